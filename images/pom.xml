@@ -1,0 +1,27 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.opwright</groupId>
+    <artifactId>opwright</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>opwright-images</artifactId>
+  <description>Memory images and their files.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.opwright</groupId>
+      <artifactId>opwright-diagnostics</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>net.fornwall</groupId>
+      <artifactId>jelf</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.opwright</groupId>
+      <artifactId>opwright-test-support</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>
