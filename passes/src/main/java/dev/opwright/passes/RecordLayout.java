@@ -1,0 +1,86 @@
+package dev.opwright.passes;
+
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Field;
+import java.lang.reflect.RecordComponent;
+import java.lang.reflect.UndeclaredThrowableException;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The components and the canonical constructor of one record class. */
+final class RecordLayout {
+  private final RecordComponent[] components;
+  private final MethodHandle[] getters;
+  private final MethodHandle constructor;
+  private final int[] holders;
+
+  RecordLayout(Class<?> type) {
+    components = type.getRecordComponents();
+    getters = new MethodHandle[components.length];
+    MethodHandles.Lookup lookup = MethodHandles.lookup();
+    try {
+      for (int i = 0; i < getters.length; i++) {
+        // Fields, because an accessor that copies would hide that a subtree is unchanged.
+        Field field = type.getDeclaredField(components[i].getName());
+        field.setAccessible(true);
+        getters[i] = lookup.unreflectGetter(field).asType(MethodType.genericMethodType(1));
+      }
+      Constructor<?> canonical =
+          type.getDeclaredConstructor(
+              Arrays.stream(components).map(RecordComponent::getType).toArray(Class<?>[]::new));
+      canonical.setAccessible(true);
+      constructor =
+          lookup
+              .unreflectConstructor(canonical)
+              .asFixedArity()
+              .asType(MethodType.genericMethodType(getters.length))
+              .asSpreader(Object[].class, getters.length);
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalArgumentException("cannot take apart " + type.getName(), e);
+    }
+    holders = IntStream.range(0, getters.length).filter(this::mayHold).toArray();
+  }
+
+  int size() {
+    return getters.length;
+  }
+
+  String name(int component) {
+    return components[component].getName();
+  }
+
+  /** Whether the component's type leaves room for a node in it. */
+  boolean mayHold(int component) {
+    Class<?> type = components[component].getType();
+    return !type.isPrimitive() && type != String.class;
+  }
+
+  /** The components for which {@link #mayHold} is true. */
+  int[] holders() {
+    return holders;
+  }
+
+  @Nullable Object get(Object record, int component) {
+    try {
+      return (Object) getters[component].invokeExact(record);
+    } catch (RuntimeException | Error e) {
+      throw e;
+    } catch (Throwable e) {
+      throw new UndeclaredThrowableException(e);
+    }
+  }
+
+  Object construct(@Nullable Object[] values) {
+    try {
+      return (Object) constructor.invokeExact(values);
+    } catch (RuntimeException | Error e) {
+      throw e;
+    } catch (Throwable e) {
+      throw new UndeclaredThrowableException(e);
+    }
+  }
+}
