@@ -1,0 +1,88 @@
+package dev.opwright.il;
+
+import java.util.List;
+
+/**
+ * A structure, a union or an opaque block, passed by value through its address. Two aggregates are
+ * the same only if they are one object; the printer keeps their names apart.
+ */
+public final class Aggregate implements AbiType {
+  /** What a field is made of. */
+  public sealed interface Element permits Scalar, Nested {
+    long size();
+
+    int alignment();
+  }
+
+  /** An aggregate inside another. */
+  public record Nested(Aggregate type) implements Element {
+    @Override
+    public long size() {
+      return type.size;
+    }
+
+    @Override
+    public int alignment() {
+      return type.alignment;
+    }
+  }
+
+  /** {@code count} elements in a row. */
+  public record Field(Element element, long count) {}
+
+  private final String name;
+  private final int alignment;
+  private final long size;
+  private final List<List<Field>> variants;
+
+  private Aggregate(String name, int alignment, long size, List<List<Field>> variants) {
+    this.name = name;
+    this.alignment = alignment;
+    this.size = size;
+    this.variants = variants;
+  }
+
+  /** A block whose fields are not told. */
+  public static Aggregate opaque(String name, int alignment, long size) {
+    return new Aggregate(name, alignment, size, List.of());
+  }
+
+  /** A structure (one variant) or a union (several), laid out as C does. */
+  public static Aggregate of(String name, int leastAlignment, List<List<Field>> variants) {
+    int alignment = leastAlignment;
+    long size = 0;
+    for (List<Field> variant : variants) {
+      long end = 0;
+      for (Field field : variant) {
+        Element element = field.element();
+        alignment = Math.max(alignment, element.alignment());
+        end = alignUp(end, element.alignment()) + element.size() * field.count();
+      }
+      size = Math.max(size, end);
+    }
+    return new Aggregate(
+        name, alignment, alignUp(size, alignment), variants.stream().map(List::copyOf).toList());
+  }
+
+  /** The next multiple of a power of two. */
+  public static long alignUp(long offset, int alignment) {
+    return (offset + alignment - 1) & -alignment;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public int alignment() {
+    return alignment;
+  }
+
+  public long size() {
+    return size;
+  }
+
+  /** The alternatives of a union, the one list of a structure's fields, or none if opaque. */
+  public List<List<Field>> variants() {
+    return variants;
+  }
+}
