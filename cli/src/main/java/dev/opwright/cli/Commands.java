@@ -1,0 +1,27 @@
+package dev.opwright.cli;
+
+import java.util.List;
+
+/** The subcommands, in the order that the help shows them. */
+final class Commands {
+  static final List<Entry> ALL =
+      List.of(
+          // One line a command.
+          new Entry("help", "HelpCommand"));
+
+  private Commands() {}
+
+  /** Names its class in a string, so that only the command that is called gets loaded. */
+  record Entry(String name, String className) {
+    Subcommand create() {
+      try {
+        return Class.forName("dev.opwright.cli." + className)
+            .asSubclass(Subcommand.class)
+            .getDeclaredConstructor()
+            .newInstance();
+      } catch (ReflectiveOperationException e) {
+        throw new IllegalStateException(e);
+      }
+    }
+  }
+}

@@ -1,0 +1,132 @@
+package dev.opwright.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.opwright.cli.Subcommand.Misuse;
+import dev.opwright.diagnostics.Diagnostic;
+import dev.opwright.diagnostics.FileCode;
+import dev.opwright.diagnostics.Refusal;
+import dev.opwright.diagnostics.Suggestions;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.FileSystemException;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import picocli.CommandLine;
+import picocli.CommandLine.Help.Ansi;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** Finds the command, parses its arguments, runs it, and turns every failure into a finding. */
+record Dispatcher(List<Commands.Entry> commands, Terminal terminal) {
+  int run(List<String> arguments) {
+    int status = Subcommand.SUCCESS;
+    try {
+      status = dispatch(arguments);
+      terminal.out().flush();
+    } catch (Misuse misuse) {
+      String message = String.valueOf(misuse.getMessage());
+      terminal
+          .diagnostics()
+          .add(Diagnostic.ofBuild(CliCode.MISUSE, message).withHelp(misuse.help()));
+      status = Subcommand.MISUSE;
+    } catch (IOException | RuntimeException | Error failure) {
+      terminal.diagnostics().addAll(explain(failure));
+    }
+    terminal.showFindings();
+    return status == Subcommand.SUCCESS && terminal.shownErrors() ? Subcommand.FINDINGS : status;
+  }
+
+  private int dispatch(List<String> arguments) throws IOException {
+    if (arguments.isEmpty()) {
+      terminal.err().print(HelpCommand.overview(commands));
+      return Subcommand.MISUSE;
+    }
+    String name = arguments.getFirst();
+    if (name.equals("--version") || name.equals("-V")) {
+      try (InputStream version = Main.class.getResourceAsStream("version.txt")) {
+        byte[] text = Objects.requireNonNull(version).readAllBytes();
+        terminal.out().append("opwright ").append(new String(text, UTF_8).strip()).append('\n');
+      }
+      return Subcommand.SUCCESS;
+    }
+    Subcommand command = find(name.equals("--help") || name.equals("-h") ? "help" : name);
+    CommandLine parser = parser(name, command);
+    try {
+      parser.parseArgs(arguments.subList(1, arguments.size()).toArray(new String[0]));
+    } catch (ParameterException e) {
+      String help =
+          e instanceof UnmatchedArgumentException unmatched && unmatched.isUnknownOption()
+              ? Suggestions.didYouMean(
+                  unmatched.getUnmatched().getFirst(),
+                  parser.getCommandSpec().optionsMap().keySet())
+              : null;
+      throw new Misuse(
+          String.valueOf(e.getMessage()), help != null ? help : "see `opwright help " + name + "`");
+    } finally {
+      terminal.choose(command.findingStyle, command.colour);
+    }
+    if (parser.isUsageHelpRequested()) {
+      terminal.out().print(parser.getUsageMessage(Ansi.OFF));
+      return Subcommand.SUCCESS;
+    }
+    return command.run(terminal);
+  }
+
+  private Subcommand find(String name) {
+    for (Commands.Entry entry : commands) {
+      if (entry.name().equals(name)) {
+        return entry.create();
+      }
+    }
+    List<String> names = commands.stream().map(Commands.Entry::name).toList();
+    throw new Misuse(
+        "unknown command `" + name + "`",
+        Suggestions.didYouMean(name, names, "`opwright help` lists the commands"));
+  }
+
+  private static CommandLine parser(String name, Subcommand command) {
+    CommandLine parser =
+        new CommandLine(command)
+            .setCommandName("opwright " + name)
+            .setExpandAtFiles(false)
+            .setOverwrittenOptionsAllowed(true)
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .setUsageHelpWidth(100)
+            .setUsageHelpLongOptionsMaxWidth(28);
+    parser.getCommandSpec().usageMessage().abbreviateSynopsis(true);
+    Numbers.register(parser);
+    command.configure(parser);
+    return parser;
+  }
+
+  private List<Diagnostic> explain(Throwable failure) {
+    return switch (failure) {
+      case Refusal refusal -> refusal.findings();
+      case Terminal.OutputLost _ -> List.of();
+      case UncheckedIOException wrapped when wrapped.getCause() != null ->
+          explain(wrapped.getCause());
+      case FileSystemException e when e.getFile() != null ->
+          Refusal.cannot("use", Path.of(e.getFile()), e).findings();
+      case IOException _, InvalidPathException _ ->
+          List.of(Diagnostic.ofBuild(FileCode.FILE_ACCESS, String.valueOf(failure.getMessage())));
+      case OutOfMemoryError _ ->
+          List.of(
+              Diagnostic.ofBuild(CliCode.OUT_OF_MEMORY, "the job ran out of memory")
+                  .withHelp("allow more, as in OPWRIGHT_JAVA_OPTS=-Xmx8g"));
+      case StackOverflowError _ ->
+          List.of(Diagnostic.ofBuild(FileCode.TOO_DEEP, "the input is nested too deeply"));
+      default -> {
+        if (System.getenv("OPWRIGHT_TRACE") != null) {
+          failure.printStackTrace(terminal.err());
+        }
+        yield List.of(
+            Diagnostic.ofBuild(CliCode.INTERNAL, "internal error: " + failure)
+                .withHelp("this is a fault in Opwright; OPWRIGHT_TRACE=1 shows where"));
+      }
+    };
+  }
+}

@@ -1,0 +1,58 @@
+package dev.opwright.cli;
+
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Option;
+
+/**
+ * One command, with the options that all share. A subclass carries picocli's {@code @Command} with
+ * a description, and an example as its footer, and has a line in {@link Commands}.
+ */
+abstract class Subcommand {
+  static final int SUCCESS = 0;
+  static final int FINDINGS = 1;
+  static final int MISUSE = 2;
+
+  @Option(
+      names = "--diagnostics",
+      paramLabel = "text|json",
+      description = "How findings are written; json gives one object a line.")
+  Terminal.Style findingStyle = Terminal.Style.TEXT;
+
+  @Option(
+      names = "--color",
+      paramLabel = "auto|always|never",
+      description = "Colour in findings; auto follows the terminal and NO_COLOR.")
+  Terminal.Colour colour = Terminal.Colour.AUTO;
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Shows this help.")
+  boolean helpWanted;
+
+  /**
+   * Does the job. Findings go to {@link Terminal#diagnostics}, or leave in a {@code Refusal}.
+   *
+   * @return the exit status; {@link #SUCCESS} becomes {@link #FINDINGS} if an error was reported
+   */
+  abstract int run(Terminal terminal) throws IOException;
+
+  /** Lets a command change how its arguments are parsed. */
+  void configure(CommandLine parser) {}
+
+  /** Arguments that make no sense; the exit status is {@link #MISUSE}. */
+  static final class Misuse extends RuntimeException {
+    private final @Nullable String help;
+
+    Misuse(String message, @Nullable String help) {
+      super(message, null, false, false);
+      this.help = help;
+    }
+
+    @Nullable String help() {
+      return help;
+    }
+  }
+}

@@ -1,0 +1,33 @@
+package dev.opwright.cli.launch;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.opwright.cli.Main;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+
+/** Runs the jobs in {@code training.txt}, so that the JVM's AOT cache holds what they load. */
+public final class Training {
+  private Training() {}
+
+  /** Takes a scratch folder. */
+  public static void main(String[] arguments) throws IOException {
+    String scratch = Files.createDirectories(Path.of(arguments[0])).toString();
+    String jobs;
+    try (InputStream in = Training.class.getResourceAsStream("training.txt")) {
+      jobs = new String(Objects.requireNonNull(in).readAllBytes(), UTF_8);
+    }
+    for (String job : jobs.lines().toList()) {
+      if (!job.isBlank() && !job.startsWith("#")) {
+        List<String> words =
+            Arrays.stream(job.split(" +")).map(word -> word.replace("{tmp}", scratch)).toList();
+        Main.run(words, InputStream.nullInputStream(), System.out, System.err);
+      }
+    }
+  }
+}
