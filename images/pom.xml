@@ -15,10 +15,6 @@
       <artifactId>opwright-diagnostics</artifactId>
     </dependency>
     <dependency>
-      <groupId>net.fornwall</groupId>
-      <artifactId>jelf</artifactId>
-    </dependency>
-    <dependency>
       <groupId>dev.opwright</groupId>
       <artifactId>opwright-test-support</artifactId>
       <scope>test</scope>

@@ -1,0 +1,36 @@
+package dev.opwright.images;
+
+import dev.opwright.diagnostics.Code;
+import dev.opwright.diagnostics.Diagnostic;
+import dev.opwright.diagnostics.Refusal;
+
+/** Findings about images and their files. */
+enum ImageCode implements Code {
+  BAD_RECORD("E3001", "A line of an Intel HEX or S-record file is malformed."),
+  BAD_ELF("E3002", "An ELF file is malformed or cut short."),
+  OVERLAP("E3003", "Two parts of an image are loaded at the same address."),
+  DOES_NOT_FIT("E3004", "An image does not fit the file format or the memory."),
+  BAD_LAYOUT("E3005", "An output option does not suit the format or the memory's cells.");
+
+  private final String id;
+  private final String summary;
+
+  ImageCode(String id, String summary) {
+    this.id = id;
+    this.summary = summary;
+  }
+
+  @Override
+  public String id() {
+    return id;
+  }
+
+  @Override
+  public String summary() {
+    return summary;
+  }
+
+  Refusal refusal(String message, String help) {
+    return new Refusal(Diagnostic.ofBuild(this, message).withHelp(help));
+  }
+}

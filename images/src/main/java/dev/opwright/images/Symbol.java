@@ -1,0 +1,17 @@
+package dev.opwright.images;
+
+/** A name for an address, in cells, or for a constant. The size counts bytes; 0 means unknown. */
+public record Symbol(String name, long value, long size, Kind kind, boolean global) {
+  /** What a symbol names. */
+  public enum Kind {
+    LABEL,
+    FUNCTION,
+    OBJECT,
+    CONSTANT
+  }
+
+  /** A local label. */
+  public static Symbol label(String name, long address) {
+    return new Symbol(name, address, 0, Kind.LABEL, false);
+  }
+}
