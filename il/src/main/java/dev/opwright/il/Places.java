@@ -4,6 +4,7 @@ import dev.opwright.diagnostics.Code;
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Span;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,15 @@ public final class Places {
   public Places(Map<Object, Span> parts, Map<String, Span> firstUses) {
     this.parts = new IdentityHashMap<>(parts);
     this.firstUses = Map.copyOf(firstUses);
+  }
+
+  /** The places of several modules' parts together. */
+  public static Places merge(List<Program> modules) {
+    var parts = new IdentityHashMap<Object, Span>();
+    for (Program module : modules) {
+      parts.putAll(module.places().parts);
+    }
+    return new Places(parts, Map.of());
   }
 
   public @Nullable Span of(Object part) {

@@ -1,0 +1,5 @@
+/** Internal: checks IL modules and links them into one. */
+@NullMarked
+package dev.opwright.il.link;
+
+import org.jspecify.annotations.NullMarked;

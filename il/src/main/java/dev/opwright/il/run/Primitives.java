@@ -1,0 +1,183 @@
+package dev.opwright.il.run;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.opwright.il.Primitive;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.NonReadableChannelException;
+import java.nio.channels.NonWritableChannelException;
+import java.nio.channels.SeekableByteChannel;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.Map;
+
+/** The host's side of the primitives. */
+final class Primitives implements AutoCloseable {
+  /** Unwinds a guest that asked to stop. */
+  static final class Exit extends RuntimeException {
+    final int status;
+
+    Exit(long status) {
+      super(null, null, false, false);
+      this.status = (int) status & 0xff;
+    }
+  }
+
+  private record OpenFile(SeekableByteChannel channel, boolean appends) {}
+
+  private static final int FIRST_FILE = 3;
+  private static final int MAX_FILES = 256;
+  private static final int ACCESS_MODE = 3;
+  private static final int READ_ONLY = 0;
+  private static final int WRITE_ONLY = 1;
+  private static final int CREATE = 0x40;
+  private static final int EXCLUSIVE = 0x80;
+  private static final int TRUNCATE = 0x200;
+  private static final int APPEND = 0x400;
+
+  private final Host host;
+  private final Memory memory;
+  private final Map<Integer, OpenFile> files = new HashMap<>();
+
+  Primitives(Host host, Memory memory) {
+    this.host = host;
+    this.memory = memory;
+  }
+
+  long call(Primitive primitive, long a, long b, long c) {
+    try {
+      return switch (primitive) {
+        case OPEN -> open(path(a), (int) b);
+        case READ -> read((int) a, memory.view(b, memory.unsigned(c)));
+        case WRITE -> write((int) a, memory.view(b, memory.unsigned(c)));
+        case CLOSE -> closeFile((int) a);
+        case LSEEK -> seek(file((int) a).channel, memory.signed(b), (int) c);
+        case UNLINK -> unlink(path(a));
+        case SBRK -> memory.moveBreak(memory.signed(a));
+        case EXIT -> throw new Exit(a);
+      };
+    } catch (IOException
+        | IllegalArgumentException
+        | NonReadableChannelException
+        | NonWritableChannelException _) {
+      return -1;
+    }
+  }
+
+  /** The file that a guest names, if it lies in the granted folder once links are followed. */
+  private Path path(long address) throws IOException {
+    int length = 0;
+    while (memory.load8(address + length) != 0) {
+      length++;
+    }
+    String name = UTF_8.decode(memory.view(address, length)).toString();
+    Path granted = host.folder();
+    if (granted == null) {
+      throw new AccessDeniedException(name);
+    }
+    Path folder = granted.toRealPath();
+    Path file = folder.resolve(name);
+    Path parent = Files.exists(file, LinkOption.NOFOLLOW_LINKS) ? file : file.getParent();
+    if (parent == null
+        || !parent.toRealPath().startsWith(folder)
+        || !(file.getParent() instanceof Path holder && holder.toRealPath().startsWith(folder))
+        || Files.isDirectory(file)) {
+      throw new AccessDeniedException(name);
+    }
+    return file;
+  }
+
+  private long open(Path file, int flags) throws IOException {
+    if (files.size() == MAX_FILES) {
+      return -1;
+    }
+    var options = EnumSet.noneOf(StandardOpenOption.class);
+    if ((flags & ACCESS_MODE) != WRITE_ONLY) {
+      options.add(StandardOpenOption.READ);
+    }
+    if ((flags & ACCESS_MODE) != READ_ONLY) {
+      options.add(StandardOpenOption.WRITE);
+    }
+    if ((flags & CREATE) != 0) {
+      options.add(
+          (flags & EXCLUSIVE) != 0 ? StandardOpenOption.CREATE_NEW : StandardOpenOption.CREATE);
+    }
+    if ((flags & TRUNCATE) != 0) {
+      options.add(StandardOpenOption.TRUNCATE_EXISTING);
+    }
+    int number = FIRST_FILE;
+    while (files.containsKey(number)) {
+      number++;
+    }
+    files.put(number, new OpenFile(Files.newByteChannel(file, options), (flags & APPEND) != 0));
+    return number;
+  }
+
+  private OpenFile file(int number) throws IOException {
+    OpenFile file = files.get(number);
+    if (file == null) {
+      throw new IOException("not an open file");
+    }
+    return file;
+  }
+
+  private long read(int number, ByteBuffer into) throws IOException {
+    return Math.max(
+        0,
+        number == 0
+            ? host.in().read(into.array(), into.arrayOffset(), into.remaining())
+            : file(number).channel.read(into));
+  }
+
+  private long write(int number, ByteBuffer from) throws IOException {
+    if (number == 1 || number == 2) {
+      OutputStream stream = number == 1 ? host.out() : host.err();
+      stream.write(from.array(), from.arrayOffset(), from.remaining());
+      stream.flush();
+      return from.remaining();
+    }
+    OpenFile file = file(number);
+    if (file.appends) {
+      file.channel.position(file.channel.size());
+    }
+    return file.channel.write(from);
+  }
+
+  private long closeFile(int number) throws IOException {
+    if (number < 0 || number >= FIRST_FILE) {
+      file(number).channel.close();
+      files.remove(number);
+    }
+    return 0;
+  }
+
+  private static long seek(SeekableByteChannel file, long offset, int whence) throws IOException {
+    long base =
+        switch (whence) {
+          case 0 -> 0;
+          case 1 -> file.position();
+          case 2 -> file.size();
+          default -> throw new IOException("no such origin");
+        };
+    return file.position(base + offset).position();
+  }
+
+  private static long unlink(Path file) throws IOException {
+    Files.delete(file);
+    return 0;
+  }
+
+  @Override
+  public void close() {
+    for (int number : Map.copyOf(files).keySet()) {
+      call(Primitive.CLOSE, number, 0, 0);
+    }
+  }
+}

@@ -1,0 +1,242 @@
+package dev.opwright.il.text;
+
+import dev.opwright.diagnostics.Diagnostic;
+import dev.opwright.diagnostics.Diagnostics;
+import dev.opwright.diagnostics.FileCode;
+import dev.opwright.diagnostics.Source;
+import dev.opwright.diagnostics.Span;
+import dev.opwright.diagnostics.scan.Token;
+import dev.opwright.diagnostics.scan.Token.Kind;
+import dev.opwright.diagnostics.scan.Tokens;
+import dev.opwright.il.Aggregate;
+import dev.opwright.il.Aggregate.Field;
+import dev.opwright.il.Data;
+import dev.opwright.il.Definition;
+import dev.opwright.il.Function;
+import dev.opwright.il.IlCode;
+import dev.opwright.il.Linkage;
+import dev.opwright.il.Printer;
+import dev.opwright.il.Program;
+import dev.opwright.il.Scalar;
+import dev.opwright.il.Type;
+import dev.opwright.il.link.Checker;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Reads a module of IL text. */
+public final class Parser {
+  private static final Set<String> OPENERS =
+      Set.of("type", "data", "function", "export", "thread", "common", "section", "dbgfile");
+
+  private final Tokens tokens;
+  private final Terms terms;
+  private final Diagnostics findings;
+  private final Type pointer;
+  private final List<Definition> definitions = new ArrayList<>();
+  private final Map<Aggregate, Integer> depths = new HashMap<>();
+  private String sourceFile = "";
+
+  private Parser(Tokens tokens, Type pointer, Diagnostics findings) {
+    this.tokens = tokens;
+    this.terms = new Terms(tokens);
+    this.pointer = pointer;
+    this.findings = findings;
+  }
+
+  /** Parses and checks. The program is fit for use only if no error was added. */
+  public static Program parse(Source source, Diagnostics findings) {
+    int pointerBits = pointerBits(source, findings);
+    var tokens = new Tokens(new IlLexer().scan(source, findings), findings);
+    var parser = new Parser(tokens, Type.pointer(pointerBits), findings);
+    while (!tokens.atEnd()) {
+      tokens.recovering(parser::definition, Parser::opensDefinition);
+    }
+    var program = new Program(pointerBits, parser.definitions, parser.terms.places());
+    Checker.check(program, findings);
+    return program;
+  }
+
+  static boolean opensDefinition(Token token) {
+    return token.startsLine() && token.kind() == Kind.WORD && OPENERS.contains(token.text());
+  }
+
+  /** Looks for the mark among the comments and blank lines that open the text. */
+  private static int pointerBits(Source source, Diagnostics findings) {
+    String text = source.text();
+    int start = 0;
+    while (start < text.length()) {
+      int newline = text.indexOf('\n', start);
+      int end = newline < 0 ? text.length() : newline;
+      String line = text.substring(start, end).strip();
+      if (line.startsWith(Printer.POINTER_MARK)) {
+        String bits = line.substring(Printer.POINTER_MARK.length()).strip();
+        if (Set.of("16", "32", "64").contains(bits)) {
+          return Integer.parseInt(bits);
+        }
+        findings.add(
+            Diagnostic.at(
+                IlCode.BAD_NUMBER, source.span(start, end), "pointers have 16, 32 or 64 bits"));
+      } else if (!line.isEmpty() && !line.startsWith("#")) {
+        break;
+      }
+      start = end + 1;
+    }
+    return 64;
+  }
+
+  private void definition() {
+    if (tokens.accept("type")) {
+      type();
+    } else if (tokens.accept("dbgfile")) {
+      sourceFile = terms.string();
+    } else {
+      Linkage linkage = linkage();
+      if (tokens.accept("data")) {
+        data(linkage);
+      } else if (tokens.accept("function")) {
+        Function function =
+            new FunctionParser(tokens, terms, pointer, sourceFile, findings).parse(linkage);
+        if (function != null) {
+          definitions.add(function);
+        }
+      } else {
+        throw tokens.expected("`function`, `data` or `type`");
+      }
+    }
+  }
+
+  private Linkage linkage() {
+    boolean exported = false;
+    boolean thread = false;
+    boolean common = false;
+    var section = new ArrayList<String>();
+    while (true) {
+      if (tokens.accept("export")) {
+        exported = true;
+      } else if (tokens.accept("thread")) {
+        thread = true;
+      } else if (tokens.accept("common")) {
+        common = true;
+      } else if (section.isEmpty() && tokens.accept("section")) {
+        section.add(terms.string());
+        if (tokens.at(Kind.STRING)) {
+          section.add(terms.string());
+        }
+      } else {
+        return new Linkage(exported, thread, common, section);
+      }
+    }
+  }
+
+  private void type() {
+    Token name = terms.name(':', "a type");
+    String bare = name.text().substring(1);
+    // A stand-in, so that a mistake here is not reported again at every use.
+    terms.declare(name, Aggregate.opaque(bare, 1, 0));
+    tokens.expect("=");
+    int alignment = tokens.accept("align") ? terms.alignment() : 1;
+    tokens.expect("{");
+    if (tokens.at(Kind.NUMBER)) {
+      terms.declare(name, Aggregate.opaque(bare, alignment, terms.count()));
+      tokens.expect("}");
+      return;
+    }
+    var variants = new ArrayList<List<Field>>();
+    while (tokens.accept("{")) {
+      variants.add(fields());
+    }
+    if (variants.isEmpty()) {
+      variants.add(fields());
+    } else {
+      tokens.expect("}");
+    }
+    Aggregate type = Aggregate.of(bare, alignment, variants);
+    checkLimits(name, type);
+    terms.declare(name, type);
+  }
+
+  private void checkLimits(Token name, Aggregate type) {
+    int depth = 1;
+    boolean tooLarge = type.size() > Integer.MAX_VALUE;
+    for (List<Field> variant : type.variants()) {
+      for (Field field : variant) {
+        tooLarge |= field.count() * field.element().size() > Integer.MAX_VALUE;
+        if (field.element() instanceof Aggregate.Nested(Aggregate inner)) {
+          depth = Math.max(depth, depths.getOrDefault(inner, 1) + 1);
+        }
+      }
+    }
+    if (tooLarge) {
+      throw Terms.refuse(FileCode.TOO_LARGE, name, "this type is over 2 GiB");
+    }
+    if (depth > Tokens.MAX_DEPTH) {
+      throw Terms.refuse(
+          FileCode.TOO_DEEP, name, "types nest over " + Tokens.MAX_DEPTH + " levels deep");
+    }
+    depths.put(type, depth);
+  }
+
+  private List<Field> fields() {
+    var fields = new ArrayList<Field>();
+    while (!tokens.at("}")) {
+      Aggregate.Element element =
+          Terms.hasSigil(tokens.peek(), ':') ? new Aggregate.Nested(terms.aggregate()) : scalar();
+      fields.add(new Field(element, tokens.at(Kind.NUMBER) ? terms.count() : 1));
+      if (!tokens.accept(",")) {
+        break;
+      }
+    }
+    tokens.expect("}");
+    return fields;
+  }
+
+  private Scalar scalar() {
+    for (Scalar scalar : Scalar.values()) {
+      if (tokens.accept(Printer.spell(scalar))) {
+        return scalar;
+      }
+    }
+    throw tokens.expected("one of `b`, `h`, `w`, `l`, `s` and `d`");
+  }
+
+  private void data(Linkage linkage) {
+    Token first = tokens.peek();
+    String name = terms.symbol();
+    Span place = tokens.since(first);
+    tokens.expect("=");
+    int alignment = tokens.accept("align") ? terms.alignment() : Data.DEFAULT_ALIGNMENT;
+    tokens.expect("{");
+    var items = new ArrayList<Data.Item>();
+    while (!tokens.at("}")) {
+      if (tokens.accept("z")) {
+        items.add(new Data.Zeros(terms.count()));
+      } else {
+        Scalar scalar = scalar();
+        do {
+          items.add(item(scalar));
+        } while (!tokens.at(",") && !tokens.at("}"));
+      }
+      if (!tokens.accept(",")) {
+        break;
+      }
+    }
+    tokens.expect("}");
+    definitions.add(terms.placed(new Data(name, linkage, alignment, items), place));
+  }
+
+  private Data.Item item(Scalar scalar) {
+    if (tokens.at(Kind.STRING)) {
+      return Data.Text.of(terms.bytes());
+    }
+    if (Terms.hasSigil(tokens.peek(), '$')) {
+      return new Data.Address(scalar, terms.symbolUse(), tokens.accept("+") ? terms.number() : 0);
+    }
+    if (!tokens.at(Kind.NUMBER)) {
+      throw tokens.expected("a number, a string or a symbol");
+    }
+    return new Data.Constant(scalar, terms.number());
+  }
+}

@@ -1,0 +1,5 @@
+/** Internal: reads IL text. */
+@NullMarked
+package dev.opwright.il.text;
+
+import org.jspecify.annotations.NullMarked;
