@@ -25,6 +25,7 @@
     <module>il</module>
     <module>modula2</module>
     <module>cli</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>
