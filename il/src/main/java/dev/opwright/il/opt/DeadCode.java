@@ -1,0 +1,61 @@
+package dev.opwright.il.opt;
+
+import dev.opwright.il.Block;
+import dev.opwright.il.Function;
+import dev.opwright.il.Instruction;
+import dev.opwright.il.Phi;
+import dev.opwright.il.Value;
+import dev.opwright.il.Value.Temp;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.List;
+
+/** Removes the phis and instructions on which no effect and no jump depends. */
+final class DeadCode {
+  private DeadCode() {}
+
+  static Function remove(Function function) {
+    var sources = new ArrayList<List<Value>>(Collections.nCopies(function.tempCount(), List.of()));
+    var pending = new ArrayDeque<Value>();
+    for (Block block : function.blocks()) {
+      for (Phi phi : block.phis()) {
+        sources.set(phi.result().id(), phi.inputs().stream().map(Phi.Input::value).toList());
+      }
+      for (Instruction instruction : block.body()) {
+        if (isQuiet(instruction) && instruction.result() instanceof Temp result) {
+          sources.set(result.id(), instruction.operands());
+        } else {
+          pending.addAll(instruction.operands());
+        }
+      }
+      if (block.jump().operand() instanceof Value operand) {
+        pending.add(operand);
+      }
+    }
+    var needed = new BitSet();
+    while (!pending.isEmpty()) {
+      if (pending.pop() instanceof Temp temp && !needed.get(temp.id())) {
+        needed.set(temp.id());
+        pending.addAll(sources.get(temp.id()));
+      }
+    }
+    var blocks = new ArrayList<Block>();
+    for (Block block : function.blocks()) {
+      var phis = new ArrayList<>(block.phis());
+      phis.removeIf(phi -> !needed.get(phi.result().id()));
+      var body = new ArrayList<>(block.body());
+      body.removeIf(
+          step -> isQuiet(step) && step.result() instanceof Temp temp && !needed.get(temp.id()));
+      blocks.add(new Block(block.label(), phis, body, block.jump()));
+    }
+    return function.withBody(blocks, function.tempCount());
+  }
+
+  private static boolean isQuiet(Instruction instruction) {
+    return instruction instanceof Instruction.Pure
+        || instruction instanceof Instruction.Load
+        || instruction instanceof Instruction.Alloc;
+  }
+}

@@ -1,0 +1,85 @@
+package dev.opwright.il.opt;
+
+import dev.opwright.il.Definition;
+import dev.opwright.il.Function;
+import dev.opwright.il.Program;
+import dev.opwright.il.Type;
+import dev.opwright.passes.Observer;
+import dev.opwright.passes.Pass;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/**
+ * The pipeline. In what it gives, every function is SSA, its blocks are reachable and in reverse
+ * postorder, and a long temporary stands for a word only as the operand of a {@code copy}.
+ */
+public final class Optimizer {
+  private Optimizer() {}
+
+  /** Optimises a checked program. Local definitions that nothing mentions any more are dropped. */
+  public static Program optimize(Program program) {
+    return optimize(program, Observer.NONE);
+  }
+
+  /** The same, telling an observer of each function after each pass. */
+  public static Program optimize(Program program, Observer observer) {
+    int bits = program.pointerBits();
+    Type pointer = program.pointerType();
+    var inliner = new Inliner(bits);
+    var ssa = pass("ssa", function -> Ssa.construct(function, pointer));
+    var slots = pass("slots", function -> Slots.promote(function, pointer)).then(ssa);
+    var constants = pass("constants", Constants::propagate);
+    var numbering = pass("numbering", function -> Numbering.apply(function, bits));
+    var deadCode = pass("dead code", DeadCode::remove);
+    var branches = pass("branches", Branches::simplify);
+    var preheaders = pass("preheaders", LoopShapes::addPreheaders);
+    var threading = pass("threading", Threading::apply).then(ssa);
+    var tidy = Pass.chain(List.of(constants, numbering, deadCode, branches));
+
+    var early = Pass.chain(List.of(slots, tidy));
+    var afterInlining = Pass.chain(List.of(ssa, numbering, slots, tidy));
+    var paths = Pass.chain(List.of(threading, tidy));
+    var loops =
+        Pass.chain(
+            List.of(
+                preheaders,
+                pass("inversion", LoopShapes::invert),
+                ssa,
+                tidy,
+                threading,
+                preheaders,
+                pass("invariants", function -> Invariants.hoist(function, bits)),
+                pass("induction", Induction::reduce),
+                tidy));
+    var late =
+        Pass.chain(
+            List.of(
+                pass("strength", function -> Strength.reduce(function, bits)),
+                numbering,
+                pass("sinking", Sinking::apply),
+                deadCode,
+                branches));
+
+    var optimized = new HashMap<String, Definition>();
+    for (Function source : CallGraph.calleesFirst(program)) {
+      Function plain = early.run(source, observer);
+      Function inlined = pass("inlining", inliner::expandCalls).run(plain, observer);
+      Function function = inlined == plain ? plain : afterInlining.run(inlined, observer);
+      function = function.blocks().size() == 1 ? function : paths.run(function, observer);
+      inliner.offer(function);
+      function = LoopShapes.hasCycle(function) ? loops.run(function, observer) : function;
+      optimized.put(source.name(), late.run(function, observer));
+    }
+    var definitions = new ArrayList<Definition>();
+    for (Definition definition : program.definitions()) {
+      definitions.add(optimized.getOrDefault(definition.name(), definition));
+    }
+    return new Program(bits, CallGraph.withoutUnused(definitions));
+  }
+
+  private static Pass<Function, Function> pass(String name, UnaryOperator<Function> step) {
+    return Pass.of(name, step);
+  }
+}

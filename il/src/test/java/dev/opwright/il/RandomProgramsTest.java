@@ -1,0 +1,49 @@
+package dev.opwright.il;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.opwright.il.flow.ControlFlow;
+import dev.opwright.il.flow.Liveness;
+import dev.opwright.il.opt.Optimizer;
+import dev.opwright.il.random.RandomPrograms;
+import java.util.Arrays;
+import java.util.HashSet;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+
+class RandomProgramsTest {
+  @Property(tries = 120, seed = "1")
+  void optimizedAndPlainProgramsAgree(
+      @ForAll long seed, @ForAll @IntRange(min = 0, max = 2) int width) {
+    Program plain = RandomPrograms.generate(seed, 16 << width);
+    String expected = Runs.transcript(plain, null);
+    assertTrue(expected.matches("[0-9a-f]{8}\nexit 0\n"), expected);
+
+    Program optimized = Optimizer.optimize(plain);
+    optimized.functions().forEach(RandomProgramsTest::assertSsa);
+    String text = Printer.print(optimized);
+    Program reread = Runs.parse("optimized", text);
+    assertEquals(text, Printer.print(reread));
+    assertEquals(expected, Runs.transcript(reread, null));
+  }
+
+  /** Each temporary is assigned once, and on every path before its uses. */
+  private static void assertSsa(Function function) {
+    var assigned = new HashSet<Value>();
+    function.parameters().forEach(parameter -> assigned.add(parameter.temp()));
+    for (Block block : function.blocks()) {
+      block.map(
+          value -> value,
+          temp -> {
+            assertTrue(assigned.add(temp));
+            return temp;
+          });
+    }
+    int[] live = new Liveness(function, new ControlFlow(function)).liveIn(0);
+    assertArrayEquals(
+        new int[0], Arrays.stream(live).filter(id -> id >= function.parameters().size()).toArray());
+  }
+}
