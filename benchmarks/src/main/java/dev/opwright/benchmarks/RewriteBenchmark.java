@@ -55,6 +55,24 @@ public class RewriteBenchmark {
     }
   }
 
+  /** Supplies children by a switch, which the JIT inlines where it cannot inline a virtual call. */
+  private static final class Switching implements Tree<Expr> {
+    @Override
+    public List<Expr> children(Expr node) {
+      return switch (node) {
+        case Add(Expr left, Expr right) -> List.of(left, right);
+        case Neg(Expr operand) -> List.of(operand);
+        case Num _, Var _ -> List.of();
+      };
+    }
+
+    @Override
+    public Expr withChildren(Expr node, List<Expr> children) {
+      return node.withChildren(children);
+    }
+  }
+
+  private final PostWalk<Expr> switching = Walk.post(new Switching());
   private final Expr root = grow(new Random(1), 10_000);
   private final PostWalk<Expr> direct = Walk.post(Tree.<Expr>ofNodes());
   private final PostWalk<Expr> reflective = Walk.post(Tree.ofRecords(Expr.class));
@@ -67,6 +85,11 @@ public class RewriteBenchmark {
   @Benchmark
   public Object walkOfNodes() {
     return direct.rewrite(root, RewriteBenchmark::fold);
+  }
+
+  @Benchmark
+  public Object walkOfSwitch() {
+    return switching.rewrite(root, RewriteBenchmark::fold);
   }
 
   @Benchmark

@@ -13,8 +13,12 @@ final class Cursor<T> {
   private @Nullable List<T> replaced;
 
   Cursor(Tree<T> tree, T node, boolean reversed) {
+    this(node, tree.children(node), reversed);
+  }
+
+  Cursor(T node, List<? extends T> children, boolean reversed) {
     this.node = node;
-    this.children = tree.children(node);
+    this.children = children;
     this.reversed = reversed;
   }
 

@@ -17,8 +17,9 @@ final class RecordLayout {
   private final MethodHandle[] getters;
   private final MethodHandle constructor;
   private final int[] holders;
+  private final boolean holdsOnlyNodes;
 
-  RecordLayout(Class<?> type) {
+  RecordLayout(Class<?> type, Class<?> nodeType) {
     components = type.getRecordComponents();
     getters = new MethodHandle[components.length];
     MethodHandles.Lookup lookup = MethodHandles.lookup();
@@ -43,6 +44,13 @@ final class RecordLayout {
       throw new IllegalArgumentException("cannot take apart " + type.getName(), e);
     }
     holders = IntStream.range(0, getters.length).filter(this::mayHold).toArray();
+    holdsOnlyNodes =
+        Arrays.stream(holders).allMatch(i -> nodeType.isAssignableFrom(components[i].getType()));
+  }
+
+  /** Whether each of the {@link #holders} is declared as a node, and not as a container. */
+  boolean holdsOnlyNodes() {
+    return holdsOnlyNodes;
   }
 
   int size() {

@@ -22,7 +22,7 @@ final class RecordTree<T> implements Tree<T> {
       new ClassValue<>() {
         @Override
         protected RecordLayout computeValue(Class<?> type) {
-          return new RecordLayout(type);
+          return new RecordLayout(type, nodeType);
         }
       };
 
@@ -39,7 +39,18 @@ final class RecordTree<T> implements Tree<T> {
     if (layout.holders().length == 0) {
       return List.of();
     }
-    List<T> children = new ArrayList<>(layout.holders().length);
+    int[] holders = layout.holders();
+    // One or two plain fields are the usual case.
+    if (holders.length <= 2 && layout.holdsOnlyNodes()) {
+      Object first = layout.get(node, holders[0]);
+      Object last = holders.length == 1 ? first : layout.get(node, holders[1]);
+      if (first != null && last != null) {
+        return holders.length == 1
+            ? List.of(nodeType.cast(first))
+            : List.of(nodeType.cast(first), nodeType.cast(last));
+      }
+    }
+    List<T> children = new ArrayList<>(holders.length);
     collectComponents(layout, node, children);
     return children;
   }

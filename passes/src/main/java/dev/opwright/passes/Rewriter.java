@@ -1,7 +1,6 @@
 package dev.opwright.passes;
 
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.List;
 
 /** Rewrites by recursion near the root, which is fastest, and by a loop further down. */
@@ -32,19 +31,29 @@ final class Rewriter<T> {
     T node = enter(original);
     List<? extends T> children = tree.children(node);
     int count = children.size();
-    List<T> replaced = null;
-    for (int taken = 0; taken < count; taken++) {
-      int index = reversed ? count - 1 - taken : taken;
-      T child = children.get(index);
+    // Most nodes have at most two children, which need no scratch list.
+    if (count == 1) {
+      T child = children.get(0);
       T result = recurse(child, depth + 1);
-      if (result != child) {
-        if (replaced == null) {
-          replaced = new ArrayList<>(children);
-        }
-        replaced.set(index, result);
-      }
+      node = result == child ? node : tree.withChildren(node, List.of(result));
+    } else if (count == 2 && !reversed) {
+      T left = children.get(0);
+      T right = children.get(1);
+      T first = recurse(left, depth + 1);
+      T second = recurse(right, depth + 1);
+      node =
+          first == left && second == right ? node : tree.withChildren(node, List.of(first, second));
+    } else if (count > 0) {
+      node = recurseInto(new Cursor<>(node, children, reversed), depth + 1);
     }
-    return leave(replaced == null ? node : tree.withChildren(node, List.copyOf(replaced)));
+    return leave(node);
+  }
+
+  private T recurseInto(Cursor<T> cursor, int depth) {
+    while (cursor.remaining() > 0) {
+      cursor.replaceLatest(recurse(cursor.next(), depth));
+    }
+    return cursor.rebuild(tree);
   }
 
   private T loop(T root) {
