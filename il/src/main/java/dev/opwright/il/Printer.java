@@ -174,6 +174,11 @@ public final class Printer {
       out.append(line).append(column == 0 ? "" : ", " + column);
     } else {
       List<Value> operands = instruction.operands();
+      // A count wraps anyway, but QBE hands it as written to an assembler that may refuse it.
+      if (instruction instanceof BinaryOp(Temp target, Binary op, Value left, Const(long count))
+          && op.isShift()) {
+        operands = List.of(left, Value.of(count & (target.type().bits() - 1)));
+      }
       for (int i = 0; i < operands.size(); i++) {
         out.append(i == 0 ? "" : ", ");
         out.append(value(operands.get(i), instruction.operandType(i, pointer)));

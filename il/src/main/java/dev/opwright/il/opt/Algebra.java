@@ -116,6 +116,9 @@ final class Algebra {
     if (c == 0 && (op == Binary.MUL || op == Binary.AND)) {
       return copy(result, Value.of(0));
     }
+    if (op.isShift() && (c < 0 || c >= type.bits())) {
+      return new BinaryOp(result, op, left, Value.of(c & (type.bits() - 1)));
+    }
     if (op == Binary.SUB) {
       return new BinaryOp(result, Binary.ADD, left, Value.of(type.normalize(-c)));
     }

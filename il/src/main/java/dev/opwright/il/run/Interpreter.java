@@ -148,7 +148,7 @@ public final class Interpreter {
           case Opcode.OR -> r[fp + d] = x | y;
           case Opcode.XOR -> r[fp + d] = x ^ y;
           case Opcode.SHL_W -> r[fp + d] = x << (y & 31);
-          case Opcode.SHR_W -> r[fp + d] = (int) x >>> y;
+          case Opcode.SHR_W -> r[fp + d] = (x & 0xffffffffL) >>> (y & 31);
           case Opcode.SAR_W -> r[fp + d] = (int) x >> y;
           case Opcode.SHL_L -> r[fp + d] = x << y;
           case Opcode.SHR_L -> r[fp + d] = x >>> y;

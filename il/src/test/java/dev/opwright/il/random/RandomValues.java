@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Stream;
 
 /** Emits random expressions whose values are fully defined. */
 final class RandomValues {
@@ -138,6 +139,11 @@ final class RandomValues {
   }
 
   private Value choice(Value condition, Type type, Value ifTrue, Value ifFalse) {
+    // QBE refuses a phi that reads a temporary with several assignments.
+    var inputs =
+        Stream.of(ifTrue, ifFalse)
+            .map(value -> value instanceof Temp ? out.unary(Unary.COPY, type, value) : value)
+            .toList();
     Label before = out.current();
     Label other = out.label("other");
     Label join = out.label("join");
@@ -145,7 +151,7 @@ final class RandomValues {
     out.place(other);
     out.place(join);
     Temp result = out.temp(type, "");
-    out.phi(result, List.of(before, other), List.of(ifTrue, ifFalse));
+    out.phi(result, List.of(before, other), inputs);
     return result;
   }
 
