@@ -7,6 +7,8 @@ final class Commands {
   static final List<Entry> ALL =
       List.of(
           // One line a command.
+          new Entry("run", "RunCommand"),
+          new Entry("compile", "CompileCommand"),
           new Entry("help", "HelpCommand"));
 
   private Commands() {}

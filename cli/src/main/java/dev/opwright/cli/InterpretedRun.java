@@ -1,0 +1,43 @@
+package dev.opwright.cli;
+
+import dev.opwright.diagnostics.Diagnostic;
+import dev.opwright.diagnostics.Refusal;
+import dev.opwright.il.Program;
+import dev.opwright.il.run.Host;
+import dev.opwright.il.run.Interpreter;
+import dev.opwright.il.run.Outcome;
+import dev.opwright.modula2.CompilerOptions;
+import dev.opwright.modula2.Modula2Code;
+import dev.opwright.modula2.ProgramCompiler;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** What {@code run} does with no processor: compiles a source to IL and interprets that. */
+record InterpretedRun(
+    Path file, CompilerOptions options, List<String> arguments, long maxSteps, boolean stats) {
+  /** Gives the guest's exit status. The guest may open files below the working folder. */
+  int run(Terminal terminal) {
+    Optional<Program> compiled =
+        ProgramCompiler.compile(List.of(file), options, terminal.diagnostics());
+    if (compiled.isEmpty()) {
+      return Subcommand.FINDINGS;
+    }
+    if (compiled.get().functions().stream().noneMatch(function -> function.name().equals("main"))) {
+      throw new Refusal(
+          Diagnostic.ofBuild(Modula2Code.BAD_PROGRAM, file + " has nothing to run")
+              .withHelp("name a program MODULE, or IL that exports $main"));
+    }
+    terminal.showFindings();
+    List<String> argv = Stream.concat(Stream.of(file.toString()), arguments.stream()).toList();
+    var host =
+        new Host(terminal.in(), terminal.out(), terminal.err(), argv, Path.of("").toAbsolutePath());
+    Outcome outcome = Interpreter.run(compiled.get(), host, maxSteps);
+    if (stats) {
+      terminal.out().flush();
+      terminal.err().println(outcome.steps() + " steps");
+    }
+    return outcome.status();
+  }
+}

@@ -1,0 +1,8 @@
+MODULE Hello;
+
+FROM InOut IMPORT WriteString, WriteLn;
+
+BEGIN
+  WriteString("Hello, world!");
+  WriteLn
+END Hello.

@@ -1,0 +1,165 @@
+package dev.opwright.modula2.lower;
+
+import dev.opwright.il.Binary;
+import dev.opwright.il.FunctionBuilder;
+import dev.opwright.il.Instruction;
+import dev.opwright.il.Linkage;
+import dev.opwright.il.Relation;
+import dev.opwright.il.Type;
+import dev.opwright.il.Unary;
+import dev.opwright.il.Value;
+import dev.opwright.modula2.tree.DataType;
+import dev.opwright.modula2.tree.Interval;
+import dev.opwright.modula2.tree.Procedure;
+import dev.opwright.modula2.tree.Signature;
+import java.util.ArrayList;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the instructions of one function, at the level of shapes and blocks of memory. */
+final class Emitter {
+  /** Past this many bytes a copy is a call, which keeps code small. */
+  private static final int LARGEST_BLIT = 64;
+
+  final FunctionBuilder out;
+  final Shape pointer;
+  private final Lowering lowering;
+
+  Emitter(Lowering lowering, String symbol, Linkage linkage, @Nullable Type returns) {
+    this.lowering = lowering;
+    out = new FunctionBuilder(symbol, linkage, returns, lowering.options.pointerBits());
+    pointer = lowering.pointer;
+  }
+
+  Value load(Shape shape, Value address) {
+    return out.load(shape.type(), shape.scalar(), shape.signed(), address);
+  }
+
+  void store(Shape shape, Value value, Value address) {
+    out.store(shape.scalar(), value, address);
+  }
+
+  Value slot(DataType type, String hint) {
+    return out.slot(Math.max(1, type.size()), type.alignment(), hint);
+  }
+
+  /** A value that later assignments to a variable leave alone. */
+  Value.Temp fixed(Type type, Value value) {
+    Value.Temp copy = out.temp(type, "");
+    out.assign(copy, value);
+    return copy;
+  }
+
+  Value add(Type type, Value left, Value right) {
+    if (right instanceof Value.Const(long b)) {
+      if (left instanceof Value.Const(long a)) {
+        return Value.of(a + b);
+      }
+      if (b <= 0) {
+        return b == 0 ? left : out.binary(Binary.SUB, type, left, Value.of(-b));
+      }
+    }
+    return out.binary(Binary.ADD, type, left, right);
+  }
+
+  Value multiply(Type type, Value left, Value right) {
+    if (right instanceof Value.Const(long b) && (b == 1 || left instanceof Value.Const)) {
+      return left instanceof Value.Const(long a) ? Value.of(a * b) : left;
+    }
+    return out.binary(Binary.MUL, type, left, right);
+  }
+
+  Value offset(Value address, long bytes) {
+    return add(pointer.type(), address, Value.of(bytes));
+  }
+
+  /** Wraps the result of arithmetic on a narrow shape. */
+  Value narrowed(Shape shape, Value value) {
+    return shape.size() < 4
+        ? out.unary(Unary.extension(shape.size(), shape.signed()), Type.W, value)
+        : value;
+  }
+
+  /** The same integer in a temporary of another type, with no regard to a narrow shape. */
+  Value resized(Value value, Shape from, Type to) {
+    if (value instanceof Value.Const || from.type() == to) {
+      return value;
+    }
+    return out.unary(to == Type.L ? Unary.extension(4, from.signed()) : Unary.COPY, to, value);
+  }
+
+  Value convert(Value value, Shape from, Shape to) {
+    if (from.floating() && to.floating()) {
+      return from.size() == to.size()
+          ? value
+          : out.unary(to.size() == 8 ? Unary.EXTS : Unary.TRUNCD, to.type(), value);
+    }
+    if (from.floating()) {
+      boolean signed = to.signed() || to.size() < 4;
+      Unary op =
+          from.size() == 4
+              ? (signed ? Unary.STOSI : Unary.STOUI)
+              : signed ? Unary.DTOSI : Unary.DTOUI;
+      return narrowed(to, out.unary(op, to.type(), value));
+    }
+    if (to.floating()) {
+      Unary op =
+          from.size() == 8
+              ? (from.signed() ? Unary.SLTOF : Unary.ULTOF)
+              : from.signed() ? Unary.SWTOF : Unary.UWTOF;
+      return out.unary(op, to.type(), value);
+    }
+    boolean preserved =
+        from.signed() == to.signed()
+            ? from.size() <= to.size()
+            : to.signed() && from.size() < to.size();
+    Value resized = resized(value, from, to.type());
+    return preserved ? resized : narrowed(to, resized);
+  }
+
+  void copy(Value source, Value target, Value size) {
+    if (size instanceof Value.Const(long bytes) && bytes <= LARGEST_BLIT) {
+      if (bytes > 0) {
+        out.blit(source, target, (int) bytes);
+      }
+    } else {
+      runtime("Move", target, source, size);
+    }
+  }
+
+  /** Calls a procedure of the runtime, whose parameters are all scalars. */
+  Value runtime(String name, Value... values) {
+    Procedure procedure = lowering.runtime(name);
+    var arguments = new ArrayList<Instruction.Argument>();
+    for (Signature.Parameter parameter : procedure.signature().parameters()) {
+      arguments.add(
+          new Instruction.Argument(Shape.of(parameter.type()).type(), values[arguments.size()]));
+    }
+    DataType result = procedure.signature().result();
+    if (result != null) {
+      return out.call(Shape.of(result).type(), lowering.reference(procedure), arguments);
+    }
+    out.callVoid(lowering.reference(procedure), arguments);
+    return Value.of(0);
+  }
+
+  /** Goes on only if the condition holds. */
+  void require(Value condition, FunctionBuilder.Label otherwise) {
+    FunctionBuilder.Label next = out.label("ok");
+    out.branch(condition, next, otherwise);
+    out.place(next);
+  }
+
+  /** Jumps, unless this place cannot be reached. */
+  void leaveFor(FunctionBuilder.Label target) {
+    if (out.isOpen()) {
+      out.jump(target);
+    }
+  }
+
+  /** Whether a value lies in an interval, which its shape can hold, by one unsigned comparison. */
+  Value within(Type type, Value value, Interval range) {
+    Value distance = add(type, value, Value.of(-range.low().longValue()));
+    return out.compare(
+        Relation.ULE, type, distance, Value.of(range.high().subtract(range.low()).longValue()));
+  }
+}

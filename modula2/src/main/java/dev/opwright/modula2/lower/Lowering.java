@@ -1,0 +1,135 @@
+package dev.opwright.modula2.lower;
+
+import dev.opwright.il.Aggregate;
+import dev.opwright.il.Definition;
+import dev.opwright.il.Linkage;
+import dev.opwright.il.Program;
+import dev.opwright.il.Value;
+import dev.opwright.modula2.CompilerOptions;
+import dev.opwright.modula2.tree.CheckedProgram;
+import dev.opwright.modula2.tree.Procedure;
+import dev.opwright.modula2.tree.Routine;
+import dev.opwright.modula2.tree.Variable;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+
+/**
+ * Lowers a whole program: all of the user's procedures, and those of the library that they reach.
+ * It reads nothing but the checked tree.
+ */
+public final class Lowering {
+  final CheckedProgram program;
+  final CompilerOptions options;
+  final Statics statics = new Statics(this);
+  final Shape pointer;
+  final Shape word;
+
+  /** The procedures that have others nested in them. */
+  final Set<Procedure> enclosing = new HashSet<>();
+
+  private final Map<String, Procedure> runtimeFunctions;
+  private final Set<Procedure> reached = new HashSet<>();
+  private final Deque<Routine> waiting = new ArrayDeque<>();
+  private final Map<Procedure, Map<Variable, Long>> frameLayouts = new HashMap<>();
+
+  private Lowering(
+      CheckedProgram program, CompilerOptions options, Map<String, Procedure> runtimeFunctions) {
+    this.program = program;
+    this.options = options;
+    this.runtimeFunctions = runtimeFunctions;
+    pointer = new Shape(options.pointerBits() / 8, false, false);
+    word = new Shape(options.wordBits() / 8, false, false);
+  }
+
+  /**
+   * The program as one module of IL.
+   *
+   * @param runtimeFunctions the library's procedures that stand in for others, such as C's, by
+   *     symbol
+   * @param wanted the symbols that other modules of IL refer to
+   */
+  public static Program lower(
+      CheckedProgram program,
+      CompilerOptions options,
+      Map<String, Procedure> runtimeFunctions,
+      Set<String> wanted) {
+    return new Lowering(program, options, runtimeFunctions).lowerAll(wanted);
+  }
+
+  private Program lowerAll(Set<String> wanted) {
+    for (Routine routine : program.routines().values()) {
+      Procedure procedure = routine.procedure();
+      if (procedure.parent() != null) {
+        enclosing.add(procedure.parent());
+      }
+      if (!routine.bundled() || wanted.contains(procedure.symbol())) {
+        reference(procedure);
+      }
+    }
+    var definitions = new ArrayList<Definition>();
+    if (program.hasProgramModule()) {
+      definitions.addAll(new EntryPoint(this).functions());
+    }
+    while (!waiting.isEmpty()) {
+      Routine routine = waiting.remove();
+      Procedure procedure = routine.procedure();
+      boolean exported =
+          wanted.contains(procedure.symbol())
+              || (!program.hasProgramModule() && !routine.bundled() && procedure.parent() == null);
+      definitions.add(
+          new RoutineLowering(this, routine, exported ? Linkage.EXPORTED : Linkage.LOCAL)
+              .function());
+    }
+    definitions.addAll(statics.all());
+    return new Program(options.pointerBits(), definitions);
+  }
+
+  /** The address of a procedure, which is then lowered too. */
+  Value.Global reference(Procedure named) {
+    Procedure procedure = runtimeFunctions.getOrDefault(named.symbol(), named);
+    Routine routine = program.routines().get(procedure);
+    if (routine != null && reached.add(procedure)) {
+      waiting.add(routine);
+    }
+    return Value.global(procedure.symbol());
+  }
+
+  /** A procedure of the library module that compiled code relies on. */
+  Procedure runtime(String name) {
+    return Objects.requireNonNull(program.library().get("Runtime." + name), name);
+  }
+
+  /** The room for one address or one bound in a frame. */
+  int cellSize() {
+    return Math.max(pointer.size(), word.size());
+  }
+
+  /** Where a procedure keeps the variables that nested ones use. Its own link comes first. */
+  Map<Variable, Long> frameLayout(Procedure procedure) {
+    return frameLayouts.computeIfAbsent(
+        procedure,
+        _ -> {
+          var offsets = new LinkedHashMap<Variable, Long>();
+          long end = cellSize();
+          for (Variable variable : program.captured().getOrDefault(procedure, Set.of())) {
+            long offset = Aggregate.alignUp(end, Math.max(cellSize(), variable.type().alignment()));
+            offsets.put(variable, offset);
+            end = offset + roomInFrame(variable);
+          }
+          return offsets;
+        });
+  }
+
+  long roomInFrame(Variable variable) {
+    return Frame.isIndirect(variable)
+        ? (long) cellSize() * (1 + Frame.openDimensions(variable.type()))
+        : variable.type().size();
+  }
+}

@@ -1,0 +1,9 @@
+IMPLEMENTATION MODULE MathLib0;
+
+PROCEDURE entier(x: REAL): INTEGER;
+BEGIN RETURN TRUNC(libm.floor(x)) END entier;
+
+PROCEDURE real(x: INTEGER): REAL;
+BEGIN RETURN FLOAT(x) END real;
+
+END MathLib0.

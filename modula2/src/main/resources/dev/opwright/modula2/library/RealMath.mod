@@ -1,0 +1,6 @@
+IMPLEMENTATION MODULE RealMath;
+
+PROCEDURE round(x: REAL): INTEGER;
+BEGIN RETURN TRUNC(libm.round(x)) END round;
+
+END RealMath.

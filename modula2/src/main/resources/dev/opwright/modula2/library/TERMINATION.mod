@@ -1,0 +1,11 @@
+IMPLEMENTATION MODULE TERMINATION;
+
+IMPORT Runtime;
+
+PROCEDURE IsTerminating(): BOOLEAN;
+BEGIN RETURN Runtime.terminating END IsTerminating;
+
+PROCEDURE HasHalted(): BOOLEAN;
+BEGIN RETURN Runtime.halted END HasHalted;
+
+END TERMINATION.
