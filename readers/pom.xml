@@ -28,4 +28,13 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <resources>
+      <resource>
+        <directory>../descriptions</directory>
+        <targetPath>dev/opwright/readers/bundled</targetPath>
+      </resource>
+    </resources>
+  </build>
 </project>

@@ -1,0 +1,147 @@
+package dev.opwright.isa;
+
+import dev.opwright.diagnostics.Diagnostic;
+import dev.opwright.diagnostics.Refusal;
+import dev.opwright.isa.behaviour.Expr;
+import dev.opwright.isa.behaviour.Exprs;
+import dev.opwright.isa.behaviour.Formulas;
+import dev.opwright.isa.decode.Decoder;
+import dev.opwright.isa.decode.Form;
+import dev.opwright.isa.decode.Forms;
+import dev.opwright.isa.encode.Encoder;
+import dev.opwright.isa.encode.Matcher;
+import dev.opwright.isa.inverse.Inverses;
+import dev.opwright.isa.model.Description;
+import dev.opwright.isa.model.Layout;
+import dev.opwright.isa.tree.Alternative;
+import dev.opwright.isa.tree.DecisionTree;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A checked description, with the tools that are derived from it, each on first use. */
+public final class Processor {
+  /** The most forms that are listed. Decoding and assembling have no such limit. */
+  public static final int MAX_LISTED_FORMS = 200_000;
+
+  private final Description description;
+  private final DecisionTree tree;
+  private final Forms forms;
+  private final Layout layout;
+  private final Inverses inverses = new Inverses();
+  private @Nullable Decoder decoder;
+  private @Nullable Matcher matcher;
+  private @Nullable Encoder encoder;
+  private @Nullable StateNames stateNames;
+  private @Nullable List<Form> allForms;
+
+  public Processor(Description description, DecisionTree tree, Forms.Maker maker) {
+    this.description = description;
+    this.tree = tree;
+    this.forms = new Forms(maker);
+    this.layout = new Layout(description.code(), description.instructions().unitBits());
+  }
+
+  public Description description() {
+    return description;
+  }
+
+  public DecisionTree tree() {
+    return tree;
+  }
+
+  public Layout layout() {
+    return layout;
+  }
+
+  public Inverses inverses() {
+    return inverses;
+  }
+
+  public synchronized Decoder decoder() {
+    if (decoder == null) {
+      decoder = new Decoder(tree, forms);
+    }
+    return decoder;
+  }
+
+  public synchronized Matcher matcher() {
+    if (matcher == null) {
+      var aliases = description.assembly().aliases();
+      matcher = new Matcher(description.instructions().root(), aliases, forms, layout.unitBytes());
+    }
+    return matcher;
+  }
+
+  public synchronized Encoder encoder() {
+    if (encoder == null) {
+      encoder = new Encoder(matcher(), inverses, description.code().cellBytes());
+    }
+    return encoder;
+  }
+
+  public synchronized StateNames stateNames() {
+    if (stateNames == null) {
+      stateNames = new StateNames(description);
+    }
+    return stateNames;
+  }
+
+  /** How many bytes to pass over where nothing decodes: at least one, and not past the limit. */
+  public int unknownLength(byte[] bytes, int offset, int limit) {
+    Expr formula = description.instructions().unknownLength();
+    long length = layout.unitBytes();
+    if (formula != null && offset + length <= limit) {
+      long word = layout.wordAt(bytes, offset, layout.unitBytes());
+      long cells = Math.clamp(Formulas.evaluate(formula, word, 0, 0), 1, 1024);
+      length = cells * description.code().cellBytes();
+    }
+    return (int) Math.min(length, limit - offset);
+  }
+
+  /**
+   * Every form, in declared order, except those whose conditions can be seen never to hold.
+   *
+   * @throws Refusal if there are too many, as there are under a recursive rule
+   */
+  public synchronized List<Form> forms() {
+    if (allForms == null) {
+      var paths = new ArrayList<Forms.Path>();
+      for (int root = 0; root < tree.roots().size(); root++) {
+        Forms.Path start = forms.start().then(root, tree.roots().size());
+        list(start, new Pending(tree.roots().get(root).rule(), null), 0, paths);
+      }
+      allForms =
+          paths.stream().map(Forms.Path::form).filter(it -> !Exprs.is(it.guard(), 0)).toList();
+    }
+    return allForms;
+  }
+
+  /** The rules for which a variant is still to be chosen. */
+  private record Pending(int rule, @Nullable Pending rest) {}
+
+  private void list(Forms.Path path, @Nullable Pending pending, int depth, List<Forms.Path> out) {
+    if (out.size() > MAX_LISTED_FORMS || depth > 256) {
+      throw new Refusal(
+          Diagnostic.ofBuild(
+                  IsaCode.TOO_COMPLEX,
+                  description.name()
+                      + " has over "
+                      + MAX_LISTED_FORMS
+                      + " combinations of variants")
+              .withHelp("describe sets of registers as operands rather than as rules"));
+    }
+    if (pending == null) {
+      out.add(path);
+      return;
+    }
+    List<Alternative> alternatives = tree.rules().get(pending.rule).alternatives();
+    for (Alternative alternative : alternatives) {
+      Pending rest = pending.rest;
+      for (Alternative.Call call : alternative.calls().reversed()) {
+        rest = new Pending(call.rule(), rest);
+      }
+      list(path.then(alternative.index(), alternatives.size()), rest, depth + 1, out);
+    }
+  }
+}

@@ -1,0 +1,50 @@
+package dev.opwright.isa.behaviour;
+
+import java.util.List;
+
+/**
+ * Statements that are ready to run.
+ *
+ * @param locals one more than the highest local's id. Local 0 carries a place's value in or out.
+ */
+public record Behaviour(List<Stmt> body, int locals) {
+  /** The fewest and the most cycles on any path. */
+  public record CycleRange(long least, long most) {}
+
+  /** The same behaviour for one instruction: its fields are constants, and it is simplified. */
+  public Behaviour withFields(long[] fields) {
+    return Simplifier.simplify(
+        this,
+        leaf ->
+            leaf instanceof Expr.Field field
+                ? Exprs.constant(field.width(), fields[field.slot()])
+                : leaf);
+  }
+
+  /** The cycles; a count that is only known at run time adds nothing. */
+  public CycleRange cycles() {
+    return cycles(body);
+  }
+
+  private static CycleRange cycles(List<Stmt> block) {
+    long least = 0;
+    long most = 0;
+    for (Stmt stmt : block) {
+      if (stmt instanceof Stmt.Cycles(Expr.Const count)) {
+        least += count.value();
+        most += count.value();
+      } else if (stmt instanceof Stmt.If branch) {
+        CycleRange then = cycles(branch.then());
+        CycleRange otherwise = cycles(branch.otherwise());
+        least += Math.min(then.least, otherwise.least);
+        most += Math.max(then.most, otherwise.most);
+      }
+    }
+    return new CycleRange(least, most);
+  }
+
+  @Override
+  public String toString() {
+    return BehaviourText.of(body, slot -> "field" + slot);
+  }
+}

@@ -1,0 +1,60 @@
+package dev.opwright.isa.behaviour;
+
+/** A width of 1 to 64 bits, and how those bits read as a number. */
+public record Type(int width, Sign sign) {
+  public static final Type BIT = unsigned(1);
+
+  /** How bits read as a number. */
+  public enum Sign {
+    UNSIGNED,
+    SIGNED,
+    /** Unsigned in behaviours, but assembly may also write it as a negative number. */
+    EITHER
+  }
+
+  public static Type unsigned(int width) {
+    return new Type(width, Sign.UNSIGNED);
+  }
+
+  public static Type signed(int width) {
+    return new Type(width, Sign.SIGNED);
+  }
+
+  /** A mask of the low {@code width} bits. */
+  public static long mask(int width) {
+    return width >= 64 ? -1L : (1L << width) - 1;
+  }
+
+  public static long signExtend(long bits, int width) {
+    return bits << (64 - width) >> (64 - width);
+  }
+
+  public boolean isSigned() {
+    return sign == Sign.SIGNED;
+  }
+
+  /** The number that the bits stand for. */
+  public long number(long bits) {
+    return isSigned() ? signExtend(bits, width) : bits;
+  }
+
+  /** Whether a number written in assembly is one of this type. */
+  public boolean holds(long number) {
+    boolean asSigned = signExtend(number, width) == number;
+    boolean asUnsigned = (number & mask(width)) == number;
+    return switch (sign) {
+      case UNSIGNED -> asUnsigned;
+      case SIGNED -> asSigned;
+      case EITHER -> asSigned || asUnsigned;
+    };
+  }
+
+  @Override
+  public String toString() {
+    return switch (sign) {
+      case UNSIGNED -> "u" + width;
+      case SIGNED -> "s" + width;
+      case EITHER -> "i" + width;
+    };
+  }
+}

@@ -1,0 +1,170 @@
+package dev.opwright.isa.decode;
+
+import dev.opwright.isa.behaviour.Behaviour;
+import dev.opwright.isa.behaviour.Expr;
+import dev.opwright.isa.behaviour.Formulas;
+import dev.opwright.isa.behaviour.Meaning;
+import dev.opwright.isa.model.Chunk;
+import dev.opwright.isa.model.Operand;
+import dev.opwright.isa.model.Spelling;
+import dev.opwright.isa.model.Variant;
+import dev.opwright.isa.tree.BitField;
+import dev.opwright.isa.tree.Grammar;
+import dev.opwright.isa.tree.Grammars;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An instruction with a variant chosen for each of its subrules, so that only operands are left.
+ * Each form exists once per processor, so tools may key their tables on it.
+ */
+public final class Form {
+  private final Variant variant;
+  private final Chunk.Bits stored;
+  private final int cells;
+  private final byte[] mask;
+  private final byte[] pattern;
+  private final BitField[] fields;
+  private final Expr guard;
+  private final Supplier<@Nullable Meaning> meaning;
+  private @Nullable Optional<Behaviour> behaviour;
+  private @Nullable FormText text;
+
+  /**
+   * @param variant one whose slots are all operands
+   * @param stored its bits, in the order of stored bytes
+   * @param meaning gives its code with the operands still unbound; called only when needed
+   */
+  public Form(
+      Variant variant, Chunk.Bits stored, int cellBytes, Supplier<@Nullable Meaning> meaning) {
+    Grammar.Element.Pattern constants = Grammars.pattern(stored);
+    this.variant = variant;
+    this.stored = stored;
+    this.mask = constants.mask().toBytes();
+    this.pattern = constants.bits().toBytes();
+    this.cells = pattern.length / cellBytes;
+    this.fields = Grammars.fields(variant, stored).toArray(new BitField[0]);
+    this.guard = variant.guard();
+    this.meaning = meaning;
+  }
+
+  /** Its slots, spellings, bits, conditions and origin. For its code, see {@link #behaviour}. */
+  public Variant variant() {
+    return variant;
+  }
+
+  public Chunk.Bits stored() {
+    return stored;
+  }
+
+  /** In stored bytes. */
+  public int length() {
+    return pattern.length;
+  }
+
+  /** In cells: the distance to the next instruction's address. */
+  public int cells() {
+    return cells;
+  }
+
+  /** The constant bits. */
+  public byte[] mask() {
+    return mask.clone();
+  }
+
+  /** The bytes, with every operand and ignored bit zero. */
+  public byte[] pattern() {
+    return pattern.clone();
+  }
+
+  public int operandCount() {
+    return fields.length;
+  }
+
+  public Operand operand(int slot) {
+    return variant.slots().get(slot).operand();
+  }
+
+  /** Where an operand's bits are. */
+  public BitField field(int slot) {
+    return fields[slot];
+  }
+
+  /** What the operands' bits must satisfy. */
+  public Expr guard() {
+    return guard;
+  }
+
+  public boolean allows(long[] values) {
+    return Formulas.evaluate(guard, values, 0, 0) != 0;
+  }
+
+  /** Every operand's bits, from the instruction at {@code offset}. */
+  public long[] readFields(byte[] bytes, int offset) {
+    long[] values = new long[fields.length];
+    for (int slot = 0; slot < values.length; slot++) {
+      values[slot] = fields[slot].read(bytes, offset);
+    }
+    return values;
+  }
+
+  public byte[] toBytes(long[] values) {
+    byte[] bytes = pattern.clone();
+    for (int slot = 0; slot < fields.length; slot++) {
+      fields[slot].write(bytes, 0, values[slot]);
+    }
+    return bytes;
+  }
+
+  /** Its code, with the operands still unbound; null if the description gives none. */
+  public @Nullable Meaning meaning() {
+    return meaning.get();
+  }
+
+  /**
+   * What it does, simplified, over the operands' raw bits; null if the description does not say.
+   */
+  public synchronized @Nullable Behaviour behaviour() {
+    if (behaviour == null) {
+      behaviour = Optional.ofNullable(meaning.get()).map(this::bound);
+    }
+    return behaviour.orElse(null);
+  }
+
+  private Behaviour bound(Meaning unbound) {
+    Meaning code = unbound;
+    for (int slot = 0; slot < fields.length; slot++) {
+      var field = new Expr.Field(slot, operand(slot).width());
+      code = code.bind(slot, operand(slot).meaning().withSlots(same -> same, _ -> field));
+    }
+    return code.reading();
+  }
+
+  /** Appends the first spelling. */
+  public void print(StringBuilder out, long[] values, long address) {
+    FormText first = text;
+    if (first == null) {
+      first = new FormText(this, variant.spellings().getFirst());
+      text = first;
+    }
+    first.append(out, values, address);
+  }
+
+  /** The text in one of its {@link #spellings}. */
+  public String print(Spelling spelling, long[] values, long address) {
+    var out = new StringBuilder();
+    new FormText(this, spelling).append(out, values, address);
+    return out.toString();
+  }
+
+  public List<Spelling> spellings() {
+    return variant.spellings();
+  }
+
+  @Override
+  public String toString() {
+    return variant.template();
+  }
+}

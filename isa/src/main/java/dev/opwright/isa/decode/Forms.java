@@ -1,0 +1,81 @@
+package dev.opwright.isa.decode;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The forms of a processor, each made when it is first met. A form is named by its choices: a root,
+ * a variant of it, and then a variant for each subrule, depth first.
+ */
+public final class Forms {
+  /** Makes the form that some choices name. */
+  public interface Maker {
+    Form make(List<Integer> choices);
+  }
+
+  /** The choices so far. */
+  public final class Path {
+    private final @Nullable Path parent;
+    private final int choice;
+    private @Nullable Path[] next = NO_PATHS;
+    private @Nullable Form form;
+
+    private Path(@Nullable Path parent, int choice) {
+      this.parent = parent;
+      this.choice = choice;
+    }
+
+    /** One more choice, out of {@code count}. */
+    public Path then(int index, int count) {
+      // Read without the lock: a stale array or a null only leads to the locked path.
+      @Nullable Path[] known = next;
+      Path found = index < known.length ? known[index] : null;
+      return found != null ? found : add(index, count);
+    }
+
+    private synchronized Path add(int index, int count) {
+      if (next.length == 0) {
+        next = new Path[count];
+      }
+      Path found = next[index];
+      if (found == null) {
+        found = new Path(this, index);
+        next[index] = found;
+      }
+      return found;
+    }
+
+    /** The form, once every choice is made. */
+    public Form form() {
+      Form known = form;
+      return known != null ? known : make();
+    }
+
+    private synchronized Form make() {
+      if (form == null) {
+        var choices = new ArrayList<Integer>();
+        for (Path at = this; at.parent != null; at = at.parent) {
+          choices.add(at.choice);
+        }
+        form = maker.make(List.copyOf(choices.reversed()));
+      }
+      return form;
+    }
+  }
+
+  private static final @Nullable Path[] NO_PATHS = {};
+
+  private final Maker maker;
+  private final Path start;
+
+  public Forms(Maker maker) {
+    this.maker = maker;
+    this.start = new Path(null, 0);
+  }
+
+  /** The path before any choice. */
+  public Path start() {
+    return start;
+  }
+}

@@ -1,0 +1,59 @@
+package dev.opwright.isa.decode;
+
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** One decoded instruction: its form, its operands' raw bits and its address. */
+public final class Instruction {
+  private final Form form;
+  private final long[] fields;
+  private final long address;
+
+  public Instruction(Form form, long[] fields, long address) {
+    this.form = form;
+    this.fields = fields.clone();
+    this.address = address;
+  }
+
+  public Form form() {
+    return form;
+  }
+
+  public long[] fields() {
+    return fields.clone();
+  }
+
+  public long address() {
+    return address;
+  }
+
+  /** Its bytes, with ignored bits zero. */
+  public byte[] bytes() {
+    return form.toBytes(fields);
+  }
+
+  public String text() {
+    var out = new StringBuilder();
+    form.print(out, fields, address);
+    return out.toString();
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Instruction it
+        && form == it.form
+        && address == it.address
+        && Arrays.equals(fields, it.fields);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(form, address, Arrays.hashCode(fields));
+  }
+
+  @Override
+  public String toString() {
+    return text();
+  }
+}

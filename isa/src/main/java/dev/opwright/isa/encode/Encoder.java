@@ -1,0 +1,153 @@
+package dev.opwright.isa.encode;
+
+import dev.opwright.isa.behaviour.Formulas;
+import dev.opwright.isa.decode.Form;
+import dev.opwright.isa.encode.Candidate.Target;
+import dev.opwright.isa.encode.Encoding.Bytes;
+import dev.opwright.isa.encode.Encoding.Misfit;
+import dev.opwright.isa.inverse.Inverse;
+import dev.opwright.isa.inverse.Inverses;
+import dev.opwright.isa.inverse.Site;
+import dev.opwright.isa.model.Variant;
+import java.util.List;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a match and the values of its expressions into bytes. The shortest that fits wins. */
+public final class Encoder {
+  private final Matcher matcher;
+  private final Inverses inverses;
+  private final AliasExpander aliases;
+
+  public Encoder(Matcher matcher, Inverses inverses, int cellBytes) {
+    this.matcher = matcher;
+    this.inverses = inverses;
+    this.aliases = new AliasExpander(matcher, cellBytes);
+  }
+
+  /**
+   * Encodes a statement at an address.
+   *
+   * @param atLeast encodings of fewer bytes are taken only if no other fits, so that sizes can be
+   *     kept from shrinking
+   */
+  public Encoding encode(Match match, long[] values, long address, int atLeast) {
+    return new Attempt().encode(match, values, address, atLeast);
+  }
+
+  /** Encodes a text whose numbers are plain literals; null if no template fits. */
+  public @Nullable Encoding encode(String text, long address, Set<String> optionsOff) {
+    Match match = matcher.match(text, optionsOff);
+    return match == null ? null : encode(match, Literals.values(text, match, _ -> 0), address, 0);
+  }
+
+  /** The encoding of one statement, with all the aliases that it leads through. */
+  final class Attempt {
+    int expansions;
+    int depth;
+
+    Encoding encode(Match match, long[] values, long address, int atLeast) {
+      Bytes best = null;
+      Bytes tooShort = null;
+      Misfit misfit = null;
+      for (Candidate candidate : match.candidates()) {
+        if (best != null && candidate.shortest() >= best.bytes().length) {
+          break;
+        }
+        if (!spelledOutNumbersAgree(candidate, values)) {
+          continue;
+        }
+        Form form = candidate.form();
+        Encoding result =
+            form != null
+                ? encodeForm(form, candidate, values, address)
+                : aliases.expand(this, candidate, match.optionsOff(), values, address, atLeast);
+        switch (result) {
+          case Bytes bytes when bytes.bytes().length < atLeast -> tooShort = bytes;
+          case Bytes bytes ->
+              best = best == null || bytes.bytes().length < best.bytes().length ? bytes : best;
+          // The longest form has the widest range, so its reason is the one to give.
+          case Misfit other ->
+              misfit =
+                  misfit == null || form != null || other.argument() >= 0 && misfit.argument() < 0
+                      ? other
+                      : misfit;
+        }
+      }
+      if (best != null || tooShort != null) {
+        return best != null ? best : Objects.requireNonNull(tooShort);
+      }
+      return misfit != null ? misfit : notAmongSpelledOut(match, values);
+    }
+  }
+
+  private static boolean spelledOutNumbersAgree(Candidate candidate, long[] values) {
+    return firstDisagreement(candidate, values) < 0;
+  }
+
+  private static int firstDisagreement(Candidate candidate, long[] values) {
+    for (int at = 0; at < values.length; at++) {
+      if (candidate.targets.get(at) instanceof Target.Exactly(long value) && value != values[at]) {
+        return at;
+      }
+    }
+    return -1;
+  }
+
+  private static Misfit notAmongSpelledOut(Match match, long[] values) {
+    int argument = firstDisagreement(match.candidates().getFirst(), values);
+    long given = values[argument];
+    return new Misfit(
+        argument,
+        () -> {
+          var legal = new TreeSet<Long>();
+          for (Candidate candidate : match.candidates()) {
+            if (candidate.targets.get(argument) instanceof Target.Exactly(long value)) {
+              legal.add(value);
+            }
+          }
+          String list = legal.stream().map(String::valueOf).collect(Collectors.joining(", "));
+          return given
+              + " cannot be encoded; it must be "
+              + (legal.size() > 1 ? "one of " : "")
+              + list;
+        });
+  }
+
+  private Encoding encodeForm(Form form, Candidate candidate, long[] values, long address) {
+    long[] fields = candidate.named.clone();
+    var site = new Site(address, address + form.cells());
+    long filled = 0;
+    for (int at = 0; at < values.length; at++) {
+      if (candidate.targets.get(at) instanceof Target.Slot(int slot, var number)) {
+        long value = values[at];
+        Inverse inverse = inverses.ofText(form.operand(slot), number);
+        OptionalLong bits = inverse.encode(value, site);
+        if (bits.isEmpty()) {
+          return new Misfit(at, () -> inverse.whyNot(value, site, number.style()));
+        }
+        if ((filled >>> slot & 1) != 0 && fields[slot] != bits.getAsLong()) {
+          return new Misfit(at, () -> "this operand must be the same in both places");
+        }
+        filled |= 1L << slot;
+        fields[slot] = bits.getAsLong();
+      }
+    }
+    return form.allows(fields)
+        ? new Bytes(form.toBytes(fields))
+        : new Misfit(-1, () -> brokenCondition(form.variant().conditions(), fields, address));
+  }
+
+  static String brokenCondition(List<Variant.Condition> conditions, long[] fields, long address) {
+    for (Variant.Condition condition : conditions) {
+      if (Formulas.evaluate(condition.formula(), fields, address, address) == 0) {
+        return "these operands cannot be encoded: the instruction needs `" + condition.text() + "`";
+      }
+    }
+    return "an operand is one that this instruction excludes";
+  }
+}

@@ -1,0 +1,35 @@
+package dev.opwright.isa.encode;
+
+import java.util.List;
+import java.util.Set;
+
+/**
+ * The ways to read one statement. They share its expressions, whose values decide between them.
+ *
+ * @param candidates shortest first; never empty
+ * @param optionsOff the options that were off, which also holds within aliases
+ */
+public record Match(List<Candidate> candidates, List<Argument> arguments, Set<String> optionsOff) {
+  /**
+   * Where an expression stands in the text. It is empty for an offset that was left out, whose
+   * value is 0.
+   *
+   * @param isFloat whether its value is to be the bits of a double
+   */
+  public record Argument(int start, int end, boolean isFloat) {}
+
+  /** The fewest bytes that any values could give. */
+  public int shortest() {
+    return candidates.getFirst().shortest();
+  }
+
+  /** Whether all values give the same length. */
+  public boolean hasFixedLength() {
+    for (Candidate candidate : candidates) {
+      if (candidate.form() == null || candidate.shortest() != shortest()) {
+        return false;
+      }
+    }
+    return true;
+  }
+}

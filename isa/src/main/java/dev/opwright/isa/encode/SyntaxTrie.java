@@ -1,0 +1,257 @@
+package dev.opwright.isa.encode;
+
+import dev.opwright.isa.model.Alias;
+import dev.opwright.isa.model.Operand;
+import dev.opwright.isa.model.Rule;
+import dev.opwright.isa.model.Slot;
+import dev.opwright.isa.model.SlotType;
+import dev.opwright.isa.model.Spelling;
+import dev.opwright.isa.model.Written;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Every template of a processor, merged by common beginnings. Each slot type has its own trie. */
+final class SyntaxTrie {
+  /** Marks a template's spelled-out number among the slots of its holes. */
+  static final int EXACT = -1;
+
+  /** What has been read when a template ends. */
+  sealed interface Leaf {
+    /** A variant of a rule, or an alias. {@code holes} has a slot or EXACT for each thing read. */
+    record Template(
+        int index,
+        int siblings,
+        @Nullable Alias alias,
+        List<Slot> slots,
+        List<Integer> holes,
+        @Nullable String option)
+        implements Leaf {}
+
+    record Name(long bits) implements Leaf {}
+
+    record Number(Written.Number number) implements Leaf {}
+
+    record Exact(long value) implements Leaf {}
+  }
+
+  /** An edge that reads a slot, by the trie of its type. */
+  record Call(Node callee, Node next) {}
+
+  /** An edge that reads an expression. */
+  record Expression(Leaf leaf, Node next) {}
+
+  /** A point within templates. */
+  static final class Node {
+    char[] letters = {};
+    Node[] afterLetter = {};
+    @Nullable Node afterSpace;
+    final List<Call> calls = new ArrayList<>(0);
+    final List<Expression> expressions = new ArrayList<>(0);
+    final List<Leaf> leaves = new ArrayList<>(0);
+
+    @Nullable Node after(char letter) {
+      for (int at = 0; at < letters.length; at++) {
+        if (letters[at] == letter) {
+          return afterLetter[at];
+        }
+      }
+      return null;
+    }
+
+    private Node add(char letter) {
+      Node next = after(letter);
+      if (next == null) {
+        next = new Node();
+        letters = Arrays.copyOf(letters, letters.length + 1);
+        afterLetter = Arrays.copyOf(afterLetter, letters.length);
+        letters[letters.length - 1] = letter;
+        afterLetter[letters.length - 1] = next;
+      }
+      return next;
+    }
+  }
+
+  private static final Pattern NUMERAL =
+      Pattern.compile("(?:0[xX](\\p{XDigit}{1,15})|(\\d{1,18}))(?![\\w.])");
+
+  final Node root = new Node();
+
+  /** Whether a template puts a number alone in parentheses, which then mean memory. */
+  boolean parenthesesMeanMemory;
+
+  /** Whether a template goes on after a number with something that an expression could swallow. */
+  boolean expressionsMayEndEarly;
+
+  private final Map<SlotType, Node> tries = new HashMap<>();
+  private final Map<Node, Map<Object, Node>> shared = new HashMap<>();
+
+  SyntaxTrie(Rule instructions, List<Alias> aliases) {
+    addRule(root, instructions);
+    for (Alias alias : aliases) {
+      for (Spelling spelling : alias.spellings()) {
+        var holes = new ArrayList<Integer>();
+        Node end = addTemplate(root, spelling, alias.slots(), holes);
+        end.leaves.add(new Leaf.Template(0, 0, alias, alias.slots(), holes, spelling.option()));
+      }
+    }
+    shared.clear();
+  }
+
+  static boolean isWord(char c) {
+    return c >= 'a' && c <= 'z'
+        || c >= 'A' && c <= 'Z'
+        || c >= '0' && c <= '9'
+        || c == '_'
+        || c == '.';
+  }
+
+  static char fold(char c) {
+    return c >= 'A' && c <= 'Z' ? (char) (c + 'a' - 'A') : c;
+  }
+
+  private void addRule(Node start, Rule rule) {
+    int count = rule.variants().size();
+    for (int index = 0; index < count; index++) {
+      List<Slot> slots = rule.variants().get(index).slots();
+      for (Spelling spelling : rule.variants().get(index).spellings()) {
+        var holes = new ArrayList<Integer>();
+        Node end = addTemplate(start, spelling, slots, holes);
+        end.leaves.add(new Leaf.Template(index, count, null, slots, holes, spelling.option()));
+      }
+    }
+  }
+
+  private Node addTemplate(Node start, Spelling spelling, List<Slot> slots, List<Integer> holes) {
+    Node node = start;
+    List<Spelling.Piece> pieces = spelling.pieces();
+    for (int at = 0; at < pieces.size(); at++) {
+      switch (pieces.get(at)) {
+        case Spelling.Text(String text) -> node = addText(node, text, holes);
+        case Spelling.Hole(int slot) -> {
+          SlotType type = slots.get(slot).type();
+          if (takesNumbers(type)) {
+            noteNeighbours(textAt(pieces, at - 1), textAt(pieces, at + 1));
+          }
+          holes.add(slot);
+          Node callee = trieOf(type);
+          Node from = node;
+          node = edge(from, callee, next -> from.calls.add(new Call(callee, next)));
+        }
+      }
+    }
+    return node;
+  }
+
+  private static boolean takesNumbers(SlotType type) {
+    return switch (type) {
+      case Operand operand -> operand.number() != null;
+      case Rule rule ->
+          rule.variants().stream()
+              .anyMatch(it -> it.slots().stream().anyMatch(slot -> takesNumbers(slot.type())));
+    };
+  }
+
+  /** The text at a position; empty past either end, and a word's worth for a hole. */
+  private static String textAt(List<Spelling.Piece> pieces, int at) {
+    if (at < 0 || at >= pieces.size()) {
+      return "";
+    }
+    return pieces.get(at) instanceof Spelling.Text(String text) && !text.isBlank()
+        ? text.strip()
+        : "_";
+  }
+
+  private void noteNeighbours(String before, String after) {
+    parenthesesMeanMemory |= before.endsWith("(") && after.startsWith(")");
+    expressionsMayEndEarly |= !after.isEmpty() && ",()]}".indexOf(after.charAt(0)) < 0;
+  }
+
+  private Node addText(Node start, String text, @Nullable List<Integer> holes) {
+    Node node = start;
+    for (int at = 0; at < text.length(); at++) {
+      char c = text.charAt(at);
+      boolean startsWord = at == 0 || !isWord(text.charAt(at - 1));
+      var numeral = c >= '0' && c <= '9' && startsWord ? NUMERAL.matcher(text) : null;
+      if (holes != null && numeral != null && numeral.region(at, text.length()).lookingAt()) {
+        boolean hex = numeral.group(1) != null;
+        var exact = new Leaf.Exact(Long.parseLong(numeral.group(hex ? 1 : 2), hex ? 16 : 10));
+        Node from = node;
+        node = edge(from, exact, next -> from.expressions.add(new Expression(exact, next)));
+        holes.add(EXACT);
+        at = numeral.end() - 1;
+      } else if (!Character.isWhitespace(c)) {
+        node = node.add(fold(c));
+      } else if (separatesWords(text, at)) {
+        node.afterSpace = node.afterSpace == null ? new Node() : node.afterSpace;
+        node = node.afterSpace;
+      }
+    }
+    return node;
+  }
+
+  /** Space only matters between words, and a hole may hold one. */
+  private static boolean separatesWords(String text, int at) {
+    String after = text.substring(at).stripLeading();
+    return (at == 0 || isWord(text.charAt(at - 1))) && (after.isEmpty() || isWord(after.charAt(0)));
+  }
+
+  private Node edge(Node from, Object key, Consumer<Node> attach) {
+    return shared
+        .computeIfAbsent(from, _ -> new LinkedHashMap<>())
+        .computeIfAbsent(
+            key,
+            _ -> {
+              var next = new Node();
+              attach.accept(next);
+              return next;
+            });
+  }
+
+  private Node trieOf(SlotType type) {
+    Node start = tries.get(type);
+    if (start == null) {
+      start = new Node();
+      tries.put(type, start);
+      switch (type) {
+        case Rule rule -> addRule(start, rule);
+        case Operand operand -> {
+          for (Written way : operand.written()) {
+            addWritten(start, way);
+          }
+        }
+      }
+    }
+    return start;
+  }
+
+  private void addWritten(Node start, Written way) {
+    switch (way) {
+      case Written.Names names ->
+          names
+              .byBits()
+              .forEach(
+                  (bits, name) -> {
+                    Node end = addText(start, name, null);
+                    if (!end.leaves.contains(new Leaf.Name(bits))) {
+                      end.leaves.add(new Leaf.Name(bits));
+                    }
+                  });
+      case Written.Number number -> {
+        noteNeighbours(number.before().strip(), number.after().strip());
+        var next = new Node();
+        addText(start, number.before(), null)
+            .expressions
+            .add(new Expression(new Leaf.Number(number), next));
+        // The expression's own leaf stands for the operand, so its end adds none.
+        addText(next, number.after(), null).leaves.add(new Leaf.Number(number));
+      }
+    }
+  }
+}

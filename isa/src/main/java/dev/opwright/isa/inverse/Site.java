@@ -1,0 +1,6 @@
+package dev.opwright.isa.inverse;
+
+/** The address of an instruction, and of the one after it. */
+public record Site(long address, long next) {
+  public static final Site NOWHERE = new Site(0, 0);
+}

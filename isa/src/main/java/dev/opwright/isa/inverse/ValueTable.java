@@ -1,0 +1,51 @@
+package dev.opwright.isa.inverse;
+
+import dev.opwright.isa.behaviour.Expr;
+import dev.opwright.isa.behaviour.Formulas;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.OptionalLong;
+
+/** Inverts a function of a small field by trying every field once. */
+final class ValueTable implements Strategy {
+  static final int MAX_BITS = 18;
+
+  private final Map<Long, Integer> fields = new HashMap<>();
+
+  ValueTable(Access access) {
+    Expr preference = access.preference();
+    for (int field = 0; field < 1 << access.width(); field++) {
+      if (access.allows(field)) {
+        fields.merge(
+            access.at(field, Site.NOWHERE),
+            field,
+            (old, added) -> preference != null && beats(preference, added, old) ? added : old);
+      }
+    }
+  }
+
+  static boolean suits(Access access) {
+    return access.width() <= MAX_BITS && !Formulas.usesAddress(access.function());
+  }
+
+  private static boolean beats(Expr preference, int field, int other) {
+    return Long.compareUnsigned(
+            Formulas.evaluate(preference, field, 0, 0), Formulas.evaluate(preference, other, 0, 0))
+        < 0;
+  }
+
+  @Override
+  public long guess(long value, Site site) {
+    return fields.getOrDefault(value, 0);
+  }
+
+  Neighbours neighbours(long signBit) {
+    // Flipping the top bit makes a signed sort an unsigned one.
+    long[] keys = fields.keySet().stream().mapToLong(it -> it ^ signBit ^ Long.MIN_VALUE).toArray();
+    Arrays.sort(keys);
+    return keys.length == 0
+        ? (_, _) -> OptionalLong.empty()
+        : Neighbours.in(keys.length - 1, index -> keys[(int) index] ^ Long.MIN_VALUE);
+  }
+}

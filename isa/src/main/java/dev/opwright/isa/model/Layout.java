@@ -1,0 +1,69 @@
+package dev.opwright.isa.model;
+
+import dev.opwright.isa.model.Chunk.Bits;
+import dev.opwright.isa.state.Memory;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Turns an instruction's bits into stored bytes. The bits are cut into words wherever a chunk ends
+ * on a multiple of the unit, and each word is stored in the memory's byte order.
+ */
+public record Layout(Memory code, int unitBits) {
+  /** The bytes of the shortest instruction word. */
+  public int unitBytes() {
+    return unitBits / code.cellBits() * code.cellBytes();
+  }
+
+  /** The words of an instruction, each with its highest bit first. */
+  public List<Bits> words(Variant instruction) {
+    var words = new ArrayList<Bits>();
+    var pending = new ArrayList<Chunk>();
+    int width = 0;
+    for (Chunk chunk : instruction.group("")) {
+      pending.add(chunk);
+      width += ((Bits) chunk).width();
+      if (width % unitBits == 0) {
+        words.add(Bits.join(pending));
+        pending.clear();
+      }
+    }
+    return words;
+  }
+
+  /** The bits in the order of stored bytes, each byte's highest first. Padding is ignored bits. */
+  public Bits stored(Variant instruction) {
+    var stored = new ArrayList<Bits>();
+    for (Bits word : words(instruction)) {
+      int bytes = word.width() / code.cellBits() * code.cellBytes();
+      int[] sources = new int[bytes * 8];
+      for (int at = 0; at < sources.length; at++) {
+        int bit = bitAt(at, bytes);
+        sources[at] = bit < 0 ? Bits.IGNORED : word.at(word.width() - 1 - bit);
+      }
+      stored.add(new Bits(sources));
+    }
+    return Bits.join(stored);
+  }
+
+  /** The value of the word that is stored in {@code count} bytes from {@code offset}. */
+  public long wordAt(byte[] bytes, int offset, int count) {
+    long word = 0;
+    for (int at = 0; at < count * 8; at++) {
+      int bit = bitAt(at, count);
+      if (bit >= 0) {
+        word |= (long) (bytes[offset + at / 8] >> (7 - at % 8) & 1) << bit;
+      }
+    }
+    return word;
+  }
+
+  /** Which bit of a word is stored at a position, or -1 for padding. */
+  private int bitAt(int position, int wordBytes) {
+    int significance = code.bigEndian() ? wordBytes - 1 - position / 8 : position / 8;
+    int inCell = significance % code.cellBytes() * 8 + 7 - position % 8;
+    return inCell >= code.cellBits()
+        ? -1
+        : significance / code.cellBytes() * code.cellBits() + inCell;
+  }
+}

@@ -1,0 +1,39 @@
+package dev.opwright.isa.tree;
+
+import dev.opwright.passes.PostWalk;
+import dev.opwright.passes.Rewrite;
+import dev.opwright.passes.Tree;
+import dev.opwright.passes.Walk;
+import java.util.ArrayList;
+import java.util.List;
+
+/** One tree of tests per rule. Calls name rules by their position here. */
+public record DecisionTree(
+    List<Grammar.Call> roots, List<Branch.Rule> rules, List<Grammar.Format> formats) {
+  static final Tree<Branch> BRANCHES = Tree.ofNodes();
+  static final PostWalk<Branch> BOTTOM_UP = Walk.post(BRANCHES);
+
+  /** The variants of a rule, in the order in which its tree tries them. */
+  public List<Alternative> inOrder(int rule) {
+    var found = new ArrayList<Alternative>();
+    for (Branch node : BOTTOM_UP.nodes(rules.get(rule))) {
+      if (node instanceof Branch.Variant leaf) {
+        found.add(leaf.alternative());
+      }
+    }
+    return found;
+  }
+
+  DecisionTree withRules(List<Branch.Rule> others) {
+    return new DecisionTree(roots, List.copyOf(others), formats);
+  }
+
+  /** Applies a rewrite to every node, children first. */
+  DecisionTree rewrite(Rewrite<Branch> rewrite) {
+    var changed = new ArrayList<Branch.Rule>();
+    for (Branch.Rule rule : rules) {
+      changed.add((Branch.Rule) BOTTOM_UP.rewrite(rule, rewrite));
+    }
+    return withRules(changed);
+  }
+}

@@ -1,0 +1,130 @@
+package dev.opwright.isa.tree;
+
+import dev.opwright.diagnostics.Diagnostic;
+import dev.opwright.diagnostics.Diagnostics;
+import dev.opwright.diagnostics.Suggestions;
+import dev.opwright.isa.IsaCode;
+import dev.opwright.isa.tree.Grammar.Element;
+import dev.opwright.isa.tree.Grammar.Name;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.IntFunction;
+
+/** The passes that only look at a grammar. */
+record GrammarChecks(Diagnostics findings, Pipeline.Settings settings) {
+  void detectUnusedRules(Grammar grammar) {
+    if (settings.allowUnusedRules() || grammar.roots().isEmpty()) {
+      return;
+    }
+    List<Integer> roots = grammar.roots().stream().map(Grammar.Call::rule).toList();
+    BitSet reached = reach(roots, rule -> callees(grammar.rules().get(rule), false));
+    for (int rule = 0; rule < grammar.rules().size(); rule++) {
+      Name name = grammar.rules().get(rule).names().getFirst();
+      if (!reached.get(rule)) {
+        findings.add(
+            Diagnostic.at(
+                    IsaCode.UNUSED_RULE,
+                    name.span(),
+                    "no instruction uses rule `" + name.text() + "`")
+                .withHelp("use it or remove it"));
+      }
+    }
+  }
+
+  void checkSemantics(Grammar grammar) {
+    List<List<Integer>> leftmost = grammar.rules().stream().map(it -> callees(it, true)).toList();
+    for (int index = 0; index < grammar.rules().size(); index++) {
+      Grammar.Rule rule = grammar.rules().get(index);
+      rule.variants().forEach(this::checkLengths);
+      if (reach(leftmost.get(index), leftmost::get).get(index)) {
+        findings.add(
+            Diagnostic.at(
+                    IsaCode.RECURSION,
+                    rule.names().getFirst().span(),
+                    "rule `" + rule.name() + "` calls itself before it has read any bits")
+                .withHelp("put a constant before the recursive call"));
+      }
+    }
+    checkFormats(grammar);
+  }
+
+  private void checkLengths(Grammar.Variant variant) {
+    for (int at = 0; at < variant.elements().size() - 1; at++) {
+      if (variant.elements().get(at) instanceof Element.Subrule subrule && subrule.length() == 0) {
+        Name name = subrule.call().name();
+        findings.add(
+            Diagnostic.at(
+                    IsaCode.SUBRULE_LENGTH,
+                    name.span(),
+                    "`" + name.text() + "` has no length, but more bits follow it")
+                .withHelp("give it a length, as in " + name.text() + "(8), or move it to the end"));
+      }
+    }
+  }
+
+  private void checkFormats(Grammar grammar) {
+    var returning = new HashSet<String>();
+    for (Grammar.Rule rule : grammar.rules()) {
+      if (rule.variants().stream()
+          .anyMatch(it -> !(it.returns() instanceof Grammar.Returns.Nothing))) {
+        rule.names().forEach(name -> returning.add(name.text()));
+      }
+    }
+    var seen = new HashMap<Set<String>, Grammar.Format>();
+    for (Grammar.Format format : grammar.formats()) {
+      Grammar.Format earlier = seen.putIfAbsent(FormatReach.keysOf(format), format);
+      if (earlier != null) {
+        findings.add(
+            Diagnostic.at(IsaCode.FORMAT, format.span(), "two formats have the same set of values")
+                .with(earlier.span(), "the other format")
+                .withHelp("remove one of them"));
+      }
+      for (Name key : format.keys()) {
+        if (!returning.contains(key.text())) {
+          findings.add(
+              Diagnostic.at(
+                      IsaCode.FORMAT, key.span(), "no rule `" + key.text() + "` returns a value")
+                  .withHelp(
+                      Suggestions.didYouMean(key.text(), returning, "remove it from the format")));
+        }
+      }
+    }
+  }
+
+  /** The rules that a rule calls; if {@code leftmost}, only those before it has read any bit. */
+  private static List<Integer> callees(Grammar.Rule rule, boolean leftmost) {
+    var callees = new ArrayList<Integer>();
+    for (Grammar.Variant variant : rule.variants()) {
+      for (Element element : variant.elements()) {
+        switch (element) {
+          case Element.Subrule subrule -> callees.add(subrule.call().rule());
+          case Element.Gathered gathered -> callees.add(gathered.call().rule());
+          case Element.Pattern _ -> {}
+        }
+        if (leftmost) {
+          break;
+        }
+      }
+    }
+    callees.removeIf(callee -> callee == Grammar.UNBOUND);
+    return callees;
+  }
+
+  private static BitSet reach(List<Integer> starts, IntFunction<List<Integer>> callees) {
+    var reached = new BitSet();
+    var pending = new ArrayDeque<>(starts);
+    while (!pending.isEmpty()) {
+      int rule = pending.pop();
+      if (!reached.get(rule)) {
+        reached.set(rule);
+        pending.addAll(callees.apply(rule));
+      }
+    }
+    return reached;
+  }
+}

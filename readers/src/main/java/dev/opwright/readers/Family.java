@@ -1,0 +1,73 @@
+package dev.opwright.readers;
+
+import dev.opwright.diagnostics.Diagnostic;
+import dev.opwright.diagnostics.Diagnostics;
+import dev.opwright.diagnostics.Refusal;
+import dev.opwright.diagnostics.Source;
+import dev.opwright.isa.IsaCode;
+import dev.opwright.readers.isa.IsaParser;
+import dev.opwright.readers.syntax.DescriptionFile;
+import dev.opwright.readers.syntax.Term;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** A description's file with all that it extends: each once, and each after its parents. */
+final class Family {
+  private static final int MAX_GENERATIONS = 64;
+
+  private final Diagnostics findings;
+  private final List<DescriptionFile> files = new ArrayList<>();
+  private final Set<String> seen = new HashSet<>();
+  private final Set<String> underWay = new HashSet<>();
+
+  private Family(Diagnostics findings) {
+    this.findings = findings;
+  }
+
+  /** Empty if a file is missing, since every use of its names would be a further error. */
+  static List<DescriptionFile> of(Source source, Diagnostics findings) {
+    var family = new Family(findings);
+    try {
+      family.add(source);
+      return family.files;
+    } catch (Refusal refusal) {
+      findings.addAll(refusal.findings());
+      return List.of();
+    }
+  }
+
+  private void add(Source source) {
+    String identity = Locator.identity(source);
+    if (!seen.add(identity)) {
+      return;
+    }
+    underWay.add(identity);
+    DescriptionFile file = IsaParser.parse(source, findings);
+    for (Term.Text name : file.parents()) {
+      Source parent = Locator.parent(name.text(), source);
+      if (parent == null) {
+        throw new Refusal(
+            Diagnostic.at(
+                    IsaCode.UNKNOWN_DESCRIPTION,
+                    name.span(),
+                    "there is no description `" + name.text() + "`")
+                .withHelp(Locator.remedy(name.text())));
+      }
+      if (underWay.contains(Locator.identity(parent)) || underWay.size() == MAX_GENERATIONS) {
+        throw new Refusal(
+            Diagnostic.at(
+                    IsaCode.RECURSION,
+                    name.span(),
+                    "descriptions extend each other in a circle, or over "
+                        + MAX_GENERATIONS
+                        + " deep")
+                .withHelp("break the chain here"));
+      }
+      add(parent);
+    }
+    underWay.remove(identity);
+    files.add(file);
+  }
+}

@@ -1,0 +1,97 @@
+package dev.opwright.readers;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.opwright.diagnostics.Diagnostic;
+import dev.opwright.diagnostics.Refusal;
+import dev.opwright.diagnostics.Source;
+import dev.opwright.diagnostics.Suggestions;
+import dev.opwright.isa.IsaCode;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the text of a description. */
+public final class Locator {
+  /** The descriptions that come with Opwright. */
+  public static final List<String> BUNDLED =
+      List.of("z80", "6502", "rv32i", "rv32im", "rv32imc", "rv64im", "rv64imc");
+
+  /** What the name of a bundled source starts with; no path does. */
+  private static final String BUNDLED_MARK = "<bundled>/";
+
+  private Locator() {}
+
+  /**
+   * A bundled description, or else a file.
+   *
+   * @throws Refusal if there is neither
+   */
+  public static Source find(String nameOrPath) {
+    Source found = bundled(nameOrPath);
+    if (found != null) {
+      return found;
+    }
+    Path file = pathOf(nameOrPath);
+    if (file == null || !(Files.exists(file) || nameOrPath.contains("."))) {
+      throw new Refusal(
+          Diagnostic.ofBuild(
+                  IsaCode.UNKNOWN_DESCRIPTION, "there is no description `" + nameOrPath + "`")
+              .withHelp(remedy(nameOrPath)));
+    }
+    return Source.read(file);
+  }
+
+  /** What {@code child} extends: a file beside it, or else a bundled description. */
+  static @Nullable Source parent(String name, Source child) {
+    Path own = child.name().startsWith(BUNDLED_MARK) ? null : pathOf(child.name());
+    if (own != null && pathOf(name) != null) {
+      for (Path file : List.of(own.resolveSibling(name), own.resolveSibling(name + ".isa"))) {
+        if (Files.isRegularFile(file)
+            && !(name.equals(name.replace(".", "")) && file.equals(own))) {
+          return Source.read(file);
+        }
+      }
+    }
+    return bundled(name);
+  }
+
+  /** The same for every way of naming one file. */
+  static String identity(Source source) {
+    Path file = source.name().startsWith(BUNDLED_MARK) ? null : pathOf(source.name());
+    return file == null ? source.name() : file.toAbsolutePath().normalize().toString();
+  }
+
+  static String remedy(String name) {
+    return Suggestions.didYouMean(
+        name, BUNDLED, "give a file's path, or one of " + String.join(", ", BUNDLED));
+  }
+
+  private static @Nullable Path pathOf(String text) {
+    try {
+      return Path.of(text);
+    } catch (InvalidPathException _) {
+      return null;
+    }
+  }
+
+  private static @Nullable Source bundled(String name) {
+    if (!name.chars().allMatch(c -> Character.isLetterOrDigit(c) || c == '_' || c == '-')) {
+      return null;
+    }
+    String file = name.toLowerCase(Locale.ROOT) + ".isa";
+    try (InputStream in = Locator.class.getResourceAsStream("bundled/" + file)) {
+      return in == null
+          ? null
+          : Source.of(BUNDLED_MARK + file, new String(in.readAllBytes(), UTF_8));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

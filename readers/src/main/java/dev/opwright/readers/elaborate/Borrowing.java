@@ -1,0 +1,203 @@
+package dev.opwright.readers.elaborate;
+
+import dev.opwright.diagnostics.Span;
+import dev.opwright.isa.IsaCode;
+import dev.opwright.isa.behaviour.Expr;
+import dev.opwright.isa.behaviour.Exprs;
+import dev.opwright.isa.behaviour.Meaning;
+import dev.opwright.isa.behaviour.Stmt;
+import dev.opwright.isa.decode.Form;
+import dev.opwright.isa.decode.Forms;
+import dev.opwright.isa.decode.RuleForms;
+import dev.opwright.isa.encode.Candidate;
+import dev.opwright.isa.encode.Literals;
+import dev.opwright.isa.encode.Match;
+import dev.opwright.isa.encode.Matcher;
+import dev.opwright.isa.inverse.Inverse;
+import dev.opwright.isa.inverse.Site;
+import dev.opwright.isa.model.Layout;
+import dev.opwright.isa.model.Operand;
+import dev.opwright.isa.model.Rule;
+import dev.opwright.isa.model.Written;
+import dev.opwright.readers.syntax.Template;
+import dev.opwright.readers.syntax.Term;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+
+/** Gives an instruction the behaviour of another, with its own operands' values put in. */
+final class Borrowing {
+  private final Rules rules;
+  private final Matcher matcher;
+
+  Borrowing(Rules rules, Rule lenders, Layout layout) {
+    this.rules = rules;
+    this.matcher =
+        new Matcher(
+            lenders, List.of(), new Forms(new RuleForms(lenders, layout)), layout.unitBytes());
+  }
+
+  Meaning meaning(Draft borrower, Template template) {
+    var slotAt = new HashMap<Integer, Integer>();
+    String text = sampleText(borrower, template, slotAt);
+    Match match = matcher.match(text, Set.of());
+    for (Candidate candidate : match == null ? List.<Candidate>of() : match.candidates()) {
+      Meaning lent = Objects.requireNonNull(candidate.form()).meaning();
+      if (match != null && lent != null) {
+        return new Loan(borrower, template.span(), text, match, candidate).rebind(lent, slotAt);
+      }
+    }
+    if (rules.terms.mistakes.findings.hasErrors()) {
+      throw new Mistakes.AlreadyReported();
+    }
+    throw Mistakes.at(
+        template.span(),
+        IsaCode.NO_SUCH_INSTRUCTION,
+        "no instruction with a behaviour of its own is written like this",
+        "name a real instruction, not an alias");
+  }
+
+  /**
+   * The text with a sample for each hole; {@code slotAt} gets the slot that starts at each offset.
+   */
+  private String sampleText(Draft borrower, Template template, Map<Integer, Integer> slotAt) {
+    var text = new StringBuilder();
+    for (Template.Part part : template.parts()) {
+      if (!(part instanceof Template.Hole hole)) {
+        text.append(((Template.Literal) part).text());
+        continue;
+      }
+      int slot = hole.value() instanceof Term.Name name ? borrower.holes.indexOf(name.text()) : -1;
+      if (slot < 0) {
+        text.append(Holes.constantText(hole, borrower.scope, rules));
+      } else if (borrower.holes.slots.get(slot).type() instanceof Operand operand) {
+        slotAt.put(text.length(), slot);
+        text.append(
+            operand.number() == null
+                    && operand.written().getFirst() instanceof Written.Names names
+                    && !names.byBits().isEmpty()
+                ? names.byBits().lastEntry().getValue()
+                : Literals.placeholder(0));
+      } else {
+        throw Mistakes.misuse(
+            hole.value().span(),
+            "only operands can be passed to a borrowed behaviour",
+            "put the behaviour in a function that both call");
+      }
+    }
+    return text.toString();
+  }
+
+  private record Loan(Draft borrower, Span span, String text, Match match, Candidate candidate) {
+    Meaning rebind(Meaning lent, Map<Integer, Integer> slotAt) {
+      Form form = Objects.requireNonNull(candidate.form());
+      int[] own = new int[form.operandCount()];
+      long[] fixed = new long[own.length];
+      var unplaced = new HashMap<>(slotAt);
+      Meaning code = lent;
+      for (int slot = 0; slot < own.length; slot++) {
+        Operand operand = form.operand(slot);
+        int argument = argumentFor(slot);
+        int start =
+            argument < 0 ? candidate.nameStart(slot) : match.arguments().get(argument).start();
+        Integer passed = unplaced.remove(start);
+        own[slot] = passed == null ? -1 : passed;
+        if (passed == null) {
+          fixed[slot] = argument < 0 ? candidate.namedBits(slot) : encoded(operand, argument);
+          Expr bits = Exprs.constant(operand.width(), fixed[slot]);
+          code = code.bind(slot, operand.meaning().withSlots(same -> same, _ -> bits));
+        } else {
+          checkPassed(borrower.holes.slots.get(passed).operand(), operand, slot, lent);
+        }
+      }
+      if (!unplaced.isEmpty()) {
+        throw Mistakes.misuse(
+            span,
+            "each hole must stand for a whole operand of the other instruction",
+            "put the behaviour in a function that both call");
+      }
+      return withOwnCycles(
+          code.withSlots(slot -> own[slot], leaf -> field((Expr.Field) leaf, own, fixed)));
+    }
+
+    private int argumentFor(int slot) {
+      for (int at = 0; at < candidate.targets().size(); at++) {
+        if (candidate.targets().get(at) instanceof Candidate.Target.Slot it && it.slot() == slot) {
+          return at;
+        }
+      }
+      return -1;
+    }
+
+    private long encoded(Operand operand, int argument) {
+      Written.Number number = ((Candidate.Target.Slot) candidate.targets().get(argument)).number();
+      long value = Literals.values(text, match, _ -> 0)[argument];
+      Inverse inverse = Inverse.ofText(operand, number);
+      return inverse
+          .encode(value, Site.NOWHERE)
+          .orElseThrow(
+              () ->
+                  Mistakes.misuse(
+                      span,
+                      inverse.whyNot(value, Site.NOWHERE, number.style()),
+                      "use a legal value"));
+    }
+
+    private void checkPassed(Operand passed, Operand taken, int slot, Meaning lent) {
+      if (passed.valueType().width() != taken.valueType().width()) {
+        throw Mistakes.at(
+            span,
+            IsaCode.WIDTH,
+            "%s is %s, but it stands for %s, which is %s"
+                .formatted(passed, passed.valueType(), taken, taken.valueType()),
+            "cast its value in its declaration");
+      }
+      boolean assigned =
+          Stmt.all(lent.prepare()).stream()
+              .anyMatch(
+                  it ->
+                      it instanceof Stmt.Use use
+                          && use.slot() == slot
+                          && use.phase() == Stmt.Use.Phase.WRITE);
+      if (assigned && passed.meaning().write() == null) {
+        throw Mistakes.misuse(
+            span,
+            "the other instruction assigns to " + passed + ", which is only a value",
+            "pass a register");
+      }
+    }
+
+    private Expr field(Expr.Field field, int[] own, long[] fixed) {
+      int slot = own[field.slot()];
+      if (slot >= 0 && borrower.holes.slots.get(slot).type().width() != field.width()) {
+        throw Mistakes.misuse(
+            span,
+            "the other instruction uses an operand's raw bits, which differ here",
+            "write this behaviour out");
+      }
+      return slot < 0
+          ? Exprs.constant(field.width(), fixed[field.slot()])
+          : new Expr.Field(slot, field.width());
+    }
+
+    /** A constant count of its own replaces the one that the lender declares. */
+    private Meaning withOwnCycles(Meaning code) {
+      List<Stmt> cycles = borrower.ownCode().prepare();
+      if (cycles.size() > 1) {
+        throw Mistakes.misuse(
+            span,
+            "an instruction that borrows can only have a constant count of cycles",
+            "write this behaviour out");
+      }
+      var body = new ArrayList<>(code.prepare());
+      if (!cycles.isEmpty() && !body.isEmpty() && body.getFirst() instanceof Stmt.Cycles) {
+        body.removeFirst();
+      }
+      body.addAll(0, cycles);
+      return Meaning.of(body, code.locals());
+    }
+  }
+}

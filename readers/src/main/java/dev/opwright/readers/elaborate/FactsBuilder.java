@@ -1,0 +1,103 @@
+package dev.opwright.readers.elaborate;
+
+import dev.opwright.diagnostics.Span;
+import dev.opwright.isa.behaviour.Behaviour;
+import dev.opwright.isa.behaviour.Expr;
+import dev.opwright.isa.behaviour.Meaning;
+import dev.opwright.isa.behaviour.Type;
+import dev.opwright.isa.model.Description;
+import dev.opwright.isa.model.Section;
+import dev.opwright.isa.model.Section.Fact;
+import dev.opwright.readers.syntax.Declaration;
+import dev.opwright.readers.syntax.Statement;
+import dev.opwright.readers.syntax.Term;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Builds hooks, interrupts and sections. A later one of the same name or key replaces an earlier.
+ */
+final class FactsBuilder {
+  private final Terms terms;
+  private final Map<String, Behaviour> hooks = new LinkedHashMap<>();
+  private final Map<String, Description.Interrupt> interrupts = new LinkedHashMap<>();
+  private final Map<String, Section> sections = new LinkedHashMap<>();
+
+  FactsBuilder(Terms terms) {
+    this.terms = terms;
+  }
+
+  Description.Events events() {
+    return new Description.Events(hooks, List.copyOf(interrupts.values()));
+  }
+
+  Map<String, Section> sections() {
+    return sections;
+  }
+
+  void add(Declaration.Hook hook, Scope scope) {
+    hooks.put(hook.event().text(), behaviour(hook.body(), scope));
+  }
+
+  void add(Declaration.Interrupt declared, Scope scope) {
+    Term test = declared.condition();
+    Expr condition =
+        terms.formula(test.span(), true, code -> terms.fit(test, Type.BIT, scope, code));
+    String name = declared.name().text();
+    interrupts.put(
+        name, new Description.Interrupt(name, condition, behaviour(declared.body(), scope)));
+  }
+
+  void add(Declaration.Section declared, Scope scope) {
+    var entries =
+        new LinkedHashMap<>(sections.getOrDefault(declared.title(), Section.EMPTY).entries());
+    for (Declaration.Entry entry : declared.entries()) {
+      terms.mistakes.succeeds(
+          () ->
+              entries.put(
+                  entry.key().text(), new Section.Entry(entry.key().span(), facts(entry, scope))));
+    }
+    sections.put(declared.title(), new Section(entries));
+  }
+
+  private Behaviour behaviour(Statement.Block block, Scope scope) {
+    var code = new Code();
+    terms.statements.run(block, scope, code);
+    return Meaning.of(code.statements(), code.locals()).reading();
+  }
+
+  private List<Fact> facts(Declaration.Entry entry, Scope scope) {
+    if (entry.code() != null) {
+      return List.of(new Fact.Code(behaviour(entry.code(), scope)));
+    }
+    var facts = new ArrayList<Fact>();
+    for (Term term : entry.values()) {
+      if (term instanceof Term.Index(Span span, Term of, Term.Range range, _)
+          && terms.constant(of, scope) instanceof Value.File
+          && terms.constant(range, scope) instanceof Value.Items(var indices)) {
+        indices.forEach(
+            index -> facts.add(fact(new Term.Index(span, of, index.term(), null), scope)));
+      } else {
+        facts.add(fact(term, scope));
+      }
+    }
+    return facts;
+  }
+
+  private Fact fact(Term term, Scope scope) {
+    var code = new Code();
+    Span span = term.span();
+    return switch (Conversions.asPlace(terms.evaluate(term, scope, code))) {
+      case Value.Text(String text) -> new Fact.Text(text);
+      case Value.Space space -> new Fact.Text(space.memory().name());
+      case Value.Place place -> new Fact.State(StateBuilder.named(span.text(), place, span, code));
+      case Value.Bits bits when !(bits.expr() instanceof Expr.Const) ->
+          new Fact.State(
+              StateBuilder.named(
+                  span.text(), new Value.Place(bits.type(), _ -> bits.expr(), null), span, code));
+      case Value other -> new Fact.Number(Conversions.integer(other, span).longValue());
+    };
+  }
+}

@@ -1,0 +1,127 @@
+package dev.opwright.readers.elaborate;
+
+import dev.opwright.diagnostics.Diagnostic;
+import dev.opwright.diagnostics.Span;
+import dev.opwright.isa.IsaCode;
+import dev.opwright.readers.syntax.Declaration;
+import dev.opwright.readers.syntax.Term;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The top-level names. Each is worked out when first used, so order does not matter, and what an
+ * extending file redefines also holds within the files that it extends.
+ */
+final class Globals {
+  private record Entry(Declaration.Named declaration, int file) {}
+
+  private final Mistakes mistakes;
+  private final Function<Declaration.Named, Value> define;
+  private final boolean incomplete;
+  private final Map<String, Entry> entries = new LinkedHashMap<>();
+  private final Map<String, Value> values = new HashMap<>();
+  private final Set<String> underWay = new HashSet<>();
+
+  Globals(Mistakes mistakes, Function<Declaration.Named, Value> define) {
+    this.mistakes = mistakes;
+    this.define = define;
+    this.incomplete = mistakes.findings.hasErrors();
+  }
+
+  /** Adds a declaration from the file of that position; later files win. */
+  void declare(Declaration.Named declaration, int file) {
+    Term.Name name = declaration.name();
+    Entry earlier = entries.get(name.text());
+    if (earlier != null && earlier.file == file) {
+      mistakes.findings.add(
+          Diagnostic.at(IsaCode.DUPLICATE, name.span(), "`" + name.text() + "` is defined twice")
+              .with(earlier.declaration.name().span(), "first defined here")
+              .withHelp("rename one of them"));
+    } else if (earlier == null || earlier.file < file) {
+      entries.put(name.text(), new Entry(declaration, file));
+    }
+  }
+
+  @Nullable Value find(Term.Name name) {
+    Value value = values.get(name.text());
+    Entry entry = entries.get(name.text());
+    if (value != null || entry == null) {
+      return value;
+    }
+    if (!underWay.add(name.text())) {
+      throw Mistakes.at(
+          name.span(),
+          IsaCode.RECURSION,
+          "`" + name.text() + "` is defined in terms of itself",
+          "break the cycle");
+    }
+    value = mistakes.attempt(() -> define.apply(entry.declaration));
+    value = value == null ? new Value.Broken() : value;
+    underWay.remove(name.text());
+    values.put(name.text(), value);
+    return value;
+  }
+
+  /** Whether a name is declared as something that can be called, or that can be a type. */
+  boolean declaresCallable(String name) {
+    Entry entry = entries.get(name);
+    return entry != null
+        && switch (entry.declaration) {
+          case Declaration.Function _,
+              Declaration.Constant _,
+              Declaration.Operand _,
+              Declaration.Rule _ ->
+              true;
+          default -> false;
+        };
+  }
+
+  boolean declaresFormat(String name) {
+    Entry entry = entries.get(name);
+    return entry != null && entry.declaration instanceof Declaration.Format;
+  }
+
+  /** What to throw for a name that nothing defines. */
+  RuntimeException unknown(Term.Name name, String remedy) {
+    // After a syntax error the name may be that of the declaration that was lost.
+    if (incomplete && declaredInText(name)) {
+      return new Mistakes.AlreadyReported();
+    }
+    return Mistakes.at(
+        name.span(), IsaCode.UNKNOWN_NAME, "`" + name.text() + "` is not defined", remedy);
+  }
+
+  private static boolean declaredInText(Term.Name name) {
+    return java.util.regex.Pattern.compile(
+            "(?m)^\\s*\\w+ +(?:\\w+,? +){0,20}"
+                + java.util.regex.Pattern.quote(name.text())
+                + "\\b")
+        .matcher(name.span().source().text())
+        .find();
+  }
+
+  Set<String> names() {
+    return entries.keySet();
+  }
+
+  /** The declarations in force, by file and then by place. */
+  List<Declaration.Named> declarations() {
+    var sorted = new ArrayList<>(entries.values());
+    sorted.sort(Comparator.comparingInt(Entry::file));
+    return sorted.stream().map(Entry::declaration).toList();
+  }
+
+  Map<String, Span> places() {
+    var places = new LinkedHashMap<String, Span>();
+    entries.forEach((name, entry) -> places.put(name, entry.declaration.name().span()));
+    return places;
+  }
+}

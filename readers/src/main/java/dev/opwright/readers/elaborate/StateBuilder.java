@@ -1,0 +1,202 @@
+package dev.opwright.readers.elaborate;
+
+import dev.opwright.diagnostics.Span;
+import dev.opwright.isa.IsaCode;
+import dev.opwright.isa.behaviour.Expr;
+import dev.opwright.isa.behaviour.Exprs;
+import dev.opwright.isa.behaviour.Type;
+import dev.opwright.isa.model.Description;
+import dev.opwright.isa.model.Place;
+import dev.opwright.isa.state.Counter;
+import dev.opwright.isa.state.Memory;
+import dev.opwright.isa.state.Register;
+import dev.opwright.readers.syntax.Declaration;
+import dev.opwright.readers.syntax.Statement;
+import dev.opwright.readers.syntax.Term;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Builds memories, registers, views and the counter. */
+final class StateBuilder {
+  private static final int MAX_FILE = 65_536;
+  private static final int MAX_SLOTS = 1 << 20;
+
+  private final Terms terms;
+  private final List<Memory> memories = new ArrayList<>();
+  private final List<Register> registers = new ArrayList<>();
+  private @Nullable Counter counter;
+  private int slots;
+
+  StateBuilder(Terms terms) {
+    this.terms = terms;
+  }
+
+  Value memory(Declaration.Memory declared) {
+    Type cell = terms.type(declared.cell(), Scope.EMPTY);
+    int addressBits = terms.type(declared.address(), Scope.EMPTY).width();
+    var memory =
+        new Memory(
+            declared.name().text(),
+            memories.size(),
+            cell.width(),
+            addressBits,
+            declared.order(),
+            declared.ports());
+    memories.add(memory);
+    return new Value.Space(memory, cell);
+  }
+
+  Value register(Declaration.State declared) {
+    Type type = terms.type(declared.type(), Scope.EMPTY);
+    Term size = declared.count();
+    int count =
+        size == null ? 1 : terms.within(size, Scope.EMPTY, 1, MAX_FILE, "number of registers");
+    Map<Integer, Long> hardwired = hardwired(declared, type, count);
+    var register =
+        new Register(
+            declared.name().text(),
+            type.width(),
+            count,
+            size != null,
+            slots,
+            hardwired,
+            declared.kind());
+    if (slots + register.slots() > MAX_SLOTS) {
+      throw Mistakes.at(
+          declared.name().span(),
+          IsaCode.TOO_COMPLEX,
+          "there are over " + MAX_SLOTS + " registers",
+          "describe large files as memories");
+    }
+    slots += register.slots();
+    registers.add(register);
+    return size != null
+        ? new Value.File(register, type)
+        : Places.register(register, Exprs.FALSE, type);
+  }
+
+  private Map<Integer, Long> hardwired(Declaration.State declared, Type type, int count) {
+    var values = new HashMap<Integer, Long>();
+    String name = declared.name().text();
+    for (Statement statement : declared.hardwired()) {
+      if (!(statement instanceof Statement.Assign(Term target, _, Term value, _))
+          || !(declared.count() != null && target instanceof Term.Index it ? it.of() : target)
+              .span()
+              .text()
+              .equals(name)) {
+        throw Mistakes.misuse(
+            declared.name().span(),
+            "this block may only fix elements of `" + name + "`",
+            "write " + name + "[0] = 0");
+      }
+      int index =
+          target instanceof Term.Index it
+              ? terms.within(it.index(), Scope.EMPTY, 0, count - 1, "index")
+              : 0;
+      var number = Conversions.integer(terms.constant(value, Scope.EMPTY), value.span());
+      values.put(
+          index, ((Expr.Const) Conversions.constant(number, type.width(), value.span())).value());
+    }
+    return Map.copyOf(values);
+  }
+
+  Value counter(Declaration.Counter declared) {
+    Term.Name name = declared.name();
+    if (counter != null) {
+      throw Mistakes.at(
+          name.span(),
+          IsaCode.DUPLICATE,
+          "there is a counter already, `" + counter.name() + "`",
+          "keep one");
+    }
+    Memory code = firstMemory();
+    if (declared.memory() != null) {
+      Value space = terms.constant(declared.memory(), Scope.EMPTY);
+      if (!(space instanceof Value.Space it)) {
+        throw Conversions.notA("a memory", space, declared.memory().span());
+      }
+      code = it.memory();
+    }
+    int width = terms.type(declared.type(), Scope.EMPTY).width();
+    counter = new Counter(name.text(), width, code != null ? code : implicitMemory(width));
+    return new Value.ProgramCounter(counter);
+  }
+
+  private @Nullable Memory firstMemory() {
+    for (Declaration.Named declared : terms.globals.declarations()) {
+      if (declared instanceof Declaration.Memory memory && !memory.ports()) {
+        return ((Value.Space) terms.constant(memory.name(), Scope.EMPTY)).memory();
+      }
+    }
+    return null;
+  }
+
+  /** A description that only gives syntax and bits need not declare a memory: it has bytes. */
+  private Memory implicitMemory(int addressBits) {
+    var memory =
+        new Memory("memory", memories.size(), 8, addressBits, ByteOrder.LITTLE_ENDIAN, false);
+    memories.add(memory);
+    return memory;
+  }
+
+  /** The counter; if none is declared, one as wide as the first memory's addresses. */
+  Counter counter() {
+    for (Declaration.Named declared : terms.globals.declarations()) {
+      if (counter == null && declared instanceof Declaration.Counter) {
+        terms.constant(declared.name(), Scope.EMPTY);
+      }
+    }
+    if (counter == null) {
+      Memory first = firstMemory();
+      Memory code = first != null ? first : implicitMemory(32);
+      counter = new Counter("pc", code.addressBits(), code);
+    }
+    return counter;
+  }
+
+  /** A view is evaluated at each use, because it may select by the state of that moment. */
+  Value view(Declaration.View view) {
+    Span span = view.place().span();
+    var trial = new Code();
+    Value sample = Conversions.asPlace(terms.evaluate(view.place(), Scope.EMPTY, trial));
+    boolean assignable = sample instanceof Value.Place place && place.write() != null;
+    Type type =
+        view.type() != null
+            ? terms.type(view.type(), Scope.EMPTY)
+            : Conversions.bits(sample, span, trial).type();
+    Conversions.fit(sample, type, span, trial);
+    return new Value.Place(
+        type,
+        code -> terms.fit(view.place(), type, Scope.EMPTY, code),
+        assignable
+            ? (code, value) ->
+                Conversions.write(
+                    Conversions.place(terms.evaluate(view.place(), Scope.EMPTY, code), span),
+                    value,
+                    code)
+            : null);
+  }
+
+  Description.State build() {
+    var views = new ArrayList<Place>();
+    for (Declaration.Named declared : terms.globals.declarations()) {
+      if ((declared instanceof Declaration.View || declared instanceof Declaration.Accessors)
+          && terms.globals.find(declared.name()) instanceof Value.Place place) {
+        terms.mistakes.succeeds(
+            () ->
+                views.add(
+                    named(declared.name().text(), place, declared.name().span(), new Code())));
+      }
+    }
+    Counter own = counter();
+    return new Description.State(List.copyOf(memories), List.copyOf(registers), views, own);
+  }
+
+  static Place named(String name, Value.Place place, Span span, Code code) {
+    return new Place(name, place.type().width(), Places.meaning(place, place.type(), span, code));
+  }
+}
