@@ -33,7 +33,7 @@ record StandardFunctions(Site site, Standard name, Expression.Call call) {
       case CAP -> cap(expressions.value(argument(0), types.character));
       case CHR -> convert(expressions.whole(argument(0)), types.character);
       case ODD -> odd(expressions.whole(argument(0)));
-      case ORD -> ord(expressions.ordinal(argument(0)));
+      case ORD -> ord(site.conversions().asCharacter(expressions.value(argument(0))));
       case FLOAT -> convert(number(), types.real);
       case LFLOAT -> convert(number(), types.get(Standard.LONGREAL));
       case SFLOAT -> convert(number(), types.get(Standard.SHORTREAL));
@@ -162,6 +162,11 @@ record StandardFunctions(Site site, Standard name, Expression.Call call) {
   }
 
   private Term ord(Term term) {
+    // A small set gives its bits.
+    if (!(term.type() instanceof DataType.Ordinal
+        || (term.type() instanceof DataType.SetType set && set.isScalar()))) {
+      return expected("a value of an ordinal type", term.type());
+    }
     return term instanceof Term.Whole(BigInteger value, _)
         ? new Term.Whole(value, site.types().wholeConstant)
         : Conversions.converted(term, site.types().natural);

@@ -9,7 +9,7 @@ VAR
   file: Chars;
   line: CARDINAL32;
 
-PROCEDURE Start(count: INTEGER; vector: ADDRESS; finally: PROC; handlesExceptions: BOOLEAN);
+PROCEDURE Start(count: INTEGER32; vector: ADDRESS; finally: PROC; handlesExceptions: BOOLEAN);
 BEGIN
   argumentCount := count; arguments := vector; finalizer := finally; catching := handlesExceptions
 END Start;

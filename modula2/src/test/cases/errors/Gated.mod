@@ -1,0 +1,9 @@
+MODULE Gated;
+FROM SYSTEM IMPORT ADDRESS, TRANSFER;
+VAR
+  z: COMPLEX; (* E5016 *)
+  a, b: ADDRESS;
+BEGIN
+  z := z * z;
+  TRANSFER(a, b) (* E5016 *)
+END Gated.
