@@ -7,6 +7,9 @@ final class Commands {
   static final List<Entry> ALL =
       List.of(
           // One line a command.
+          new Entry("check", "CheckCommand"),
+          new Entry("explain", "ExplainCommand"),
+          new Entry("verify", "VerifyCommand"),
           new Entry("run", "RunCommand"),
           new Entry("compile", "CompileCommand"),
           new Entry("help", "HelpCommand"));

@@ -58,6 +58,15 @@ public record Layout(Memory code, int unitBits) {
     return word;
   }
 
+  /** One bit of the word that is stored in {@code count} bytes from {@code offset}. */
+  public int bitOfWord(byte[] bytes, int offset, int count, int bit) {
+    int at = 0;
+    while (bitAt(at, count) != bit) {
+      at++;
+    }
+    return bytes[offset + at / 8] >> (7 - at % 8) & 1;
+  }
+
   /** Which bit of a word is stored at a position, or -1 for padding. */
   private int bitAt(int position, int wordBytes) {
     int significance = code.bigEndian() ? wordBytes - 1 - position / 8 : position / 8;

@@ -1,0 +1,47 @@
+package dev.opwright.cli;
+
+import dev.opwright.isa.Processor;
+import dev.opwright.isa.tree.TreeText;
+import dev.opwright.isa.verify.DescriptionChecks;
+import dev.opwright.passes.Observer;
+import dev.opwright.readers.Descriptions;
+import dev.opwright.readers.Locator;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    description = "Checks a description, and reports all its mistakes.",
+    footer = "%nExample:%n  opwright check examples/mac.isa")
+final class CheckCommand extends Subcommand {
+  @Parameters(
+      paramLabel = "ISA",
+      description = "A bundled processor's name, or the path of a description.")
+  String isa = "";
+
+  @Option(names = "--dump", description = "Prints the decision tree after each pass.")
+  boolean dump;
+
+  @Override
+  int run(Terminal terminal) {
+    Observer observer =
+        dump
+            ? (pass, tree, _) -> terminal.out().print("== " + pass + "\n" + TreeText.of(tree))
+            : Observer.NONE;
+    Processor processor = Descriptions.read(Locator.find(isa), terminal.diagnostics(), observer);
+    if (processor != null) {
+      DescriptionChecks.thorough(processor, terminal.diagnostics());
+    }
+    if (processor == null || terminal.diagnostics().hasErrors()) {
+      return FINDINGS;
+    }
+    int variants =
+        processor.tree().roots().stream()
+            .mapToInt(it -> processor.tree().rules().get(it.rule()).alternatives().size())
+            .sum();
+    terminal
+        .out()
+        .println(processor.description().name() + ": " + variants + " instructions, no errors");
+    return SUCCESS;
+  }
+}

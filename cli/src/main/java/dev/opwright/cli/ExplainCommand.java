@@ -1,0 +1,92 @@
+package dev.opwright.cli;
+
+import dev.opwright.diagnostics.Diagnostic;
+import dev.opwright.diagnostics.Refusal;
+import dev.opwright.isa.IsaCode;
+import dev.opwright.isa.Processor;
+import dev.opwright.isa.decode.Instruction;
+import dev.opwright.isa.encode.Encoding;
+import dev.opwright.isa.verify.Explanation;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Set;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    description = "Shows one instruction's bits, operands and behaviour.",
+    footer =
+        "%nExamples:%n  opwright explain --isa rv32i 'lui a0, 0x12345'%n  opwright explain --isa"
+            + " z80 'dd 46 12'")
+final class ExplainCommand extends Subcommand {
+  @Mixin IsaOption isa = new IsaOption();
+
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "TEXT",
+      description =
+          "An instruction; or its bytes in hex, in memory order; or one word, as 0x12345537.")
+  List<String> words = new ArrayList<>();
+
+  @Option(names = "--origin", paramLabel = "N", description = "The instruction's address.")
+  long origin;
+
+  @Option(names = "--bytes", description = "Reads TEXT as bytes, even if it spells an instruction.")
+  boolean asBytes;
+
+  @Override
+  int run(Terminal terminal) {
+    Processor processor = isa.load();
+    byte[] bytes = bytesOf(String.join(" ", words).strip(), processor);
+    long address = origin;
+    var parts = new ArrayList<String>();
+    for (int offset = 0; offset < bytes.length; ) {
+      Instruction instruction = processor.decoder().decode(bytes, offset, bytes.length, address);
+      if (instruction == null) {
+        throw refusal(
+            "the bytes "
+                + HexFormat.ofDelimiter(" ").formatHex(bytes, offset, bytes.length)
+                + " are no instruction");
+      }
+      int end = offset + instruction.form().length();
+      parts.add(Explanation.of(processor, instruction, Arrays.copyOfRange(bytes, offset, end)));
+      address += instruction.form().cells();
+      offset = end;
+    }
+    terminal.out().print(String.join("\n", parts));
+    return SUCCESS;
+  }
+
+  private byte[] bytesOf(String text, Processor processor) {
+    Encoding encoding = asBytes ? null : processor.encoder().encode(text, origin, Set.of());
+    if (encoding instanceof Encoding.Bytes(byte[] bytes)) {
+      return bytes;
+    }
+    boolean oneWord = text.matches("0[xX]\\p{XDigit}+");
+    String digits = text.replaceAll("0[xX]|[\\s,]", "");
+    if (digits.isEmpty()
+        || digits.length() % 2 != 0
+        || !digits.chars().allMatch(HexFormat::isHexDigit)) {
+      throw refusal(
+          encoding instanceof Encoding.Misfit misfit
+              ? misfit.reason().get()
+              : "`" + text + "` is neither an instruction nor bytes in hex");
+    }
+    byte[] bytes = HexFormat.of().parseHex(digits);
+    if (oneWord && !processor.description().code().bigEndian()) {
+      byte[] word = bytes.clone();
+      for (int at = 0; at < word.length; at++) {
+        bytes[at] = word[word.length - 1 - at];
+      }
+    }
+    return bytes;
+  }
+
+  private static Refusal refusal(String message) {
+    return new Refusal(Diagnostic.ofBuild(IsaCode.NO_SUCH_INSTRUCTION, message));
+  }
+}
