@@ -7,6 +7,8 @@ MODULE Walled;
 BEGIN
   outer := 1 (* E5005 *)
 END Walled;
+PROCEDURE Whole(VAR a, b: ARRAY OF CHAR);
+BEGIN a := b END Whole; (* E5008 *)
 PROCEDURE Never; FORWARD; (* E5014 *)
 PROCEDURE Changes(n: INTEGER); FORWARD;
 PROCEDURE Changes(n: CHAR); (* E5014 *)

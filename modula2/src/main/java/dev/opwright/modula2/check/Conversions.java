@@ -117,13 +117,18 @@ record Conversions(Site site) {
               span,
               "a string of " + bytes.length() + " characters does not fit in " + target.name());
     }
+    if (target instanceof DataType.OpenArray) {
+      return site.error(
+          Diagnostic.at(Modula2Code.MISMATCH, span, "an open array cannot be assigned whole")
+              .withHelp("copy its elements, or use Strings.Assign"));
+    }
     Term term = asCharacter(value);
     DataType source = term.type();
     if (term instanceof Term.ProcedureValue(Procedure procedure, _) && procedure.parent() != null) {
       return site.error(
           Modula2Code.MISMATCH, span, "a procedure inside another cannot be used as a value");
     }
-    if (source == target && !(target instanceof DataType.OpenArray)) {
+    if (source == target) {
       return term;
     }
     if (source instanceof DataType.Ordinal from
@@ -164,7 +169,7 @@ record Conversions(Site site) {
     }
     return source.name().equals(target.name())
         ? "types that are written out twice differ; declare one with a name and use it in both"
-              + " places"
+            + " places"
         : null;
   }
 

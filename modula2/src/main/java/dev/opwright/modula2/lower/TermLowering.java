@@ -115,6 +115,13 @@ final class TermLowering {
   void assign(Term target, Term value) {
     if (target.type().isScalar()) {
       assign(target, value(value));
+    } else if (target.type() instanceof DataType.OpenArray) {
+      // Only a string constant gets here; what does not fit is cut off.
+      Value size = size(target);
+      Value length =
+          code.resized(
+              code.runtime("Length", address(value), size), lowering.word, code.pointer.type());
+      code.runtime("MoveText", address(target), address(value), length, size);
     } else if (value instanceof Term.Text) {
       storeAt(address(target), value);
     } else {
