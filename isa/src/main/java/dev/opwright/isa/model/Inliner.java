@@ -39,9 +39,12 @@ public final class Inliner {
   private Variant merged() {
     var slots = new ArrayList<>(outer.slots());
     String name = slots.remove(slot).name();
-    slots.addAll(
-        slot,
-        inner.slots().stream().map(own -> new Slot(name + "." + own.name(), own.type())).toList());
+    var added = new ArrayList<Slot>();
+    for (Slot own : inner.slots()) {
+      boolean taken = slots.stream().anyMatch(other -> other.name().equals(own.name()));
+      added.add(taken ? new Slot(name + "." + own.name(), own.type()) : own);
+    }
+    slots.addAll(slot, added);
     var conditions = new ArrayList<Variant.Condition>();
     for (var own : outer.conditions()) {
       conditions.add(
