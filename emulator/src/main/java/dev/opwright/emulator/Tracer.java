@@ -1,0 +1,28 @@
+package dev.opwright.emulator;
+
+import dev.opwright.isa.decode.Instruction;
+import dev.opwright.isa.state.Memory;
+import dev.opwright.isa.state.Register;
+import org.jspecify.annotations.Nullable;
+
+/** Sees every step of a machine, which then runs without translation. */
+public interface Tracer {
+  /**
+   * Called after each instruction, a prefix included.
+   *
+   * @param instruction null for bytes that do not decode
+   */
+  void executed(long address, @Nullable Instruction instruction, long cycles);
+
+  /** Called after the processor has taken an interrupt. */
+  default void interrupted(long address, String name, long cycles) {}
+
+  /** Whether the two methods below are called, as each write happens. It costs much speed. */
+  default boolean seesWrites() {
+    return false;
+  }
+
+  default void wrote(Register register, int index, long value) {}
+
+  default void wrote(Memory memory, long address, int cells, long value) {}
+}

@@ -1,0 +1,124 @@
+package dev.opwright.emulator.engine;
+
+import dev.opwright.emulator.EmulatorCode;
+import dev.opwright.emulator.memory.Fault;
+import dev.opwright.emulator.memory.Space;
+import dev.opwright.emulator.memory.Window;
+import dev.opwright.isa.Processor;
+import dev.opwright.isa.behaviour.Type;
+import dev.opwright.isa.decode.Decoder;
+import dev.opwright.isa.decode.Form;
+import dev.opwright.isa.decode.Instruction;
+import dev.opwright.isa.tree.Alternative;
+import dev.opwright.isa.tree.Grammar;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Decodes the instruction at an address of the code memory. */
+final class Fetcher {
+  /** No instruction is longer. */
+  private static final int MAX_BYTES = 64;
+
+  private static final long[] NO_FIELDS = {};
+
+  private final Processor processor;
+  private final Decoder decoder;
+  private final Space space;
+  private final int cellBytes;
+  private final long counterMask;
+  private final Routine illegal;
+  private final List<Alternative> alternatives = new ArrayList<>();
+  private final Map<Form, Shape> shapes = new IdentityHashMap<>();
+
+  /** A form's routine, and how many cells decide that it is this form. */
+  private record Shape(@Nullable Routine routine, int extent) {}
+
+  Fetcher(Processor processor, Space space) {
+    this.processor = processor;
+    this.decoder = processor.decoder();
+    this.space = space;
+    this.cellBytes = space.memory().cellBytes();
+    this.counterMask = Type.mask(processor.description().state().counter().width());
+    this.illegal = Routine.illegal(processor.description());
+    for (Grammar.Call root : processor.tree().roots()) {
+      alternatives.addAll(processor.tree().inOrder(root.rule()));
+    }
+  }
+
+  /** The bytes from an address on, as far as they are in RAM or ROM. */
+  private byte[] bytesAt(long address) {
+    int most = MAX_BYTES / cellBytes;
+    Window window = space.window();
+    int cells = window.holds(address, most) && !window.guardsReads() ? most : 0;
+    while (cells < most && space.isStorage(address + cells & space.lastAddress())) {
+      cells++;
+    }
+    return space.readBytes(address, cells);
+  }
+
+  @Nullable Instruction instructionAt(long address) {
+    byte[] bytes = bytesAt(address & space.lastAddress());
+    return decoder.decode(bytes, 0, bytes.length, address);
+  }
+
+  /** The address after the instruction at an address. */
+  long after(long address) {
+    byte[] bytes = bytesAt(address & space.lastAddress());
+    Form form = decoder.form(bytes, 0, bytes.length);
+    return address + (form == null ? unknownCells(bytes) : form.cells()) & counterMask;
+  }
+
+  private int unknownCells(byte[] bytes) {
+    return Math.max(1, processor.unknownLength(bytes, 0, bytes.length) / cellBytes);
+  }
+
+  /** Throws a {@link Fault} where nothing can be fetched, or the instruction has no behaviour. */
+  Op fetch(long address) {
+    byte[] bytes = bytesAt(address & space.lastAddress());
+    if (bytes.length == 0) {
+      throw new Fault(EmulatorCode.BAD_ACCESS, "cannot fetch code from outside RAM and ROM", null);
+    }
+    Form form = decoder.form(bytes, 0, bytes.length);
+    if (form == null) {
+      long next = address + unknownCells(bytes) & counterMask;
+      return new Op(address, next, null, NO_FIELDS, illegal, bytes.length / cellBytes);
+    }
+    Shape shape = shapes.computeIfAbsent(form, this::shapeOf);
+    if (shape.routine == null) {
+      throw new Fault(
+          EmulatorCode.NO_BEHAVIOUR,
+          "the description does not say what this instruction does",
+          "give `" + form + "` a behaviour in braces");
+    }
+    long next = address + form.cells() & counterMask;
+    return new Op(address, next, form, form.readFields(bytes, 0), shape.routine, shape.extent);
+  }
+
+  /** A form rests on the cells after it if a longer instruction can start with the same bytes. */
+  private Shape shapeOf(Form form) {
+    byte[] mask = form.mask();
+    byte[] pattern = form.pattern();
+    int bytes = form.length();
+    for (Alternative other : alternatives) {
+      int length = Math.ceilDiv(other.mask().length(), 8);
+      if (length > bytes && agree(mask, pattern, other)) {
+        bytes = length;
+      }
+    }
+    return new Shape(Routine.of(form, processor.description()), Math.ceilDiv(bytes, cellBytes));
+  }
+
+  private static boolean agree(byte[] mask, byte[] pattern, Alternative other) {
+    byte[] otherMask = other.mask().toBytes();
+    byte[] otherPattern = other.pattern().toBytes();
+    for (int at = 0; at < mask.length; at++) {
+      if (((pattern[at] ^ otherPattern[at]) & mask[at] & otherMask[at]) != 0) {
+        return false;
+      }
+    }
+    return true;
+  }
+}

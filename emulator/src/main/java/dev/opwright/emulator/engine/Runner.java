@@ -1,0 +1,388 @@
+package dev.opwright.emulator.engine;
+
+import dev.opwright.emulator.EmulatorCode;
+import dev.opwright.emulator.Engine;
+import dev.opwright.emulator.Outcome.Reason;
+import dev.opwright.emulator.Tracer;
+import dev.opwright.emulator.memory.Fault;
+import dev.opwright.emulator.memory.Space;
+import dev.opwright.isa.Processor;
+import dev.opwright.isa.behaviour.Behaviour;
+import dev.opwright.isa.behaviour.Expr;
+import dev.opwright.isa.behaviour.Exprs;
+import dev.opwright.isa.behaviour.Stmt;
+import dev.opwright.isa.behaviour.Type;
+import dev.opwright.isa.decode.Instruction;
+import dev.opwright.isa.model.Description;
+import dev.opwright.isa.state.Register;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.PriorityQueue;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes a machine from step to step. It sees to all that is rare: limits, interrupts, traps,
+ * delayed jumps, waiting and tracing. Runs of plain instructions go to the interpreter.
+ */
+public final class Runner {
+  /** A chain of prefixes counts as a step at this length, so that a step limit ends it. */
+  private static final int MAX_PREFIXES = 1 << 16;
+
+  private record Alarm(long cycle, long order, Runnable action) {}
+
+  private final Core core;
+  private final Engine engine;
+  private final Description.Events events;
+  private final long counterMask;
+  private final Fetcher fetcher;
+  private final CodeCache code;
+  private final Map<String, Runnable> trapHandlers = new HashMap<>();
+  private final Map<Long, Runnable> intercepts = new HashMap<>();
+  private final List<Consumer<String>> interruptListeners = new ArrayList<>();
+  private final Set<Long> breakpoints = new HashSet<>();
+  private final PriorityQueue<Alarm> alarms =
+      new PriorityQueue<>(Comparator.comparingLong(Alarm::cycle).thenComparingLong(Alarm::order));
+  private long alarmsSet;
+  private @Nullable Tracer tracer;
+  private @Nullable Reason stop;
+  private int status;
+  private boolean waiting;
+  private int prefixes;
+  private OptionalLong delayedJump = OptionalLong.empty();
+  private OptionalLong passedBreakpoint = OptionalLong.empty();
+
+  /** Whether a handler or a device has moved the counter during this step. */
+  private boolean redirected;
+
+  public Runner(Processor processor, Core core, Engine engine) {
+    this.core = core;
+    this.engine = engine;
+    this.events = processor.description().events();
+    this.counterMask = Type.mask(processor.description().state().counter().width());
+    this.fetcher = new Fetcher(processor, core.code());
+    this.code = new CodeCache(core, fetcher, this::isSpecial);
+    core.code().listen(code);
+    core.attention = Core.RECHECK;
+  }
+
+  public Core core() {
+    return core;
+  }
+
+  public int status() {
+    return status;
+  }
+
+  public @Nullable Instruction instructionAt(long address) {
+    return fetcher.instructionAt(address);
+  }
+
+  public void reset() {
+    core.clearRegisters();
+    jump(0);
+    core.attention |= Core.RECHECK;
+    Behaviour hook = events.hooks().get("reset");
+    if (hook != null) {
+      execute(hook, 0);
+    }
+  }
+
+  public void jump(long address) {
+    core.pc = address & counterMask;
+    core.attention = core.attention & Core.RECHECK | Core.OUTSIDE;
+    redirected = true;
+    waiting = false;
+    prefixes = 0;
+    delayedJump = OptionalLong.empty();
+  }
+
+  /** Runs code that is no instruction, with a value in local 0, and gives what is there after. */
+  public long execute(Behaviour behaviour, long carried) {
+    int before = core.attention;
+    var evaluator = new Evaluator(core, writeTracer());
+    long result = evaluator.run(behaviour, carried);
+    core.attention = before | core.attention & (Core.RECHECK | Core.OUTSIDE);
+    if (evaluator.jumped()) {
+      jump(evaluator.target());
+    }
+    return result;
+  }
+
+  public void stop(Reason reason, int exitStatus) {
+    if (stop != Reason.EXITED) {
+      stop = reason;
+      status = exitStatus;
+    }
+    core.attention |= Core.OUTSIDE;
+  }
+
+  public void onTrap(String name, Runnable handler) {
+    trapHandlers.put(name, handler);
+  }
+
+  public void onInterrupt(Consumer<String> listener) {
+    interruptListeners.add(listener);
+  }
+
+  public void intercept(long address, Runnable handler) {
+    intercepts.put(address, handler);
+    forget(address);
+  }
+
+  public void breakpoint(long address, boolean set) {
+    if (set ? breakpoints.add(address) : breakpoints.remove(address)) {
+      forget(address);
+    }
+  }
+
+  /** Lets the next step start even at a breakpoint. */
+  public void passBreakpoint() {
+    passedBreakpoint = OptionalLong.of(core.pc);
+  }
+
+  private void forget(long address) {
+    Op op = code.find(address);
+    if (op != null) {
+      code.drop(op);
+    }
+  }
+
+  private boolean isSpecial(long address) {
+    return (!intercepts.isEmpty() && intercepts.containsKey(address))
+        || (!breakpoints.isEmpty() && breakpoints.contains(address));
+  }
+
+  public void schedule(long cycle, Runnable action) {
+    alarms.add(new Alarm(cycle, alarmsSet++, action));
+    core.attention |= Core.OUTSIDE;
+  }
+
+  public void trace(@Nullable Tracer newTracer) {
+    tracer = newTracer;
+    core.attention |= Core.OUTSIDE;
+  }
+
+  private @Nullable Tracer writeTracer() {
+    return tracer != null && tracer.seesWrites() ? tracer : null;
+  }
+
+  /** Runs until a count reaches its limit or something else ends the run; may throw a fault. */
+  public Reason run(long stepLimit, long cycleLimit) {
+    try {
+      while (true) {
+        Reason reason = advance(stepLimit, cycleLimit);
+        if (reason != null) {
+          return reason;
+        }
+      }
+    } finally {
+      stop = null;
+      core.attention &= Core.RECHECK;
+    }
+  }
+
+  /** Makes some progress, or gives the reason why there is none to make. */
+  private @Nullable Reason advance(long stepLimit, long cycleLimit) {
+    while (prefixes == 0 && stop == null && nextAlarm() <= core.cycles) {
+      alarms.remove().action.run();
+    }
+    if (stop != null) {
+      return stop;
+    } else if (core.steps >= stepLimit) {
+      return Reason.STEP_LIMIT;
+    } else if (core.cycles >= cycleLimit && prefixes == 0) {
+      return Reason.CYCLE_LIMIT;
+    }
+    core.attention &= Core.RECHECK;
+    redirected = false;
+    boolean midway = prefixes > 0 || delayedJump.isPresent();
+    if (!midway && core.attention != 0 && takeInterrupt()) {
+      return null;
+    } else if (waiting) {
+      return idle(cycleLimit) ? null : Reason.WAITING;
+    }
+    boolean special = isSpecial(core.pc);
+    if (special
+        && breakpoints.contains(core.pc)
+        && !passedBreakpoint.equals(OptionalLong.of(core.pc))) {
+      passBreakpoint();
+      return Reason.BREAKPOINT;
+    }
+    passedBreakpoint = OptionalLong.empty();
+    if (!special || !intercepted()) {
+      stepOnce();
+    }
+    return null;
+  }
+
+  private long nextAlarm() {
+    Alarm first = alarms.peek();
+    return first == null ? Long.MAX_VALUE : first.cycle;
+  }
+
+  private boolean intercepted() {
+    Runnable handler = intercepts.get(core.pc);
+    if (handler != null) {
+      handler.run();
+    }
+    core.steps += redirected ? 1 : 0;
+    return redirected || stop != null;
+  }
+
+  private void stepOnce() {
+    Op op = code.at(core.pc);
+    long before = core.cycles;
+    Tracer writes = writeTracer();
+    boolean plainly = engine == Engine.EVALUATOR || writes != null;
+    finish(op, plainly ? op.routine.evaluate(core, op, writes) : op.handler.run(core, op));
+    if (tracer != null) {
+      tracer.executed(op.address, op.instruction(), core.cycles - before);
+    }
+  }
+
+  /** Completes the step of an instruction whose behaviour has run and goes on at a target. */
+  private void finish(Op op, long target) {
+    long next = (core.attention & Core.TRAP) != 0 ? trap(op.address, op.next, target) : target;
+    if (redirected) {
+      core.steps++;
+      return;
+    }
+    int asked = core.attention;
+    if ((asked & Core.PREFIX) != 0 && ++prefixes < MAX_PREFIXES) {
+      core.pc = next;
+      return;
+    }
+    if (delayedJump.isPresent() && next == op.next) {
+      next = delayedJump.getAsLong();
+    }
+    core.pc = next;
+    settle(asked);
+  }
+
+  /** Counts a step, and acts on the controls that its behaviour asked for. */
+  private void settle(int asked) {
+    boolean delays = (asked & Core.DELAY) != 0;
+    boolean skips = (asked & Core.SKIP) != 0;
+    if (skips) {
+      core.pc = delays ? core.delayedTarget : fetcher.after(core.pc);
+    }
+    delayedJump = delays && !skips ? OptionalLong.of(core.delayedTarget) : OptionalLong.empty();
+    waiting = (asked & Core.WAIT) != 0;
+    prefixes = 0;
+    core.steps++;
+  }
+
+  /** Hands a trap to the host or to its hook, and gives the address at which execution goes on. */
+  private long trap(long address, long next, long target) {
+    long result = target;
+    // A hook may trap in turn. More traps than hooks means that they go round in a circle.
+    for (int depth = 0; (core.attention & Core.TRAP) != 0; depth++) {
+      core.attention &= ~Core.TRAP;
+      Runnable handler = trapHandlers.get(core.trap);
+      Behaviour hook = events.hooks().get(core.trap);
+      if (handler != null) {
+        handler.run();
+      } else if (hook != null && depth < events.hooks().size()) {
+        var evaluator = new Evaluator(core, new long[0], address, next, writeTracer());
+        evaluator.run(hook, 0);
+        result = evaluator.jumped() ? evaluator.target() : result;
+      } else {
+        throw unhandled(core.trap, hook != null);
+      }
+    }
+    return result;
+  }
+
+  private Fault unhandled(String name, boolean endless) {
+    if (endless) {
+      return new Fault(EmulatorCode.UNHANDLED_TRAP, "the trap `" + name + "` raises itself", null);
+    } else if (name.equals("illegal")) {
+      Space space = core.code();
+      int cells = (int) (fetcher.after(core.pc) - core.pc & counterMask);
+      String bytes = HexFormat.ofDelimiter(" ").formatHex(space.readBytes(core.pc, cells));
+      return new Fault(EmulatorCode.ILLEGAL, "illegal instruction (" + bytes + ")", null);
+    }
+    return new Fault(
+        EmulatorCode.UNHANDLED_TRAP,
+        "nothing takes the trap `" + name + "`",
+        "choose a host that takes it, or add `on " + name + " { ... }` to the description");
+  }
+
+  private boolean takeInterrupt() {
+    var evaluator = new Evaluator(core, writeTracer());
+    for (Description.Interrupt interrupt : events.interrupts()) {
+      if (evaluator.value(interrupt.condition()) != 0) {
+        long address = core.pc;
+        long before = core.cycles;
+        waiting = false;
+        runAsStep(interrupt.behaviour(), evaluator);
+        interruptListeners.forEach(listener -> listener.accept(interrupt.name()));
+        if (tracer != null) {
+          tracer.interrupted(address, interrupt.name(), core.cycles - before);
+        }
+        return true;
+      }
+    }
+    core.attention &= ~Core.RECHECK;
+    return false;
+  }
+
+  /** Runs code between instructions as one step, which takes at least a cycle. */
+  private void runAsStep(Behaviour behaviour, Evaluator evaluator) {
+    long before = core.cycles;
+    evaluator.run(behaviour, 0);
+    long next = trap(core.pc, core.pc, evaluator.target());
+    core.pc = redirected ? core.pc : next;
+    core.cycles = Math.max(core.cycles, before + 1);
+    settle(core.attention);
+  }
+
+  /** Lets time pass while the processor waits. Returns false if nothing would ever happen. */
+  private boolean idle(long cycleLimit) {
+    long until = Math.min(cycleLimit, nextAlarm());
+    if (until == Long.MAX_VALUE || (cycleLimit == Long.MAX_VALUE && !canWake())) {
+      return false;
+    }
+    Behaviour hook = events.hooks().get("idle");
+    if (hook == null) {
+      core.cycles = until;
+      core.steps++;
+    } else {
+      runAsStep(hook, new Evaluator(core, writeTracer()));
+      waiting = !redirected;
+    }
+    return true;
+  }
+
+  /** Whether some interrupt may be taken if input lines change, or as the idle hook runs. */
+  private boolean canWake() {
+    Behaviour hook = events.hooks().get("idle");
+    var changing = new HashSet<Register>();
+    for (Stmt stmt : hook == null ? List.<Stmt>of() : Stmt.all(hook.body())) {
+      if (stmt instanceof Stmt.Write write) {
+        changing.add(write.register());
+      }
+    }
+    return events.interrupts().stream()
+        .anyMatch(it -> !Exprs.is(fixed(it.condition(), changing), 0));
+  }
+
+  /** A condition with the present value of every register that cannot change. */
+  private Expr fixed(Expr expr, Set<Register> changing) {
+    Expr folded =
+        expr.withChildren(expr.children().stream().map(it -> fixed(it, changing)).toList());
+    return folded instanceof Expr.Read(var register, Expr.Const index)
+            && register.kind() != Register.Kind.INPUT
+            && !changing.contains(register)
+        ? Exprs.constant(register.width(), core.state[register.firstSlot() + (int) index.value()])
+        : folded;
+  }
+}

@@ -1,0 +1,5 @@
+/** Internal: fetches, interprets and schedules guest code. */
+@NullMarked
+package dev.opwright.emulator.engine;
+
+import org.jspecify.annotations.NullMarked;

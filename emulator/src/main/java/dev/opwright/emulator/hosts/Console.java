@@ -1,0 +1,47 @@
+package dev.opwright.emulator.hosts;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+
+/** The guest's standard streams. One that fails is at its end. */
+record Console(InputStream in, OutputStream out, OutputStream err) {
+  /** The next byte, or -1. */
+  int read() {
+    try {
+      flushBeforeWaiting();
+      return in.read();
+    } catch (IOException _) {
+      return -1;
+    }
+  }
+
+  int read(byte[] buffer) throws IOException {
+    flushBeforeWaiting();
+    return Math.max(0, in.read(buffer));
+  }
+
+  boolean hasInput() {
+    try {
+      flushBeforeWaiting();
+      return in.available() > 0;
+    } catch (IOException _) {
+      return false;
+    }
+  }
+
+  private void flushBeforeWaiting() throws IOException {
+    if (in.available() == 0) {
+      out.flush();
+    }
+  }
+
+  void write(long character) {
+    try {
+      out.write((int) character);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

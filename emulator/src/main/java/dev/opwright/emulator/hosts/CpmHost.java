@@ -1,0 +1,203 @@
+package dev.opwright.emulator.hosts;
+
+import dev.opwright.emulator.AddressSpace;
+import dev.opwright.emulator.EmulatorCode;
+import dev.opwright.emulator.Machine;
+import dev.opwright.emulator.memory.Fault;
+import dev.opwright.images.Image;
+import dev.opwright.images.Segment;
+import dev.opwright.isa.behaviour.Behaviour;
+import dev.opwright.isa.model.Place;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Locale;
+
+/** CP/M's page zero, and the console calls of its BDOS and BIOS. */
+final class CpmHost {
+  static final long ORIGIN = 0x100;
+
+  private static final List<String> KEYS =
+      List.of("function", "byte", "address", "result", "stack", "return", "jump");
+  private static final int BDOS_CALL = 5;
+  private static final int FIRST_FCB = 0x5C;
+  private static final int SECOND_FCB = 0x6C;
+  private static final int COMMAND_TAIL = 0x80;
+  private static final int BDOS = 0xFE06;
+  private static final int BIOS = 0xFF00;
+  private static final int BIOS_ENTRIES = 17;
+  private static final int END_OF_FILE = 0x1A;
+  private static final int VERSION = 0x22;
+
+  private final Machine machine;
+  private final HostFacts facts;
+  private final AddressSpace memory;
+  private final Console console;
+  private final Place function;
+  private final Place character;
+  private final Place address;
+  private final List<Place> results;
+  private final Behaviour back;
+
+  CpmHost(Machine machine, HostFacts facts, Console console) {
+    facts.allowOnly(KEYS);
+    this.machine = machine;
+    this.facts = facts;
+    this.memory = machine.memory();
+    this.console = console;
+    this.function = facts.place("function");
+    this.character = facts.place("byte");
+    this.address = facts.place("address");
+    this.results = facts.targets("result");
+    Behaviour code = facts.section.code("return");
+    if (code == null) {
+      throw facts.wrong("return", "a block that returns from a call");
+    }
+    this.back = code;
+  }
+
+  void start(Image image, List<String> arguments) {
+    for (Segment segment : image.segments()) {
+      if (segment.size() > 0 && segment.loadAddress() + segment.size() > BDOS - 2) {
+        throw EmulatorCode.BAD_IMAGE.refusal(
+            "the program reaches past %#x, where CP/M itself starts".formatted(BDOS),
+            "use --host bare");
+      }
+    }
+    machine.reset();
+    jumpAt(0, BIOS + 3, () -> machine.exit(0));
+    jumpAt(BDOS_CALL, BDOS, this::bdos);
+    machine.intercept(BDOS, this::bdos);
+    for (int entry = 0; entry < BIOS_ENTRIES; entry++) {
+      int number = entry;
+      jumpAt(BIOS + 3 * entry, BIOS + 3 * entry, () -> bios(number));
+    }
+    passArguments(arguments.stream().skip(1).map(it -> it.toUpperCase(Locale.ROOT)).toList());
+    machine.load(image);
+    // The word at the top of the stack is zero, so a return ends the program.
+    machine.set(facts.targets("stack").getFirst(), BDOS - 2);
+  }
+
+  /** Programs read these jumps to find the system; the host acts before they would run. */
+  private void jumpAt(int at, int target, Runnable action) {
+    memory.write(at, facts.section.number("jump").orElse(0));
+    memory.write(at + 1, 2, target);
+    machine.intercept(at, action);
+  }
+
+  private void passArguments(List<String> words) {
+    fileName(FIRST_FCB, words.isEmpty() ? "" : words.getFirst());
+    fileName(SECOND_FCB, words.size() < 2 ? "" : words.get(1));
+    byte[] tail =
+        (words.isEmpty() ? "" : " " + String.join(" ", words)).getBytes(StandardCharsets.UTF_8);
+    if (tail.length >= ORIGIN - COMMAND_TAIL) {
+      throw EmulatorCode.BAD_IMAGE.refusal("CP/M takes at most 127 bytes of arguments", null);
+    }
+    memory.write(COMMAND_TAIL, tail.length);
+    memory.writeBytes(COMMAND_TAIL + 1, tail);
+  }
+
+  private void fileName(int at, String word) {
+    boolean hasDrive = word.length() > 1 && word.charAt(1) == ':';
+    String[] parts = (word.substring(hasDrive ? 2 : 0) + ".").split("\\.", -1);
+    memory.write(at, hasDrive ? word.charAt(0) - 'A' + 1 : 0);
+    String name = padded(parts[0], 8) + padded(parts[1], 3);
+    memory.writeBytes(at + 1, name.getBytes(StandardCharsets.US_ASCII));
+  }
+
+  private static String padded(String part, int length) {
+    return (part.replace("*", "?".repeat(length)) + " ".repeat(length)).substring(0, length);
+  }
+
+  private void bdos() {
+    int number = (int) machine.get(function);
+    long result = 0;
+    switch (number) {
+      case 0 -> machine.exit(0);
+      case 1 -> result = key();
+      case 2 -> console.write(machine.get(character));
+      case 6 -> result = directly(machine.get(character));
+      case 9 -> printString();
+      case 10 -> readLine();
+      case 11 -> result = status();
+      case 12 -> result = VERSION;
+      // The printer, the punch, and settings of drives that are not there.
+      case 4, 5, 7, 8, 13, 14, 25, 26, 32 -> {}
+      default -> throw unsupported("BDOS function " + number);
+    }
+    answer(result);
+  }
+
+  private void bios(int entry) {
+    long result = 0;
+    switch (entry) {
+      case 0, 1 -> machine.exit(0);
+      case 2 -> result = status();
+      case 3 -> result = key();
+      case 4 -> console.write(machine.get(function));
+      default -> throw unsupported("BIOS entry " + entry);
+    }
+    machine.set(results.getFirst(), result);
+    machine.execute(back);
+  }
+
+  private static Fault unsupported(String call) {
+    return new Fault(
+        EmulatorCode.UNSUPPORTED_CALL,
+        call + " is not provided",
+        "the cpm host has the console calls only");
+  }
+
+  private void answer(long result) {
+    for (Place place : results) {
+      machine.set(place, result);
+    }
+    machine.execute(back);
+  }
+
+  private int status() {
+    return console.hasInput() ? 0xFF : 0;
+  }
+
+  /** The terminal echoes what is typed, so the host does not. */
+  private int key() {
+    int key = console.read();
+    return key < 0 ? END_OF_FILE : key == '\n' ? '\r' : key;
+  }
+
+  private long directly(long request) {
+    if (request == 0xFF) {
+      return console.hasInput() ? key() : 0;
+    } else if (request == 0xFE) {
+      return status();
+    }
+    console.write(request);
+    return 0;
+  }
+
+  private void printString() {
+    long start = machine.get(address);
+    int length = 0;
+    while (memory.read(start + length) != '$') {
+      if (++length > 0xFFFF) {
+        throw new Fault(
+            EmulatorCode.UNSUPPORTED_CALL,
+            "the string at %#x has no `$` to end it".formatted(start),
+            null);
+      }
+    }
+    for (int at = 0; at < length; at++) {
+      console.write(memory.read(start + at));
+    }
+  }
+
+  private void readLine() {
+    long buffer = machine.get(address);
+    int length = 0;
+    for (int key = console.read(); key >= 0 && key != '\n'; key = console.read()) {
+      if (key != '\r' && length < memory.read(buffer)) {
+        memory.write(buffer + 2 + length++, key);
+      }
+    }
+    memory.write(buffer + 1, length);
+  }
+}

@@ -1,0 +1,27 @@
+package dev.opwright.emulator.hosts;
+
+/** A failed system call, with Linux's number for the cause. */
+final class Errno extends Exception {
+  static final int NO_ENTRY = 2;
+  static final int IO = 5;
+  static final int BAD_DESCRIPTOR = 9;
+  static final int NO_MEMORY = 12;
+  static final int ACCESS = 13;
+  static final int FAULT = 14;
+  static final int EXISTS = 17;
+  static final int NO_DEVICE = 19;
+  static final int IS_FOLDER = 21;
+  static final int INVALID = 22;
+  static final int TOO_MANY_FILES = 24;
+  static final int NOT_TERMINAL = 25;
+  static final int NOT_SEEKABLE = 29;
+  static final int NAME_TOO_LONG = 36;
+  static final int NO_SUCH_CALL = 38;
+
+  final int number;
+
+  Errno(int number) {
+    super(null, null, false, false);
+    this.number = number;
+  }
+}

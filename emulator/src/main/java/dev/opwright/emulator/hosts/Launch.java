@@ -1,0 +1,160 @@
+package dev.opwright.emulator.hosts;
+
+import dev.opwright.emulator.EmulatorCode;
+import dev.opwright.emulator.Engine;
+import dev.opwright.emulator.Machine;
+import dev.opwright.emulator.memory.Loader;
+import dev.opwright.images.ElfTarget;
+import dev.opwright.images.Image;
+import dev.opwright.isa.Processor;
+import dev.opwright.isa.model.Description;
+import dev.opwright.isa.model.Section;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes a machine that is ready to run a program on a host. Every setting is optional: by default
+ * the guest has no input, no files and no arguments, and its output goes nowhere.
+ */
+public final class Launch {
+  private final Processor processor;
+  private final Map<String, Image> otherMemories = new LinkedHashMap<>();
+  private Engine engine = Engine.TRANSLATOR;
+  private @Nullable HostKind host;
+  private InputStream in = InputStream.nullInputStream();
+  private OutputStream out = OutputStream.nullOutputStream();
+  private OutputStream err = OutputStream.nullOutputStream();
+  private List<String> arguments = List.of("program");
+  private @Nullable Path folder;
+  private Board board = new Board();
+
+  public Launch(Processor processor) {
+    this.processor = processor;
+  }
+
+  public Launch engine(Engine choice) {
+    engine = choice;
+    return this;
+  }
+
+  /** With null, the host follows from the description, the board and the image. */
+  public Launch host(@Nullable HostKind choice) {
+    host = choice;
+    return this;
+  }
+
+  public Launch input(InputStream stream) {
+    in = stream;
+    return this;
+  }
+
+  /** The stream is flushed before the guest waits for input. */
+  public Launch output(OutputStream stream) {
+    out = stream;
+    return this;
+  }
+
+  public Launch error(OutputStream stream) {
+    err = stream;
+    return this;
+  }
+
+  /** The program's name, and then its arguments. */
+  public Launch arguments(List<String> words) {
+    arguments = List.copyOf(words);
+    return this;
+  }
+
+  /** Grants the guest the files in and below a folder, which becomes its working folder. */
+  public Launch folder(@Nullable Path granted) {
+    folder = granted;
+    return this;
+  }
+
+  public Launch board(Board parts) {
+    board = parts;
+    return this;
+  }
+
+  /** Gives the first contents of a memory other than the code's. */
+  public Launch contents(String memory, Image image) {
+    otherMemories.put(memory, image);
+    return this;
+  }
+
+  /**
+   * Loads the image and sets up the host.
+   *
+   * @throws Refusal if the image, the description and the host do not suit each other
+   */
+  public Machine start(Image image) {
+    checkTarget(image);
+    var machine = new Machine(processor, engine);
+    HostKind kind = host != null ? host : defaultHost(image);
+    var facts = new HostFacts(machine, kind);
+    var console = new Console(in, out, err);
+    otherMemories.forEach((name, contents) -> Loader.load(contents, facts.space(name)));
+    switch (kind) {
+      case LINUX -> {
+        Image data = otherMemories.get(facts.data().memory().name());
+        var process = new ProcessMemory(machine, facts, image, data);
+        new LinuxHost(machine, facts, process, new Descriptors(console, folder)).start(arguments);
+      }
+      case CPM -> new CpmHost(machine, facts, console).start(image, arguments);
+      case BARE -> new BareHost(machine, facts, console, image).start(board);
+    }
+    return machine;
+  }
+
+  private HostKind defaultHost(Image image) {
+    Map<String, Section> sections = processor.description().sections();
+    String report = processor.description().section(HostKind.BARE.section()).text("report", "");
+    if (!board.isEmpty()
+        || (!report.isEmpty()
+            && image.symbols().stream().anyMatch(it -> it.name().equals(report)))) {
+      return HostKind.BARE;
+    } else if (sections.containsKey(HostKind.LINUX.section())) {
+      return HostKind.LINUX;
+    }
+    boolean transientProgram =
+        image.segments().stream().anyMatch(it -> it.address() == CpmHost.ORIGIN)
+            && image.segments().stream()
+                .allMatch(it -> it.address() >= CpmHost.ORIGIN || it.size() == 0);
+    return transientProgram && sections.containsKey(HostKind.CPM.section())
+        ? HostKind.CPM
+        : HostKind.BARE;
+  }
+
+  /** Where a host expects a raw image. */
+  public static long origin(@Nullable HostKind host) {
+    return host == HostKind.CPM ? CpmHost.ORIGIN : 0;
+  }
+
+  private void checkTarget(Image image) {
+    Description description = processor.description();
+    OptionalLong machine = description.section("elf").number("machine");
+    ElfTarget target = image.elf().orElse(null);
+    if (target == null || machine.isEmpty()) {
+      return;
+    }
+    if (target.machine() != machine.getAsLong()) {
+      throw EmulatorCode.BAD_IMAGE.refusal(
+          "the program is for ELF machine %s, and %s is %s"
+              .formatted(target.machine(), description.name(), machine.getAsLong()),
+          "name its processor with --isa");
+    }
+    int width = description.state().counter().width();
+    if (target.bits() == 64 != width > 32) {
+      throw EmulatorCode.BAD_IMAGE.refusal(
+          "the program is a %s-bit ELF file, and %s has %s-bit addresses"
+              .formatted(target.bits(), description.name(), width),
+          "name its processor with --isa");
+    }
+  }
+}

@@ -1,0 +1,179 @@
+package dev.opwright.emulator.hosts;
+
+import dev.opwright.emulator.EmulatorCode;
+import dev.opwright.emulator.Machine;
+import dev.opwright.emulator.memory.Loader;
+import dev.opwright.emulator.memory.Space;
+import dev.opwright.images.Image;
+import dev.opwright.images.Segment;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The address space of a Linux process. In a large memory the program, its stack and its heap lie
+ * together, so that one window holds them, and all else is unmapped. A small memory is RAM
+ * throughout, with the stack at its top.
+ */
+final class ProcessMemory {
+  private static final long PAGE = 4096;
+  private static final long STACK = 8 << 20;
+  private static final long GUARD = 64 << 10;
+  private static final long FIRST_HEAP = 8 << 20;
+  private static final long MAX_HEAP = 768 << 20;
+  private static final long MAX_GAP = 64 << 20;
+  private static final long LARGE = 1L << 28;
+
+  final Space space;
+  private final boolean large;
+  private long stackTop;
+  private long heapStart;
+  private long heapLimit;
+  private long heapEnd;
+
+  /** The heap is RAM up to here, and the window readable up to there. */
+  private long mappedEnd;
+
+  private long windowEnd;
+
+  ProcessMemory(Machine machine, HostFacts facts, Image program, @Nullable Image data) {
+    space = facts.data();
+    large = Long.compareUnsigned(space.lastAddress(), LARGE) >= 0;
+    var code = (Space) machine.memory();
+    List<Segment> placed =
+        program.segments().stream().map(it -> it.loadedAt(it.address())).toList();
+    for (Segment segment : placed) {
+      Loader.requireFit(segment.address(), Loader.cells(segment, code.memory(), true), code);
+    }
+    List<Segment> segments =
+        (space == code ? placed : data == null ? List.<Segment>of() : data.segments())
+            .stream()
+                .filter(it -> it.size() + it.zeroFill() > 0)
+                .sorted(Comparator.comparing(Segment::address, Long::compareUnsigned))
+                .toList();
+    long end =
+        segments.stream().map(this::end).max(Long::compareUnsigned).orElse(large ? GUARD : 0);
+    if (large) {
+      layOut(segments, pageUp(end));
+    } else {
+      stackTop = space.lastAddress() + 1;
+      heapStart = end + 7 & -8;
+      heapLimit = stackTop - stackTop / 8;
+    }
+    heapEnd = heapStart;
+    machine.reset();
+    machine.load(
+        Image.of(program.cells(), placed)
+            .withSymbols(program.symbols())
+            .withEntry(program.start()));
+  }
+
+  private long end(Segment segment) {
+    return segment.address() + Loader.cells(segment, space.memory(), true);
+  }
+
+  private static long pageUp(long address) {
+    return address + PAGE - 1 & -PAGE;
+  }
+
+  private void layOut(List<Segment> segments, long end) {
+    // The window takes in the last segment and those that are near it.
+    long first = end;
+    for (Segment segment : segments.reversed()) {
+      first = first - end(segment) < MAX_GAP ? segment.address() & -PAGE : first;
+    }
+    long lowest = segments.isEmpty() ? first : segments.getFirst().address() & -PAGE;
+    boolean roomBelow = Long.compareUnsigned(first == lowest ? first : MAX_GAP, 2 * STACK) >= 0;
+    stackTop = roomBelow ? first - PAGE : end + GUARD + STACK;
+    heapStart = roomBelow ? end : stackTop + PAGE;
+    long room = space.lastAddress() - PAGE - heapStart;
+    if (end == 0 || Long.compareUnsigned(heapStart, space.lastAddress() - PAGE) > 0) {
+      throw EmulatorCode.BAD_IMAGE.refusal(
+          "the program leaves no room for a stack and a heap", "link it at a lower address");
+    }
+    heapLimit = heapStart + (Long.compareUnsigned(room, MAX_HEAP) < 0 ? pageUp(room) : MAX_HEAP);
+    mappedEnd = heapStart;
+    windowEnd = heapStart + Math.min(FIRST_HEAP, heapLimit - heapStart);
+    first = roomBelow ? stackTop - STACK : first;
+    space.unmap(0, space.lastAddress());
+    space.protect(first, windowEnd - 1);
+    for (Segment segment : segments) {
+      space.protect(segment.address() & -PAGE, pageUp(end(segment)) - 1);
+    }
+    for (Segment segment : segments) {
+      if (segment.permissions().write()) {
+        space.ram(segment.address() & -PAGE, pageUp(end(segment)) - 1);
+      }
+    }
+    space.ram(stackTop - STACK, stackTop - 1);
+    space.focus(first, windowEnd - 1);
+  }
+
+  long stackTop() {
+    return stackTop;
+  }
+
+  /** Moves the end of the heap if it can go there, and gives where it is. */
+  long brk(long wanted) {
+    if (Long.compareUnsigned(wanted - heapStart, heapLimit - heapStart) > 0) {
+      return heapEnd;
+    }
+    if (large && wanted - mappedEnd > 0) {
+      if (wanted - windowEnd > 0) {
+        // Each move of the window costs a copy and all translations, so it moves in long strides.
+        long grown = heapStart + Math.min(pageUp(4 * (wanted - heapStart)), heapLimit - heapStart);
+        space.protect(windowEnd, grown - 1);
+        space.focus(windowEnd, grown - 1);
+        windowEnd = grown;
+      }
+      mappedEnd = pageUp(wanted);
+      space.ram(heapStart, mappedEnd - 1);
+    }
+    if (wanted - heapEnd < 0) {
+      space.writeBytes(wanted, new byte[(int) (heapEnd - wanted) * space.memory().cellBytes()]);
+    }
+    heapEnd = wanted;
+    return heapEnd;
+  }
+
+  /** Fresh memory for {@code mmap}, from the top of the heap's range. */
+  long map(long length) throws Errno {
+    long size = pageUp(length);
+    if (!large || size <= 0 || size > heapLimit - mappedEnd) {
+      throw new Errno(Errno.NO_MEMORY);
+    }
+    heapLimit -= size;
+    space.ram(heapLimit, heapLimit + size - 1);
+    return heapLimit;
+  }
+
+  void require(long address, long cells, boolean write) throws Errno {
+    if (cells < 0 || !space.allows(address, cells, write)) {
+      throw new Errno(Errno.FAULT);
+    }
+  }
+
+  /** One byte from each cell. */
+  byte[] read(long address, int count) throws Errno {
+    require(address, count, false);
+    if (space.memory().cellBytes() == 1) {
+      return space.readBytes(address, count);
+    }
+    byte[] bytes = new byte[count];
+    for (int at = 0; at < count; at++) {
+      bytes[at] = (byte) space.read(address + at);
+    }
+    return bytes;
+  }
+
+  /** One byte to each cell. */
+  void write(long address, byte[] bytes) {
+    if (space.memory().cellBytes() == 1) {
+      space.writeBytes(address, bytes);
+      return;
+    }
+    for (int at = 0; at < bytes.length; at++) {
+      space.write(address + at, bytes[at] & 0xFF);
+    }
+  }
+}

@@ -1,0 +1,433 @@
+package dev.opwright.emulator.memory;
+
+import dev.opwright.emulator.AddressSpace;
+import dev.opwright.emulator.Device;
+import dev.opwright.emulator.EmulatorCode;
+import dev.opwright.emulator.memory.AddressMap.Kind;
+import dev.opwright.emulator.memory.AddressMap.Range;
+import dev.opwright.images.Cells;
+import dev.opwright.isa.behaviour.Type;
+import dev.opwright.isa.state.Memory;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** An address space: a window that is one array, sparse pages around it, and a map over both. */
+public final class Space implements AddressSpace {
+  /** The largest window. */
+  public static final int MAX_WINDOW_BYTES = 1 << 30;
+
+  /** A space of at most this size is one window from the start. */
+  private static final int SMALL_BYTES = 4 << 20;
+
+  /** Told of what makes decoded or translated code out of date. */
+  public interface Listener {
+    /** A cell that may hold code has changed. */
+    void codeWritten(long address);
+
+    /** The window, the map or the watches have changed. */
+    void rearranged();
+  }
+
+  /** Calls an action when the guest touches a range in one of the ways given. */
+  public record Watch(long first, long last, boolean reads, boolean writes, LongConsumer action) {}
+
+  private static final Device OPEN_BUS =
+      new Device() {
+        @Override
+        public long read(long address, int cells) {
+          return -1;
+        }
+
+        @Override
+        public void write(long address, int cells, long value) {}
+      };
+
+  private final Memory memory;
+  private final CellCodec codec;
+  private final long addressMask;
+  private final long cellMask;
+  private final Pages pages;
+  private final AddressMap map;
+  private final List<Watch> watches = new ArrayList<>();
+  private @Nullable Listener listener;
+  private Window window;
+  private int mapVersion;
+  private long strays;
+
+  public Space(Memory memory) {
+    this.memory = memory;
+    this.codec = CellCodec.of(memory);
+    this.addressMask = Type.mask(memory.addressBits());
+    this.cellMask = Type.mask(memory.cellBits());
+    this.pages = new Pages(codec);
+    this.map =
+        new AddressMap(
+            memory.ports()
+                ? new Range(0, addressMask, -1, Kind.DEVICE, OPEN_BUS)
+                : new Range(0, addressMask, -1, Kind.RAM, null));
+    boolean small = memory.addressBits() < 32 && addressMask << codec.shift() < SMALL_BYTES;
+    this.window = new Window(0, small && !memory.ports() ? (int) addressMask + 1 : 0, codec, small);
+  }
+
+  @Override
+  public Memory memory() {
+    return memory;
+  }
+
+  public CellCodec codec() {
+    return codec;
+  }
+
+  public Window window() {
+    return window;
+  }
+
+  /** Whether every address is in the window. */
+  public boolean isFlat() {
+    return window.cells > 0 && window.cells - 1 == addressMask;
+  }
+
+  public long lastAddress() {
+    return addressMask;
+  }
+
+  /** How often the guest has used plain memory outside the window. */
+  public long strays() {
+    return strays;
+  }
+
+  public void listen(Listener newListener) {
+    listener = newListener;
+  }
+
+  /** Grows the window over a range, if it can be that large. Contents stay as they are. */
+  public void focus(long first, long last) {
+    long from = first & -Pages.CELLS;
+    long to = last | Pages.CELLS - 1;
+    if (window.cells > 0) {
+      long end = window.base + window.cells - 1;
+      from = Long.compareUnsigned(from, window.base) < 0 ? from : window.base;
+      to = Long.compareUnsigned(to, end) > 0 ? to : end;
+    }
+    to = Long.compareUnsigned(to, addressMask) > 0 ? addressMask : to;
+    if (memory.ports()
+        || Long.compareUnsigned(to - from, MAX_WINDOW_BYTES >> codec.shift()) >= 0
+        || to - from + 1 == window.cells) {
+      return;
+    }
+    Window old = window;
+    window = new Window(from, (int) (to - from + 1), codec, false);
+    if (old.cells > 0) {
+      int at = (int) (old.base - from) << codec.shift();
+      System.arraycopy(old.bytes, 0, window.bytes, at, old.bytes.length);
+    }
+    pages.moveInto(window, codec);
+    rearrange();
+  }
+
+  @Override
+  public void ram(long first, long last) {
+    add(new Range(first, last, -1, Kind.RAM, null));
+  }
+
+  @Override
+  public void rom(long first, long last) {
+    add(new Range(first, last, -1, Kind.ROM, null));
+  }
+
+  /** The guest's writes to the range are faults. */
+  public void protect(long first, long last) {
+    add(new Range(first, last, -1, Kind.PROTECTED, null));
+  }
+
+  @Override
+  public void unmap(long first, long last) {
+    add(new Range(first, last, -1, Kind.UNMAPPED, null));
+  }
+
+  @Override
+  public void attach(long first, long last, long mask, Device device) {
+    add(
+        new Range(
+            first, last, (mask & addressMask) == addressMask ? -1 : mask, Kind.DEVICE, device));
+  }
+
+  private void add(Range range) {
+    if (Long.compareUnsigned(range.first(), range.last()) > 0
+        || Long.compareUnsigned(range.last(), addressMask) > 0) {
+      throw new IllegalArgumentException(
+          "%#x to %#x is no range of %s".formatted(range.first(), range.last(), memory.name()));
+    }
+    // More RAM leaves translated code valid, since that looks at the marks as it runs.
+    boolean onlyOpens =
+        range.kind() == Kind.RAM
+            && watches.isEmpty()
+            && !(window.guardsReads() && window.overlaps(range.first(), range.last()));
+    map.add(range);
+    if (onlyOpens) {
+      mapVersion++;
+      reopen(range.first(), range.last());
+    } else {
+      rearrange();
+    }
+  }
+
+  /** Clears the marks of new RAM, but keeps those that its neighbours need. */
+  private void reopen(long first, long last) {
+    window.unmark(first, last, Window.SLOW_WRITE);
+    int margin = window.markShift == 0 ? 0 : 4 << window.markShift;
+    for (int distance = 1; distance <= margin; distance++) {
+      for (long address : new long[] {first - distance, last + distance}) {
+        if (window.holds(address, 1) && map.at(address).kind() != Kind.RAM) {
+          window.mark(address, address, map.at(address).kind().marks);
+        }
+      }
+    }
+  }
+
+  public void watch(Watch watch) {
+    watches.add(watch);
+    rearrange();
+  }
+
+  public void unwatch(Watch watch) {
+    watches.remove(watch);
+    rearrange();
+  }
+
+  private void rearrange() {
+    mapVersion++;
+    window.unmarkAll(Window.SLOW_READ | Window.SLOW_WRITE);
+    map.mark(window);
+    for (Watch watch : watches) {
+      window.mark(
+          watch.first, watch.last, Window.SLOW_WRITE | (watch.reads ? Window.SLOW_READ : 0));
+    }
+    if (listener != null) {
+      listener.rearranged();
+    }
+  }
+
+  /** Asks to be told of changes to a cell. */
+  public void markCode(long address) {
+    if (window.holds(address, 1)) {
+      window.mark(address, address, Window.CODE);
+    } else {
+      pages.obtain(address).holdsCode = true;
+    }
+  }
+
+  /** Takes back {@link #markCode}, where cells have marks of their own. */
+  public void unmarkCode(long address) {
+    if (window.markShift == 0) {
+      window.unmark(address, address, Window.CODE);
+    }
+  }
+
+  /** Whether the guest can read a whole range, or write it, with no device and no fault. */
+  public boolean allows(long address, long cells, boolean write) {
+    long last = address + cells - 1;
+    return cells == 0
+        || (Long.compareUnsigned(last, address) >= 0
+            && Long.compareUnsigned(last, addressMask) <= 0
+            && (map.marksWithin(address, last) & (write ? Window.SLOW_WRITE : Window.SLOW_READ))
+                == 0);
+  }
+
+  /** Whether a cell is RAM or ROM. */
+  public boolean isStorage(long address) {
+    return (map.at(address).kind().marks & Window.SLOW_READ) == 0;
+  }
+
+  public boolean isMapped(long address) {
+    return map.at(address).kind() != Kind.UNMAPPED;
+  }
+
+  /** Whether an access of the guest is known to touch only storage, so that no one else sees it. */
+  public boolean isQuiet(long address, int cells, boolean write) {
+    if (window.holds(address, cells)) {
+      int marks = window.marksAt((int) (address - window.base), cells);
+      return (write ? marks : marks & Window.SLOW_READ) == 0;
+    }
+    Pages.Page page = pages.find(address);
+    if (page == null || Pages.offset(address) > Pages.CELLS - cells) {
+      return false;
+    }
+    if (page.mapVersion != mapVersion) {
+      long first = address & -Pages.CELLS;
+      int marks = watches.isEmpty() ? map.marksWithin(first, first | Pages.CELLS - 1) : -1;
+      page.readable = (marks & Window.SLOW_READ) == 0;
+      page.writable = marks == 0;
+      page.mapVersion = mapVersion;
+    }
+    return write ? page.writable && !page.holdsCode : page.readable;
+  }
+
+  /** A read by the guest. */
+  public long load(long address, int cells) {
+    Window near = window;
+    if (near.holds(address, cells) && !near.guardsReads() && codec.isWhole(cells)) {
+      return codec.get(near.bytes, (int) (address - near.base), cells);
+    }
+    return loadSlowly(address, cells);
+  }
+
+  private long loadSlowly(long address, int cells) {
+    if (isQuiet(address, cells, false)) {
+      strays += window.holds(address, cells) ? 0 : 1;
+      return read(address, cells);
+    }
+    Device device = check(address, cells, false);
+    if (device != null) {
+      return device.read(address, cells) & Type.mask(cells * codec.bits());
+    }
+    long value = 0;
+    for (int at = 0; at < cells; at++) {
+      long cell = address + at & addressMask;
+      Device own = map.at(cell).device();
+      value |=
+          (own == null ? read(cell) : own.read(cell, 1) & cellMask) << codec.shiftOf(at, cells);
+    }
+    return value;
+  }
+
+  /** A write by the guest. A fault leaves every cell as it was. */
+  public void store(long address, int cells, long value) {
+    Window near = window;
+    int offset = (int) (address - near.base);
+    if (near.holds(address, cells) && near.marksAt(offset, cells) == 0 && codec.isWhole(cells)) {
+      codec.put(near.bytes, offset, cells, value);
+    } else {
+      storeSlowly(address, cells, value);
+    }
+  }
+
+  private void storeSlowly(long address, int cells, long value) {
+    if (isQuiet(address, cells, true)) {
+      strays += window.holds(address, cells) ? 0 : 1;
+      write(address, cells, value);
+      return;
+    }
+    Device device = check(address, cells, true);
+    if (device != null) {
+      device.write(address, cells, value);
+      return;
+    }
+    for (int at = 0; at < cells; at++) {
+      long cell = address + at & addressMask;
+      long part = value >>> codec.shiftOf(at, cells) & cellMask;
+      Range range = map.at(cell);
+      if (range.device() != null) {
+        range.device().write(cell, 1, part);
+      } else if (range.kind() == Kind.RAM) {
+        write(cell, part);
+      }
+    }
+  }
+
+  /** Raises any fault and tells the watches. Gives the device, if one takes the whole access. */
+  private @Nullable Device check(long address, int cells, boolean write) {
+    Range first = map.at(address);
+    Range last = map.at(address + cells - 1 & addressMask);
+    boolean isRegister = first.first() == first.last() && last.device() == null;
+    Device device = isRegister || first.equals(last) ? first.device() : null;
+    for (int at = 0; device == null && at < cells; at++) {
+      Kind kind = map.at(address + at & addressMask).kind();
+      if (kind == Kind.UNMAPPED || (write && kind == Kind.PROTECTED)) {
+        throw new Fault(
+            EmulatorCode.BAD_ACCESS,
+            "cannot %s %s[%#x], which is %s"
+                .formatted(
+                    write ? "write" : "read",
+                    memory.name(),
+                    address + at & addressMask,
+                    kind == Kind.UNMAPPED ? "not mapped" : "not writable"),
+            null);
+      }
+    }
+    for (Watch watch : watches) {
+      if ((write ? watch.writes : watch.reads)
+          && Long.compareUnsigned(address, watch.last) <= 0
+          && Long.compareUnsigned(address + cells - 1, watch.first) >= 0) {
+        watch.action.accept(watch.first);
+      }
+    }
+    return device;
+  }
+
+  @Override
+  public long read(long address, int cells) {
+    long start = address & addressMask;
+    if (codec.isWhole(cells)) {
+      if (window.holds(start, cells)) {
+        return codec.get(window.bytes, (int) (start - window.base), cells);
+      }
+      Pages.Page page = pages.find(start);
+      if (page != null && Pages.offset(start) <= Pages.CELLS - cells) {
+        return codec.get(page.bytes, Pages.offset(start), cells);
+      }
+    }
+    long value = 0;
+    for (int at = 0; cells > 1 && at < cells; at++) {
+      value |= read(start + at, 1) << codec.shiftOf(at, cells);
+    }
+    return value;
+  }
+
+  @Override
+  public void write(long address, int cells, long value) {
+    for (int at = 0; at < cells; at++) {
+      writeCell(address + at & addressMask, value >>> codec.shiftOf(at, cells) & cellMask);
+    }
+  }
+
+  private void writeCell(long address, long value) {
+    byte[] bytes;
+    int offset;
+    boolean code;
+    if (window.holds(address, 1)) {
+      bytes = window.bytes;
+      offset = (int) (address - window.base);
+      code = (window.marksAt(offset, 1) & Window.CODE) != 0;
+    } else {
+      Pages.Page page = pages.obtain(address);
+      bytes = page.bytes;
+      offset = Pages.offset(address);
+      code = page.holdsCode;
+    }
+    boolean changesCode = code && codec.get(bytes, offset, 1) != value;
+    codec.put(bytes, offset, 1, value);
+    if (changesCode && listener != null) {
+      listener.codeWritten(address);
+    }
+  }
+
+  @Override
+  public byte[] readBytes(long address, int cells) {
+    if (memory.cellBits() == 8 && window.holds(address, cells)) {
+      int offset = (int) (address - window.base);
+      return Arrays.copyOfRange(window.bytes, offset, offset + cells);
+    }
+    var layout = new Cells(memory.cellBits(), memory.order());
+    byte[] bytes = new byte[cells * layout.bytes()];
+    for (int at = 0; at < cells; at++) {
+      layout.put(bytes, at * layout.bytes(), read(address + at));
+    }
+    return bytes;
+  }
+
+  @Override
+  public void writeBytes(long address, byte[] bytes) {
+    if (memory.cellBits() == 8 && window.holdsNoCode(address, bytes.length)) {
+      System.arraycopy(bytes, 0, window.bytes, (int) (address - window.base), bytes.length);
+      return;
+    }
+    var layout = new Cells(memory.cellBits(), memory.order());
+    for (int at = 0; at < bytes.length / layout.bytes(); at++) {
+      write(address + at, layout.get(bytes, at * layout.bytes()));
+    }
+  }
+}
