@@ -1,9 +1,12 @@
 package dev.opwright.cli;
 
 import dev.opwright.modula2.ProgramCompiler;
+import dev.opwright.readers.Descriptions;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -13,8 +16,17 @@ import picocli.CommandLine.Parameters;
     description = "Runs a program, and passes on its exit status.",
     footer = "%nExample:%n  opwright run examples/modula2/Hello.mod")
 final class RunCommand extends Subcommand {
-  @Parameters(index = "0", paramLabel = "FILE", description = "A .mod or .ssa file.")
+  @Parameters(
+      index = "0",
+      paramLabel = "FILE",
+      description = "An image (raw, HEX, S-records, ELF), or a .mod or .ssa file.")
   Path file = Path.of("");
+
+  @Option(
+      names = "--isa",
+      paramLabel = "ISA",
+      description = "A bundled processor's name, or the path of a description.")
+  @Nullable String isa;
 
   @Parameters(index = "1..*", paramLabel = "ARGS", description = "The program's own, after --.")
   List<String> arguments = new ArrayList<>();
@@ -25,6 +37,8 @@ final class RunCommand extends Subcommand {
   @Option(names = "--stats", description = "Reports the number of steps on standard error.")
   boolean stats;
 
+  @Mixin EmulatorOptions emulator = new EmulatorOptions();
+
   @Mixin SourceOptions language = new SourceOptions();
 
   @Override
@@ -32,8 +46,13 @@ final class RunCommand extends Subcommand {
     if (maxSteps < 0) {
       throw new Misuse("--max-steps cannot be negative", null);
     }
+    if (isa != null) {
+      List<String> argv = Stream.concat(Stream.of(file.toString()), arguments.stream()).toList();
+      return new EmulatedRun(Descriptions.load(isa), emulator, argv, maxSteps, stats)
+          .runFile(file, terminal);
+    }
     if (!ProgramCompiler.accepts(file)) {
-      throw new Misuse(file + " is neither Modula-2 nor IL", "name a .mod or .ssa file");
+      throw new Misuse(file + " is neither Modula-2 nor IL", "name its processor with --isa");
     }
     return new InterpretedRun(file, language.forInterpreter(), arguments, maxSteps, stats)
         .run(terminal);

@@ -87,6 +87,10 @@ final class Terminal {
     diagnostics = new Diagnostics();
   }
 
+  boolean showsJson() {
+    return style == Style.JSON;
+  }
+
   boolean shownErrors() {
     return shownErrors;
   }

@@ -1,0 +1,102 @@
+package dev.opwright.cli;
+
+import dev.opwright.emulator.hosts.Board;
+import dev.opwright.emulator.hosts.Board.Location;
+import dev.opwright.images.Image;
+import dev.opwright.images.Symbol;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.TypeConversionException;
+
+/**
+ * The options that build a bare host. An address is a number or a symbol, after any {@code SPACE:}.
+ */
+final class BoardOptions {
+  @Option(
+      names = "--rom",
+      paramLabel = "FIRST-LAST",
+      description = "Bare: a range that ignores writes; also FIRST+SIZE.")
+  List<String> rom = new ArrayList<>();
+
+  @Option(
+      names = "--ram",
+      paramLabel = "FIRST-LAST",
+      description = "Bare: a range of RAM. With none, all memory is RAM.")
+  List<String> ram = new ArrayList<>();
+
+  @Option(
+      names = "--console",
+      paramLabel = "ADDRESS",
+      description = "Bare: writes print and reads take input, as in 0xF000 or io:1.")
+  @Nullable String console;
+
+  @Option(
+      names = "--stop",
+      paramLabel = "ADDRESS",
+      description = "Bare: a write ends the run with that status.")
+  @Nullable String stop;
+
+  @Option(
+      names = "--timer",
+      paramLabel = "LINE:PERIOD[:HOLD]",
+      description = "Bare: raises an input line every PERIOD cycles.")
+  List<String> timers = new ArrayList<>();
+
+  Board board(Image image) {
+    var board = new Board();
+    rom.forEach(text -> board.rom(range(text, image)));
+    ram.forEach(text -> board.ram(range(text, image)));
+    if (console != null) {
+      board.console(location(console, image));
+    }
+    if (stop != null) {
+      board.stop(location(stop, image));
+    }
+    for (String timer : timers) {
+      String[] parts = timer.split(":", -1);
+      if (parts.length < 2 || parts.length > 3) {
+        throw new Subcommand.Misuse("`" + timer + "` is no timer", "write it as in irq:70000");
+      }
+      board.timer(
+          new Board.Timer(
+              parts[0],
+              address(parts[1], image),
+              parts.length == 3 ? address(parts[2], image) : 0));
+    }
+    return board;
+  }
+
+  private static Board.Range range(String text, Image image) {
+    String[] ends = text.split("[-+]|\\.\\.", -1);
+    if (ends.length != 2) {
+      throw new Subcommand.Misuse(
+          "`" + text + "` is no range", "write it as 0x8000-0xFFFF or 0x8000+0x8000");
+    }
+    Location first = location(ends[0], image);
+    long second = address(ends[1], image);
+    return new Board.Range(first, text.contains("+") ? first.address() + second - 1 : second);
+  }
+
+  private static Location location(String text, Image image) {
+    int colon = text.indexOf(':');
+    return new Location(
+        colon < 0 ? null : text.substring(0, colon), address(text.substring(colon + 1), image));
+  }
+
+  /** One of the image's symbols, or else a number. */
+  static long address(String text, Image image) {
+    for (Symbol symbol : image.symbols()) {
+      if (symbol.name().equals(text)) {
+        return symbol.value();
+      }
+    }
+    try {
+      return Numbers.parse(text);
+    } catch (TypeConversionException _) {
+      throw new Subcommand.Misuse(
+          "`" + text + "` is neither a number nor a symbol of the program", null);
+    }
+  }
+}
