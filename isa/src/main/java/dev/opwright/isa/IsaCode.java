@@ -21,6 +21,9 @@ public enum IsaCode implements Code {
   SUBRULE_LENGTH("E2015", "A subrule needs a length."),
   FORMAT("E2016", "A disassembler format is repeated, unreachable or names no value."),
   MISSING_FORMAT("N2017", "Some instructions have no disassembler format."),
+  SUBRULE_OVERRUNS("W2030", "A subrule reads more bits than it is given."),
+  VALUE_ORDER("W2031", "A disassembler format lists its values in the wrong order."),
+  DECODES_ONLY("E2032", "An `.eds` description is asked to assemble."),
   ROUND_TRIP("E2018", "An instruction's text does not assemble to that instruction.");
 
   private final String id;

@@ -6,9 +6,11 @@ import dev.opwright.diagnostics.Source;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.verify.DescriptionChecks;
 import dev.opwright.passes.Observer;
+import dev.opwright.readers.eds.EdsReader;
 import dev.opwright.readers.elaborate.Elaborator;
 import dev.opwright.readers.syntax.DescriptionFile;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** The way in: from a bundled name or a file to a processor. */
@@ -40,6 +42,9 @@ public final class Descriptions {
    * @return null if it has errors
    */
   public static @Nullable Processor read(Source source, Diagnostics findings, Observer observer) {
+    if (source.name().toLowerCase(Locale.ROOT).endsWith(".eds")) {
+      return EdsReader.read(source, false, findings, observer);
+    }
     List<DescriptionFile> files = Family.of(source, findings);
     Processor processor = files.isEmpty() ? null : Elaborator.run(files, findings, observer);
     if (processor != null) {

@@ -5,6 +5,7 @@ import dev.opwright.isa.behaviour.Formulas;
 import dev.opwright.isa.tree.Alternative;
 import dev.opwright.isa.tree.BitField;
 import dev.opwright.isa.tree.DecisionTree;
+import dev.opwright.isa.tree.Extent;
 import dev.opwright.isa.tree.Grammar;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -12,9 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the form of stored bytes, through byte-indexed tables that grow from the decision tree. */
 public final class Decoder {
-  /** Subrules nest no deeper, which ends a run of prefixes. */
-  private static final int MAX_DEPTH = 256;
-
   private static final byte[][] SINGLE_BYTES = new byte[256][];
 
   static {
@@ -27,8 +25,14 @@ public final class Decoder {
   private final int[] roots;
   private final Table[] rules;
 
+  // These two end a run of prefixes; only a grammar with formats can be recursive.
+  private final int maxBytes;
+  private final int maxVariants;
+
   public Decoder(DecisionTree tree, Forms forms) {
     this.forms = forms;
+    this.maxBytes = tree.formats().isEmpty() ? Integer.MAX_VALUE : Extent.MAX_BITS / 8;
+    this.maxVariants = tree.formats().isEmpty() ? Integer.MAX_VALUE : Extent.MAX_VARIANTS;
     this.roots = tree.roots().stream().mapToInt(Grammar.Call::rule).toArray();
     this.rules = new Table[tree.rules().size()];
     for (int rule = 0; rule < rules.length; rule++) {
@@ -41,9 +45,10 @@ public final class Decoder {
 
   /** The form of the instruction at {@code offset}, or null if none fits before {@code limit}. */
   public @Nullable Form form(byte[] bytes, int offset, int limit) {
+    int end = offset + Math.min(limit - offset, maxBytes);
     for (int root = 0; root < roots.length; root++) {
       Forms.Path start = forms.start().then(root, roots.length);
-      Forms.Path found = match(roots[root], bytes, offset, 0, limit, start, 0);
+      Forms.Path found = match(roots[root], bytes, offset, 0, end, start);
       if (found != null) {
         return found.form();
       }
@@ -59,13 +64,13 @@ public final class Decoder {
 
   /** Matches a rule {@code shift} bits into the byte at {@code offset}. */
   private Forms.@Nullable Path match(
-      int rule, byte[] bytes, int offset, int shift, int limit, Forms.Path path, int depth) {
+      int rule, byte[] bytes, int offset, int shift, int limit, Forms.Path path) {
     Table table = rules[rule];
     while (table.index >= 0) {
       table = table.narrowed(byteAt(bytes, offset + table.index, shift, limit));
     }
     for (Candidate candidate : table.candidates) {
-      if (depth == MAX_DEPTH || !candidate.matches(bytes, offset, shift, limit)) {
+      if (path.variants == maxVariants || !candidate.matches(bytes, offset, shift, limit)) {
         continue;
       }
       Forms.Path found = path.then(candidate.index, candidate.siblings);
@@ -74,10 +79,10 @@ public final class Decoder {
         BitField gathered = call.gathered();
         if (gathered == null) {
           int bit = shift + call.offset();
-          found = match(call.rule(), bytes, offset + bit / 8, bit % 8, limit, found, depth + 1);
+          found = match(call.rule(), bytes, offset + bit / 8, bit % 8, limit, found);
         } else {
           byte[] own = asBytes(gathered.read(bytes, offset), gathered.width());
-          found = match(call.rule(), own, 0, 0, own.length, found, depth + 1);
+          found = match(call.rule(), own, 0, 0, own.length, found);
         }
       }
       if (found != null) {

@@ -28,6 +28,7 @@ public final class Form {
   private final byte[] pattern;
   private final BitField[] fields;
   private final Expr guard;
+  private final boolean verbatim;
   private final Supplier<@Nullable Meaning> meaning;
   private @Nullable Optional<Behaviour> behaviour;
   private @Nullable FormText text;
@@ -39,13 +40,29 @@ public final class Form {
    */
   public Form(
       Variant variant, Chunk.Bits stored, int cellBytes, Supplier<@Nullable Meaning> meaning) {
+    this(variant, stored, cellBytes, meaning, Grammars.fields(variant, stored), false);
+  }
+
+  /** A form without code, whose operands may share bits and whose text keeps its final spaces. */
+  static Form verbatim(Variant variant, Chunk.Bits stored, List<BitField> fields) {
+    return new Form(variant, stored, 1, () -> null, fields, true);
+  }
+
+  private Form(
+      Variant variant,
+      Chunk.Bits stored,
+      int cellBytes,
+      Supplier<@Nullable Meaning> meaning,
+      List<BitField> fields,
+      boolean verbatim) {
+    this.verbatim = verbatim;
     Grammar.Element.Pattern constants = Grammars.pattern(stored);
     this.variant = variant;
     this.stored = stored;
     this.mask = constants.mask().toBytes();
     this.pattern = constants.bits().toBytes();
     this.cells = pattern.length / cellBytes;
-    this.fields = Grammars.fields(variant, stored).toArray(new BitField[0]);
+    this.fields = fields.toArray(new BitField[0]);
     this.guard = variant.guard();
     this.meaning = meaning;
   }
@@ -146,7 +163,7 @@ public final class Form {
   public void print(StringBuilder out, long[] values, long address) {
     FormText first = text;
     if (first == null) {
-      first = new FormText(this, variant.spellings().getFirst());
+      first = new FormText(this, variant.spellings().getFirst(), verbatim);
       text = first;
     }
     first.append(out, values, address);
@@ -155,7 +172,7 @@ public final class Form {
   /** The text in one of its {@link #spellings}. */
   public String print(Spelling spelling, long[] values, long address) {
     var out = new StringBuilder();
-    new FormText(this, spelling).append(out, values, address);
+    new FormText(this, spelling, verbatim).append(out, values, address);
     return out.toString();
   }
 

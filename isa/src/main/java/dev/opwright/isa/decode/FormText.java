@@ -23,7 +23,9 @@ final class FormText {
   private final String tail;
   private final int cells;
 
-  FormText(Form form, Spelling spelling) {
+  private final boolean trims;
+
+  FormText(Form form, Spelling spelling, boolean verbatim) {
     var found = new ArrayList<Hole>();
     var text = new StringBuilder();
     for (Spelling.Piece piece : spelling.pieces()) {
@@ -37,7 +39,8 @@ final class FormText {
       }
     }
     this.holes = found.toArray(new Hole[0]);
-    this.tail = text.toString().stripTrailing();
+    this.tail = verbatim ? text.toString() : text.toString().stripTrailing();
+    this.trims = !verbatim && tail.isEmpty();
     this.cells = form.cells();
   }
 
@@ -50,6 +53,7 @@ final class FormText {
   }
 
   void append(StringBuilder out, long[] values, long address) {
+    int start = out.length();
     for (Hole hole : holes) {
       long bits = values[hole.slot];
       String name =
@@ -68,5 +72,9 @@ final class FormText {
       }
     }
     out.append(tail);
+    // The last operand's name may be empty.
+    while (trims && out.length() > start && out.charAt(out.length() - 1) == ' ') {
+      out.setLength(out.length() - 1);
+    }
   }
 }

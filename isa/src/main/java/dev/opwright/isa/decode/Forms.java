@@ -18,12 +18,17 @@ public final class Forms {
   public final class Path {
     private final @Nullable Path parent;
     private final int choice;
+
+    /** The variants chosen so far; the choice of a root is none. */
+    final int variants;
+
     private @Nullable Path[] next = NO_PATHS;
     private @Nullable Form form;
 
     private Path(@Nullable Path parent, int choice) {
       this.parent = parent;
       this.choice = choice;
+      this.variants = parent == null ? -1 : parent.variants + 1;
     }
 
     /** One more choice, out of {@code count}. */

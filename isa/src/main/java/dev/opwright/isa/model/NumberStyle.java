@@ -20,15 +20,33 @@ public record NumberStyle(Notation notation, boolean signAlways, String mark, in
     OCTAL,
     BINARY,
     /** The bits are those of an IEEE 754 double. */
-    FLOAT
+    FLOAT,
+    /** The bits are those of an IEEE 754 single. */
+    SINGLE_FLOAT,
+    /** One Latin-1 character. */
+    CHARACTER,
+    /** Each byte that is not zero, the highest first, as a Latin-1 character. */
+    CHARACTERS
   }
 
   /** Appends the number that {@code bits} are, in {@code type}. */
   public void append(StringBuilder out, long bits, Type type) {
-    if (notation == Notation.FLOAT) {
-      out.append(Double.longBitsToDouble(bits));
-      return;
+    switch (notation) {
+      case FLOAT -> out.append(Double.longBitsToDouble(bits));
+      case SINGLE_FLOAT -> out.append(Float.intBitsToFloat((int) bits));
+      case CHARACTER -> out.append((char) bits);
+      case CHARACTERS -> {
+        for (long rest = bits; rest != 0; rest <<= 8) {
+          if (rest >>> 56 != 0) {
+            out.append((char) (rest >>> 56));
+          }
+        }
+      }
+      case DECIMAL, HEX, UPPER_HEX, OCTAL, BINARY -> appendInteger(out, bits, type);
     }
+  }
+
+  private void appendInteger(StringBuilder out, long bits, Type type) {
     long magnitude = type.number(bits);
     if (type.isSigned() && magnitude < 0) {
       out.append('-');

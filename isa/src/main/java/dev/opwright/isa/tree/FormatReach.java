@@ -25,10 +25,6 @@ record FormatReach(Diagnostics findings) {
   /** A rule under the name that its caller uses, which is the key that it stores. */
   private record Use(int rule, String key) {}
 
-  static Set<String> keysOf(Grammar.Format format) {
-    return format.keys().stream().map(Grammar.Name::text).collect(Collectors.toSet());
-  }
-
   void detect(DecisionTree tree) {
     if (tree.formats().isEmpty() || tree.roots().isEmpty()) {
       return;
@@ -49,8 +45,8 @@ record FormatReach(Diagnostics findings) {
     tree.roots().forEach(root -> reachable.addAll(keySets.getOrDefault(useOf(root), Set.of())));
     var missing = new LinkedHashSet<>(reachable);
     for (Grammar.Format format : tree.formats()) {
-      missing.remove(keysOf(format));
-      if (!reachable.contains(keysOf(format))) {
+      missing.remove(format.keySet());
+      if (!reachable.contains(format.keySet())) {
         findings.add(
             Diagnostic.at(IsaCode.FORMAT, format.span(), "no instruction has exactly these values")
                 .withHelp("a format must list every value that its instructions return"));

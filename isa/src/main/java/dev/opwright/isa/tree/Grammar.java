@@ -4,6 +4,8 @@ import dev.opwright.diagnostics.Span;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * The bits of an instruction set, as the decoder pipeline takes them from any reader.
@@ -57,7 +59,8 @@ public record Grammar(List<Call> roots, List<Rule> rules, List<Format> formats) 
 
     record Nothing() implements Returns {}
 
-    record Text(String text) implements Returns {}
+    /** A text, and how it was written between its quotes. */
+    record Text(String text, String written) implements Returns {}
 
     /** The bits of the subrule of this name, which is then not called. */
     record Bits(Name subrule) implements Returns {}
@@ -80,8 +83,15 @@ public record Grammar(List<Call> roots, List<Rule> rules, List<Format> formats) 
     record Gathered(Call call, BitField bits) implements Element {}
   }
 
-  /** The keys that one disassembler format prints. */
-  public record Format(Span span, List<Name> keys) {}
+  /** The text of the instructions that return exactly these keys. */
+  public record Format(Span span, String text, List<Value> values) {
+    public Set<String> keySet() {
+      return values.stream().map(value -> value.key.text).collect(Collectors.toSet());
+    }
+  }
+
+  /** A key whose value a format prints, with the strategies that change a bit field first. */
+  public record Value(Name key, List<Transform> strategies) {}
 
   Grammar withRules(List<Rule> others) {
     return new Grammar(roots, List.copyOf(others), formats);

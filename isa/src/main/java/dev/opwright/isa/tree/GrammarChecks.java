@@ -37,6 +37,9 @@ record GrammarChecks(Diagnostics findings, Pipeline.Settings settings) {
   }
 
   void checkSemantics(Grammar grammar) {
+    if (!grammar.formats().isEmpty()) {
+      checkRoom(grammar);
+    }
     List<List<Integer>> leftmost = grammar.rules().stream().map(it -> callees(it, true)).toList();
     for (int index = 0; index < grammar.rules().size(); index++) {
       Grammar.Rule rule = grammar.rules().get(index);
@@ -51,6 +54,30 @@ record GrammarChecks(Diagnostics findings, Pipeline.Settings settings) {
       }
     }
     checkFormats(grammar);
+  }
+
+  /** Warns of subrules that read into what follows them. */
+  private void checkRoom(Grammar grammar) {
+    List<Extent> extents = Extent.ofRules(grammar.rules());
+    for (Grammar.Rule rule : grammar.rules()) {
+      for (Grammar.Variant variant : rule.variants()) {
+        for (Element element : variant.elements().subList(0, variant.elements().size() - 1)) {
+          if (element instanceof Element.Subrule(var call, _, int room)
+              && call.rule() != Grammar.UNBOUND
+              && room > 0
+              && extents.get(call.rule()).bits() > room) {
+            Extent needs = extents.get(call.rule());
+            String message =
+                "`%s` reads %s bits but is given %s"
+                    .formatted(
+                        call.name().text(), needs.endless() ? "any number of" : needs.bits(), room);
+            findings.add(
+                Diagnostic.at(IsaCode.SUBRULE_OVERRUNS, call.name().span(), message)
+                    .withHelp("it also takes the bits that follow; give it its full length"));
+          }
+        }
+      }
+    }
   }
 
   private void checkLengths(Grammar.Variant variant) {
@@ -77,14 +104,15 @@ record GrammarChecks(Diagnostics findings, Pipeline.Settings settings) {
     }
     var seen = new HashMap<Set<String>, Grammar.Format>();
     for (Grammar.Format format : grammar.formats()) {
-      Grammar.Format earlier = seen.putIfAbsent(FormatReach.keysOf(format), format);
+      Grammar.Format earlier = seen.putIfAbsent(format.keySet(), format);
       if (earlier != null) {
         findings.add(
             Diagnostic.at(IsaCode.FORMAT, format.span(), "two formats have the same set of values")
                 .with(earlier.span(), "the other format")
                 .withHelp("remove one of them"));
       }
-      for (Name key : format.keys()) {
+      for (Grammar.Value value : format.values()) {
+        Name key = value.key();
         if (!returning.contains(key.text())) {
           findings.add(
               Diagnostic.at(

@@ -32,12 +32,14 @@ final class MergePatterns {
     BitString mask = BitString.EMPTY;
     BitString pattern = BitString.EMPTY;
     BitField returned = null;
+    int read = 0;
     var calls = new ArrayList<Alternative.Call>();
     for (Element element : variant.elements()) {
       switch (element) {
         case Element.Pattern fixed -> {
           mask = mask.append(fixed.mask());
           pattern = pattern.append(fixed.bits());
+          read = mask.length();
         }
         case Element.Gathered(var call, var bits) ->
             calls.add(new Alternative.Call(call.name().text(), call.rule(), 0, bits));
@@ -48,6 +50,7 @@ final class MergePatterns {
           } else if (variant.returns() instanceof Grammar.Returns.Bits(var wanted)
               && wanted.text().equals(name)) {
             returned = BitField.contiguous(mask.length(), length);
+            read = mask.length() + length;
           }
           int room = Math.max(length, prefix.length());
           mask = mask.append(BitString.ones(prefix.length()).resize(room));
@@ -55,6 +58,11 @@ final class MergePatterns {
         }
       }
     }
-    return new Alternative(index, variant, mask, pattern, calls, returned);
+    // As in Edigen, room that no test reaches counts only as far as its subrules read it.
+    int tested = mask.isZero() ? 0 : mask.length() - mask.value().getLowestSetBit();
+    int pieces = Math.ceilDiv(tested, Reshaping.PIECE) * Reshaping.PIECE;
+    int length = Math.min(mask.length(), Math.max(read, pieces));
+    return new Alternative(
+        index, variant, mask.resize(length), pattern.resize(length), calls, returned);
   }
 }

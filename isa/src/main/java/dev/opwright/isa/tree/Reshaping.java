@@ -12,7 +12,7 @@ import java.util.List;
 /** The passes that change the shape of the decision tree, and not what it matches. */
 final class Reshaping {
   /** The most bits that one test reads. */
-  private static final int PIECE = 32;
+  static final int PIECE = 32;
 
   private Reshaping() {}
 

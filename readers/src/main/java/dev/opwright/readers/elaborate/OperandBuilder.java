@@ -114,7 +114,7 @@ final class OperandBuilder {
           case HEX, UPPER_HEX -> hexMark.get();
           case OCTAL -> "0o";
           case BINARY -> "0b";
-          case DECIMAL, FLOAT -> "";
+          case DECIMAL, FLOAT, SINGLE_FLOAT, CHARACTER, CHARACTERS -> "";
         };
     String digits = spec.replaceAll("\\D", "");
     return new NumberStyle(
