@@ -3,6 +3,7 @@ package dev.opwright.emulator;
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.emulator.engine.Core;
 import dev.opwright.emulator.engine.Runner;
+import dev.opwright.emulator.engine.Tuning;
 import dev.opwright.emulator.memory.Fault;
 import dev.opwright.emulator.memory.Loader;
 import dev.opwright.emulator.memory.Space;
@@ -38,9 +39,14 @@ public final class Machine {
   }
 
   public Machine(Processor processor, Engine engine) {
+    this(processor, engine, Tuning.USUAL);
+  }
+
+  /** For Opwright's own tests and tools; it is no part of the public API. */
+  public Machine(Processor processor, Engine engine, Tuning tuning) {
     this.processor = processor;
     this.core = new Core(processor.description());
-    this.runner = new Runner(processor, core, engine);
+    this.runner = new Runner(processor, core, engine, tuning);
   }
 
   public Processor processor() {

@@ -25,7 +25,7 @@ public final class Core {
   /** Something outside the instruction has changed, such as the schedule or the code. */
   public static final int OUTSIDE = 64;
 
-  /** Every register, at its slot and zero-extended. */
+  /** Every register at its slot, zero-extended; one of exactly 32 bits may be sign-extended. */
   public final long[] state;
 
   public final Space[] spaces;
@@ -36,6 +36,12 @@ public final class Core {
 
   /** What must be seen to before the next instruction; the constants above. */
   public int attention;
+
+  /** While regions run, what they may still use; see {@link Cost}. */
+  public int fuel;
+
+  /** After so many runs of a form, it gets a handler. */
+  int warm;
 
   public long delayedTarget;
   public String trap = "";

@@ -123,7 +123,7 @@ final class Evaluator {
     if (expr instanceof Expr.Const known) {
       return known.value();
     } else if (expr instanceof Expr.Read(var register, var index)) {
-      return core.state[register.firstSlot() + (int) value(index)];
+      return core.state[register.firstSlot() + (int) value(index)] & Type.mask(register.width());
     } else if (expr instanceof Expr.Field field) {
       return fields[field.slot()];
     } else if (expr instanceof Expr.Local local) {

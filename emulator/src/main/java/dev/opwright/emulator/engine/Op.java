@@ -2,10 +2,30 @@ package dev.opwright.emulator.engine;
 
 import dev.opwright.isa.decode.Form;
 import dev.opwright.isa.decode.Instruction;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A decoded instruction at its address, with what running it has shown. */
 public final class Op {
+  /** A jump's further targets are not noted. */
+  private static final int MAX_EDGES = 256;
+
+  private static final Edge[] NO_EDGES = {};
+
+  /** A target that this instruction has jumped to. */
+  static final class Edge {
+    final long address;
+    Op target;
+    long count;
+
+    Edge(Op target) {
+      this.address = target.address;
+      this.target = target;
+    }
+  }
+
   public final long address;
   public final long next;
 
@@ -18,16 +38,31 @@ public final class Op {
   /** The cells that its decoding rests on, which may be more than its own. */
   final int extent;
 
-  public Handler handler;
+  Handler handler;
 
-  /** Whether the interpreter must leave it to the runner, or look it up afresh. */
-  boolean special;
+  /** Whether it is stale, fickle, intercepted or at a breakpoint. */
+  public boolean special;
 
   /** Whether its cells have changed since it was decoded. */
   boolean stale;
 
+  /** For code that keeps changing, the bytes to compare before each run; else null. */
+  byte @Nullable [] fickleBytes;
+
+  /** How often the interpreter has run it. */
+  public long runs;
+
+  /** How often a jump or a region's exit has led here. */
+  public int arrivals;
+
+  /** The region that starts here. */
+  public @Nullable Region region;
+
   /** The instruction at {@link #next}, once execution has gone there. */
   @Nullable Op following;
+
+  private Edge[] edges = NO_EDGES;
+  private List<Region> users = List.of();
 
   Op(long address, long next, @Nullable Form form, long[] fields, Routine routine, int extent) {
     this.address = address;
@@ -41,5 +76,59 @@ public final class Op {
 
   @Nullable Instruction instruction() {
     return form == null ? null : new Instruction(form, fields, address);
+  }
+
+  /** Counts a jump, and gives the instruction that it leads to. */
+  Op jumpTo(long target, CodeCache code) {
+    Edge[] known = edges;
+    for (int at = 0; at < known.length; at++) {
+      Edge edge = known[at];
+      if (edge.address == target) {
+        edge.count++;
+        if (at > 0 && edge.count > known[at - 1].count) {
+          known[at] = known[at - 1];
+          known[at - 1] = edge;
+        }
+        if (edge.target.stale) {
+          edge.target = code.at(target);
+        }
+        return edge.target;
+      }
+    }
+    Op op = code.at(target);
+    if (known.length < MAX_EDGES) {
+      edges = Arrays.copyOf(known, known.length + 1);
+      edges[known.length] = new Edge(op);
+    }
+    return op;
+  }
+
+  /** The targets that it has jumped to at least so often. */
+  public List<Long> targets(long least) {
+    var found = new ArrayList<Long>();
+    for (Edge edge : edges) {
+      if (edge.count >= least) {
+        found.add(edge.address);
+      }
+    }
+    return found;
+  }
+
+  void addUser(Region user) {
+    var current = new ArrayList<Region>(List.of(user));
+    for (Region old : users) {
+      if (!old.isDiscarded() && old != user) {
+        current.add(old);
+      }
+    }
+    users = current;
+  }
+
+  void markStale() {
+    stale = true;
+    special = true;
+    for (Region user : users) {
+      user.discard();
+    }
   }
 }

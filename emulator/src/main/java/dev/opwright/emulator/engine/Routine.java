@@ -1,6 +1,7 @@
 package dev.opwright.emulator.engine;
 
 import dev.opwright.emulator.Tracer;
+import dev.opwright.emulator.jvm.HandlerEmitter;
 import dev.opwright.isa.behaviour.Behaviour;
 import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.behaviour.Stmt;
@@ -21,6 +22,8 @@ public final class Routine extends Handler {
   private static final Map<Form, Routine> BY_FORM = new WeakHashMap<>();
 
   private final Behaviour behaviour;
+  private volatile @Nullable Handler generated;
+  private int runs;
 
   private Routine(Behaviour own, Description description) {
     var body = new ArrayList<Stmt>();
@@ -74,6 +77,15 @@ public final class Routine extends Handler {
 
   @Override
   public long run(Core core, Op op) {
-    return evaluate(core, op, null);
+    if (generated == null && runs++ >= core.warm) {
+      generated = HandlerEmitter.generate(behaviour, core);
+      runs = Integer.MIN_VALUE;
+    }
+    Handler handler = generated;
+    if (handler == null) {
+      return evaluate(core, op, null);
+    }
+    op.handler = handler;
+    return handler.run(core, op);
   }
 }

@@ -44,6 +44,7 @@ public final class Runner {
   private final long counterMask;
   private final Fetcher fetcher;
   private final CodeCache code;
+  private final Interpreter interpreter;
   private final Map<String, Runnable> trapHandlers = new HashMap<>();
   private final Map<Long, Runnable> intercepts = new HashMap<>();
   private final List<Consumer<String>> interruptListeners = new ArrayList<>();
@@ -62,19 +63,38 @@ public final class Runner {
   /** Whether a handler or a device has moved the counter during this step. */
   private boolean redirected;
 
-  public Runner(Processor processor, Core core, Engine engine) {
+  public Runner(Processor processor, Core core, Engine engine, Tuning tuning) {
     this.core = core;
     this.engine = engine;
     this.events = processor.description().events();
     this.counterMask = Type.mask(processor.description().state().counter().width());
     this.fetcher = new Fetcher(processor, core.code());
     this.code = new CodeCache(core, fetcher, this::isSpecial);
-    core.code().listen(code);
+    this.interpreter =
+        new Interpreter(core, code, engine == Engine.TRANSLATOR ? tuning.hot() : 0, tuning.eager());
+    for (Space space : core.spaces) {
+      space.listen(code);
+    }
+    core.warm = tuning.warm();
     core.attention = Core.RECHECK;
   }
 
   public Core core() {
     return core;
+  }
+
+  /** The steps that have run as translated code. */
+  public long translatedSteps() {
+    return interpreter.translatedSteps;
+  }
+
+  public int regions() {
+    return interpreter.regionsMade;
+  }
+
+  /** Drops all decoded and translated code, and what has been learnt about it. */
+  public void forgetCode() {
+    code.rearranged();
   }
 
   public int status() {
@@ -85,10 +105,15 @@ public final class Runner {
     return fetcher.instructionAt(address);
   }
 
-  public void reset() {
+  /** Zeroes the registers and the counter. */
+  public void clear() {
     core.clearRegisters();
     jump(0);
     core.attention |= Core.RECHECK;
+  }
+
+  public void reset() {
+    clear();
     Behaviour hook = events.hooks().get("reset");
     if (hook != null) {
       execute(hook, 0);
@@ -217,8 +242,19 @@ public final class Runner {
       return Reason.BREAKPOINT;
     }
     passedBreakpoint = OptionalLong.empty();
-    if (!special || !intercepted()) {
-      stepOnce();
+    if (special && intercepted()) {
+      return null;
+    }
+    code.trim();
+    Op op = code.current(core.pc);
+    if (midway || op.special || tracer != null || engine == Engine.EVALUATOR) {
+      stepOnce(op);
+    } else {
+      core.attention = 0;
+      Op unfinished = interpreter.run(stepLimit, Math.min(cycleLimit, nextAlarm()));
+      if (unfinished != null) {
+        finish(unfinished, interpreter.target);
+      }
     }
     return null;
   }
@@ -237,12 +273,20 @@ public final class Runner {
     return redirected || stop != null;
   }
 
-  private void stepOnce() {
-    Op op = code.at(core.pc);
+  private void stepOnce(Op op) {
+    boolean inSlot = delayedJump.isPresent();
+    op.runs++;
     long before = core.cycles;
     Tracer writes = writeTracer();
     boolean plainly = engine == Engine.EVALUATOR || writes != null;
     finish(op, plainly ? op.routine.evaluate(core, op, writes) : op.handler.run(core, op));
+    if (inSlot) {
+      // A region takes a delayed jump to be made by the instruction in its slot.
+      Op landing = code.find(core.pc);
+      if (landing != null) {
+        op.jumpTo(core.pc, code);
+      }
+    }
     if (tracer != null) {
       tracer.executed(op.address, op.instruction(), core.cycles - before);
     }

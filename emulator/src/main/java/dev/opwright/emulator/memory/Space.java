@@ -22,6 +22,8 @@ public final class Space implements AddressSpace {
   /** A space of at most this size is one window from the start. */
   private static final int SMALL_BYTES = 4 << 20;
 
+  private static final int MANY_STRAYS = 2000;
+
   /** Told of what makes decoded or translated code out of date. */
   public interface Listener {
     /** A cell that may hold code has changed. */
@@ -55,7 +57,7 @@ public final class Space implements AddressSpace {
   private @Nullable Listener listener;
   private Window window;
   private int mapVersion;
-  private long strays;
+  private int strays;
 
   public Space(Memory memory) {
     this.memory = memory;
@@ -94,9 +96,18 @@ public final class Space implements AddressSpace {
     return addressMask;
   }
 
-  /** How often the guest has used plain memory outside the window. */
-  public long strays() {
-    return strays;
+  /** Whether the guest often uses plain memory outside the window. */
+  public boolean isScattered() {
+    return strays >= MANY_STRAYS;
+  }
+
+  private void noteAccess(long address, int cells) {
+    if (!isScattered()
+        && !window.holds(address, cells)
+        && ++strays == MANY_STRAYS
+        && listener != null) {
+      listener.rearranged();
+    }
   }
 
   public void listen(Listener newListener) {
@@ -277,7 +288,7 @@ public final class Space implements AddressSpace {
 
   private long loadSlowly(long address, int cells) {
     if (isQuiet(address, cells, false)) {
-      strays += window.holds(address, cells) ? 0 : 1;
+      noteAccess(address, cells);
       return read(address, cells);
     }
     Device device = check(address, cells, false);
@@ -307,7 +318,7 @@ public final class Space implements AddressSpace {
 
   private void storeSlowly(long address, int cells, long value) {
     if (isQuiet(address, cells, true)) {
-      strays += window.holds(address, cells) ? 0 : 1;
+      noteAccess(address, cells);
       write(address, cells, value);
       return;
     }
@@ -379,6 +390,11 @@ public final class Space implements AddressSpace {
 
   @Override
   public void write(long address, int cells, long value) {
+    Pages.Page page = cells > 1 && codec.isWhole(cells) ? pages.find(address) : null;
+    if (page != null && !page.holdsCode && Pages.offset(address) <= Pages.CELLS - cells) {
+      codec.put(page.bytes, Pages.offset(address), cells, value);
+      return;
+    }
     for (int at = 0; at < cells; at++) {
       writeCell(address + at & addressMask, value >>> codec.shiftOf(at, cells) & cellMask);
     }

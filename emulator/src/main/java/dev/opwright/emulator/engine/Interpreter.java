@@ -1,0 +1,172 @@
+package dev.opwright.emulator.engine;
+
+import dev.opwright.emulator.jvm.RegionEmitter;
+import dev.opwright.emulator.region.Selection;
+import org.jspecify.annotations.Nullable;
+
+/** Runs plain instructions through their handlers, and enters the regions that grow from them. */
+final class Interpreter {
+  private static final int MAX_FUEL = Integer.getInteger("k.fuel", 1 << 28);
+  private static final int MAX_UNITS = Integer.getInteger("k.units", 300);
+  private static final int REGIONS = 1 << 12;
+
+  private final Core core;
+  private final CodeCache code;
+  private final int hot;
+  private final boolean eager;
+
+  /** The regions that computed jumps have led to, by a hash of their address. */
+  private final @Nullable Region[] regions = new Region[REGIONS];
+
+  /** Where the instruction that {@link #run} gave back goes on. */
+  long target;
+
+  long translatedSteps;
+  int regionsMade;
+
+  Interpreter(Core core, CodeCache code, int hot, boolean eager) {
+    this.core = core;
+    this.code = code;
+    this.hot = hot;
+    this.eager = eager;
+  }
+
+  /**
+   * Runs from the counter until a limit, a special instruction, or a call for attention.
+   *
+   * @return the instruction that called for attention, whose step is not yet complete
+   */
+  @Nullable Op run(long stepLimit, long cycleLimit) {
+    Op op = code.at(core.pc);
+    while (!op.special && core.attention == 0) {
+      if (hot != 0 && ++op.arrivals == hot && op.region == null) {
+        translate(op, eager ? (int) Math.min(MAX_UNITS, stepLimit - core.steps) : MAX_UNITS);
+      }
+      Region region = op.region;
+      Exit exit = region == null ? null : runRegions(region, stepLimit, cycleLimit);
+      if (core.steps >= stepLimit || core.cycles >= cycleLimit) {
+        return null;
+      } else if (exit != null) {
+        op = code.at(core.pc);
+        if (exit.kind != Exit.Kind.DECLINED
+            && (exit.kind != Exit.Kind.SPENT || op.region != null)) {
+          continue;
+        }
+      }
+      // After a declined instruction comes a new arrival, so that the code there is translated too.
+      op = interpret(op, exit != null && exit.kind == Exit.Kind.DECLINED, stepLimit, cycleLimit);
+      if (op == null || unfinished) {
+        unfinished = false;
+        return op;
+      }
+    }
+    return null;
+  }
+
+  /** Whether {@link #interpret} gave back an instruction that has run, rather than one to run. */
+  private boolean unfinished;
+
+  /** Runs up to an instruction that needs more than its handler; gives null at a limit. */
+  private @Nullable Op interpret(Op first, boolean justOne, long stepLimit, long cycleLimit) {
+    Core machine = core;
+    Op op = first;
+    while (!op.special) {
+      long next = op.handler.run(machine, op);
+      op.runs++;
+      if (machine.attention != 0) {
+        target = next;
+        unfinished = true;
+        return op;
+      }
+      machine.pc = next;
+      if (++machine.steps >= stepLimit || machine.cycles >= cycleLimit) {
+        return null;
+      }
+      if (next == op.next) {
+        Op following = op.following;
+        if (following == null || following.stale) {
+          following = code.at(next);
+          op.following = following;
+          if (machine.attention != 0) {
+            return null;
+          }
+        }
+        op = following;
+        if (justOne || op.region != null) {
+          return op;
+        }
+      } else {
+        op = op.jumpTo(next, code);
+        if (hot != 0 || machine.attention != 0) {
+          return op;
+        }
+      }
+    }
+    return op;
+  }
+
+  private void translate(Op entry, int maxUnits) {
+    Region region =
+        RegionEmitter.translate(new Selection(core, code, entry, maxUnits, eager), core);
+    regionsMade += region == null ? 0 : 1;
+  }
+
+  /**
+   * Goes from region to region. Gives the last exit, or null if there was too little fuel for one.
+   */
+  private @Nullable Exit runRegions(Region first, long stepLimit, long cycleLimit) {
+    Core machine = core;
+    long room = Math.min(stepLimit - machine.steps, cycleLimit - machine.cycles);
+    // One step may take many cycles, so a region of a single step needs no margin for it.
+    int fuel =
+        first.isOneStep && room > 0 && room < first.margin
+            ? first.margin
+            : (int) Math.min(room, MAX_FUEL);
+    boolean once = fuel > room;
+    if (fuel < first.margin) {
+      return null;
+    }
+    long stepsBefore = machine.steps;
+    long lessSteps = 0;
+    long lessCycles = 0;
+    machine.fuel = fuel;
+    Region region = first;
+    Exit exit;
+    do {
+      exit = region.exits[region.run()];
+      machine.fuel -= exit.fuel;
+      lessSteps += exit.lessSteps;
+      lessCycles += exit.lessCycles;
+      region = exit.linked;
+      if (exit.kind == Exit.Kind.COMPUTED) {
+        region = regions[slot(machine.pc)];
+        region = region != null && region.address == machine.pc ? region : null;
+      }
+    } while (region != null && machine.fuel >= region.margin && !once);
+    machine.steps += fuel - machine.fuel - lessSteps;
+    machine.cycles += fuel - machine.fuel - lessCycles;
+    translatedSteps += machine.steps - stepsBefore;
+    link(exit);
+    return exit;
+  }
+
+  private static int slot(long address) {
+    return (int) (address ^ address >>> 12) & REGIONS - 1;
+  }
+
+  /** Puts the counter where an exit leads, and notes the region there for the next time. */
+  private void link(Exit exit) {
+    if (exit.kind != Exit.Kind.COMPUTED) {
+      core.pc = exit.address;
+    }
+    Op op = code.recent(core.pc);
+    if (op == null || op.region == null) {
+      return;
+    }
+    if (exit.kind == Exit.Kind.COMPUTED) {
+      regions[slot(core.pc)] = op.region;
+    } else if (exit.kind == Exit.Kind.DIRECT) {
+      exit.linked = op.region;
+    }
+  }
+}

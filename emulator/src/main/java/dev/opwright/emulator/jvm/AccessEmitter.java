@@ -1,0 +1,253 @@
+package dev.opwright.emulator.jvm;
+
+import static java.lang.constant.ConstantDescs.CD_Integer;
+import static java.lang.constant.ConstantDescs.CD_Long;
+import static java.lang.constant.ConstantDescs.CD_Short;
+import static java.lang.constant.ConstantDescs.CD_boolean;
+import static java.lang.constant.ConstantDescs.CD_byte;
+import static java.lang.constant.ConstantDescs.CD_int;
+import static java.lang.constant.ConstantDescs.CD_long;
+import static java.lang.constant.ConstantDescs.CD_short;
+import static java.lang.constant.ConstantDescs.CD_void;
+
+import dev.opwright.emulator.memory.Space;
+import dev.opwright.emulator.memory.Window;
+import dev.opwright.emulator.region.Plan;
+import dev.opwright.isa.behaviour.BinaryOp;
+import dev.opwright.isa.behaviour.Expr;
+import dev.opwright.isa.behaviour.Exprs;
+import java.lang.classfile.CodeBuilder;
+import java.lang.classfile.Label;
+import java.lang.constant.ClassDesc;
+import java.lang.constant.MethodTypeDesc;
+import java.util.IdentityHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
+
+/**
+ * A region's loads and stores. They go straight to the window's array, and all else declines. Only
+ * for a guest that often uses memory outside the window is there a second way, through calls.
+ */
+final class AccessEmitter {
+  private static final MethodTypeDesc IS_QUIET =
+      MethodTypeDesc.of(CD_boolean, CD_long, CD_int, CD_boolean);
+
+  /** The JVM's types of 2, 4 and 8 bytes. */
+  private enum Size {
+    SHORT("Short", CD_short, CD_Short),
+    INT("Int", CD_int, CD_Integer),
+    LONG("Long", CD_long, CD_Long);
+
+    final String getter;
+    final String putter;
+    final ClassDesc type;
+    final ClassDesc box;
+
+    Size(String name, ClassDesc type, ClassDesc box) {
+      this.getter = "get" + name;
+      this.putter = "put" + name;
+      this.type = type;
+      this.box = box;
+    }
+
+    static Size of(int bytes) {
+      return bytes == 2 ? SHORT : bytes == 4 ? INT : LONG;
+    }
+  }
+
+  private final CodeBuilder code;
+  private final Classes classes;
+  private final ValueEmitter values;
+
+  /** For each store that has been checked, the local with its offset in the window, or with -1. */
+  private final Map<Plan.Store, Integer> offsets = new IdentityHashMap<>();
+
+  AccessEmitter(CodeBuilder code, Classes classes, ValueEmitter values) {
+    this.code = code;
+    this.classes = classes;
+    this.values = values;
+  }
+
+  /** Announces the uses of an address. */
+  void count(Space space, Expr address) {
+    values.count(address);
+    if (space.isScattered()) {
+      values.count(address);
+    }
+  }
+
+  void load(Plan.Load load, Supplier<Label> decline) {
+    Space space = load.space();
+    Window window = space.window();
+    int width = load.local().width();
+    int cells = width / space.memory().cellBits();
+    Label outside = space.isScattered() ? code.newLabel() : null;
+    int offset = offset(space, load.address(), cells, outside == null ? decline : () -> outside);
+    if (window.guardsReads()) {
+      marks(window, offset);
+      code.loadConstant(Window.SLOW_READ).iand().ifne(decline.get());
+    }
+    int bytes = position(space, offset, cells);
+    if (bytes == 1) {
+      code.baload();
+    } else {
+      Size size = Size.of(bytes);
+      code.invokestatic(
+          Classes.INTRINSICS,
+          size.getter,
+          MethodTypeDesc.of(size.type, CD_byte.arrayType(), CD_int));
+      swap(space, size);
+    }
+    if (bytes < 4) {
+      values.mask(width);
+    }
+    if (outside != null) {
+      Label done = code.newLabel();
+      code.goto_(done).labelBinding(outside);
+      requireQuiet(space, load.address(), cells, false, decline.get());
+      call(space, load.address(), cells);
+      code.invokevirtual(Classes.SPACE, "load", HandlerEmitter.LOAD);
+      values.narrow(width);
+      code.labelBinding(done);
+    }
+    values.remember(load.local());
+  }
+
+  void check(Plan.Store store, Supplier<Label> decline) {
+    Space space = store.space();
+    Label outside = space.isScattered() ? code.newLabel() : null;
+    int offset =
+        offset(space, store.address(), cells(store), outside == null ? decline : () -> outside);
+    offsets.put(store, offset);
+    marks(space.window(), offset);
+    code.ifne(decline.get());
+    if (outside != null) {
+      Label done = code.newLabel();
+      code.goto_(done).labelBinding(outside);
+      requireQuiet(space, store.address(), cells(store), true, decline.get());
+      code.iconst_m1().istore(offset).labelBinding(done);
+    }
+  }
+
+  void store(Plan.Store store) {
+    Space space = store.space();
+    int offset = Objects.requireNonNull(offsets.get(store));
+    if (!space.isScattered()) {
+      storeInWindow(store, offset);
+      return;
+    }
+    Label outside = code.newLabel();
+    Label done = code.newLabel();
+    code.iload(offset).iflt(outside);
+    values.conditionally(() -> storeInWindow(store, offset));
+    code.goto_(done).labelBinding(outside);
+    call(space, store.address(), cells(store));
+    values.conditionally(() -> values.asLong(store.value()));
+    code.invokevirtual(Classes.SPACE, "store", HandlerEmitter.STORE).labelBinding(done);
+  }
+
+  private void storeInWindow(Plan.Store store, int offset) {
+    int bytes = position(store.space(), offset, cells(store));
+    if (store.value().width() == 8 * bytes) {
+      values.loose(store.value());
+    } else {
+      values.clean(store.value());
+    }
+    if (bytes == 1) {
+      code.bastore();
+      return;
+    }
+    Size size = Size.of(bytes);
+    if (size == Size.SHORT) {
+      code.i2s();
+    }
+    swap(store.space(), size);
+    code.invokestatic(
+        Classes.INTRINSICS,
+        size.putter,
+        MethodTypeDesc.of(CD_void, CD_byte.arrayType(), CD_int, size.type));
+  }
+
+  private static int cells(Plan.Store store) {
+    return store.value().width() / store.space().memory().cellBits();
+  }
+
+  private void swap(Space space, Size size) {
+    if (space.memory().bigEndian()) {
+      code.invokestatic(size.box, "reverseBytes", MethodTypeDesc.of(size.type, size.type));
+    }
+  }
+
+  private void call(Space space, Expr address, int cells) {
+    classes.push(code, space);
+    values.asLong(address);
+    code.loadConstant(cells);
+  }
+
+  private void requireQuiet(Space space, Expr address, int cells, boolean write, Label decline) {
+    call(space, address, cells);
+    code.loadConstant(write ? 1 : 0)
+        .invokevirtual(Classes.SPACE, "isQuiet", IS_QUIET)
+        .ifeq(decline);
+  }
+
+  /** Puts an address's offset in the window into a local, or jumps if it is outside. */
+  private int offset(Space space, Expr address, int cells, Supplier<Label> outside) {
+    Window window = space.window();
+    int offset = values.temporary(32);
+    if (space.isFlat()) {
+      values.asInt(address);
+      code.istore(offset);
+      return offset;
+    }
+    // Offsets below this are inside; it is compared unsigned, which the JVM knows as this idiom.
+    int bound = Math.max(0, window.cells - cells + 1);
+    Expr relative =
+        space.isScattered() || address.width() % 32 != 0 || values.isShared(address)
+            ? null
+            : Exprs.binary(BinaryOp.SUB, address, Exprs.constant(address.width(), window.base));
+    values.clean(relative == null ? address : relative);
+    boolean wide = ExprEmitter.isWide(address.width());
+    if (relative == null && wide) {
+      code.loadConstant(window.base).lsub();
+    } else if (relative == null) {
+      code.loadConstant((int) window.base).isub();
+    }
+    if (wide) {
+      code.dup2().l2i().istore(offset);
+      code.loadConstant(Long.MIN_VALUE)
+          .ladd()
+          .loadConstant(Long.MIN_VALUE + bound)
+          .lcmp()
+          .ifge(outside.get());
+    } else {
+      code.dup().istore(offset);
+      code.loadConstant(Integer.MIN_VALUE)
+          .iadd()
+          .loadConstant(Integer.MIN_VALUE + bound)
+          .if_icmpge(outside.get());
+    }
+    return offset;
+  }
+
+  private void marks(Window window, int offset) {
+    classes.push(code, window.marks);
+    code.iload(offset);
+    if (window.markShift != 0) {
+      code.loadConstant(window.markShift).iushr();
+    }
+    code.baload();
+  }
+
+  /** Pushes the window's array and a position in it, and gives the bytes of the access. */
+  private int position(Space space, int offset, int cells) {
+    classes.push(code, space.window().bytes);
+    code.iload(offset);
+    int shift = space.codec().shift();
+    if (shift != 0) {
+      code.loadConstant(shift).ishl();
+    }
+    return cells << shift;
+  }
+}

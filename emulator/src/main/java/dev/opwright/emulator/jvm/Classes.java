@@ -1,0 +1,124 @@
+package dev.opwright.emulator.jvm;
+
+import static java.lang.constant.ConstantDescs.CD_Class;
+import static java.lang.constant.ConstantDescs.CD_MethodHandles;
+import static java.lang.constant.ConstantDescs.CD_MethodHandles_Lookup;
+import static java.lang.constant.ConstantDescs.CD_Object;
+import static java.lang.constant.ConstantDescs.CD_String;
+import static java.lang.constant.ConstantDescs.CD_int;
+import static java.lang.constant.ConstantDescs.CLASS_INIT_NAME;
+import static java.lang.constant.ConstantDescs.DEFAULT_NAME;
+import static java.lang.constant.ConstantDescs.INIT_NAME;
+import static java.lang.constant.ConstantDescs.MTD_void;
+
+import dev.opwright.emulator.engine.Core;
+import dev.opwright.emulator.memory.Space;
+import java.lang.classfile.ClassFile;
+import java.lang.classfile.CodeBuilder;
+import java.lang.classfile.attribute.CodeAttribute;
+import java.lang.constant.ClassDesc;
+import java.lang.constant.MethodTypeDesc;
+import java.lang.invoke.MethodHandles;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Builds one hidden class with a method {@code run}, which may use objects as constants. */
+final class Classes {
+  /** HotSpot leaves a longer method to its own interpreter for ever. */
+  static final int MAX_METHOD_BYTES = 8000;
+
+  static final ClassDesc CORE = describe(Core.class);
+  static final ClassDesc SPACE = describe(Space.class);
+  static final ClassDesc INTRINSICS = describe(Intrinsics.class);
+
+  /** A method that would be too long to be compiled. */
+  static final class TooLong extends RuntimeException {
+    final int bytes;
+
+    TooLong(int bytes) {
+      super(null, null, false, false);
+      this.bytes = bytes;
+    }
+  }
+
+  private final ClassDesc self;
+  private final List<Object> constants = new ArrayList<>();
+
+  Classes(String name) {
+    self = ClassDesc.of(Classes.class.getPackageName(), name);
+  }
+
+  static ClassDesc describe(Class<?> type) {
+    return ClassDesc.ofDescriptor(type.descriptorString());
+  }
+
+  /** Pushes an object from a static final field, so that the JVM's compilers see through it. */
+  void push(CodeBuilder code, Object constant) {
+    int index = 0;
+    while (index < constants.size() && constants.get(index) != constant) {
+      index++;
+    }
+    if (index == constants.size()) {
+      constants.add(constant);
+    }
+    code.getstatic(self, Integer.toString(index), describe(constant.getClass()));
+  }
+
+  /** Defines the class and makes its one instance. */
+  <T> T define(Class<T> parent, MethodTypeDesc type, Consumer<CodeBuilder> body) {
+    ClassDesc base = describe(parent);
+    byte[] bytes =
+        ClassFile.of()
+            .build(
+                self,
+                builder -> {
+                  builder.withSuperclass(base).withFlags(ClassFile.ACC_FINAL);
+                  builder.withMethodBody("run", type, ClassFile.ACC_PUBLIC, body);
+                  builder.withMethodBody(
+                      INIT_NAME,
+                      MTD_void,
+                      ClassFile.ACC_PUBLIC,
+                      code -> code.aload(0).invokespecial(base, INIT_NAME, MTD_void).return_());
+                  for (int index = 0; index < constants.size(); index++) {
+                    builder.withField(
+                        Integer.toString(index),
+                        describe(constants.get(index).getClass()),
+                        ClassFile.ACC_STATIC | ClassFile.ACC_FINAL);
+                  }
+                  builder.withMethodBody(
+                      CLASS_INIT_NAME, MTD_void, ClassFile.ACC_STATIC, this::setConstants);
+                });
+    if (bytes.length >= MAX_METHOD_BYTES
+        && ClassFile.of().parse(bytes).methods().getFirst().code().orElseThrow()
+            instanceof CodeAttribute run
+        && run.codeLength() >= MAX_METHOD_BYTES) {
+      throw new TooLong(run.codeLength());
+    }
+    try {
+      Class<?> defined =
+          MethodHandles.lookup()
+              .defineHiddenClassWithClassData(bytes, constants, true)
+              .lookupClass();
+      return parent.cast(defined.getDeclaredConstructor().newInstance());
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("cannot load generated code", e);
+    }
+  }
+
+  private void setConstants(CodeBuilder code) {
+    var classDataAt =
+        MethodTypeDesc.of(CD_Object, CD_MethodHandles_Lookup, CD_String, CD_Class, CD_int);
+    for (int index = 0; index < constants.size(); index++) {
+      ClassDesc type = describe(constants.get(index).getClass());
+      code.invokestatic(CD_MethodHandles, "lookup", MethodTypeDesc.of(CD_MethodHandles_Lookup))
+          .ldc(DEFAULT_NAME)
+          .ldc(CD_Object)
+          .loadConstant(index)
+          .invokestatic(CD_MethodHandles, "classDataAt", classDataAt)
+          .checkcast(type)
+          .putstatic(self, Integer.toString(index), type);
+    }
+    code.return_();
+  }
+}

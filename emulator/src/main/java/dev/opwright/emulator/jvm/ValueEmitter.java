@@ -1,0 +1,166 @@
+package dev.opwright.emulator.jvm;
+
+import dev.opwright.isa.behaviour.Expr;
+import dev.opwright.isa.state.Register;
+import java.lang.classfile.CodeBuilder;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * The expressions of a region. Registers are in locals or in the state array, and a part that a
+ * plan uses several times is computed once on each path.
+ */
+final class ValueEmitter extends ExprEmitter {
+  private final Classes classes;
+  private final long[] state;
+  private final Map<Integer, Integer> heldLocals = new HashMap<>();
+  private final Map<Expr, Integer> uses = new IdentityHashMap<>();
+
+  /** The values that are in temporaries on this path, and those temporaries. */
+  private final List<Expr> computed = new ArrayList<>();
+
+  private final List<Integer> computedLocals = new ArrayList<>();
+  private int firstTemporary;
+  private int nextTemporary;
+
+  ValueEmitter(CodeBuilder code, Classes classes, long[] state, int firstLocal) {
+    super(code);
+    this.classes = classes;
+    this.state = state;
+    this.firstTemporary = firstLocal;
+  }
+
+  /** Gives a register a local of its own. */
+  void hold(int slot, int width) {
+    heldLocals.put(slot, firstTemporary);
+    firstTemporary += kind(width).slotSize();
+  }
+
+  boolean isHeld(int slot) {
+    return heldLocals.containsKey(slot);
+  }
+
+  /** Copies a held register from the state array. */
+  void fill(int slot, int width) {
+    element(slot);
+    code.laload();
+    narrow(width);
+    assign(slot, width);
+  }
+
+  /** Copies a held register to the state array. */
+  void spill(int slot, int width) {
+    element(slot);
+    code.loadLocal(kind(width), Objects.requireNonNull(heldLocals.get(slot)));
+    storeElement(width);
+  }
+
+  /** Pops a value into a held register. */
+  void assign(int slot, int width) {
+    code.storeLocal(kind(width), Objects.requireNonNull(heldLocals.get(slot)));
+  }
+
+  private void element(int slot) {
+    classes.push(code, state);
+    code.loadConstant(slot);
+  }
+
+  /** Pushes the state array and the position of an element in it. */
+  void element(Register register, Expr index) {
+    if (index instanceof Expr.Const at) {
+      element(register.firstSlot() + (int) at.value());
+    } else {
+      element(register.firstSlot());
+      asInt(index);
+      code.iadd();
+    }
+  }
+
+  /** Pops the array, a position and a clean value. */
+  void storeElement(int width) {
+    if (!isWide(width)) {
+      code.i2l();
+    }
+    code.lastore();
+  }
+
+  /** Forgets the last plan's values. */
+  void startPlan() {
+    uses.clear();
+    computed.clear();
+    computedLocals.clear();
+    nextTemporary = firstTemporary;
+  }
+
+  /** Announces one use of an expression. */
+  void count(Expr expr) {
+    if (!(expr instanceof Expr.Const) && uses.merge(expr, 1, Integer::sum) == 1) {
+      for (Expr child : expr.children()) {
+        count(child);
+      }
+    }
+  }
+
+  int temporary(int width) {
+    nextTemporary += kind(width).slotSize();
+    return nextTemporary - kind(width).slotSize();
+  }
+
+  /** Pops a clean value, which from now on stands for an expression. */
+  void remember(Expr expr) {
+    int local = temporary(expr.width());
+    code.storeLocal(kind(expr.width()), local);
+    computed.add(expr);
+    computedLocals.add(local);
+  }
+
+  @Override
+  boolean isShared(Expr expr) {
+    return uses.getOrDefault(expr, 0) > 1
+        && !(expr instanceof Expr.Read read && read.index() instanceof Expr.Const);
+  }
+
+  @Override
+  boolean reuse(Expr expr) {
+    for (int at = computed.size() - 1; at >= 0; at--) {
+      if (computed.get(at) == expr) {
+        code.loadLocal(kind(expr.width()), computedLocals.get(at));
+        return true;
+      }
+    }
+    if (!isShared(expr)) {
+      return false;
+    }
+    computeClean(expr);
+    remember(expr);
+    return reuse(expr);
+  }
+
+  @Override
+  void conditionally(Runnable emission) {
+    int known = computed.size();
+    emission.run();
+    computed.subList(known, computed.size()).clear();
+    computedLocals.subList(known, computedLocals.size()).clear();
+  }
+
+  @Override
+  void leaf(Expr expr) {
+    var read = (Expr.Read) expr;
+    Integer local =
+        read.index() instanceof Expr.Const at
+            ? heldLocals.get(read.register().firstSlot() + (int) at.value())
+            : null;
+    if (local != null) {
+      code.loadLocal(kind(read.width()), local);
+    } else {
+      element(read.register(), read.index());
+      code.laload();
+      narrow(read.width());
+    }
+  }
+}

@@ -1,0 +1,301 @@
+package dev.opwright.emulator.region;
+
+import dev.opwright.emulator.engine.CodeCache;
+import dev.opwright.emulator.engine.Core;
+import dev.opwright.emulator.engine.Op;
+import dev.opwright.emulator.engine.Routine;
+import dev.opwright.emulator.memory.Space;
+import dev.opwright.isa.behaviour.Behaviour;
+import dev.opwright.isa.behaviour.BinaryOp;
+import dev.opwright.isa.behaviour.Expr;
+import dev.opwright.isa.behaviour.Exprs;
+import dev.opwright.isa.behaviour.Formulas;
+import dev.opwright.isa.behaviour.Stmt;
+import dev.opwright.isa.model.Description;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Specialises an instruction on its fields and its address, by running its behaviour on
+ * expressions. A prefix or a delayed jump takes the next instruction into the same plan.
+ */
+final class Planner {
+  private static final int MAX_FORKS = 24;
+  private static final int MAX_FUSED = 4;
+  private static final int MAX_CYCLES = 1 << 12;
+
+  /** A branch with at most so many statements, all harmless, becomes conditional values. */
+  private static final int SMALL_BRANCH = 2;
+
+  /** The statements that are still to run: those of a block from a position on, then the outer. */
+  private record Rest(List<Stmt> block, int from, @Nullable Rest outer) {}
+
+  private final Core core;
+  private final CodeCache code;
+  private final int counterWidth;
+
+  /** The instructions that the plan rests on. */
+  final List<Op> used = new ArrayList<>(1);
+
+  private int forks;
+  private int loads;
+
+  Planner(Core core, CodeCache code) {
+    this.core = core;
+    this.code = code;
+    this.counterWidth = core.description().state().counter().width();
+  }
+
+  Plan plan(Op op) {
+    return begin(op, new Effects(op, Exprs.FALSE));
+  }
+
+  private Plan begin(@Nullable Op op, Effects effects) {
+    if (op == null || ++effects.instructions > MAX_FUSED) {
+      return Plan.DECLINE;
+    }
+    used.add(op);
+    Behaviour behaviour = op.routine.behaviour();
+    effects.op = op;
+    effects.locals = new Expr[behaviour.locals()];
+    effects.target = Exprs.constant(counterWidth, op.next);
+    effects.asked = 0;
+    return run(new Rest(behaviour.body(), 0, null), effects);
+  }
+
+  private Plan run(@Nullable Rest start, Effects effects) {
+    for (Rest rest = start; rest != null; rest = rest.outer) {
+      for (int at = rest.from; at < rest.block.size(); at++) {
+        Stmt stmt = rest.block.get(at);
+        if (isHarmless(stmt)) {
+          apply(stmt, effects, Exprs.TRUE);
+        } else if (stmt instanceof Stmt.Jump jump) {
+          jump(effects.value(jump.target()), jump.delayed(), effects);
+        } else if (stmt == Stmt.Control.SKIP || stmt == Stmt.Control.PREFIX) {
+          effects.asked |= Routine.attentionFor((Stmt.Control) stmt);
+        } else {
+          return divert(stmt, new Rest(rest.block, at + 1, rest.outer), effects);
+        }
+      }
+    }
+    return end(effects);
+  }
+
+  private static boolean isHarmless(Stmt stmt) {
+    return stmt instanceof Stmt.Write || stmt instanceof Stmt.Set || stmt instanceof Stmt.Cycles;
+  }
+
+  /** Applies a harmless statement, or a branch of such, under a condition. */
+  private void apply(Stmt stmt, Effects effects, Expr condition) {
+    if (stmt instanceof Stmt.Write write) {
+      effects.write(
+          write.register(), effects.value(write.index()), effects.value(write.value()), condition);
+    } else if (stmt instanceof Stmt.Set(var local, var value)) {
+      Expr old = effects.locals[local.id()];
+      Expr now = effects.value(value);
+      effects.locals[local.id()] =
+          old == null || old.width() != now.width() ? now : Exprs.select(condition, now, old);
+    } else if (stmt instanceof Stmt.Cycles(var count)) {
+      effects.addCycles(
+          Exprs.select(condition, effects.value(count), Exprs.constant(count.width(), 0)));
+    } else if (stmt instanceof Stmt.If branch) {
+      Expr test = effects.value(branch.condition());
+      for (Stmt inner : branch.then()) {
+        apply(inner, effects, Exprs.and(condition, test));
+      }
+      for (Stmt inner : branch.otherwise()) {
+        apply(inner, effects, Exprs.and(condition, Exprs.not(test)));
+      }
+    }
+  }
+
+  private void jump(Expr target, boolean delayed, Effects effects) {
+    effects.target = delayed ? Exprs.constant(counterWidth, effects.op.next) : target;
+    effects.delayedTarget = delayed ? target : null;
+  }
+
+  private Plan divert(Stmt stmt, Rest rest, Effects effects) {
+    if (stmt instanceof Stmt.If branch) {
+      return branch(branch, rest, effects);
+    } else if (stmt instanceof Stmt.Load(var local, var memory, var address)) {
+      Space space = core.spaces[memory.index()];
+      return load(local, space, address(space, effects.value(address)), rest, effects);
+    } else if (stmt instanceof Stmt.Store(var memory, var address, var value)) {
+      Space space = core.spaces[memory.index()];
+      return store(
+          space, address(space, effects.value(address)), effects.value(value), rest, effects);
+    }
+    return stmt == Stmt.Control.STOP ? end(effects) : Plan.DECLINE;
+  }
+
+  private static Expr address(Space space, Expr address) {
+    return Exprs.resize(address, space.memory().addressBits(), false);
+  }
+
+  private Plan branch(Stmt.If branch, Rest rest, Effects effects) {
+    Expr condition = effects.value(branch.condition());
+    if (condition instanceof Expr.Const known) {
+      return run(
+          new Rest(known.value() != 0 ? branch.then() : branch.otherwise(), 0, rest), effects);
+    }
+    List<Stmt> inner = Stmt.all(List.of(branch));
+    boolean mergeable = inner.size() <= SMALL_BRANCH + 1 || forks >= SMALL_BRANCH;
+    for (Stmt stmt : inner) {
+      mergeable &= isHarmless(stmt) || stmt instanceof Stmt.If;
+    }
+    if (mergeable) {
+      apply(branch, effects, Exprs.TRUE);
+      return run(rest, effects);
+    } else if (++forks > MAX_FORKS) {
+      return Plan.DECLINE;
+    }
+    Plan then = run(new Rest(branch.then(), 0, rest), effects.copy());
+    return new Plan.Fork(condition, then, run(new Rest(branch.otherwise(), 0, rest), effects));
+  }
+
+  /** How many cells one access takes: all, or one where they cannot be moved or marked together. */
+  private static int piece(Space space, int cells) {
+    return space.codec().isWhole(cells) && !space.isFlat() ? cells : 1;
+  }
+
+  private static boolean isOutOfReach(Space space, Expr address) {
+    return space.memory().ports()
+        || (address instanceof Expr.Const at && !space.isStorage(at.value()));
+  }
+
+  private static Expr plus(Expr address, long cells) {
+    return Exprs.binary(BinaryOp.ADD, address, Exprs.constant(address.width(), cells));
+  }
+
+  private Plan load(Expr.Local local, Space space, Expr address, Rest rest, Effects effects) {
+    if (isOutOfReach(space, address)) {
+      return Plan.DECLINE;
+    }
+    int cellBits = space.memory().cellBits();
+    int cells = local.width() / cellBits;
+    int piece = piece(space, cells);
+    var reads = new ArrayList<Plan.Load>();
+    Expr apart = Exprs.TRUE;
+    Expr whole = null;
+    for (int at = 0; at < cells; at += piece) {
+      Expr place = plus(address, at);
+      Expr part = null;
+      // Stores wait for the end, so a load takes its value from one, or must be clear of it.
+      for (Plan.Store store : effects.stores.reversed()) {
+        if (part == null && store.space() == space) {
+          if (store.value().width() == piece * cellBits && isSame(store.address(), place)) {
+            part = store.value();
+          } else {
+            apart = Exprs.and(apart, isClear(place, store.address(), piece));
+            apart =
+                Exprs.and(apart, isClear(store.address(), place, store.value().width() / cellBits));
+          }
+        }
+      }
+      if (part == null) {
+        var loaded = new Expr.Local(loads++, piece * cellBits);
+        reads.add(new Plan.Load(loaded, space, place, Plan.DECLINE));
+        part = loaded;
+      }
+      whole =
+          whole == null
+              ? part
+              : space.memory().bigEndian() ? Exprs.concat(whole, part) : Exprs.concat(part, whole);
+    }
+    effects.locals[local.id()] = whole;
+    Plan plan = Exprs.is(apart, 0) ? Plan.DECLINE : run(rest, effects);
+    for (Plan.Load read : reads.reversed()) {
+      plan = new Plan.Load(read.local(), space, read.address(), plan);
+    }
+    return apart instanceof Expr.Const ? plan : new Plan.Fork(apart, plan, Plan.DECLINE);
+  }
+
+  private static boolean isSame(Expr a, Expr b) {
+    int limit = 32;
+    return a == b || (Formulas.size(a, limit) <= limit && a.equals(b));
+  }
+
+  /** Whether {@code other} is outside the cells from {@code start} on. */
+  private static Expr isClear(Expr start, Expr other, int cells) {
+    Expr distance = Exprs.binary(BinaryOp.SUB, other, start);
+    return Exprs.binary(BinaryOp.AT_MOST_UNSIGNED, Exprs.constant(start.width(), cells), distance);
+  }
+
+  private Plan store(Space space, Expr address, Expr value, Rest rest, Effects effects) {
+    if (isOutOfReach(space, address)) {
+      return Plan.DECLINE;
+    }
+    int cellBits = space.memory().cellBits();
+    int cells = value.width() / cellBits;
+    int piece = piece(space, cells);
+    var stores = new ArrayList<Plan.Store>();
+    for (int at = 0; at < cells; at += piece) {
+      int low = piece == cells ? 0 : space.codec().shiftOf(at, cells);
+      stores.add(
+          new Plan.Store(space, plus(address, at), Exprs.slice(value, low, piece * cellBits)));
+    }
+    effects.stores.addAll(stores);
+    Plan plan = run(rest, effects);
+    for (Plan.Store store : stores.reversed()) {
+      plan = new Plan.Check(store, plan);
+    }
+    return plan;
+  }
+
+  /** Does what the runner does after an instruction; the rare combinations are left to it. */
+  private Plan end(Effects effects) {
+    Expr delayed = effects.delayedTarget;
+    Expr due = effects.dueTarget;
+    int controls =
+        Integer.bitCount(effects.asked) + (delayed == null ? 0 : 1) + (due == null ? 0 : 1);
+    effects.steps += (effects.asked & Core.PREFIX) == 0 ? 1 : 0;
+    if (controls == 0) {
+      return commit(effects, effects.target);
+    }
+    if (controls > 1 || !(effects.target instanceof Expr.Const(_, long target))) {
+      return Plan.DECLINE;
+    }
+    if (due != null) {
+      return commit(effects, target == effects.op.next ? due : effects.target);
+    }
+    Op following = code.translatable(target);
+    if (effects.asked != Core.SKIP) {
+      effects.dueTarget = delayed;
+      effects.delayedTarget = null;
+      return begin(following, effects);
+    } else if (following == null) {
+      return Plan.DECLINE;
+    }
+    used.add(following);
+    return commit(effects, Exprs.constant(counterWidth, following.next));
+  }
+
+  private Plan commit(Effects effects, Expr target) {
+    if (effects.cycles > MAX_CYCLES) {
+      return Plan.DECLINE;
+    }
+    Expr interrupts = Exprs.FALSE;
+    for (Plan.Write write : effects.writes) {
+      if (interrupts == Exprs.FALSE && core.isSensitive(write.register())) {
+        for (Description.Interrupt interrupt : core.description().events().interrupts()) {
+          Expr due =
+              Formulas.usesAddress(interrupt.condition())
+                  ? Exprs.TRUE
+                  : effects.value(interrupt.condition());
+          interrupts = Exprs.binary(BinaryOp.OR, due, interrupts);
+        }
+      }
+    }
+    Expr more = effects.moreCycles;
+    Expr few = Exprs.TRUE;
+    if (Long.compareUnsigned(Bounds.largest(more), MAX_CYCLES) > 0) {
+      few = Exprs.binary(BinaryOp.LESS_UNSIGNED, more, Exprs.constant(64, MAX_CYCLES));
+      more = Exprs.binary(BinaryOp.AND, more, Exprs.constant(64, MAX_CYCLES - 1));
+    }
+    Cost cost = Cost.of(effects.steps, (int) effects.cycles);
+    Plan plan =
+        new Plan.Commit(effects.writes, effects.stores, interrupts, cost, more, target, effects.op);
+    return few == Exprs.TRUE ? plan : new Plan.Fork(few, plan, Plan.DECLINE);
+  }
+}
