@@ -22,6 +22,7 @@
     <module>images</module>
     <module>isa</module>
     <module>readers</module>
+    <module>assembler</module>
     <module>emulator</module>
     <module>il</module>
     <module>modula2</module>

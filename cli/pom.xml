@@ -28,6 +28,10 @@
     </dependency>
     <dependency>
       <groupId>dev.opwright</groupId>
+      <artifactId>opwright-assembler</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.opwright</groupId>
       <artifactId>opwright-il</artifactId>
     </dependency>
     <dependency>

@@ -8,6 +8,8 @@ final class Commands {
       List.of(
           // One line a command.
           new Entry("check", "CheckCommand"),
+          new Entry("asm", "AsmCommand"),
+          new Entry("dis", "DisCommand"),
           new Entry("explain", "ExplainCommand"),
           new Entry("verify", "VerifyCommand"),
           new Entry("run", "RunCommand"),

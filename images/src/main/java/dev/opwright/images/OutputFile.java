@@ -32,7 +32,7 @@ public final class OutputFile {
     write(file, bytes, false);
   }
 
-  static void write(Path file, byte[] bytes, boolean executable) {
+  public static void write(Path file, byte[] bytes, boolean executable) {
     try {
       Path target = file.toAbsolutePath();
       for (int links = 0; Files.isSymbolicLink(target) && !isDescriptor(target); links++) {

@@ -13,6 +13,7 @@ import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -39,6 +40,7 @@ public final class AliasExpander {
 
   private final Matcher matcher;
   private final int cellBytes;
+  private final Map<Alias, Boolean> relative = new IdentityHashMap<>();
   private final Map<Key, Optional<Match>> matches = new ConcurrentHashMap<>();
 
   AliasExpander(Matcher matcher, int cellBytes) {
@@ -54,6 +56,7 @@ public final class AliasExpander {
       long address,
       int atLeast) {
     Alias alias = Objects.requireNonNull(candidate.alias());
+    attempt.usedAddress |= usesAddress(alias);
     long[] inputs = Arrays.copyOf(candidate.named, alias.slots().size() + alias.labels().size());
     for (int at = 0; at < values.length; at++) {
       if (candidate.targets.get(at) instanceof Target.Slot(int slot, var number)) {
@@ -84,6 +87,19 @@ public final class AliasExpander {
     return result instanceof Misfit misfit
         ? new Misfit(values.length == 1 ? 0 : -1, misfit.reason())
         : result;
+  }
+
+  private synchronized boolean usesAddress(Alias alias) {
+    return relative.computeIfAbsent(
+        alias,
+        _ ->
+            !alias.labels().isEmpty()
+                || alias.conditions().stream().anyMatch(it -> Formulas.usesAddress(it.formula()))
+                || alias.lines().stream()
+                    .flatMap(line -> line.parts().stream())
+                    .anyMatch(
+                        it ->
+                            it instanceof Alias.Part.Number(Expr of) && Formulas.usesAddress(of)));
   }
 
   /** Local labels depend on the lines' sizes, so those only grow until they stand still. */

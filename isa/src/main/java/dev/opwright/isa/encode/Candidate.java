@@ -1,5 +1,7 @@
 package dev.opwright.isa.encode;
 
+import dev.opwright.isa.behaviour.Exprs;
+import dev.opwright.isa.behaviour.Formulas;
 import dev.opwright.isa.decode.Form;
 import dev.opwright.isa.model.Alias;
 import dev.opwright.isa.model.Written;
@@ -55,6 +57,19 @@ public final class Candidate {
   /** The length of a form in bytes, or a lower bound for an alias. */
   public int shortest() {
     return shortest;
+  }
+
+  /** Whether this is a form that fits any values that another one does. */
+  boolean takesAllThat(Candidate other) {
+    boolean same = form != null && Exprs.is(form.guard(), 1);
+    for (int at = 0; same && at < targets.size(); at++) {
+      same =
+          targets.get(at) instanceof Target.Slot(_, var own)
+              && other.targets.get(at) instanceof Target.Slot(_, var theirs)
+              && own == theirs
+              && !Formulas.usesAddress(own.shown());
+    }
+    return same;
   }
 
   /** What each argument of the match is for. */

@@ -9,6 +9,8 @@ import dev.opwright.isa.inverse.Inverse;
 import dev.opwright.isa.inverse.Inverses;
 import dev.opwright.isa.inverse.Site;
 import dev.opwright.isa.model.Variant;
+import dev.opwright.isa.model.Written;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.OptionalLong;
@@ -39,6 +41,40 @@ public final class Encoder {
     return new Attempt().encode(match, values, address, atLeast);
   }
 
+  /** The encoding if it is the same at every address; otherwise null. */
+  public @Nullable Encoding encodeAnywhere(Match match, long[] values) {
+    var attempt = new Attempt();
+    Encoding result = attempt.encode(match, values, 0, 0);
+    return attempt.usedAddress ? null : result;
+  }
+
+  /**
+   * Encodes a statement in the way that a sample of its form is. Ignored bits are the sample's, and
+   * so are the bits of each number that the sample has too.
+   */
+  public Encoding encodeLike(byte[] sample, Match match, long[] values, long address) {
+    Encoding best = null;
+    for (Candidate candidate : match.candidates()) {
+      Form form = Objects.requireNonNull(candidate.form());
+      if (!spelledOutNumbersAgree(candidate, values)) {
+        continue;
+      }
+      long[] fields = form.readFields(sample, 0);
+      Encoding result = new Attempt().encodeForm(form, candidate, values, address, fields);
+      if (result instanceof Bytes(byte[] bytes)) {
+        byte[] plain = form.toBytes(fields);
+        for (int at = 0; at < bytes.length; at++) {
+          bytes[at] |= (byte) (sample[at] ^ plain[at]);
+        }
+        if (Arrays.equals(bytes, sample)) {
+          return result;
+        }
+      }
+      best = best instanceof Bytes ? best : result;
+    }
+    return best != null ? best : notAmongSpelledOut(match, values);
+  }
+
   /** Encodes a text whose numbers are plain literals; null if no template fits. */
   public @Nullable Encoding encode(String text, long address, Set<String> optionsOff) {
     Match match = matcher.match(text, optionsOff);
@@ -49,6 +85,7 @@ public final class Encoder {
   final class Attempt {
     int expansions;
     int depth;
+    boolean usedAddress;
 
     Encoding encode(Match match, long[] values, long address, int atLeast) {
       Bytes best = null;
@@ -64,7 +101,7 @@ public final class Encoder {
         Form form = candidate.form();
         Encoding result =
             form != null
-                ? encodeForm(form, candidate, values, address)
+                ? encodeForm(form, candidate, values, address, null)
                 : aliases.expand(this, candidate, match.optionsOff(), values, address, atLeast);
         switch (result) {
           case Bytes bytes when bytes.bytes().length < atLeast -> tooShort = bytes;
@@ -82,6 +119,37 @@ public final class Encoder {
         return best != null ? best : Objects.requireNonNull(tooShort);
       }
       return misfit != null ? misfit : notAmongSpelledOut(match, values);
+    }
+
+    Encoding encodeForm(
+        Form form, Candidate candidate, long[] values, long address, long @Nullable [] preferred) {
+      long[] fields = candidate.named.clone();
+      var site = new Site(address, address + form.cells());
+      long filled = 0;
+      for (int at = 0; at < values.length; at++) {
+        if (candidate.targets.get(at) instanceof Target.Slot(int slot, var number)) {
+          long value = values[at];
+          Inverse inverse = inverses.ofText(form.operand(slot), number);
+          usedAddress |= inverse.isRelative();
+          OptionalLong bits = inverse.encode(value, site);
+          if (bits.isEmpty()) {
+            return new Misfit(at, () -> inverse.whyNot(value, site, number.style()));
+          }
+          long field = bits.getAsLong();
+          if (preferred != null
+              && shows(number, preferred[slot], site) == shows(number, field, site)) {
+            field = preferred[slot];
+          }
+          if ((filled >>> slot & 1) != 0 && fields[slot] != field) {
+            return new Misfit(at, () -> "this operand must be the same in both places");
+          }
+          filled |= 1L << slot;
+          fields[slot] = field;
+        }
+      }
+      return form.allows(fields)
+          ? new Bytes(form.toBytes(fields))
+          : new Misfit(-1, () -> brokenCondition(form.variant().conditions(), fields, address));
     }
   }
 
@@ -118,28 +186,8 @@ public final class Encoder {
         });
   }
 
-  private Encoding encodeForm(Form form, Candidate candidate, long[] values, long address) {
-    long[] fields = candidate.named.clone();
-    var site = new Site(address, address + form.cells());
-    long filled = 0;
-    for (int at = 0; at < values.length; at++) {
-      if (candidate.targets.get(at) instanceof Target.Slot(int slot, var number)) {
-        long value = values[at];
-        Inverse inverse = inverses.ofText(form.operand(slot), number);
-        OptionalLong bits = inverse.encode(value, site);
-        if (bits.isEmpty()) {
-          return new Misfit(at, () -> inverse.whyNot(value, site, number.style()));
-        }
-        if ((filled >>> slot & 1) != 0 && fields[slot] != bits.getAsLong()) {
-          return new Misfit(at, () -> "this operand must be the same in both places");
-        }
-        filled |= 1L << slot;
-        fields[slot] = bits.getAsLong();
-      }
-    }
-    return form.allows(fields)
-        ? new Bytes(form.toBytes(fields))
-        : new Misfit(-1, () -> brokenCondition(form.variant().conditions(), fields, address));
+  private static long shows(Written.Number number, long field, Site site) {
+    return Formulas.evaluate(number.shown(), field, site.address(), site.next());
   }
 
   static String brokenCondition(List<Variant.Condition> conditions, long[] fields, long address) {

@@ -25,8 +25,10 @@ public record Match(List<Candidate> candidates, List<Argument> arguments, Set<St
 
   /** Whether all values give the same length. */
   public boolean hasFixedLength() {
+    Candidate first = candidates.getFirst();
     for (Candidate candidate : candidates) {
-      if (candidate.form() == null || candidate.shortest() != shortest()) {
+      if (candidate.form() == null
+          || candidate.shortest() != shortest() && !first.takesAllThat(candidate)) {
         return false;
       }
     }

@@ -1,5 +1,6 @@
 package dev.opwright.isa.encode;
 
+import dev.opwright.isa.decode.Form;
 import dev.opwright.isa.decode.Forms;
 import dev.opwright.isa.encode.SyntaxTrie.Leaf;
 import dev.opwright.isa.encode.SyntaxTrie.Node;
@@ -9,6 +10,7 @@ import dev.opwright.isa.model.Rule;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -38,15 +40,46 @@ public final class Matcher {
   /** Matches {@code text} from {@code start} to {@code end}; null if no template fits. */
   public @Nullable Match match(
       String text, int start, int end, ExpressionScanner scanner, Set<String> optionsOff) {
-    var search = new Search(text, start, end, scanner, optionsOff);
-    search.walk(trie.root, search.skip(start), null, null, 0);
+    return run(new Search(text, start, end, scanner, optionsOff));
+  }
+
+  /** Reads a statement as one form, even if another reading is better. */
+  public @Nullable Match match(
+      String text, int start, int end, ExpressionScanner scanner, Form only) {
+    var search = new Search(text, start, end, scanner, Set.of());
+    search.only = only;
+    return run(search);
+  }
+
+  private @Nullable Match run(Search search) {
+    search.walk(trie.root, search.skip(search.start), null, null, 0);
     if (search.candidates.isEmpty()) {
       return null;
     }
     if (search.candidates.size() > 1) {
       search.candidates.sort(SHORTEST_FIRST);
     }
-    return new Match(search.candidates, search.arguments, optionsOff);
+    return new Match(search.candidates, search.arguments, search.optionsOff);
+  }
+
+  /** Whether the text of some template or name has this character. */
+  public boolean uses(char mark) {
+    return trie.letters.get(SyntaxTrie.fold(mark));
+  }
+
+  /** Whether some template or name has this word. */
+  public boolean spells(String word) {
+    return trie.words.contains(word.toLowerCase(Locale.ROOT));
+  }
+
+  /** Whether a statement can begin with this word, spelled out by its template. */
+  public boolean startsStatement(String word) {
+    return SyntaxTrie.leadsThrough(trie.root, word, 0, null);
+  }
+
+  /** Each instruction's and alias's templates, with the types of their holes, for messages. */
+  public List<String> templates() {
+    return trie.templates();
   }
 
   /** Matches a whole text whose numbers are plain literals. */
@@ -72,6 +105,7 @@ public final class Matcher {
     /** The characters in expressions, in the best reading so far. */
     int best = Integer.MAX_VALUE;
 
+    @Nullable Form only;
     int steps;
     int scannedFrom = -1;
     int scannedTo;
@@ -225,7 +259,7 @@ public final class Matcher {
     void accept(Reading reading, int cost) {
       var builder = new CandidateBuilder(reading);
       Candidate candidate = builder.build(forms, unitBytes);
-      if (candidate == null) {
+      if (candidate == null || only != null && candidate.form() != only) {
         return;
       }
       if (cost < best) {

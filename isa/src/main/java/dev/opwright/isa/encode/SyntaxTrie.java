@@ -9,10 +9,15 @@ import dev.opwright.isa.model.Spelling;
 import dev.opwright.isa.model.Written;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -89,10 +94,19 @@ final class SyntaxTrie {
   /** Whether a template goes on after a number with something that an expression could swallow. */
   boolean expressionsMayEndEarly;
 
+  /** The characters and the words that templates spell out, in lower case. */
+  final BitSet letters = new BitSet();
+
+  final Set<String> words = new HashSet<>();
+
+  private final Rule instructions;
+  private final List<Alias> aliases;
   private final Map<SlotType, Node> tries = new HashMap<>();
   private final Map<Node, Map<Object, Node>> shared = new HashMap<>();
 
   SyntaxTrie(Rule instructions, List<Alias> aliases) {
+    this.instructions = instructions;
+    this.aliases = aliases;
     addRule(root, instructions);
     for (Alias alias : aliases) {
       for (Spelling spelling : alias.spellings()) {
@@ -102,6 +116,48 @@ final class SyntaxTrie {
       }
     }
     shared.clear();
+  }
+
+  List<String> templates() {
+    var all = new LinkedHashSet<String>();
+    instructions.variants().forEach(it -> describe(it.spellings(), it.slots(), all));
+    aliases.forEach(it -> describe(it.spellings(), it.slots(), all));
+    return List.copyOf(all);
+  }
+
+  private static void describe(List<Spelling> spellings, List<Slot> slots, Set<String> out) {
+    for (Spelling spelling : spellings) {
+      if (spelling.option() == null) {
+        out.add(spelling.render(slot -> "{" + slots.get(slot).type().name() + "}").strip());
+      }
+    }
+  }
+
+  /** Where to go on once a slot has been read. */
+  record Return(Node next, @Nullable Return outer) {}
+
+  /** Whether the rest of a word can be read from a node, with the template's word ending too. */
+  static boolean leadsThrough(Node node, String word, int at, @Nullable Return back) {
+    if (at == word.length()) {
+      boolean ends = node.afterSpace != null || back == null && !node.leaves.isEmpty();
+      for (char letter : node.letters) {
+        ends |= !isWord(letter);
+      }
+      if (ends) {
+        return true;
+      }
+    } else if (node.after(fold(word.charAt(at))) instanceof Node next
+        && leadsThrough(next, word, at + 1, back)) {
+      return true;
+    } else if (at > 0 && !node.expressions.isEmpty() && word.substring(at).matches("\\d+")) {
+      return true;
+    }
+    for (Call call : node.calls) {
+      if (leadsThrough(call.callee, word, at, new Return(call.next, back))) {
+        return true;
+      }
+    }
+    return back != null && !node.leaves.isEmpty() && leadsThrough(back.next, word, at, back.outer);
   }
 
   static boolean isWord(char c) {
@@ -178,6 +234,13 @@ final class SyntaxTrie {
     for (int at = 0; at < text.length(); at++) {
       char c = text.charAt(at);
       boolean startsWord = at == 0 || !isWord(text.charAt(at - 1));
+      if (startsWord && isWord(c)) {
+        int end = at;
+        while (end < text.length() && isWord(text.charAt(end))) {
+          end++;
+        }
+        words.add(text.substring(at, end).toLowerCase(Locale.ROOT));
+      }
       var numeral = c >= '0' && c <= '9' && startsWord ? NUMERAL.matcher(text) : null;
       if (holes != null && numeral != null && numeral.region(at, text.length()).lookingAt()) {
         boolean hex = numeral.group(1) != null;
@@ -187,6 +250,7 @@ final class SyntaxTrie {
         holes.add(EXACT);
         at = numeral.end() - 1;
       } else if (!Character.isWhitespace(c)) {
+        letters.set(fold(c));
         node = node.add(fold(c));
       } else if (separatesWords(text, at)) {
         node.afterSpace = node.afterSpace == null ? new Node() : node.afterSpace;

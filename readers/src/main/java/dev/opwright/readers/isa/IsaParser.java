@@ -25,9 +25,9 @@ public final class IsaParser {
   /** The words that start a declaration. */
   public static final List<String> KEYWORDS =
       List.of(
-          ("const type memory ports register hidden input counter view fn operand format rule "
-                  + "alias modifier option for if on interrupt host abi elf assembly section unit "
-                  + "unknown remove replace fallback")
+          ("const type memory ports register hidden input counter view fn operand format rule alias"
+               + " modifier option for if on interrupt host device abi elf assembly section unit"
+               + " unknown remove replace fallback")
               .split(" "));
 
   private final Tokens tokens;
@@ -147,6 +147,7 @@ public final class IsaParser {
       case "interrupt" ->
           new Declaration.Interrupt(terms.name("a name"), after("when"), statements.block());
       case "host" -> section("host " + terms.name("the host's name").text());
+      case "device" -> section("device " + terms.name("the device's name").text());
       case "section" -> section(terms.name("the section's name").text());
       case "abi", "elf", "assembly" -> section(keyword.text());
       case "unit" -> new Declaration.Unit(terms.postfix());

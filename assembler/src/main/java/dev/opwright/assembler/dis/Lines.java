@@ -1,0 +1,116 @@
+package dev.opwright.assembler.dis;
+
+import dev.opwright.images.Segment;
+import dev.opwright.isa.Processor;
+import dev.opwright.isa.decode.Decoder;
+import dev.opwright.isa.decode.Form;
+import java.util.HexFormat;
+import java.util.NavigableMap;
+import java.util.function.Consumer;
+
+/** Lists instructions, one a line: as columns, or as JSON. */
+public final class Lines {
+  /** Output is handed on in pieces of about this many characters. */
+  static final int PIECE = 1 << 15;
+
+  private static final char[] DIGITS = "0123456789abcdef".toCharArray();
+
+  /** The bytes of most instructions fit in so many; longer ones push their text along. */
+  private static final int USUAL_BYTES = 4;
+
+  private final Processor processor;
+  private final boolean json;
+  private final Consumer<CharSequence> sink;
+  private final StringBuilder out = new StringBuilder(PIECE + 1024);
+  private final int addressDigits;
+  private final int cellBytes;
+  private final long addressMask;
+  private char[] head = new char[256];
+
+  public Lines(Processor processor, boolean json, Consumer<CharSequence> sink) {
+    this.processor = processor;
+    this.json = json;
+    this.sink = sink;
+    int addressBits = processor.description().code().addressBits();
+    this.addressDigits = Math.min(8, Math.ceilDiv(addressBits, 4));
+    this.cellBytes = processor.description().code().cellBytes();
+    this.addressMask = -1L >>> (64 - addressBits);
+  }
+
+  public void list(Segment segment, NavigableMap<Long, String> labels) {
+    Decoder decoder = processor.decoder();
+    byte[] bytes = segment.bytes();
+    long address = segment.address();
+    Long label = json ? null : labels.ceilingKey(address);
+    for (int at = 0; at < bytes.length; ) {
+      if (label != null && Long.compareUnsigned(label, address) <= 0) {
+        out.append(label == address ? "\n" + labels.get(label) + ":\n" : "");
+        label = labels.higherKey(label);
+        continue;
+      }
+      Form form = decoder.form(bytes, at, bytes.length);
+      int length = form != null ? form.length() : processor.unknownLength(bytes, at, bytes.length);
+      if (json) {
+        out.append("{\"address\": ")
+            .append(Long.toUnsignedString(address))
+            .append(", \"bytes\": \"");
+        HexFormat.of().formatHex(out, bytes, at, at + length).append("\", \"text\": \"");
+      } else {
+        appendColumns(address, bytes, at, length);
+      }
+      int textStart = out.length();
+      if (form == null) {
+        out.append("unknown");
+      } else {
+        form.print(out, form.readFields(bytes, at), address & addressMask);
+      }
+      if (json) {
+        escapeFrom(textStart);
+        out.append("\"}");
+      }
+      out.append('\n');
+      at += length;
+      address += cellBytes == 1 ? length : length / cellBytes;
+      if (out.length() >= PIECE) {
+        flush();
+      }
+    }
+    flush();
+  }
+
+  private void flush() {
+    sink.accept(out);
+    out.setLength(0);
+  }
+
+  private void appendColumns(long address, byte[] bytes, int from, int length) {
+    if (head.length < 3 * length + 32) {
+      head = new char[3 * length + 32];
+    }
+    int digits = Math.max(addressDigits, (67 - Long.numberOfLeadingZeros(address)) >> 2);
+    int at = 0;
+    for (; at < digits; at++) {
+      head[at] = DIGITS[(int) (address >>> 4 * (digits - 1 - at)) & 15];
+    }
+    head[at++] = ' ';
+    for (int index = 0; index < Math.max(length, USUAL_BYTES); index++) {
+      head[at++] = ' ';
+      head[at++] = index < length ? DIGITS[bytes[from + index] >> 4 & 15] : ' ';
+      head[at++] = index < length ? DIGITS[bytes[from + index] & 15] : ' ';
+    }
+    head[at++] = ' ';
+    head[at++] = ' ';
+    out.append(head, 0, at);
+  }
+
+  private void escapeFrom(int start) {
+    for (int at = out.length() - 1; at >= start; at--) {
+      char c = out.charAt(at);
+      if (c == '"' || c == '\\') {
+        out.insert(at, '\\');
+      } else if (c < ' ') {
+        out.replace(at, at + 1, "\\u%04x".formatted((int) c));
+      }
+    }
+  }
+}

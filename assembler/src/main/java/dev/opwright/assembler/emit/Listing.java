@@ -1,0 +1,147 @@
+package dev.opwright.assembler.emit;
+
+import dev.opwright.assembler.program.Fragment;
+import dev.opwright.assembler.program.Program;
+import dev.opwright.assembler.program.Program.Piece;
+import dev.opwright.images.Cells;
+import dev.opwright.isa.behaviour.Behaviour;
+import dev.opwright.isa.decode.Form;
+import java.io.ByteArrayOutputStream;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.StringJoiner;
+
+/** The source, with each line's address, bytes and cycles. */
+public final class Listing {
+  private static final int CELLS_A_ROW = 4;
+  private static final int MAX_ROWS = 8;
+
+  private final Program program;
+  private final StringBuilder out = new StringBuilder();
+  private final int addressDigits;
+  private final int bytesWidth;
+
+  private Listing(Program program) {
+    this.program = program;
+    this.addressDigits = Math.min(8, Math.ceilDiv(program.description.code().addressBits(), 4));
+    this.bytesWidth = CELLS_A_ROW * (Math.ceilDiv(program.description.code().cellBits(), 4) + 1);
+  }
+
+  public static String of(Program program) {
+    var listing = new Listing(program);
+    String file = "";
+    for (int index = 0; index < program.lines.size(); index++) {
+      Program.Line line = program.lines.get(index);
+      int end =
+          index + 1 < program.lines.size()
+              ? program.lines.get(index + 1).firstPiece()
+              : program.pieces.size();
+      String name = line.text().origin().source().name();
+      if (!line.expanded() && !name.equals(file)) {
+        listing.out.append(file.isEmpty() ? "" : "\n").append("# ").append(name).append('\n');
+        file = name;
+      }
+      listing.line(line, program.pieces.subList(line.firstPiece(), end));
+    }
+    return listing.out.toString();
+  }
+
+  private void line(Program.Line line, List<Piece> all) {
+    List<Piece> pieces =
+        all.stream()
+            .filter(
+                it ->
+                    it.fragment().section.isLive()
+                        && (it.isTail()
+                            ? Objects.requireNonNull(it.fragment().tail).cells > 0
+                            : it.to() > it.from()))
+            .toList();
+    String number = "%5d%s".formatted(line.text().span().line(), line.expanded() ? "+" : " ");
+    if (pieces.isEmpty()) {
+      row(
+          number,
+          all.stream().anyMatch(it -> !it.fragment().section.isLive()) ? "-" : "",
+          "",
+          "",
+          line.text().toString());
+      return;
+    }
+    Piece first = pieces.getFirst();
+    Cells cells = first.fragment().section.area.cells();
+    int most = MAX_ROWS * CELLS_A_ROW * cells.bytes();
+    var shown = new ByteArrayOutputStream();
+    var code = new ByteArrayOutputStream();
+    for (Piece piece : pieces) {
+      byte[] bytes =
+          bytesOf(
+              piece,
+              piece.isCode()
+                  ? Integer.MAX_VALUE
+                  : Math.max(0, most + cells.bytes() - shown.size()));
+      shown.writeBytes(first.fragment().section.reservesOnly() ? new byte[0] : bytes);
+      code.writeBytes(piece.isCode() ? bytes : new byte[0]);
+    }
+    byte[] bytes = shown.toByteArray();
+    long address = first.fragment().addressAt(first.from());
+    int step = CELLS_A_ROW * cells.bytes();
+    for (int at = 0; at == 0 || at < Math.min(most, bytes.length); at += step) {
+      var hex = new StringJoiner(" ");
+      for (int cell = at; cell < Math.min(at + step, bytes.length); cell += cells.bytes()) {
+        hex.add(hex(cells.get(bytes, cell), Math.ceilDiv(cells.bits(), 4)));
+      }
+      boolean top = at == 0;
+      row(
+          top ? number : "",
+          hex(address + at / cells.bytes(), addressDigits),
+          hex.toString(),
+          top ? cycles(code.toByteArray()) : at + step == most && bytes.length > most ? "..." : "",
+          top ? line.text().toString() : "");
+    }
+  }
+
+  private byte[] bytesOf(Piece piece, int most) {
+    if (!piece.isTail()) {
+      return Arrays.copyOfRange(
+          program.bytes, piece.from(), piece.from() + Math.min(most, piece.to() - piece.from()));
+    }
+    Fragment fragment = piece.fragment();
+    byte[] bytes =
+        new byte
+            [(int)
+                Math.min(
+                    most,
+                    Objects.requireNonNull(fragment.tail).cells * fragment.section.cellBytes)];
+    Emit.renderTail(program, fragment, bytes, 0, bytes.length);
+    return bytes;
+  }
+
+  /** The fewest and the most cycles of some instructions; nothing if the description has none. */
+  private String cycles(byte[] code) {
+    long least = 0;
+    long most = 0;
+    for (int at = 0; at < code.length; ) {
+      Form form = program.processor.decoder().form(code, at, code.length);
+      Behaviour behaviour = form == null ? null : form.behaviour();
+      if (form == null || behaviour == null) {
+        return "";
+      }
+      Behaviour.CycleRange range = behaviour.withFields(form.readFields(code, at)).cycles();
+      least += range.least();
+      most += range.most();
+      at += form.length();
+    }
+    return most == 0 ? "" : least == most ? Long.toString(least) : least + "/" + most;
+  }
+
+  private static String hex(long value, int digits) {
+    String text = Long.toHexString(value).toUpperCase(Locale.ROOT);
+    return "0".repeat(Math.max(0, digits - text.length())) + text;
+  }
+
+  private void row(String number, String address, String bytes, String cycles, String text) {
+    String format = "%6s %" + addressDigits + "s  %-" + bytesWidth + "s %5s  %s";
+    out.append(format.formatted(number, address, bytes, cycles, text).stripTrailing()).append('\n');
+  }
+}

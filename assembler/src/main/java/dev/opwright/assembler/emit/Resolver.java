@@ -1,0 +1,139 @@
+package dev.opwright.assembler.emit;
+
+import dev.opwright.assembler.AsmCode;
+import dev.opwright.assembler.program.Evaluator;
+import dev.opwright.assembler.program.Expression;
+import dev.opwright.assembler.program.Instruction;
+import dev.opwright.assembler.program.Name;
+import dev.opwright.assembler.program.Program;
+import dev.opwright.assembler.program.Values;
+import dev.opwright.assembler.text.Text;
+import dev.opwright.diagnostics.Diagnostic;
+import dev.opwright.diagnostics.Diagnostics;
+import dev.opwright.diagnostics.Suggestions;
+import dev.opwright.isa.encode.Encoding;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Gives the final values of expressions and instructions, and reports why one has none. */
+public final class Resolver {
+  /** Each suggestion looks at every name, so only the first unknown names get one. */
+  private static final int MAX_SUGGESTIONS = 20;
+
+  private final Program program;
+  private final Evaluator evaluator;
+  private final List<Diagnostic> warnings = new ArrayList<>();
+  private int suggestions;
+
+  Resolver(Program program) {
+    this.program = program;
+    this.evaluator = program.evaluator;
+  }
+
+  /** The value; zero after a finding, which {@link #succeeded} tells. */
+  long value(Text place, Expression expression) {
+    long value = evaluator.evaluate(expression);
+    if (evaluator.hasValue()) {
+      return value;
+    }
+    if (evaluator.fault() instanceof String fault) {
+      program.findings.add(place.finding(AsmCode.OUT_OF_RANGE, fault));
+    }
+    reportUnknown(place, expression);
+    return 0;
+  }
+
+  boolean succeeded() {
+    return evaluator.hasValue();
+  }
+
+  void checkConstant(Name name, Text place, Expression definition) {
+    String fault = evaluator.faultOf(name);
+    if (fault != null) {
+      program.findings.add(
+          place.finding(fault.contains("itself") ? AsmCode.CIRCULAR : AsmCode.OUT_OF_RANGE, fault));
+    } else if (!evaluator.hasValue()) {
+      reportUnknown(place, definition);
+    }
+  }
+
+  void reportUnknown(Text statement, Expression expression) {
+    expression.forEachUse(
+        use -> {
+          if (!use.name().resolved().isDefined()
+              && program.findings.errorCount() <= Diagnostics.MAX_KEPT) {
+            program.findings.add(unknown(use.place(statement), use.name()));
+          }
+        });
+  }
+
+  private Diagnostic unknown(Text place, Name name) {
+    String written = place.toString();
+    if (program.processor.matcher().spells(written)
+        && !program.processor.matcher().startsStatement(written)) {
+      return place
+          .finding(
+              AsmCode.UNKNOWN_NAME,
+              place.quoted() + " cannot stand here, and is not defined as a name")
+          .withHelp(
+              "it is a register or a condition, but no form of this line takes it in this place");
+    }
+    String full = name.resolved().text;
+    String help = null;
+    if (suggestions++ < MAX_SUGGESTIONS) {
+      List<String> known =
+          program.names.stream()
+              .filter(it -> it.place != null && !it.hidden)
+              .map(it -> it.text)
+              .toList();
+      String ending = written.startsWith(".") ? written : "." + written;
+      help =
+          known.stream()
+              .filter(it -> it.endsWith(ending))
+              .findFirst()
+              .map(it -> "did you mean `" + it + "`?")
+              .orElse(null);
+      help = help != null ? help : Suggestions.didYouMean(name.text, known);
+      help = help != null ? help : Suggestions.didYouMean(full, known);
+    }
+    return place.finding(AsmCode.UNKNOWN_NAME, "`" + full + "` is not defined").withHelp(help);
+  }
+
+  /** The bytes of an instruction; null after a finding. */
+  byte @Nullable [] encode(Instruction instruction, long address, int length) {
+    evaluator.begin();
+    long[] values = instruction.values(evaluator);
+    if (!evaluator.hasValue()) {
+      for (int at = 0; at < values.length; at++) {
+        value(instruction.placeOf(at), instruction.arguments()[at]);
+      }
+      return null;
+    }
+    warnings.clear();
+    switch (program.encodings.encode(instruction, values, address, length, warnings)) {
+      case Encoding.Bytes(byte[] bytes) -> {
+        program.findings.addAll(warnings);
+        return bytes;
+      }
+      case Encoding.Misfit misfit -> {
+        if (program.findings.errorCount() <= Diagnostics.MAX_KEPT) {
+          program.findings.add(
+              instruction
+                  .placeOf(misfit.argument())
+                  .finding(AsmCode.OUT_OF_RANGE, misfit.reason().get()));
+        }
+        return null;
+      }
+    }
+  }
+
+  /** The value of data that is so many bits wide. */
+  long data(Text place, Expression expression, int bits) {
+    long value = value(place, expression);
+    if (!Values.fits(value, bits, program.dialect)) {
+      program.findings.add(place.finding(AsmCode.TRUNCATED, Values.truncation(value, bits)));
+    }
+    return value;
+  }
+}

@@ -1,0 +1,143 @@
+package dev.opwright.assembler.gather;
+
+import dev.opwright.assembler.AsmCode;
+import dev.opwright.assembler.text.Origin;
+import dev.opwright.assembler.text.Origin.Trail;
+import dev.opwright.assembler.text.Text;
+import dev.opwright.diagnostics.Diagnostic;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The stack of files and bodies that are being read, and the limits that keep it finite. */
+final class Inputs {
+  static final int MAX_DEPTH = 1000;
+
+  /** Lines that macros, repeats and repeated includes may give, beside those for each real line. */
+  private static final long FREE_LINES = 1_500_000;
+
+  private static final int LINES_FOR_EACH_LINE = 32;
+
+  /** A long line counts as several. */
+  private static final int CHARACTERS_A_LINE = 64;
+
+  /** A source of lines. */
+  abstract static class Input {
+    final @Nullable Trail trail;
+    @Nullable Text rest;
+    boolean ended;
+
+    Input(@Nullable Trail trail) {
+      this.trail = trail;
+    }
+
+    /** Null at the end, of the input or of one round of it. */
+    abstract @Nullable Text nextLine(Diagnostic.@Nullable Related scope);
+
+    /** Starts another round; false if there is none. */
+    boolean repeat() {
+      return false;
+    }
+
+    void close() {}
+
+    boolean isExpansion() {
+      return true;
+    }
+  }
+
+  /** Ends the reading of the source: past a limit, going on would only repeat the finding. */
+  static final class GiveUp extends RuntimeException {
+    final transient Diagnostic finding;
+
+    GiveUp(Diagnostic finding) {
+      super(null, null, false, false);
+      this.finding = finding;
+    }
+  }
+
+  private final Deque<Input> stack = new ArrayDeque<>();
+  private long allowance = FREE_LINES;
+
+  /** The module or test that is open. */
+  Diagnostic.@Nullable Related scope;
+
+  void push(Input input) {
+    if (stack.size() == MAX_DEPTH) {
+      throw endless(input, "this nests more than " + MAX_DEPTH + " includes and macros deep");
+    }
+    stack.push(input);
+  }
+
+  void pop() {
+    stack.pop().close();
+  }
+
+  Input top() {
+    return stack.element();
+  }
+
+  int depth() {
+    return stack.size();
+  }
+
+  /** The innermost first. */
+  Iterable<Input> all() {
+    return stack;
+  }
+
+  /** The rest of the current line, or else the next line of the current input. */
+  @Nullable Text next() {
+    Input input = top();
+    Text line = input.rest;
+    input.rest = null;
+    if (input.ended) {
+      return null;
+    } else if (line != null) {
+      Origin origin = line.origin().within(input.trail, scope);
+      return new Text(origin, line.start(), line.end());
+    }
+    line = input.nextLine(scope);
+    if (!input.isExpansion()) {
+      allowance += LINES_FOR_EACH_LINE;
+    } else {
+      spend(line == null ? 0 : 1 + (line.end() - line.start()) / CHARACTERS_A_LINE, input);
+    }
+    return line;
+  }
+
+  void spend(long lines, Input input) {
+    allowance -= lines;
+    if (allowance < 0) {
+      throw endless(input, tooMany());
+    }
+  }
+
+  /** Charges for what defines have added to a line. */
+  void spendOn(Text expanded, Text line) {
+    allowance -=
+        (expanded.end() - expanded.start() - (line.end() - line.start())) / CHARACTERS_A_LINE;
+    if (allowance < 0) {
+      throw new GiveUp(line.finding(AsmCode.ENDLESS, tooMany()));
+    }
+  }
+
+  /** Refuses at once what would pass the limit later. */
+  void require(long rounds, int lines, Text place) {
+    if (rounds > allowance / Math.max(1, lines)) {
+      throw place.mistake(
+          AsmCode.ENDLESS, tooMany(), "for a run of one value, use `ds` or `.fill`");
+    }
+  }
+
+  private static String tooMany() {
+    return "this expands to more than " + FREE_LINES + " lines";
+  }
+
+  private static GiveUp endless(Input input, String message) {
+    Text call = Objects.requireNonNull(input.trail).place();
+    return new GiveUp(
+        call.finding(AsmCode.ENDLESS, message).withHelp("check the condition that should end it"));
+  }
+}

@@ -1,0 +1,186 @@
+package dev.opwright.assembler.gather;
+
+import dev.opwright.assembler.AsmCode;
+import dev.opwright.assembler.Dialect;
+import dev.opwright.assembler.program.Deferred;
+import dev.opwright.assembler.program.Expression;
+import dev.opwright.assembler.program.Fragment;
+import dev.opwright.assembler.program.Instruction;
+import dev.opwright.assembler.program.Program;
+import dev.opwright.assembler.program.Tail;
+import dev.opwright.assembler.text.Rewriting;
+import dev.opwright.assembler.text.Text;
+import dev.opwright.diagnostics.Diagnostic;
+import dev.opwright.isa.behaviour.Behaviour;
+import dev.opwright.isa.behaviour.Stmt;
+import dev.opwright.isa.decode.Form;
+import dev.opwright.isa.encode.Encoding;
+import dev.opwright.isa.encode.Match;
+import dev.opwright.isa.encode.Matcher;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Matches instructions, and encodes at once those whose operands are known. */
+final class Instructions {
+  private final Gather gather;
+  private final Program program;
+  private final Matcher matcher;
+  private final boolean usesHash;
+  private final List<Diagnostic> warnings = new ArrayList<>();
+  private @Nullable Match current;
+
+  Instructions(Gather gather, Program program) {
+    this.gather = gather;
+    this.program = program;
+    this.matcher = program.processor.matcher();
+    this.usesHash = matcher.uses('#');
+  }
+
+  boolean usesHash() {
+    return usesHash;
+  }
+
+  boolean isMnemonic(String word) {
+    return matcher.startsStatement(word) || gather.options.startsLine(word);
+  }
+
+  boolean matches(Text text) {
+    return match(text) != null;
+  }
+
+  private @Nullable Match match(Text text) {
+    return matcher.match(
+        text.chars(), text.start(), text.end(), gather.parser, gather.options.off());
+  }
+
+  /** Whether the expression that is being parsed is an operand of a jump or a call. */
+  boolean isJumping() {
+    Form form = current == null ? null : current.candidates().getFirst().form();
+    Behaviour behaviour = form == null ? null : form.behaviour();
+    return behaviour != null
+        && Stmt.all(behaviour.body()).stream().anyMatch(Stmt.Jump.class::isInstance);
+  }
+
+  void read(Statement statement) {
+    Text text =
+        gather.syntax.is(Dialect.SJASMPLUS) ? withParentheses(statement.body()) : statement.body();
+    Match match = match(text);
+    if (match != null) {
+      add(text, match, null);
+    } else if (!gather.options.setByLine(text)
+        && !(gather.syntax.is(Dialect.SJASMPLUS) && readSeveral(statement))) {
+      throw new Mismatch(gather).explain(statement.body(), statement.word());
+    }
+  }
+
+  /** Sjasmplus writes memory in brackets too. */
+  private Text withParentheses(Text text) {
+    if (text.chars().indexOf('[', text.start(), text.end()) < 0 || matcher.uses('[')) {
+      return text;
+    }
+    var rewriting = new Rewriting(text);
+    for (int at = text.start(); at < text.end(); at = gather.syntax.step(text, at)) {
+      if (text.at(at) == '[' || text.at(at) == ']') {
+        rewriting.replace(at, at + 1, text.at(at) == '[' ? "(" : ")");
+      }
+    }
+    return rewriting.result();
+  }
+
+  /** Sjasmplus repeats an instruction for further operands, one or two at a time. */
+  private boolean readSeveral(Statement statement) {
+    List<Text> operands = gather.syntax.split(statement.operands());
+    for (int each = 1; each <= 2 && each < operands.size(); each++) {
+      var lines = new ArrayList<Text>();
+      for (int at = 0; at + each <= operands.size(); at += each) {
+        var rewriting =
+            new Rewriting(
+                statement.body().part(statement.body().start(), operands.get(at + each - 1).end()));
+        rewriting.replace(statement.wordEnd(), operands.get(at).start(), " ");
+        lines.add(withParentheses(rewriting.result()));
+      }
+      if (operands.size() % each == 0 && lines.stream().allMatch(this::matches)) {
+        lines.forEach(line -> add(line, Objects.requireNonNull(match(line)), null));
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** {@code .encoding BYTES INSTRUCTION}: the instruction, encoded in the way those bytes are. */
+  void readForced(Statement statement) {
+    Text operands = statement.operands();
+    Text digits =
+        operands.part(operands.start(), gather.syntax.endOfWord(operands, operands.start()));
+    Text text = operands.after(digits.end());
+    byte[] sample = Data.hexBytes(digits, digits.toString());
+    Form form = program.processor.decoder().form(sample, 0, sample.length);
+    if (form == null || form.length() != sample.length) {
+      throw digits.mistake(AsmCode.NO_SUCH_FORM, "these bytes are not one instruction");
+    }
+    Match match = matcher.match(text.chars(), text.start(), text.end(), gather.parser, form);
+    if (match == null) {
+      throw text.mistake(
+          AsmCode.NO_SUCH_FORM, "the bytes " + digits + " are `" + form + "`, which this is not");
+    }
+    add(text, match, sample);
+  }
+
+  private void add(Text text, Match match, byte @Nullable [] sample) {
+    Sections sections = gather.sections;
+    Fragment fragment = sections.fragment();
+    if (fragment.section.reservesOnly()
+        || fragment.section.area.memory().cellBits() != program.description.code().cellBits()) {
+      throw text.mistake(
+          AsmCode.BAD_REGION, "section `" + fragment.section.name + "` cannot hold instructions");
+    }
+    var instruction = new Instruction(text, match, arguments(text, match), sample);
+    gather.evaluator.begin();
+    long[] values = instruction.values(gather.evaluator);
+    if (gather.evaluator.isFinal() && !fragment.relocatable) {
+      Encoding encoding =
+          fragment.settled
+              ? program.encodings.encode(
+                  instruction, values, fragment.addressAt(fragment.to), 0, warnings)
+              : sample == null ? program.processor.encoder().encodeAnywhere(match, values) : null;
+      if (encoding instanceof Encoding.Bytes(byte[] bytes)) {
+        sections.add(bytes, text, true);
+        program.findings.addAll(warnings);
+        warnings.clear();
+        return;
+      }
+      warnings.clear();
+    }
+    if (match.hasFixedLength()) {
+      int position = sections.reserve(match.shortest(), text, true);
+      program.deferred.add(new Deferred.Code(fragment, position, match.shortest(), instruction));
+    } else {
+      var tail = new Tail.Growing(instruction);
+      tail.cells = match.shortest() / fragment.section.cellBytes;
+      sections.end(tail);
+    }
+  }
+
+  Expression[] arguments(Text text, Match match) {
+    var arguments = new Expression[match.arguments().size()];
+    gather.parser.modified = null;
+    current = match;
+    try {
+      for (int at = 0; at < arguments.length; at++) {
+        Match.Argument argument = match.arguments().get(at);
+        Text written = text.part(argument.start(), argument.end());
+        if (argument.isFloat()) {
+          arguments[at] = new Expression.Literal(Double.doubleToLongBits(Data.fraction(written)));
+        } else {
+          arguments[at] = written.isEmpty() ? Expression.ZERO : gather.parser.parse(written);
+        }
+      }
+    } finally {
+      current = null;
+    }
+    gather.definitions.instructionFollows(gather.parser.modified);
+    return arguments;
+  }
+}

@@ -1,0 +1,290 @@
+package dev.opwright.assembler.gather;
+
+import dev.opwright.assembler.AsmCode;
+import dev.opwright.assembler.Dialect;
+import dev.opwright.assembler.Region;
+import dev.opwright.assembler.program.Area;
+import dev.opwright.assembler.program.Deferred;
+import dev.opwright.assembler.program.Evaluator;
+import dev.opwright.assembler.program.Expression;
+import dev.opwright.assembler.program.Fragment;
+import dev.opwright.assembler.program.Section;
+import dev.opwright.assembler.program.Tail;
+import dev.opwright.assembler.program.Tail.Move;
+import dev.opwright.assembler.text.Text;
+import dev.opwright.diagnostics.FileCode;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The directives that say where bytes go. */
+final class Placement {
+  private static final long MAX_ALIGNMENT = 1L << 30;
+  private static final List<String> REGION_KEYS =
+      List.of("address", "size", "space", "fill", "load", "file", "sections");
+
+  private final Gather gather;
+  private final Sections sections;
+  private final Deque<String> pushed = new ArrayDeque<>();
+  private String previous = Sections.FIRST;
+  private @Nullable Text phase;
+  private @Nullable Text relocation;
+
+  Placement(Gather gather, Sections sections) {
+    this.gather = gather;
+    this.sections = sections;
+  }
+
+  void origin(Text place, Text address) {
+    Move.Kind later =
+        switch (gather.syntax.dialect()) {
+          case GNU -> Move.Kind.ORIGIN_OR_OFFSET;
+          case CA65 -> Move.Kind.PHASE;
+          case OPWRIGHT, PASMO, SJASMPLUS -> phase != null ? Move.Kind.PHASE : Move.Kind.ORIGIN;
+        };
+    move(
+        place,
+        sections.isEmpty(sections.section()) ? Move.Kind.START : later,
+        gather.parser.parse(address));
+  }
+
+  void phase(Statement statement) {
+    move(statement.body(), Move.Kind.PHASE, gather.parser.parse(statement.operands()));
+    phase = statement.body();
+  }
+
+  void endPhase(Statement statement) {
+    if (phase == null) {
+      throw Gather.unopened(statement, "phase");
+    }
+    phase = null;
+    move(statement.body(), Move.Kind.END_PHASE, Expression.ZERO);
+  }
+
+  private void move(Text place, Move.Kind kind, Expression target) {
+    Evaluator evaluator = gather.evaluator;
+    long value = evaluator.decide(target);
+    boolean known = evaluator.hasValue();
+    boolean absolute = kind == Move.Kind.ORIGIN || kind == Move.Kind.START;
+    boolean wasSettled = sections.fragment().settled;
+    var move = new Move(place, kind, known ? new Expression.Literal(value) : target);
+    Fragment next = sections.end(move);
+    if (known && (absolute || wasSettled)) {
+      move.apply(value, next);
+      next.settled = true;
+    }
+  }
+
+  void align(Statement statement, boolean isPower) {
+    List<Text> operands = gather.syntax.split(statement.operands());
+    Text place = statement.body();
+    long given =
+        operands.isEmpty() ? (isPower ? 2 : 4) : gather.decide(operands.getFirst(), statement);
+    long multiple = isPower ? 1L << Math.clamp(given, 0, 62) : Math.max(1, given);
+    if (given < 0 || multiple > MAX_ALIGNMENT) {
+      throw operands.getFirst().mistake(AsmCode.OUT_OF_RANGE, "an alignment is from 1 to 2^30");
+    }
+    Long value =
+        operands.size() > 1 && !operands.get(1).isEmpty()
+            ? gather.decide(operands.get(1), statement)
+            : null;
+    long most = operands.size() > 2 ? gather.decide(operands.get(2), statement) : multiple;
+    if (value != null) {
+      gather.data.warnIfCut(operands.get(1), value, sections.section().area.memory().cellBits());
+    }
+    align(new Tail.Align(place, multiple, most, value));
+  }
+
+  void align(Tail.Align align) {
+    Fragment fragment = sections.fragment();
+    fragment.section.alignment = Math.max(fragment.section.alignment, align.multiple);
+    align.cells = fragment.settled ? align.cellsAt(fragment.addressAt(fragment.to)) : 0;
+    if (align.multiple > 1 && (align.cells > 0 || !fragment.settled)) {
+      sections.end(align).settled = fragment.settled;
+    }
+  }
+
+  /** {@code section NAME[, REGION]}, or with the flags and type that GNU as takes. */
+  void section(Statement statement) {
+    List<Text> operands = gather.operands(statement, 1, 8);
+    String name = gather.strings.plain(operands.getFirst());
+    Section.Kind kind = null;
+    Area area = null;
+    if (operands.size() > 1 && operands.get(1).first() == '"') {
+      kind = kindOf(name, operands.get(1).toString(), statement.operands().toString());
+    } else if (operands.size() > 1) {
+      Text region = operands.get(1);
+      area = gather.regions.named(region.toString());
+      Section earlier = sections.declared(name);
+      if (area == null) {
+        throw region.mistake(
+            AsmCode.BAD_REGION,
+            "there is no region " + region.quoted(),
+            "declare it above, with `region`");
+      } else if (earlier != null && !earlier.area.equals(area)) {
+        throw region.mistake(
+            AsmCode.BAD_REGION,
+            "section `" + name + "` is already in `" + earlier.area.region().name() + "`");
+      }
+    }
+    if (statement.directive() == Directive.PUSH_SECTION) {
+      pushed.push(sections.name());
+    }
+    enter(statement.says("segment") && name.equals("CODE") ? Sections.FIRST : name, kind, area);
+  }
+
+  private static Section.Kind kindOf(String name, String flags, String all) {
+    if (!flags.contains("a") || Sections.kindOf(name) == Section.Kind.DROPPED) {
+      return Section.Kind.DROPPED;
+    } else if (all.contains("nobits")) {
+      return Section.Kind.ZEROS;
+    }
+    return flags.contains("x")
+        ? Section.Kind.CODE
+        : flags.contains("w") ? Section.Kind.VARIABLES : Section.Kind.CONSTANTS;
+  }
+
+  void namedSection(Statement statement) {
+    String name = "." + statement.word().toString().substring(1).toLowerCase(Locale.ROOT);
+    if (statement.operands().first() == '"') {
+      // Some assemblers write text with `.text`.
+      gather.data.list(statement, Directive.BYTE);
+    } else {
+      enter(name.equals(".code") ? Sections.FIRST : name, null, null);
+    }
+  }
+
+  void popSection(Statement statement) {
+    if (pushed.isEmpty()) {
+      throw Gather.unopened(statement, ".pushsection");
+    }
+    enter(pushed.pop(), null, null);
+  }
+
+  void previousSection() {
+    enter(previous, null, null);
+  }
+
+  private void enter(String name, Section.@Nullable Kind kind, @Nullable Area area) {
+    previous = sections.name();
+    sections.enter(name, kind, area);
+  }
+
+  /** {@code region NAME, ADDRESS, SIZE}, and then any {@code key = value}. */
+  void region(Statement statement) {
+    List<Text> operands = gather.operands(statement, 3, REGION_KEYS.size() + 1);
+    var given = new HashMap<String, Text>();
+    for (int index = 1; index < operands.size(); index++) {
+      Text operand = operands.get(index);
+      int wordEnd = gather.syntax.endOfWord(operand, operand.start());
+      Text rest = operand.after(wordEnd);
+      boolean named = rest.first() == '=';
+      String key =
+          named
+              ? operand.part(operand.start(), wordEnd).toString().toLowerCase(Locale.ROOT)
+              : index < 3 ? REGION_KEYS.get(index - 1) : "";
+      if (!REGION_KEYS.contains(key)
+          || given.put(key, named ? rest.after(rest.start() + 1) : operand) != null) {
+        throw operand.mistake(
+            AsmCode.BAD_REGION,
+            "expected `key = value`, each key once",
+            "the keys are " + String.join(", ", REGION_KEYS));
+      }
+    }
+    Function<String, Optional<String>> text =
+        key -> Optional.ofNullable(given.get(key)).map(gather.strings::plain);
+    Function<String, OptionalLong> number =
+        key ->
+            given.get(key) instanceof Text value
+                ? OptionalLong.of(gather.decide(value, statement))
+                : OptionalLong.empty();
+    if (given.get("file") instanceof Text file) {
+      outputName(file);
+    }
+    var region =
+        new Region(
+            gather.name(operands.getFirst()),
+            text.apply("space"),
+            number.apply("address").orElse(0),
+            number.apply("size").orElse(0),
+            number.apply("fill"),
+            number.apply("load"),
+            text.apply("file"),
+            text.apply("sections").map(it -> List.of(it.split("[ ,]+"))).orElse(List.of()));
+    String problem = gather.regions.declare(region);
+    if (problem != null) {
+      throw statement.body().mistake(AsmCode.BAD_REGION, problem);
+    }
+    sections.regionDeclared();
+  }
+
+  void output(Statement statement) {
+    List<Text> operands = gather.operands(statement, 1, 2);
+    if (operands.size() > 1 && !operands.get(1).is("t")) {
+      throw operands
+          .get(1)
+          .mistake(AsmCode.UNSUPPORTED, "adding to an existing file is not supported");
+    }
+    sections.sendTo(outputName(operands.getFirst()));
+  }
+
+  void save(Statement statement) {
+    List<Text> operands = gather.operands(statement, 2, 3);
+    Expression length = operands.size() > 2 ? gather.parser.parse(operands.get(2)) : null;
+    gather.program.deferred.add(
+        new Deferred.Save(
+            sections.fragment(),
+            statement.body(),
+            outputName(operands.getFirst()),
+            gather.parser.parse(operands.get(1)),
+            length));
+  }
+
+  /** Assembling someone's source must not write all over the disk. */
+  private String outputName(Text written) {
+    String name = gather.strings.plain(written).replace('\\', '/');
+    if (name.isEmpty() || name.matches("(?s)(/|.:).*|(.*/)?\\.\\.(/.*)?|.*\\p{Cntrl}.*")) {
+      throw written.mistake(
+          FileCode.FILE_ACCESS,
+          "a source may only write files within the current folder",
+          "use a relative name without `..`");
+    }
+    return name;
+  }
+
+  void startRelocation(Statement statement) {
+    relocation = statement.body();
+    gather.program.relocatesPages = statement.operands().is("high");
+    sections.setRelocatable(true);
+  }
+
+  void endRelocation(Statement statement) {
+    if (relocation == null) {
+      throw Gather.unopened(statement, "relocate_start");
+    }
+    relocation = null;
+    sections.setRelocatable(false);
+  }
+
+  void relocationTable(Statement statement) {
+    Text base = statement.operands();
+    sections.end(
+        new Tail.RelocationTable(
+            statement.body(), base.isEmpty() ? Expression.ZERO : gather.parser.parse(base)));
+  }
+
+  void finish() {
+    if (relocation != null) {
+      gather.unclosed(relocation, "relocate_end");
+    }
+    if (phase != null && !gather.syntax.is(Dialect.SJASMPLUS)) {
+      gather.unclosed(phase, "dephase");
+    }
+  }
+}

@@ -1,0 +1,149 @@
+package dev.opwright.assembler.gather;
+
+import dev.opwright.assembler.AsmCode;
+import dev.opwright.assembler.text.Origin;
+import dev.opwright.assembler.text.Origin.Trail;
+import dev.opwright.assembler.text.Text;
+import dev.opwright.diagnostics.Diagnostic;
+import dev.opwright.diagnostics.FileCode;
+import dev.opwright.diagnostics.Refusal;
+import dev.opwright.diagnostics.Source;
+import dev.opwright.images.ImageFiles;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Finds, reads and includes files. */
+final class SourceFiles {
+  /** A file may include itself under a condition, but not for ever. */
+  private static final int MAX_SELF_INCLUSION = 32;
+
+  /** The lines of a file. */
+  static final class FileInput extends Inputs.Input {
+    private final boolean again;
+    private Origin origin;
+    private int position;
+
+    FileInput(Origin origin, @Nullable Trail trail, boolean again) {
+      super(trail);
+      this.origin = origin;
+      this.again = again;
+    }
+
+    @Override
+    @Nullable Text nextLine(Diagnostic.@Nullable Related scope) {
+      String chars = origin.chars();
+      if (position >= chars.length()) {
+        return null;
+      }
+      origin = origin.within(trail, scope);
+      int end = chars.indexOf('\n', position);
+      var line = new Text(origin, position, end < 0 ? chars.length() : end);
+      position = line.end() + 1;
+      return line;
+    }
+
+    @Override
+    boolean isExpansion() {
+      return again;
+    }
+  }
+
+  private final Gather gather;
+  private final Map<Path, Origin> included = new HashMap<>();
+  private final Map<Path, byte[]> binaries = new HashMap<>();
+  private final Map<String, Path> found = new HashMap<>();
+
+  SourceFiles(Gather gather) {
+    this.gather = gather;
+  }
+
+  void open(Source source) {
+    gather.inputs.push(new FileInput(prepare(source), null, false));
+  }
+
+  private Origin prepare(Source source) {
+    Origin origin = Origin.of(source);
+    var whole = new Text(origin, 0, source.text().length());
+    return origin.withChars(gather.syntax.withoutBlockComments(whole));
+  }
+
+  void include(Statement statement) {
+    Text name = statement.operands();
+    Path file = find(name);
+    Origin origin = included.get(file);
+    boolean again = origin != null;
+    if (origin == null) {
+      origin = prepare(at(name, () -> Source.read(file)));
+      included.put(file, origin);
+    }
+    int open = 0;
+    for (Inputs.Input input : gather.inputs.all()) {
+      open += input instanceof FileInput other && other.origin.source() == origin.source() ? 1 : 0;
+    }
+    if (open == MAX_SELF_INCLUSION) {
+      throw new Inputs.GiveUp(
+          name.finding(AsmCode.ENDLESS, file.getFileName() + " includes itself without end")
+              .withHelp("remove this include, or guard the file with `ifndef`"));
+    }
+    var input = new FileInput(origin, new Trail(statement.body(), "included here"), again);
+    // Opening a file costs about as much as several lines, even if it is empty.
+    gather.inputs.spend(again ? 4 : 0, input);
+    gather.inputs.push(input);
+  }
+
+  byte[] binary(Text name) {
+    return binaries.computeIfAbsent(find(name), file -> at(name, () -> ImageFiles.readBytes(file)));
+  }
+
+  /** Gives a failure to read a file the place of the line that names it. */
+  private static <T> T at(Text name, Supplier<T> reading) {
+    try {
+      return reading.get();
+    } catch (Refusal refusal) {
+      Diagnostic cause = refusal.findings().getFirst();
+      throw name.mistake(cause.code(), cause.message(), cause.help());
+    }
+  }
+
+  /** Looks beside the naming file, in the include folders, beside the main file, and here. */
+  private Path find(Text name) {
+    String written = gather.strings.plain(name).replace('\\', '/');
+    if (written.isEmpty()) {
+      throw name.mistake(AsmCode.SYNTAX, "expected the name of a file");
+    }
+    return found.computeIfAbsent(
+        name.origin().source().name() + "\n" + written, _ -> search(name, written));
+  }
+
+  private Path search(Text name, String written) {
+    var candidates = new ArrayList<Path>();
+    try {
+      candidates.add(Path.of(name.origin().source().name()).resolveSibling(written));
+      gather.program.settings.includeFolders.forEach(it -> candidates.add(it.resolve(written)));
+      for (Inputs.Input input : gather.inputs.all()) {
+        if (input instanceof FileInput file) {
+          candidates.add(Path.of(file.origin.source().name()).resolveSibling(written));
+        }
+      }
+      candidates.add(Path.of(written));
+    } catch (InvalidPathException _) {
+      throw name.mistake(FileCode.FILE_ACCESS, name.quoted() + " cannot be the name of a file");
+    }
+    for (Path candidate : candidates) {
+      if (Files.isRegularFile(candidate)) {
+        gather.program.filesRead.add(candidate.normalize());
+        return candidate.normalize();
+      }
+    }
+    throw name.mistake(
+        FileCode.FILE_ACCESS,
+        "cannot find the file " + written,
+        "it is looked for beside this file, and in the folders given with -I");
+  }
+}

@@ -1,0 +1,228 @@
+package dev.opwright.assembler.gather;
+
+import dev.opwright.assembler.Dialect;
+import dev.opwright.assembler.text.Syntax;
+import dev.opwright.assembler.text.Text;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Cuts lines into statements, and tells labels from instructions and directives. */
+final class Statements {
+  /** What a first word can be. Words that are neither are not kept. */
+  private record Keyword(@Nullable Directive directive, boolean mnemonic) {}
+
+  private static final Keyword NONE = new Keyword(null, false);
+
+  private final Gather gather;
+  private final Syntax syntax;
+  private final Map<String, Directive> directives;
+  private final Map<String, Keyword> keywords = new HashMap<>();
+
+  Statements(Gather gather, Syntax syntax) {
+    this.gather = gather;
+    this.syntax = syntax;
+    this.directives = Directive.table(syntax.dialect());
+  }
+
+  /** The first statement of a line, or of the rest of one. */
+  Statement first(Text line) {
+    int at = line.skipSpace(line.start());
+    boolean firstColumn = at == line.start() && line.startsLine();
+    if (syntax.is(Dialect.PASMO) && firstColumn) {
+      at = afterLineNumber(line, at);
+    }
+    if (syntax.is(Dialect.GNU) && line.at(at) == '#' && !gather.instructions.usesHash()) {
+      return new Statement(null, line.part(at, at), at, null, -1);
+    }
+    int end = endOfLabel(line, at);
+    int colon = colonAfter(line, at, end, firstColumn);
+    Text label = null;
+    if (colon >= 0) {
+      label = line.part(at, end);
+      at = line.skipSpace(colon + (line.at(colon + 1) == ':' ? 2 : 1));
+    }
+    int wordEnd = endOfFirstWord(line, at);
+    Keyword keyword = keyword(line, at, wordEnd);
+    if (label == null && end > at && isLabel(line, at, end, keyword, firstColumn)) {
+      label = line.part(at, end);
+      at = line.skipSpace(end);
+      wordEnd = endOfFirstWord(line, at);
+      keyword = keyword(line, at, wordEnd);
+    }
+    int stop =
+        syntax.endOfStatement(
+            line, hasSecondLabel(line, label, at, wordEnd) ? wordEnd + 1 : wordEnd);
+    int next = stop == line.end() || syntax.startsComment(line, stop) ? -1 : stop + 1;
+    Text body = line.trimmed(at, stop);
+    if (hasSecondLabel(line, label, at, wordEnd)) {
+      return new Statement(label, line.part(at, at), at, null, at);
+    }
+    boolean isInstruction =
+        keyword.directive != null && keyword.mnemonic && gather.instructions.matches(body);
+    return new Statement(label, body, wordEnd, isInstruction ? null : keyword.directive, next);
+  }
+
+  private boolean hasSecondLabel(Text line, @Nullable Text label, int at, int wordEnd) {
+    return label != null && wordEnd > at && colonAfter(line, at, wordEnd, false) >= 0;
+  }
+
+  private static int afterLineNumber(Text line, int from) {
+    int at = from;
+    while (Syntax.isDigit(line.at(at))) {
+      at++;
+    }
+    return line.at(at) <= ' ' ? line.skipSpace(at) : from;
+  }
+
+  private int endOfLabel(Text line, int at) {
+    if (line.at(at) == '"' && syntax.is(Dialect.GNU)) {
+      return Math.max(at, syntax.endOfString(line.chars(), at, line.end()));
+    }
+    return line.at(at) == '*' ? at + 1 : syntax.endOfWord(line, at);
+  }
+
+  private int endOfFirstWord(Text line, int at) {
+    char first = line.at(at);
+    if (first == '=' || first == ':' && line.at(at + 1) == '=') {
+      return at + (first == '=' ? 1 : 2);
+    }
+    boolean marked = (first == '!' || first == '#') && !syntax.startsComment(line, at);
+    int from = marked ? at + 1 : at;
+    return marked && !Character.isLetter(line.at(from)) ? at : syntax.endOfWord(line, from);
+  }
+
+  /** The position of the colon that makes a word a label, or -1. */
+  private int colonAfter(Text line, int at, int end, boolean firstColumn) {
+    int colon = line.skipSpace(end);
+    if (line.at(colon) != ':' || line.at(colon + 1) == '=') {
+      return -1;
+    } else if (end == at) {
+      // A colon alone in the first column is a label without a name.
+      return firstColumn && !syntax.is(Dialect.SJASMPLUS) ? colon : -1;
+    } else if (colon > end) {
+      return isKnown(line, at, end, keyword(line, at, end)) ? -1 : colon;
+    } else if (firstColumn || !syntax.is(Dialect.OPWRIGHT) && !syntax.is(Dialect.SJASMPLUS)) {
+      return colon;
+    }
+    // Indented, `ret:nop` is two statements, and `ret:` alone a label.
+    Text word = line.part(at, end);
+    Directive directive = keyword(line, at, end).directive;
+    boolean standsAlone =
+        directive == Directive.ELSE
+            || directive == Directive.END_IF
+            || directive == Directive.END_BODY
+            || gather.macros.find(word) != null
+            || gather.instructions.matches(word);
+    boolean isLast = endsAt(line, line.skipSpace(colon + 1));
+    return standsAlone && (!isLast || syntax.is(Dialect.SJASMPLUS)) ? -1 : colon;
+  }
+
+  private boolean endsAt(Text line, int at) {
+    return at >= line.end() || syntax.startsComment(line, at);
+  }
+
+  /** Whether the first word is a label, though it has no colon. */
+  private boolean isLabel(Text line, int at, int end, Keyword keyword, boolean firstColumn) {
+    int next = line.skipSpace(end);
+    char after = line.at(next);
+    if (after == '=' || after == ':' && line.at(next + 1) == '=') {
+      return !gather.instructions.matches(line.trimmed(at, syntax.endOfStatement(line, next + 2)));
+    }
+    if (syntax.is(Dialect.GNU) || line.at(at) == '*') {
+      return false;
+    }
+    boolean known = isKnown(line, at, end, keyword);
+    if (known && !firstColumn && !mayDefine(line, next)) {
+      return false;
+    }
+    int nextEnd = endOfFirstWord(line, next);
+    Keyword second = keyword(line, next, nextEnd);
+    if (second.directive != null && second.directive.takesLabel()) {
+      return keyword.directive != Directive.DEFINE && keyword.directive != Directive.MACRO;
+    }
+    boolean alone = endsAt(line, next);
+    boolean beforeStatement = nextEnd > next && isKnown(line, next, nextEnd, second);
+    if (syntax.is(Dialect.SJASMPLUS) && firstColumn) {
+      return keyword.directive == null
+          || alone && line.at(at) == '.'
+          || beforeStatement && hasOperands(line, nextEnd);
+    } else if (!known) {
+      boolean beforeWords = nextEnd > next && hasOperands(line, nextEnd);
+      return !Syntax.isDigit(line.at(at))
+              && (beforeStatement
+                  || (firstColumn || syntax.is(Dialect.PASMO)) && (alone || beforeWords))
+          || firstColumn && beforeStatement;
+    }
+    // A label may be named like a directive or an instruction, if a whole statement follows it.
+    return firstColumn
+        && beforeStatement
+        && (second.mnemonic || second.directive != null && second.directive.isData())
+        && hasOperands(line, nextEnd)
+        && keyword.directive != Directive.DEFINE
+        && keyword.directive != Directive.MACRO
+        && gather.macros.find(line.part(at, end)) == null
+        && !gather.instructions.matches(line.trimmed(at, syntax.endOfStatement(line, next)));
+  }
+
+  /** A quick test for the directives that take a label, which spares most lines a look-up. */
+  private static boolean mayDefine(Text line, int at) {
+    int first = line.at(at) | 0x20;
+    return first == '.'
+        || first == 'e' && line.hasAt(at, "equ")
+        || first == 'd' && line.hasAt(at, "defl");
+  }
+
+  private boolean hasOperands(Text line, int wordEnd) {
+    int at = line.skipSpace(wordEnd);
+    return at > wordEnd
+        && !endsAt(line, at)
+        && (syntax.isWord(line.at(at)) || "\"'($#%".indexOf(line.at(at)) >= 0);
+  }
+
+  private boolean isKnown(Text line, int at, int end, Keyword keyword) {
+    if (keyword != NONE) {
+      return true;
+    }
+    Text word = line.part(at, end);
+    return gather.macros.find(word) != null
+        || gather.structures.find(word) != null
+        || Macros.isRepeatPrefix(word);
+  }
+
+  private Keyword keyword(Text line, int at, int end) {
+    if (end == at) {
+      return NONE;
+    }
+    String word = line.chars().substring(at, end);
+    Keyword keyword = keywords.get(word);
+    if (keyword != null) {
+      return keyword;
+    }
+    Directive directive = directives.get(word.toLowerCase(Locale.ROOT));
+    if (directive == null && word.startsWith(".cfi_")) {
+      directive = Directive.IGNORED;
+    }
+    boolean mnemonic = gather.instructions.isMnemonic(word);
+    if (directive == null && !mnemonic) {
+      return NONE;
+    }
+    keyword = new Keyword(directive, mnemonic);
+    keywords.put(word, keyword);
+    return keyword;
+  }
+
+  @Nullable Directive directive(Text word) {
+    return keyword(word, word.start(), word.end()).directive;
+  }
+
+  /** The spellings of directives that a mistyped word may have meant. */
+  List<String> spellingsLike(Text word) {
+    boolean marked = !Character.isLetter(word.first());
+    return directives.keySet().stream()
+        .filter(it -> marked ? it.charAt(0) == word.first() : Character.isLetter(it.charAt(0)))
+        .toList();
+  }
+}

@@ -1,0 +1,110 @@
+package dev.opwright.assembler.program;
+
+import dev.opwright.assembler.AsmCode;
+import dev.opwright.assembler.Dialect;
+import dev.opwright.diagnostics.Diagnostic;
+import dev.opwright.isa.Processor;
+import dev.opwright.isa.behaviour.Expr;
+import dev.opwright.isa.behaviour.Type;
+import dev.opwright.isa.encode.Candidate;
+import dev.opwright.isa.encode.Encoder;
+import dev.opwright.isa.encode.Encoding;
+import dev.opwright.isa.model.Description;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Encodes instructions and padding, with the leniency that the dialect and description ask for. */
+public final class Encodings {
+  private final Processor processor;
+  private final Encoder encoder;
+  private final Dialect dialect;
+  private final boolean truncates;
+  private @Nullable List<byte[]> paddings;
+
+  Encodings(Processor processor, Dialect dialect) {
+    this.processor = processor;
+    this.encoder = processor.encoder();
+    this.dialect = dialect;
+    this.truncates =
+        processor.description().section("assembly").text("overflow", "").equals("warn");
+  }
+
+  /** Encodes at an address. A value that is cut to fit adds a warning. */
+  public Encoding encode(
+      Instruction instruction,
+      long[] values,
+      long address,
+      int atLeast,
+      List<Diagnostic> warnings) {
+    byte[] sample = instruction.sample();
+    if (sample != null) {
+      return encoder.encodeLike(sample, instruction.match(), values, address);
+    }
+    Encoding result = encoder.encode(instruction.match(), values, address, atLeast);
+    while (result instanceof Encoding.Misfit misfit
+        && misfit.argument() >= 0
+        && narrow(instruction, values, misfit.argument(), warnings)) {
+      result = encoder.encode(instruction.match(), values, address, atLeast);
+    }
+    return result;
+  }
+
+  /** Changes a value that does not fit to one that might; false if there is none. */
+  private boolean narrow(
+      Instruction instruction, long[] values, int at, List<Diagnostic> warnings) {
+    long value = values[at];
+    if (dialect == Dialect.PASMO && value >> 15 == 1) {
+      values[at] = (short) value;
+      return true;
+    }
+    if (truncates
+        && instruction.match().candidates().getLast().targets().get(at)
+            instanceof Candidate.Target.Slot(_, var number)
+        && number.shown() instanceof Expr.Field
+        && !number.type().holds(value)) {
+      Type type = number.type();
+      if (type.sign() == Type.Sign.EITHER || dialect == Dialect.PASMO && type.isSigned()) {
+        values[at] = type.number(value & Type.mask(type.width()));
+        String message =
+            Values.fits(value, type.width(), dialect)
+                ? "%d is stored as %d".formatted(value, values[at])
+                : Values.truncation(value, type.width());
+        warnings.add(instruction.placeOf(at).finding(AsmCode.TRUNCATED, message));
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Fills zeroed bytes with the description's padding instruction, the longest ones last. */
+  public void pad(byte[] bytes, int from, int to) {
+    int end = to;
+    for (byte[] padding : paddings()) {
+      for (; end - from >= padding.length; end -= padding.length) {
+        System.arraycopy(padding, 0, bytes, end - padding.length, padding.length);
+      }
+    }
+  }
+
+  private List<byte[]> paddings() {
+    if (paddings == null) {
+      paddings = new ArrayList<>();
+      Description description = processor.description();
+      String text = description.section("assembly").text("padding", "");
+      Set<String> all =
+          description.assembly().options().stream()
+              .map(Description.Option::name)
+              .collect(Collectors.toSet());
+      for (Set<String> off : List.of(all, Set.<String>of())) {
+        if (encoder.encode(text, 0, off) instanceof Encoding.Bytes(byte[] bytes)
+            && bytes.length > 0) {
+          paddings.add(bytes);
+        }
+      }
+    }
+    return paddings;
+  }
+}

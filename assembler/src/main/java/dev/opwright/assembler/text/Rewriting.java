@@ -1,0 +1,65 @@
+package dev.opwright.assembler.text;
+
+import dev.opwright.assembler.AsmCode;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Replaces parts of a line, from left to right, and remembers where each character was written. */
+public final class Rewriting {
+  /** The most characters in a rewritten line. */
+  public static final int MAX_LENGTH = 1 << 16;
+
+  private final Text line;
+  private @Nullable StringBuilder chars;
+  private int[] offsets = {};
+  private int copiedTo;
+
+  public Rewriting(Text line) {
+    this.line = line;
+    this.copiedTo = line.start();
+  }
+
+  public void replace(int from, int to, String replacement) {
+    StringBuilder out = copyTo(from, replacement.length());
+    int at = out.length();
+    Arrays.fill(offsets, at, at + replacement.length(), line.origin().sourceOffset(from));
+    out.append(replacement);
+    copiedTo = to;
+  }
+
+  /** The line itself, if nothing was replaced. */
+  public Text result() {
+    if (chars == null) {
+      return line;
+    }
+    StringBuilder out = copyTo(line.end(), 0);
+    Origin old = line.origin();
+    offsets[out.length()] = old.sourceOffset(line.end());
+    var origin = new Origin(out.toString(), old.source(), offsets, old.trail(), old.scope());
+    return new Text(origin, 0, out.length());
+  }
+
+  private StringBuilder copyTo(int position, int more) {
+    StringBuilder out = chars == null ? new StringBuilder() : chars;
+    int needed = out.length() + line.end() - copiedTo + more + 2;
+    if (needed > MAX_LENGTH) {
+      throw line.mistake(
+          AsmCode.ENDLESS,
+          "this line grows past " + MAX_LENGTH + " characters when it is expanded");
+    }
+    if (needed > offsets.length) {
+      offsets = Arrays.copyOf(offsets, Math.max(needed, offsets.length * 2));
+    }
+    if (chars == null && !line.startsLine()) {
+      // What did not stand in the first column must not come to.
+      offsets[0] = line.origin().sourceOffset(line.start());
+      out.append(' ');
+    }
+    chars = out;
+    for (; copiedTo < position; copiedTo++) {
+      offsets[out.length()] = line.origin().sourceOffset(copiedTo);
+      out.append(line.at(copiedTo));
+    }
+    return out;
+  }
+}

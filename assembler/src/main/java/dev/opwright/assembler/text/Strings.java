@@ -1,0 +1,109 @@
+package dev.opwright.assembler.text;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.opwright.assembler.AsmCode;
+import dev.opwright.assembler.Dialect;
+import dev.opwright.diagnostics.FileCode;
+import dev.opwright.isa.Processor;
+import dev.opwright.isa.model.Section.Fact;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** Reads string literals: as codes for the program, or as text for people and file names. */
+public final class Strings {
+  private static final String ESCAPES = "abefnrtv";
+  private static final int[] ESCAPED = {7, 8, 27, 12, 10, 13, 9, 11};
+
+  private final Syntax syntax;
+
+  /** The machine's codes for characters outside ASCII. Without any, those are UTF-8. */
+  private final Map<Integer, Integer> characters = new HashMap<>();
+
+  public Strings(Processor processor, Syntax syntax) {
+    this.syntax = syntax;
+    List<Fact> facts = processor.description().section("assembly").facts("characters");
+    for (int at = 0; at + 1 < facts.size() && syntax.is(Dialect.OPWRIGHT); at += 2) {
+      if (facts.get(at) instanceof Fact.Text(String written)
+          && !written.isEmpty()
+          && facts.get(at + 1) instanceof Fact.Number(long code)) {
+        characters.put(written.codePointAt(0), (int) code);
+      }
+    }
+  }
+
+  /** Whether the text is one string and nothing more. */
+  public boolean isString(Text text) {
+    return syntax.endOfString(text.chars(), text.start(), text.end()) == text.end();
+  }
+
+  /** What is between the quotes, as it was written; text without quotes as it is. */
+  public String plain(Text text) {
+    boolean quoted = isString(text) || text.first() == '<' && text.at(text.end() - 1) == '>';
+    return (quoted ? text.part(text.start() + 1, text.end() - 1) : text).toString();
+  }
+
+  public int[] codes(Text literal) {
+    char quote = literal.first();
+    boolean closed = literal.end() - literal.start() > 2 || !syntax.is(Dialect.GNU) || quote == '"';
+    int end = literal.end() - (closed && literal.at(literal.end() - 1) == quote ? 1 : 0);
+    IntStream.Builder codes = IntStream.builder();
+    for (int at = literal.start() + 1; at < end; ) {
+      int c = literal.chars().codePointAt(at);
+      int next = at + Character.charCount(c);
+      if (c == '\\' && syntax.hasEscapes(quote)) {
+        next = escape(literal, next, codes);
+      } else if (c < 128) {
+        codes.add(c);
+        next += c == quote ? 1 : 0;
+      } else {
+        addForeign(c, literal.part(at, next), codes);
+      }
+      at = next;
+    }
+    return codes.build().toArray();
+  }
+
+  private void addForeign(int c, Text place, IntStream.Builder codes) {
+    Integer code = characters.get(c);
+    if (code != null) {
+      codes.add(code);
+    } else if (c == 0xFFFD) {
+      throw place.mistake(
+          FileCode.NOT_UTF8,
+          "this character is not UTF-8",
+          "save the file as UTF-8, or write the byte as a number");
+    } else if (characters.isEmpty()) {
+      for (byte part : Character.toString(c).getBytes(UTF_8)) {
+        codes.add(part & 0xFF);
+      }
+    } else {
+      throw place.mistake(
+          AsmCode.OUT_OF_RANGE,
+          place.quoted() + " is not among this machine's characters",
+          "write its code as a number");
+    }
+  }
+
+  private int escape(Text literal, int from, IntStream.Builder codes) {
+    char c = literal.at(from);
+    boolean hex = (c == 'x' || c == 'X') && Character.digit(literal.at(from + 1), 16) >= 0;
+    if (hex || c >= '0' && c <= '7') {
+      int radix = hex ? 16 : 8;
+      int value = 0;
+      int at = hex ? from + 1 : from;
+      for (; at < from + 3 && Character.digit(literal.at(at), radix) >= 0; at++) {
+        value = value * radix + Character.digit(literal.at(at), radix);
+      }
+      codes.add(value);
+      return at;
+    }
+    boolean anyCase = syntax.is(Dialect.SJASMPLUS);
+    char letter = anyCase ? Character.toLowerCase(c) : c;
+    int known = ESCAPES.indexOf(letter);
+    codes.add(known >= 0 ? ESCAPED[known] : anyCase && letter == 'd' ? 127 : c);
+    return from + 1;
+  }
+}

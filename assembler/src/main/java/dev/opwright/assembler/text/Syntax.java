@@ -1,0 +1,242 @@
+package dev.opwright.assembler.text;
+
+import dev.opwright.assembler.Dialect;
+import dev.opwright.diagnostics.FileCode;
+import dev.opwright.isa.Processor;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The lexical rules of one dialect on one processor. A mark that the processor's templates use is
+ * never taken for a comment or a separator.
+ */
+public final class Syntax {
+  private final Dialect dialect;
+  private final List<String> comments;
+  private final char separator;
+  private final boolean separatorNeedsSpace;
+  private final boolean blockComments;
+  private final boolean dollarIsHex;
+  private final boolean[] wordChars = new boolean[128];
+  private final boolean[] marks = new boolean[128];
+
+  public Syntax(Processor processor, Dialect dialect) {
+    this.dialect = dialect;
+    var facts = processor.description().section("assembly");
+    var matcher = processor.matcher();
+    var all = new ArrayList<>(facts.texts("comments"));
+    all.removeIf(String::isEmpty);
+    if (!matcher.uses(';') && (dialect != Dialect.GNU || all.isEmpty())) {
+      all.add(";");
+    }
+    if (!matcher.uses('/') && dialect != Dialect.PASMO) {
+      all.add("//");
+    }
+    comments = List.copyOf(all);
+    separator =
+        switch (dialect) {
+          case OPWRIGHT, SJASMPLUS -> ':';
+          case GNU -> comments.contains(";") || matcher.uses(';') ? '\n' : ';';
+          case PASMO, CA65 -> '\n';
+        };
+    separatorNeedsSpace = matcher.uses(separator);
+    blockComments = dialect != Dialect.PASMO && dialect != Dialect.CA65;
+    dollarIsHex = dialect != Dialect.GNU || facts.text("hex", "").equals("$");
+    String extra =
+        switch (dialect) {
+          case OPWRIGHT -> "_.";
+          case PASMO -> "_.?@$";
+          case SJASMPLUS -> "_.?!#@";
+          case GNU -> "_.$";
+          case CA65 -> "_";
+        };
+    for (char c = 0; c < 128; c++) {
+      wordChars[c] = Character.isLetterOrDigit(c) || extra.indexOf(c) >= 0;
+      marks[c] = c == '"' || c == '\'' || c == '?' || c == separator;
+    }
+    comments.stream().filter(it -> it.charAt(0) < 128).forEach(it -> marks[it.charAt(0)] = true);
+  }
+
+  public Dialect dialect() {
+    return dialect;
+  }
+
+  public boolean is(Dialect other) {
+    return dialect == other;
+  }
+
+  public List<String> comments() {
+    return comments;
+  }
+
+  public boolean dollarIsHex() {
+    return dollarIsHex;
+  }
+
+  public static boolean isDigit(char c) {
+    return c >= '0' && c <= '9';
+  }
+
+  public boolean isWord(char c) {
+    return c < 128 ? wordChars[c] : Character.isLetter(c);
+  }
+
+  public boolean startsName(char c) {
+    return switch (c) {
+      case '.' -> true;
+      case '@' -> dialect != Dialect.GNU;
+      case '$' -> !dollarIsHex;
+      case '!', '#' -> false;
+      default -> isWord(c) && !isDigit(c);
+    };
+  }
+
+  /** Where the name or number at a position ends; that position if there is none. */
+  public int endOfWord(Text text, int from) {
+    char first = text.at(from);
+    return startsName(first) || isDigit(first)
+        ? endOfWord(text.chars(), from + 1, text.end())
+        : from;
+  }
+
+  /** Where the word characters from a position end. */
+  public int endOfWord(String chars, int from, int limit) {
+    int at = from;
+    while (at < limit && isWord(chars.charAt(at))) {
+      at++;
+    }
+    // In `count!=0`, the mark is the operator's.
+    return at > from && at < limit && chars.charAt(at) == '=' && chars.charAt(at - 1) == '!'
+        ? at - 1
+        : at;
+  }
+
+  public boolean hasEscapes(char quote) {
+    return dialect == Dialect.GNU || quote == '"' && dialect != Dialect.CA65;
+  }
+
+  /** Where the string that opens at a position ends; -1 if none opens there or it is not closed. */
+  public int endOfString(String chars, int from, int limit) {
+    char quote = from < limit ? chars.charAt(from) : ' ';
+    if (quote != '"' && (quote != '\'' || isPrime(chars, from, limit))) {
+      return -1;
+    }
+    if (quote == '\'' && dialect == Dialect.GNU) {
+      int end = from + (from + 1 < limit && chars.charAt(from + 1) == '\\' ? 3 : 2);
+      return end > limit ? -1 : end < limit && chars.charAt(end) == '\'' ? end + 1 : end;
+    }
+    for (int at = from + 1; at < limit; at++) {
+      char c = chars.charAt(at);
+      if (c == '\\' && hasEscapes(quote)) {
+        at++;
+      } else if (c == quote) {
+        if (quote == '"' || at + 1 == limit || chars.charAt(at + 1) != quote) {
+          return at + 1;
+        }
+        at++;
+      }
+    }
+    return quote == '\'' && from + 3 <= limit && chars.startsWith("'''", from) ? from + 3 : -1;
+  }
+
+  /** Whether a quote belongs to the word before it, as in a register's name or a long number. */
+  private boolean isPrime(String chars, int at, int limit) {
+    char before = at == 0 ? ' ' : chars.charAt(at - 1);
+    boolean quotesOne = at + 2 < limit && chars.charAt(at + 2) == '\'';
+    return isDigit(before) || Character.isLetter(before) && !quotesOne;
+  }
+
+  /** The position after the string or else the character at a position. */
+  public int step(Text text, int at) {
+    return Math.max(at + 1, endOfString(text.chars(), at, text.end()));
+  }
+
+  public boolean startsComment(Text text, int at) {
+    for (int index = 0; index < comments.size(); index++) {
+      if (text.at(at) == comments.get(index).charAt(0) && text.hasAt(at, comments.get(index))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Where the statement from a position ends: at a comment, a separator or the line's end. */
+  public int endOfStatement(Text line, int from) {
+    String chars = line.chars();
+    int questions = 0;
+    for (int at = from; at < line.end(); at++) {
+      char c = chars.charAt(at);
+      if (c >= 128 || !marks[c]) {
+        continue;
+      }
+      if (startsComment(line, at)) {
+        return at;
+      } else if (c == '?') {
+        questions += dialect == Dialect.OPWRIGHT ? 1 : 0;
+      } else if (c != separator) {
+        at = step(line, at) - 1;
+      } else if (c == ':' && ":=+-".indexOf(line.at(at + 1)) >= 0) {
+        at++;
+      } else if (questions > 0) {
+        questions--;
+      } else if (!separatorNeedsSpace || line.at(at + 1) <= ' ') {
+        return at;
+      }
+    }
+    return line.end();
+  }
+
+  /** Splits at commas outside strings and brackets. Empty text has no parts. */
+  public List<Text> split(Text text) {
+    var parts = new ArrayList<Text>(4);
+    int depth = 0;
+    int from = text.start();
+    for (int at = from; at < text.end(); at = step(text, at)) {
+      char c = text.at(at);
+      if (c == '(' || c == '[' || c == '{') {
+        depth++;
+      } else if (c == ')' || c == ']' || c == '}') {
+        depth--;
+      } else if (c == ',' && depth <= 0) {
+        parts.add(text.trimmed(from, at));
+        from = at + 1;
+      }
+    }
+    if (!text.isEmpty()) {
+      parts.add(text.trimmed(from, text.end()));
+    }
+    return parts;
+  }
+
+  /** A file's characters, with spaces in the place of block comments. */
+  public String withoutBlockComments(Text file) {
+    String chars = file.chars();
+    if (!blockComments || !chars.contains("/*")) {
+      return chars;
+    }
+    char[] kept = chars.toCharArray();
+    int lineEnd = -1;
+    for (int at = 0; at < kept.length; ) {
+      if (at > lineEnd) {
+        lineEnd = chars.indexOf('\n', at);
+        lineEnd = lineEnd < 0 ? kept.length : lineEnd;
+      }
+      if (chars.startsWith("/*", at) && !dividesByHere(chars, at)) {
+        int close = chars.indexOf("*/", at + 2);
+        if (close < 0) {
+          throw file.part(at, at + 2).mistake(FileCode.UNCLOSED, "this comment is never closed");
+        }
+        for (; at < close + 2; at++) {
+          kept[at] = kept[at] == '\n' ? '\n' : ' ';
+        }
+      } else {
+        at = startsComment(file, at) ? lineEnd : Math.max(at + 1, endOfString(chars, at, lineEnd));
+      }
+    }
+    return new String(kept);
+  }
+
+  private boolean dividesByHere(String chars, int at) {
+    return dialect == Dialect.OPWRIGHT && at > 0 && isDigit(chars.charAt(at - 1));
+  }
+}

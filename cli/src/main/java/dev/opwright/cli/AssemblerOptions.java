@@ -1,0 +1,154 @@
+package dev.opwright.cli;
+
+import dev.opwright.assembler.AsmCode;
+import dev.opwright.assembler.Assembler;
+import dev.opwright.assembler.Dialect;
+import dev.opwright.assembler.Project;
+import dev.opwright.diagnostics.Diagnostic;
+import dev.opwright.isa.Processor;
+import dev.opwright.readers.Descriptions;
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** How assembly source is read. Each option given here goes before the project file's. */
+final class AssemblerOptions {
+  @Option(
+      names = "--isa",
+      paramLabel = "ISA",
+      description = "A bundled processor's name, or the path of a description.")
+  @Nullable String isa;
+
+  @Option(
+      names = "--dialect",
+      paramLabel = "D",
+      description = "opwright, pasmo, sjasmplus, gnu or ca65; otherwise the description's.")
+  @Nullable Dialect dialect;
+
+  @Option(
+      names = {"-O", "--origin"},
+      paramLabel = "N",
+      description = "Where code starts.")
+  @Nullable Long origin;
+
+  @Option(
+      names = "--device",
+      paramLabel = "NAME",
+      description = "A memory map and host from the description.")
+  @Nullable String device;
+
+  @Option(
+      names = {"-I", "--include"},
+      paramLabel = "DIR",
+      description = "A folder to look for included files in.")
+  List<Path> includeFolders = new ArrayList<>();
+
+  @Option(
+      names = {"-D", "--define"},
+      paramLabel = "NAME[=VALUE]",
+      description = "Defines a constant; without a value, as 1.")
+  List<String> defines = new ArrayList<>();
+
+  @Option(
+      names = {"-i", "--case-insensitive"},
+      description = "Ignores letter case in names.")
+  boolean ignoreCase;
+
+  @Option(
+      names = {"-W", "--enable-warnings"},
+      description = "Warns of labels that are never used.")
+  boolean warnUnused;
+
+  @Option(
+      names = {"-M", "--max-code-size"},
+      paramLabel = "N",
+      description = "The most cells that the output may span.")
+  @Nullable Long maxSize;
+
+  @Option(names = "--allow-overlap", description = "Lets later bytes replace earlier ones.")
+  boolean allowOverlap;
+
+  @Option(names = "--gc-modules", description = "Leaves out modules that nothing uses.")
+  boolean sweepModules;
+
+  @Option(names = "--gc-libraries", description = "Leaves out libraries that nothing uses.")
+  boolean sweepLibraries;
+
+  @Option(
+      names = "--project",
+      paramLabel = "FILE",
+      description = "The project file; otherwise opwright.toml, here or beside the first source.")
+  @Nullable Path projectFile;
+
+  // FantASM's switches, which name bundled descriptions.
+  @Option(
+      names = {"-N", "--z80n"},
+      hidden = true)
+  boolean next;
+
+  @Option(
+      names = {"-c", "--cspect"},
+      hidden = true)
+  boolean cspect;
+
+  /** The project file that applies to these sources. */
+  Project project(List<Path> sources) {
+    Path here = Path.of(Project.FILE_NAME);
+    Path beside = sources.isEmpty() ? here : sources.getFirst().resolveSibling(here);
+    Path file = projectFile != null ? projectFile : Files.isRegularFile(beside) ? beside : here;
+    return projectFile != null || Files.isRegularFile(file) ? Project.read(file) : Project.NONE;
+  }
+
+  static List<Path> sources(List<Path> given, Project project) {
+    List<Path> sources = given.isEmpty() ? project.sources() : given;
+    if (sources.isEmpty()) {
+      throw new Subcommand.Misuse(
+          "no source file is named", "name one, or set `sources` in " + Project.FILE_NAME);
+    }
+    return sources;
+  }
+
+  Assembler assembler(Project project) {
+    String switched = cspect ? "cspect" : next ? "z80n" : null;
+    String name = switched != null ? switched : isa != null ? isa : project.isa().orElse(null);
+    if (name == null) {
+      throw new Subcommand.Misuse(
+          "no processor is named", "add --isa, or set `isa` in " + Project.FILE_NAME);
+    }
+    Processor processor = Descriptions.load(name);
+    var assembler = new Assembler(processor);
+    if (switched != null) {
+      assembler.report(
+          Diagnostic.ofBuild(
+              AsmCode.DEPRECATED, "--" + switched + " is now spelled --isa " + switched));
+    }
+    includeFolders.forEach(assembler::includeFolder);
+    project.configure(assembler);
+    String fromEnvironment = System.getenv("Z80_INCLUDE");
+    for (String folder :
+        fromEnvironment == null
+            ? List.<String>of()
+            : List.of(fromEnvironment.split(File.pathSeparator))) {
+      assembler.includeFolder(Path.of(folder));
+    }
+    for (String define : defines) {
+      String[] sides = define.split("=", 2);
+      assembler.define(sides[0].strip(), sides.length == 2 ? sides[1] : "1");
+    }
+    Optional.ofNullable(dialect).ifPresent(assembler::dialect);
+    Optional.ofNullable(origin).ifPresent(assembler::origin);
+    Optional.ofNullable(device).ifPresent(assembler::device);
+    Optional.ofNullable(maxSize).ifPresent(assembler::maxSize);
+    return assembler
+        .ignoreCase(ignoreCase || project.flag("case-insensitive"))
+        .warnOfUnusedLabels(warnUnused || project.flag("enable-warnings"))
+        .allowOverlap(allowOverlap || project.flag("allow-overlap"))
+        .sweepModules(sweepModules || project.flag("gc-modules"))
+        .sweepLibraries(sweepLibraries || project.flag("gc-libraries"));
+  }
+}
