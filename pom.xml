@@ -24,6 +24,7 @@
     <module>readers</module>
     <module>assembler</module>
     <module>emulator</module>
+    <module>generator</module>
     <module>il</module>
     <module>modula2</module>
     <module>cli</module>

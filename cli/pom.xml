@@ -24,6 +24,10 @@
     </dependency>
     <dependency>
       <groupId>dev.opwright</groupId>
+      <artifactId>opwright-generator</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.opwright</groupId>
       <artifactId>opwright-emulator</artifactId>
     </dependency>
     <dependency>

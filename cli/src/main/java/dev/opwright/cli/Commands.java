@@ -12,6 +12,8 @@ final class Commands {
           new Entry("dis", "DisCommand"),
           new Entry("explain", "ExplainCommand"),
           new Entry("verify", "VerifyCommand"),
+          new Entry("gen", "GenCommand"),
+          new Entry("edigen", "EdigenCommand"),
           new Entry("run", "RunCommand"),
           new Entry("compile", "CompileCommand"),
           new Entry("help", "HelpCommand"));

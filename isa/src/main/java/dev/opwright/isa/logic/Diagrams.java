@@ -86,6 +86,20 @@ public final class Diagrams implements Gates {
     return bits;
   }
 
+  /** The share of all bit strings that are in a set. */
+  public double share(int set) {
+    return share(set, new HashMap<>(Map.of(NONE, 0.0, ALL, 1.0)));
+  }
+
+  private double share(int set, Map<Integer, Double> known) {
+    Double share = known.get(set);
+    if (share == null) {
+      share = (share(low[set], known) + share(high[set], known)) / 2;
+      known.put(set, share);
+    }
+    return share;
+  }
+
   private int whenClear(int set, int position) {
     return variable[set] == position ? low[set] : set;
   }

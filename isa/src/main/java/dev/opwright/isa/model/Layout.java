@@ -2,6 +2,7 @@ package dev.opwright.isa.model;
 
 import dev.opwright.isa.model.Chunk.Bits;
 import dev.opwright.isa.state.Memory;
+import dev.opwright.isa.tree.BitField;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -65,6 +66,18 @@ public record Layout(Memory code, int unitBits) {
       at++;
     }
     return bytes[offset + at / 8] >> (7 - at % 8) & 1;
+  }
+
+  /** Where the bits of an instruction's first unit are stored; the lowest 64, if it has more. */
+  public BitField firstWord() {
+    int[] positions = new int[Math.min(unitBits, Long.SIZE)];
+    for (int at = 0; at < unitBytes() * 8; at++) {
+      int bit = bitAt(at, unitBytes());
+      if (bit >= 0 && bit < positions.length) {
+        positions[positions.length - 1 - bit] = at;
+      }
+    }
+    return new BitField(positions);
   }
 
   /** Which bit of a word is stored at a position, or -1 for padding. */

@@ -2,7 +2,9 @@ package dev.opwright.isa.model;
 
 import dev.opwright.diagnostics.Span;
 import dev.opwright.isa.behaviour.Expr;
+import dev.opwright.isa.behaviour.Formulas;
 import dev.opwright.isa.behaviour.Meaning;
+import dev.opwright.isa.behaviour.Stmt;
 import dev.opwright.isa.behaviour.Type;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +43,18 @@ public record Operand(
       }
     }
     return null;
+  }
+
+  /** The element of a register file that it is, if its bits alone choose one. */
+  public Expr.@Nullable Read element() {
+    List<Stmt> body = meaning.reading().body();
+    return body.size() == 1
+            && body.getFirst() instanceof Stmt.Set(_, Expr.Read read)
+            && read.register().isFile()
+            && !Formulas.contains(
+                read.index(), part -> part instanceof Expr.Read || part instanceof Expr.Local)
+        ? read
+        : null;
   }
 
   /** The name that is printed for these bits, or null if they print as a number. */

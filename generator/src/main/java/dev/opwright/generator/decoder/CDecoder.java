@@ -1,0 +1,101 @@
+package dev.opwright.generator.decoder;
+
+import dev.opwright.diagnostics.Diagnostic;
+import dev.opwright.diagnostics.Refusal;
+import dev.opwright.generator.decoder.DecoderCode.Constant;
+import dev.opwright.generator.decoder.DecoderCode.Field;
+import dev.opwright.generator.source.CSyntax;
+import dev.opwright.generator.text.GeneratorCode;
+import dev.opwright.generator.text.Identifiers;
+import dev.opwright.generator.text.Template;
+import dev.opwright.isa.Processor;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** A decoder and disassembler as a header and a source file of C99, with no dependency. */
+public final class CDecoder {
+  private CDecoder() {}
+
+  /** The start of public names in C: the given one, or else one made from the description's. */
+  public static String prefix(Processor processor, @Nullable String name) {
+    if (name != null && !name.matches("[A-Za-z]\\w*")) {
+      throw new Refusal(
+          Diagnostic.ofBuild(GeneratorCode.BAD_NAME, "`" + name + "` cannot start a name")
+              .withHelp("start with a letter, and use only letters, digits and `_`"));
+    }
+    return name == null ? Identifiers.snake(processor.description().name(), "isa") : name;
+  }
+
+  /** The two files, by their names. */
+  public static Map<String, String> generate(Processor processor, @Nullable String name) {
+    String prefix = prefix(processor, name);
+    String upper = prefix.toUpperCase(Locale.ROOT);
+    DecoderCode code = DecoderCode.of(processor, "c");
+    var declarations = new StringBuilder();
+    var accessors = new StringBuilder();
+    if (!code.keys().isEmpty()) {
+      var keys = Map.of("prefix", prefix, "keys", constants(upper + "_KEY_", code.keys(), 1));
+      declarations.append(Template.bundled("c/keys-header.txt").fill(keys));
+      accessors.append(Template.bundled("c/keys-source.txt").fill(keys));
+    }
+    for (DecoderCode.Accessor accessor : code.accessors()) {
+      String head =
+          "int64_t %s_%s(const %1$s_instruction *d)"
+              .formatted(prefix, CSyntax.snake(accessor.name()));
+      declarations.append("\n// " + Identifiers.comment(accessor.comment()) + "\n" + head + ";\n");
+      accessors.append("\n" + head + " {\n  return (int64_t) " + accessor.value() + ";\n}\n");
+    }
+    boolean oneWord = code.windowWords() == 1;
+    var values = new HashMap<String, String>();
+    values.put("description", Identifiers.comment(processor.description().name()));
+    values.put("prefix", prefix);
+    values.put("PREFIX", upper);
+    values.put("max_length", Integer.toString(code.maxBytes()));
+    values.put("max_available", Integer.toString(code.maxAvailable()));
+    values.put("kinds", constants(upper + "_KIND_", code.kinds(), 0));
+    values.put("declarations", declarations.toString());
+    values.put("accessors", accessors.toString());
+    values.put("load", Template.bundled(oneWord ? "c/load-short.txt" : "c/load-long.txt").text());
+    String entryPoints = Template.bundled("c/entry-points.txt").fill(values);
+    var syntax = new CSyntax(code.unit(), entryPoints, prefix);
+    var fields = new ArrayList<>(code.fields());
+    fields.addFirst(new Field("long", "window", oneWord ? 0 : code.windowWords()));
+    values.put("fields", syntax.translate(fields(fields)));
+    values.put("entry_points", syntax.translate(entryPoints));
+    values.put("prototypes", syntax.prototypes());
+    String definitions = syntax.definitions();
+    values.put("definitions", definitions);
+    boolean printsFloats = definitions.contains("snprintf(");
+    values.put("includes", printsFloats ? Template.bundled("c/float-includes.txt").text() : "");
+    return new TreeMap<>(
+        Map.of(
+            prefix + "_decoder.h", Template.bundled("c/header.txt").fill(values),
+            prefix + "_decoder.c", Template.bundled("c/source.txt").fill(values)));
+  }
+
+  private static String constants(String prefix, List<Constant> constants, int first) {
+    var out = new StringBuilder();
+    for (int at = 0; at < constants.size(); at++) {
+      Constant constant = constants.get(at);
+      String comment = Identifiers.comment(constant.comment());
+      out.append(
+          "%s%s = %s, // %s".formatted(prefix, constant.name(), first + at, comment).strip());
+      out.append('\n');
+    }
+    return out.toString();
+  }
+
+  private static String fields(List<Field> fields) {
+    var out = new StringBuilder();
+    for (Field field : fields) {
+      out.append(field.type()).append(' ').append(CSyntax.snake(field.name()));
+      out.append(field.count() == 0 ? "" : "[" + field.count() + "]").append(";\n");
+    }
+    return out.toString();
+  }
+}

@@ -1,0 +1,177 @@
+package dev.opwright.generator.decoder;
+
+import dev.opwright.diagnostics.Diagnostic;
+import dev.opwright.diagnostics.Refusal;
+import dev.opwright.generator.decoder.DecoderCode.Accessor;
+import dev.opwright.generator.decoder.DecoderCode.Constant;
+import dev.opwright.generator.decoder.DecoderCode.Field;
+import dev.opwright.generator.source.Block;
+import dev.opwright.generator.source.Signature;
+import dev.opwright.generator.source.Signature.State;
+import dev.opwright.generator.source.Unit;
+import dev.opwright.generator.text.GeneratorCode;
+import dev.opwright.generator.text.Identifiers;
+import dev.opwright.generator.text.KindNames;
+import dev.opwright.isa.tree.Alternative;
+import dev.opwright.isa.tree.BitField;
+import dev.opwright.isa.tree.Branch;
+import dev.opwright.isa.tree.DecisionTree;
+import dev.opwright.isa.tree.Extent;
+import dev.opwright.isa.tree.Grammar;
+import dev.opwright.isa.tree.Grammar.Returns;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.ToIntFunction;
+import java.util.function.UnaryOperator;
+
+/**
+ * The decoder of a grammar whose variants return values under keys. Each rule is a function, so
+ * that recursion works and the code grows with the grammar, not with its combinations. A variant
+ * that matches adds an entry to a trace, and one that fails later takes its entries back.
+ *
+ * @param keyCode how code writes a key
+ * @param textCode how code writes a returned text, as the arguments of {@code text} that name it
+ */
+record FormatDecoder(
+    DecisionTree tree,
+    Unit unit,
+    UnaryOperator<String> keyCode,
+    Function<Returns.Text, String> textCode)
+    implements PlanCode.Leaf {
+
+  private static final Signature MATCHER =
+      new Signature(State.WRITES, "boolean", "int start, int key");
+
+  /** An entry of the trace has 16 bits for a key, and 16 for a text. */
+  private static final int MAX_NAMES = 0xfff0;
+
+  /** The names under which rules store values, in the order of the rules. */
+  static List<String> keysOf(DecisionTree tree) {
+    return tree.rules().stream()
+        .filter(FormatDecoder::returnsValue)
+        .flatMap(rule -> rule.source().names().stream().map(Grammar.Name::text))
+        .distinct()
+        .toList();
+  }
+
+  static boolean returnsValue(Branch.Rule rule) {
+    return rule.source().variants().stream()
+        .anyMatch(it -> !(it.returns() instanceof Returns.Nothing));
+  }
+
+  static DecoderCode standalone(DecisionTree tree, Unit unit, int maxBytes) {
+    var keys = new ArrayList<Constant>();
+    var keyNumbers = new HashMap<String, Integer>();
+    var accessors = new ArrayList<Accessor>();
+    var keyNames = new Identifiers();
+    var accessorNames = new Identifiers("getClass");
+    for (String key : keysOf(tree)) {
+      keys.add(new Constant(keyNames.unique(Identifiers.constant(key, "KEY")), key));
+      keyNumbers.put(key, keys.size());
+      accessors.add(
+          new Accessor(
+              accessorNames.unique("get" + Identifiers.capitalised(key)),
+              "The value of `" + key + "`: its bits, or the kind of its text.",
+              "valueOfKey(Key." + keys.getLast().name() + ")"));
+    }
+    var kinds =
+        new ArrayList<>(
+            List.of(
+                DecoderCode.UNKNOWN,
+                new Constant("UNNAMED", "An instruction that returns no text.")));
+    var kindOfText = new HashMap<String, String>();
+    var texts = new TreeMap<Integer, Block>();
+    var kindNames = new Identifiers("UNKNOWN", "UNNAMED");
+    for (Branch.Rule rule : tree.rules()) {
+      for (Grammar.Variant variant : rule.source().variants()) {
+        if (variant.returns() instanceof Returns.Text(String text, _)
+            && !kindOfText.containsKey(text)) {
+          texts.put(kinds.size(), Block.of("return " + Unit.string(text) + ";"));
+          kinds.add(new Constant(kindNames.unique(KindNames.constant(text)), text));
+          kindOfText.put(text, "Kind." + kinds.getLast().name());
+        }
+      }
+    }
+    if (Math.max(keys.size(), kinds.size()) > MAX_NAMES) {
+      throw new Refusal(
+          Diagnostic.ofBuild(
+              GeneratorCode.TOO_LARGE, "a decoder has at most " + MAX_NAMES + " texts or keys"));
+    }
+    ToIntFunction<String> keyNumber = key -> keyNumbers.getOrDefault(key, 0);
+    UnaryOperator<String> keyCode = key -> "Key." + keys.get(keyNumber.applyAsInt(key) - 1).name();
+    new FormatDecoder(tree, unit, keyCode, it -> kindOfText.getOrDefault(it.text(), "")).define();
+    FormatChoice.define(tree, unit, keyCode, keyNumber);
+    var signature = new Signature(State.STATIC, "String", "int kind");
+    unit.defineSwitch("textOfKind", signature, "kind", texts, at -> "Kind." + kinds.get(at).name());
+    var fields = new ArrayList<>(traceFields(tree));
+    fields.addAll(FormatChoice.fields(tree));
+    return new DecoderCode(unit, maxBytes, kinds, keys, accessors, fields);
+  }
+
+  static List<Field> traceFields(DecisionTree tree) {
+    return List.of(
+        new Field("long", "trace", Extent.of(tree).variants()),
+        new Field("int", "traceLength", 0),
+        new Field("int", "traceEnd", 0));
+  }
+
+  /** Defines {@code matchRoots}, and the functions of all the rules that it reaches. */
+  void define() {
+    String capacity = "return " + Extent.of(tree).variants() + ";";
+    unit.define("traceCapacity", new Signature(State.STATIC, "int", ""), Block.of(capacity));
+    var body = new Block();
+    for (Grammar.Call root : tree.roots()) {
+      body.when(List.of(call(root.rule(), root.name().text(), "0")), Block.of("return true;"));
+    }
+    unit.define("matchRoots", new Signature(State.WRITES, "boolean", ""), body);
+  }
+
+  private String call(int index, String key, String start) {
+    Branch.Rule rule = tree.rules().get(index);
+    String code = returnsValue(rule) ? keyCode.apply(key) : "0";
+    Alternative first = rule.alternatives().getFirst();
+    BitField bits = first.returned();
+    if (rule.alternatives().size() == 1
+        && bits != null
+        && first.mask().isZero()
+        && first.calls().isEmpty()) {
+      return "plainBits(" + code + ", " + start + ", " + bits.width() + ")";
+    }
+    String function =
+        unit.once(
+            List.of("match", index),
+            "match" + Identifiers.capitalised(rule.source().name()),
+            name ->
+                new PlanCode(unit, name, MATCHER, BitSource.FROM_START, this)
+                    .define(Plan.of(tree, index)));
+    return function + "(" + start + ", " + code + ")";
+  }
+
+  @Override
+  public Block attempt(Alternative alternative, List<String> conditions) {
+    String end = BitSource.fromStart(alternative.mask().length());
+    BitField bits = alternative.returned();
+    if (bits != null) {
+      String start = BitSource.fromStart(bits.position(0));
+      conditions.add("bitField(key, " + start + ", " + bits.width() + ", " + end + ")");
+    } else if (alternative.variant().returns() instanceof Returns.Text text) {
+      conditions.add("named(key, " + textCode.apply(text) + ", " + end + ")");
+    } else {
+      conditions.add("record(0L, " + end + ")");
+    }
+    for (Alternative.Call call : alternative.calls()) {
+      conditions.add(call(call.rule(), call.key(), BitSource.fromStart(call.offset())));
+    }
+    Block code = new Block().when(conditions, Block.of("return true;"));
+    return alternative.calls().isEmpty() ? code : code.add("takeBack(mark);");
+  }
+
+  @Override
+  public Block prologue(Block body) {
+    boolean takesBack = body.toString().lines().anyMatch(it -> it.endsWith("takeBack(mark);"));
+    return takesBack ? Block.of("int mark = this.traceLength;") : new Block();
+  }
+}

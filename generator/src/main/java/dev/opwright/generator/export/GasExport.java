@@ -1,0 +1,121 @@
+package dev.opwright.generator.export;
+
+import dev.opwright.diagnostics.Diagnostic;
+import dev.opwright.diagnostics.Diagnostics;
+import dev.opwright.diagnostics.Refusal;
+import dev.opwright.diagnostics.Source;
+import dev.opwright.generator.text.GeneratorCode;
+import dev.opwright.generator.text.Identifiers;
+import dev.opwright.generator.text.KindNames;
+import dev.opwright.generator.text.Template;
+import dev.opwright.isa.Processor;
+import dev.opwright.isa.decode.Form;
+import dev.opwright.isa.model.Operand;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** Macros for GNU as and a C header, with the instructions of the last file of a description. */
+public final class GasExport {
+  private GasExport() {}
+
+  /** The two files, by their names. Instructions that no macro can encode get a warning. */
+  public static Map<String, String> generate(
+      Processor processor, String stem, Diagnostics findings) {
+    List<GasMacro> macros = macros(processor, findings);
+    var lines = new ArrayList<String>();
+    var tables = new HashMap<Map<String, Long>, String>();
+    Function<Operand, String> tableOf =
+        operand ->
+            tables.computeIfAbsent(
+                GasMacro.namesOf(operand),
+                names -> {
+                  String table = ".L" + stem + "_names" + tables.size() + "_";
+                  names.forEach((name, bits) -> lines.add(".set " + table + name + ", " + bits));
+                  return table;
+                });
+    String directive = processor.description().section("gas").text("word", "");
+    var header = new StringBuilder();
+    var names = new Identifiers();
+    for (GasMacro macro : macros) {
+      List<String> definition = macro.lines(tableOf, directive, processor.layout());
+      lines.add(
+          "/* " + macro.usage() + " is " + Identifiers.comment(macro.form().toString()) + " */");
+      lines.addAll(definition);
+      String name = stem + "_" + names.unique(Identifiers.snake(macro.name(), "op"));
+      header.append('\n').append(Intrinsic.of(processor, macro, name));
+    }
+    lines.addAll(0, List.of(".ifndef .L" + stem + "_macros", ".set .L" + stem + "_macros, 1"));
+    lines.add(".endif");
+    var values =
+        Map.of(
+            "description", Identifiers.comment(processor.description().name()),
+            "PREFIX", stem.toUpperCase(Locale.ROOT),
+            "macros", String.join("\n", lines),
+            "strings",
+                lines.stream()
+                    .filter(it -> !it.startsWith("/*"))
+                    .map(GasExport::string)
+                    .collect(Collectors.joining("\n")),
+            "intrinsics", header.toString());
+    return new TreeMap<>(
+        Map.of(
+            stem + ".inc", Template.bundled("export/gas-macros.txt").fill(values),
+            stem + ".h", Template.bundled("export/gas-header.txt").fill(values)));
+  }
+
+  private static String string(String line) {
+    return "__asm__(\"" + line.replaceAll("[\"\\\\]", "\\\\$0") + "\");";
+  }
+
+  private static List<GasMacro> macros(Processor processor, Diagnostics findings) {
+    Source own = processor.description().sources().getLast();
+    var inherited = new HashSet<String>();
+    var added = new ArrayList<Form>();
+    for (Listed listed : Listed.flat(processor)) {
+      if (listed.variant().origin().span().source().equals(own)) {
+        added.add(listed.forms().getFirst());
+      } else {
+        inherited.add(KindNames.mnemonic(listed.variant()).toLowerCase(Locale.ROOT));
+      }
+    }
+    var macros = new ArrayList<GasMacro>();
+    for (Form form : added) {
+      // A macro would hide the assembler's own instruction of that name.
+      String mnemonic = KindNames.mnemonic(form.variant()).toLowerCase(Locale.ROOT);
+      String base =
+          mnemonic.matches("[a-z_][\\w.]*") ? mnemonic : Identifiers.snake(mnemonic, "op");
+      String name = base;
+      for (int number = 2; inherited.contains(name); number++) {
+        name = base + "_" + number;
+      }
+      GasMacro macro = GasMacro.of(name, form);
+      String obstacle = macro.obstacle();
+      if (obstacle == null) {
+        inherited.add(name);
+        macros.add(macro);
+      } else {
+        findings.add(
+            Diagnostic.at(
+                    GeneratorCode.NO_MACRO,
+                    form.variant().origin().span(),
+                    "`" + form + "` gets no macro: " + obstacle)
+                .withHelp("assemble code that uses it with `opwright asm`"));
+      }
+    }
+    if (macros.isEmpty()) {
+      throw new Refusal(
+          Diagnostic.ofBuild(
+                  GeneratorCode.NOTHING_TO_EXPORT,
+                  own.name() + " adds no instruction that a macro can encode")
+              .withHelp("name the file that declares the new instructions"));
+    }
+    return macros;
+  }
+}

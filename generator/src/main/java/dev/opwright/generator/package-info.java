@@ -1,0 +1,5 @@
+/** Internal: the files that are generated from a description. */
+@NullMarked
+package dev.opwright.generator;
+
+import org.jspecify.annotations.NullMarked;
