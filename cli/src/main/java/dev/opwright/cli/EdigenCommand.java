@@ -1,8 +1,11 @@
 package dev.opwright.cli;
 
+import dev.opwright.diagnostics.Source;
 import dev.opwright.generator.decoder.EdigenClasses;
 import dev.opwright.generator.text.Template;
 import dev.opwright.images.OutputFile;
+import dev.opwright.isa.Processor;
+import dev.opwright.isa.tree.TreeText;
 import dev.opwright.passes.Observer;
 import dev.opwright.readers.eds.EdsReader;
 import java.nio.file.Path;

@@ -2,6 +2,7 @@ package dev.opwright.cli;
 
 import dev.opwright.generator.Target;
 import dev.opwright.images.OutputFile;
+import dev.opwright.isa.Processor;
 import dev.opwright.passes.Observer;
 import dev.opwright.readers.Descriptions;
 import dev.opwright.readers.Locator;
