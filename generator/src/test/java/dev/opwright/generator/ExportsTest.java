@@ -13,6 +13,7 @@ import dev.opwright.generator.export.Listed;
 import dev.opwright.generator.text.GeneratorCode;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.behaviour.Exprs;
+import dev.opwright.isa.decode.Form;
 import dev.opwright.isa.decode.Instruction;
 import dev.opwright.readers.Descriptions;
 import dev.opwright.testsupport.Cases;
@@ -99,7 +100,7 @@ class ExportsTest {
               .formatted(listed.name(), where, listed.bits().width() - 1, fields));
     }
     bench.append("$display(\"%0d\", CPU_KIND_UNKNOWN);\nendtask\ninitial begin\n");
-    List<String> templates = all.stream().map(it -> it.variant().template()).toList();
+    List<String> forms = all.stream().map(it -> identity(it.forms().getFirst())).toList();
     var expected = new StringBuilder();
     for (byte[] sample :
         Samples.of(processor, 2000).stream().filter(it -> it.length >= 4).toList()) {
@@ -107,7 +108,7 @@ class ExportsTest {
           "show(32'h%08x);\n"
               .formatted(ByteBuffer.wrap(sample).order(ByteOrder.LITTLE_ENDIAN).getInt()));
       Instruction found = processor.decoder().decode(sample, 0, 4, 0);
-      expected.append(found == null ? 0 : templates.indexOf(found.form().toString()) + 1);
+      expected.append(found == null ? 0 : forms.indexOf(identity(found.form())) + 1);
       Arrays.stream(found == null ? new long[0] : found.fields())
           .forEach(it -> expected.append(" " + it));
       expected.append('\n');
@@ -115,6 +116,10 @@ class ExportsTest {
     Files.writeString(folder.resolve("bench.v"), bench + "end\nendmodule\n");
     Tools.output(folder, "iverilog", "-g2001", "-o", "bench", "bench.v");
     assertEquals(expected.toString(), Tools.output(folder, "vvp", "bench"));
+  }
+
+  private static String identity(Form form) {
+    return form + Arrays.toString(form.pattern()) + form.guard();
   }
 
   private Tools.Result assemble(String lines) throws IOException {

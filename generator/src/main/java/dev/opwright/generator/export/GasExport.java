@@ -51,8 +51,11 @@ public final class GasExport {
       String name = stem + "_" + names.unique(Identifiers.snake(macro.name(), "op"));
       header.append('\n').append(Intrinsic.of(processor, macro, name));
     }
-    lines.addAll(0, List.of(".ifndef .L" + stem + "_macros", ".set .L" + stem + "_macros, 1"));
-    lines.add(".endif");
+    // A second inclusion replaces the macros: GNU as cannot skip the conditions within them.
+    var start = new ArrayList<>(List.of(".ifdef .L" + stem + "_macros"));
+    macros.forEach(macro -> start.add("  .purgem " + macro.name()));
+    start.addAll(List.of(".endif", ".set .L" + stem + "_macros, 1"));
+    lines.addAll(0, start);
     var values =
         Map.of(
             "description", Identifiers.comment(processor.description().name()),
