@@ -27,6 +27,7 @@
     <module>generator</module>
     <module>il</module>
     <module>modula2</module>
+    <module>testing</module>
     <module>cli</module>
     <module>benchmarks</module>
   </modules>

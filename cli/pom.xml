@@ -43,6 +43,10 @@
       <artifactId>opwright-modula2</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.opwright</groupId>
+      <artifactId>opwright-testing</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

@@ -2,19 +2,86 @@ package dev.opwright.cli;
 
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.verify.SelfCheck;
+import dev.opwright.testing.vectors.VectorMaker;
+import dev.opwright.testing.vectors.VectorRun;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(
-    description = "Checks a description against itself: its encoders, and each instruction's text.",
+    description =
+        "Checks a description against itself or against single-step vectors, or writes vectors.",
     footer = "%nExample:%n  opwright verify --isa rv32imc")
 final class VerifyCommand extends Subcommand {
+  private static final int MAX_SHOWN = 100;
+
   @Mixin IsaOption isa = new IsaOption();
+
+  @Parameters(
+      paramLabel = "VECTORS",
+      description = "Files of vectors: .jsonl or .json, also gzipped.")
+  List<Path> files = new ArrayList<>();
+
+  @Option(
+      names = "--write",
+      paramLabel = "FILE",
+      description = "Writes vectors for every instruction, gzipped if FILE ends in .gz.")
+  @Nullable Path written;
+
+  @Option(
+      names = "--count",
+      paramLabel = "N",
+      description = "With --write, the vectors for each instruction; 10 by default.")
+  int count = 10;
+
+  @Option(
+      names = "--seed",
+      paramLabel = "N",
+      description = "With --write, the seed of the random states.")
+  long seed;
+
+  private long failures;
 
   @Override
   int run(Terminal terminal) {
+    if (written != null && (count < 1 || !files.isEmpty())) {
+      throw new Misuse(
+          count < 1 ? "--count must be at least 1" : "--write takes no files to read", null);
+    }
     Processor processor = isa.load();
-    terminal.out().print(SelfCheck.report(processor, terminal.diagnostics()));
+    if (written != null) {
+      terminal
+          .out()
+          .println(new VectorMaker(processor, seed).write(written, count) + " vectors written");
+    } else if (files.isEmpty()) {
+      terminal.out().print(SelfCheck.report(processor, terminal.diagnostics()));
+    } else {
+      return runVectors(processor, terminal);
+    }
     return SUCCESS;
+  }
+
+  private int runVectors(Processor processor, Terminal terminal) {
+    var run =
+        new VectorRun(
+            processor,
+            terminal.diagnostics(),
+            line -> {
+              if (++failures <= MAX_SHOWN) {
+                terminal.out().println(line);
+              }
+            });
+    files.forEach(run::run);
+    if (failures > MAX_SHOWN) {
+      terminal.out().println("and " + (failures - MAX_SHOWN) + " more");
+    }
+    terminal.showFindings();
+    terminal.out().println(run.passed() + " passed, " + run.failed() + " failed");
+    return run.failed() == 0 ? SUCCESS : FINDINGS;
   }
 }

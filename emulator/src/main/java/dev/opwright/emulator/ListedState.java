@@ -8,7 +8,9 @@ import dev.opwright.isa.model.Description;
 import dev.opwright.isa.model.Place;
 import dev.opwright.isa.state.Register;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
+import java.util.Objects;
 
 /** The state that a register listing shows. */
 public final class ListedState {
@@ -32,6 +34,34 @@ public final class ListedState {
       }
     }
     state.views().stream().filter(ListedState::showsOnlyHidden).forEach(places::add);
+    return places;
+  }
+
+  /** Places that together cover every register that is no input: the listed ones, and the rest. */
+  public static List<Place> complete(Processor processor) {
+    var places = new ArrayList<>(of(processor));
+    places.removeIf(place -> place.meaning().write() == null);
+    var covered = new BitSet();
+    for (Place place : places) {
+      for (Stmt stmt : Objects.requireNonNull(place.meaning().writing()).body()) {
+        if (stmt instanceof Stmt.Write(var register, Expr.Const index, var value)
+            && !Formulas.contains(value, Expr.Read.class::isInstance)) {
+          covered.set(register.firstSlot() + (int) index.value());
+        }
+      }
+    }
+    for (Register register : processor.description().state().registers()) {
+      for (int index = 0;
+          index < register.count() && register.kind() != Register.Kind.INPUT;
+          index++) {
+        Place place = processor.stateNames().find(processor.stateNames().nameOf(register, index));
+        if (place != null
+            && !covered.get(register.firstSlot() + index)
+            && !register.hardwired().containsKey(index)) {
+          places.add(place);
+        }
+      }
+    }
     return places;
   }
 

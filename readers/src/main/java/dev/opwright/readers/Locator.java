@@ -21,7 +21,19 @@ import org.jspecify.annotations.Nullable;
 public final class Locator {
   /** The descriptions that come with Opwright. */
   public static final List<String> BUNDLED =
-      List.of("z80", "z80n", "cspect", "6502", "rv32i", "rv32im", "rv32imc", "rv64im", "rv64imc");
+      List.of(
+          "z80",
+          "z80n",
+          "cspect",
+          "6502",
+          "rv32i",
+          "rv32im",
+          "rv32imc",
+          "rv64im",
+          "rv64imc",
+          "rv32i_zicsr",
+          "rv32imc_zicsr",
+          "rv64imc_zicsr");
 
   /** What the name of a bundled source starts with; no path does. */
   private static final String BUNDLED_MARK = "<bundled>/";

@@ -1,0 +1,25 @@
+package dev.opwright.testing.vectors;
+
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+
+/**
+ * A state, and the state after one step.
+ *
+ * @param ports the accesses to port spaces, in order
+ */
+record Vector(String name, State before, State after, OptionalLong cycles, List<PortAccess> ports) {
+  /** The key for the cells of the code memory, unless another memory has that name. */
+  static final String RAM = "ram";
+
+  /** Registers by name, and for each memory's key its cells by address. */
+  record State(Map<String, Long> registers, Map<String, Map<Long, Long>> memories) {}
+
+  record PortAccess(long address, long value, boolean write) {
+    @Override
+    public String toString() {
+      return "%s %#x at %#x".formatted(write ? "write" : "read", value, address);
+    }
+  }
+}
