@@ -28,6 +28,7 @@
     <module>il</module>
     <module>modula2</module>
     <module>testing</module>
+    <module>backend</module>
     <module>cli</module>
     <module>benchmarks</module>
   </modules>

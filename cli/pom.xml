@@ -12,6 +12,10 @@
   <dependencies>
     <dependency>
       <groupId>dev.opwright</groupId>
+      <artifactId>opwright-backend</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.opwright</groupId>
       <artifactId>opwright-passes</artifactId>
     </dependency>
     <dependency>

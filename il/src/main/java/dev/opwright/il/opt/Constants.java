@@ -77,6 +77,13 @@ final class Constants {
     return constants.draft.finish();
   }
 
+  /** The range of each temporary, by its id. */
+  static Range[] rangesOf(Function function) {
+    var constants = new Constants(function);
+    constants.solve();
+    return constants.ranges;
+  }
+
   private void noteReader(Value value, int block) {
     if (value instanceof Temp temp) {
       readers.get(temp.id()).add(block);

@@ -79,6 +79,11 @@ public final class Optimizer {
     return new Program(bits, CallGraph.withoutUnused(definitions));
   }
 
+  /** Gives a function the form that the pipeline promises, and changes nothing else. */
+  public static Function normalize(Function function, Type pointer) {
+    return Ssa.construct(function, pointer);
+  }
+
   private static Pass<Function, Function> pass(String name, UnaryOperator<Function> step) {
     return Pass.of(name, step);
   }

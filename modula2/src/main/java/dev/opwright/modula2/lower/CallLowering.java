@@ -41,9 +41,10 @@ record CallLowering(TermLowering terms, Emitter code) {
         .subList(fixed, call.arguments().size())
         .forEach(extra -> arguments.add(scalar(extra)));
     if (type != null && type.isScalar()) {
-      result = code.out.call(Shape.of(type).type(), callee, arguments, variadicFrom);
+      Shape shape = Shape.of(type);
+      Value.Temp given = code.out.call(shape.type(), callee, arguments, variadicFrom);
       // C leaves the upper bits of a narrow result to chance.
-      result = signature.foreign() ? code.narrowed(Shape.of(type), result) : result;
+      result = signature.foreign() ? code.narrowed(shape, given) : code.received(shape, given);
     } else {
       code.out.callVoid(callee, arguments, variadicFrom);
     }

@@ -72,6 +72,19 @@ final class Emitter {
     return add(pointer.type(), address, Value.of(bytes));
   }
 
+  /** Declares the next parameter. */
+  Value.Temp parameter(Shape shape, String name) {
+    return received(shape, out.parameter(shape.type(), name));
+  }
+
+  /** Says again that a value from a call is narrow, so that a 16-bit processor can rely on it. */
+  Value.Temp received(Shape shape, Value.Temp value) {
+    if (pointer.size() == 2 && shape.size() < 4) {
+      out.add(new Instruction.UnaryOp(value, Unary.extension(shape.size(), shape.signed()), value));
+    }
+    return value;
+  }
+
   /** Wraps the result of arithmetic on a narrow shape. */
   Value narrowed(Shape shape, Value value) {
     return shape.size() < 4
@@ -136,7 +149,8 @@ final class Emitter {
     }
     DataType result = procedure.signature().result();
     if (result != null) {
-      return out.call(Shape.of(result).type(), lowering.reference(procedure), arguments);
+      Shape shape = Shape.of(result);
+      return received(shape, out.call(shape.type(), lowering.reference(procedure), arguments));
     }
     out.callVoid(lowering.reference(procedure), arguments);
     return Value.of(0);

@@ -2,7 +2,6 @@ package dev.opwright.modula2.lower;
 
 import dev.opwright.il.Instruction;
 import dev.opwright.il.Scalar;
-import dev.opwright.il.Type;
 import dev.opwright.il.Unary;
 import dev.opwright.il.Value;
 import dev.opwright.modula2.tree.DataType;
@@ -56,12 +55,11 @@ final class Frame {
   void enter() {
     Procedure procedure = routine.procedure();
     Signature signature = procedure.signature();
-    Type address = code.pointer.type();
     if (procedure.parent() != null) {
-      link = code.out.parameter(address, "link");
+      link = code.parameter(code.pointer, "link");
     }
     if (signature.result() != null && !signature.result().isScalar()) {
-      result = code.out.parameter(address, "result");
+      result = code.parameter(code.pointer, "result");
     }
     if (signature.variadic()) {
       code.out.makeVariadic();
@@ -81,7 +79,7 @@ final class Frame {
   private void receive(Variable parameter) {
     DataType type = parameter.type();
     if (type.isScalar() && !parameter.byReference()) {
-      Value.Temp value = code.out.parameter(Shape.of(type).type(), parameter.name());
+      Value.Temp value = code.parameter(Shape.of(type), parameter.name());
       if (livesInTemporary(parameter)) {
         temporaries.put(parameter, value);
       } else {
@@ -89,14 +87,13 @@ final class Frame {
       }
       return;
     }
-    var received =
-        new ArrayList<Value>(List.of(code.out.parameter(code.pointer.type(), parameter.name())));
+    var received = new ArrayList<Value>(List.of(code.parameter(code.pointer, parameter.name())));
     boolean foreign = routine.procedure().signature().foreign();
     for (int dimension = 0; dimension < openDimensions(type); dimension++) {
       received.add(
           foreign
               ? Value.of(Short.MAX_VALUE)
-              : code.out.parameter(lowering.word.type(), parameter.name() + ".high"));
+              : code.parameter(lowering.word, parameter.name() + ".high"));
     }
     if (!isIndirect(parameter)) {
       code.copy(received.getFirst(), address(parameter), Value.of(type.size()));

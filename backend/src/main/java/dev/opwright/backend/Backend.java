@@ -1,0 +1,147 @@
+package dev.opwright.backend;
+import dev.opwright.images.Image;
+
+import dev.opwright.assembler.Assembler;
+import dev.opwright.assembler.Assembly;
+import dev.opwright.assembler.Dialect;
+import dev.opwright.images.ImageFormat;
+import dev.opwright.diagnostics.Source;
+import dev.opwright.backend.derive.Target;
+import dev.opwright.backend.lower.Signatures;
+import dev.opwright.backend.platform.LinuxPlatform;
+import dev.opwright.backend.platform.Platform;
+import dev.opwright.backend.select.Selector;
+import dev.opwright.diagnostics.Diagnostic;
+import dev.opwright.diagnostics.Refusal;
+import dev.opwright.il.Function;
+import dev.opwright.il.Program;
+import dev.opwright.il.opt.Optimizer;
+import dev.opwright.isa.Processor;
+import java.util.List;
+
+/**
+ * The compiler of one processor, derived from its description. It takes linked IL to assembly in
+ * the GNU dialect. One thread may use it at a time.
+ */
+public final class Backend {
+  private final Processor processor;
+  private final Selector selector;
+  private final Platform platform;
+
+  private Backend(Processor processor, boolean bare) {
+    this.processor = processor;
+    this.selector = new Selector(new Target(processor));
+    this.platform = Platform.of(selector, bare);
+  }
+
+  /**
+   * What a description lacks for the compiler; nothing if it can be compiled for.
+   *
+   * @throws Refusal if its {@code abi} section is wrong
+   */
+  public static List<String> lacks(Processor processor) {
+    List<String> early = Readiness.ofState(processor);
+    return early.isEmpty() ? new Backend(processor, false).lacks() : early;
+  }
+
+  private List<String> lacks() {
+    return Readiness.of(selector, platform);
+  }
+
+  /**
+   * Derives the compiler.
+   *
+   * @param bare whether programs are for a bare board even if the description knows Linux
+   * @throws Refusal with all that the description lacks
+   */
+  public static Backend of(Processor processor, boolean bare) {
+    refuse(processor, Readiness.ofState(processor));
+    var backend = new Backend(processor, bare);
+    refuse(processor, backend.lacks());
+    return backend;
+  }
+
+  private static void refuse(Processor processor, List<String> lacks) {
+    if (!lacks.isEmpty()) {
+      String start = "cannot compile for " + processor.description().name() + ": ";
+      throw new Refusal(
+          lacks.stream()
+              .<Diagnostic>map(lack -> Diagnostic.ofBuild(BackendCode.CANNOT_COMPILE, start + lack))
+              .toList());
+    }
+  }
+
+  public int pointerBits() {
+    return selector.target().bits();
+  }
+
+  /** The width of C's {@code int} and of Modula-2's {@code INTEGER}. */
+  public int intBits() {
+    return selector.target().abi().intBits();
+  }
+
+  /** Whether programs are Linux executables, rather than images for a bare board. */
+  public boolean isForLinux() {
+    return platform instanceof LinuxPlatform;
+  }
+
+  /**
+   * The assembly of a whole program, with its start-up code and the runtime routines that it uses.
+   *
+   * @param program checked and linked; only the host's primitives may be undefined
+   * @throws Refusal if it does not suit the processor, or does not fit
+   */
+  public String compile(Program program, boolean optimize) {
+    if (program.pointerBits() != pointerBits()) {
+      throw new Refusal(
+          Diagnostic.ofBuild(
+                  BackendCode.POINTER_WIDTH,
+                  "the program has %s-bit pointers, and %s has %s-bit ones"
+                      .formatted(
+                          program.pointerBits(), processor.description().name(), pointerBits()))
+              .withHelp("IL for it starts with `# pointer-bits: " + pointerBits() + "`"));
+    }
+    try {
+      Program ready =
+          optimize ? Signatures.narrow(Optimizer.optimize(program)) : normalized(program);
+      return new Compilation(ready, selector, platform).assembly(processor);
+    } catch (Selector.NoWay e) {
+      refuse(processor, List.of("no instructions for " + e.getMessage()));
+      throw e;
+    }
+  }
+
+  /**
+   * The image of what {@link #compile} gave, laid out for a format.
+   *
+   * @throws Refusal if the description's syntax does not read back what it prints
+   */
+  public Image assemble(String assembly, ImageFormat format) {
+    Assembly result =
+        new Assembler(processor)
+            .dialect(Dialect.GNU)
+            .format(isForLinux() || format != ImageFormat.ELF ? format : ImageFormat.BIN)
+            .assemble(List.of(Source.of("compiled.s", assembly)));
+    if (!result.succeeded()) {
+      throw new Refusal(result.findings());
+    }
+    return result.image();
+  }
+
+  /** ELF for Linux, and raw bytes for a bare board. */
+  public ImageFormat usualFormat() {
+    return isForLinux() ? ImageFormat.ELF : ImageFormat.BIN;
+  }
+
+  private static Program normalized(Program program) {
+    return new Program(
+        program.pointerBits(),
+        program.definitions().stream()
+            .map(
+                it ->
+                    it instanceof Function function
+                        ? Optimizer.normalize(function, program.pointerType())
+                        : it)
+            .toList());
+  }
+}

@@ -1,0 +1,256 @@
+package dev.opwright.backend.derive;
+
+import dev.opwright.isa.Processor;
+import dev.opwright.isa.behaviour.Behaviour;
+import dev.opwright.isa.behaviour.BinaryOp;
+import dev.opwright.isa.behaviour.Expr;
+import dev.opwright.isa.behaviour.Exprs;
+import dev.opwright.isa.behaviour.Formulas;
+import dev.opwright.isa.behaviour.Meaning;
+import dev.opwright.isa.behaviour.Stmt;
+import dev.opwright.isa.model.Chunk;
+import dev.opwright.isa.model.Inliner;
+import dev.opwright.isa.model.Operand;
+import dev.opwright.isa.model.Rule;
+import dev.opwright.isa.model.Variant;
+import dev.opwright.isa.state.Register;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Lists a processor's opcodes: every choice of addressing mode and condition is made. */
+final class Catalogue {
+  /** Choices multiply; an instruction's opcodes past this many are not looked at. */
+  private static final int MAX_PER_INSTRUCTION = 2000;
+
+  private static final int MAX_ENUMERATED_BITS = 8;
+
+  /** One cycle costs as much as this many bytes of code. */
+  private static final int CYCLE_COST = 16;
+
+  /** A subrule's variant that is just a register. */
+  private record Named(int register, String text) {}
+
+  private final Processor processor;
+  private final Abi abi;
+  private final Map<Expr.Read, Integer> otherState = new HashMap<>();
+  private final Map<Rule, Map<Long, Named>> registerRules = new HashMap<>();
+  private final List<Opcode> opcodes = new ArrayList<>();
+
+  /** Stands for the registers of a subrule, as if they were one file. */
+  private final Register anyFile;
+
+  private int budget;
+
+  Catalogue(Processor processor, Abi abi) {
+    this.processor = processor;
+    this.abi = abi;
+    this.anyFile = new Register("", abi.bits(), 1, true, 0, Map.of(), Register.Kind.HIDDEN);
+    for (Variant variant : processor.description().instructions().root().variants()) {
+      budget = MAX_PER_INSTRUCTION;
+      if (!variant.origin().fallback()) {
+        expand(variant, 0, Map.of());
+      }
+    }
+  }
+
+  List<Opcode> opcodes() {
+    return opcodes;
+  }
+
+  /** One more than the highest of the {@link Fields} in use. */
+  int fieldCount() {
+    return Fields.STATE + otherState.size();
+  }
+
+  private void expand(Variant variant, int slot, Map<Integer, Long> settled) {
+    if (budget <= 0 || variant.meaning() == null || variant.slots().size() > Fields.IN_SLOT) {
+      return;
+    }
+    if (slot == variant.slots().size()) {
+      budget--;
+      read(variant, settled);
+    } else if (variant.slots().get(slot).type() instanceof Rule rule) {
+      boolean choosesRegisters = registersOf(rule).size() > 1;
+      if (choosesRegisters) {
+        expand(variant, slot + 1, settled);
+      }
+      for (Variant choice : rule.variants()) {
+        if (!choosesRegisters || named(choice) == null) {
+          expand(Inliner.inline(variant, slot, choice), slot, settled);
+        }
+      }
+    } else {
+      expand(variant, slot + 1, settled);
+    }
+  }
+
+  private Map<Long, Named> registersOf(Rule rule) {
+    return registerRules.computeIfAbsent(
+        rule,
+        _ -> {
+          var found = new TreeMap<Long, Named>();
+          for (Variant choice : rule.variants()) {
+            if (named(choice) instanceof Named named) {
+              Chunk.Bits raw = rule.rawBits(choice);
+              long bits = 0;
+              for (int at = 0; at < raw.width(); at++) {
+                bits = bits << 1 | (raw.at(at) == Chunk.Bits.ONE ? 1 : 0);
+              }
+              found.put(bits, named);
+            }
+          }
+          return found;
+        });
+  }
+
+  private @Nullable Named named(Variant choice) {
+    if (choice.slots().isEmpty()
+        && choice.meaning() instanceof Meaning meaning
+        && meaning.reading().body().size() == 1
+        && meaning.reading().body().getFirst() instanceof Stmt.Set(_, Expr.Read read)
+        && read.index() instanceof Expr.Const index) {
+      int number = abi.registers().indexOf(AbiReader.element(read.register(), (int) index.value()));
+      return number < 0 ? null : new Named(number, choice.template());
+    }
+    return null;
+  }
+
+  private void read(Variant variant, Map<Integer, Long> settled) {
+    Meaning meaning = bound(variant, settled);
+    var reader = new EffectReader(abi, otherState);
+    Effects effects = reader.read(meaning.prepare());
+    for (int slot = 0; slot < variant.slots().size(); slot++) {
+      if (variant.slots().get(slot).type() instanceof Operand operand
+          && operand.number() == null
+          && operand.width() <= MAX_ENUMERATED_BITS
+          && !settled.containsKey(slot)
+          && !reader.slotPlaces().containsKey(slot)
+          && effects != null
+          && !effects.equals(new Effects(Map.of(), null, null, null, null, null, false))) {
+        settleEachWay(variant, slot, operand, settled);
+        return;
+      }
+    }
+    List<Expr> conditions = conditions(variant, settled);
+    if (effects != null && conditions != null) {
+      add(variant, settled, meaning, effects, reader.slotPlaces(), conditions);
+    }
+  }
+
+  /** Names that are not those of registers, such as conditions, make one opcode each. */
+  private void settleEachWay(
+      Variant variant, int slot, Operand operand, Map<Integer, Long> settled) {
+    for (long bits = 0; bits < 1 << operand.width(); bits++) {
+      if (operand.nameOf(bits) != null) {
+        var more = new HashMap<>(settled);
+        more.put(slot, bits);
+        expand(variant, variant.slots().size(), more);
+      }
+    }
+  }
+
+  private Meaning bound(Variant variant, Map<Integer, Long> settled) {
+    Meaning code = Objects.requireNonNull(variant.meaning());
+    for (int slot = 0; slot < variant.slots().size(); slot++) {
+      var field = new Expr.Field(slot, variant.slots().get(slot).type().width());
+      var value = new Expr.Local(0, abi.bits());
+      Meaning own =
+          variant.slots().get(slot).type() instanceof Operand operand
+              ? operand.meaning().withSlots(same -> same, _ -> field)
+              : new Meaning(
+                  List.of(),
+                  List.of(new Stmt.Set(value, new Expr.Read(anyFile, field))),
+                  List.of(new Stmt.Write(anyFile, field, value)),
+                  1);
+      code = code.bind(slot, own);
+    }
+    return code.withSlots(same -> same, leaf -> withSettled(leaf, settled));
+  }
+
+  private static Expr withSettled(Expr leaf, Map<Integer, Long> settled) {
+    return leaf instanceof Expr.Field(int slot, int width) && settled.get(slot) instanceof Long bits
+        ? Exprs.constant(width, bits)
+        : leaf;
+  }
+
+  /** The guard, slot by slot; null if it ties slots together or never holds. */
+  private static @Nullable List<Expr> conditions(Variant variant, Map<Integer, Long> settled) {
+    var conditions = new ArrayList<Expr>(Collections.nCopies(variant.slots().size(), Exprs.TRUE));
+    var pending = new ArrayDeque<Expr>();
+    pending.add(Formulas.substitute(variant.guard(), leaf -> withSettled(leaf, settled)));
+    while (pending.poll() instanceof Expr part) {
+      BitSet slots = Fields.in(part);
+      if (part instanceof Expr.Binary(var op, var left, var right, _) && op == BinaryOp.AND) {
+        pending.addAll(List.of(left, right));
+      } else if (slots.cardinality() == 1) {
+        int slot = slots.nextSetBit(0);
+        var field = new Expr.Field(0, variant.slots().get(slot).type().width());
+        conditions.set(slot, Exprs.and(conditions.get(slot), Formulas.withField(part, field)));
+      } else if (!Exprs.is(part, 1)) {
+        return null;
+      }
+    }
+    return conditions;
+  }
+
+  private void add(
+      Variant variant,
+      Map<Integer, Long> settled,
+      Meaning meaning,
+      Effects effects,
+      Map<Integer, Expr.Read> places,
+      List<Expr> conditions) {
+    var registers = new HashMap<Integer, RegisterSlot>();
+    var usual = new ArrayList<String>();
+    for (int slot = 0; slot < conditions.size(); slot++) {
+      var names = new TreeMap<Integer, String>();
+      String text = settled.get(slot) instanceof Long bits ? text(variant, slot, bits) : null;
+      int width = Math.min(variant.slots().get(slot).type().width(), MAX_ENUMERATED_BITS);
+      Expr.Read place = places.get(slot);
+      for (long bits = 0; bits < 1 << width && (text == null || place != null); bits++) {
+        if (Formulas.evaluate(conditions.get(slot), bits, 0, 0) != 0
+            && text(variant, slot, bits) instanceof String own) {
+          text = text == null ? own : text;
+          names.putIfAbsent(place == null ? -1 : registerAt(variant, slot, place, bits), own);
+        }
+      }
+      if (text == null) {
+        return;
+      }
+      names.remove(-1);
+      registers.put(slot, new RegisterSlot(names));
+      usual.add(text);
+    }
+    int bytes = processor.layout().stored(variant).width() / 8;
+    long cycles = Math.clamp(new Behaviour(meaning.prepare(), 0).cycles().most(), 1, 1000);
+    int cells = bytes / processor.description().code().cellBytes();
+    int cost = (int) cycles * CYCLE_COST + bytes;
+    opcodes.add(new Opcode(variant, cells, cost, effects, registers, usual, conditions));
+  }
+
+  private @Nullable String text(Variant variant, int slot, long bits) {
+    return switch (variant.slots().get(slot).type()) {
+      case Operand operand -> Immediate.text(operand, bits);
+      case Rule rule -> registersOf(rule).get(bits) instanceof Named named ? named.text : null;
+    };
+  }
+
+  /** The number of the register that a slot's bits choose, or -1 if the ABI has no use for it. */
+  private int registerAt(Variant variant, int slot, Expr.Read place, long bits) {
+    if (variant.slots().get(slot).type() instanceof Rule rule) {
+      return Objects.requireNonNull(registersOf(rule).get(bits)).register;
+    }
+    long[] fields = new long[Fields.IN_SLOT];
+    fields[slot] = bits;
+    long index = Formulas.evaluate(place.index(), fields, 0, 0);
+    return abi.registers().indexOf(AbiReader.element(place.register(), (int) index));
+  }
+}

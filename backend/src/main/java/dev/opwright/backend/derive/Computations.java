@@ -1,0 +1,179 @@
+package dev.opwright.backend.derive;
+
+import dev.opwright.backend.tree.Node;
+import dev.opwright.backend.tree.Op;
+import dev.opwright.isa.behaviour.Expr;
+import dev.opwright.isa.behaviour.Formulas;
+import dev.opwright.isa.state.Memory;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** Derives the patterns of what computes, loads, stores and compares. */
+final class Computations {
+  private static final int MAX_ORDERS = 16;
+
+  private final Abi abi;
+  private final Memory data;
+  private final Recognizer recognizer;
+  private final List<Opcode> setters;
+
+  Computations(Abi abi, Memory data, Catalogue catalogue) {
+    this.abi = abi;
+    this.data = data;
+    this.recognizer = new Recognizer(abi.bits(), catalogue.fieldCount());
+    this.setters = catalogue.opcodes().stream().filter(Computations::setsState).toList();
+  }
+
+  /** Whether it leaves something in flags, or in registers such as the halves of a product. */
+  private static boolean setsState(Opcode opcode) {
+    Effects effects = opcode.effects();
+    List<Integer> results = effects.results();
+    return effects.goesStraightOn()
+        && !effects.touchesMemory()
+        && results.size() < effects.writes().size()
+        && (results.isEmpty() || results.size() == 1 && results.getFirst() < Fields.LATE);
+  }
+
+  /** The patterns of an opcode that does not jump. */
+  List<Pattern> of(Opcode opcode) {
+    Effects effects = opcode.effects();
+    List<Integer> results = effects.results();
+    if (effects.store() instanceof Effects.Access store) {
+      return results.isEmpty() && effects.load() == null ? stores(opcode, store) : List.of();
+    }
+    if (results.size() != 1) {
+      return List.of();
+    }
+    int result = results.getFirst();
+    Expr value = Objects.requireNonNull(effects.writes().get(result));
+    if (readsOnlyState(value)) {
+      Pattern reader = new Leaves(opcode).pattern(Node.constant(0), result);
+      return afterSetters(value, reader, true);
+    }
+    var leaves = new Leaves(opcode);
+    Node tree = new Shapes(abi.bits(), leaves, effects.load()).low(value);
+    if (effects.load() instanceof Effects.Access load && load.memory() != data) {
+      tree =
+          tree == null || tree.op() != Op.LOAD
+              ? null
+              : Node.sized(
+                  Op.LOAD, Node.inSpace(tree.number(), load.memory().index()), tree.left());
+    }
+    var found = new ArrayList<Pattern>();
+    if (tree != null) {
+      found.add(leaves.pattern(tree.op() == Op.INPUT ? Node.of(Op.COPY, tree) : tree, result));
+    }
+    for (var finding : recognizer.recognize(opcode, value)) {
+      found.add(finding.leaves().pattern(finding.tree(), result));
+    }
+    return inAllOrders(found);
+  }
+
+  private List<Pattern> stores(Opcode opcode, Effects.Access store) {
+    var leaves = new Leaves(opcode);
+    var shapes = new Shapes(abi.bits(), leaves, null);
+    int width = store.value().width();
+    Node address = shapes.address(store.address(), width / store.memory().cellBits() - 1);
+    Node value = shapes.low(store.value());
+    if (address == null || value == null || width > abi.bits()) {
+      return List.of();
+    }
+    Node tree =
+        store.memory() == data
+            ? Node.store(width, address, value)
+            : Node.store(Node.inSpace(width, store.memory().index()), address, value);
+    return inAllOrders(List.of(leaves.pattern(tree, -1)));
+  }
+
+  /**
+   * The patterns that end in an opcode, by what its condition compares.
+   *
+   * @param label what goes into the slot of the target, if the opcode has one
+   */
+  List<Pattern> tests(Opcode opcode, Expr condition, Map<Integer, Step.Filler> label) {
+    var found = new ArrayList<Pattern>();
+    var leaves = new Leaves(opcode);
+    label.forEach(leaves::fill);
+    if (readsOnlyState(condition)) {
+      found.addAll(afterSetters(condition, leaves.pattern(Node.constant(0), -1), false));
+    } else if (new Shapes(abi.bits(), leaves, null).low(condition) instanceof Node tree) {
+      found.add(leaves.pattern(tree, -1));
+    }
+    for (var finding : recognizer.recognize(opcode, condition)) {
+      label.forEach(finding.leaves()::fill);
+      found.add(finding.leaves().pattern(finding.tree(), -1));
+    }
+    return inAllOrders(found.stream().filter(it -> it.tree().op().compares()).toList());
+  }
+
+  private static boolean readsOnlyState(Expr formula) {
+    return Fields.in(formula).nextSetBit(0) >= Fields.STATE;
+  }
+
+  /** Pairs what reads state with each opcode that makes that state mean something. */
+  private List<Pattern> afterSetters(Expr formula, Pattern reader, boolean givesValue) {
+    var found = new ArrayList<Pattern>();
+    for (Opcode setter : setters) {
+      Map<Integer, Expr> writes = setter.effects().writes();
+      int result = setter.effects().results().stream().findFirst().orElse(-1);
+      Expr composed =
+          Formulas.substitute(
+              formula,
+              leaf ->
+                  leaf instanceof Expr.Field field
+                      ? writes.getOrDefault(field.slot(), leaf)
+                      : leaf);
+      if (givesValue && result >= 0) {
+        continue;
+      }
+      for (var finding : recognizer.recognize(setter, composed)) {
+        Pattern first = finding.leaves().pattern(finding.tree(), result);
+        Pattern pair = first.then(reader.steps(), reader.cost());
+        found.add(givesValue ? pair.withResult(reader.result()) : pair);
+      }
+    }
+    return givesValue ? inAllOrders(found) : found;
+  }
+
+  /** Adds the orders of commuting operands, so that matching never has to go back. */
+  static List<Pattern> inAllOrders(List<Pattern> patterns) {
+    var distinct = new LinkedHashMap<String, Pattern>();
+    for (Pattern pattern : patterns) {
+      for (Node tree : orders(pattern.tree())) {
+        distinct.putIfAbsent(tree + " " + pattern.identity(), pattern.withTree(tree));
+      }
+    }
+    return List.copyOf(distinct.values());
+  }
+
+  private static List<Node> orders(Node tree) {
+    if (tree.arity() == 0) {
+      return List.of(tree);
+    }
+    var found = new ArrayList<Node>();
+    for (Node left : orders(tree.left())) {
+      if (tree.arity() == 1) {
+        found.add(tree.with(left, null));
+        continue;
+      }
+      for (Node right : orders(tree.right())) {
+        // Programs have their constants on the right.
+        boolean swaps = tree.op().commutes();
+        if (!swaps || !isFixed(left)) {
+          found.add(tree.with(left, right));
+        }
+        if (swaps && !isFixed(right)) {
+          found.add(tree.with(right, left));
+        }
+      }
+    }
+    return found.subList(0, Math.min(found.size(), MAX_ORDERS));
+  }
+
+  private static boolean isFixed(Node leaf) {
+    return leaf.isConstant() || leaf.op() == Op.IMMEDIATE;
+  }
+}

@@ -1,0 +1,91 @@
+package dev.opwright.backend.derive;
+
+import dev.opwright.backend.tree.Bits;
+import dev.opwright.isa.behaviour.Expr;
+import dev.opwright.isa.behaviour.Exprs;
+import dev.opwright.isa.behaviour.Formulas;
+import dev.opwright.isa.model.Operand;
+import dev.opwright.isa.model.Written;
+import java.util.BitSet;
+import java.util.function.LongBinaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An operand that says where to jump.
+ *
+ * @param least the lowest address that it reaches; a distance from the instruction if relative
+ * @param spelling how its number follows from the target
+ */
+public record Destination(
+    int slot, Written.Number number, boolean relative, long least, long most, Spelling spelling) {
+
+  /** The target is the number times {@code 2^shift}, plus {@code bias}, plus perhaps the place. */
+  record Spelling(boolean fromHere, long bias, int shift) {}
+
+  /** Null unless the target is a formula of one operand and the instruction's address. */
+  static @Nullable Destination of(Opcode opcode, Expr target) {
+    BitSet fields = Fields.in(target);
+    int slot = fields.nextSetBit(0);
+    if (fields.cardinality() != 1
+        || !Fields.isBits(slot)
+        || !Exprs.is(opcode.conditions().get(slot), 1)
+        || !(opcode.variant().slots().get(slot).type() instanceof Operand operand)
+        || !(operand.number() instanceof Written.Number number)) {
+      return null;
+    }
+    int bits = target.width();
+    Expr formula = Formulas.withField(target, new Expr.Field(0, operand.width()));
+    LongBinaryOperator goal =
+        (field, at) -> Formulas.evaluate(formula, field, at, at + opcode.cells());
+    LongBinaryOperator text =
+        (field, at) ->
+            number.type().number(Formulas.evaluate(number.shown(), field, at, at + opcode.cells()));
+    boolean relative = (goal.applyAsLong(0, 16) - goal.applyAsLong(0, 0) & Bits.mask(bits)) == 16;
+    var spelling =
+        new Spelling(
+            relative && text.applyAsLong(0, 16) == text.applyAsLong(0, 0),
+            Bits.extend(goal.applyAsLong(0, 0) - text.applyAsLong(0, 0), bits),
+            Long.numberOfTrailingZeros(goal.applyAsLong(1, 0) - goal.applyAsLong(0, 0))
+                - Long.numberOfTrailingZeros(text.applyAsLong(1, 0) - text.applyAsLong(0, 0)));
+    long least = Long.MAX_VALUE;
+    long most = Long.MIN_VALUE;
+    for (long field : Immediate.probes(operand.width()).toArray()) {
+      long address = goal.applyAsLong(field, 0);
+      long spelled = (text.applyAsLong(field, 0) << spelling.shift) + spelling.bias;
+      if (spelling.shift < 0 || ((spelled ^ address) & Bits.mask(bits)) != 0) {
+        return null;
+      }
+      long reached = relative || bits == 64 ? Bits.extend(address, bits) : address;
+      least = Math.min(least, reached);
+      most = Math.max(most, reached);
+    }
+    boolean wraps = relative && !spelling.fromHere && bits < 64 && most - least + 8 >= 1L << bits;
+    return wraps
+        ? new Destination(slot, number, false, 0, Bits.mask(bits), spelling)
+        : new Destination(slot, number, relative, least, most, spelling);
+  }
+
+  /** Both addresses may turn out lower, and nearer to each other, once the code is assembled. */
+  public boolean reaches(long from, long to) {
+    return relative ? to - from >= least && to - from <= most : least <= 0 && to <= most;
+  }
+
+  /** How far it reaches both ways, anywhere below an address. */
+  public long radius(long codeLimit) {
+    return relative ? Math.min(-least, most) : reaches(0, codeLimit) ? Long.MAX_VALUE : 0;
+  }
+
+  /** Whether {@link #text} mentions the instruction's own label. */
+  public boolean needsHere() {
+    return spelling.fromHere;
+  }
+
+  public String text(String label, String here) {
+    String text = label + (spelling.fromHere ? " - " + here : "");
+    if (spelling.bias != 0) {
+      text += (spelling.bias < 0 ? " + " : " - ") + Math.abs(spelling.bias);
+    }
+    return Immediate.text(
+        number, spelling.shift == 0 ? text : "(" + text + ") >> " + spelling.shift);
+  }
+}

@@ -1,0 +1,5 @@
+/** Internal: assembly text. */
+@NullMarked
+package dev.opwright.backend.emit;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,276 @@
+package dev.opwright.backend.lower;
+
+import dev.opwright.backend.derive.Abi;
+import dev.opwright.backend.lower.WordFunction.Statement;
+import dev.opwright.backend.select.Selector;
+import dev.opwright.backend.tree.Node;
+import dev.opwright.backend.tree.Op;
+import dev.opwright.il.Function;
+import dev.opwright.il.Instruction;
+import dev.opwright.il.Jump;
+import dev.opwright.il.Phi;
+import dev.opwright.il.Relation;
+import dev.opwright.il.Type;
+import dev.opwright.il.Value;
+import dev.opwright.il.Value.Temp;
+import dev.opwright.il.flow.ControlFlow;
+import dev.opwright.il.flow.Dominators;
+import dev.opwright.il.flow.Loops;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Lowers a function in SSA form: its blocks, branches and phis. */
+public final class FunctionLowering {
+  private final Function function;
+  private final Linking linking;
+  private final ControlFlow flow;
+  private final Dominators dominators;
+  private final Loops loops;
+  private final Frequencies frequencies;
+  private final Trees trees;
+  private final Values values;
+  private final Calls calls;
+  private final Locals locals;
+  private final Passing passing;
+  private final Integers integers;
+  private final InstructionLowering instructions;
+  private final int base;
+  private final WordFunction.Block[] starts;
+  private final WordFunction.Block[] ends;
+  private final List<List<WordFunction.Block>> parts = new ArrayList<>();
+  private final Set<Loops.Loop> callingLoops = new HashSet<>();
+
+  /** For each phi, the registers that its inputs are put in. */
+  private final Map<Temp, int[]> arrivals = new HashMap<>();
+
+  private FunctionLowering(Function function, Selector selector, Linking linking, long outgoing) {
+    Abi abi = selector.target().abi();
+    this.function = function;
+    this.linking = linking;
+    flow = new ControlFlow(function);
+    dominators = new Dominators(flow);
+    loops = new Loops(flow, dominators);
+    frequencies = new Frequencies(function, flow, loops, this::stops);
+    base = movesStack() ? abi.saved().getLast() : abi.stack();
+    trees = new Trees(selector.target(), linking);
+    values = new Values(function, trees);
+    calls = new Calls(selector, trees);
+    locals = new Locals(selector.target(), trees, base, outgoing);
+    passing = new Passing(abi, function, trees, values, calls, locals);
+    integers = new Integers(selector, trees, values, calls);
+    instructions =
+        new InstructionLowering(
+            linking, new SoftFloats(trees, values, calls), integers, locals, passing);
+    starts = new WordFunction.Block[flow.size()];
+    ends = new WordFunction.Block[flow.size()];
+    Arrays.setAll(starts, block -> new WordFunction.Block(frequencies.of(block)));
+  }
+
+  public static WordFunction lower(Function function, Selector selector, Linking linking) {
+    var lowering = new FunctionLowering(function, selector, linking, 0);
+    WordFunction lowered = lowering.lower();
+    // The variables lie above the arguments of calls, whose size is only known now.
+    long outgoing = lowering.calls.outgoingBytes();
+    return outgoing == 0
+        ? lowered
+        : new FunctionLowering(function, selector, linking, outgoing).lower();
+  }
+
+  /**
+   * The code that a processor starts in. It hands the stack pointer to the runtime.
+   *
+   * @param stackTop what the stack pointer is set to first, unless the host does that
+   */
+  public static WordFunction entry(
+      String name, OptionalLong stackTop, Selector selector, Linking linking) {
+    Abi abi = selector.target().abi();
+    var trees = new Trees(selector.target(), linking);
+    trees.enter(new WordFunction.Block(1));
+    stackTop.ifPresent(top -> trees.add(new Statement.Assign(abi.stack(), trees.constant(top))));
+    new Calls(selector, trees)
+        .runtime("start", List.<Node[]>of(new Node[] {trees.pointer(abi.stack(), 0)}), 0);
+    var frame = new FrameNeeds(0, 0, abi.stack());
+    return new WordFunction(name, trees.blocks(), trees.registerCount(), frame, trees.symbols);
+  }
+
+  private boolean movesStack() {
+    return flow.nodes().stream()
+        .anyMatch(
+            index ->
+                function.blocks().get(index).body().stream()
+                    .anyMatch(
+                        it ->
+                            it instanceof Instruction.Alloc alloc
+                                && !InstructionLowering.isFixed(alloc, index == 0)));
+  }
+
+  private boolean stops(dev.opwright.il.Block block) {
+    return block.jump() instanceof Jump.Halt || block.body().stream().anyMatch(this::neverReturns);
+  }
+
+  private boolean neverReturns(Instruction instruction) {
+    return instruction instanceof Instruction.Call call
+        && call.callee() instanceof Value.Global callee
+        && linking.neverReturns(callee.name());
+  }
+
+  private WordFunction lower() {
+    for (int index : flow.nodes()) {
+      int first = trees.blocks().size();
+      int callsBefore = calls.made();
+      lowerBlock(index);
+      parts.add(List.copyOf(trees.blocks().subList(first, trees.blocks().size())));
+      Loops.Loop loop = calls.made() > callsBefore ? loops.innermost(index) : null;
+      while (loop != null && callingLoops.add(loop)) {
+        loop = loop.parent();
+      }
+    }
+    for (int index : flow.nodes()) {
+      WordFunction.Block before = beforeLoop(index);
+      parts.get(flow.rank(index)).forEach(part -> part.setBeforeLoop(before));
+    }
+    var frame = new FrameNeeds(locals.size(), passing.home(), base);
+    return new WordFunction(
+        function.name(), trees.blocks(), trees.registerCount(), frame, trees.symbols);
+  }
+
+  /** The block before the outermost loop around this one that makes no calls. */
+  private WordFunction.@Nullable Block beforeLoop(int block) {
+    WordFunction.Block found = null;
+    for (Loops.Loop loop = loops.innermost(block);
+        loop != null && !callingLoops.contains(loop);
+        loop = loop.parent()) {
+      int before = dominators.immediate(loop.header());
+      found = frequencies.of(before) < frequencies.of(block) ? ends[before] : found;
+    }
+    return found;
+  }
+
+  private void lowerBlock(int index) {
+    dev.opwright.il.Block block = function.blocks().get(index);
+    trees.enter(starts[index]);
+    ends[index] = starts[index];
+    if (index == 0) {
+      passing.enter();
+    }
+    for (Phi phi : block.phis()) {
+      values.define(
+          phi.result(),
+          IntStream.of(arrivals(phi))
+              .mapToObj(it -> trees.snapshot(Node.register(it)))
+              .toArray(Node[]::new));
+    }
+    for (Instruction instruction : block.body()) {
+      instructions.lower(instruction, index == 0);
+      if (neverReturns(instruction) && block.jump().targets().isEmpty()) {
+        return;
+      }
+    }
+    switch (block.jump()) {
+      case Jump.Branch branch when branch.ifTrue() != branch.ifFalse() -> branch(index, branch);
+      case Jump.Return(Value value) -> passing.leave(value);
+      case Jump.Halt _ -> calls.runtime("halt", List.of(), 0);
+      default -> goTo(index, block.jump().targets().getFirst());
+    }
+  }
+
+  private int[] arrivals(Phi phi) {
+    return arrivals.computeIfAbsent(
+        phi.result(),
+        result -> IntStream.generate(trees::newRegister).limit(values.needed(result)).toArray());
+  }
+
+  /** Sets the inputs of a block's phis, and goes there. */
+  private void goTo(int from, int to) {
+    List<Phi> phis = function.blocks().get(to).phis();
+    Set<Value> own = phis.stream().map(Phi::result).collect(Collectors.toSet());
+    // A phi's old value is read before its new one is set, so that both can share a register.
+    for (Phi phi :
+        phis.stream().sorted(Comparator.comparing(it -> !own.contains(it.from(from)))).toList()) {
+      int[] registers = arrivals(phi);
+      Node[] words = values.low(phi.from(from), phi.result().type(), registers.length);
+      for (int word = 0; word < registers.length; word++) {
+        trees.add(new Statement.Assign(registers[word], words[word]));
+      }
+    }
+    trees.current().end(null, List.of(starts[to]));
+  }
+
+  private void branch(int from, Jump.Branch branch) {
+    List<Integer> targets = List.of(branch.ifTrue(), branch.ifFalse());
+    List<WordFunction.Block> edges =
+        targets.stream()
+            .map(
+                to ->
+                    function.blocks().get(to).phis().isEmpty()
+                        ? starts[to]
+                        : new WordFunction.Block(frequencies.of(from, to)))
+            .toList();
+    decide(condition(from, branch.condition()), edges.get(0), edges.get(1));
+    trees.current().setTaken(frequencies.of(from, branch.ifTrue()) / frequencies.of(from));
+    for (int side = 0; side < 2; side++) {
+      if (edges.get(side) != starts[targets.get(side)]) {
+        trees.enter(edges.get(side));
+        goTo(from, targets.get(side));
+      }
+    }
+  }
+
+  private Integers.Comparison condition(int block, Value condition) {
+    for (Instruction instruction : function.blocks().get(block).body().reversed()) {
+      if (instruction instanceof Instruction.Compare compare
+          && compare.result().equals(condition)) {
+        if (!compare.type().isFloat()) {
+          return integers.comparison(compare);
+        }
+        if (values.low(condition, Type.W, 1)[0] instanceof Node test && test.op().compares()) {
+          return new Integers.Comparison(
+              test.op(), new Node[] {trees.define(test.left())}, new Node[] {test.right()});
+        }
+      }
+    }
+    var unused = new Temp(0, Type.W, "");
+    return integers.comparison(
+        new Instruction.Compare(unused, Relation.NE, Type.W, condition, Value.of(0)));
+  }
+
+  /** Branches word by word, from the top. */
+  private void decide(Integers.Comparison test, WordFunction.Block yes, WordFunction.Block no) {
+    int count = test.left().length;
+    boolean isOrder = test.op() != Op.EQ && test.op() != Op.NE;
+    for (int word = count - 1; word > 0; word--) {
+      Node a = test.left()[word];
+      Node b = test.right()[word];
+      if (isOrder) {
+        leaveIf(trees.of(WideArithmetic.orderOfWord(test.op(), word, count), a, b), yes);
+      }
+      leaveIf(trees.of(Op.NE, a, b), test.op() == Op.NE ? yes : no);
+    }
+    Op last = isOrder ? WideArithmetic.orderOfWord(test.op(), 0, count) : test.op();
+    end(trees.of(last, test.left()[0], test.right()[0]), yes, no);
+  }
+
+  private void leaveIf(Node condition, WordFunction.Block to) {
+    var rest = new WordFunction.Block(trees.current().weight());
+    end(condition, to, rest);
+    trees.enter(rest);
+  }
+
+  private void end(Node condition, WordFunction.Block yes, WordFunction.Block no) {
+    if (condition.isConstant()) {
+      trees.current().end(null, List.of(condition.is(0) ? no : yes));
+    } else {
+      trees.current().end(condition, List.of(yes, no));
+    }
+  }
+}

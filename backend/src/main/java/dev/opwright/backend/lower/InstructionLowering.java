@@ -1,0 +1,99 @@
+package dev.opwright.backend.lower;
+
+import dev.opwright.backend.tree.Node;
+import dev.opwright.il.Instruction;
+import dev.opwright.il.Scalar;
+import dev.opwright.il.Value;
+import dev.opwright.il.Value.Temp;
+import java.util.List;
+
+/** Lowers the instructions of one function, one by one. */
+final class InstructionLowering {
+  private final Linking linking;
+  private final Values values;
+  private final Calls calls;
+  private final Accesses accesses;
+  private final Locals locals;
+  private final Passing passing;
+  private final Integers integers;
+  private final SoftFloats floats;
+
+  InstructionLowering(
+      Linking linking, SoftFloats floats, Integers integers, Locals locals, Passing passing) {
+    this.linking = linking;
+    this.values = floats.values();
+    this.calls = floats.calls();
+    this.accesses = calls.accesses();
+    this.locals = locals;
+    this.passing = passing;
+    this.integers = integers;
+    this.floats = floats;
+  }
+
+  /** Whether space has its place in the frame, rather than being taken as the function runs. */
+  static boolean isFixed(Instruction.Alloc alloc, boolean inEntry) {
+    return inEntry && alloc.size() instanceof Value.Const;
+  }
+
+  void lower(Instruction instruction, boolean inEntry) {
+    switch (instruction) {
+      case Instruction.Pure pure -> {
+        if (values.needed(pure.result()) > 0) {
+          values.define(pure.result(), compute(pure));
+        }
+      }
+      case Instruction.Load(Temp result, Scalar scalar, boolean signed, Value address) -> {
+        int count = values.needed(result);
+        if (count > 0) {
+          Node[] low = accesses.load(values.address(address), (int) scalar.size(), signed, count);
+          values.define(result, values.extended(low, count, signed));
+        }
+      }
+      case Instruction.Store(Scalar scalar, Value value, Value address) -> {
+        int size = (int) scalar.size();
+        int count = Math.ceilDiv(size * 8, floats.trees().bits);
+        accesses.store(values.address(address), size, values.low(value, scalar.carrier(), count));
+      }
+      case Instruction.Alloc alloc -> {
+        Node place =
+            isFixed(alloc, inEntry)
+                ? locals.slot(((Value.Const) alloc.size()).bits(), alloc.alignment())
+                : locals.grow(values.address(alloc.size()));
+        values.define(alloc.result(), place);
+      }
+      case Instruction.Blit(Value source, Value target, int size) ->
+          accesses.copy(values.address(source), values.address(target), size);
+      case Instruction.Call call -> call(call);
+      case Instruction.VaStart(Value list) -> passing.startVariadic(values.address(list));
+      case Instruction.VaArg(Temp result, Value list) ->
+          values.define(result, passing.nextVariadic(values.address(list), result.type()));
+      case Instruction.SourceLine _ -> {}
+    }
+  }
+
+  private Node[] compute(Instruction.Pure pure) {
+    if (SoftFloats.isFloating(pure)) {
+      return floats.lower(pure);
+    }
+    return switch (pure) {
+      case Instruction.UnaryOp unary -> integers.unary(unary);
+      case Instruction.BinaryOp binary -> integers.binary(binary);
+      case Instruction.Compare compare -> new Node[] {integers.truth(integers.comparison(compare))};
+    };
+  }
+
+  private void call(Instruction.Call call) {
+    if (call.callee() instanceof Value.Global callee
+        && linking.intrinsic(callee.name()) instanceof Linking.Intrinsic intrinsic) {
+      List<Node> arguments =
+          call.arguments().stream().map(it -> values.address(it.value())).toList();
+      Node word = calls.intrinsic(intrinsic, arguments);
+      if (call.result() instanceof Temp result) {
+        values.define(
+            result, values.extended(new Node[] {word}, values.count(result.type()), true));
+      }
+    } else {
+      passing.call(call);
+    }
+  }
+}

@@ -1,0 +1,35 @@
+package dev.opwright.backend.lower;
+
+import dev.opwright.backend.derive.Pattern;
+import dev.opwright.backend.tree.Node;
+import dev.opwright.backend.tree.Symbol;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** What lowering one function needs to know of the rest of the program. */
+public interface Linking {
+  /** The prefix of the runtime's own symbols. */
+  String RUNTIME = "__rt.";
+
+  /** A pointer to a function or to data. */
+  Symbol symbol(String name);
+
+  /** Whether a function is known never to return. */
+  boolean neverReturns(String name);
+
+  /** What a call to this name stands for, if the host does it in one instruction. */
+  @Nullable Intrinsic intrinsic(String name);
+
+  /** What IL cannot say. */
+  sealed interface Intrinsic {
+    /** Raises an event with the arguments in some registers, and takes a result from another. */
+    record Trap(Pattern pattern, List<Integer> arguments, int result) implements Intrinsic {}
+
+    /** Reads a device. */
+    record Input(Node load) implements Intrinsic {}
+
+    /** Writes the argument to a device. */
+    record Output(UnaryOperator<Node> store) implements Intrinsic {}
+  }
+}

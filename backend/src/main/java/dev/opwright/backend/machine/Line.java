@@ -1,0 +1,50 @@
+package dev.opwright.backend.machine;
+
+import dev.opwright.backend.derive.Pattern;
+import dev.opwright.backend.select.Code;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One line of a program's code, or the few that one pattern has. */
+public sealed interface Line {
+  /** The size, at most. */
+  int cells();
+
+  record Label(String name) implements Line {
+    @Override
+    public int cells() {
+      return 0;
+    }
+  }
+
+  record Plain(Code.Apply code) implements Line {
+    @Override
+    public int cells() {
+      return code.pattern().cells();
+    }
+  }
+
+  /** How control goes to a label. */
+  enum Kind {
+    JUMP,
+    BRANCH,
+    CALL
+  }
+
+  /**
+   * @param code null if the processor has no direct way
+   * @param scratch a register that may be changed on the way, or {@link Abi#NONE}
+   */
+  record Transfer(Kind kind, Code.@Nullable Apply code, String label, int scratch) implements Line {
+    /** A jump or a call by the cheapest of some patterns. */
+    public static Transfer by(Kind kind, List<Pattern> patterns, String label, int scratch) {
+      return new Transfer(
+          kind, patterns.isEmpty() ? null : Code.Apply.of(patterns.getFirst()), label, scratch);
+    }
+
+    @Override
+    public int cells() {
+      return code == null ? 0 : code.pattern().cells();
+    }
+  }
+}

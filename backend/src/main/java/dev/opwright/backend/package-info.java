@@ -1,0 +1,5 @@
+/** Compiles IL for any described processor. */
+@NullMarked
+package dev.opwright.backend;
+
+import org.jspecify.annotations.NullMarked;

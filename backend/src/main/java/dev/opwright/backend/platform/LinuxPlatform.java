@@ -1,0 +1,106 @@
+package dev.opwright.backend.platform;
+
+import dev.opwright.backend.derive.Abi;
+import dev.opwright.backend.derive.Pattern;
+import dev.opwright.backend.derive.Target;
+import dev.opwright.backend.lower.Linking;
+import dev.opwright.isa.model.Section;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A static Linux program, by the facts of {@code host linux}. */
+public final class LinuxPlatform implements Platform {
+  private static final List<String> OPTIONAL_CALLS =
+      List.of("read", "close", "brk", "open", "openat", "lseek", "llseek", "unlink", "unlinkat");
+
+  /** Programs lie below this, so that an address needs no sign. */
+  private static final long LIMIT = 1L << 30;
+
+  private final Target target;
+  private final Section section;
+
+  LinuxPlatform(Target target) {
+    this.target = target;
+    this.section = target.description().section("host linux");
+  }
+
+  @Override
+  public List<String> lacks() {
+    var lacks = new ArrayList<String>();
+    if (trap() == null) {
+      lacks.add("no instruction raises the `trap` of `host linux`");
+    }
+    List<Integer> used =
+        Stream.of("number", "arguments", "result").flatMap(key -> registers(key).stream()).toList();
+    if (registers("number").size() != 1
+        || registers("arguments").size() < 3
+        || registers("result").isEmpty()
+        || !used.stream().allMatch(it -> Abi.holds(target.abi().general(), it))) {
+      lacks.add(
+          "`host linux` needs a `number`, three `arguments` and a `result` among the general"
+              + " registers");
+    }
+    if (section.number("write").isEmpty() || section.number("exit").isEmpty()) {
+      lacks.add("`host linux` needs numbers for `write` and `exit`");
+    }
+    return lacks;
+  }
+
+  private @Nullable Pattern trap() {
+    return target.transfers().trap(section.text("trap", "syscall"));
+  }
+
+  private List<Integer> registers(String key) {
+    return section.places(key).stream().map(target.abi()::numberOf).toList();
+  }
+
+  @Override
+  public long origin() {
+    return target.description().section("elf").number("origin").orElse(0x10000) + 0x1000;
+  }
+
+  @Override
+  public long limit() {
+    return Math.min(LIMIT, 1L << Math.min(target.bits(), 32));
+  }
+
+  @Override
+  public OptionalLong stackTop() {
+    return OptionalLong.empty();
+  }
+
+  @Override
+  public String library() {
+    return "linux";
+  }
+
+  @Override
+  public Map<String, String> facts() {
+    var facts = new HashMap<String, String>();
+    for (String call :
+        Stream.concat(OPTIONAL_CALLS.stream(), Stream.of("write", "exit")).toList()) {
+      // A call that has no number fails, as any unknown one does.
+      facts.put(call, Long.toString(section.number(call).orElse(-1)));
+      boolean fits = registers("arguments").size() >= (call.equals("llseek") ? 5 : 4);
+      facts.put("has_" + call, section.number(call).isPresent() && fits ? "1" : "0");
+    }
+    return facts;
+  }
+
+  @Override
+  public Linking.@Nullable Intrinsic intrinsic(String name) {
+    if (!name.equals(Linking.RUNTIME + "system")) {
+      return null;
+    }
+    List<Integer> inputs =
+        Stream.concat(registers("number").stream(), registers("arguments").stream()).toList();
+    return new Linking.Intrinsic.Trap(
+        Objects.requireNonNull(trap()), inputs, registers("result").getFirst());
+  }
+}

@@ -1,0 +1,24 @@
+package dev.opwright.backend.select;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** Straight-line code. With two successors, it ends in a branch that leads to the first. */
+public final class MachineBlock {
+  /** A guess at how often it runs, each time that its function does. */
+  public final double weight;
+
+  public List<Code> code = new ArrayList<>();
+  public List<MachineBlock> successors = List.of();
+
+  /** How likely the first of two successors is. */
+  public double taken = 0.5;
+
+  public MachineBlock(double weight) {
+    this.weight = weight;
+  }
+
+  public boolean returns() {
+    return !code.isEmpty() && code.getLast() instanceof Code.Return;
+  }
+}

@@ -1,0 +1,5 @@
+/** Internal: trees to instructions. */
+@NullMarked
+package dev.opwright.backend.select;
+
+import org.jspecify.annotations.NullMarked;

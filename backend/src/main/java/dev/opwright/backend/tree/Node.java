@@ -1,0 +1,157 @@
+package dev.opwright.backend.tree;
+
+import java.util.Locale;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An operation and its operands. Nodes are compared by identity, since a shared one is computed
+ * once.
+ */
+public final class Node {
+  private final Op op;
+  private final long value;
+  private final @Nullable Node left;
+  private final @Nullable Node right;
+  private final @Nullable Symbol symbol;
+
+  private Node(
+      Op op, long value, @Nullable Node left, @Nullable Node right, @Nullable Symbol symbol) {
+    this.op = op;
+    this.value = value;
+    this.left = left;
+    this.right = right;
+    this.symbol = symbol;
+  }
+
+  /** A constant, which must be sign-extended from the width of a register. */
+  public static Node constant(long value) {
+    return leaf(Op.CONSTANT, value);
+  }
+
+  public static Node register(int number) {
+    return leaf(Op.REGISTER, number);
+  }
+
+  public static Node leaf(Op op, long value) {
+    return new Node(op, value, null, null, null);
+  }
+
+  public static Node of(Symbol symbol) {
+    return new Node(Op.SYMBOL, 0, null, null, symbol);
+  }
+
+  public static Node of(Op op, Node operand) {
+    return sized(op, 0, operand);
+  }
+
+  public static Node of(Op op, Node left, Node right) {
+    return new Node(op, 0, left, right, null);
+  }
+
+  public static Node of(Op op, Node left, long right) {
+    return of(op, left, constant(right));
+  }
+
+  /** An extension or a load of so many bits. */
+  public static Node sized(Op op, int bits, Node operand) {
+    return new Node(op, bits, operand, null, null);
+  }
+
+  public static Node store(int bits, Node address, Node stored) {
+    return new Node(Op.STORE, bits, address, stored, null);
+  }
+
+  /** What stands for the size of an access to another space than that of data. */
+  public static int inSpace(int bits, int space) {
+    return bits + 128 * (space + 1);
+  }
+
+  public Op op() {
+    return op;
+  }
+
+  /** A constant, or the number of a register, of an operand or of bits. */
+  public long value() {
+    return value;
+  }
+
+  public int number() {
+    return (int) value;
+  }
+
+  public int arity() {
+    return left == null ? 0 : right == null ? 1 : 2;
+  }
+
+  public Node left() {
+    return Objects.requireNonNull(left);
+  }
+
+  public Node right() {
+    return Objects.requireNonNull(right);
+  }
+
+  public Symbol symbol() {
+    return Objects.requireNonNull(symbol);
+  }
+
+  public boolean isConstant() {
+    return op == Op.CONSTANT;
+  }
+
+  public boolean is(long constant) {
+    return op == Op.CONSTANT && value == constant;
+  }
+
+  /** Whether it is known before the program runs. */
+  public boolean isLiteral() {
+    return op == Op.CONSTANT || op == Op.SYMBOL;
+  }
+
+  /** Whether it is this operation, with a constant on the right. */
+  public boolean hasConstant(Op operation) {
+    return op == operation && right().isConstant();
+  }
+
+  /** What tells one literal from another. */
+  public Object literal() {
+    return symbol != null ? symbol : Long.valueOf(value);
+  }
+
+  /** The comparison that holds exactly when this one does not. */
+  public Node negated() {
+    return switch (op) {
+      case EQ -> of(Op.NE, left(), right());
+      case NE -> of(Op.EQ, left(), right());
+      case LT -> of(Op.LE, right(), left());
+      case LE -> of(Op.LT, right(), left());
+      case ULT -> of(Op.ULE, right(), left());
+      case ULE -> of(Op.ULT, right(), left());
+      default -> throw new IllegalStateException(op + " does not compare");
+    };
+  }
+
+  public Node with(@Nullable Node newLeft, @Nullable Node newRight) {
+    return new Node(op, value, newLeft, newRight, symbol);
+  }
+
+  /** The same tree with other leaves. */
+  public Node mapLeaves(UnaryOperator<Node> change) {
+    return left == null
+        ? change.apply(this)
+        : with(left.mapLeaves(change), right == null ? null : right.mapLeaves(change));
+  }
+
+  @Override
+  public String toString() {
+    if (symbol != null) {
+      return symbol.text(symbol.name() + "+" + symbol.offset());
+    }
+    String name = op.name().toLowerCase(Locale.ROOT);
+    return left == null
+        ? (isConstant() ? "" : name) + value
+        : name + (value == 0 ? "" : value) + "(" + left + (right == null ? "" : ", " + right) + ")";
+  }
+}

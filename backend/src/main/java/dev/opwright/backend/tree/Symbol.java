@@ -1,0 +1,109 @@
+package dev.opwright.backend.tree;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A number that only the assembler knows: an address, or a part of one that fits an instruction.
+ *
+ * @param cuts what is done to the address, in order
+ * @param bits how many bits hold the number, with a sign if it is {@code signed}
+ * @param zeros how many of its low bits are known to be zero
+ */
+public record Symbol(
+    String name, long offset, List<Cut> cuts, int bits, boolean signed, int zeros) {
+
+  /** One step from an address to a part of it. */
+  public record Cut(Kind kind, int bits, boolean signed) {
+    /** Which part is kept. */
+    public enum Kind {
+      LOW,
+      /** All but the low part, in place. */
+      HIGH,
+      DOWN,
+      UP
+    }
+
+    long apply(long value) {
+      return switch (kind) {
+        case LOW -> Bits.low(value, bits, signed);
+        case HIGH -> value - Bits.low(value, bits, signed);
+        case DOWN -> value >> bits;
+        case UP -> value << bits;
+      };
+    }
+
+    /** The same in assembly. No precedence is relied on. */
+    String apply(String text) {
+      String operand = text.matches("[\\w.]+") ? text : "(" + text + ")";
+      long half = 1L << (bits - 1);
+      String rounded = signed ? "(" + operand + " + " + half + ")" : operand;
+      return switch (kind) {
+        case LOW ->
+            signed
+                ? "(" + rounded + " & " + Bits.mask(bits) + ") - " + half
+                : operand + " & " + Bits.mask(bits);
+        case HIGH -> "(" + rounded + " >> " + bits + ") << " + bits;
+        case DOWN -> operand + " >> " + bits;
+        case UP -> operand + " << " + bits;
+      };
+    }
+  }
+
+  /** An address of at most so many bits. */
+  public static Symbol of(String name, int bits) {
+    return new Symbol(name, 0, List.of(), bits, false, 0);
+  }
+
+  public Symbol plus(long more) {
+    return new Symbol(name, offset + more, cuts, bits, signed, 0);
+  }
+
+  public Symbol low(int count, boolean bySign) {
+    return cut(new Cut(Cut.Kind.LOW, count, bySign), count, bySign, zeros);
+  }
+
+  /** What is left once the {@link #low} part is taken away. */
+  public Symbol high(int count, boolean bySign) {
+    return cut(new Cut(Cut.Kind.HIGH, count, bySign), bySign ? bits + 1 : bits, signed, count);
+  }
+
+  public Symbol down(int count) {
+    var cut = new Cut(Cut.Kind.DOWN, count, false);
+    return count == 0 ? this : cut(cut, bits - count, signed, Math.max(0, zeros - count));
+  }
+
+  public Symbol up(int count) {
+    var cut = new Cut(Cut.Kind.UP, count, false);
+    return count == 0 ? this : cut(cut, bits + count, signed, zeros + count);
+  }
+
+  private Symbol cut(Cut cut, int newBits, boolean newSigned, int newZeros) {
+    var all = new ArrayList<>(cuts);
+    all.add(cut);
+    return new Symbol(name, offset, all, newBits, newSigned, newZeros);
+  }
+
+  /** Whether it surely is a number of so many bits. */
+  public boolean fits(int width, boolean withSign) {
+    return signed ? withSign && bits <= width : bits <= (withSign ? width - 1 : width);
+  }
+
+  /** Its value, if the name and the offset come to an address. */
+  public long at(long address) {
+    long value = address;
+    for (Cut cut : cuts) {
+      value = cut.apply(value);
+    }
+    return value;
+  }
+
+  /** Its expression, given that of the address. */
+  public String text(String address) {
+    String text = address;
+    for (Cut cut : cuts) {
+      text = cut.apply(text);
+    }
+    return text;
+  }
+}

@@ -1,0 +1,76 @@
+package dev.opwright.backend;
+import dev.opwright.images.Image;
+
+import org.junit.jupiter.params.provider.Arguments;
+import java.util.ArrayList;
+import dev.opwright.testsupport.Cases;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import dev.opwright.il.Runs;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+import dev.opwright.testsupport.Tools;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import dev.opwright.il.Program;
+
+/** The front end's programs print the same on the interpreter, the emulator and qemu-user. */
+class ProgramsTest {
+  private static final List<String> RISC_V = List.of("rv32i", "rv32imc", "rv64imc");
+
+  /** These need files, or more than 64 KiB. */
+  private static final List<String> BEYOND_TINY16 = List.of("Files.mod");
+
+  @TempDir Path folder;
+
+  private static Stream<Path> sources() throws IOException {
+    var found = new ArrayList<Path>();
+    try (var files = Files.walk(Tools.checkout().resolve("modula2/src/test/cases"))) {
+      files
+          .filter(file -> file.toString().endsWith(".expected"))
+          .map(file -> Path.of(file.toString().replace(".expected", file.getParent().endsWith("il") ? ".ssa" : ".mod")))
+          .forEach(found::add);
+    }
+    try (var files = Files.list(Tools.checkout().resolve("il/src/test/cases/run"))) {
+      files.forEach(found::add);
+    }
+    found.addAll(Cases.in("programs", ".ssa"));
+    found.addAll(Cases.in("programs", ".mod"));
+    return found.stream().sorted();
+  }
+
+  static Stream<Arguments> cases() throws IOException {
+    return sources()
+        .flatMap(
+            source ->
+                Stream.concat(RISC_V.stream(), Stream.of(Board.TINY16))
+                    .filter(isa -> suits(source, Board.named(isa)))
+                    .map(isa -> Arguments.of(isa, source)));
+  }
+
+  private static boolean suits(Path source, Board board) {
+    int bits = board.backend().pointerBits();
+    return source.toString().endsWith(".ssa")
+        ? board.front(source).pointerBits() == bits
+        : bits > 16 || !BEYOND_TINY16.contains(source.getFileName().toString());
+  }
+
+  @ParameterizedTest
+  @MethodSource("cases")
+  void printsWhatTheInterpreterPrints(String isa, Path source) throws IOException {
+    Board board = Board.named(isa);
+    Program program = board.front(source);
+    String expected = Runs.transcript(program, folder, "case");
+    Image image = board.image(program, true);
+    assertEquals(expected, board.emulate(image, folder).transcript());
+    if (source.toString().endsWith(".ssa")) {
+      assertEquals(expected, board.emulate(board.image(program, false), folder).transcript());
+    }
+    if (RISC_V.contains(isa)) {
+      assertEquals(expected, board.underQemu(image, folder));
+    }
+  }
+}

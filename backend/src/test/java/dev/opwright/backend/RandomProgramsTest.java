@@ -1,0 +1,43 @@
+package dev.opwright.backend;
+
+import dev.opwright.testsupport.Cases;
+import java.util.List;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import dev.opwright.il.random.RandomPrograms;
+import dev.opwright.il.Runs;
+import java.util.stream.Stream;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import dev.opwright.il.Program;
+
+/** Seeded random programs print the same when they are interpreted and when they are compiled. */
+class RandomProgramsTest {
+  /** Raise it with {@code -Dseeds=N} for a longer search. */
+  private static final int SEEDS = Integer.getInteger("seeds", 6);
+
+  static Stream<String> processors() {
+    return Stream.concat(
+        Stream.of("rv32i", "rv32imc", "rv64imc", Board.TINY16),
+        Cases.in("processors", ".isa").stream().map(Path::toString));
+  }
+
+  @ParameterizedTest
+  @MethodSource("processors")
+  void agreeWithTheInterpreter(String isa) {
+    Board board = Board.named(isa);
+    int bits = board.backend().pointerBits();
+    for (int seed = 0; seed < SEEDS; seed++) {
+      // A 16-bit processor has room for little more than floating point itself.
+      var shape = new RandomPrograms.Shape(bits, bits == 16 ? 2 : 5, bits == 16 ? 6 : 14, seed % 2 == 0);
+      Program program = RandomPrograms.generate(seed, shape);
+      String expected = Runs.transcript(program, null);
+      for (boolean optimize : List.of(true, false)) {
+        assertEquals(
+            expected,
+            board.emulate(board.image(program, optimize), null).transcript(),
+            "seed " + seed + (optimize ? ", optimised" : ""));
+      }
+    }
+  }
+}
