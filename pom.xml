@@ -30,6 +30,7 @@
     <module>testing</module>
     <module>backend</module>
     <module>cli</module>
+    <module>maven-plugin</module>
     <module>benchmarks</module>
   </modules>
 

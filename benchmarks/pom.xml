@@ -20,6 +20,27 @@
       <artifactId>opwright-passes</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.opwright</groupId>
+      <artifactId>opwright-diagnostics</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.opwright</groupId>
+      <artifactId>opwright-isa</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.opwright</groupId>
+      <artifactId>opwright-readers</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.opwright</groupId>
+      <artifactId>opwright-generator</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>net.emustudio</groupId>
+      <artifactId>emulib</artifactId>
+      <version>12.0.0</version>
+    </dependency>
+    <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
       <version>${jmh.version}</version>

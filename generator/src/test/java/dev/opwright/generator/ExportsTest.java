@@ -231,7 +231,7 @@ class ExportsTest {
             "3 cycles",
             "-8192 to 8188 in steps of 4",
             "<code>x[0]</code> is always 0",
-            "byte 0 is 0x33",
+            "0x7F is 0x33",
             "unit: dsp")) {
       assertTrue(page.contains(part), part);
     }

@@ -121,7 +121,7 @@ record PlanCode(Unit unit, String name, Signature signature, BitSource bits, Lea
 
   /** Moves code into a function of its own. */
   private Block outlined(Block body, boolean last) {
-    String part = unit.name(name);
+    String part = unit.name(name + "Part");
     define(part, body);
     String call = signature.call(part);
     if (last) {

@@ -13,7 +13,6 @@ import dev.opwright.isa.tree.Grammars;
 import java.math.BigInteger;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,14 +23,20 @@ import org.jspecify.annotations.Nullable;
 /** The opcode maps and the free encoding space. */
 final class SpaceSections {
   private static final int MAX_MAPS = 24;
-  private static final int MAX_LABELS = 4;
-  private static final int MAX_BLOCKS = 32;
+  private static final int MAX_LABELS = 8;
+  private static final int MAX_BLOCKS = 16;
 
   /** A cell with more forms than this gets a map of its own. */
-  private static final int CROWDED = 16;
+  private static final int CROWDED = 8;
 
   /** One form's constants in stored order, and the instruction that it is a form of. */
-  private record Point(Listed listed, Variant variant, Pattern constants) {}
+  private record Point(Listed listed, Variant variant, Pattern constants) {
+    boolean agrees(List<Integer> positions, Pattern other) {
+      return positions.stream()
+          .allMatch(
+              at -> !constants.mask().get(at) || constants.bits().get(at) == other.bits().get(at));
+    }
+  }
 
   /** The points that agree with the bits that enclosing maps have fixed. */
   private record Area(String id, String title, Pattern fixed, List<Point> points) {}
@@ -80,7 +85,7 @@ final class SpaceSections {
     return out.toString();
   }
 
-  /** The bits of one byte that at least half of the points fix, in the byte where most do. */
+  /** The bits of one byte that three quarters of the points fix, in the byte where most do. */
   private List<Integer> tellingBits(Area area) {
     List<Integer> best = List.of();
     long bestScore = 0;
@@ -92,7 +97,7 @@ final class SpaceSections {
         long fixers = area.points.stream().filter(it -> it.constants.mask().get(at)).count();
         boolean varies =
             area.points.stream().map(it -> it.constants.bits().get(at)).distinct().count() > 1;
-        if (2 * fixers >= area.points.size() && fixers > 0) {
+        if (4 * fixers >= 3L * area.points.size() && fixers > 0) {
           bits.add(at);
           score += varies ? fixers : 0;
         }
@@ -112,47 +117,48 @@ final class SpaceSections {
       return "";
     }
     int index = bits.getFirst() / 8;
-    int mask = bits.stream().mapToInt(at -> 0x80 >> at % 8).sum();
-    int[] rows =
-        IntStream.range(0, 16).map(it -> it << 4).filter(it -> (it & ~mask) == 0).toArray();
-    int[] columns = IntStream.range(0, 16).filter(it -> (it & ~mask) == 0).toArray();
-    var out = new StringBuilder("<h3 id=\"" + area.id + "\">Byte " + index);
-    out.append(mask == 0xff ? "" : " &amp; 0x%02X".formatted(mask));
+    int free = bits.stream().mapToInt(at -> 0x80 >> at % 8).sum();
+    int known = area.fixed.bits().toBytes()[index] & 0xff;
+    int mask = free | area.fixed.mask().toBytes()[index] & 0xff;
+    // A small map is one row; a larger one has a row for each upper digit.
+    int across = bits.size() <= 4 ? free : free & 0x0f;
+    String selector = "byte " + index + (mask == 0xff ? "" : " &amp; 0x%02X".formatted(mask));
+    String within = area.title.isEmpty() ? "" : area.title + " and ";
+    var out = new StringBuilder("<h3 id=\"" + area.id + "\">By " + selector);
     out.append(area.title.isEmpty() ? "" : ", where " + area.title).append("</h3>\n");
     out.append("<div class=\"scrolls\"><table class=\"map\"><tr><th></th>");
-    Arrays.stream(columns).forEach(column -> out.append("<th>_%X</th>".formatted(column)));
-    for (int row : rows) {
-      out.append("</tr>\n<tr><th>%X_</th>".formatted(row >> 4));
-      for (int column : columns) {
-        int shift = length - 8 * (index + 1);
+    for (int column : subsets(across)) {
+      int value = known | column;
+      out.append(
+          across == free
+              ? "<th>%02X</th>".formatted(value)
+              : "<th>_%X</th>".formatted(value & 0x0f));
+    }
+    for (int row : subsets(free & ~across)) {
+      out.append("</tr>\n<tr><th>")
+          .append(across == free ? "" : "%X_".formatted((known | row) >> 4))
+          .append("</th>");
+      for (int column : subsets(across)) {
+        int value = known | row | column;
         var fixed =
             new Pattern(
-                new BitString(
-                    length,
-                    area.fixed.mask().value().or(BigInteger.valueOf(mask).shiftLeft(shift))),
-                new BitString(
-                    length,
-                    area.fixed
-                        .bits()
-                        .value()
-                        .or(BigInteger.valueOf(row | column).shiftLeft(shift))));
-        List<Point> inside =
-            area.points.stream()
-                .filter(
-                    it ->
-                        bits.stream()
-                            .allMatch(
-                                at ->
-                                    !it.constants.mask().get(at)
-                                        || it.constants.bits().get(at) == fixed.bits().get(at)))
-                .toList();
-        String title =
-            (area.title.isEmpty() ? "" : area.title + " and ")
-                + "byte %s is 0x%02X".formatted(index, row | column);
+                withByte(area.fixed.mask(), index, mask),
+                withByte(area.fixed.bits(), index, value));
+        List<Point> inside = area.points.stream().filter(it -> it.agrees(bits, fixed)).toList();
+        String title = within + selector + " is 0x%02X".formatted(value);
         out.append(cell(new Area("map-" + (maps + 1), title, fixed, inside)));
       }
     }
     return out.append("</tr></table></div>\n").toString();
+  }
+
+  private static int[] subsets(int mask) {
+    return IntStream.rangeClosed(0, mask).filter(it -> (it & ~mask) == 0).toArray();
+  }
+
+  private BitString withByte(BitString bits, int index, int value) {
+    return new BitString(
+        length, bits.value().or(BigInteger.valueOf(value).shiftLeft(length - 8 * (index + 1))));
   }
 
   private String cell(Area area) {
@@ -224,7 +230,7 @@ final class SpaceSections {
               Html.code(String.join(" ", asWords ? shown.reversed() : shown)),
               Html.percent(Math.scalb(1.0, -block.mask().value().bitCount()))));
     }
-    return "<p>%s of all sequences of bytes start no instruction. These are large blocks of them; a dash is any bit.</p>\n"
+    return "<p>%s of all sequences of bytes start no instruction. These are large blocks of them, which may overlap. A dash is any bit.</p>\n"
             .formatted(Html.percent(share).replace("under", "Under").replace("over", "Over"))
         + Html.table(
             List.of(asWords ? "Bits, the highest first" : "Bytes, in stored order", "Share"), rows);

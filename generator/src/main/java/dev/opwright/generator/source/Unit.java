@@ -86,7 +86,7 @@ public final class Unit {
     }
     var body = new Block();
     for (var part : parts) {
-      String partName = name(name);
+      String partName = name(name + "Part");
       define(partName, signature, switchOver(selector, part, label));
       String call = signature.call(partName) + ";";
       Block delegate =

@@ -1,6 +1,9 @@
 package dev.opwright.isa.model;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.opwright.isa.behaviour.Type;
+import java.io.ByteArrayOutputStream;
 
 /**
  * How a number is printed.
@@ -25,7 +28,7 @@ public record NumberStyle(Notation notation, boolean signAlways, String mark, in
     SINGLE_FLOAT,
     /** One Latin-1 character. */
     CHARACTER,
-    /** Each byte that is not zero, the highest first, as a Latin-1 character. */
+    /** The bytes that are not zero, the highest first, as UTF-8. */
     CHARACTERS
   }
 
@@ -36,11 +39,13 @@ public record NumberStyle(Notation notation, boolean signAlways, String mark, in
       case SINGLE_FLOAT -> out.append(Float.intBitsToFloat((int) bits));
       case CHARACTER -> out.append((char) bits);
       case CHARACTERS -> {
+        var bytes = new ByteArrayOutputStream();
         for (long rest = bits; rest != 0; rest <<= 8) {
           if (rest >>> 56 != 0) {
-            out.append((char) (rest >>> 56));
+            bytes.write((int) (rest >>> 56));
           }
         }
+        out.append(bytes.toString(UTF_8));
       }
       case DECIMAL, HEX, UPPER_HEX, OCTAL, BINARY -> appendInteger(out, bits, type);
     }

@@ -53,7 +53,7 @@ public final class EncodingSpace {
     return Math.scalb(sets.share(free), within.mask().value().bitCount());
   }
 
-  /** Patterns that no instruction matches and that do not overlap, the largest found first. */
+  /** Patterns that no instruction matches, each as wide as it can be; the largest come first. */
   public List<Pattern> freeBlocks() {
     int length = leastFixedFirst.size();
     var blocks = new ArrayList<Pattern>();
@@ -65,9 +65,9 @@ public final class EncodingSpace {
       }
       for (int at : leastFixedFirst) {
         BigInteger wider = mask.clearBit(length - 1 - at);
-        mask = sets.and(setOf(wider, bits, length), taken) == Diagrams.NONE ? wider : mask;
+        mask = sets.and(setOf(wider, bits, length), used) == Diagrams.NONE ? wider : mask;
       }
-      if (sets.and(setOf(mask, bits, length), taken) != Diagrams.NONE) {
+      if (sets.and(setOf(mask, bits, length), used) != Diagrams.NONE) {
         break;
       }
       taken = sets.or(taken, setOf(mask, bits, length));
