@@ -24,6 +24,10 @@
     </dependency>
     <dependency>
       <groupId>dev.opwright</groupId>
+      <artifactId>opwright-assembler</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.opwright</groupId>
       <artifactId>opwright-emulator</artifactId>
     </dependency>
     <dependency>
@@ -33,7 +37,6 @@
     <dependency>
       <groupId>dev.opwright</groupId>
       <artifactId>opwright-readers</artifactId>
-      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>dev.opwright</groupId>

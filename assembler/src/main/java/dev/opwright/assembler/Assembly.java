@@ -16,8 +16,10 @@ import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What a build gave. If it has not {@link #succeeded}, only its findings may be asked for. */
@@ -117,9 +119,17 @@ public final class Assembly {
 
   /** The {@code !test} blocks. It needs {@link Assembler#withTests}. */
   public List<GuestTest> tests() {
+    Map<Unit, List<Program.Piece>> code =
+        program.pieces.stream()
+            .filter(it -> it.isCode() && it.fragment().section.isTest())
+            .collect(
+                Collectors.groupingBy(it -> Objects.requireNonNull(it.fragment().section.unit)));
     return program.units.stream()
         .filter(unit -> unit.kind == Unit.Kind.TEST)
-        .map(unit -> new GuestTest(program, unit, outputs().imageOf(unit)))
+        .map(
+            unit ->
+                new GuestTest(
+                    program, unit, outputs().imageOf(unit), code.getOrDefault(unit, List.of())))
         .toList();
   }
 }

@@ -8,11 +8,13 @@ import dev.opwright.assembler.program.Program;
 import dev.opwright.assembler.program.Unit;
 import dev.opwright.assembler.program.Values;
 import dev.opwright.assembler.text.Text;
+import dev.opwright.diagnostics.Code;
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Span;
 import dev.opwright.images.Image;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -37,7 +39,10 @@ public final class GuestTest {
   private final Image code;
   private final Map<Long, Probe> probes = new HashMap<>();
 
-  GuestTest(Program program, Unit unit, Image code) {
+  private final Map<Long, Text> lines = new HashMap<>();
+
+  GuestTest(Program program, Unit unit, Image code, List<Program.Piece> own) {
+    own.forEach(piece -> lines.put(piece.fragment().addressAt(piece.from()), piece.place()));
     this.program = program;
     this.unit = unit;
     this.code = code;
@@ -66,18 +71,14 @@ public final class GuestTest {
     return Collections.unmodifiableSet(probes.keySet());
   }
 
-  /** A finding at the line of the test's own code that holds an address, or else at its opening. */
-  public Diagnostic.AtPlace findingAt(
-      long address, dev.opwright.diagnostics.Code kind, String message) {
-    Text place = unit.opening;
-    for (Program.Piece piece : program.pieces) {
-      if (piece.isCode()
-          && piece.fragment().section.unit == unit
-          && piece.fragment().addressAt(piece.from()) <= address) {
-        place = piece.place();
-      }
-    }
-    return place.finding(kind, message);
+  /** The addresses of its own instructions. */
+  public List<Long> instructions() {
+    return List.copyOf(lines.keySet());
+  }
+
+  /** A finding at the line of the test's own code that is at an address, or else at its opening. */
+  public Diagnostic.AtPlace findingAt(long address, Code kind, String message) {
+    return lines.getOrDefault(address, unit.opening).finding(kind, message);
   }
 
   public Step perform(long stop, MachineState machine) {

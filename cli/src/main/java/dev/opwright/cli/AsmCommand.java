@@ -1,17 +1,11 @@
 package dev.opwright.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.opwright.assembler.Assembly;
 import dev.opwright.assembler.Project;
-import dev.opwright.diagnostics.Refusal;
-import dev.opwright.images.Image;
 import dev.opwright.images.ImageFormat;
-import dev.opwright.images.OutputFile;
 import dev.opwright.images.Symbol;
 import dev.opwright.images.WriteOptions;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -83,11 +77,8 @@ final class AsmCommand extends Subcommand {
       hidden = true)
   boolean noLogo;
 
-  /** What is to be written. Nothing is until all of it is ready. */
-  private record Output(Path file, byte[] contents, boolean executable) {}
-
   @Override
-  int run(Terminal terminal) throws IOException {
+  int run(Terminal terminal) {
     Project project = options.project(given);
     List<Path> sources = AssemblerOptions.sources(given, project);
     ImageFormat format =
@@ -103,84 +94,45 @@ final class AsmCommand extends Subcommand {
     if (!assembly.succeeded()) {
       return FINDINGS;
     }
-    var outputs = new ArrayList<Output>();
-    for (Assembly.File file : assembly.files()) {
-      Path path = Path.of(file.name());
-      outputs.add(
-          file.raw()
-              ? new Output(path, ImageFormat.BIN.encode(file.image(), WriteOptions.DEFAULT), false)
-              : image(path, file.image(), format, layout.forFile(path, project, false)));
-    }
-    Path main = either(output, project, "output").orElse(null);
-    if (main != null) {
-      outputs.removeIf(
-          it ->
-              isSame(it.file, main)
-                  && assembly.files().stream()
-                      .anyMatch(file -> file.raw() && Path.of(file.name()).equals(it.file)));
-      outputs.add(image(main, assembly.image(), format, layout.forFile(main, project, true)));
-    }
-    listingFile.ifPresent(file -> outputs.add(text(file, assembly.listing())));
+    var outputs = new OutputSet();
+    listingFile.ifPresent(file -> outputs.add(file, assembly.listing()));
     either(symbols, project, "symbols")
-        .ifPresent(file -> outputs.add(text(file, lines(assembly.symbols().stream()))));
+        .ifPresent(file -> outputs.add(file, lines(assembly.symbols().stream())));
     either(exports, project, "export-labels")
         .ifPresent(
-            file ->
-                outputs.add(text(file, lines(assembly.symbols().stream().filter(Symbol::global)))));
-    either(map, project, "map").ifPresent(file -> outputs.add(text(file, assembly.map())));
-    if (outputs.isEmpty()) {
-      throw new Misuse(
-          "no output file is named", "add -o, or set `output` in " + Project.FILE_NAME);
-    }
-    write(
-        outputs,
-        Stream.concat(sources.stream(), assembly.includedFiles().stream()).toList(),
-        terminal);
-    return SUCCESS;
-  }
-
-  private void write(List<Output> outputs, List<Path> inputs, Terminal terminal) {
-    for (Output one : outputs) {
-      if (Stream.concat(
-              inputs.stream(),
-              Stream.ofNullable(options.isa).map(Path::of).filter(Files::isRegularFile))
-          .anyMatch(input -> isSame(input, one.file))) {
-        throw new Misuse("the output would replace the source " + one.file, "name another file");
-      } else if (outputs.stream().filter(other -> isSame(other.file, one.file)).count() > 1) {
-        throw new Misuse("two outputs would go to " + one.file, "name another file");
+            file -> outputs.add(file, lines(assembly.symbols().stream().filter(Symbol::global))));
+    either(map, project, "map").ifPresent(file -> outputs.add(file, assembly.map()));
+    Path main = either(output, project, "output").orElse(null);
+    boolean executable = format == ImageFormat.ELF;
+    for (Assembly.File file : assembly.files()) {
+      Path path = Path.of(file.name());
+      if (!file.raw()) {
+        outputs.add(
+            path, format.encode(file.image(), layout.forFile(path, project, false)), executable);
+      } else if (main == null || !OutputSet.isSame(main, path)) {
+        outputs.add(path, ImageFormat.BIN.encode(file.image(), WriteOptions.DEFAULT), false);
       }
     }
     // The main output goes last, so that it stays as it was if another file cannot be written.
-    outputs.sort(Comparator.comparing(one -> one.file.equals(output)));
-    for (Output one : outputs) {
-      OutputFile.write(one.file, one.contents, one.executable);
-      if (verbose) {
-        terminal.err().println(one.file + ": " + one.contents.length + " bytes");
-      }
+    if (main != null) {
+      outputs.add(
+          main, format.encode(assembly.image(), layout.forFile(main, project, true)), executable);
+    } else if (outputs.all().isEmpty()) {
+      throw new Misuse(
+          "no output file is named", "add -o, or set `output` in " + Project.FILE_NAME);
     }
-  }
-
-  /** Devices such as /dev/stdout may take several outputs. */
-  private static boolean isSame(Path one, Path other) {
-    try {
-      return Files.exists(one) && Files.exists(other)
-          ? Files.isRegularFile(one) && !one.startsWith("/dev") && Files.isSameFile(one, other)
-          : one.toAbsolutePath().normalize().equals(other.toAbsolutePath().normalize());
-    } catch (IOException e) {
-      throw Refusal.cannot("write", other, e);
+    outputs.write(options.inputs(sources, assembly));
+    if (verbose) {
+      outputs
+          .all()
+          .forEach(
+              it -> terminal.err().println(it.file() + ": " + it.contents().length + " bytes"));
     }
+    return SUCCESS;
   }
 
   private static Optional<Path> either(@Nullable Path option, Project project, String key) {
     return option != null ? Optional.of(option) : project.path(key);
-  }
-
-  private static Output image(Path file, Image image, ImageFormat format, WriteOptions options) {
-    return new Output(file, format.encode(image, options), format == ImageFormat.ELF);
-  }
-
-  private static Output text(Path file, String text) {
-    return new Output(file, text.getBytes(UTF_8), false);
   }
 
   /** Lines that another source can include. */

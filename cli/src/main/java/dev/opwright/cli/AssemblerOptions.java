@@ -2,6 +2,7 @@ package dev.opwright.cli;
 
 import dev.opwright.assembler.AsmCode;
 import dev.opwright.assembler.Assembler;
+import dev.opwright.assembler.Assembly;
 import dev.opwright.assembler.Dialect;
 import dev.opwright.assembler.Project;
 import dev.opwright.diagnostics.Diagnostic;
@@ -111,6 +112,15 @@ final class AssemblerOptions {
           "no source file is named", "name one, or set `sources` in " + Project.FILE_NAME);
     }
     return sources;
+  }
+
+  /** Every file that a build has read. */
+  List<Path> inputs(List<Path> sources, Assembly assembly) {
+    var inputs = new ArrayList<>(sources);
+    inputs.addAll(assembly.includedFiles());
+    assembly.processor().description().sources().forEach(it -> inputs.add(Path.of(it.name())));
+    inputs.add(projectFile != null ? projectFile : Path.of(Project.FILE_NAME));
+    return inputs;
   }
 
   Assembler assembler(Project project) {

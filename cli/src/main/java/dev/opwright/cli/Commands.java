@@ -10,6 +10,7 @@ final class Commands {
           new Entry("check", "CheckCommand"),
           new Entry("asm", "AsmCommand"),
           new Entry("dis", "DisCommand"),
+          new Entry("test", "TestCommand"),
           new Entry("explain", "ExplainCommand"),
           new Entry("verify", "VerifyCommand"),
           new Entry("gen", "GenCommand"),

@@ -234,8 +234,13 @@ final class Definitions {
             name.place
                 .finding(AsmCode.DUPLICATE, "`" + name.text + "` is defined twice")
                 .with(other.place.span(), "first defined here"));
-      } else if (other == null || other.weak && !name.weak) {
+      } else if (other == null) {
         shared.outer = name;
+      } else {
+        Name loser = name.weak ? name : other;
+        shared.outer = name.weak ? other : name;
+        loser.definition = null;
+        loser.outer = shared;
       }
     }
   }

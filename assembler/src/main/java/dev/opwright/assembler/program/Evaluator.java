@@ -228,6 +228,7 @@ public final class Evaluator {
   private long valueOf(Name written) {
     Name name = written.definition != null ? written : meaningOf(written);
     Expression definition = name.definition;
+    tentative |= name.weak && !placed;
     if (definition instanceof Literal literal) {
       return literal.value();
     } else if (definition instanceof Position position) {

@@ -22,6 +22,10 @@ public final class Candidate {
   private final @Nullable Form form;
   private final @Nullable Alias alias;
   private final int shortest;
+
+  /** Its place in the description, with all aliases after the instructions. */
+  final int rank;
+
   final long[] named;
 
   /** For each slot, where its name starts in the text, or -1 if it is a number. */
@@ -33,12 +37,14 @@ public final class Candidate {
       @Nullable Form form,
       @Nullable Alias alias,
       int shortest,
+      int rank,
       long[] named,
       int[] namedAt,
       List<Target> targets) {
     this.form = form;
     this.alias = alias;
     this.shortest = shortest;
+    this.rank = rank;
     this.named = named;
     this.namedAt = namedAt;
     this.targets = targets;

@@ -78,7 +78,13 @@ final class CandidateBuilder {
     int shortest =
         form != null ? form.length() : Objects.requireNonNull(alias).lines().size() * unitBytes;
     return new Candidate(
-        form, alias, shortest, Arrays.copyOf(named, slots), namedAt, Arrays.asList(targets));
+        form,
+        alias,
+        shortest,
+        ((Leaf.Template) whole.reading.leaf()).index(),
+        Arrays.copyOf(named, slots),
+        namedAt,
+        Arrays.asList(targets));
   }
 
   /** Gives operands their slots, depth first; a repeat goes over the same slots again. */

@@ -25,7 +25,7 @@ public final class Matcher {
   private static final int MAX_CANDIDATES = 256;
 
   private static final Comparator<Candidate> SHORTEST_FIRST =
-      Comparator.comparingInt(Candidate::shortest);
+      (a, b) -> a.shortest() != b.shortest() ? a.shortest() - b.shortest() : a.rank - b.rank;
 
   private final SyntaxTrie trie;
   private final Forms forms;
@@ -268,12 +268,7 @@ public final class Matcher {
         arguments = builder.arguments();
       }
       if (candidates.size() < MAX_CANDIDATES && (candidates.isEmpty() || builder.fits(arguments))) {
-        // Forms go before aliases, so that among equals the real instruction wins.
-        int at = candidates.size();
-        while (at > 0 && candidate.form() != null && candidates.get(at - 1).form() == null) {
-          at--;
-        }
-        candidates.add(at, candidate);
+        candidates.add(candidate);
       }
     }
   }

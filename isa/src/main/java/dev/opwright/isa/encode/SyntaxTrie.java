@@ -108,11 +108,13 @@ final class SyntaxTrie {
     this.instructions = instructions;
     this.aliases = aliases;
     addRule(root, instructions);
+    int rank = instructions.variants().size();
     for (Alias alias : aliases) {
+      rank++;
       for (Spelling spelling : alias.spellings()) {
         var holes = new ArrayList<Integer>();
         Node end = addTemplate(root, spelling, alias.slots(), holes);
-        end.leaves.add(new Leaf.Template(0, 0, alias, alias.slots(), holes, spelling.option()));
+        end.leaves.add(new Leaf.Template(rank, 0, alias, alias.slots(), holes, spelling.option()));
       }
     }
     shared.clear();
