@@ -1,11 +1,8 @@
 package dev.opwright.backend;
-import dev.opwright.images.Image;
 
 import dev.opwright.assembler.Assembler;
 import dev.opwright.assembler.Assembly;
 import dev.opwright.assembler.Dialect;
-import dev.opwright.images.ImageFormat;
-import dev.opwright.diagnostics.Source;
 import dev.opwright.backend.derive.Target;
 import dev.opwright.backend.lower.Signatures;
 import dev.opwright.backend.platform.LinuxPlatform;
@@ -13,9 +10,12 @@ import dev.opwright.backend.platform.Platform;
 import dev.opwright.backend.select.Selector;
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Refusal;
+import dev.opwright.diagnostics.Source;
 import dev.opwright.il.Function;
 import dev.opwright.il.Program;
 import dev.opwright.il.opt.Optimizer;
+import dev.opwright.images.Image;
+import dev.opwright.images.ImageFormat;
 import dev.opwright.isa.Processor;
 import java.util.List;
 
@@ -86,9 +86,10 @@ public final class Backend {
   }
 
   /**
-   * The assembly of a whole program, with its start-up code and the runtime routines that it uses.
+   * The assembly of a program, with the runtime routines that it uses, and with start-up code if it
+   * has a {@code main}.
    *
-   * @param program checked and linked; only the host's primitives may be undefined
+   * @param program checked and linked; what is undefined is left to the assembler or to a linker
    * @throws Refusal if it does not suit the processor, or does not fit
    */
   public String compile(Program program, boolean optimize) {

@@ -24,7 +24,6 @@ import dev.opwright.il.Data;
 import dev.opwright.il.Definition;
 import dev.opwright.il.Function;
 import dev.opwright.il.FunctionBuilder;
-import dev.opwright.il.IlCode;
 import dev.opwright.il.Instruction;
 import dev.opwright.il.Jump;
 import dev.opwright.il.Linkage;
@@ -65,6 +64,7 @@ final class Compilation implements Linking {
   private final Deque<String> pending = new ArrayDeque<>();
   private final List<Line> lines = new ArrayList<>();
   private final List<Data> data = new ArrayList<>();
+  private final List<String> exported;
   private final long codeLimit;
   private final long dataLimit;
 
@@ -90,6 +90,11 @@ final class Compilation implements Linking {
     program
         .definitions()
         .forEach(it -> definitions.put(apart.apply(it.name()), Optional.of(it.rename(apart))));
+    exported =
+        program.definitions().stream()
+            .filter(it -> it.linkage().exported())
+            .map(it -> apart.apply(it.name()))
+            .toList();
     // Several rounds, since a function that reports an error often stops through another.
     for (int round = 0; round < 3; round++) {
       program.functions().stream()
@@ -111,8 +116,14 @@ final class Compilation implements Linking {
                                 && neverReturns(callee.name())));
   }
 
+  /** Without a {@code main}, it is a library: all that is exported, and no start-up code. */
   String assembly(Processor processor) {
-    add(FunctionLowering.entry(ENTRY, platform.stackTop(), selector, this));
+    boolean starts = exported.contains("main");
+    if (starts) {
+      add(FunctionLowering.entry(ENTRY, platform.stackTop(), selector, this));
+    } else {
+      exported.forEach(this::reach);
+    }
     compilePending();
     if (!target.sharesMemory()) {
       add(FunctionLowering.lower(filling(), selector, this));
@@ -125,7 +136,9 @@ final class Compilation implements Linking {
     if (platform instanceof BarePlatform && platform.origin() != 0) {
       out.append("\t.org 0x").append(Long.toHexString(platform.origin())).append('\n');
     }
-    out.append("\t.globl ").append(ENTRY).append('\n');
+    for (String name : starts ? List.of(ENTRY) : exported) {
+      out.append("\t.globl ").append(labels.of(name)).append('\n');
+    }
     code.forEach(new CodeText(labels, out)::write);
     var text = new DataText(target, this, labels, out);
     if (target.sharesMemory()) {
@@ -144,13 +157,7 @@ final class Compilation implements Linking {
           data.add(found);
           found.forEachReference(this::reach);
         }
-        case null ->
-            throw new Refusal(
-                name.equals("main")
-                    ? Diagnostic.ofBuild(BackendCode.NO_MAIN, "there is nothing to run")
-                        .withHelp("name a program MODULE, or IL that exports $main")
-                    : Diagnostic.ofBuild(
-                        IlCode.UNDEFINED_SYMBOL, "`$" + name + "` is not defined"));
+        case null -> {} // Another source is to define it.
       }
     }
   }

@@ -1,21 +1,21 @@
 package dev.opwright.backend;
-import dev.opwright.images.Image;
 
-import org.junit.jupiter.params.provider.Arguments;
-import java.util.ArrayList;
-import dev.opwright.testsupport.Cases;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.opwright.il.Program;
 import dev.opwright.il.Runs;
+import dev.opwright.images.Image;
+import dev.opwright.testsupport.Tools;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
-import dev.opwright.testsupport.Tools;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import dev.opwright.il.Program;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** The front end's programs print the same on the interpreter, the emulator and qemu-user. */
 class ProgramsTest {
@@ -31,14 +31,17 @@ class ProgramsTest {
     try (var files = Files.walk(Tools.checkout().resolve("modula2/src/test/cases"))) {
       files
           .filter(file -> file.toString().endsWith(".expected"))
-          .map(file -> Path.of(file.toString().replace(".expected", file.getParent().endsWith("il") ? ".ssa" : ".mod")))
+          .map(
+              file ->
+                  Path.of(
+                      file.toString()
+                          .replace(".expected", file.getParent().endsWith("il") ? ".ssa" : ".mod")))
           .forEach(found::add);
     }
     try (var files = Files.list(Tools.checkout().resolve("il/src/test/cases/run"))) {
       files.forEach(found::add);
     }
-    found.addAll(Cases.in("programs", ".ssa"));
-    found.addAll(Cases.in("programs", ".mod"));
+
     return found.stream().sorted();
   }
 

@@ -1,11 +1,13 @@
 package dev.opwright.cli;
 
+import dev.opwright.backend.Backend;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.tree.TreeText;
 import dev.opwright.isa.verify.DescriptionChecks;
 import dev.opwright.passes.Observer;
 import dev.opwright.readers.Descriptions;
 import dev.opwright.readers.Locator;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -42,6 +44,11 @@ final class CheckCommand extends Subcommand {
     terminal
         .out()
         .println(processor.description().name() + ": " + variants + " instructions, no errors");
+    if (!processor.description().state().registers().isEmpty()) {
+      List<String> lacks = Backend.lacks(processor);
+      terminal.out().println(lacks.isEmpty() ? "compiler: ready" : "compiler: not ready");
+      lacks.forEach(lack -> terminal.out().println("  " + lack));
+    }
     return SUCCESS;
   }
 }

@@ -1,14 +1,19 @@
 package dev.opwright.cli;
 
+import dev.opwright.assembler.Project;
+import dev.opwright.emulator.hosts.HostKind;
 import dev.opwright.il.Printer;
 import dev.opwright.il.opt.Optimizer;
+import dev.opwright.images.ImageFormat;
 import dev.opwright.images.OutputFile;
 import dev.opwright.modula2.ProgramCompiler;
+import dev.opwright.readers.Descriptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -17,10 +22,11 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     description = "Compiles Modula-2 and QBE IL.",
-    footer = "%nExample:%n  opwright compile examples/modula2/Hello.mod --emit il -o hello.ssa")
+    footer = "%nExample:%n  opwright compile --isa rv32im examples/modula2/Hello.mod -o hello")
 final class CompileCommand extends Subcommand {
   enum Emit {
-    IL
+    IL,
+    ASM
   }
 
   @Parameters(
@@ -30,13 +36,35 @@ final class CompileCommand extends Subcommand {
   List<Path> sources = new ArrayList<>();
 
   @Option(
+      names = "--isa",
+      paramLabel = "ISA",
+      description =
+          "A bundled processor's name, or the path of a description. Without it, IL is written.")
+  @Nullable String isa;
+
+  @Option(
       names = {"-o", "--output"},
       paramLabel = "OUT",
-      description = "The file to write; without it, standard output.")
+      description = "The file to write; without it, text goes to standard output.")
   @Nullable Path output;
 
-  @Option(names = "--emit", paramLabel = "il", description = "Writes the whole program as QBE IL.")
-  Emit emit = Emit.IL;
+  @Option(
+      names = "--emit",
+      paramLabel = "il|asm",
+      description = "Writes the whole program as QBE IL or as assembly.")
+  @Nullable Emit emit;
+
+  @Option(
+      names = "--format",
+      paramLabel = "F",
+      description = "As for asm; by default elf for Linux, and otherwise bin.")
+  @Nullable ImageFormat format;
+
+  @Option(
+      names = "--host",
+      paramLabel = "linux|bare",
+      description = "What the program runs on; linux if the description knows it.")
+  @Nullable HostKind host;
 
   @Option(
       names = {"-O", "--optimize"},
@@ -44,27 +72,56 @@ final class CompileCommand extends Subcommand {
   boolean optimize;
 
   @Mixin SourceOptions language = new SourceOptions();
+  @Mixin LayoutOptions layout = new LayoutOptions();
 
   @Override
   int run(Terminal terminal) throws IOException {
-    for (Path source : sources) {
+    for (Path source :
+        Stream.concat(sources.stream(), Stream.ofNullable(isa).map(Path::of)).toList()) {
       if (output != null
-          && Files.exists(output)
+          && Files.isRegularFile(output)
           && Files.exists(source)
           && Files.isSameFile(source, output)) {
         throw new Misuse("the output would replace the source " + source, "name another file");
       }
     }
-    ProgramCompiler.compilePart(sources, language.forInterpreter(), terminal.diagnostics())
-        .map(program -> Printer.print(optimize ? Optimizer.optimize(program) : program))
-        .ifPresent(
-            text -> {
-              if (output == null) {
-                terminal.out().print(text);
-              } else {
-                OutputFile.write(output, text);
-              }
-            });
+    if (isa == null && (emit == Emit.ASM || format != null || host != null)) {
+      throw new Misuse("no processor is named", "add --isa");
+    }
+    NativeBuild build =
+        isa == null ? null : NativeBuild.of(Descriptions.load(isa), host, language, terminal);
+    if (build == null || emit == Emit.IL) {
+      ProgramCompiler.compilePart(
+              sources,
+              build == null ? language.forInterpreter() : build.options(),
+              terminal.diagnostics())
+          .map(program -> Printer.print(optimize ? Optimizer.optimize(program) : program))
+          .ifPresent(text -> write(text, terminal));
+    } else if (emit == Emit.ASM) {
+      build.assembly(sources).ifPresent(text -> write(text, terminal));
+    } else {
+      writeImage(build);
+    }
     return SUCCESS;
+  }
+
+  private void write(String text, Terminal terminal) {
+    if (output == null) {
+      terminal.out().print(text);
+    } else {
+      OutputFile.write(output, text);
+    }
+  }
+
+  private void writeImage(NativeBuild build) {
+    Path file = output;
+    if (file == null) {
+      throw new Misuse("no output file is named", "add -o, or --emit asm");
+    }
+    ImageFormat chosen = format != null ? format : build.backend().usualFormat();
+    build
+        .image(sources, chosen)
+        .map(image -> chosen.encode(image, layout.forFile(file, Project.NONE, true)))
+        .ifPresent(bytes -> OutputFile.write(file, bytes, chosen == ImageFormat.ELF));
   }
 }

@@ -17,6 +17,15 @@ import java.util.stream.Stream;
 /** What {@code run} does with no processor: compiles a source to IL and interprets that. */
 record InterpretedRun(
     Path file, CompilerOptions options, List<String> arguments, long maxSteps, boolean stats) {
+  static void requireMain(Program program, Path file) {
+    if (program.functions().stream()
+        .noneMatch(it -> it.name().equals("main") && it.linkage().exported())) {
+      throw new Refusal(
+          Diagnostic.ofBuild(Modula2Code.BAD_PROGRAM, file + " has nothing to run")
+              .withHelp("name a program MODULE, or IL that exports $main"));
+    }
+  }
+
   /** Gives the guest's exit status. The guest may open files below the working folder. */
   int run(Terminal terminal) {
     Optional<Program> compiled =
@@ -24,11 +33,7 @@ record InterpretedRun(
     if (compiled.isEmpty()) {
       return Subcommand.FINDINGS;
     }
-    if (compiled.get().functions().stream().noneMatch(function -> function.name().equals("main"))) {
-      throw new Refusal(
-          Diagnostic.ofBuild(Modula2Code.BAD_PROGRAM, file + " has nothing to run")
-              .withHelp("name a program MODULE, or IL that exports $main"));
-    }
+    requireMain(compiled.get(), file);
     terminal.showFindings();
     List<String> argv = Stream.concat(Stream.of(file.toString()), arguments.stream()).toList();
     var host =

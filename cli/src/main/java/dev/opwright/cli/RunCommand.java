@@ -48,8 +48,10 @@ final class RunCommand extends Subcommand {
     }
     if (isa != null) {
       List<String> argv = Stream.concat(Stream.of(file.toString()), arguments.stream()).toList();
-      return new EmulatedRun(Descriptions.load(isa), emulator, argv, maxSteps, stats)
-          .runFile(file, terminal);
+      var run = new EmulatedRun(Descriptions.load(isa), emulator, argv, maxSteps, stats);
+      return ProgramCompiler.accepts(file)
+          ? NativeBuild.run(run, file, language, terminal)
+          : run.runFile(file, terminal);
     }
     if (!ProgramCompiler.accepts(file)) {
       throw new Misuse(file + " is neither Modula-2 nor IL", "name its processor with --isa");

@@ -18,6 +18,9 @@ final class SourceOptions {
   @Option(names = "--no-checks", description = "Leaves out Modula-2's run-time checks.")
   boolean noChecks;
 
+  @Option(names = "--no-optimize", description = "Compiles for a processor without optimising.")
+  boolean noOptimize;
+
   @Option(
       names = "--word-bits",
       paramLabel = "16|32|64",

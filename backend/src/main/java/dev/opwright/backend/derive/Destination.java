@@ -86,6 +86,6 @@ public record Destination(
       text += (spelling.bias < 0 ? " + " : " - ") + Math.abs(spelling.bias);
     }
     return Immediate.text(
-        number, spelling.shift == 0 ? text : "(" + text + ") >> " + spelling.shift);
+        number, spelling.shift == 0 ? text : "(" + text + ") / " + (1L << spelling.shift));
   }
 }

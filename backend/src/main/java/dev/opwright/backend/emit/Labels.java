@@ -18,13 +18,13 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 
-/** Spells symbols in assembly: as plain names that no template could take for something else. */
+/** Spells symbols in assembly, in quotes where a template could take one for a word of its own. */
 public final class Labels {
   private static final int SAMPLES = 64;
 
   private final Description description;
-  private final Set<String> words = new HashSet<>(List.of("_end", "__bss_start"));
-  private final Set<String> taken = new HashSet<>();
+  private final Set<String> words = new HashSet<>();
+  private final Set<String> taken = new HashSet<>(List.of("_end", "__bss_start"));
   private final Map<String, String> spellings = new HashMap<>();
   private final Map<List<Symbol.Cut>, Optional<String>> modifiers = new HashMap<>();
 
@@ -54,19 +54,19 @@ public final class Labels {
   }
 
   /** A symbol's name. The compiler's own labels, which start with {@code .L}, stay as they are. */
-  String of(String symbol) {
+  public String of(String symbol) {
     return symbol.startsWith(".L") ? symbol : spellings.computeIfAbsent(symbol, this::spell);
   }
 
   private String spell(String symbol) {
-    String plain = symbol.replaceAll("[^\\w.]", "_").replaceFirst("^(?![A-Za-z_])", "_");
-    String name = plain;
-    for (int count = 1;
-        words.contains(name.toLowerCase(Locale.ROOT)) || !taken.add(name);
-        count++) {
-      name = plain + "_" + count;
+    String safe = symbol.replaceAll("[^\\w.$]", "_").replaceFirst("^(?![A-Za-z_])", "_");
+    String name = safe;
+    for (int count = 1; !taken.add(name); count++) {
+      name = safe + "_" + count;
     }
-    return name;
+    return name.contains("$") || words.contains(name.toLowerCase(Locale.ROOT))
+        ? '"' + name + '"'
+        : name;
   }
 
   /** An address or a part of one, by the description's own modifier if it has one for that. */

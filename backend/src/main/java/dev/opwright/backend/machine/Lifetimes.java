@@ -130,7 +130,9 @@ final class Lifetimes {
         for (int register = 0; register < Abi.LIMIT; register++) {
           close(register, position + 1);
         }
-        if (call.through() != null && call.through().pattern().writesEarly()) {
+        if (call.through() != null
+            && call.through().pattern().writesEarly()
+            && abi.link() != Abi.NONE) {
           add(abi.link(), position, position + 1);
         }
       } else if (code.result() != Abi.NONE) {

@@ -17,7 +17,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Function;
 
 /**
@@ -49,8 +48,8 @@ public final class Relaxation {
       changed = false;
       for (Line line : lines) {
         if (line instanceof Transfer transfer
-            && !reaches(
-                transfer, address, Objects.requireNonNull(addresses.get(transfer.label())))) {
+            && !(addresses.get(transfer.label()) instanceof Long goal
+                && reaches(transfer, address, goal))) {
           lengthen(transfer, next);
           changed = true;
         } else {
