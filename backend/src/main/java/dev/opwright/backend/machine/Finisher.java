@@ -58,14 +58,17 @@ public final class Finisher {
   }
 
   public List<Line> finish(WordFunction function) {
-    List<Line> lines = finish(function, Abi.NONE);
-    // Any branch may yet grow by two jumps.
-    long cells =
-        lines.stream()
-            .mapToLong(line -> line.cells() * (line instanceof Line.Transfer ? 4L : 1L))
-            .sum();
-    if (cells <= jumpRadius) {
-      return lines;
+    // A function that looks too long is not tried without a register for far jumps.
+    if (function.blocks().stream().mapToLong(block -> block.body().size() + 4L).sum() * 3
+        <= jumpRadius) {
+      List<Line> lines = finish(function, Abi.NONE);
+      // Any branch may yet grow by two jumps.
+      if (lines.stream()
+              .mapToLong(line -> line.cells() * (line instanceof Line.Transfer ? 4L : 1L))
+              .sum()
+          <= jumpRadius) {
+        return lines;
+      }
     }
     boolean linkServes = Abi.holds(target.allocatable(), abi.link());
     return finish(

@@ -32,6 +32,7 @@ final class Frame {
   private final long pushed;
   private final int spare;
   private final long size;
+  private final long firstSave;
 
   /** The part that the stack pointer passes after the registers are saved. */
   private final long secondStep;
@@ -48,12 +49,14 @@ final class Frame {
     findSaves(changed);
     long whole = lower + upper() == 0 ? 0 : aligned(lower + upper());
     if (whole == 0 || isNear(whole)) {
+      firstSave = lower;
       size = whole;
       secondStep = 0;
     } else {
       if (scratch() == Abi.NONE) {
         saves.add(abi.saved().getFirst());
       }
+      firstSave = target.stackBias();
       secondStep = Bits.alignUp(lower, abi.alignment());
       size = secondStep + aligned(upper() + target.stackBias());
     }
@@ -181,8 +184,7 @@ final class Frame {
   }
 
   private long placeOf(int save) {
-    return (secondStep == 0 && size > 0 && isNear(size) ? lower : target.stackBias())
-        + (long) save * abi.bytes();
+    return firstSave + (long) save * abi.bytes();
   }
 
   private Node store(int register, long offset) {

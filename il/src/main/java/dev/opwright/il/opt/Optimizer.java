@@ -7,15 +7,19 @@ import dev.opwright.il.Type;
 import dev.opwright.passes.Observer;
 import dev.opwright.passes.Pass;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 
 /**
  * The pipeline. In what it gives, every function is SSA, its blocks are reachable and in reverse
  * postorder, and a long temporary stands for a word only as the operand of a {@code copy}.
  */
 public final class Optimizer {
+  /** A function with more instructions than this goes without threading and the loop passes. */
+  private static final int HUGE = 20_000;
+
   private Optimizer() {}
 
   /** Optimises a checked program. Local definitions that nothing mentions any more are dropped. */
@@ -62,16 +66,22 @@ public final class Optimizer {
                 deadCode,
                 branches));
 
-    var optimized = new HashMap<String, Definition>();
+    var halfway = new ArrayList<Function>();
     for (Function source : CallGraph.calleesFirst(program)) {
       Function plain = early.run(source, observer);
       Function inlined = pass("inlining", inliner::expandCalls).run(plain, observer);
       Function function = inlined == plain ? plain : afterInlining.run(inlined, observer);
-      function = function.blocks().size() == 1 ? function : paths.run(function, observer);
+      boolean threads = function.blocks().size() > 1 && function.size() <= HUGE;
+      function = threads ? paths.run(function, observer) : function;
       inliner.offer(function);
-      function = LoopShapes.hasCycle(function) ? loops.run(function, observer) : function;
-      optimized.put(source.name(), late.run(function, observer));
+      halfway.add(function);
     }
+    // From here on no function depends on another.
+    Map<String, Definition> optimized =
+        (observer == Observer.NONE ? halfway.parallelStream() : halfway.stream())
+            .map(it -> it.size() <= HUGE && LoopShapes.hasCycle(it) ? loops.run(it, observer) : it)
+            .map(it -> late.run(it, observer))
+            .collect(Collectors.toMap(Function::name, it -> it));
     var definitions = new ArrayList<Definition>();
     for (Definition definition : program.definitions()) {
       definitions.add(optimized.getOrDefault(definition.name(), definition));
