@@ -44,6 +44,10 @@ final class BoardOptions {
       description = "Bare: raises an input line every PERIOD cycles.")
   List<String> timers = new ArrayList<>();
 
+  boolean isGiven() {
+    return !rom.isEmpty() || !ram.isEmpty() || console != null || stop != null || !timers.isEmpty();
+  }
+
   Board board(Image image) {
     var board = new Board();
     rom.forEach(text -> board.rom(range(text, image)));

@@ -1,10 +1,12 @@
 package dev.opwright.cli;
 
-import dev.opwright.diagnostics.Diagnostic;
+import dev.opwright.diagnostics.Refusal;
 import dev.opwright.emulator.EmulatorCode;
 import dev.opwright.emulator.Engine;
 import dev.opwright.emulator.Machine;
 import dev.opwright.emulator.Outcome;
+import dev.opwright.emulator.debug.GdbServer;
+import dev.opwright.emulator.debug.Profile;
 import dev.opwright.emulator.hosts.Board;
 import dev.opwright.emulator.hosts.HostKind;
 import dev.opwright.emulator.hosts.Launch;
@@ -13,14 +15,21 @@ import dev.opwright.images.Image;
 import dev.opwright.images.ImageFiles;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.state.Memory;
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** What {@code run} does with a processor: starts a machine, runs it and reports how it ended. */
 record EmulatedRun(
     Processor processor, EmulatorOptions options, List<String> argv, long maxSteps, boolean stats) {
-  private static final int LINE_WIDTH = 100;
+  /** The guest's output is shown after each slice of steps. */
+  private static final long SLICE = 50_000_000;
+
+  private static final int MAX_PORT = 0xFFFF;
 
   /** Runs a raw, HEX, S-record or ELF file. */
   int runFile(Path file, Terminal terminal) {
@@ -49,12 +58,40 @@ record EmulatedRun(
 
   /** Gives the exit status. */
   int run(Launch launch, Image image, Terminal terminal) {
+    Machine machine = start(launch, image);
+    terminal.showFindings();
+    var profile = new Profile(machine.symbols());
+    if (options.profile) {
+      machine.trace(profile);
+    }
+    long start = System.nanoTime();
+    Outcome outcome =
+        options.trace == null && options.traceFile == null
+            ? drive(machine, terminal)
+            : traced(machine, terminal);
+    long nanos = System.nanoTime() - start;
+    var report = new RunReport(machine, outcome, terminal);
+    int status = report.status(options.until != null);
+    if (stats) {
+      report.statistics(nanos);
+    }
+    if (options.profile) {
+      report.profile(profile);
+    }
+    return status;
+  }
+
+  private Machine start(Launch launch, Image image) {
     Board board = options.board.board(image);
     if (!board.isEmpty() && options.host != null && options.host != HostKind.BARE) {
       throw new Subcommand.Misuse(
           "--rom, --ram, --console, --stop and --timer need --host bare", null);
     } else if (options.maxCycles < 0) {
       throw new Subcommand.Misuse("--max-cycles cannot be negative", null);
+    } else if (options.profile && (options.trace != null || options.traceFile != null)) {
+      throw new Subcommand.Misuse("--profile and --trace cannot go together", null);
+    } else if (options.gdbPort != null && (options.gdbPort < 0 || options.gdbPort > MAX_PORT)) {
+      throw new Subcommand.Misuse("--gdb takes a port from 0 to " + MAX_PORT, null);
     } else if (image.segments().stream().allMatch(segment -> segment.size() == 0)) {
       throw EmulatorCode.BAD_IMAGE.refusal(argv.getFirst() + " holds no code", null);
     }
@@ -65,71 +102,66 @@ record EmulatedRun(
     if (options.until != null) {
       machine.intercept(BoardOptions.address(options.until, image), () -> machine.exit(0));
     }
-    terminal.showFindings();
-    long start = System.nanoTime();
-    Outcome outcome = machine.run(maxSteps, options.maxCycles);
-    long nanos = System.nanoTime() - start;
-    int status = report(machine, outcome, terminal);
-    if (stats) {
-      terminal
-          .err()
-          .printf(
-              Locale.ROOT,
-              "%d steps, %d cycles, %.3f s, %.1f million steps a second%n",
-              outcome.steps(),
-              outcome.cycles(),
-              nanos / 1e9,
-              outcome.steps() * 1e3 / nanos);
-    }
-    return status;
+    return machine;
   }
 
-  private int report(Machine machine, Outcome outcome, Terminal terminal) {
-    String where = machine.symbols().describe(machine.pc());
-    Diagnostic finding =
-        switch (outcome.reason()) {
-          case EXITED, PAUSED, BREAKPOINT -> null;
-          case FAULT -> outcome.fault();
-          case WAITING ->
-              options.until == null
-                  ? null
-                  : Diagnostic.ofBuild(
-                      EmulatorCode.STUCK, "the processor waits for ever at " + where);
-          case STEP_LIMIT ->
-              Diagnostic.ofBuild(
-                      EmulatorCode.LIMIT,
-                      "stopped after " + outcome.steps() + " steps, at " + where)
-                  .withHelp("raise --max-steps if the program needs more");
-          case CYCLE_LIMIT ->
-              Diagnostic.ofBuild(
-                      EmulatorCode.LIMIT,
-                      "stopped after " + outcome.cycles() + " cycles, at " + where)
-                  .withHelp("raise --max-cycles if the program needs more");
-        };
-    if (finding != null) {
-      terminal.diagnostics().add(finding);
+  private Outcome traced(Machine machine, Terminal terminal) {
+    Terminal.Style style = options.trace == null ? Terminal.Style.TEXT : options.trace;
+    Path file = options.traceFile;
+    if (file == null) {
+      machine.trace(
+          new TraceLog(
+              machine,
+              style,
+              line -> {
+                terminal.out().flush();
+                terminal.err().println(line);
+                if (terminal.err().checkError()) {
+                  machine.pause();
+                }
+              }));
+      return drive(machine, terminal);
     }
-    terminal.showFindings();
-    if (finding != null && !terminal.showsJson()) {
-      terminal.err().print(registers(machine));
+    try (Writer out = Files.newBufferedWriter(file)) {
+      machine.trace(new TraceLog(machine, style, line -> writeLine(out, line, file)));
+      return drive(machine, terminal);
+    } catch (IOException e) {
+      throw Refusal.cannot("write", file, e);
     }
-    return finding == null ? outcome.status() : Subcommand.FINDINGS;
   }
 
-  private static String registers(Machine machine) {
-    var text = new StringBuilder();
-    var line = new StringBuilder();
-    machine
-        .registers()
-        .forEach(
-            (name, value) -> {
-              String entry = "  " + name + "=0x" + Long.toHexString(value);
-              if (line.length() + entry.length() > LINE_WIDTH) {
-                text.append(line).append('\n');
-                line.setLength(0);
-              }
-              line.append(entry);
-            });
-    return text.append(line).append('\n').toString();
+  private static void writeLine(Writer out, String line, Path file) {
+    try {
+      out.append(line).append('\n');
+    } catch (IOException e) {
+      throw Refusal.cannot("write", file, e);
+    }
+  }
+
+  private Outcome drive(Machine machine, Terminal terminal) {
+    Outcome outcome = null;
+    if (options.gdbPort != null) {
+      outcome =
+          new GdbServer(machine, steps -> slice(machine, steps, terminal))
+              .serve(
+                  options.gdbPort,
+                  port ->
+                      terminal.err().println("waiting for GDB: target remote localhost:" + port));
+    }
+    while (outcome == null) {
+      outcome = slice(machine, SLICE, terminal);
+    }
+    return outcome;
+  }
+
+  /** Runs some steps and shows their output. Gives null if the run is not over. */
+  private @Nullable Outcome slice(Machine machine, long steps, Terminal terminal) {
+    Outcome outcome =
+        machine.run(
+            Math.min(steps, maxSteps - machine.steps()), options.maxCycles - machine.cycles());
+    terminal.out().flush();
+    return outcome.reason() == Outcome.Reason.STEP_LIMIT && outcome.steps() < maxSteps
+        ? null
+        : outcome;
   }
 }

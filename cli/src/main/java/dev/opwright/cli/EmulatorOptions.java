@@ -2,8 +2,13 @@ package dev.opwright.cli;
 
 import dev.opwright.emulator.hosts.HostKind;
 import java.nio.file.Path;
+import java.util.Map;
+import java.util.Stack;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.IParameterPreprocessor;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 
 /** The options of {@code run} that concern a described processor. */
@@ -41,5 +46,44 @@ final class EmulatorOptions {
       description = "Grants the guest the files in this folder.")
   @Nullable Path folder;
 
+  @Option(
+      names = "--trace",
+      arity = "0..1",
+      paramLabel = "text|json",
+      preprocessor = TextByDefault.class,
+      description = "Writes each step and its writes to standard error.")
+  Terminal.@Nullable Style trace;
+
+  @Option(
+      names = "--trace-file",
+      paramLabel = "FILE",
+      description = "Writes the trace to this file.")
+  @Nullable Path traceFile;
+
+  @Option(
+      names = "--profile",
+      description = "Reports cycles by symbol, and the mix of instructions.")
+  boolean profile;
+
+  @Option(
+      names = "--gdb",
+      paramLabel = "PORT",
+      description = "Waits for GDB on this port of the loopback interface.")
+  @Nullable Integer gdbPort;
+
   @Mixin BoardOptions board = new BoardOptions();
+
+  /** Keeps a bare {@code --trace} from taking the file's name as its style. */
+  static final class TextByDefault implements IParameterPreprocessor {
+    @Override
+    @SuppressWarnings("JdkObsolete") // picocli hands over a Stack.
+    public boolean preprocess(
+        Stack<String> rest, CommandSpec command, ArgSpec option, Map<String, Object> info) {
+      if (!"=".equals(info.get("separator"))
+          && (rest.isEmpty() || !rest.peek().matches("(?i)text|json"))) {
+        rest.push("text");
+      }
+      return false;
+    }
+  }
 }

@@ -1,5 +1,7 @@
 package dev.opwright.cli;
 
+import dev.opwright.assembler.Dialect;
+import dev.opwright.isa.Processor;
 import dev.opwright.modula2.ProgramCompiler;
 import dev.opwright.readers.Descriptions;
 import java.nio.file.Path;
@@ -19,7 +21,7 @@ final class RunCommand extends Subcommand {
   @Parameters(
       index = "0",
       paramLabel = "FILE",
-      description = "An image (raw, HEX, S-records, ELF), or a .mod or .ssa file.")
+      description = "An image (raw, HEX, S-records, ELF), assembly source, or a .mod or .ssa file.")
   Path file = Path.of("");
 
   @Option(
@@ -34,8 +36,23 @@ final class RunCommand extends Subcommand {
   @Option(names = "--max-steps", paramLabel = "N", description = "Stops after so many steps.")
   long maxSteps = Long.MAX_VALUE;
 
-  @Option(names = "--stats", description = "Reports the number of steps on standard error.")
+  @Option(names = "--stats", description = "Reports steps, cycles and speed on standard error.")
   boolean stats;
+
+  @Option(names = "--dialect", paramLabel = "D", description = "The dialect of assembly source.")
+  @Nullable Dialect dialect;
+
+  @Option(
+      names = "--device",
+      paramLabel = "NAME",
+      description = "For assembly: a memory map and host from the description.")
+  @Nullable String device;
+
+  @Option(
+      names = {"-D", "--define"},
+      paramLabel = "NAME[=VALUE]",
+      description = "For assembly: defines a constant.")
+  List<String> defines = new ArrayList<>();
 
   @Mixin EmulatorOptions emulator = new EmulatorOptions();
 
@@ -46,9 +63,11 @@ final class RunCommand extends Subcommand {
     if (maxSteps < 0) {
       throw new Misuse("--max-steps cannot be negative", null);
     }
+    if (SourceRun.accepts(file)) {
+      return new SourceRun(file, assemblerOptions(), emulator).run(this::on, terminal);
+    }
     if (isa != null) {
-      List<String> argv = Stream.concat(Stream.of(file.toString()), arguments.stream()).toList();
-      var run = new EmulatedRun(Descriptions.load(isa), emulator, argv, maxSteps, stats);
+      EmulatedRun run = on(Descriptions.load(isa));
       return ProgramCompiler.accepts(file)
           ? NativeBuild.run(run, file, language, terminal)
           : run.runFile(file, terminal);
@@ -58,5 +77,21 @@ final class RunCommand extends Subcommand {
     }
     return new InterpretedRun(file, language.forInterpreter(), arguments, maxSteps, stats)
         .run(terminal);
+  }
+
+  private EmulatedRun on(Processor processor) {
+    List<String> argv = Stream.concat(Stream.of(file.toString()), arguments.stream()).toList();
+    return new EmulatedRun(processor, emulator, argv, maxSteps, stats);
+  }
+
+  private AssemblerOptions assemblerOptions() {
+    var options = new AssemblerOptions();
+    options.isa = isa;
+    options.dialect = dialect;
+    options.device = device;
+    options.origin = emulator.origin;
+    options.includeFolders = language.importPath;
+    options.defines = defines;
+    return options;
   }
 }

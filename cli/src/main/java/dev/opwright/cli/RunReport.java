@@ -1,0 +1,101 @@
+package dev.opwright.cli;
+
+import dev.opwright.diagnostics.Diagnostic;
+import dev.opwright.emulator.EmulatorCode;
+import dev.opwright.emulator.Machine;
+import dev.opwright.emulator.Outcome;
+import dev.opwright.emulator.debug.Profile;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/** What {@code run} says on standard error once a machine has stopped. */
+record RunReport(Machine machine, Outcome outcome, Terminal terminal) {
+  private static final int LINE_WIDTH = 100;
+  private static final int PROFILE_ROWS = 30;
+
+  /** Reports any failure, with the registers, and gives the exit status. */
+  int status(boolean hasGoal) {
+    Diagnostic finding = finding(hasGoal);
+    if (finding != null) {
+      terminal.diagnostics().add(finding);
+    }
+    terminal.showFindings();
+    if (finding != null && !terminal.showsJson()) {
+      registers();
+    }
+    return finding == null ? outcome.status() : Subcommand.FINDINGS;
+  }
+
+  private @Nullable Diagnostic finding(boolean hasGoal) {
+    return switch (outcome.reason()) {
+      case EXITED, PAUSED, BREAKPOINT -> null;
+      case FAULT -> outcome.fault();
+      case WAITING ->
+          hasGoal
+              ? Diagnostic.ofBuild(EmulatorCode.STUCK, "the processor waits for ever at " + where())
+              : null;
+      case STEP_LIMIT -> limit(outcome.steps(), "steps");
+      case CYCLE_LIMIT -> limit(outcome.cycles(), "cycles");
+    };
+  }
+
+  private String where() {
+    return machine.symbols().describe(machine.pc());
+  }
+
+  private Diagnostic limit(long count, String unit) {
+    return Diagnostic.ofBuild(
+            EmulatorCode.LIMIT, "stopped after " + count + " " + unit + ", at " + where())
+        .withHelp("raise --max-" + unit + " if the program needs more");
+  }
+
+  private void registers() {
+    var line = new StringBuilder();
+    machine
+        .registers()
+        .forEach(
+            (name, value) -> {
+              String entry = "  " + name + "=0x" + Long.toHexString(value);
+              if (line.length() + entry.length() > LINE_WIDTH) {
+                terminal.err().println(line);
+                line.setLength(0);
+              }
+              line.append(entry);
+            });
+    terminal.err().println(line);
+  }
+
+  void statistics(long nanos) {
+    print("%d steps%n%d cycles%n", outcome.steps(), outcome.cycles());
+    print("%.3f s, %.1f million steps a second%n", nanos / 1e9, outcome.steps() * 1e3 / nanos);
+    double translated =
+        100.0 * machine.internals().translatedSteps() / Math.max(1, outcome.steps());
+    print(
+        "%.1f%% of the steps in %d translated regions%n",
+        translated, machine.internals().regions());
+  }
+
+  void profile(Profile profile) {
+    table("symbol", profile.bySymbol(), Profile.Row::cycles);
+    table("instruction", profile.byMnemonic(), Profile.Row::steps);
+  }
+
+  private void table(String title, List<Profile.Row> rows, ToLongFunction<Profile.Row> weight) {
+    double total = Math.max(1, rows.stream().mapToLong(weight).sum());
+    print("%n%7s %14s %14s  %s%n", "share", "cycles", "steps", title);
+    for (Profile.Row row : rows.subList(0, Math.min(rows.size(), PROFILE_ROWS))) {
+      print(
+          "%6.1f%% %14d %14d  %s%n",
+          100 * weight.applyAsLong(row) / total, row.cycles(), row.steps(), row.name());
+    }
+    if (rows.size() > PROFILE_ROWS) {
+      print("and %d more%n", rows.size() - PROFILE_ROWS);
+    }
+  }
+
+  private void print(String format, Object... values) {
+    terminal.err().printf(Locale.ROOT, format, values);
+  }
+}

@@ -1,0 +1,98 @@
+package dev.opwright.cli;
+
+import com.google.gson.JsonArray;
+import com.google.gson.JsonObject;
+import dev.opwright.emulator.Machine;
+import dev.opwright.emulator.Tracer;
+import dev.opwright.isa.decode.Instruction;
+import dev.opwright.isa.state.Memory;
+import dev.opwright.isa.state.Register;
+import java.math.BigInteger;
+import java.util.HexFormat;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Writes one line for each step of a machine, as text or as JSON. */
+final class TraceLog implements Tracer {
+  private final Machine machine;
+  private final boolean json;
+  private final Consumer<String> lines;
+  private final StringBuilder changes = new StringBuilder();
+  private JsonArray writes = new JsonArray();
+
+  TraceLog(Machine machine, Terminal.Style style, Consumer<String> lines) {
+    this.machine = machine;
+    this.json = style == Terminal.Style.JSON;
+    this.lines = lines;
+  }
+
+  @Override
+  public boolean seesWrites() {
+    return true;
+  }
+
+  @Override
+  public void wrote(Register register, int index, long value) {
+    String name = machine.processor().stateNames().nameOf(register, index);
+    if (json) {
+      write("register", name).addProperty("value", unsigned(value));
+    } else if (register.kind() != Register.Kind.HIDDEN) {
+      changes.append(" %s=%#x".formatted(name, value));
+    }
+  }
+
+  @Override
+  public void wrote(Memory memory, long address, int cells, long value) {
+    if (json) {
+      JsonObject write = write("memory", memory.name());
+      write.addProperty("address", unsigned(address));
+      write.addProperty("cells", cells);
+      write.addProperty("value", unsigned(value));
+    } else {
+      changes.append(" %s[%#x]=%#x".formatted(memory.name(), address, value));
+    }
+  }
+
+  private JsonObject write(String kind, String name) {
+    var write = new JsonObject();
+    write.addProperty(kind, name);
+    writes.add(write);
+    return write;
+  }
+
+  @Override
+  public void executed(long address, @Nullable Instruction instruction, long cycles) {
+    if (instruction == null) {
+      line(address, "", "unknown", cycles);
+    } else {
+      byte[] bytes = machine.memory().readBytes(address, instruction.form().cells());
+      line(address, HexFormat.of().formatHex(bytes), instruction.text(), cycles);
+    }
+  }
+
+  @Override
+  public void interrupted(long address, String name, long cycles) {
+    line(address, "", "interrupt " + name, cycles);
+  }
+
+  private void line(long address, String bytes, String text, long cycles) {
+    if (json) {
+      var line = new JsonObject();
+      line.addProperty("address", unsigned(address));
+      line.addProperty("bytes", bytes);
+      line.addProperty("text", text);
+      line.addProperty("cycles", cycles);
+      line.add("writes", writes);
+      lines.accept(line.toString());
+      writes = new JsonArray();
+    } else {
+      String where = machine.symbols().describe(address);
+      lines.accept("%-28s %-8s  %-26s%s".formatted(where, bytes, text, changes).stripTrailing());
+      changes.setLength(0);
+    }
+  }
+
+  private static BigInteger unsigned(long value) {
+    return new BigInteger(Long.toUnsignedString(value));
+  }
+}
