@@ -38,7 +38,7 @@ import org.openjdk.jmh.infra.Blackhole;
 @Fork(1)
 @SuppressWarnings("NullAway.Init") // JMH sets the fields.
 public class DecoderBenchmark {
-  static final int INSTRUCTIONS = 10_000;
+  static final int INSTRUCTIONS = 8_000;
 
   /** Sweeps over code with generated classes, which it is compiled with. */
   public interface Sweep {

@@ -62,7 +62,10 @@ final class ExplainCommand extends Subcommand {
   }
 
   private byte[] bytesOf(String text, Processor processor) {
-    Encoding encoding = asBytes ? null : processor.encoder().encode(text, origin, Set.of());
+    Encoding encoding =
+        asBytes || !processor.assembles()
+            ? null
+            : processor.encoder().encode(text, origin, Set.of());
     if (encoding instanceof Encoding.Bytes(byte[] bytes)) {
       return bytes;
     }

@@ -59,7 +59,9 @@ class DecodersTest {
       for (Path file : files.filter(it -> it.toString().endsWith(".class")).toList()) {
         for (var method : ClassFile.of().parse(file).methods()) {
           int size = method.findAttribute(Attributes.code()).orElseThrow().codeLength();
-          assertTrue(size <= 8000, file + " " + method.methodName() + " has " + size + " bytes");
+          assertTrue(
+              size <= 8000 || method.methodName().equalsString("<clinit>"),
+              file + " " + method.methodName() + " has " + size + " bytes");
         }
       }
     }

@@ -65,7 +65,21 @@ public final class Processor {
     return decoder;
   }
 
+  /** Whether text can be turned into bytes. The formats of an {@code .eds} file only print. */
+  public boolean assembles() {
+    return tree.formats().isEmpty();
+  }
+
   public synchronized Matcher matcher() {
+    if (!assembles()) {
+      throw new Refusal(
+          Diagnostic.ofBuild(
+                  IsaCode.DECODES_ONLY,
+                  "an .eds file says how to print instructions, not how to read them")
+              .withHelp(
+                  "use it with check, dis, gen and edigen, or describe the processor in an .isa"
+                      + " file"));
+    }
     if (matcher == null) {
       var aliases = description.assembly().aliases();
       matcher = new Matcher(description.instructions().root(), aliases, forms, layout.unitBytes());

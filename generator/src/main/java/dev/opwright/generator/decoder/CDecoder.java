@@ -67,6 +67,9 @@ public final class CDecoder {
     fields.addFirst(new Field("long", "window", oneWord ? 0 : code.windowWords()));
     values.put("fields", syntax.translate(fields(fields)));
     values.put("entry_points", syntax.translate(entryPoints));
+    String table =
+        Template.bundled("c/table.txt").fill(Map.of("rows", syntax.translate(code.table())));
+    values.put("table", code.table().isEmpty() ? "" : table);
     values.put("prototypes", syntax.prototypes());
     String definitions = syntax.definitions();
     values.put("definitions", definitions);

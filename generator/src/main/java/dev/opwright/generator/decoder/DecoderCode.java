@@ -16,6 +16,7 @@ import java.util.TreeMap;
  * @param kinds numbered from 0, which is for bytes that do not decode
  * @param keys numbered from 1; only a description with formats has any
  * @param fields further state of the decoder
+ * @param table the rows of the array that {@link FirstByte} reads; empty if there is none
  */
 record DecoderCode(
     Unit unit,
@@ -23,7 +24,8 @@ record DecoderCode(
     List<Constant> kinds,
     List<Constant> keys,
     List<Accessor> accessors,
-    List<Field> fields) {
+    List<Field> fields,
+    String table) {
 
   record Constant(String name, String comment) {}
 

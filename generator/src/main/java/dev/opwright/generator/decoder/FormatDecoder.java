@@ -48,6 +48,9 @@ record FormatDecoder(
   /** An entry of the trace has 16 bits for a key, and 16 for a text. */
   private static final int MAX_NAMES = 0xfff0;
 
+  /** The kind of an instruction that returns no text. */
+  private static final int UNNAMED = 1;
+
   /** The names under which rules store values, in the order of the rules. */
   static List<String> keysOf(DecisionTree tree) {
     return tree.rules().stream()
@@ -82,7 +85,7 @@ record FormatDecoder(
             List.of(
                 DecoderCode.UNKNOWN,
                 new Constant("UNNAMED", "An instruction that returns no text.")));
-    var kindOfText = new HashMap<String, String>();
+    var kindOfText = new HashMap<String, Integer>();
     var texts = new TreeMap<Integer, Block>();
     var kindNames = new Identifiers("UNKNOWN", "UNNAMED");
     for (Branch.Rule rule : tree.rules()) {
@@ -91,7 +94,7 @@ record FormatDecoder(
             && !kindOfText.containsKey(text)) {
           texts.put(kinds.size(), Block.of("return " + Unit.string(text) + ";"));
           kinds.add(new Constant(kindNames.unique(KindNames.constant(text)), text));
-          kindOfText.put(text, "Kind." + kinds.getLast().name());
+          kindOfText.put(text, kinds.size() - 1);
         }
       }
     }
@@ -101,14 +104,41 @@ record FormatDecoder(
               GeneratorCode.TOO_LARGE, "a decoder has at most " + MAX_NAMES + " texts or keys"));
     }
     ToIntFunction<String> keyNumber = key -> keyNumbers.getOrDefault(key, 0);
+    ToIntFunction<String> textNumber = text -> kindOfText.getOrDefault(text, 0);
     UnaryOperator<String> keyCode = key -> "Key." + keys.get(keyNumber.applyAsInt(key) - 1).name();
-    new FormatDecoder(tree, unit, keyCode, it -> kindOfText.getOrDefault(it.text(), "")).define();
+    new FormatDecoder(
+            tree, unit, keyCode, it -> "Kind." + kinds.get(textNumber.applyAsInt(it.text())).name())
+        .define();
     FormatChoice.define(tree, unit, keyCode, keyNumber);
     var signature = new Signature(State.STATIC, "String", "int kind");
     unit.defineSwitch("textOfKind", signature, "kind", texts, at -> "Kind." + kinds.get(at).name());
     var fields = new ArrayList<>(traceFields(tree));
     fields.addAll(FormatChoice.fields(tree));
-    return new DecoderCode(unit, maxBytes, kinds, keys, accessors, fields);
+    String table = FirstByte.define(tree, unit, chosen -> row(chosen, keyNumber, textNumber));
+    return new DecoderCode(unit, maxBytes, kinds, keys, accessors, fields, table);
+  }
+
+  /** What {@code record} and {@code decodeInstruction} would make of some variants. */
+  private static FirstByte.Row row(
+      List<FirstByte.Chosen> chosen,
+      ToIntFunction<String> keyNumber,
+      ToIntFunction<String> textNumber) {
+    var trace = new ArrayList<Long>();
+    int kind = UNNAMED;
+    for (FirstByte.Chosen one : chosen) {
+      long entry = (long) keyNumber.applyAsInt(one.key()) << 48 | one.end();
+      BitField bits = one.alternative().returned();
+      if (bits != null) {
+        trace.add(
+            entry | (long) (one.start() + bits.position(0)) << 20 | (long) bits.width() << 12);
+      } else if (one.alternative().variant().returns() instanceof Returns.Text(String text, _)) {
+        trace.add(entry | (long) textNumber.applyAsInt(text) << 32);
+        kind = kind == UNNAMED ? textNumber.applyAsInt(text) : kind;
+      } else {
+        trace.add((long) one.end());
+      }
+    }
+    return new FirstByte.Row(kind, trace);
   }
 
   static List<Field> traceFields(DecisionTree tree) {

@@ -75,6 +75,8 @@ public final class JavaDecoder {
     values.put("members", members.toString());
     values.put(
         "load", Template.bundled(oneWord ? "java/load-short.txt" : "java/load-long.txt").text());
+    String table = Template.bundled("java/table.txt").fill(Map.of("rows", code.table()));
+    values.put("table", code.table().isEmpty() ? "" : table);
     Template frame = Template.bundled("java/decoder.txt");
     values.put("methods", JavaSyntax.methods(code.unit(), frame.text() + members));
     String folder = javaPackage.isEmpty() ? "" : javaPackage.replace('.', '/') + "/";

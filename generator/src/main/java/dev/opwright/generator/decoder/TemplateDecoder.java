@@ -79,7 +79,12 @@ final class TemplateDecoder {
       String name = names.unique("get" + Identifiers.capitalised(dotted));
       accessors.add(new Accessor(name, comment, accessor(root, path) + "()"));
     }
-    return new DecoderCode(unit, maxBytes, kinds, List.of(), accessors, List.of());
+    String table =
+        FirstByte.define(
+            tree,
+            unit,
+            chosen -> new FirstByte.Row(chosen.getFirst().alternative().index() + 1, List.of()));
+    return new DecoderCode(unit, maxBytes, kinds, List.of(), accessors, List.of(), table);
   }
 
   private Block attemptInstruction(Alternative alternative, List<String> conditions) {
