@@ -111,15 +111,24 @@ final class Cards {
       switch (piece) {
         case Spelling.Text(String text) -> out.append(Html.text(text));
         case Spelling.Hole(int slot) -> {
-          boolean signed =
-              slots.get(slot).type() instanceof Operand operand
-                  && operand.number() instanceof Written.Number number
-                  && number.style().signAlways();
-          out.append(signed ? "±" : "").append(hole(slot, slots.get(slot).name()));
+          out.append(sign(slots.get(slot))).append(hole(slot, slots.get(slot).name()));
         }
       }
     }
     return out.toString();
+  }
+
+  static String plainSyntax(Variant variant) {
+    List<Slot> slots = variant.slots();
+    return variant.spellings().getFirst().render(at -> sign(slots.get(at)) + slots.get(at).name());
+  }
+
+  private static String sign(Slot slot) {
+    return slot.type() instanceof Operand operand
+            && operand.number() instanceof Written.Number number
+            && number.style().signAlways()
+        ? "±"
+        : "";
   }
 
   /** A box for each run of bits from one source, as wide as the run is long. */

@@ -13,6 +13,7 @@ import dev.opwright.isa.state.Memory;
 import dev.opwright.isa.state.Register;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.TreeMap;
@@ -63,10 +64,14 @@ public final class Manual {
             Html.code(state.counter().name()),
             "" + state.counter().width(),
             "The program counter."));
+    var alike = new LinkedHashMap<List<String>, StringJoiner>();
     for (Register register : state.registers()) {
       String name = register.name() + (register.isFile() ? "[" + register.count() + "]" : "");
-      registers.add(List.of(Html.code(name), "" + register.width(), notes(processor, register)));
+      List<String> facts = List.of("" + register.width(), notes(processor, register));
+      alike.computeIfAbsent(facts, _ -> new StringJoiner(", ")).add(Html.code(name));
     }
+    alike.forEach(
+        (facts, names) -> registers.add(List.of(names.toString(), facts.get(0), facts.get(1))));
     for (Place view : state.views()) {
       List<Stmt> reading = view.meaning().reading().body();
       String what =

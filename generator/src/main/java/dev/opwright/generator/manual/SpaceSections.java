@@ -85,7 +85,7 @@ final class SpaceSections {
     return out.toString();
   }
 
-  /** The bits of one byte that three quarters of the points fix, in the byte where most do. */
+  /** The bits of one byte that nine tenths of the points fix, in the byte where most do. */
   private List<Integer> tellingBits(Area area) {
     List<Integer> best = List.of();
     long bestScore = 0;
@@ -97,7 +97,7 @@ final class SpaceSections {
         long fixers = area.points.stream().filter(it -> it.constants.mask().get(at)).count();
         boolean varies =
             area.points.stream().map(it -> it.constants.bits().get(at)).distinct().count() > 1;
-        if (4 * fixers >= 3L * area.points.size() && fixers > 0) {
+        if (10 * fixers >= 9L * area.points.size() && fixers > 0) {
           bits.add(at);
           score += varies ? fixers : 0;
         }
@@ -178,7 +178,7 @@ final class SpaceSections {
     for (Point point : free == 1 ? List.<Point>of() : area.points) {
       String label =
           area.points.size() == 1
-              ? point.variant.template().replaceAll("[{}]", "")
+              ? Cards.plainSyntax(point.variant)
               : KindNames.mnemonic(point.variant);
       labels.putIfAbsent(label, point.listed);
     }

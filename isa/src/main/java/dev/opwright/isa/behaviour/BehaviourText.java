@@ -66,11 +66,11 @@ public final class BehaviourText {
       case Expr.Address address -> address.next() ? "pc.next" : "pc";
       case Expr.Read(var register, var index) ->
           register.isFile() ? register.name() + "[" + text(index) + "]" : register.name();
-      case Expr.Unary(var op, var of, _) ->
-          switch (op) {
-            case NOT -> "~" + nested(of);
-            case NEGATE -> "-" + nested(of);
-            default -> lower(op) + "(" + text(of) + ")";
+      case Expr.Unary unary ->
+          switch (unary.op()) {
+            case NOT -> "~" + nested(unary.of());
+            case NEGATE -> "-" + nested(unary.of());
+            default -> lower(unary.op()) + "(" + text(unary.of()) + ")";
           };
       case Expr.Binary(var op, var left, var right, _) ->
           nested(left) + " " + op.symbol() + " " + nested(right);
