@@ -53,7 +53,7 @@ public final class Emit {
   }
 
   private void checkNames() {
-    for (Name name : program.names) {
+    for (Name name : program.settings.warnUnused ? program.names : List.<Name>of()) {
       name.resolved().used |= name.used;
     }
     for (Name name : program.names) {

@@ -41,6 +41,9 @@ final class Data {
   /** The cells of one item of a directive. */
   int width(Directive directive) {
     int cellBits = cells().bits();
+    if (directive == Directive.BYTE) {
+      return Math.ceilDiv(8, cellBits);
+    }
     int usualWord =
         Math.max(
             cellBits > 8 ? 0 : 16, Math.min(32, program.description.instructions().unitBits()));

@@ -42,7 +42,8 @@ final class Definitions {
 
   Name label(Text written) {
     Name name;
-    if (written.isEmpty() || written.toString().chars().allMatch(c -> Syntax.isDigit((char) c))) {
+    if (written.isEmpty()
+        || Syntax.isDigit(written.first()) && written.toString().matches("\\d+")) {
       name = names.nextTemporary(written.toString());
     } else {
       String word = gather.name(written);

@@ -69,9 +69,18 @@ final class ExpressionParser implements ExpressionScanner {
   /** Parses text that must be one expression. */
   Expression parse(Text whole) {
     start(whole, whole.chars(), whole.start(), whole.end());
-    Expression expression = Objects.requireNonNull(choice());
-    Text rest = whole.after(at);
-    if (!rest.isEmpty()) {
+    // Most operands are one number or one name.
+    Expression single =
+        Syntax.isDigit(charAt(at)) && numerals.end(chars, at, limit) == limit ? number() : null;
+    if (single == null
+        && (charAt(at) | 0x20) >= 'a'
+        && (charAt(at) | 0x20) <= 'z'
+        && syntax.endOfWord(chars, at, limit) == limit) {
+      return terms.word(whole, whole.toString());
+    }
+    Expression expression = Objects.requireNonNull(single != null ? single : choice());
+    if (skipSpace(at) < limit) {
+      Text rest = whole.after(at);
       throw rest.mistake(AsmCode.SYNTAX, "unexpected " + rest.quoted() + " after the expression");
     }
     return expression;

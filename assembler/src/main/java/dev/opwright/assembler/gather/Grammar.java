@@ -2,6 +2,8 @@ package dev.opwright.assembler.gather;
 
 import dev.opwright.assembler.Dialect;
 import dev.opwright.assembler.program.Operator;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +53,13 @@ final class Grammar {
             case CA65 -> ofCa65(operator);
           };
     }
+  }
+
+  /** The words that may be operators. */
+  static List<String> words() {
+    var words = new ArrayList<>(INFIX_WORDS.keySet());
+    words.addAll(List.of("low .lobyte high .hibyte .bankbyte not .not .bitnot abs plt".split(" ")));
+    return words;
   }
 
   /** From 1 up. A prefix operator takes all that follows it and binds tighter than itself. */

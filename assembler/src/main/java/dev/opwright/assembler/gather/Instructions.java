@@ -7,6 +7,7 @@ import dev.opwright.assembler.program.Expression;
 import dev.opwright.assembler.program.Fragment;
 import dev.opwright.assembler.program.Instruction;
 import dev.opwright.assembler.program.Program;
+import dev.opwright.assembler.program.Section;
 import dev.opwright.assembler.program.Tail;
 import dev.opwright.assembler.text.Rewriting;
 import dev.opwright.assembler.text.Text;
@@ -17,9 +18,13 @@ import dev.opwright.isa.decode.Form;
 import dev.opwright.isa.encode.Encoding;
 import dev.opwright.isa.encode.Match;
 import dev.opwright.isa.encode.Matcher;
+import dev.opwright.isa.encode.ShapeMatcher;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Matches instructions, and encodes at once those whose operands are known. */
@@ -27,14 +32,24 @@ final class Instructions {
   private final Gather gather;
   private final Program program;
   private final Matcher matcher;
+  private final ShapeMatcher shapes;
   private final boolean usesHash;
   private final List<Diagnostic> warnings = new ArrayList<>();
   private @Nullable Match current;
+
+  /** The last section that was found fit for instructions. */
+  private @Nullable Section checked;
 
   Instructions(Gather gather, Program program) {
     this.gather = gather;
     this.program = program;
     this.matcher = program.processor.matcher();
+    var reserved = new HashSet<>(Grammar.words());
+    reserved.addAll(Terms.QUESTIONS);
+    for (var modifier : program.description.assembly().modifiers()) {
+      reserved.addAll(List.of(modifier.name().toLowerCase(Locale.ROOT).split("[^\\w.]+")));
+    }
+    this.shapes = new ShapeMatcher(matcher, gather.parser, reserved);
     this.usesHash = matcher.uses('#');
   }
 
@@ -51,8 +66,11 @@ final class Instructions {
   }
 
   private @Nullable Match match(Text text) {
-    return matcher.match(
-        text.chars(), text.start(), text.end(), gather.parser, gather.options.off());
+    return match(text, gather.options.off());
+  }
+
+  @Nullable Match match(Text text, Set<String> optionsOff) {
+    return shapes.match(text.chars(), text.start(), text.end(), optionsOff);
   }
 
   /** Whether the expression that is being parsed is an operand of a jump or a call. */
@@ -131,10 +149,8 @@ final class Instructions {
   private void add(Text text, Match match, byte @Nullable [] sample) {
     Sections sections = gather.sections;
     Fragment fragment = sections.fragment();
-    if (fragment.section.reservesOnly()
-        || fragment.section.area.memory().cellBits() != program.description.code().cellBits()) {
-      throw text.mistake(
-          AsmCode.BAD_REGION, "section `" + fragment.section.name + "` cannot hold instructions");
+    if (fragment.section != checked) {
+      requireCode(fragment.section, text);
     }
     var instruction = new Instruction(text, match, arguments(text, match), sample);
     gather.evaluator.begin();
@@ -147,8 +163,10 @@ final class Instructions {
               : sample == null ? program.processor.encoder().encodeAnywhere(match, values) : null;
       if (encoding instanceof Encoding.Bytes(byte[] bytes)) {
         sections.add(bytes, text, true);
-        program.findings.addAll(warnings);
-        warnings.clear();
+        if (!warnings.isEmpty()) {
+          program.findings.addAll(warnings);
+          warnings.clear();
+        }
         return;
       }
       warnings.clear();
@@ -161,6 +179,15 @@ final class Instructions {
       tail.cells = match.shortest() / fragment.section.cellBytes;
       sections.end(tail);
     }
+  }
+
+  private void requireCode(Section section, Text place) {
+    if (section.reservesOnly()
+        || section.area.memory().cellBits() != program.description.code().cellBits()) {
+      throw place.mistake(
+          AsmCode.BAD_REGION, "section `" + section.name + "` cannot hold instructions");
+    }
+    checked = section;
   }
 
   Expression[] arguments(Text text, Match match) {

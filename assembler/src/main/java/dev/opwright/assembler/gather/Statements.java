@@ -3,7 +3,7 @@ package dev.opwright.assembler.gather;
 import dev.opwright.assembler.Dialect;
 import dev.opwright.assembler.text.Syntax;
 import dev.opwright.assembler.text.Text;
-import java.util.HashMap;
+import dev.opwright.isa.encode.WordTable;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -19,7 +19,7 @@ final class Statements {
   private final Gather gather;
   private final Syntax syntax;
   private final Map<String, Directive> directives;
-  private final Map<String, Keyword> keywords = new HashMap<>();
+  private final WordTable<Keyword> keywords = new WordTable<>();
 
   Statements(Gather gather, Syntax syntax) {
     this.gather = gather;
@@ -44,7 +44,8 @@ final class Statements {
       label = line.part(at, end);
       at = line.skipSpace(colon + (line.at(colon + 1) == ':' ? 2 : 1));
     }
-    int wordEnd = endOfFirstWord(line, at);
+    int wordEnd =
+        label == null && end > at + 1 && line.at(at) != '"' ? end : endOfFirstWord(line, at);
     Keyword keyword = keyword(line, at, wordEnd);
     if (label == null && end > at && isLabel(line, at, end, keyword, firstColumn)) {
       label = line.part(at, end);
@@ -52,21 +53,16 @@ final class Statements {
       wordEnd = endOfFirstWord(line, at);
       keyword = keyword(line, at, wordEnd);
     }
-    int stop =
-        syntax.endOfStatement(
-            line, hasSecondLabel(line, label, at, wordEnd) ? wordEnd + 1 : wordEnd);
-    int next = stop == line.end() || syntax.startsComment(line, stop) ? -1 : stop + 1;
-    Text body = line.trimmed(at, stop);
-    if (hasSecondLabel(line, label, at, wordEnd)) {
+    if (label != null && wordEnd > at && colonAfter(line, at, wordEnd, false) >= 0) {
+      // A second label starts a statement of its own.
       return new Statement(label, line.part(at, at), at, null, at);
     }
+    int stop = syntax.endOfStatement(line, wordEnd);
+    int next = stop == line.end() || syntax.startsComment(line, stop) ? -1 : stop + 1;
+    Text body = line.trimmed(at, stop);
     boolean isInstruction =
         keyword.directive != null && keyword.mnemonic && gather.instructions.matches(body);
     return new Statement(label, body, wordEnd, isInstruction ? null : keyword.directive, next);
-  }
-
-  private boolean hasSecondLabel(Text line, @Nullable Text label, int at, int wordEnd) {
-    return label != null && wordEnd > at && colonAfter(line, at, wordEnd, false) >= 0;
   }
 
   private static int afterLineNumber(Text line, int from) {
@@ -196,11 +192,11 @@ final class Statements {
     if (end == at) {
       return NONE;
     }
-    String word = line.chars().substring(at, end);
-    Keyword keyword = keywords.get(word);
-    if (keyword != null) {
-      return keyword;
-    }
+    Keyword keyword = keywords.get(line.chars(), at, end);
+    return keyword != null ? keyword : learn(line.chars().substring(at, end));
+  }
+
+  private Keyword learn(String word) {
     Directive directive = directives.get(word.toLowerCase(Locale.ROOT));
     if (directive == null && word.startsWith(".cfi_")) {
       directive = Directive.IGNORED;
@@ -209,7 +205,7 @@ final class Statements {
     if (directive == null && !mnemonic) {
       return NONE;
     }
-    keyword = new Keyword(directive, mnemonic);
+    var keyword = new Keyword(directive, mnemonic);
     keywords.put(word, keyword);
     return keyword;
   }

@@ -9,11 +9,16 @@ import dev.opwright.assembler.program.Name;
 import dev.opwright.assembler.program.Operator;
 import dev.opwright.assembler.text.Syntax;
 import dev.opwright.assembler.text.Text;
+import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Gives the words of an expression their meaning in the current scope. */
 final class Terms {
+  /** The words that {@link #isQuestion} may accept. */
+  static final List<String> QUESTIONS =
+      List.of("sizeof", ".sizeof", "defined", ".defined", ".def", "exist");
+
   private final Gather gather;
 
   Terms(Gather gather) {

@@ -42,12 +42,7 @@ public final class Trial {
     return statement.label() == null
         && statement.directive() == null
         && statement.body().end() == text.end()
-        && gives(
-            bytes,
-            text,
-            program.processor.matcher().match(text.chars(), 0, text.end(), gather.parser, off),
-            null,
-            address);
+        && gives(bytes, text, gather.instructions.match(text, off), null, address);
   }
 
   /** The same for a line after {@code .encoding}. */

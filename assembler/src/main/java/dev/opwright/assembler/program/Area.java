@@ -15,7 +15,7 @@ public record Area(Region region, Memory memory, boolean declared) {
   }
 
   public boolean reservesOnly() {
-    return region.file().filter(Region.NO_FILE::equals).isPresent();
+    return region.file().orElse("").equals(Region.NO_FILE);
   }
 
   /** The highest address. */

@@ -3,7 +3,9 @@ package dev.opwright.isa.encode;
 import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.behaviour.Formulas;
 import dev.opwright.isa.decode.Form;
+import dev.opwright.isa.inverse.Inverse;
 import dev.opwright.isa.model.Alias;
+import dev.opwright.isa.model.Operand;
 import dev.opwright.isa.model.Written;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -19,59 +21,62 @@ public final class Candidate {
     record Exactly(long value) implements Target {}
   }
 
-  private final @Nullable Form form;
-  private final @Nullable Alias alias;
-  private final int shortest;
+  /** A name in the text. It {@code repeats} if its slot has stood before. */
+  record NameRead(int slot, Operand operand, long bits, int start, int end, boolean repeats) {}
 
-  /** Its place in the description, with all aliases after the instructions. */
-  final int rank;
-
-  final long[] named;
-
-  /** For each slot, where its name starts in the text, or -1 if it is a number. */
-  final int[] namedAt;
-
-  final List<Target> targets;
-
-  Candidate(
+  /**
+   * All that does not depend on which names were written.
+   *
+   * @param rank its place in the description, with all aliases after the instructions
+   * @param namedAt for each slot, where its name starts in the text, or -1 if it is a number
+   * @param inverses for each argument, once the encoder has looked it up
+   */
+  record Common(
       @Nullable Form form,
-      @Nullable Alias alias,
+      @Nullable AliasPlan plan,
       int shortest,
       int rank,
-      long[] named,
       int[] namedAt,
-      List<Target> targets) {
-    this.form = form;
-    this.alias = alias;
-    this.shortest = shortest;
-    this.rank = rank;
+      List<NameRead> names,
+      List<Target> targets,
+      @Nullable Inverse[] inverses) {}
+
+  final Common common;
+  final long[] named;
+
+  Candidate(Common common, long[] named) {
+    this.common = common;
     this.named = named;
-    this.namedAt = namedAt;
-    this.targets = targets;
+  }
+
+  Candidate withNames(long[] others) {
+    return new Candidate(common, others);
   }
 
   /** Null for an alias. */
   public @Nullable Form form() {
-    return form;
+    return common.form;
   }
 
   /** Null for a form. */
   public @Nullable Alias alias() {
-    return alias;
+    return common.plan == null ? null : common.plan.alias;
   }
 
   /** The length of a form in bytes, or a lower bound for an alias. */
   public int shortest() {
-    return shortest;
+    return common.shortest;
   }
 
   /** Whether this is a form that fits any values that another one does. */
   boolean takesAllThat(Candidate other) {
+    Form form = common.form;
+    List<Target> targets = common.targets;
     boolean same = form != null && Exprs.is(form.guard(), 1);
     for (int at = 0; same && at < targets.size(); at++) {
       same =
           targets.get(at) instanceof Target.Slot(_, var own)
-              && other.targets.get(at) instanceof Target.Slot(_, var theirs)
+              && other.targets().get(at) instanceof Target.Slot(_, var theirs)
               && own == theirs
               && !Formulas.usesAddress(own.shown());
     }
@@ -80,12 +85,12 @@ public final class Candidate {
 
   /** What each argument of the match is for. */
   public List<Target> targets() {
-    return targets;
+    return common.targets;
   }
 
   /** Where the name that fills a slot starts in the text, or -1 if a number fills it. */
   public int nameStart(int slot) {
-    return namedAt[slot];
+    return common.namedAt[slot];
   }
 
   /** The bits of a slot that a name fills. */

@@ -4,7 +4,8 @@ import dev.opwright.isa.decode.Form;
 import dev.opwright.isa.decode.Forms;
 import dev.opwright.isa.encode.Matcher.Reading;
 import dev.opwright.isa.encode.SyntaxTrie.Leaf;
-import dev.opwright.isa.model.Alias;
+import dev.opwright.isa.inverse.Inverse;
+import dev.opwright.isa.model.Operand;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -19,6 +20,8 @@ final class CandidateBuilder {
   private record Item(Reading reading, Item[] holes) {}
 
   private final Item whole;
+  private final boolean comparesNames;
+  private final List<Candidate.NameRead> names = new ArrayList<>(3);
   private final List<Reading> expressions = new ArrayList<>(2);
   private @Nullable Reading cursor;
   private Candidate.Target[] targets = {};
@@ -26,7 +29,8 @@ final class CandidateBuilder {
   private int[] namedAt = new int[4];
   private int slots;
 
-  CandidateBuilder(Reading last) {
+  CandidateBuilder(Reading last, boolean comparesNames) {
+    this.comparesNames = comparesNames;
     cursor = last;
     whole = unwind();
   }
@@ -69,22 +73,28 @@ final class CandidateBuilder {
   /** Null if a slot that stands twice was written in two ways. */
   @Nullable Candidate build(Forms forms, int unitBytes) {
     targets = new Candidate.Target[expressions.size()];
-    Alias alias = ((Leaf.Template) whole.reading.leaf()).alias();
+    var template = (Leaf.Template) whole.reading.leaf();
+    AliasPlan alias = template.alias();
     Forms.Path path = place(whole, forms.start().then(0, 1), true);
     if (path == null) {
       return null;
     }
     Form form = alias == null ? path.form() : null;
     int shortest =
-        form != null ? form.length() : Objects.requireNonNull(alias).lines().size() * unitBytes;
-    return new Candidate(
-        form,
-        alias,
-        shortest,
-        ((Leaf.Template) whole.reading.leaf()).index(),
-        Arrays.copyOf(named, slots),
-        namedAt,
-        Arrays.asList(targets));
+        form != null
+            ? form.length()
+            : Objects.requireNonNull(alias).alias.lines().size() * unitBytes;
+    var common =
+        new Candidate.Common(
+            form,
+            alias,
+            shortest,
+            template.index(),
+            namedAt,
+            names,
+            List.of(targets),
+            new Inverse[targets.length]);
+    return new Candidate(common, Arrays.copyOf(named, slots));
   }
 
   /** Gives operands their slots, depth first; a repeat goes over the same slots again. */
@@ -125,9 +135,11 @@ final class CandidateBuilder {
       named = Arrays.copyOf(named, slot * 2);
       namedAt = Arrays.copyOf(namedAt, slot * 2);
     }
-    if (reading.leaf() instanceof Leaf.Name(long bits)) {
+    if (reading.leaf() instanceof Leaf.Name(Operand operand, long bits)) {
+      names.add(
+          new Candidate.NameRead(slot, operand, bits, reading.start(), reading.end(), !first));
       if (!first) {
-        return namedAt[slot] >= 0 && named[slot] == bits;
+        return namedAt[slot] >= 0 && (named[slot] == bits || !comparesNames);
       }
       named[slot] = bits;
       namedAt[slot] = reading.start();

@@ -91,7 +91,8 @@ public final class Encoder {
       Bytes best = null;
       Bytes tooShort = null;
       Misfit misfit = null;
-      for (Candidate candidate : match.candidates()) {
+      for (int index = 0; index < match.candidates().size(); index++) {
+        Candidate candidate = match.candidates().get(index);
         if (best != null && candidate.shortest() >= best.bytes().length) {
           break;
         }
@@ -103,16 +104,16 @@ public final class Encoder {
             form != null
                 ? encodeForm(form, candidate, values, address, null)
                 : aliases.expand(this, candidate, match.optionsOff(), values, address, atLeast);
-        switch (result) {
-          case Bytes bytes when bytes.bytes().length < atLeast -> tooShort = bytes;
-          case Bytes bytes ->
-              best = best == null || bytes.bytes().length < best.bytes().length ? bytes : best;
+        if (result instanceof Bytes bytes) {
+          if (bytes.bytes().length < atLeast) {
+            tooShort = bytes;
+          } else if (best == null || bytes.bytes().length < best.bytes().length) {
+            best = bytes;
+          }
+        } else if (result instanceof Misfit other
+            && (misfit == null || form != null || other.argument() >= 0 && misfit.argument() < 0)) {
           // The longest form has the widest range, so its reason is the one to give.
-          case Misfit other ->
-              misfit =
-                  misfit == null || form != null || other.argument() >= 0 && misfit.argument() < 0
-                      ? other
-                      : misfit;
+          misfit = other;
         }
       }
       if (best != null || tooShort != null) {
@@ -123,13 +124,16 @@ public final class Encoder {
 
     Encoding encodeForm(
         Form form, Candidate candidate, long[] values, long address, long @Nullable [] preferred) {
-      long[] fields = candidate.named.clone();
+      long[] fields =
+          values.length == 0
+              ? candidate.named
+              : Arrays.copyOf(candidate.named, candidate.named.length);
       var site = new Site(address, address + form.cells());
       long filled = 0;
       for (int at = 0; at < values.length; at++) {
-        if (candidate.targets.get(at) instanceof Target.Slot(int slot, var number)) {
+        if (candidate.targets().get(at) instanceof Target.Slot(int slot, var number)) {
           long value = values[at];
-          Inverse inverse = inverses.ofText(form.operand(slot), number);
+          Inverse inverse = inverseOf(form, candidate, at);
           usedAddress |= inverse.isRelative();
           OptionalLong bits = inverse.encode(value, site);
           if (bits.isEmpty()) {
@@ -159,7 +163,8 @@ public final class Encoder {
 
   private static int firstDisagreement(Candidate candidate, long[] values) {
     for (int at = 0; at < values.length; at++) {
-      if (candidate.targets.get(at) instanceof Target.Exactly(long value) && value != values[at]) {
+      if (candidate.targets().get(at) instanceof Target.Exactly(long value)
+          && value != values[at]) {
         return at;
       }
     }
@@ -174,7 +179,7 @@ public final class Encoder {
         () -> {
           var legal = new TreeSet<Long>();
           for (Candidate candidate : match.candidates()) {
-            if (candidate.targets.get(argument) instanceof Target.Exactly(long value)) {
+            if (candidate.targets().get(argument) instanceof Target.Exactly(long value)) {
               legal.add(value);
             }
           }
@@ -184,6 +189,16 @@ public final class Encoder {
               + (legal.size() > 1 ? "one of " : "")
               + list;
         });
+  }
+
+  private Inverse inverseOf(Form form, Candidate candidate, int argument) {
+    Inverse inverse = candidate.common.inverses()[argument];
+    if (inverse == null) {
+      var target = (Target.Slot) candidate.targets().get(argument);
+      inverse = inverses.ofText(form.operand(target.slot()), target.number());
+      candidate.common.inverses()[argument] = inverse;
+    }
+    return inverse;
   }
 
   private static long shows(Written.Number number, long field, Site site) {

@@ -20,13 +20,14 @@ public record Match(List<Candidate> candidates, List<Argument> arguments, Set<St
 
   /** The fewest bytes that any values could give. */
   public int shortest() {
-    return candidates.getFirst().shortest();
+    return candidates.get(0).shortest();
   }
 
   /** Whether all values give the same length. */
   public boolean hasFixedLength() {
-    Candidate first = candidates.getFirst();
-    for (Candidate candidate : candidates) {
+    Candidate first = candidates.get(0);
+    for (int at = 0; at < candidates.size(); at++) {
+      Candidate candidate = candidates.get(at);
       if (candidate.form() == null
           || candidate.shortest() != shortest() && !first.takesAllThat(candidate)) {
         return false;

@@ -25,9 +25,12 @@ public final class Matcher {
   private static final int MAX_CANDIDATES = 256;
 
   private static final Comparator<Candidate> SHORTEST_FIRST =
-      (a, b) -> a.shortest() != b.shortest() ? a.shortest() - b.shortest() : a.rank - b.rank;
+      (a, b) ->
+          a.shortest() != b.shortest()
+              ? a.shortest() - b.shortest()
+              : a.common.rank() - b.common.rank();
 
-  private final SyntaxTrie trie;
+  final SyntaxTrie trie;
   private final Forms forms;
   private final int unitBytes;
 
@@ -51,6 +54,14 @@ public final class Matcher {
     return run(search);
   }
 
+  /** As {@code match}, but a slot that stands twice may have two names. */
+  @Nullable Match matchAnyNames(
+      String text, int start, int end, ExpressionScanner scanner, Set<String> optionsOff) {
+    var search = new Search(text, start, end, scanner, optionsOff);
+    search.comparesNames = false;
+    return run(search);
+  }
+
   private @Nullable Match run(Search search) {
     search.walk(trie.root, search.skip(search.start), null, null, 0);
     if (search.candidates.isEmpty()) {
@@ -59,7 +70,8 @@ public final class Matcher {
     if (search.candidates.size() > 1) {
       search.candidates.sort(SHORTEST_FIRST);
     }
-    return new Match(search.candidates, search.arguments, search.optionsOff);
+    return new Match(
+        List.copyOf(search.candidates), List.copyOf(search.arguments), search.optionsOff);
   }
 
   /** Whether the text of some template or name has this character. */
@@ -106,6 +118,7 @@ public final class Matcher {
     int best = Integer.MAX_VALUE;
 
     @Nullable Form only;
+    boolean comparesNames = true;
     int steps;
     int scannedFrom = -1;
     int scannedTo;
@@ -257,7 +270,7 @@ public final class Matcher {
     }
 
     void accept(Reading reading, int cost) {
-      var builder = new CandidateBuilder(reading);
+      var builder = new CandidateBuilder(reading, comparesNames);
       Candidate candidate = builder.build(forms, unitBytes);
       if (candidate == null || only != null && candidate.form() != only) {
         return;

@@ -27,19 +27,24 @@ final class SyntaxTrie {
   /** Marks a template's spelled-out number among the slots of its holes. */
   static final int EXACT = -1;
 
+  /** The characters of words, as bits: the dot and the digits, then letters and the underscore. */
+  private static final long WORD_LOW = 0x03FF_4000_0000_0000L;
+
+  private static final long WORD_HIGH = 0x07FF_FFFE_87FF_FFFEL;
+
   /** What has been read when a template ends. */
   sealed interface Leaf {
     /** A variant of a rule, or an alias. {@code holes} has a slot or EXACT for each thing read. */
     record Template(
         int index,
         int siblings,
-        @Nullable Alias alias,
+        @Nullable AliasPlan alias,
         List<Slot> slots,
         List<Integer> holes,
         @Nullable String option)
         implements Leaf {}
 
-    record Name(long bits) implements Leaf {}
+    record Name(Operand operand, long bits) implements Leaf {}
 
     record Number(Written.Number number) implements Leaf {}
 
@@ -99,6 +104,15 @@ final class SyntaxTrie {
 
   final Set<String> words = new HashSet<>();
 
+  /** The names that are one word, with their bits in each operand. */
+  final Map<String, Map<Operand, Long>> names = new HashMap<>();
+
+  /** The words that stand anywhere else. */
+  final Set<String> literals = new HashSet<>();
+
+  /** Whether a word of an operand can be put together from several pieces. */
+  boolean glues;
+
   private final Rule instructions;
   private final List<Alias> aliases;
   private final Map<SlotType, Node> tries = new HashMap<>();
@@ -111,10 +125,11 @@ final class SyntaxTrie {
     int rank = instructions.variants().size();
     for (Alias alias : aliases) {
       rank++;
+      var plan = new AliasPlan(alias);
       for (Spelling spelling : alias.spellings()) {
         var holes = new ArrayList<Integer>();
         Node end = addTemplate(root, spelling, alias.slots(), holes);
-        end.leaves.add(new Leaf.Template(rank, 0, alias, alias.slots(), holes, spelling.option()));
+        end.leaves.add(new Leaf.Template(rank, 0, plan, alias.slots(), holes, spelling.option()));
       }
     }
     shared.clear();
@@ -163,11 +178,7 @@ final class SyntaxTrie {
   }
 
   static boolean isWord(char c) {
-    return c >= 'a' && c <= 'z'
-        || c >= 'A' && c <= 'Z'
-        || c >= '0' && c <= '9'
-        || c == '_'
-        || c == '.';
+    return c < 128 && ((c < 64 ? WORD_LOW : WORD_HIGH) >>> c & 1) != 0;
   }
 
   static char fold(char c) {
@@ -191,12 +202,16 @@ final class SyntaxTrie {
     List<Spelling.Piece> pieces = spelling.pieces();
     for (int at = 0; at < pieces.size(); at++) {
       switch (pieces.get(at)) {
-        case Spelling.Text(String text) -> node = addText(node, text, holes);
+        case Spelling.Text(String text) -> {
+          noteLiterals(text);
+          node = addText(node, text, holes);
+        }
         case Spelling.Hole(int slot) -> {
           SlotType type = slots.get(slot).type();
           if (takesNumbers(type)) {
             noteNeighbours(textAt(pieces, at - 1), textAt(pieces, at + 1));
           }
+          glues |= isGlued(pieces, at, type, start == root);
           holes.add(slot);
           Node callee = trieOf(type);
           Node from = node;
@@ -205,6 +220,69 @@ final class SyntaxTrie {
       }
     }
     return node;
+  }
+
+  private void noteLiterals(String text) {
+    for (int from = 0, at = 0; at <= text.length(); at++) {
+      if (at == text.length() || !isWord(text.charAt(at))) {
+        literals.add(text.substring(from, at).toLowerCase(Locale.ROOT));
+        from = at + 1;
+      }
+    }
+  }
+
+  private void noteName(String name, Operand operand, long bits) {
+    boolean isOneWord = !name.isEmpty();
+    for (int at = 0; at < name.length(); at++) {
+      isOneWord &= isWord(name.charAt(at));
+    }
+    Long other =
+        isOneWord ? names.computeIfAbsent(name, _ -> new HashMap<>()).put(operand, bits) : null;
+    if (!isOneWord || other != null && other != bits) {
+      noteLiterals(name);
+    }
+  }
+
+  private static boolean endsWithWord(String text) {
+    return !text.isEmpty() && isWord(text.charAt(text.length() - 1));
+  }
+
+  /** Whether a hole may be a part of a word, other than of a statement's first. */
+  private static boolean isGlued(
+      List<Spelling.Piece> pieces, int at, SlotType type, boolean isStatement) {
+    boolean inFirstWord =
+        isStatement
+            && pieces.subList(0, at).stream()
+                .allMatch(
+                    it ->
+                        it instanceof Spelling.Text(String text)
+                            && text.chars().allMatch(c -> isWord((char) c)));
+    boolean isOffset =
+        type instanceof Operand operand
+            && operand.number() instanceof Written.Number number
+            && number.style().signAlways();
+    boolean before =
+        at > 0
+            && !isOffset
+            && (!(pieces.get(at - 1) instanceof Spelling.Text(String text)) || endsWithWord(text));
+    boolean after =
+        at + 1 < pieces.size()
+            && pieces.get(at + 1) instanceof Spelling.Text(String text)
+            && !text.isEmpty()
+            && isWord(text.charAt(0));
+    return (before || after)
+        && !(inFirstWord && at > 0 && !takesNumbers(type) && isMnemonicPart(type));
+  }
+
+  /** Whether all that a slot reads stays within one word. */
+  private static boolean isMnemonicPart(SlotType type) {
+    return !(type instanceof Rule rule)
+        || rule.variants().stream()
+            .allMatch(
+                it ->
+                    it.slots().isEmpty()
+                        && it.spellings().stream()
+                            .allMatch(way -> way.render(_ -> "").matches("[\\w.]*")));
   }
 
   private static boolean takesNumbers(SlotType type) {
@@ -289,7 +367,7 @@ final class SyntaxTrie {
         case Rule rule -> addRule(start, rule);
         case Operand operand -> {
           for (Written way : operand.written()) {
-            addWritten(start, way);
+            addWritten(start, operand, way);
           }
         }
       }
@@ -297,7 +375,7 @@ final class SyntaxTrie {
     return start;
   }
 
-  private void addWritten(Node start, Written way) {
+  private void addWritten(Node start, Operand operand, Written way) {
     switch (way) {
       case Written.Names names ->
           names
@@ -305,11 +383,14 @@ final class SyntaxTrie {
               .forEach(
                   (bits, name) -> {
                     Node end = addText(start, name, null);
-                    if (!end.leaves.contains(new Leaf.Name(bits))) {
-                      end.leaves.add(new Leaf.Name(bits));
+                    noteName(name.toLowerCase(Locale.ROOT), operand, bits);
+                    if (!end.leaves.contains(new Leaf.Name(operand, bits))) {
+                      end.leaves.add(new Leaf.Name(operand, bits));
                     }
                   });
       case Written.Number number -> {
+        noteLiterals(number.before() + " " + number.after());
+        glues |= endsWithWord(number.before());
         noteNeighbours(number.before().strip(), number.after().strip());
         var next = new Node();
         addText(start, number.before(), null)

@@ -37,6 +37,7 @@ public final class Inverse {
   final Strategy strategy;
   private final boolean handWritten;
   private final boolean relative;
+  private final @Nullable Scaled scaled;
   private @Nullable LegalValues legal;
 
   /** {@code encoder}, if given, takes the number as field 0 to the bits. */
@@ -62,6 +63,7 @@ public final class Inverse {
     }
     this.base = origin;
     this.distance = access.withFunction(function);
+    this.scaled = encoder == null ? Scaled.of(function) : null;
     this.strategy = encoder == null ? derive(distance) : fromDistance(encoder);
   }
 
@@ -121,13 +123,17 @@ public final class Inverse {
   }
 
   OptionalLong encodeDistance(long value, Site site) {
-    long field = strategy.guess(value, site);
-    return distance.at(field, site) == value && distance.allows(field)
+    long field = scaled != null ? scaled.field(value) : strategy.guess(value, site);
+    long back = scaled != null ? scaled.value(field) : distance.at(field, site);
+    return back == value && (Exprs.is(distance.condition(), 1) || distance.allows(field))
         ? OptionalLong.of(field)
         : OptionalLong.empty();
   }
 
   long baseAt(Site site) {
+    if (base instanceof Expr.Address at) {
+      return (at.next() ? site.next() : site.address()) & Type.mask(at.width());
+    }
     return base instanceof Expr.Const ? 0 : Formulas.evaluate(base, 0, site.address(), site.next());
   }
 
