@@ -78,3 +78,4 @@ item_\name\()_\@: .byte \rest
         call later@plt
         .org 0x1400
 later:  ret
+        .balign 16

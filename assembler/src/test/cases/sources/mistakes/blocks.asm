@@ -1,0 +1,4 @@
+        module open
+        if 1
+        phase 5
+        struct s

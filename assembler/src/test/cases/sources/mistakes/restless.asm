@@ -1,0 +1,3 @@
+; options: dialect=sjasmplus
+        ds after + 1
+after
