@@ -35,7 +35,10 @@ import org.openjdk.jmh.infra.Blackhole;
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
 @OperationsPerInvocation(DecoderBenchmark.INSTRUCTIONS)
-@Fork(1)
+// A small heap, touched in advance, keeps page faults out of the times.
+@Fork(
+    value = 1,
+    jvmArgsAppend = {"-Xms192m", "-Xmx192m", "-XX:+AlwaysPreTouch", "-XX:+UseSerialGC"})
 @SuppressWarnings("NullAway.Init") // JMH sets the fields.
 public class DecoderBenchmark {
   static final int INSTRUCTIONS = 8_000;

@@ -39,7 +39,15 @@ import org.openjdk.jmh.infra.Blackhole;
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
 @OperationsPerInvocation(ListingBenchmark.INSTRUCTIONS)
-@Fork(value = 1, jvmArgsAppend = "--enable-native-access=ALL-UNNAMED")
+@Fork(
+    value = 1,
+    jvmArgsAppend = {
+      "--enable-native-access=ALL-UNNAMED",
+      "-Xms192m",
+      "-Xmx192m",
+      "-XX:+AlwaysPreTouch",
+      "-XX:+UseSerialGC"
+    })
 @SuppressWarnings({"NullAway.Init", "restricted"}) // JMH sets the fields; Capstone is native.
 public class ListingBenchmark {
   static final int INSTRUCTIONS = 100_000;
