@@ -50,6 +50,9 @@ public final class FunctionLowering {
   private final List<List<WordFunction.Block>> parts = new ArrayList<>();
   private final Set<Loops.Loop> callingLoops = new HashSet<>();
 
+  /** The blocks that set phis on the way from one block to another. */
+  private final Map<List<Integer>, WordFunction.Block> edgeBlocks = new HashMap<>();
+
   /** For each phi, the registers that its inputs are put in. */
   private final Map<Temp, int[]> arrivals = new HashMap<>();
 
@@ -139,6 +142,13 @@ public final class FunctionLowering {
       WordFunction.Block before = beforeLoop(index);
       parts.get(flow.rank(index)).forEach(part -> part.setBeforeLoop(before));
     }
+    edgeBlocks.forEach(
+        (edge, block) -> {
+          if (loops.innermost(edge.getFirst()) instanceof Loops.Loop loop
+              && !loop.contains(edge.getLast())) {
+            block.setBeforeLoop(null);
+          }
+        });
     var frame = new FrameNeeds(locals.size(), passing.home(), base);
     return new WordFunction(
         function.name(), trees.blocks(), trees.registerCount(), frame, trees.symbols);
@@ -150,8 +160,12 @@ public final class FunctionLowering {
     for (Loops.Loop loop = loops.innermost(block);
         loop != null && !callingLoops.contains(loop);
         loop = loop.parent()) {
-      int before = dominators.immediate(loop.header());
-      found = frequencies.of(before) < frequencies.of(block) ? ends[before] : found;
+      int above = dominators.immediate(loop.header());
+      WordFunction.Block before = ends[above];
+      if (loop.entries().size() == 1) {
+        before = edgeBlocks.getOrDefault(List.of(above, loop.header()), before);
+      }
+      found = before.weight() < frequencies.of(block) ? before : found;
     }
     return found;
   }
@@ -220,6 +234,7 @@ public final class FunctionLowering {
     trees.current().setTaken(frequencies.of(from, branch.ifTrue()) / frequencies.of(from));
     for (int side = 0; side < 2; side++) {
       if (edges.get(side) != starts[targets.get(side)]) {
+        edgeBlocks.put(List.of(from, targets.get(side)), edges.get(side));
         trees.enter(edges.get(side));
         goTo(from, targets.get(side));
       }

@@ -73,7 +73,7 @@ final class Rewrites {
   private List<Node> scaledMask(Node node) {
     if (node.right().isConstant() && node.left().hasConstant(AND)) {
       long mask = node.left().right().value();
-      long dropped = bits - Bits.length(mask);
+      long dropped = (long) bits - Bits.length(mask);
       if (mask > 0 && (mask & (mask + 1)) == 0 && dropped > node.right().value()) {
         return List.of(
             of(SHR, of(SHL, node.left().left(), dropped), dropped - node.right().value()));
