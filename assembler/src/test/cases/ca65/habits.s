@@ -66,3 +66,6 @@ text:   .asciiz "a\", "b"
         .addr text, *
         .dword $12345678
         .res 2, $EA
+.repeat .strlen("high"), i
+        .byte .strat("high", i) | $80
+.endrepeat

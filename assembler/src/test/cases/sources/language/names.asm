@@ -17,4 +17,4 @@ sub:    call sub
 idle:   phase $C000
 copied: jp copied
         dephase
-        assert $ - start == 22, "the size has changed"
+        assert $ - start == 24, "the size has changed"

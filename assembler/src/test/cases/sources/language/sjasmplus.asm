@@ -30,3 +30,12 @@ table_name db items
         ld hx,1
 ret
 later = 2
+        STRUCT Header
+magic   TEXT 3, { "Z", 1 }
+        ALIGN 4
+length  WORD 9
+        ENDS
+        Header
+        IFDEF __SJASMPLUS__
+        @ret ns
+        ENDIF

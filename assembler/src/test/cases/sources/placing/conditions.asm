@@ -1,4 +1,4 @@
-; options: isa=rotated listing
+// options: isa=rotated listing
 top:    mov r1, #0x3F0
         beq top
         b far

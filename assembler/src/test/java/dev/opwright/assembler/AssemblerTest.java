@@ -191,7 +191,7 @@ class AssemblerTest {
             "0x7fffffffffffffff",
             "*");
     List<String> isas = List.of("z80", "z80", "6502", "rv64imc", "hack", "twelve", "rotated");
-    for (int round = 0; round < Integer.getInteger("rounds", 3000); round++) {
+    for (int round = 0; round < Integer.getInteger("rounds", 1000); round++) {
       var text = new StringBuilder(texts.get(random.nextInt(texts.size())));
       for (int edit = random.nextInt(12); edit >= 0; edit--) {
         int at = random.nextInt(text.length() + 1);

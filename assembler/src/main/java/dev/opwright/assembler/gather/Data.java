@@ -15,9 +15,11 @@ import dev.opwright.assembler.text.Text;
 import dev.opwright.images.Cells;
 import dev.opwright.images.Symbol;
 import java.io.ByteArrayOutputStream;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 
 /** The directives that give bytes or reserve room. */
 final class Data {
@@ -109,6 +111,13 @@ final class Data {
         && item.first() == '"'
         && Objects.requireNonNull(statement.directive()).compareTo(Directive.CELL) >= 0
         && statement.directive().compareTo(Directive.EIGHT_BYTES) <= 0;
+  }
+
+  /** The codes of an item that is a string; otherwise the item as one expression. */
+  List<Expression> valuesOf(Text item, Function<Text, Expression> parser) {
+    return gather.strings.isString(item)
+        ? Arrays.stream(gather.strings.codes(item)).<Expression>mapToObj(Literal::new).toList()
+        : List.of(parser.apply(item));
   }
 
   static double fraction(Text written) {

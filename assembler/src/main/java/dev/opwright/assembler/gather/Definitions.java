@@ -148,6 +148,14 @@ final class Definitions {
   }
 
   void fromSettings() {
+    if (gather.syntax.is(Dialect.SJASMPLUS)) {
+      // Portable sources ask for these.
+      for (String word : List.of("_SJASMPLUS", "__SJASMPLUS__")) {
+        Name name = names.toDefine(word);
+        name.definition = new Literal(1);
+        name.hidden = true;
+      }
+    }
     program.settings.defines.forEach(
         (word, value) -> {
           try {

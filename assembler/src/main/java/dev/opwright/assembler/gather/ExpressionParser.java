@@ -192,8 +192,11 @@ final class ExpressionParser implements ExpressionScanner {
   }
 
   private Expression join(Operator operator, Expression left, Expression right) {
-    // A test reports both sides of a comparison, so there it stays as it was written.
-    return left instanceof Literal(long a) && right instanceof Literal(long b) && b != 0
+    // An assertion reports both sides of a comparison, so that is not folded.
+    return left instanceof Literal(long a)
+            && right instanceof Literal(long b)
+            && b != 0
+            && !operator.compares()
         ? new Literal(operator.apply(a, b, syntax.dialect()))
         : new Expression.Infix(operator, left, right);
   }
@@ -361,6 +364,9 @@ final class ExpressionParser implements ExpressionScanner {
       Operator operator = grammar.prefixWord(word);
       if (operator != null) {
         return prefixed(operator, end);
+      } else if (after == '(' && Terms.isStringFunction(word)) {
+        at = end;
+        return ofString(word.equalsIgnoreCase(".strat"));
       } else if (Terms.isQuestion(word, after == '(', syntax.dialect())) {
         at = end;
         return question(word);
@@ -373,6 +379,31 @@ final class ExpressionParser implements ExpressionScanner {
     String word = chars.substring(from, end);
     Memory memory = after == '[' ? gather.tests.memory(word) : null;
     return memory != null ? contents(memory) : terms.word(text.part(from, end), word);
+  }
+
+  /** The length of a string, or the character at an index in it. */
+  private @Nullable Expression ofString(boolean indexed) {
+    take('(');
+    int from = skipSpace(at);
+    int end = syntax.endOfString(chars, from, limit);
+    if (end < 0) {
+      return expected("a string");
+    }
+    at = end;
+    Expression index = !indexed ? Expression.ZERO : take(',') ? choice() : expected("`,`");
+    if (index == null || !take(')')) {
+      return expected("`)`");
+    }
+    if (text == null) {
+      return SCANNED;
+    }
+    int[] codes = gather.strings.codes(text.part(from, end));
+    if (!indexed) {
+      return new Literal(codes.length);
+    }
+    return index instanceof Literal(long position) && position >= 0 && position < codes.length
+        ? new Literal(codes[(int) position])
+        : fail(end, at, "expected a constant index within the string");
   }
 
   /** A function of a name rather than of a value. */

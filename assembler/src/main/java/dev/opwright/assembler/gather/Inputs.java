@@ -19,6 +19,8 @@ final class Inputs {
 
   private static final int LINES_FOR_EACH_LINE = 32;
 
+  private static final int MAX_CALL_COST = 64;
+
   /** A long line counts as several. */
   private static final int CHARACTERS_A_LINE = 64;
 
@@ -67,6 +69,8 @@ final class Inputs {
     if (stack.size() == MAX_DEPTH) {
       throw endless(input, "this nests more than " + MAX_DEPTH + " includes and macros deep");
     }
+    // Deep calls cost more, which ends a runaway recursion long before a wide, flat source.
+    spend(Math.min(stack.size(), MAX_CALL_COST) / 2, input);
     stack.push(input);
   }
 

@@ -82,8 +82,13 @@ final class Instructions {
   }
 
   void read(Statement statement) {
-    Text text =
-        gather.syntax.is(Dialect.SJASMPLUS) ? withParentheses(statement.body()) : statement.body();
+    Text text = statement.body();
+    if (gather.syntax.is(Dialect.SJASMPLUS)) {
+      // The mark passes over a macro of the instruction's name.
+      text =
+          withParentheses(
+              text.first() == '@' && !matcher.uses('@') ? text.after(text.start() + 1) : text);
+    }
     Match match = match(text);
     if (match != null) {
       add(text, match, null);

@@ -193,8 +193,12 @@ final class Macros {
 
   private static Refusal wrongCount(Macro macro, Text place, int given) {
     String message =
-        "%s has %d parameters, and is given %d arguments"
-            .formatted(macro.name.quoted(), macro.parameters.size(), given);
+        "%s takes %d argument%s, not %d"
+            .formatted(
+                macro.name.quoted(),
+                macro.parameters.size(),
+                macro.parameters.size() == 1 ? "" : "s",
+                given);
     return new Refusal(
         place.finding(AsmCode.ARGUMENTS, message).with(macro.name.span(), "it is defined here"));
   }
@@ -297,6 +301,7 @@ final class Macros {
 
   void defineText(Statement statement) {
     Text operands = statement.operands();
+    operands = operands.first() == '+' ? operands.after(operands.start() + 1) : operands;
     Text name = operands.part(operands.start(), syntax.endOfWord(operands, operands.start()));
     if (operands.at(name.end()) == '(') {
       throw name.mistake(AsmCode.UNSUPPORTED, "a define takes no parameters", "use a macro");

@@ -2,12 +2,14 @@ package dev.opwright.assembler.gather;
 
 import dev.opwright.assembler.AsmCode;
 import dev.opwright.assembler.text.Rewriting;
+import dev.opwright.assembler.text.Syntax;
 import dev.opwright.assembler.text.Text;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Suggestions;
 import java.util.List;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Says why a statement is no instruction. */
 final class Mismatch {
@@ -69,7 +71,13 @@ final class Mismatch {
 
   private boolean isMistakenForMemory(Text text, Text operands) {
     Text last = operands.isEmpty() ? operands : gather.syntax.split(operands).getLast();
-    if (last.first() != '(') {
+    if (last.first() != '('
+        || Stream.of(last.toString().split("\\W+"))
+            .anyMatch(
+                word ->
+                    !word.isEmpty()
+                        && !Syntax.isDigit(word.charAt(0))
+                        && gather.program.processor.matcher().spells(word))) {
       return false;
     }
     var rewriting = new Rewriting(text);

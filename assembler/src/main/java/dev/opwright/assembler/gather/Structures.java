@@ -134,7 +134,14 @@ final class Structures {
         name.end() - name.start() > 2 && name.at(name.end() - 2) == '.'
             ? "bwd".indexOf(name.at(name.end() - 1) | 0x20)
             : -1;
-    if (rest.isEmpty() && suffix >= 0) {
+    if (gather.statements.directive(name) == Directive.ALIGN && !isType(type)) {
+      long multiple =
+          Math.max(
+              1, rest.isEmpty() ? 4 : gather.decide(gather.syntax.split(rest).getFirst(), open));
+      add(name, "", Math.floorMod(-structure.size, multiple), 0, Expression.ZERO);
+    } else if (type.is("text")) {
+      text(name, rest.after(type.end()), open);
+    } else if (rest.isEmpty() && suffix >= 0) {
       Directive kind = List.of(Directive.BYTE, Directive.WORD, Directive.FOUR_BYTES).get(suffix);
       add(
           name,
@@ -152,6 +159,24 @@ final class Structures {
           "expected a member, such as `x.b`, `x.w` or `x ds 4`",
           "a structure ends with `ends`");
     }
+  }
+
+  /** {@code NAME text LENGTH[, { VALUES }]}: the last value fills what the others leave. */
+  private void text(Text name, Text arguments, Statement open) {
+    List<Text> given = gather.syntax.split(arguments);
+    long length = gather.decide(given.isEmpty() ? arguments : given.getFirst(), open);
+    var values = new ArrayList<Expression>();
+    Text list = given.getLast();
+    for (Text item :
+        list.first() == '{'
+            ? gather.syntax.split(
+                list.trimmed(list.start() + 1, Math.max(list.start() + 1, list.end() - 1)))
+            : List.<Text>of()) {
+      values.addAll(gather.data.valuesOf(item, gather.parser::parse));
+    }
+    add(name, gather.name(name), 0, 0, Expression.ZERO);
+    values.forEach(value -> add(name, "", 1, 0, value));
+    add(name, "", length - values.size(), 0, values.isEmpty() ? Expression.ZERO : values.getLast());
   }
 
   private boolean isType(Text word) {
@@ -220,11 +245,11 @@ final class Structures {
 
   /** The members, with the arguments in the place of their initial values. */
   private List<Member> initialised(Structure type, Text arguments) {
-    String flat = arguments.toString().replaceAll("[{}](?=(?:[^\"']|\"[^\"]*\"|'[^']*')*+$)", " ");
+
     var rewriting = new Rewriting(arguments);
-    for (int at = 0; at < flat.length(); at++) {
-      if (flat.charAt(at) != arguments.at(arguments.start() + at)) {
-        rewriting.replace(arguments.start() + at, arguments.start() + at + 1, " ");
+    for (int at = arguments.start(); at < arguments.end(); at = gather.syntax.step(arguments, at)) {
+      if (arguments.at(at) == '{' || arguments.at(at) == '}') {
+        rewriting.replace(at, at + 1, " ");
       }
     }
     Text list = rewriting.result();

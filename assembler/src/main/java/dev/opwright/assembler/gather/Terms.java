@@ -40,6 +40,10 @@ final class Terms {
     return name.definition instanceof Literal known ? known : new Use(name, place);
   }
 
+  static boolean isStringFunction(String word) {
+    return word.equalsIgnoreCase(".strlen") || word.equalsIgnoreCase(".strat");
+  }
+
   static boolean isQuestion(String word, boolean beforeParenthesis, Dialect dialect) {
     return switch (word.toLowerCase(Locale.ROOT)) {
       case "sizeof", ".sizeof", ".defined", ".def" -> beforeParenthesis;

@@ -11,7 +11,7 @@ import dev.opwright.diagnostics.Suggestions;
 import dev.opwright.isa.model.Place;
 import dev.opwright.isa.state.Memory;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -101,12 +101,7 @@ final class Tests {
     }
     var values = new ArrayList<Expression>();
     for (Text item : gather.syntax.split(operands.after(equals + 1))) {
-      if (isMemory && gather.strings.isString(item)) {
-        Arrays.stream(gather.strings.codes(item))
-            .forEach(code -> values.add(new Expression.Literal(code)));
-      } else {
-        values.add(parse(item));
-      }
+      values.addAll(isMemory ? gather.data.valuesOf(item, this::parse) : List.of(parse(item)));
     }
     if (values.isEmpty() || values.size() > 1 && !isMemory) {
       throw operands.mistake(

@@ -53,7 +53,7 @@ public final class Strings {
     for (int at = literal.start() + 1; at < end; ) {
       int c = literal.chars().codePointAt(at);
       int next = at + Character.charCount(c);
-      if (c == '\\' && syntax.hasEscapes(quote)) {
+      if (c == '\\' && syntax.hasEscapes(quote) && next < end) {
         next = escape(literal, next, codes);
       } else if (c < 128) {
         codes.add(c);

@@ -136,7 +136,11 @@ public final class Syntax {
         at++;
       }
     }
-    return quote == '\'' && from + 3 <= limit && chars.startsWith("'''", from) ? from + 3 : -1;
+    // What cannot be closed otherwise is a lone quote or backslash, as other assemblers write it.
+    String lone = quote == '"' ? "\"\\\"" : "'''";
+    return dialect != Dialect.GNU && from + 3 <= limit && chars.startsWith(lone, from)
+        ? from + 3
+        : -1;
   }
 
   /** Whether a quote belongs to the word before it, as in a register's name or a long number. */

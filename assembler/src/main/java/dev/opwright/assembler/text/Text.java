@@ -88,7 +88,10 @@ public record Text(Origin origin, int start, int end) {
   public Diagnostic.AtPlace finding(Code code, String message) {
     var related = new ArrayList<Diagnostic.Related>();
     for (Trail step = origin.trail(); step != null; step = step.place().origin.trail()) {
-      related.add(new Diagnostic.Related(step.place().span(), step.explanation()));
+      var next = new Diagnostic.Related(step.place().span(), step.explanation());
+      if (related.isEmpty() || !related.getLast().equals(next)) {
+        related.add(next);
+      }
     }
     if (related.size() > MAX_TRAIL) {
       related.subList(MAX_TRAIL / 2, related.size() - MAX_TRAIL / 2).clear();

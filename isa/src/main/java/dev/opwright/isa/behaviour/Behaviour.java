@@ -33,6 +33,9 @@ public record Behaviour(List<Stmt> body, int locals) {
       if (stmt instanceof Stmt.Cycles(Expr.Const count)) {
         least += count.value();
         most += count.value();
+      } else if (stmt instanceof Stmt.Cycles(Expr.Select(_, Expr.Const one, Expr.Const other, _))) {
+        least += Math.min(one.value(), other.value());
+        most += Math.max(one.value(), other.value());
       } else if (stmt instanceof Stmt.If branch) {
         CycleRange then = cycles(branch.then());
         CycleRange otherwise = cycles(branch.otherwise());
