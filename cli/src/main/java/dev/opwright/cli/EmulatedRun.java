@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 record EmulatedRun(
     Processor processor, EmulatorOptions options, List<String> argv, long maxSteps, boolean stats) {
   /** The guest's output is shown after each slice of steps. */
-  private static final long SLICE = 50_000_000;
+  private static final long SLICE = 250_000_000;
 
   private static final int MAX_PORT = 0xFFFF;
 

@@ -79,7 +79,7 @@ class OperatorsTest {
         Descriptions.load(Source.of("operators.isa", text + "\"again\" 0x00 { pc = 0 }\n"));
     var machines = new EnumMap<Engine, Machine>(Engine.class);
     for (Engine engine : Engine.values()) {
-      machines.put(engine, new Machine(processor, engine, new Tuning(0, 2, true)));
+      machines.put(engine, new Machine(processor, engine, new Tuning(0, 2, 50, true)));
       machines.get(engine).memory().writeBytes(0, program);
     }
     var random = new SplittableRandom(width);

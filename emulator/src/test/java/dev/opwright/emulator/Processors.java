@@ -27,7 +27,7 @@ final class Processors {
 
   /** A machine that generates code at once, with bytes in hexadecimal at the counter. */
   static Machine machine(String name, Engine engine, long origin, String bytes) {
-    var machine = new Machine(named(name), engine, new Tuning(0, 2, true));
+    var machine = new Machine(named(name), engine, new Tuning(0, 2, 50, true));
     machine.load(image(name, origin, bytes));
     return machine;
   }

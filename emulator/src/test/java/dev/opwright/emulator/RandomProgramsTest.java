@@ -75,7 +75,7 @@ class RandomProgramsTest {
     Outcome outcome;
 
     Trial(Processor processor, Engine engine, int seed) {
-      machine = new Machine(processor, engine, new Tuning(0, 1 + seed % 5, true));
+      machine = new Machine(processor, engine, new Tuning(0, 1 + seed % 5, 50, true));
       random = new SplittableRandom(seed);
       description = processor.description();
       places = ListedState.complete(processor);

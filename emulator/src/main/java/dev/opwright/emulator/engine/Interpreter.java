@@ -8,11 +8,16 @@ import org.jspecify.annotations.Nullable;
 final class Interpreter {
   private static final int MAX_FUEL = Integer.getInteger("k.fuel", 1 << 28);
   private static final int MAX_UNITS = Integer.getInteger("k.units", 300);
+
+  /** Each time that a region is grown, it takes so many times the entries to be grown again. */
+  private static final int PATIENCE = 8;
+
   private static final int REGIONS = 1 << 12;
 
   private final Core core;
   private final CodeCache code;
   private final int hot;
+  private final int busy;
   private final boolean eager;
 
   /** The regions that computed jumps have led to, by a hash of their address. */
@@ -24,11 +29,12 @@ final class Interpreter {
   long translatedSteps;
   int regionsMade;
 
-  Interpreter(Core core, CodeCache code, int hot, boolean eager) {
+  Interpreter(Core core, CodeCache code, Tuning tuning, boolean translates) {
     this.core = core;
     this.code = code;
-    this.hot = hot;
-    this.eager = eager;
+    this.hot = translates ? tuning.hot() : 0;
+    this.busy = tuning.busy();
+    this.eager = tuning.eager();
   }
 
   /**
@@ -41,6 +47,9 @@ final class Interpreter {
     while (!op.special && core.attention == 0) {
       if (hot != 0 && ++op.arrivals == hot && op.region == null) {
         translate(op, eager ? (int) Math.min(MAX_UNITS, stepLimit - core.steps) : MAX_UNITS);
+      }
+      if (op.region != null && op.region.entries >= op.region.regrowAt) {
+        regrow(op, op.region);
       }
       Region region = op.region;
       Exit exit = region == null ? null : runRegions(region, stepLimit, cycleLimit);
@@ -106,9 +115,27 @@ final class Interpreter {
   }
 
   private void translate(Op entry, int maxUnits) {
-    Region region =
-        RegionEmitter.translate(new Selection(core, code, entry, maxUnits, eager), core);
-    regionsMade += region == null ? 0 : 1;
+    Selection.Reach reach = eager ? Selection.Reach.ALL_CODE : Selection.Reach.HOT_CODE;
+    install(new Selection(core, code, entry, maxUnits, reach), 0);
+  }
+
+  /** Replaces a region with one that takes in the busy regions around it, if there are any. */
+  private void regrow(Op entry, Region old) {
+    var selection = new Selection(core, code, entry, MAX_UNITS, Selection.Reach.BUSY_REGIONS);
+    old.regrowAt *= PATIENCE;
+    if (selection.size() > old.size + old.size / 8) {
+      old.discard();
+      install(selection, old.entries);
+    }
+  }
+
+  private void install(Selection selection, long entries) {
+    Region region = RegionEmitter.translate(selection, core);
+    if (region != null) {
+      region.entries = entries;
+      region.regrowAt = Math.max(busy, PATIENCE * entries);
+      regionsMade++;
+    }
   }
 
   /**
@@ -133,6 +160,7 @@ final class Interpreter {
     Region region = first;
     Exit exit;
     do {
+      region.entries++;
       exit = region.exits[region.run()];
       machine.fuel -= exit.fuel;
       lessSteps += exit.lessSteps;
@@ -142,7 +170,10 @@ final class Interpreter {
         region = regions[slot(machine.pc)];
         region = region != null && region.address == machine.pc ? region : null;
       }
-    } while (region != null && machine.fuel >= region.margin && !once);
+    } while (region != null
+        && machine.fuel >= region.margin
+        && region.entries < region.regrowAt
+        && !once);
     machine.steps += fuel - machine.fuel - lessSteps;
     machine.cycles += fuel - machine.fuel - lessCycles;
     translatedSteps += machine.steps - stepsBefore;

@@ -114,6 +114,15 @@ public final class Op {
     return found;
   }
 
+  /** The most entries of any region that includes it, or -1 if none does. */
+  public long busiestUser() {
+    long most = -1;
+    for (Region user : users) {
+      most = user.isDiscarded() ? most : Math.max(most, user.entries);
+    }
+    return most;
+  }
+
   void addUser(Region user) {
     var current = new ArrayList<Region>(List.of(user));
     for (Region old : users) {

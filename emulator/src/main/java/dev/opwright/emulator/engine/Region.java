@@ -14,6 +14,12 @@ public abstract class Region {
   /** The fuel that it needs to start; once it is out of date, more than there ever is. */
   int margin;
 
+  /** How often it has been entered. */
+  public long entries;
+
+  /** The entries at which a larger region is tried in its place. */
+  long regrowAt;
+
   boolean isOneStep;
   Exit[] exits = {};
   private @Nullable Op entry;

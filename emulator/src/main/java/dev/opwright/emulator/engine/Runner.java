@@ -70,8 +70,7 @@ public final class Runner {
     this.counterMask = Type.mask(processor.description().state().counter().width());
     this.fetcher = new Fetcher(processor, core.code());
     this.code = new CodeCache(core, fetcher, this::isSpecial);
-    this.interpreter =
-        new Interpreter(core, code, engine == Engine.TRANSLATOR ? tuning.hot() : 0, tuning.eager());
+    this.interpreter = new Interpreter(core, code, tuning, engine == Engine.TRANSLATOR);
     for (Space space : core.spaces) {
       space.listen(code);
     }

@@ -1,14 +1,8 @@
 package dev.opwright.emulator.jvm;
 
-import static java.lang.constant.ConstantDescs.CD_Integer;
-import static java.lang.constant.ConstantDescs.CD_Long;
-import static java.lang.constant.ConstantDescs.CD_Short;
 import static java.lang.constant.ConstantDescs.CD_boolean;
-import static java.lang.constant.ConstantDescs.CD_byte;
 import static java.lang.constant.ConstantDescs.CD_int;
 import static java.lang.constant.ConstantDescs.CD_long;
-import static java.lang.constant.ConstantDescs.CD_short;
-import static java.lang.constant.ConstantDescs.CD_void;
 
 import dev.opwright.emulator.memory.Space;
 import dev.opwright.emulator.memory.Window;
@@ -18,7 +12,6 @@ import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.Label;
-import java.lang.constant.ClassDesc;
 import java.lang.constant.MethodTypeDesc;
 import java.util.IdentityHashMap;
 import java.util.Map;
@@ -32,29 +25,6 @@ import java.util.function.Supplier;
 final class AccessEmitter {
   private static final MethodTypeDesc IS_QUIET =
       MethodTypeDesc.of(CD_boolean, CD_long, CD_int, CD_boolean);
-
-  /** The JVM's types of 2, 4 and 8 bytes. */
-  private enum Size {
-    SHORT("Short", CD_short, CD_Short),
-    INT("Int", CD_int, CD_Integer),
-    LONG("Long", CD_long, CD_Long);
-
-    final String getter;
-    final String putter;
-    final ClassDesc type;
-    final ClassDesc box;
-
-    Size(String name, ClassDesc type, ClassDesc box) {
-      this.getter = "get" + name;
-      this.putter = "put" + name;
-      this.type = type;
-      this.box = box;
-    }
-
-    static Size of(int bytes) {
-      return bytes == 2 ? SHORT : bytes == 4 ? INT : LONG;
-    }
-  }
 
   private final CodeBuilder code;
   private final Classes classes;
@@ -92,12 +62,7 @@ final class AccessEmitter {
     if (bytes == 1) {
       code.baload();
     } else {
-      Size size = Size.of(bytes);
-      code.invokestatic(
-          Classes.INTRINSICS,
-          size.getter,
-          MethodTypeDesc.of(size.type, CD_byte.arrayType(), CD_int));
-      swap(space, size);
+      WideAccess.of(bytes).get(code, space.memory().bigEndian());
     }
     if (bytes < 4) {
       values.mask(width);
@@ -156,27 +121,13 @@ final class AccessEmitter {
     }
     if (bytes == 1) {
       code.bastore();
-      return;
+    } else {
+      WideAccess.of(bytes).put(code, store.space().memory().bigEndian());
     }
-    Size size = Size.of(bytes);
-    if (size == Size.SHORT) {
-      code.i2s();
-    }
-    swap(store.space(), size);
-    code.invokestatic(
-        Classes.INTRINSICS,
-        size.putter,
-        MethodTypeDesc.of(CD_void, CD_byte.arrayType(), CD_int, size.type));
   }
 
   private static int cells(Plan.Store store) {
     return store.value().width() / store.space().memory().cellBits();
-  }
-
-  private void swap(Space space, Size size) {
-    if (space.memory().bigEndian()) {
-      code.invokestatic(size.box, "reverseBytes", MethodTypeDesc.of(size.type, size.type));
-    }
   }
 
   private void call(Space space, Expr address, int cells) {
@@ -242,11 +193,19 @@ final class AccessEmitter {
 
   /** Pushes the window's array and a position in it, and gives the bytes of the access. */
   private int position(Space space, int offset, int cells) {
-    classes.push(code, space.window().bytes);
-    code.iload(offset);
     int shift = space.codec().shift();
-    if (shift != 0) {
-      code.loadConstant(shift).ishl();
+    Runnable place =
+        () -> {
+          classes.push(code, space.window().bytes);
+          code.iload(offset);
+          if (shift != 0) {
+            code.loadConstant(shift).ishl();
+          }
+        };
+    if (cells << shift == 1) {
+      place.run();
+    } else {
+      WideAccess.begin(code, classes, place);
     }
     return cells << shift;
   }

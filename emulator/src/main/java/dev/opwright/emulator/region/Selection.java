@@ -21,8 +21,10 @@ import java.util.PriorityQueue;
 public final class Selection {
   private static final int COLDER = Integer.getInteger("k.colder", 16);
 
-  /** Another region is taken in if it has at most so many instructions. */
-  private static final int SMALL_REGION = Integer.getInteger("k.small", 0);
+  /** The most instructions that a new region shares with older ones. */
+  private static final int MAX_COPIES = Integer.getInteger("k.copies", 40);
+
+  private static final int LESS_BUSY = Integer.getInteger("k.less", 8);
 
   private final Core core;
   private final CodeCache code;
@@ -31,26 +33,57 @@ public final class Selection {
   /** The units in the order in which they were chosen. */
   private final Map<Op, Unit> chosen = new LinkedHashMap<>();
 
-  /** With {@code eager}, it takes every decoded instruction that it can reach. */
-  public Selection(Core core, CodeCache code, Op entry, int maxUnits, boolean eager) {
+  /** How far a region grows. */
+  public enum Reach {
+    /** Over code that is not much colder than the entry. */
+    HOT_CODE,
+    /** Also into regions that are entered about as often as the one that it replaces. */
+    BUSY_REGIONS,
+    /** Over every decoded instruction, for tests. */
+    ALL_CODE
+  }
+
+  /** An instruction that may be added, and an estimate of its runs for each run of the entry. */
+  private record Candidate(Op op, double weight) {}
+
+  public Selection(Core core, CodeCache code, Op entry, int maxUnits, Reach reach) {
     this.core = core;
     this.code = code;
     this.entry = entry;
-    var frontier = new PriorityQueue<Op>((a, b) -> Long.compare(b.runs, a.runs));
+    var frontier = new PriorityQueue<Candidate>((a, b) -> Double.compare(b.weight, a.weight));
     var seen = new HashSet<>(List.of(entry));
-    long least = eager ? 0 : Math.min(entry.runs, entry.arrivals) / COLDER;
-    frontier.add(entry);
+    long least = reach == Reach.ALL_CODE ? 0 : Math.min(entry.runs, entry.arrivals) / COLDER;
+    long busy =
+        reach == Reach.BUSY_REGIONS && entry.region != null
+            ? entry.region.entries / LESS_BUSY
+            : Long.MAX_VALUE;
+    int copies = 0;
+    frontier.add(new Candidate(entry, 1));
     while (!frontier.isEmpty() && chosen.size() < maxUnits) {
-      Unit unit = plan(frontier.remove());
+      Candidate next = frontier.remove();
+      Unit unit = plan(next.op);
       if (unit.commits.isEmpty()) {
         continue;
       }
       chosen.put(unit.op, unit);
       for (Plan.Commit commit : unit.commits) {
-        for (Op target : targets(commit, least)) {
-          boolean free = target.region == null || target.region.size <= SMALL_REGION;
-          if (target.runs >= least && free && seen.add(target)) {
-            frontier.add(target);
+        for (Op target : targets(commit, reach == Reach.HOT_CODE ? least : 0)) {
+          long use = target.busiestUser();
+          boolean wanted =
+              switch (reach) {
+                case ALL_CODE -> target.region == null;
+                case BUSY_REGIONS -> use >= busy;
+                case HOT_CODE ->
+                    target.region == null
+                        && target.runs >= least
+                        && (use < 0 || copies < MAX_COPIES);
+              };
+          if (wanted && seen.add(target)) {
+            copies += use < 0 ? 0 : 1;
+            double share =
+                target.region != null ? 1 : Math.min(1, (target.runs + 1.0) / (unit.op.runs + 1.0));
+            // Among equals, what is nearer to the entry comes first.
+            frontier.add(new Candidate(target, next.weight * share * 0.995));
           }
         }
       }
