@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the form of stored bytes, through byte-indexed tables that grow from the decision tree. */
 public final class Decoder {
+  private static final Object UNSETTLED = new Object();
   private static final byte[][] SINGLE_BYTES = new byte[256][];
 
   static {
@@ -29,8 +30,14 @@ public final class Decoder {
   private final int maxBytes;
   private final int maxVariants;
 
+  /**
+   * By their first two bytes, the forms that these settle. Not for formats, whose rules read on.
+   */
+  private final @Nullable Object[] byPair;
+
   public Decoder(DecisionTree tree, Forms forms) {
     this.forms = forms;
+    this.byPair = new Object[tree.formats().isEmpty() ? 1 << 16 : 0];
     this.maxBytes = tree.formats().isEmpty() ? Integer.MAX_VALUE : Extent.MAX_BITS / 8;
     this.maxVariants = tree.formats().isEmpty() ? Integer.MAX_VALUE : Extent.MAX_VARIANTS;
     this.roots = tree.roots().stream().mapToInt(Grammar.Call::rule).toArray();
@@ -45,6 +52,35 @@ public final class Decoder {
 
   /** The form of the instruction at {@code offset}, or null if none fits before {@code limit}. */
   public @Nullable Form form(byte[] bytes, int offset, int limit) {
+    if (limit - offset < 2 || byPair.length == 0) {
+      return search(bytes, offset, limit);
+    }
+    int first = bytes[offset] & 0xff;
+    int second = bytes[offset + 1] & 0xff;
+    Object known = byPair[first << 8 | second];
+    if (known instanceof Form form) {
+      return form;
+    }
+    Form form = search(bytes, offset, limit);
+    if (known == null) {
+      byPair[first << 8 | second] = form != null && settles(first, second) ? form : UNSETTLED;
+    }
+    return form;
+  }
+
+  /** Whether no longer instruction can start with these bytes. */
+  private boolean settles(int first, int second) {
+    for (int root : roots) {
+      for (Candidate candidate : rules[root].candidates) {
+        if (candidate.bits > 16 && candidate.allows(0, first) && candidate.allows(1, second)) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  private @Nullable Form search(byte[] bytes, int offset, int limit) {
     int end = offset + Math.min(limit - offset, maxBytes);
     for (int root = 0; root < roots.length; root++) {
       Forms.Path start = forms.start().then(root, roots.length);
@@ -59,7 +95,7 @@ public final class Decoder {
   /** The instruction at {@code offset}, or null if none fits before {@code limit}. */
   public @Nullable Instruction decode(byte[] bytes, int offset, int limit, long address) {
     Form form = form(bytes, offset, limit);
-    return form == null ? null : new Instruction(form, form.readFields(bytes, offset), address);
+    return form == null ? null : new Instruction(form, bytes, offset, address);
   }
 
   /** Matches a rule {@code shift} bits into the byte at {@code offset}. */

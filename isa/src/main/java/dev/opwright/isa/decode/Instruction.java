@@ -16,6 +16,13 @@ public final class Instruction {
     this.address = address;
   }
 
+  /** Reads the operands from the instruction at {@code offset}. */
+  Instruction(Form form, byte[] bytes, int offset, long address) {
+    this.form = form;
+    this.fields = form.readFields(bytes, offset);
+    this.address = address;
+  }
+
   public Form form() {
     return form;
   }
@@ -34,7 +41,7 @@ public final class Instruction {
   }
 
   public String text() {
-    var out = new StringBuilder();
+    var out = new StringBuilder(32);
     form.print(out, fields, address);
     return out.toString();
   }
