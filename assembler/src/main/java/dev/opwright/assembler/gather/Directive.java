@@ -152,7 +152,8 @@ enum Directive {
       case OPWRIGHT -> this != UNSUPPORTED;
       case SJASMPLUS -> this != REGION && this != SECTION && this != KEEP;
       case PASMO -> OF_PASMO.contains(word);
-      case GNU, CA65 -> word.endsWith("=") || this == END_TEST;
+      case GNU, CA65 ->
+          word.endsWith("=") || this == END_TEST || this == ASSERT || this == END_LIBRARY;
     };
   }
 
