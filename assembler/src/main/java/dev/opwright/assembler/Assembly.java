@@ -4,6 +4,7 @@ import dev.opwright.assembler.emit.Listing;
 import dev.opwright.assembler.emit.MemoryMap;
 import dev.opwright.assembler.emit.Outputs;
 import dev.opwright.assembler.program.Area;
+import dev.opwright.assembler.program.Name;
 import dev.opwright.assembler.program.Program;
 import dev.opwright.assembler.program.Unit;
 import dev.opwright.diagnostics.Diagnostic;
@@ -14,6 +15,7 @@ import dev.opwright.images.Symbol;
 import dev.opwright.isa.Processor;
 import java.nio.file.Path;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -106,6 +108,23 @@ public final class Assembly {
   public String listing() {
     outputs();
     return Listing.of(program);
+  }
+
+  /** The listing's rows for one line of a source, with what it expands to. */
+  public String listing(String source, int line) {
+    outputs();
+    return Listing.ofLine(program, source, line);
+  }
+
+  /** Where each name is defined. It may be asked for even if the build failed. */
+  public Map<String, Span> definitions() {
+    var places = new LinkedHashMap<String, Span>();
+    for (Name name : program.names) {
+      if (name.place != null && !name.hidden) {
+        places.putIfAbsent(name.text, name.place.span());
+      }
+    }
+    return places;
   }
 
   /** The instructions outside tests. It needs {@link Assembler#keepLines}. */

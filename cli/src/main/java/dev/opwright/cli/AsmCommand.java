@@ -1,6 +1,5 @@
 package dev.opwright.cli;
 
-
 import dev.opwright.assembler.Assembly;
 import dev.opwright.assembler.Project;
 import dev.opwright.images.ImageFormat;
@@ -76,6 +75,13 @@ final class AsmCommand extends Subcommand {
       names = {"-n", "--nologo"},
       hidden = true)
   boolean noLogo;
+
+  @Mixin WatchOption watch = new WatchOption();
+
+  @Override
+  boolean watches() {
+    return watch.wanted;
+  }
 
   @Override
   int run(Terminal terminal) {

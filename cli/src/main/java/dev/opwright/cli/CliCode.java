@@ -3,7 +3,7 @@ package dev.opwright.cli;
 import dev.opwright.diagnostics.Code;
 
 /** Findings about the command line and the run as a whole. */
-enum CliCode implements Code {
+public enum CliCode implements Code {
   MISUSE("E9001", "The command line has an unknown, missing or malformed argument."),
   OUT_OF_MEMORY("E9002", "The job needs more memory than Java was allowed."),
   INTERNAL("E9003", "Opwright itself failed; the input is not to blame.");

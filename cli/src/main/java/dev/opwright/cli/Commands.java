@@ -17,6 +17,7 @@ final class Commands {
           new Entry("edigen", "EdigenCommand"),
           new Entry("run", "RunCommand"),
           new Entry("compile", "CompileCommand"),
+          new Entry("lsp", "LspCommand"),
           new Entry("help", "HelpCommand"));
 
   private Commands() {}

@@ -23,9 +23,18 @@ import picocli.CommandLine.UnmatchedArgumentException;
 /** Finds the command, parses its arguments, runs it, and turns every failure into a finding. */
 record Dispatcher(List<Commands.Entry> commands, Terminal terminal) {
   int run(List<String> arguments) {
+    return reported(() -> dispatch(arguments));
+  }
+
+  private interface Job {
+    int run() throws IOException;
+  }
+
+  private int reported(Job job) {
     int status = Subcommand.SUCCESS;
+    terminal.forgetErrors();
     try {
-      status = dispatch(arguments);
+      status = job.run();
       terminal.out().flush();
     } catch (Misuse misuse) {
       String message = String.valueOf(misuse.getMessage());
@@ -73,7 +82,13 @@ record Dispatcher(List<Commands.Entry> commands, Terminal terminal) {
       terminal.out().print(parser.getUsageMessage(Ansi.OFF));
       return Subcommand.SUCCESS;
     }
-    return command.run(terminal);
+    Job job =
+        () -> {
+          try (Progress _ = terminal.progress(command.showsProgress() ? name : null)) {
+            return command.run(terminal);
+          }
+        };
+    return command.watches() ? new Watcher(terminal).repeat(() -> reported(job)) : job.run();
   }
 
   private Subcommand find(String name) {

@@ -19,11 +19,16 @@ public final class Main {
     System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
     System.setProperty("picocli.disable.closures", "true");
     // Java cannot tell whether standard error is a terminal, so the launcher does.
-    boolean colour =
-        Boolean.getBoolean("opwright.terminal") && Terminal.allowsColour(System.getenv());
+    boolean interactive =
+        Boolean.getBoolean("opwright.terminal") && !"dumb".equals(System.getenv("TERM"));
+    boolean colour = interactive && Terminal.allowsColour(System.getenv());
     var out = new FileOutputStream(FileDescriptor.out);
     var err = new FileOutputStream(FileDescriptor.err);
-    System.exit(run(Commands.ALL, List.of(arguments), new Terminal(System.in, out, err, colour)));
+    System.exit(
+        run(
+            Commands.ALL,
+            List.of(arguments),
+            new Terminal(System.in, out, err, colour, interactive)));
   }
 
   /** Runs one command line on the given streams, and gives its exit status. */

@@ -54,9 +54,21 @@ final class RunCommand extends Subcommand {
       description = "For assembly: defines a constant.")
   List<String> defines = new ArrayList<>();
 
+  @Mixin WatchOption watch = new WatchOption();
   @Mixin EmulatorOptions emulator = new EmulatorOptions();
 
   @Mixin SourceOptions language = new SourceOptions();
+
+  @Override
+  boolean watches() {
+    return watch.wanted;
+  }
+
+  /** The terminal is the guest's. */
+  @Override
+  boolean showsProgress() {
+    return false;
+  }
 
   @Override
   int run(Terminal terminal) {

@@ -39,6 +39,16 @@ abstract class Subcommand {
    */
   abstract int run(Terminal terminal) throws IOException;
 
+  /** Whether the job is to be done again whenever a file that it read changes. */
+  boolean watches() {
+    return false;
+  }
+
+  /** Whether a long silence is broken by a line that says how long the job has taken. */
+  boolean showsProgress() {
+    return true;
+  }
+
   /** Lets a command change how its arguments are parsed. */
   void configure(CommandLine parser) {}
 

@@ -12,6 +12,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The streams of one run, and the findings that wait to be shown on them. */
 final class Terminal {
@@ -41,10 +42,22 @@ final class Terminal {
   private Diagnostics diagnostics = new Diagnostics();
   private boolean shownErrors;
 
+  private final Progress progress;
+  private volatile boolean outdated;
+
   Terminal(InputStream in, OutputStream out, OutputStream err, boolean coloured) {
+    this(in, out, err, coloured, false);
+  }
+
+  /** {@code interactive} says that standard error is a terminal that can rewrite a line. */
+  Terminal(
+      InputStream in, OutputStream out, OutputStream err, boolean coloured, boolean interactive) {
     this.in = in;
-    this.out = new PrintStream(new BufferedOutputStream(new Results(out), 1 << 16), false, UTF_8);
-    this.err = new PrintStream(err, true, UTF_8);
+    this.progress = new Progress(interactive ? err : null);
+    this.out =
+        new PrintStream(
+            new BufferedOutputStream(new Results(progress.sharing(out)), 1 << 16), false, UTF_8);
+    this.err = new PrintStream(progress.sharing(err), true, UTF_8);
     this.coloured = coloured;
   }
 
@@ -87,6 +100,22 @@ final class Terminal {
     diagnostics = new Diagnostics();
   }
 
+  /** Starts to show that a job is under way, unless it has no name. Close it when the job ends. */
+  Progress progress(@Nullable String job) {
+    return progress.start(job);
+  }
+
+  /**
+   * While results are outdated, flushing them ends the command. A running guest does that often.
+   */
+  void setOutdated(boolean value) {
+    outdated = value;
+  }
+
+  void forgetErrors() {
+    shownErrors = false;
+  }
+
   boolean showsJson() {
     return style == Style.JSON;
   }
@@ -107,6 +136,13 @@ final class Terminal {
 
     Results(OutputStream target) {
       this.target = target;
+    }
+
+    @Override
+    public void flush() {
+      if (outdated) {
+        throw new OutputLost();
+      }
     }
 
     @Override

@@ -57,6 +57,13 @@ final class TestCommand extends Subcommand {
       description = "Writes line coverage, as lcov reads it.")
   @Nullable Path lcov;
 
+  @Mixin WatchOption watch = new WatchOption();
+
+  @Override
+  boolean watches() {
+    return watch.wanted;
+  }
+
   @Override
   int run(Terminal terminal) {
     if (maxSteps < 1) {

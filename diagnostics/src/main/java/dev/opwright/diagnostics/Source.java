@@ -2,9 +2,9 @@ package dev.opwright.diagnostics;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.opwright.diagnostics.inputs.Inputs;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +36,7 @@ public final class Source {
    */
   public static Source read(Path file) {
     byte[] bytes;
-    try (InputStream in = Files.newInputStream(file)) {
+    try (InputStream in = Inputs.open(file)) {
       bytes = in.readNBytes(MAX_BYTES + 1);
     } catch (IOException e) {
       throw Refusal.cannot("read", file, e);

@@ -4,9 +4,9 @@ import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.FileCode;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Source;
+import dev.opwright.diagnostics.inputs.Inputs;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -63,7 +63,7 @@ public final class ImageFiles {
 
   /** A whole binary file, of at most {@link #MAX_BYTES}. */
   public static byte[] readBytes(Path file) {
-    try (InputStream in = Files.newInputStream(file)) {
+    try (InputStream in = Inputs.open(file)) {
       byte[] bytes = in.readNBytes(MAX_BYTES);
       if (in.read() >= 0) {
         throw new Refusal(

@@ -3,6 +3,7 @@ package dev.opwright.assembler.emit;
 import dev.opwright.assembler.program.Fragment;
 import dev.opwright.assembler.program.Program;
 import dev.opwright.assembler.program.Program.Piece;
+import dev.opwright.diagnostics.Span;
 import dev.opwright.images.Cells;
 import dev.opwright.isa.behaviour.Behaviour;
 import dev.opwright.isa.decode.Form;
@@ -34,18 +35,38 @@ public final class Listing {
     String file = "";
     for (int index = 0; index < program.lines.size(); index++) {
       Program.Line line = program.lines.get(index);
-      int end =
-          index + 1 < program.lines.size()
-              ? program.lines.get(index + 1).firstPiece()
-              : program.pieces.size();
       String name = line.text().origin().source().name();
       if (!line.expanded() && !name.equals(file)) {
         listing.out.append(file.isEmpty() ? "" : "\n").append("# ").append(name).append('\n');
         file = name;
       }
-      listing.line(line, program.pieces.subList(line.firstPiece(), end));
+      listing.line(line, listing.piecesOf(index));
     }
     return listing.out.toString();
+  }
+
+  /** The rows of one line of a source and of what it expands to, as far as they have bytes. */
+  public static String ofLine(Program program, String source, int number) {
+    var listing = new Listing(program);
+    boolean wanted = false;
+    for (int index = 0; index < program.lines.size(); index++) {
+      Program.Line line = program.lines.get(index);
+      Span place = line.text().span();
+      wanted =
+          line.expanded() ? wanted : place.source().name().equals(source) && place.line() == number;
+      if (wanted && !listing.piecesOf(index).isEmpty()) {
+        listing.line(line, listing.piecesOf(index));
+      }
+    }
+    return listing.out.toString();
+  }
+
+  private List<Piece> piecesOf(int line) {
+    int end =
+        line + 1 < program.lines.size()
+            ? program.lines.get(line + 1).firstPiece()
+            : program.pieces.size();
+    return program.pieces.subList(program.lines.get(line).firstPiece(), end);
   }
 
   private void line(Program.Line line, List<Piece> all) {

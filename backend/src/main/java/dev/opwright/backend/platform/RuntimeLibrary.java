@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,8 +28,7 @@ import org.jspecify.annotations.Nullable;
  * file is read only once a routine is looked for that the earlier ones lack.
  */
 public final class RuntimeLibrary {
-  private static final java.util.regex.Pattern PLACEHOLDER =
-      java.util.regex.Pattern.compile("<(\\w+)>");
+  private static final Pattern PLACEHOLDER = Pattern.compile("<(\\w+)>");
 
   private final Target target;
   private final Map<String, String> facts = new HashMap<>();

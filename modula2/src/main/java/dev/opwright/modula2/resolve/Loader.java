@@ -4,6 +4,7 @@ import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Source;
+import dev.opwright.diagnostics.inputs.Inputs;
 import dev.opwright.modula2.CompilerOptions;
 import dev.opwright.modula2.Modula2Code;
 import dev.opwright.modula2.syntax.Declaration;
@@ -251,8 +252,8 @@ public final class Loader {
   }
 
   private static byte[] bytesOf(Path file) {
-    try {
-      return Files.readAllBytes(file);
+    try (InputStream in = Inputs.open(file)) {
+      return in.readAllBytes();
     } catch (IOException e) {
       throw Refusal.cannot("read", file, e);
     }
