@@ -59,7 +59,7 @@ public final class SourceWriter {
     for (int from = 0; from < bytes.length; ) {
       long address = segment.address() + from / cells.bytes() & last;
       long load = segment.loadAddress() + from / cells.bytes();
-      long count = (bytes.length - from) / cells.bytes();
+      long count = ((long) bytes.length - from) / cells.bytes();
       boolean wraps = Long.compareUnsigned(count - 1, last - address) > 0;
       count = wraps ? last - address + 1 : count;
       if (load != address || wraps || pages > 0 || !originMoves && !isFirst) {
