@@ -31,6 +31,7 @@
     <module>backend</module>
     <module>cli</module>
     <module>maven-plugin</module>
+    <module>distribution</module>
     <module>benchmarks</module>
   </modules>
 
@@ -138,11 +139,6 @@
         <groupId>org.ow2.sat4j</groupId>
         <artifactId>org.ow2.sat4j.core</artifactId>
         <version>2.3.6</version>
-      </dependency>
-      <dependency>
-        <groupId>net.fornwall</groupId>
-        <artifactId>jelf</artifactId>
-        <version>0.10.0</version>
       </dependency>
       <dependency>
         <groupId>com.google.code.gson</groupId>
@@ -261,6 +257,53 @@
             <configuration>
               <version>[25,)</version>
             </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- Sources and Javadoc are made only for `install`, which therefore runs after them. -->
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.4.0</version>
+        <executions>
+          <execution>
+            <phase>install</phase>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.12.0</version>
+        <executions>
+          <execution>
+            <phase>install</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <doclint>none</doclint>
+              <additionalOptions>--no-fonts</additionalOptions>
+              <quiet>true</quiet>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-install-plugin</artifactId>
+        <version>3.1.4</version>
+        <executions>
+          <execution>
+            <id>default-install</id>
+            <phase>none</phase>
+          </execution>
+          <execution>
+            <id>install-with-attachments</id>
+            <phase>install</phase>
+            <goals>
+              <goal>install</goal>
+            </goals>
           </execution>
         </executions>
       </plugin>

@@ -15,7 +15,7 @@ import java.util.Objects;
 public final class Training {
   private Training() {}
 
-  /** Takes a scratch folder. */
+  /** Takes a scratch folder, and the folder that holds the examples. */
   public static void main(String[] arguments) throws IOException {
     String scratch = Files.createDirectories(Path.of(arguments[0])).toString();
     String jobs;
@@ -25,7 +25,13 @@ public final class Training {
     for (String job : jobs.lines().toList()) {
       if (!job.isBlank() && !job.startsWith("#")) {
         List<String> words =
-            Arrays.stream(job.split(" +")).map(word -> word.replace("{tmp}", scratch)).toList();
+            Arrays.stream(job.split(" +"))
+                .map(
+                    word ->
+                        word.startsWith("examples/")
+                            ? arguments[1] + "/" + word
+                            : word.replace("{tmp}", scratch))
+                .toList();
         Main.run(words, InputStream.nullInputStream(), System.out, System.err);
       }
     }

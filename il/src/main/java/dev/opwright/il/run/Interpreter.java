@@ -104,6 +104,7 @@ public final class Interpreter {
     try {
       while (steps < maxSteps) {
         execute((int) Math.min(SLICE, maxSteps - steps));
+        primitives.flush();
       }
       counter += Opcode.WIDTH;
       throw new Fault(IlCode.STEP_LIMIT, "stopped after " + maxSteps + " steps");

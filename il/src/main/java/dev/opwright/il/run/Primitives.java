@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.opwright.il.Primitive;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.NonReadableChannelException;
 import java.nio.channels.NonWritableChannelException;
@@ -134,6 +135,15 @@ final class Primitives implements AutoCloseable {
         number == 0
             ? host.in().read(into.array(), into.arrayOffset(), into.remaining())
             : file(number).channel.read(into));
+  }
+
+  /** Gives the owner of the output a chance to end a run that writes nothing. */
+  void flush() {
+    try {
+      host.out().flush();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private long write(int number, ByteBuffer from) throws IOException {

@@ -11,7 +11,7 @@ import java.util.stream.IntStream;
 
 /**
  * Which bit strings are instructions, exactly: conditions and subrules count, and fallbacks do not.
- * Any of its methods may throw {@link Gates.TooHard}.
+ * Any of its methods may throw {@code Gates.TooHard}.
  */
 public final class EncodingSpace {
   /** The most blocks that are looked at for the largest ones. */
