@@ -11,6 +11,7 @@ start   db $1F, #1F, 0x1F, 1Fh, %101, 101b, 17q, 17o, 12d, 017, &1F, &h1F, 0b1h,
         ld hl,-300
         ex af,af'       ; it's no string
         jr $
+        ld a,[five]
    indented nop
 block   ldir
 word    dw word

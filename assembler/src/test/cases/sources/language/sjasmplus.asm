@@ -39,3 +39,5 @@ length  WORD 9
         IFDEF __SJASMPLUS__
         @ret ns
         ENDIF
+        and (1<<3)
+        ld a,(')')

@@ -111,10 +111,12 @@ class RiscvPeersTest {
             0, 0, 1, -1, 4, 8, 16, 31, 32, -32, -33, 124, 128, 248, 252, 496, 504, -512, 1020, 2047,
             -2048);
     for (String pattern : Files.readAllLines(Path.of("src/test/cases/gnu/spellings.txt"))) {
-      boolean wide = pattern.startsWith("64 ");
-      for (int round = 0; round < 300 && (!wide || isa.startsWith("rv64")); round++) {
+      boolean limited = Character.isDigit(pattern.charAt(0));
+      for (int round = 0;
+          round < 300 && (!limited || isa.contains(pattern.substring(0, 2)));
+          round++) {
         var line = new StringBuilder();
-        for (char c : pattern.substring(wide ? 3 : 0).toCharArray()) {
+        for (char c : pattern.substring(limited ? 3 : 0).toCharArray()) {
           long bits =
               random.nextLong() >> random.nextInt(64) << random.nextInt(3) * random.nextInt(24);
           line.append(

@@ -7,6 +7,7 @@ import dev.opwright.isa.decode.Form;
 import java.util.HexFormat;
 import java.util.NavigableMap;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Lists instructions, one a line: as columns, or as JSON. */
 public final class Lines {
@@ -22,6 +23,7 @@ public final class Lines {
   private final boolean json;
   private final Consumer<CharSequence> sink;
   private final StringBuilder out = new StringBuilder(PIECE + 1024);
+  private final RecentLines recent = new RecentLines();
   private final int addressDigits;
   private final int cellBytes;
   private final long addressMask;
@@ -50,25 +52,15 @@ public final class Lines {
       }
       Form form = decoder.form(bytes, at, bytes.length);
       int length = form != null ? form.length() : processor.unknownLength(bytes, at, bytes.length);
-      if (json) {
-        out.append("{\"address\": ")
-            .append(Long.toUnsignedString(address))
-            .append(", \"bytes\": \"");
-        HexFormat.of().formatHex(out, bytes, at, at + length).append("\", \"text\": \"");
+      appendAddress(address);
+      String known = recent.find(bytes, at, length);
+      if (known != null) {
+        out.append(known);
       } else {
-        appendColumns(address, bytes, at, length);
+        int start = out.length();
+        appendRest(form, bytes, at, length, address);
+        recent.offer(form, out, start);
       }
-      int textStart = out.length();
-      if (form == null) {
-        out.append("unknown");
-      } else {
-        form.print(out, form.readFields(bytes, at), address & addressMask);
-      }
-      if (json) {
-        escapeFrom(textStart);
-        out.append("\"}");
-      }
-      out.append('\n');
       at += length;
       address += cellBytes == 1 ? length : length / cellBytes;
       if (out.length() >= PIECE) {
@@ -83,15 +75,44 @@ public final class Lines {
     out.setLength(0);
   }
 
-  private void appendColumns(long address, byte[] bytes, int from, int length) {
-    if (head.length < 3 * length + 32) {
-      head = new char[3 * length + 32];
+  private void appendAddress(long address) {
+    if (json) {
+      out.append("{\"address\": ").append(Long.toUnsignedString(address));
+      return;
     }
     int digits = Math.max(addressDigits, (67 - Long.numberOfLeadingZeros(address)) >> 2);
-    int at = 0;
-    for (; at < digits; at++) {
+    for (int at = 0; at < digits; at++) {
       head[at] = DIGITS[(int) (address >>> 4 * (digits - 1 - at)) & 15];
     }
+    out.append(head, 0, digits);
+  }
+
+  /** All of a line that follows its address. */
+  private void appendRest(@Nullable Form form, byte[] bytes, int from, int length, long address) {
+    if (json) {
+      out.append(", \"bytes\": \"");
+      HexFormat.of().formatHex(out, bytes, from, from + length).append("\", \"text\": \"");
+    } else {
+      appendBytes(bytes, from, length);
+    }
+    int textStart = out.length();
+    if (form == null) {
+      out.append("unknown");
+    } else {
+      form.print(out, form.readFields(bytes, from), address & addressMask);
+    }
+    if (json) {
+      escapeFrom(textStart);
+      out.append("\"}");
+    }
+    out.append('\n');
+  }
+
+  private void appendBytes(byte[] bytes, int from, int length) {
+    if (head.length < 3 * length + 16) {
+      head = new char[3 * length + 16];
+    }
+    int at = 0;
     head[at++] = ' ';
     for (int index = 0; index < Math.max(length, USUAL_BYTES); index++) {
       head[at++] = ' ';

@@ -57,8 +57,9 @@ public final class SourceWriter {
     byte[] bytes = segment.bytes();
     long last = -1L >>> (64 - memory.addressBits());
     for (int from = 0; from < bytes.length; ) {
-      long address = segment.address() + from / cells.bytes() & last;
-      long load = segment.loadAddress() + from / cells.bytes();
+      int offset = from / cells.bytes();
+      long address = segment.address() + offset & last;
+      long load = segment.loadAddress() + offset;
       long count = ((long) bytes.length - from) / cells.bytes();
       boolean wraps = Long.compareUnsigned(count - 1, last - address) > 0;
       count = wraps ? last - address + 1 : count;

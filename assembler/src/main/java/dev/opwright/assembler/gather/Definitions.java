@@ -31,6 +31,9 @@ final class Definitions {
   private final Program program;
   private final Set<Name> declaredLocal = new HashSet<>();
 
+  /** Constants made with {@code =}, which turn into variables once they are counted on. */
+  private final Set<Name> reassignable = new HashSet<>();
+
   /** The labels since the last instruction. */
   private final List<Name> recent = new ArrayList<>();
 
@@ -118,9 +121,6 @@ final class Definitions {
       startsLocals(word, name);
     }
   }
-
-  /** Constants made with {@code =}, which turn into variables once they are counted on. */
-  private final Set<Name> reassignable = new HashSet<>();
 
   /** A name whose value is malformed still counts as defined, so that its uses are not blamed. */
   private Expression parseOrDefineAnyway(Text written, String word, Text label) {

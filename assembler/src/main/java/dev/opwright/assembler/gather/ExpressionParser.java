@@ -70,15 +70,13 @@ final class ExpressionParser implements ExpressionScanner {
   Expression parse(Text whole) {
     start(whole, whole.chars(), whole.start(), whole.end());
     // Most operands are one number or one name.
-    Expression single =
-        Syntax.isDigit(charAt(at)) && numerals.end(chars, at, limit) == limit ? number() : null;
-    if (single == null
-        && (charAt(at) | 0x20) >= 'a'
-        && (charAt(at) | 0x20) <= 'z'
-        && syntax.endOfWord(chars, at, limit) == limit) {
+    char first = charAt(at);
+    if (Syntax.isDigit(first) && numerals.end(chars, at, limit) == limit) {
+      return Objects.requireNonNull(number());
+    } else if (Character.isLetter(first) && syntax.endOfWord(chars, at, limit) == limit) {
       return terms.word(whole, whole.toString());
     }
-    Expression expression = Objects.requireNonNull(single != null ? single : choice());
+    Expression expression = Objects.requireNonNull(choice());
     if (skipSpace(at) < limit) {
       Text rest = whole.after(at);
       throw rest.mistake(AsmCode.SYNTAX, "unexpected " + rest.quoted() + " after the expression");
@@ -352,14 +350,7 @@ final class ExpressionParser implements ExpressionScanner {
     }
     int next = skipSpace(end);
     char after = charAt(next);
-    boolean takesOperand =
-        syntax.isWord(after)
-            || "($#'\"".indexOf(after) >= 0
-            || next > end
-                && "-~!%".indexOf(after) >= 0
-                && charAt(next + 1) > ' '
-                && charAt(next + 1) != '=';
-    if (takesOperand) {
+    if (startsOperand(end, next)) {
       String word = chars.substring(from, end);
       Operator operator = grammar.prefixWord(word);
       if (operator != null) {
@@ -379,6 +370,15 @@ final class ExpressionParser implements ExpressionScanner {
     String word = chars.substring(from, end);
     Memory memory = after == '[' ? gather.tests.memory(word) : null;
     return memory != null ? contents(memory) : terms.word(text.part(from, end), word);
+  }
+
+  /** Whether what follows a word is an operand: in `low -1` it is, and in `low - 1` it is not. */
+  private boolean startsOperand(int wordEnd, int next) {
+    char first = charAt(next);
+    char second = charAt(next + 1);
+    boolean isPrefix =
+        next > wordEnd && "-~!%&".indexOf(first) >= 0 && second > ' ' && "=&".indexOf(second) < 0;
+    return isPrefix || syntax.isWord(first) || "($#'\"".indexOf(first) >= 0;
   }
 
   /** The length of a string, or the character at an index in it. */

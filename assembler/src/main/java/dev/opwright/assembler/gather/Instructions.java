@@ -1,7 +1,6 @@
 package dev.opwright.assembler.gather;
 
 import dev.opwright.assembler.AsmCode;
-import dev.opwright.assembler.Dialect;
 import dev.opwright.assembler.program.Deferred;
 import dev.opwright.assembler.program.Expression;
 import dev.opwright.assembler.program.Fragment;
@@ -9,7 +8,6 @@ import dev.opwright.assembler.program.Instruction;
 import dev.opwright.assembler.program.Program;
 import dev.opwright.assembler.program.Section;
 import dev.opwright.assembler.program.Tail;
-import dev.opwright.assembler.text.Rewriting;
 import dev.opwright.assembler.text.Text;
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.isa.behaviour.Behaviour;
@@ -83,53 +81,19 @@ final class Instructions {
 
   void read(Statement statement) {
     Text text = statement.body();
-    if (gather.syntax.is(Dialect.SJASMPLUS)) {
-      // The mark passes over a macro of the instruction's name.
-      text =
-          withParentheses(
-              text.first() == '@' && !matcher.uses('@') ? text.after(text.start() + 1) : text);
-    }
     Match match = match(text);
     if (match != null) {
       add(text, match, null);
-    } else if (!gather.options.setByLine(text)
-        && !(gather.syntax.is(Dialect.SJASMPLUS) && readSeveral(statement))) {
-      throw new Mismatch(gather).explain(statement.body(), statement.word());
+      return;
+    } else if (gather.options.setByLine(text)) {
+      return;
     }
-  }
-
-  /** Sjasmplus writes memory in brackets too. */
-  private Text withParentheses(Text text) {
-    if (text.chars().indexOf('[', text.start(), text.end()) < 0 || matcher.uses('[')) {
-      return text;
+    var habits = new Habits(gather);
+    List<Text> lines = habits.reread(statement);
+    if (lines.isEmpty()) {
+      throw new Mismatch(gather, habits).explain(text, statement.word());
     }
-    var rewriting = new Rewriting(text);
-    for (int at = text.start(); at < text.end(); at = gather.syntax.step(text, at)) {
-      if (text.at(at) == '[' || text.at(at) == ']') {
-        rewriting.replace(at, at + 1, text.at(at) == '[' ? "(" : ")");
-      }
-    }
-    return rewriting.result();
-  }
-
-  /** Sjasmplus repeats an instruction for further operands, one or two at a time. */
-  private boolean readSeveral(Statement statement) {
-    List<Text> operands = gather.syntax.split(statement.operands());
-    for (int each = 1; each <= 2 && each < operands.size(); each++) {
-      var lines = new ArrayList<Text>();
-      for (int at = 0; at + each <= operands.size(); at += each) {
-        var rewriting =
-            new Rewriting(
-                statement.body().part(statement.body().start(), operands.get(at + each - 1).end()));
-        rewriting.replace(statement.wordEnd(), operands.get(at).start(), " ");
-        lines.add(withParentheses(rewriting.result()));
-      }
-      if (operands.size() % each == 0 && lines.stream().allMatch(this::matches)) {
-        lines.forEach(line -> add(line, Objects.requireNonNull(match(line)), null));
-        return true;
-      }
-    }
-    return false;
+    lines.forEach(line -> add(line, Objects.requireNonNull(match(line)), null));
   }
 
   /** {@code .encoding BYTES INSTRUCTION}: the instruction, encoded in the way those bytes are. */

@@ -1,23 +1,22 @@
 package dev.opwright.assembler.gather;
 
 import dev.opwright.assembler.AsmCode;
-import dev.opwright.assembler.text.Rewriting;
-import dev.opwright.assembler.text.Syntax;
 import dev.opwright.assembler.text.Text;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Suggestions;
 import java.util.List;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Says why a statement is no instruction. */
 final class Mismatch {
   private static final int MAX_SHOWN = 8;
 
   private final Gather gather;
+  private final Habits habits;
 
-  Mismatch(Gather gather) {
+  Mismatch(Gather gather, Habits habits) {
+    this.habits = habits;
     this.gather = gather;
   }
 
@@ -48,7 +47,7 @@ final class Mismatch {
         forms.stream().limit(MAX_SHOWN).map(it -> "`" + it + "`").collect(Collectors.joining(", "));
     String more = forms.size() > MAX_SHOWN ? " and " + (forms.size() - MAX_SHOWN) + " more" : "";
     String help = forms.isEmpty() ? null : "its forms are " + shown + more;
-    if (isMistakenForMemory(text, operands)) {
+    if (habits.asNumber(text, operands) != null) {
       help = "an operand in parentheses means memory; for a number, drop them or write `0+(...)`";
     }
     return operands.isEmpty()
@@ -67,22 +66,6 @@ final class Mismatch {
         && !gather.program.processor.matcher().uses(operand.at(operand.end() - 1))) {
       gather.parser.check(operand);
     }
-  }
-
-  private boolean isMistakenForMemory(Text text, Text operands) {
-    Text last = operands.isEmpty() ? operands : gather.syntax.split(operands).getLast();
-    if (last.first() != '('
-        || Stream.of(last.toString().split("\\W+"))
-            .anyMatch(
-                word ->
-                    !word.isEmpty()
-                        && !Syntax.isDigit(word.charAt(0))
-                        && gather.program.processor.matcher().spells(word))) {
-      return false;
-    }
-    var rewriting = new Rewriting(text);
-    rewriting.replace(last.start(), last.start(), "0+");
-    return gather.instructions.matches(rewriting.result());
   }
 
   private static String firstWord(String template) {

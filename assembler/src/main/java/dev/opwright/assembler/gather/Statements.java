@@ -137,30 +137,36 @@ final class Statements {
     int nextEnd = endOfFirstWord(line, next);
     Keyword second = keyword(line, next, nextEnd);
     if (second.directive != null && second.directive.takesLabel()) {
-      return keyword.directive != Directive.DEFINE && keyword.directive != Directive.MACRO;
+      return !takesName(keyword);
     }
     boolean alone = endsAt(line, next);
-    boolean beforeStatement = nextEnd > next && isKnown(line, next, nextEnd, second);
+    boolean beforeKnown = nextEnd > next && isKnown(line, next, nextEnd, second);
+    boolean beforeOperands = nextEnd > next && hasOperands(line, nextEnd);
     if (syntax.is(Dialect.SJASMPLUS) && firstColumn) {
+      // There every word is a label. We let a directive through that could not be read as one.
       return keyword.directive == null
           || alone && line.at(at) == '.'
-          || beforeStatement && hasOperands(line, nextEnd);
+          || beforeKnown && beforeOperands;
+    } else if (Syntax.isDigit(line.at(at))) {
+      return firstColumn && beforeKnown;
     } else if (!known) {
-      boolean beforeWords = nextEnd > next && hasOperands(line, nextEnd);
-      return !Syntax.isDigit(line.at(at))
-              && (beforeStatement
-                  || (firstColumn || syntax.is(Dialect.PASMO)) && (alone || beforeWords))
-          || firstColumn && beforeStatement;
+      boolean anyColumn = syntax.is(Dialect.PASMO);
+      return beforeKnown || (firstColumn || anyColumn) && (alone || beforeOperands);
     }
     // A label may be named like a directive or an instruction, if a whole statement follows it.
+    boolean beforeStatement =
+        beforeOperands
+            && (second.mnemonic || second.directive != null && second.directive.isData());
     return firstColumn
         && beforeStatement
-        && (second.mnemonic || second.directive != null && second.directive.isData())
-        && hasOperands(line, nextEnd)
-        && keyword.directive != Directive.DEFINE
-        && keyword.directive != Directive.MACRO
+        && !takesName(keyword)
         && gather.macros.find(line.part(at, end)) == null
         && !gather.instructions.matches(line.trimmed(at, syntax.endOfStatement(line, next)));
+  }
+
+  /** Whether the word after it is a new name, whatever else that word may be. */
+  private static boolean takesName(Keyword keyword) {
+    return keyword.directive == Directive.DEFINE || keyword.directive == Directive.MACRO;
   }
 
   /** A quick test for the directives that take a label, which spares most lines a look-up. */

@@ -1,6 +1,7 @@
 package dev.opwright.assembler.gather;
 
 import dev.opwright.assembler.Dialect;
+import dev.opwright.assembler.program.Instruction;
 import dev.opwright.assembler.program.Program;
 import dev.opwright.assembler.program.Settings;
 import dev.opwright.assembler.text.Text;
@@ -64,8 +65,7 @@ public final class Trial {
     }
     try {
       var instruction =
-          new dev.opwright.assembler.program.Instruction(
-              text, match, gather.instructions.arguments(text, match), sample);
+          new Instruction(text, match, gather.instructions.arguments(text, match), sample);
       var warnings = new ArrayList<Diagnostic>();
       program.evaluator.begin();
       long[] values = instruction.values(program.evaluator);

@@ -22,12 +22,19 @@ public final class Encodings {
   private final Encoder encoder;
   private final Dialect dialect;
   private final boolean truncates;
+
+  /** The width at which a dialect's numbers are both unsigned and negative; 0 if there is none. */
+  private final int wrapBits;
+
   private @Nullable List<byte[]> paddings;
 
   Encodings(Processor processor, Dialect dialect) {
     this.processor = processor;
     this.encoder = processor.encoder();
     this.dialect = dialect;
+    boolean narrowGnu =
+        dialect == Dialect.GNU && processor.description().code().addressBits() == 32;
+    this.wrapBits = dialect == Dialect.PASMO ? 16 : narrowGnu ? 32 : 0;
     this.truncates =
         processor.description().section("assembly").text("overflow", "").equals("warn");
   }
@@ -56,8 +63,8 @@ public final class Encodings {
   private boolean narrow(
       Instruction instruction, long[] values, int at, List<Diagnostic> warnings) {
     long value = values[at];
-    if (dialect == Dialect.PASMO && value >> 15 == 1) {
-      values[at] = (short) value;
+    if (wrapBits > 0 && value >> wrapBits - 1 == 1) {
+      values[at] = Type.signExtend(value, wrapBits);
       return true;
     }
     if (truncates

@@ -16,6 +16,7 @@ final class FormText {
       String before,
       int slot,
       Operand operand,
+      boolean hasNames,
       @Nullable String[] names,
       Written.@Nullable Number number) {}
 
@@ -33,7 +34,14 @@ final class FormText {
         case Spelling.Text(String literal) -> text.append(literal);
         case Spelling.Hole(int slot) -> {
           Operand operand = form.operand(slot);
-          found.add(new Hole(text.toString(), slot, operand, names(operand), operand.number()));
+          found.add(
+              new Hole(
+                  text.toString(),
+                  slot,
+                  operand,
+                  operand.written().stream().anyMatch(Written.Names.class::isInstance),
+                  names(operand),
+                  operand.number()));
           text.setLength(0);
         }
       }
@@ -59,7 +67,7 @@ final class FormText {
       String name =
           bits >= 0 && bits < hole.names.length
               ? hole.names[(int) bits]
-              : hole.operand.nameOf(bits);
+              : hole.hasNames ? hole.operand.nameOf(bits) : null;
       Written.Number number = hole.number;
       out.append(hole.before);
       if (name != null || number == null) {

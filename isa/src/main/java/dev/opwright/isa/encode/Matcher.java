@@ -261,6 +261,13 @@ public final class Matcher {
       }
       int depth = 0;
       for (int at = from; at < to - 1; at++) {
+        // A character in quotes is no parenthesis.
+        at +=
+            at + 2 < to
+                    && "'\"".indexOf(text.charAt(at)) >= 0
+                    && text.charAt(at + 2) == text.charAt(at)
+                ? 2
+                : 0;
         depth += text.charAt(at) == '(' ? 1 : text.charAt(at) == ')' ? -1 : 0;
         if (depth == 0) {
           return false;
