@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Decodes the instruction at an address of the code memory. */
 final class Fetcher {
   /** No instruction is longer. */
-  private static final int MAX_BYTES = 64;
+  private static final int MAX_BYTES = 128;
 
   private static final long[] NO_FIELDS = {};
 

@@ -6,8 +6,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs plain instructions through their handlers, and enters the regions that grow from them. */
 final class Interpreter {
-  private static final int MAX_FUEL = Integer.getInteger("k.fuel", 1 << 28);
-  private static final int MAX_UNITS = Integer.getInteger("k.units", 300);
+  private static final int MAX_FUEL = 1 << 28;
+  private static final int MAX_UNITS = 300;
 
   /** Each time that a region is grown, it takes so many times the entries to be grown again. */
   private static final int PATIENCE = 8;
@@ -25,6 +25,9 @@ final class Interpreter {
 
   /** Where the instruction that {@link #run} gave back goes on. */
   long target;
+
+  /** Whether {@link #interpret} gave back an instruction that has run, rather than one to run. */
+  private boolean unfinished;
 
   long translatedSteps;
   int regionsMade;
@@ -71,9 +74,6 @@ final class Interpreter {
     }
     return null;
   }
-
-  /** Whether {@link #interpret} gave back an instruction that has run, rather than one to run. */
-  private boolean unfinished;
 
   /** Runs up to an instruction that needs more than its handler; gives null at a limit. */
   private @Nullable Op interpret(Op first, boolean justOne, long stepLimit, long cycleLimit) {

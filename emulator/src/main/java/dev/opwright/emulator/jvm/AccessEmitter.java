@@ -7,11 +7,11 @@ import static java.lang.constant.ConstantDescs.CD_long;
 import dev.opwright.emulator.memory.Space;
 import dev.opwright.emulator.memory.Window;
 import dev.opwright.emulator.region.Plan;
-import dev.opwright.isa.behaviour.BinaryOp;
 import dev.opwright.isa.behaviour.Expr;
-import dev.opwright.isa.behaviour.Exprs;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.Label;
+import java.lang.classfile.Opcode;
+import java.lang.classfile.instruction.OperatorInstruction;
 import java.lang.constant.MethodTypeDesc;
 import java.util.IdentityHashMap;
 import java.util.Map;
@@ -49,21 +49,17 @@ final class AccessEmitter {
 
   void load(Plan.Load load, Supplier<Label> decline) {
     Space space = load.space();
-    Window window = space.window();
     int width = load.local().width();
     int cells = width / space.memory().cellBits();
     Label outside = space.isScattered() ? code.newLabel() : null;
     int offset = offset(space, load.address(), cells, outside == null ? decline : () -> outside);
-    if (window.guardsReads()) {
-      marks(window, offset);
+    if (space.window().guardsReads()) {
+      marks(space, offset);
       code.loadConstant(Window.SLOW_READ).iand().ifne(decline.get());
     }
-    int bytes = position(space, offset, cells);
-    if (bytes == 1) {
-      code.baload();
-    } else {
-      WideAccess.of(bytes).get(code, space.memory().bigEndian());
-    }
+    int bytes = cells << space.codec().shift();
+    begin(space, space.window().bytes, offset, space.codec().shift());
+    ArrayAccess.of(bytes).get(code, isDirect(space), space.memory().bigEndian());
     if (bytes < 4) {
       values.mask(width);
     }
@@ -85,13 +81,13 @@ final class AccessEmitter {
     int offset =
         offset(space, store.address(), cells(store), outside == null ? decline : () -> outside);
     offsets.put(store, offset);
-    marks(space.window(), offset);
+    marks(space, offset);
     code.ifne(decline.get());
     if (outside != null) {
       Label done = code.newLabel();
       code.goto_(done).labelBinding(outside);
       requireQuiet(space, store.address(), cells(store), true, decline.get());
-      code.iconst_m1().istore(offset).labelBinding(done);
+      code.loadConstant(-1L).lstore(offset).labelBinding(done);
     }
   }
 
@@ -104,7 +100,7 @@ final class AccessEmitter {
     }
     Label outside = code.newLabel();
     Label done = code.newLabel();
-    code.iload(offset).iflt(outside);
+    code.lload(offset).lconst_0().lcmp().iflt(outside);
     values.conditionally(() -> storeInWindow(store, offset));
     code.goto_(done).labelBinding(outside);
     call(space, store.address(), cells(store));
@@ -113,17 +109,15 @@ final class AccessEmitter {
   }
 
   private void storeInWindow(Plan.Store store, int offset) {
-    int bytes = position(store.space(), offset, cells(store));
+    Space space = store.space();
+    int bytes = cells(store) << space.codec().shift();
+    begin(space, space.window().bytes, offset, space.codec().shift());
     if (store.value().width() == 8 * bytes) {
       values.loose(store.value());
     } else {
       values.clean(store.value());
     }
-    if (bytes == 1) {
-      code.bastore();
-    } else {
-      WideAccess.of(bytes).put(code, store.space().memory().bigEndian());
-    }
+    ArrayAccess.of(bytes).put(code, isDirect(space), space.memory().bigEndian());
   }
 
   private static int cells(Plan.Store store) {
@@ -143,70 +137,63 @@ final class AccessEmitter {
         .ifeq(decline);
   }
 
-  /** Puts an address's offset in the window into a local, or jumps if it is outside. */
+  /**
+   * Puts an address's offset in the window into a local, or jumps if it is outside. The offset is a
+   * long, so that the window's base folds into the host's addressing; only in a flat space is it an
+   * int, whose range the JVM can see.
+   */
   private int offset(Space space, Expr address, int cells, Supplier<Label> outside) {
     Window window = space.window();
-    int offset = values.temporary(32);
+    int offset = values.temporary(space.isFlat() ? 32 : 64);
     if (space.isFlat()) {
       values.asInt(address);
       code.istore(offset);
       return offset;
     }
-    // Offsets below this are inside; it is compared unsigned, which the JVM knows as this idiom.
-    int bound = Math.max(0, window.cells - cells + 1);
-    Expr relative =
-        space.isScattered() || address.width() % 32 != 0 || values.isShared(address)
-            ? null
-            : Exprs.binary(BinaryOp.SUB, address, Exprs.constant(address.width(), window.base));
-    values.clean(relative == null ? address : relative);
-    boolean wide = ExprEmitter.isWide(address.width());
-    if (relative == null && wide) {
-      code.loadConstant(window.base).lsub();
-    } else if (relative == null) {
-      code.loadConstant((int) window.base).isub();
-    }
-    if (wide) {
-      code.dup2().l2i().istore(offset);
-      code.loadConstant(Long.MIN_VALUE)
-          .ladd()
-          .loadConstant(Long.MIN_VALUE + bound)
-          .lcmp()
-          .ifge(outside.get());
+    values.asLong(address);
+    code.loadConstant(window.base).lsub().lstore(offset);
+    int last = window.cells - cells;
+    if (ExprEmitter.isWide(address.width()) || last < 0) {
+      code.loadConstant((long) last).lload(offset).lsub().lload(offset).lor();
+      code.lconst_0().lcmp().iflt(outside.get());
     } else {
-      code.dup().istore(offset);
-      code.loadConstant(Integer.MIN_VALUE)
-          .iadd()
-          .loadConstant(Integer.MIN_VALUE + bound)
-          .if_icmpge(outside.get());
+      // The JVM knows this idiom as one unsigned comparison.
+      code.lload(offset).l2i().loadConstant(Integer.MIN_VALUE).iadd();
+      code.loadConstant(Integer.MIN_VALUE + last).if_icmpgt(outside.get());
     }
     return offset;
   }
 
-  private void marks(Window window, int offset) {
-    classes.push(code, window.marks);
-    code.iload(offset);
-    if (window.markShift != 0) {
-      code.loadConstant(window.markShift).iushr();
-    }
-    code.baload();
+  private static boolean isDirect(Space space) {
+    return ArrayAccess.CAN_BE_DIRECT && !space.isFlat();
   }
 
-  /** Pushes the window's array and a position in it, and gives the bytes of the access. */
-  private int position(Space space, int offset, int cells) {
-    int shift = space.codec().shift();
-    Runnable place =
-        () -> {
-          classes.push(code, space.window().bytes);
-          code.iload(offset);
-          if (shift != 0) {
-            code.loadConstant(shift).ishl();
-          }
-        };
-    if (cells << shift == 1) {
-      place.run();
-    } else {
-      WideAccess.begin(code, classes, place);
+  private void marks(Space space, int offset) {
+    begin(space, space.window().marks, offset, -space.window().markShift);
+    ArrayAccess.BYTE.get(code, isDirect(space), false);
+  }
+
+  /** Starts an access to an array, at an offset that is shifted left, or if negative right. */
+  private void begin(Space space, byte[] array, int offset, int shift) {
+    if (space.isFlat()) {
+      classes.push(code, array);
+      code.iload(offset);
+      if (shift != 0) {
+        code.loadConstant(Math.abs(shift))
+            .with(OperatorInstruction.of(shift > 0 ? Opcode.ISHL : Opcode.IUSHR));
+      }
+      return;
     }
-    return cells << shift;
+    ArrayAccess.begin(
+        code,
+        classes,
+        () -> {
+          classes.push(code, array);
+          code.lload(offset);
+          if (shift != 0) {
+            code.loadConstant(Math.abs(shift))
+                .with(OperatorInstruction.of(shift > 0 ? Opcode.LSHL : Opcode.LUSHR));
+          }
+        });
   }
 }

@@ -23,6 +23,10 @@ public final class Space implements AddressSpace {
   private static final int SMALL_BYTES = 4 << 20;
 
   private static final int MANY_STRAYS = 2000;
+  private static final int MIN_GROWTH = 1 << 20;
+
+  /** The window follows a guest for at most so many bytes. */
+  private static final int MAX_FOLLOWED = 160 << 20;
 
   /** Told of what makes decoded or translated code out of date. */
   public interface Listener {
@@ -101,11 +105,23 @@ public final class Space implements AddressSpace {
     return strays >= MANY_STRAYS;
   }
 
+  /** Where the guest often strays, the window follows it; failing that, regions must. */
   private void noteAccess(long address, int cells) {
-    if (!isScattered()
-        && !window.holds(address, cells)
-        && ++strays == MANY_STRAYS
-        && listener != null) {
+    if (isScattered() || isFlat() || window.holds(address, cells) || ++strays < MANY_STRAYS) {
+      return;
+    }
+    Window old = window;
+    long margin = Math.max(MIN_GROWTH, old.cells / 2);
+    if (old.cells == 0
+        || Long.compareUnsigned(Math.abs(address - old.base), MAX_FOLLOWED >> codec.shift()) < 0) {
+      long last = address + margin;
+      focus(
+          Long.compareUnsigned(address, margin) < 0 ? 0 : address - margin,
+          Long.compareUnsigned(last, address) < 0 ? -1 : last);
+    }
+    if (window != old) {
+      strays = 0;
+    } else if (listener != null) {
       listener.rearranged();
     }
   }

@@ -25,8 +25,7 @@ import java.util.Set;
  * a read or a way out of the region.
  */
 public final class RegisterUse {
-  private static final int MAX_HELD = Integer.getInteger("k.held", 40);
-  private static final int LOOPS_ONLY = Integer.getInteger("k.loops", 1);
+  private static final int MAX_HELD = 40;
 
   /** A constant in a slot. */
   private record Fact(int slot, long value) {}
@@ -249,7 +248,7 @@ public final class RegisterUse {
     long[] weights = new long[core.state.length];
     BitSet inLoops = graph.inLoops();
     for (Unit unit : graph.units) {
-      if (inLoops.get(unit.index) || LOOPS_ONLY == 0) {
+      if (inLoops.get(unit.index)) {
         var used = new BitSet();
         addUsed(unit.plan, used);
         used.andNot(indexed);

@@ -19,12 +19,14 @@ import java.util.PriorityQueue;
  * and at the entries of other regions, since translating code twice is the main cost of warming up.
  */
 public final class Selection {
-  private static final int COLDER = Integer.getInteger("k.colder", 16);
+  /** Code is left out that has run so many times less than the entry. */
+  private static final int COLDER = 16;
 
   /** The most instructions that a new region shares with older ones. */
-  private static final int MAX_COPIES = Integer.getInteger("k.copies", 40);
+  private static final int MAX_COPIES = 40;
 
-  private static final int LESS_BUSY = Integer.getInteger("k.less", 8);
+  /** The same for the regions that a busy region takes in. */
+  private static final int LESS_BUSY = 8;
 
   private final Core core;
   private final CodeCache code;

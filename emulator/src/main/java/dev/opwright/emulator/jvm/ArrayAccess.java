@@ -1,5 +1,6 @@
 package dev.opwright.emulator.jvm;
 
+import static java.lang.constant.ConstantDescs.CD_Byte;
 import static java.lang.constant.ConstantDescs.CD_Integer;
 import static java.lang.constant.ConstantDescs.CD_Long;
 import static java.lang.constant.ConstantDescs.CD_Object;
@@ -17,13 +18,14 @@ import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Moves 2, 4 or 8 bytes of a byte array, at a position that the caller has checked.
+ * Moves 1, 2, 4 or 8 bytes of a byte array, at a position that the caller has checked.
  *
  * <p>A {@code VarHandle} does that anywhere, but the JVM compiles a chain of methods for each use
  * and checks the position again. Where the JDK exports its own accessors to us, as the launcher has
  * it do, regions call those.
  */
-enum WideAccess {
+enum ArrayAccess {
+  BYTE("Byte", CD_byte, CD_Byte),
   SHORT("Short", CD_short, CD_Short),
   INT("Int", CD_int, CD_Integer),
   LONG("Long", CD_long, CD_Long);
@@ -32,12 +34,14 @@ enum WideAccess {
 
   private static final @Nullable Direct DIRECT = findDirect();
 
+  static final boolean CAN_BE_DIRECT = DIRECT != null;
+
   private final String getter;
   private final String putter;
   private final ClassDesc type;
   private final ClassDesc box;
 
-  WideAccess(String name, ClassDesc type, ClassDesc box) {
+  ArrayAccess(String name, ClassDesc type, ClassDesc box) {
     this.getter = "get" + name;
     this.putter = "put" + name;
     this.type = type;
@@ -58,48 +62,54 @@ enum WideAccess {
     }
   }
 
-  static WideAccess of(int bytes) {
-    return bytes == 2 ? SHORT : bytes == 4 ? INT : LONG;
+  static ArrayAccess of(int bytes) {
+    return values()[Integer.numberOfTrailingZeros(bytes)];
   }
 
-  /** Pushes what both kinds of access start with; {@code place} pushes the array and an int. */
+  /** Starts an access, directly if that can be; {@code place} pushes the array and a long. */
   static void begin(CodeBuilder code, Classes classes, Runnable place) {
     if (DIRECT == null) {
       place.run();
+      code.l2i();
     } else {
       classes.push(code, DIRECT.accessors);
       place.run();
-      code.i2l().loadConstant(DIRECT.firstByte).ladd();
+      code.loadConstant(DIRECT.firstByte).ladd();
     }
   }
 
-  void get(CodeBuilder code, boolean bigEndian) {
-    if (DIRECT == null) {
+  /** Ends an access that {@link #begin} started, or unless direct, one to an array and an int. */
+  void get(CodeBuilder code, boolean direct, boolean bigEndian) {
+    if (direct && DIRECT != null) {
+      code.invokevirtual(DIRECT.type, getter, MethodTypeDesc.of(type, CD_Object, CD_long));
+    } else if (this == BYTE) {
+      code.baload();
+    } else {
       code.invokestatic(
           Classes.INTRINSICS, getter, MethodTypeDesc.of(type, CD_byte.arrayType(), CD_int));
-    } else {
-      code.invokevirtual(DIRECT.type, getter, MethodTypeDesc.of(type, CD_Object, CD_long));
     }
     swap(code, bigEndian);
   }
 
-  void put(CodeBuilder code, boolean bigEndian) {
+  void put(CodeBuilder code, boolean direct, boolean bigEndian) {
     if (this == SHORT) {
       code.i2s();
     }
     swap(code, bigEndian);
-    if (DIRECT == null) {
+    if (direct && DIRECT != null) {
+      code.invokevirtual(DIRECT.type, putter, MethodTypeDesc.of(CD_void, CD_Object, CD_long, type));
+    } else if (this == BYTE) {
+      code.bastore();
+    } else {
       code.invokestatic(
           Classes.INTRINSICS,
           putter,
           MethodTypeDesc.of(CD_void, CD_byte.arrayType(), CD_int, type));
-    } else {
-      code.invokevirtual(DIRECT.type, putter, MethodTypeDesc.of(CD_void, CD_Object, CD_long, type));
     }
   }
 
   private void swap(CodeBuilder code, boolean bigEndian) {
-    if (bigEndian) {
+    if (bigEndian && this != BYTE) {
       code.invokestatic(box, "reverseBytes", MethodTypeDesc.of(type, type));
     }
   }

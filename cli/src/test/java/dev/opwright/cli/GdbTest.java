@@ -1,0 +1,132 @@
+package dev.opwright.cli;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.opwright.testsupport.Tools;
+import java.io.BufferedReader;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.OutputStream;
+import java.io.PipedInputStream;
+import java.io.PipedOutputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class GdbTest {
+  @TempDir Path folder;
+
+  /** Runs a program under GDB, and gives what that printed and then the run's exit status. */
+  private String session(String isa, Path program, String... commands) throws Exception {
+    Tools.require("gdb-multiarch");
+    var messages = new PipedInputStream(1 << 16);
+    var err = new PipedOutputStream(messages);
+    List<String> arguments = List.of("run", "--isa", isa, "--gdb", "0", program.toString());
+    var status =
+        CompletableFuture.supplyAsync(
+            () ->
+                Main.run(
+                    arguments,
+                    InputStream.nullInputStream(),
+                    OutputStream.nullOutputStream(),
+                    err));
+    String waiting =
+        new BufferedReader(new InputStreamReader(messages, StandardCharsets.UTF_8)).readLine();
+    var gdb =
+        new ArrayList<Object>(
+            List.of(
+                "gdb-multiarch",
+                "-nx",
+                "-batch",
+                "-ex",
+                waiting.substring(waiting.indexOf("target"))));
+    Stream.of(commands).forEach(command -> gdb.addAll(List.of("-ex", command)));
+    gdb.add(program);
+    Tools.Result result = Tools.run(folder, gdb.toArray());
+    return result.out() + result.err() + "status " + status.get(1, TimeUnit.MINUTES);
+  }
+
+  private Path build(String isa, Path source, String format) {
+    Path program = folder.resolve("program");
+    assertEquals(
+        new Cli(0, "", ""),
+        Cli.run("asm", "--isa", isa, source, "--format", format, "-o", program));
+    return program;
+  }
+
+  private static void assertShows(String session, String... parts) {
+    int at = 0;
+    for (String part : parts) {
+      at = session.indexOf(part, at);
+      assertTrue(at >= 0, () -> "no `" + part + "` in its place in:\n" + session);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"rv32im", "rv64imc"})
+  void breakpointsWatchpointsSteppingRegistersAndMemory(String isa) throws Exception {
+    Path program = build(isa, Tools.checkout().resolve("examples/emulator/sieve.s"), "elf");
+    String session =
+        session(
+            isa,
+            program,
+            "break *sieve",
+            "continue",
+            "p/d $s0",
+            "stepi 4",
+            "p $t1",
+            "delete",
+            "watch *((char *) &crossed + 9)",
+            "continue",
+            "p $t3",
+            "delete",
+            "rwatch *((char *) &crossed + 7)",
+            "continue",
+            "delete",
+            "set var *((char *) &crossed + 997) = 1",
+            "set $s0 = 1",
+            "continue");
+    assertShows(
+        session,
+        "Breakpoint 1, ",
+        "$1 = 1000",
+        "$2 = 2",
+        "New value = 232",
+        "Value = 0",
+        "exited with code 0247",
+        "status 167");
+  }
+
+  @Test
+  void aFaultIsASignal() throws Exception {
+    Path source = Files.writeString(folder.resolve("null.s"), "_start: nop\nlw a0, 0(zero)");
+    assertShows(
+        session("rv32i", build("rv32i", source, "elf"), "continue", "p $pc", "x/x 0", "continue"),
+        "SIGSEGV",
+        "<_start+4>",
+        "Cannot access memory",
+        "status 1");
+  }
+
+  @Test
+  void theGuestGoesOnAfterADetach() throws Exception {
+    Path source = Files.writeString(folder.resolve("exit.s"), "_start: li a0, 9\nli a7, 93\necall");
+    assertShows(
+        session("rv32i", build("rv32i", source, "elf"), "stepi 2", "info registers", "detach"),
+        "a7 ",
+        "0x5d",
+        "pc ",
+        "<_start+8>",
+        "status 9");
+  }
+}
