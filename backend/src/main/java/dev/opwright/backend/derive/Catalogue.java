@@ -142,6 +142,30 @@ final class Catalogue {
     List<Expr> conditions = conditions(variant, settled);
     if (effects != null && conditions != null) {
       add(variant, settled, meaning, effects, reader.slotPlaces(), conditions);
+      if (effects.jump() != null && effects.touchesMemory()) {
+        settleOnStack(variant, settled, effects, reader.slotPlaces());
+      }
+    }
+  }
+
+  /** A jump that steps any register through memory may be a call or a return with one of them. */
+  private void settleOnStack(
+      Variant variant,
+      Map<Integer, Long> settled,
+      Effects effects,
+      Map<Integer, Expr.Read> places) {
+    for (int result : effects.results()) {
+      int slot = result - Fields.IN_SLOT;
+      if (places.get(slot) instanceof Expr.Read place
+          && variant.slots().get(slot).type() instanceof Operand operand) {
+        for (long bits = 0; bits < 1 << Math.min(operand.width(), MAX_ENUMERATED_BITS); bits++) {
+          if (registerAt(variant, slot, place, bits) == abi.stack()) {
+            var more = new HashMap<>(settled);
+            more.put(slot, bits);
+            read(variant, more);
+          }
+        }
+      }
     }
   }
 
