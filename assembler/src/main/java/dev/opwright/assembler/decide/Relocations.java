@@ -67,7 +67,7 @@ final class Relocations {
 
   private long change(byte[] before, byte[] after, int at) {
     if (program.relocatesPages) {
-      return (after[at] - before[at] & 0xFF) << 8;
+      return (long) (after[at] - before[at] & 0xFF) << 8;
     }
     var words = new Cells(16, program.description.code().order());
     return words.get(after, at) - words.get(before, at) & 0xFFFF;
