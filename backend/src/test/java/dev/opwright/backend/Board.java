@@ -1,32 +1,35 @@
 package dev.opwright.backend;
-import dev.opwright.images.Image;
 
-import java.io.ByteArrayOutputStream;
-import dev.opwright.modula2.CompilerOptions;
-import dev.opwright.readers.Descriptions;
-import dev.opwright.diagnostics.Diagnostics;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import dev.opwright.images.ImageFormat;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import dev.opwright.isa.Processor;
-import dev.opwright.modula2.ProgramCompiler;
-import dev.opwright.diagnostics.Refusal;
-import java.nio.charset.StandardCharsets;
-import dev.opwright.testsupport.Tools;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.opwright.diagnostics.Diagnostics;
+import dev.opwright.diagnostics.Refusal;
 import dev.opwright.emulator.Outcome;
 import dev.opwright.emulator.hosts.HostKind;
 import dev.opwright.emulator.hosts.Launch;
 import dev.opwright.il.Program;
+import dev.opwright.images.Image;
+import dev.opwright.images.ImageFormat;
 import dev.opwright.images.WriteOptions;
+import dev.opwright.isa.Processor;
+import dev.opwright.modula2.CompilerOptions;
+import dev.opwright.modula2.ProgramCompiler;
+import dev.opwright.readers.Descriptions;
+import dev.opwright.testsupport.Tools;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 
 /** A processor with its compiler, and ways to run what that gives. */
 record Board(Processor processor, Backend backend) {
   static final String TINY16 = "../examples/tiny16/tiny16.isa";
+  static final String MIPS = "../examples/processors/mips.isa";
+  static final String MSP430 = "../examples/processors/msp430.isa";
   private static final long MAX_STEPS = 2_000_000_000L;
   private static final Map<String, Board> KNOWN = new HashMap<>();
 
@@ -66,14 +69,17 @@ record Board(Processor processor, Backend backend) {
             .folder(folder)
             .start(image)
             .run(MAX_STEPS);
-    String end = outcome.reason() == Outcome.Reason.EXITED ? "exit " + outcome.status() : outcome.toString();
+    String end =
+        outcome.reason() == Outcome.Reason.EXITED ? "exit " + outcome.status() : outcome.toString();
     return new Run(out.toString(StandardCharsets.UTF_8) + end + "\n", outcome.steps());
   }
 
   String underQemu(Image image, Path folder) throws IOException {
-    Path program = Files.write(folder.resolve("program"), ImageFormat.ELF.encode(image, WriteOptions.DEFAULT));
+    Path program =
+        Files.write(folder.resolve("program"), ImageFormat.ELF.encode(image, WriteOptions.DEFAULT));
     assertTrue(program.toFile().setExecutable(true));
-    Tools.Result result = Tools.run(folder, "qemu-riscv" + backend.pointerBits(), program);
+    String qemu = toString().equals("mips") ? "qemu-mips" : "qemu-riscv" + backend.pointerBits();
+    Tools.Result result = Tools.run(folder, qemu, program);
     return result.out() + result.err() + "exit " + result.status() + "\n";
   }
 

@@ -21,9 +21,6 @@ import org.junit.jupiter.params.provider.MethodSource;
 class ProgramsTest {
   private static final List<String> RISC_V = List.of("rv32i", "rv32imc", "rv64imc");
 
-  /** These need files, or more than 64 KiB. */
-  private static final List<String> BEYOND_TINY16 = List.of("Files.mod");
-
   @TempDir Path folder;
 
   private static Stream<Path> sources() throws IOException {
@@ -49,16 +46,16 @@ class ProgramsTest {
     return sources()
         .flatMap(
             source ->
-                Stream.concat(RISC_V.stream(), Stream.of(Board.TINY16))
-                    .filter(isa -> suits(source, Board.named(isa)))
+                Stream.concat(RISC_V.stream(), Stream.of(Board.TINY16, Board.MIPS))
+                    .filter(isa -> suits(source, isa))
                     .map(isa -> Arguments.of(isa, source)));
   }
 
-  private static boolean suits(Path source, Board board) {
-    int bits = board.backend().pointerBits();
+  private static boolean suits(Path source, String isa) {
+    Board board = Board.named(isa);
     return source.toString().endsWith(".ssa")
-        ? board.front(source).pointerBits() == bits
-        : bits > 16 || !BEYOND_TINY16.contains(source.getFileName().toString());
+        ? board.front(source).pointerBits() == board.backend().pointerBits()
+        : RISC_V.contains(isa) || !source.endsWith("Files.mod"); // The other hosts have no files.
   }
 
   @ParameterizedTest
@@ -72,7 +69,7 @@ class ProgramsTest {
     if (source.toString().endsWith(".ssa")) {
       assertEquals(expected, board.emulate(board.image(program, false), folder).transcript());
     }
-    if (RISC_V.contains(isa)) {
+    if (board.backend().isForLinux()) {
       assertEquals(expected, board.underQemu(image, folder));
     }
   }

@@ -1,15 +1,16 @@
 package dev.opwright.backend;
 
-import dev.opwright.testsupport.Cases;
-import java.util.List;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.opwright.il.random.RandomPrograms;
-import dev.opwright.il.Runs;
-import java.util.stream.Stream;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+
 import dev.opwright.il.Program;
+import dev.opwright.il.Runs;
+import dev.opwright.il.random.RandomPrograms;
+import dev.opwright.testsupport.Cases;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Seeded random programs print the same when they are interpreted and when they are compiled. */
 class RandomProgramsTest {
@@ -18,7 +19,7 @@ class RandomProgramsTest {
 
   static Stream<String> processors() {
     return Stream.concat(
-        Stream.of("rv32i", "rv32imc", "rv64imc", Board.TINY16),
+        Stream.of("rv32i", "rv32imc", "rv64imc", Board.TINY16, Board.MIPS, Board.MSP430),
         Cases.in("processors", ".isa").stream().map(Path::toString));
   }
 
@@ -29,7 +30,8 @@ class RandomProgramsTest {
     int bits = board.backend().pointerBits();
     for (int seed = 0; seed < SEEDS; seed++) {
       // A 16-bit processor has room for little more than floating point itself.
-      var shape = new RandomPrograms.Shape(bits, bits == 16 ? 2 : 5, bits == 16 ? 6 : 14, seed % 2 == 0);
+      var shape =
+          new RandomPrograms.Shape(bits, bits == 16 ? 2 : 5, bits == 16 ? 6 : 14, seed % 2 == 0);
       Program program = RandomPrograms.generate(seed, shape);
       String expected = Runs.transcript(program, null);
       for (boolean optimize : List.of(true, false)) {

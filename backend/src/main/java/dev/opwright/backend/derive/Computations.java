@@ -69,7 +69,13 @@ final class Computations {
     for (var finding : recognizer.recognize(opcode, value)) {
       found.add(finding.leaves().pattern(finding.tree(), result));
     }
+    found.removeIf(pattern -> !isSafe(opcode, pattern.tree()));
     return inAllOrders(found);
+  }
+
+  /** Programs avoid bad addresses and divisors, but their other arithmetic has to wrap. */
+  private static boolean isSafe(Opcode opcode, Node tree) {
+    return !opcode.effects().mayTrap() || opcode.effects().touchesMemory() || tree.op().divides();
   }
 
   private List<Pattern> stores(Opcode opcode, Effects.Access store) {
@@ -130,6 +136,9 @@ final class Computations {
         continue;
       }
       for (var finding : recognizer.recognize(setter, composed)) {
+        if (!isSafe(setter, finding.tree())) {
+          continue;
+        }
         Pattern first = finding.leaves().pattern(finding.tree(), result);
         Pattern pair = first.then(reader.steps(), reader.cost());
         found.add(givesValue ? pair.withResult(reader.result()) : pair);

@@ -118,7 +118,7 @@ final class EffectReader {
     Path yes = run(branch.then(), path.fork());
     Path no = run(branch.otherwise(), path.fork());
     if ((yes.trap == null) != (no.trap == null)) {
-      mayTrap = true;
+      mayTrap |= Fields.in(condition).stream().anyMatch(Fields::isRegister);
       return yes.trap == null ? yes : no;
     }
     require(yes.ended == no.ended && Objects.equals(yes.trap, no.trap));

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param writes the new values, by the field of what is written
  * @param skipIf when the next instruction is passed over
  * @param trap the event that it always raises
- * @param mayTrap whether a path that is taken to be rare raises one
+ * @param mayTrap whether it raises one for some values in its registers
  */
 record Effects(
     Map<Integer, Expr> writes,

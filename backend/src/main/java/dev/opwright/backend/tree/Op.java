@@ -81,6 +81,10 @@ public enum Op {
     return meaning != null && meaning.shifts();
   }
 
+  public boolean divides() {
+    return this == DIV || this == UDIV || this == REM || this == UREM;
+  }
+
   public boolean loads() {
     return this == LOAD || this == LOAD_SIGNED;
   }
