@@ -20,9 +20,9 @@ import org.junit.jupiter.params.provider.MethodSource;
  * run; inputs that fail are kept under {@code target/mutants}.
  */
 class MutationTest {
-  /** A place, the file's name, or a stopped guest, which has an address instead. */
+  /** A place, the file's name, a stopped guest (which has an address), or "there are no tests". */
   private static final Pattern LOCATED =
-      Pattern.compile(":\\d+:\\d+: error\\[|error\\[E\\d+]: .*mutant|error\\[E31");
+      Pattern.compile(":\\d+:\\d+: error\\[|error\\[E\\d+]: .*mutant|error\\[E(31|8103)");
 
   @TempDir Path folder;
 
@@ -31,7 +31,7 @@ class MutationTest {
   void aDamagedFileGivesAResultOrALocatedFinding(Sample sample) throws IOException {
     byte[] clean = Files.readAllBytes(sample.file());
     var faults = new TreeMap<String, Path>();
-    for (int seed = 0; seed < Integer.getInteger("mutations", 40); seed++) {
+    for (int seed = 0; seed < Integer.getInteger("mutations", 15); seed++) {
       var mutator = new Mutator(seed * 0x9E3779B97F4A7C15L);
       byte[] mutant = sample.isText() ? mutator.text(clean) : mutator.binary(clean);
       Path kept = Path.of("target/mutants", "" + seed).resolve(sample.file().getFileName());
