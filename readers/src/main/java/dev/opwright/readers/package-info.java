@@ -1,4 +1,4 @@
-/** Internal: finds description files and reads them into processors. */
+/** Finds description files and reads them into processors. */
 @NullMarked
 package dev.opwright.readers;
 

@@ -62,7 +62,7 @@ final class VectorFile {
               : e.getMessage();
       throw new Refusal(
           Diagnostic.ofBuild(VectorCode.MALFORMED, file + ":" + position + ": " + cause)
-              .withHelp("docs/vectors.md describes the format"));
+              .withHelp("docs/emulator.md describes the format"));
     } catch (IOException e) {
       throw Refusal.cannot("read", file, e);
     }
