@@ -23,8 +23,13 @@ class RandomProgramsTest {
         Cases.in("processors", ".isa").stream().map(Path::toString));
   }
 
+  /** The programs read memory at other sizes than they write it. */
+  static Stream<String> littleEndian() {
+    return processors().filter(isa -> !isa.equals(Board.MIPS));
+  }
+
   @ParameterizedTest
-  @MethodSource("processors")
+  @MethodSource("littleEndian")
   void agreeWithTheInterpreter(String isa) {
     Board board = Board.named(isa);
     int bits = board.backend().pointerBits();

@@ -67,20 +67,20 @@ class SizesTest {
 
   private static String longLoop(int statements) {
     return "data $cell = { h 1 }\n"
-               + "function w $one() {\n"
-               + "@start\n"
-               + "ret 1\n"
-               + "}\n"
-               + "export function w $main() {\n"
-               + "@start\n"
-               + "%left =w copy 3\n"
-               + "@loop\n"
-               + "%odd =w and %left, 1\n"
-               + "jnz %odd, @body, @next\n"
-               + "@body\n"
+        + "function w $one() {\n"
+        + "@start\n"
+        + "ret 1\n"
+        + "}\n"
+        + "export function w $main() {\n"
+        + "@start\n"
+        + "%left =w copy 3\n"
+        + "@loop\n"
+        + "%odd =w and %left, 1\n"
+        + "jnz %odd, @body, @next\n"
+        + "@body\n"
         + "%v =w loaduh $cell\n%v =w add %v, 3\nstoreh %v, $cell\n".repeat(statements)
         + "@next\n%step =w call $one()\n%left =w sub %left, %step\njnz %left, @loop, @done\n"
-        + "@done\n%r =w loadub $cell\nret %r\n}\n";
+        + "@done\n%r =w loaduh $cell\n%r =w and %r, 255\nret %r\n}\n";
   }
 
   @ParameterizedTest
