@@ -16,6 +16,7 @@ final class RecordLayout {
   private final RecordComponent[] components;
   private final MethodHandle[] getters;
   private final MethodHandle constructor;
+  private final MethodHandle spreadConstructor;
   private final int[] holders;
   private final boolean holdsOnlyNodes;
 
@@ -38,8 +39,8 @@ final class RecordLayout {
           lookup
               .unreflectConstructor(canonical)
               .asFixedArity()
-              .asType(MethodType.genericMethodType(getters.length))
-              .asSpreader(Object[].class, getters.length);
+              .asType(MethodType.genericMethodType(getters.length));
+      spreadConstructor = constructor.asSpreader(Object[].class, getters.length);
     } catch (ReflectiveOperationException e) {
       throw new IllegalArgumentException("cannot take apart " + type.getName(), e);
     }
@@ -72,23 +73,37 @@ final class RecordLayout {
     return holders;
   }
 
+  MethodHandle getter(int component) {
+    return getters[component];
+  }
+
+  MethodHandle constructor() {
+    return constructor;
+  }
+
   @Nullable Object get(Object record, int component) {
     try {
       return (Object) getters[component].invokeExact(record);
-    } catch (RuntimeException | Error e) {
-      throw e;
     } catch (Throwable e) {
-      throw new UndeclaredThrowableException(e);
+      throw unchecked(e);
     }
   }
 
   Object construct(@Nullable Object[] values) {
     try {
-      return (Object) constructor.invokeExact(values);
-    } catch (RuntimeException | Error e) {
-      throw e;
+      return (Object) spreadConstructor.invokeExact(values);
     } catch (Throwable e) {
-      throw new UndeclaredThrowableException(e);
+      throw unchecked(e);
     }
+  }
+
+  /** What to throw for a method handle's failure. */
+  static RuntimeException unchecked(Throwable failure) {
+    if (failure instanceof Error error) {
+      throw error;
+    }
+    return failure instanceof RuntimeException own
+        ? own
+        : new UndeclaredThrowableException(failure);
   }
 }

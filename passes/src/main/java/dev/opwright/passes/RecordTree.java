@@ -26,38 +26,33 @@ final class RecordTree<T> implements Tree<T> {
         }
       };
 
+  private final PlainRecords plain;
+
   RecordTree(Class<T> nodeType) {
     this.nodeType = nodeType;
+    this.plain = new PlainRecords(nodeType, layouts);
   }
 
   @Override
+  @SuppressWarnings("unchecked") // A plain record's children are declared as nodes.
   public List<? extends T> children(T node) {
-    if (!(node instanceof Record)) {
-      return List.of();
-    }
-    RecordLayout layout = layouts.get(node.getClass());
-    if (layout.holders().length == 0) {
-      return List.of();
-    }
-    int[] holders = layout.holders();
-    // One or two plain fields are the usual case.
-    if (holders.length <= 2 && layout.holdsOnlyNodes()) {
-      Object first = layout.get(node, holders[0]);
-      Object last = holders.length == 1 ? first : layout.get(node, holders[1]);
-      if (first != null && last != null) {
-        return holders.length == 1
-            ? List.of(nodeType.cast(first))
-            : List.of(nodeType.cast(first), nodeType.cast(last));
-      }
-    }
-    List<T> children = new ArrayList<>(holders.length);
-    collectComponents(layout, node, children);
-    return children;
+    List<?> found = plain.children(node);
+    return found != null ? (List<T>) found : collected(node);
   }
 
   @Override
+  @SuppressWarnings("unchecked") // A copy has the node's own class.
   public T withChildren(T node, List<T> children) {
-    return nodeType.cast(replaceComponents(node, children.iterator()));
+    Object copy = plain.withChildren(node, children);
+    return (T) (copy != null ? copy : replaceComponents(node, children.iterator()));
+  }
+
+  private List<T> collected(T node) {
+    List<T> children = new ArrayList<>();
+    if (node instanceof Record) {
+      collectComponents(layouts.get(node.getClass()), node, children);
+    }
+    return children;
   }
 
   /** The record's name, and those of its components that hold no child. */
