@@ -21,7 +21,14 @@ public sealed interface Diagnostic {
   }
 
   static AtPlace at(Code code, Span span, String message) {
-    return new AtPlace(code, span, message, null, List.of());
+    var calls = new ArrayList<Related>();
+    for (Span call = span.source().call(); call != null; call = call.source().call()) {
+      // Of a long chain, the innermost calls and the outermost say enough.
+      if (calls.size() < 4 || call.source().call() == null) {
+        calls.add(new Related(call, "in the macro that is called here"));
+      }
+    }
+    return new AtPlace(code, span, message, null, calls);
   }
 
   static OfBuild ofBuild(Code code, String message) {

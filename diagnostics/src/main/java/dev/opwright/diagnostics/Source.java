@@ -18,15 +18,30 @@ public final class Source {
   private final String text;
   private volatile int @Nullable [] lineStarts;
 
-  private Source(String name, String text) {
+  private final @Nullable Span call;
+
+  private Source(String name, String text, @Nullable Span call) {
     this.name = name;
     this.text = text;
+    this.call = call;
+  }
+
+  /** The same text as a macro's call gives it. A finding in it shows that call too. */
+  public Source calledAt(Span place) {
+    var view = new Source(name, text, place);
+    view.lineStarts = lineStarts();
+    return view;
+  }
+
+  /** Null unless this is a view from {@link #calledAt}. */
+  public @Nullable Span call() {
+    return call;
   }
 
   /** Wraps text that is already in memory. */
   public static Source of(String name, String text) {
     String bare = text.startsWith("\uFEFF") ? text.substring(1) : text;
-    return new Source(name, bare.replace("\r\n", "\n").replace('\r', '\n'));
+    return new Source(name, bare.replace("\r\n", "\n").replace('\r', '\n'), null);
   }
 
   /**

@@ -24,6 +24,10 @@ public enum IsaCode implements Code {
   SUBRULE_OVERRUNS("W2030", "A subrule reads more bits than it is given."),
   VALUE_ORDER("W2031", "A disassembler format lists its values in the wrong order."),
   DECODES_ONLY("E2032", "An `.eds` description is asked to assemble."),
+  UNSUPPORTED("E2040", "A `.vadl` file uses a construct that Opwright does not support."),
+  MACRO("E2041", "A macro of a `.vadl` file is unknown, or its arguments do not fit it."),
+  SKIPPED("N2042", "Parts of a `.vadl` file play no role in Opwright."),
+  UNSHOWN_OPERAND("W2043", "An assembly string leaves out an operand that matters."),
   ROUND_TRIP("E2018", "An instruction's text does not assemble to that instruction.");
 
   private final String id;

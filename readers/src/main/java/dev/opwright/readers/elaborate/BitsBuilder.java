@@ -79,6 +79,15 @@ final class BitsBuilder {
       case BitPiece.Formatted it -> put(group, word(it, formatOf(it, outer, terms)), it.span());
       case BitPiece.Ignored it -> put(group, Bits.ignored(it.width()), it.span());
       case BitPiece.Value it -> value(it);
+      case BitPiece.Word it -> {
+        List<Chunk> chunks = groups.computeIfAbsent(group, _ -> new ArrayList<>());
+        int start = chunks.size();
+        it.pieces().forEach(part -> add(part, outer));
+        List<Chunk> parts = chunks.subList(start, chunks.size());
+        Bits word = Bits.join(parts);
+        parts.clear();
+        chunks.add(word);
+      }
       case BitPiece.Group it -> {
         if (!inRule) {
           throw Mistakes.misuse(

@@ -84,10 +84,9 @@ final class StateBuilder {
     String name = declared.name().text();
     for (Statement statement : declared.hardwired()) {
       if (!(statement instanceof Statement.Assign(Term target, _, Term value, _))
-          || !(declared.count() != null && target instanceof Term.Index it ? it.of() : target)
-              .span()
-              .text()
-              .equals(name)) {
+          || !((declared.count() != null && target instanceof Term.Index it ? it.of() : target)
+                  instanceof Term.Name fixed
+              && fixed.text().equals(name))) {
         throw Mistakes.misuse(
             declared.name().span(),
             "this block may only fix elements of `" + name + "`",

@@ -75,7 +75,22 @@ final class Terms {
       case Term.Items items ->
           new Value.Items(items.items().stream().map(it -> new Value.Deferred(it, scope)).toList());
       case Term.Range range -> range(range, scope);
+      case Term.Typed typed -> new Value.OfType(typed.type());
+      case Term.Computed computed -> computed(computed, scope, code);
     };
+  }
+
+  private Value computed(Term.Computed term, Scope scope, Code code) {
+    List<Value> inputs = term.inputs().stream().map(it -> side(it, scope, code).value()).toList();
+    mistakes.spend(term.span(), Formulas.size(term.formula(), MAX_FORMULA));
+    Expr formula =
+        Formulas.substitute(
+            term.formula(),
+            leaf ->
+                leaf instanceof Expr.Field(int input, int width)
+                    ? Conversions.fit(inputs.get(input), Type.unsigned(width), term.span(), code)
+                    : leaf);
+    return new Bits(formula, term.type());
   }
 
   /** Evaluates and reads. */

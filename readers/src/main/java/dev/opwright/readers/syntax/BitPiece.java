@@ -13,6 +13,9 @@ public sealed interface BitPiece {
 
   record Ignored(Span span, int width) implements BitPiece {}
 
+  /** Pieces that are stored as one word, however many units it has. */
+  record Word(Span span, List<BitPiece> pieces) implements BitPiece {}
+
   /** What follows belongs to the group of this name. */
   record Group(Span span, String name) implements BitPiece {}
 

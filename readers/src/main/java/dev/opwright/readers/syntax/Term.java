@@ -1,6 +1,8 @@
 package dev.opwright.readers.syntax;
 
 import dev.opwright.diagnostics.Span;
+import dev.opwright.isa.behaviour.Expr;
+import dev.opwright.isa.behaviour.Type;
 import java.math.BigInteger;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +40,12 @@ public sealed interface Term {
 
   /** A list or a tuple. */
   record Items(Span span, List<Term> items) implements Term {}
+
+  /** A type that a reader has worked out. */
+  record Typed(Span span, Type type) implements Term {}
+
+  /** A formula that a reader has typed. Its field {@code n} stands for input {@code n}. */
+  record Computed(Span span, Expr formula, Type type, List<Term> inputs) implements Term {}
 
   /** Evaluates {@code value} once, under a name. */
   record Let(Span span, Name name, Term value, Term body) implements Term {}

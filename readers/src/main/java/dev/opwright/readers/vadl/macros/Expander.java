@@ -1,0 +1,272 @@
+package dev.opwright.readers.vadl.macros;
+
+import dev.opwright.diagnostics.Diagnostic;
+import dev.opwright.diagnostics.Diagnostics;
+import dev.opwright.diagnostics.Refusal;
+import dev.opwright.diagnostics.Source;
+import dev.opwright.diagnostics.Suggestions;
+import dev.opwright.diagnostics.scan.Token;
+import dev.opwright.isa.IsaCode;
+import dev.opwright.readers.vadl.macros.Fragment.Bindings;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+
+/**
+ * Takes the imports and macros out of one file. Afterwards its tokens hold no {@code $}, no model
+ * and no syntax type.
+ */
+public final class Expander {
+  /**
+   * A file's tokens, which end with one of kind END, and what it offers to those that import it.
+   */
+  public record Expanded(List<Token> tokens, Models models) {}
+
+  private static final int MAX_TYPE_SIZE = 1000;
+
+  final Budget budget;
+  private final Diagnostics findings;
+  private final Map<String, Token> overrides;
+  private final Function<Import, Models> importer;
+  private final Calls calls = new Calls(this);
+  private final Models file = new Models(List.of());
+  private Models current = file;
+
+  /** {@code importer} loads another file; {@code overrides} replace the bodies of models. */
+  public Expander(
+      Map<String, Token> overrides,
+      Function<Import, Models> importer,
+      Budget budget,
+      Diagnostics findings) {
+    this.overrides = overrides;
+    this.importer = importer;
+    this.budget = budget;
+    this.findings = findings;
+  }
+
+  public Expanded expand(Source source) {
+    List<Token> raw = new VadlLexer().scan(source, findings);
+    var out = new ArrayList<Token>();
+    expand(raw.subList(0, raw.size() - 1), new Bindings(Map.of(), file), out);
+    out.add(raw.getLast());
+    return new Expanded(out, file);
+  }
+
+  Models current() {
+    return current;
+  }
+
+  void expand(List<Token> tokens, Bindings bindings, List<Token> out) {
+    var in = new Stretch(tokens);
+    while (!in.atEnd()) {
+      try {
+        step(in, bindings, out);
+      } catch (Refusal refusal) {
+        if (!budget.atTop()) {
+          throw refusal;
+        }
+        findings.addAll(refusal.findings());
+      }
+    }
+  }
+
+  /** Takes at least one token, even if it fails. */
+  private void step(Stretch in, Bindings bindings, List<Token> out) {
+    Token token = in.peek(0);
+    if (Calls.startsAt(in)) {
+      calls.write(calls.take(in, bindings), token, out);
+    } else if (token.kind() != Token.Kind.WORD) {
+      out.add(in.next());
+    } else if (in.at("model", "-", "type")) {
+      in.next();
+      in.next();
+      in.next();
+      Token name = name(in, bindings);
+      in.expect("=");
+      current.types.put(name.text(), type(in, bindings));
+    } else if (token.is("model") && (in.peek(1).is("$") || isWordBefore(in, "(", ":"))) {
+      in.next();
+      model(in, bindings);
+    } else if (token.is("record") && isWordBefore(in, "(", "(")) {
+      in.next();
+      Token name = in.next();
+      current.types.put(name.text(), parameters(in, bindings));
+    } else if (token.is("import") && current == file && in.peek(1).kind() != Token.Kind.SYMBOL) {
+      in.next();
+      adopt(Import.parse(in));
+    } else if (current == file
+        && (in.at("instruction", "set", "architecture")
+            || in.at("application", "binary", "interface")
+            || (token.is("processor") && isWordBefore(in, "implements", "for")))) {
+      section(in, bindings, out);
+    } else {
+      out.add(in.next());
+    }
+  }
+
+  private static boolean isWordBefore(Stretch in, String one, String other) {
+    return in.peek(1).kind() == Token.Kind.WORD && (in.peek(2).is(one) || in.peek(2).is(other));
+  }
+
+  private void adopt(Import wanted) {
+    Models other = importer.apply(wanted);
+    if (wanted.paths().isEmpty()) {
+      file.adopt(other, null);
+    }
+    for (List<Token> path : wanted.paths()) {
+      Models from = path.size() == 2 ? other.sets.get(path.getFirst().text()) : other;
+      if (from != null) {
+        file.adopt(from, path.getLast().text());
+      }
+    }
+  }
+
+  /** A section has its own models, and sees those of the instruction sets that it names. */
+  private void section(Stretch in, Bindings bindings, List<Token> out) {
+    var header = new ArrayList<>(List.of(in.next()));
+    var wanted = new TreeMap<String, Token>();
+    while (!in.atEnd() && !in.at("{")) {
+      if (in.at("with", "(")) {
+        wanted.putAll(Import.overrides(in));
+      } else if (Calls.startsAt(in)) {
+        header.add(name(in, bindings));
+      } else {
+        header.add(in.next());
+      }
+    }
+    var around = new ArrayList<Models>();
+    for (Token token : header) {
+      if (file.sets.get(token.text()) instanceof Models parent) {
+        budget.spend(token.span(), 10L * parent.reach());
+        around.add(parent);
+      }
+    }
+    around.add(file);
+    var own = new Models(around);
+    wanted.forEach((model, value) -> checkInForce(own, model, value));
+    if (header.getFirst().is("instruction") && header.size() > 3) {
+      file.sets.put(header.get(3).text(), own);
+    }
+    out.addAll(header);
+    Token open = in.peek(0);
+    List<Token> body = in.enclosed("{", "}");
+    out.add(open);
+    current = own;
+    try {
+      expand(body, new Bindings(bindings.arguments(), own), out);
+    } finally {
+      current = file;
+    }
+    out.add(in.peek(-1));
+  }
+
+  private void checkInForce(Models scope, String name, Token value) {
+    Fragment.Model model = scope.find(it -> it.models, name);
+    if (model == null || model.body().size() != 1 || !model.body().getFirst().is(value.text())) {
+      findings.add(
+          Diagnostic.at(
+                  IsaCode.UNSUPPORTED,
+                  value.span(),
+                  "`extending` cannot set the model `" + name + "`")
+              .withHelp("set it where the instruction set is imported"));
+    }
+  }
+
+  private void model(Stretch in, Bindings bindings) {
+    Token name = name(in, bindings);
+    SyntaxType.Tuple parameters =
+        in.at("(") ? parameters(in, bindings) : new SyntaxType.Tuple(List.of(), List.of());
+    in.expect(":");
+    SyntaxType result = type(in, bindings);
+    in.expect("=");
+    List<Token> body = in.enclosed("{", "}");
+    Token override = overrides.get(name.text());
+    var model =
+        new Fragment.Model(
+            name, parameters, result, override == null ? body : List.of(override), bindings);
+    Fragment.Model earlier = current.models.put(name.text(), model);
+    if (earlier != null && budget.atTop()) {
+      throw new Refusal(
+          Diagnostic.at(IsaCode.DUPLICATE, name.span(), "`" + name.text() + "` is defined twice")
+              .with(earlier.name().span(), "first defined here")
+              .withHelp("rename one of them"));
+    }
+  }
+
+  private Token name(Stretch in, Bindings bindings) {
+    if (!Calls.startsAt(in)) {
+      return in.word("a name");
+    }
+    Token first = in.peek(0);
+    var name = new ArrayList<Token>();
+    calls.write(calls.take(in, bindings), first, name);
+    Calls.check(SyntaxType.Core.ID, name, first.span());
+    return name.getFirst();
+  }
+
+  private SyntaxType.Tuple parameters(Stretch in, Bindings bindings) {
+    var names = new ArrayList<String>();
+    var types = new ArrayList<SyntaxType>();
+    Token open = in.expect("(");
+    while (!in.accept(")")) {
+      if (!names.isEmpty()) {
+        in.expect(",");
+      }
+      names.add(in.word("a parameter's name").text());
+      in.expect(":");
+      types.add(type(in, bindings));
+    }
+    return small(new SyntaxType.Tuple(names, types), open);
+  }
+
+  SyntaxType type(Stretch in, Bindings bindings) {
+    Token first = in.peek(0);
+    if (in.accept("(")) {
+      return budget.nested(first.span(), () -> small(signature(in, bindings), first));
+    }
+    String name = in.word("a syntax type").text();
+    SyntaxType type = current.find(it -> it.types, name);
+    type = type != null ? type : bindings.home().find(it -> it.types, name);
+    var known = new ArrayList<String>();
+    for (SyntaxType.Core core : SyntaxType.Core.values()) {
+      type = type == null && core.spelling.equals(name) ? core : type;
+      known.add(core.spelling);
+    }
+    if (type == null) {
+      // The rest of the definition can still be read, and so can its calls.
+      findings.add(
+          Diagnostic.at(IsaCode.MACRO, first.span(), "`" + name + "` is no syntax type")
+              .withHelp(Suggestions.didYouMean(name, known, "use " + String.join(", ", known))));
+      return SyntaxType.Core.ISA_DEFS;
+    }
+    return type;
+  }
+
+  private SyntaxType signature(Stretch in, Bindings bindings) {
+    var parameters = new ArrayList<SyntaxType>();
+    while (!in.accept(")")) {
+      if (!parameters.isEmpty()) {
+        in.expect(",");
+      }
+      parameters.add(type(in, bindings));
+    }
+    in.expect("->");
+    return new SyntaxType.Signature(parameters, type(in, bindings));
+  }
+
+  private <T extends SyntaxType> T small(T type, Token place) {
+    int size = type.size();
+    budget.spend(place.span(), size);
+    if (size > MAX_TYPE_SIZE) {
+      throw new Refusal(
+          Diagnostic.at(
+                  IsaCode.TOO_COMPLEX,
+                  place.span(),
+                  "this syntax type has over " + MAX_TYPE_SIZE + " parts")
+              .withHelp("use smaller records"));
+    }
+    return type;
+  }
+}

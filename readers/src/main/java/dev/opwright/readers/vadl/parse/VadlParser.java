@@ -1,0 +1,345 @@
+package dev.opwright.readers.vadl.parse;
+
+import dev.opwright.diagnostics.Diagnostic;
+import dev.opwright.diagnostics.Diagnostics;
+import dev.opwright.diagnostics.FileCode;
+import dev.opwright.diagnostics.Refusal;
+import dev.opwright.diagnostics.Span;
+import dev.opwright.diagnostics.Suggestions;
+import dev.opwright.diagnostics.scan.Token;
+import dev.opwright.diagnostics.scan.Token.Kind;
+import dev.opwright.diagnostics.scan.Tokens;
+import dev.opwright.isa.IsaCode;
+import dev.opwright.readers.vadl.parse.Def.PartKind;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Parses a file's sections, and passes over what Opwright has no use for. */
+public final class VadlParser {
+  /** The annotations whose values are expressions that a later stage reads. */
+  private static final Set<String> VALUED =
+      Set.of(
+          "zero",
+          "const",
+          "require",
+          "assert",
+          "undefined when",
+          "select when",
+          "alignment",
+          "commentString",
+          "comment string",
+          "bigEndian",
+          "littleEndian",
+          "big endian",
+          "little endian");
+
+  private static final Set<String> ROLES =
+      Set.of(
+          "stack pointer",
+          "return address",
+          "global pointer",
+          "frame pointer",
+          "thread pointer",
+          "return value",
+          "function argument",
+          "caller saved",
+          "callee saved");
+
+  /** After a mistake, parsing goes on at a line that starts with one of these. */
+  private static final Set<String> STARTS =
+      Set.of(
+          "constant",
+          "using",
+          "function",
+          "relocation",
+          "enumeration",
+          "format",
+          "program",
+          "alias",
+          "register",
+          "memory",
+          "instruction",
+          "pseudo",
+          "exception",
+          "encoding",
+          "assembly",
+          "application",
+          "processor",
+          "micro");
+
+  private static final int MAX_NUMBERED = 1024;
+
+  private final Tokens in;
+  private final ExParser terms;
+  private final DefParser definitions;
+  private final Diagnostics findings;
+
+  private VadlParser(List<Token> tokens, Diagnostics findings) {
+    this.in = new Tokens(tokens, findings);
+    this.terms = new ExParser(in, tokens);
+    this.definitions = new DefParser(in, terms);
+    this.findings = findings;
+  }
+
+  /** Takes tokens that hold no macros. */
+  public static List<Def.Item> parse(List<Token> tokens, Diagnostics findings) {
+    return new VadlParser(new ArrayList<>(tokens), findings).items(null, tokens.size() - 1);
+  }
+
+  /** The items of a section, or of the file, up to the token at {@code end}. */
+  private List<Def.Item> items(@Nullable PartKind kind, int end) {
+    var items = new ArrayList<Def.Item>();
+    while (in.position() < end) {
+      in.recovering(
+          () -> {
+            var annotations = new ArrayList<Def.Annotation>();
+            while (in.at("[")) {
+              annotations.add(annotation());
+            }
+            for (Def def : definitions(kind)) {
+              items.add(new Def.Item(annotations, def));
+            }
+          },
+          token -> in.position() >= end || (token.startsLine() && startsDefinition(token)));
+    }
+    return items;
+  }
+
+  private boolean startsDefinition(Token token) {
+    return token.kind() == Kind.WORD
+        && STARTS.contains(token.text())
+        && in.peek(1).kind() == Kind.WORD;
+  }
+
+  private Def.Annotation annotation() {
+    Token first = in.peek();
+    int end = closing("[", "]");
+    in.next();
+    boolean equation = in.peek(1).is("(");
+    String name = equation ? "const" : words();
+    Ex value = VALUED.contains(name) && (equation || in.accept(":")) ? terms.expression() : null;
+    if (value == null) {
+      in.rewind(end);
+    }
+    in.expect("]");
+    return new Def.Annotation(in.since(first), name, value);
+  }
+
+  private String words() {
+    var words = new StringJoiner(" ");
+    while (in.at(Kind.WORD)) {
+      words.add(in.next().text());
+    }
+    return words.toString();
+  }
+
+  private List<Def> definitions(@Nullable PartKind kind) {
+    List<Def> own =
+        switch (kind) {
+          case null -> section();
+          case INSTRUCTION_SET -> unusedInInstructionSet();
+          case ABI -> inAbi();
+          case ASSEMBLY -> inAssembly();
+          case PROCESSOR -> inProcessor();
+        };
+    if (own != null) {
+      return own;
+    }
+    Def common = definitions.definition();
+    if (common == null) {
+      throw in.expected("a definition");
+    }
+    return List.of(common);
+  }
+
+  private @Nullable List<Def> section() {
+    Token first = in.peek();
+    if (definitions.accept("instruction", "set", "architecture")) {
+      return part(PartKind.INSTRUCTION_SET);
+    }
+    if (definitions.accept("application", "binary", "interface")) {
+      return part(PartKind.ABI);
+    }
+    if (in.peek(2).kind() == Kind.WORD && definitions.accept("assembly", "description")) {
+      return part(PartKind.ASSEMBLY);
+    }
+    if (in.accept("processor") || definitions.accept("micro", "processor")) {
+      return part(PartKind.PROCESSOR);
+    }
+    if (definitions.accept("micro", "architecture")) {
+      return skipped(in.since(first), "the microarchitecture");
+    }
+    return in.accept("process") ? skipped(first.span(), "processes") : null;
+  }
+
+  private List<Def> part(PartKind kind) {
+    Ex.Name name = terms.identifier();
+    var bases = new ArrayList<Ex.Name>();
+    while (in.accept("extending")
+        || in.accept("implements")
+        || in.accept("for")
+        || in.accept("with")) {
+      bases.addAll(terms.commas(terms::name));
+    }
+    in.expect("=");
+    int end = closing("{", "}");
+    in.next();
+    List<Def.Item> items = items(kind, end);
+    in.rewind(end + 1);
+    return List.of(new Def.Part(name, kind, bases, items));
+  }
+
+  private @Nullable List<Def> unusedInInstructionSet() {
+    Token first = in.peek();
+    if (in.accept("operation")) {
+      return skipped(first.span(), "operation sets");
+    }
+    if (in.accept("process")) {
+      return skipped(first.span(), "processes");
+    }
+    if (in.at("group")) {
+      throw new Refusal(
+          Diagnostic.at(IsaCode.UNSUPPORTED, first.span(), "VLIW groups are not supported")
+              .withHelp("without the group, its instructions run one after the other"));
+    }
+    return null;
+  }
+
+  private @Nullable List<Def> inAbi() {
+    Token first = in.peek();
+    if (definitions.accept("constant", "sequence")
+        || definitions.accept("register", "adjustment", "sequence")) {
+      return skipped(in.since(first), "the ABI's hints for a compiler");
+    }
+    if (!in.at(Kind.WORD) || (STARTS.contains(first.text()) && !in.peek(1).is("argument"))) {
+      return null;
+    }
+    String name = words();
+    Span span = in.since(first);
+    in.expect("=");
+    if (!ROLES.contains(name)) {
+      if (!name.startsWith("special ") && !name.matches(".* (type|width|align|instruction)")) {
+        findings.add(
+            Diagnostic.at(IsaCode.UNKNOWN_NAME, span, "an ABI has no `" + name + "`")
+                .withHelp(Suggestions.didYouMean(name, new TreeSet<>(ROLES), "remove it")));
+      }
+      if (!in.accept("unsigned")) {
+        in.accept("signed");
+      }
+      terms.expression();
+      return List.of(new Def.Skipped(span, "the ABI's hints for a compiler"));
+    }
+    var registers = new ArrayList<Ex>();
+    if (!in.accept("[")) {
+      registers.addAll(registers());
+    } else if (!in.accept("]")) {
+      terms.commas(this::registers).forEach(registers::addAll);
+      in.expect("]");
+    }
+    return List.of(new Def.Role(span, name, registers));
+  }
+
+  /** One register, or {@code a{0..7}}. */
+  private List<Ex> registers() {
+    if (!in.peek(1).is("{")) {
+      return List.of(terms.postfix());
+    }
+    Token stem = in.expect(Kind.WORD, "a register");
+    in.next();
+    int first = smallNumber();
+    in.expect("..");
+    int last = smallNumber();
+    in.expect("}");
+    return IntStream.rangeClosed(0, Math.abs(last - first))
+        .map(step -> first < last ? first + step : first - step)
+        .<Ex>mapToObj(number -> new Ex.Name(in.since(stem), List.of(stem.text() + number)))
+        .toList();
+  }
+
+  private int smallNumber() {
+    BigInteger value = in.at(Kind.NUMBER) ? ExParser.numeral(in.peek()).value() : null;
+    if (value == null || value.compareTo(BigInteger.valueOf(MAX_NUMBERED)) > 0) {
+      throw in.expected("a number up to " + MAX_NUMBERED);
+    }
+    in.next();
+    return value.intValue();
+  }
+
+  private @Nullable List<Def> inAssembly() {
+    Token first = in.peek();
+    if (in.accept("grammar")) {
+      return skipped(first.span(), "the assembly grammar");
+    }
+    if (!in.accept("modifiers") && !in.accept("directives")) {
+      return null;
+    }
+    in.expect("=");
+    in.expect("{");
+    var mappings = new ArrayList<Def>();
+    while (!in.accept("}")) {
+      Ex.Quoted text = terms.quoted();
+      in.expect("->");
+      mappings.add(new Def.Mapping(first.is("modifiers"), text, terms.name()));
+      in.accept(",");
+    }
+    return mappings;
+  }
+
+  private @Nullable List<Def> inProcessor() {
+    Token first = in.peek();
+    if (in.accept("reset")) {
+      return List.of(new Def.Reset(definitions.body(false)));
+    }
+    if (definitions.accept("memory", "region")) {
+      Span span = in.since(first);
+      if (in.at("[")) {
+        annotation();
+      }
+      terms.identifier();
+      in.expect("in");
+      terms.name();
+      if (in.at("=")) {
+        definitions.body(false);
+      }
+      return List.of(new Def.Skipped(span, "memory regions"));
+    }
+    if (in.accept("start") || in.accept("stop")) {
+      in.expect("=");
+      terms.expression();
+      return List.of(new Def.Skipped(first.span(), "the start and stop of a simulation"));
+    }
+    return in.accept("firmware") || in.accept("startup") ? skipped(first.span(), "firmware") : null;
+  }
+
+  /** Passes over a header and the braces after it. */
+  private List<Def> skipped(Span span, String what) {
+    while (!in.atEnd() && !in.at("{")) {
+      in.next();
+    }
+    in.rewind(closing("{", "}") + 1);
+    return List.of(new Def.Skipped(span, what));
+  }
+
+  /** The position of the bracket that closes the next one. If there is none, parsing ends. */
+  private int closing(String open, String close) {
+    int start = in.position();
+    Token first = in.expect(open);
+    for (int depth = 1; !in.atEnd(); in.next()) {
+      depth += in.at(open) ? 1 : in.at(close) ? -1 : 0;
+      if (depth == 0) {
+        int end = in.position();
+        in.rewind(start);
+        return end;
+      }
+    }
+    throw new Refusal(
+        Diagnostic.at(FileCode.UNCLOSED, first.span(), "this `" + open + "` is never closed")
+            .withHelp("close it with " + close));
+  }
+}
