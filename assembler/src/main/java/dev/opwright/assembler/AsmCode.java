@@ -27,7 +27,7 @@ public enum AsmCode implements Code {
   RAISED("W1052", "The source raises a warning."),
   AMBIGUOUS("W1053", "The dialect reads a line in a way that may not be meant."),
   DEPRECATED("W1054", "An option has a newer spelling."),
-  NOT_WRITTEN("W1055", "A region has contents that no output file holds."),
+  NOT_WRITTEN("W1055", "A region's contents, or a file that the source asks for, are not written."),
   SAME_ADDRESS("W1056", "Two parts of a raw file are assembled for one address."),
   MESSAGE("N1080", "The source prints a message.");
 

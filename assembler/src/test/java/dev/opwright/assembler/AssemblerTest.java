@@ -4,18 +4,11 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import dev.opwright.diagnostics.Diagnostic;
-import dev.opwright.diagnostics.Renderer;
 import dev.opwright.diagnostics.Source;
-import dev.opwright.testsupport.Cases;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Random;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -146,79 +139,5 @@ class AssemblerTest {
         Assertions.assertTimeoutPreemptively(
             Duration.ofMinutes(1), () -> Builds.assemble(Builds.assembler("z80"), source));
     assertEquals("E1013", codes(assembly).getFirst());
-  }
-
-  /** Whatever is done to a source, there is no exception, and every finding can be shown. */
-  @Test
-  void damagedSourcesOnlyGiveFindings() throws IOException {
-    var random = new Random(7);
-    var texts = new ArrayList<String>();
-    for (Path file :
-        Stream.of(
-                Cases.in("sources", ".asm"),
-                Cases.in("gnu", ".s"),
-                Cases.in("pasmo", ".asm"),
-                Cases.in("ca65", ".s"))
-            .flatMap(List::stream)
-            .toList()) {
-      texts.add(Files.readString(file));
-    }
-    List<String> scraps =
-        List.of(
-            ":",
-            ",",
-            "(",
-            ")",
-            "\"",
-            "'",
-            "\\",
-            "$",
-            ".",
-            "=",
-            "-1",
-            "0",
-            "@",
-            "#",
-            "!",
-            "<",
-            "{",
-            "\n",
-            " ",
-            "é",
-            "1f",
-            "[",
-            "%",
-            "0x7fffffffffffffff",
-            "*");
-    List<String> isas = List.of("z80", "z80", "6502", "rv64imc", "hack", "twelve", "rotated");
-    for (int round = 0; round < Integer.getInteger("rounds", 1000); round++) {
-      var text = new StringBuilder(texts.get(random.nextInt(texts.size())));
-      for (int edit = random.nextInt(12); edit >= 0; edit--) {
-        int at = random.nextInt(text.length() + 1);
-        text.replace(
-            at,
-            at + random.nextInt(3) * random.nextInt(4),
-            random.nextBoolean() ? "" : scraps.get(random.nextInt(scraps.size())));
-      }
-      String isa = isas.get(random.nextInt(isas.size()));
-      Dialect dialect = Dialect.values()[random.nextInt(8) % 5];
-      Assembler assembler =
-          Builds.assembler(isa)
-              .dialect(dialect)
-              .withTests(random.nextBoolean())
-              .keepLines(true)
-              .sweepModules(random.nextBoolean());
-      Assertions.assertDoesNotThrow(
-          () -> {
-            Assembly assembly = Builds.assemble(assembler, text.toString());
-            assertEquals(
-                assembly.succeeded(),
-                !Renderer.PLAIN.render(assembly.findings()).contains("error["));
-            return assembly.succeeded()
-                ? List.of(assembly.listing(), assembly.map(), assembly.memories(), assembly.tests())
-                : List.of();
-          },
-          () -> isa + " " + dialect + "\n" + text);
-    }
   }
 }

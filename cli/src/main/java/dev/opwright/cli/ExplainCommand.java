@@ -1,7 +1,12 @@
 package dev.opwright.cli;
 
+import dev.opwright.assembler.Assembler;
+import dev.opwright.assembler.Assembly;
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Refusal;
+import dev.opwright.diagnostics.Source;
+import dev.opwright.images.ImageFormat;
+import dev.opwright.images.WriteOptions;
 import dev.opwright.isa.IsaCode;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.decode.Instruction;
@@ -12,6 +17,7 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -41,7 +47,7 @@ final class ExplainCommand extends Subcommand {
   @Override
   int run(Terminal terminal) {
     Processor processor = isa.load();
-    byte[] bytes = bytesOf(String.join(" ", words).strip(), processor);
+    byte[] bytes = bytesOf(String.join(" ", words).strip(), processor, terminal);
     long address = origin;
     var parts = new ArrayList<String>();
     for (int offset = 0; offset < bytes.length; ) {
@@ -50,7 +56,8 @@ final class ExplainCommand extends Subcommand {
         throw refusal(
             "the bytes "
                 + HexFormat.ofDelimiter(" ").formatHex(bytes, offset, bytes.length)
-                + " are no instruction");
+                + " are no instruction",
+            "bytes go in memory order; write a whole word after 0x");
       }
       int end = offset + instruction.form().length();
       parts.add(Explanation.of(processor, instruction, Arrays.copyOfRange(bytes, offset, end)));
@@ -61,7 +68,7 @@ final class ExplainCommand extends Subcommand {
     return SUCCESS;
   }
 
-  private byte[] bytesOf(String text, Processor processor) {
+  private byte[] bytesOf(String text, Processor processor, Terminal terminal) {
     Encoding encoding =
         asBytes || !processor.assembles()
             ? null
@@ -71,13 +78,15 @@ final class ExplainCommand extends Subcommand {
     }
     boolean oneWord = text.matches("0[xX]\\p{XDigit}+");
     String digits = text.replaceAll("0[xX]|[\\s,]", "");
-    if (digits.isEmpty()
-        || digits.length() % 2 != 0
-        || !digits.chars().allMatch(HexFormat::isHexDigit)) {
-      throw refusal(
-          encoding instanceof Encoding.Misfit misfit
-              ? misfit.reason().get()
-              : "`" + text + "` is neither an instruction nor bytes in hex");
+    int unit = 2 * processor.layout().unitBytes();
+    digits = oneWord ? "0".repeat(Math.floorMod(-digits.length(), unit)) + digits : digits;
+    if (encoding instanceof Encoding.Misfit
+        || !digits.matches("\\p{XDigit}+")
+        || digits.length() % 2 != 0) {
+      if (asBytes || !processor.assembles()) {
+        throw refusal("`" + text + "` is not bytes in hex", null);
+      }
+      return assembled(text, processor, terminal);
     }
     byte[] bytes = HexFormat.of().parseHex(digits);
     if (oneWord && !processor.description().code().bigEndian()) {
@@ -89,7 +98,19 @@ final class ExplainCommand extends Subcommand {
     return bytes;
   }
 
-  private static Refusal refusal(String message) {
-    return new Refusal(Diagnostic.ofBuild(IsaCode.NO_SUCH_INSTRUCTION, message));
+  /** The assembler reads expressions, and says best what is wrong with a line. */
+  private byte[] assembled(String text, Processor processor, Terminal terminal) {
+    Assembly assembly =
+        new Assembler(processor).origin(origin).assemble(List.of(Source.of("TEXT", " " + text)));
+    terminal.diagnostics().addAll(assembly.succeeded() ? assembly.findings() : List.of());
+    byte[] bytes = ImageFormat.BIN.encode(assembly.image(), WriteOptions.DEFAULT);
+    if (bytes.length == 0) {
+      throw refusal("`" + text + "` is neither an instruction nor bytes in hex", null);
+    }
+    return bytes;
+  }
+
+  private static Refusal refusal(String message, @Nullable String help) {
+    return new Refusal(Diagnostic.ofBuild(IsaCode.NO_SUCH_INSTRUCTION, message).withHelp(help));
   }
 }

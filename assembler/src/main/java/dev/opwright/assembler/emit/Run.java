@@ -4,12 +4,15 @@ import dev.opwright.assembler.Region;
 import dev.opwright.assembler.program.Fragment;
 import dev.opwright.assembler.program.Section;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Fragments of one section that lie next to each other, and so become one segment. */
 final class Run {
+  static final Comparator<Run> BY_LOAD = (a, b) -> Long.compareUnsigned(a.load(), b.load());
+
   final Section section;
   final @Nullable String output;
   final long place;

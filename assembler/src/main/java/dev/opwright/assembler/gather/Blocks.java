@@ -28,6 +28,7 @@ final class Blocks {
   private final Gather gather;
   private final Names names;
   private final Deque<Block> open = new ArrayDeque<>();
+  private boolean passesOverTest;
 
   Blocks(Gather gather, Names names) {
     this.gather = gather;
@@ -94,7 +95,12 @@ final class Blocks {
 
   void test(Statement statement) {
     if (!gather.program.settings.withTests) {
-      gather.bodies.capture(statement, "endtest");
+      passesOverTest = true;
+      try {
+        gather.bodies.capture(statement, "endtest");
+      } finally {
+        passesOverTest = false;
+      }
       return;
     }
     push(statement, Directive.END_TEST);
@@ -120,8 +126,14 @@ final class Blocks {
     names.enter(gather.name(name));
   }
 
+  /** Whether a block is open that this directive ends. */
+  boolean awaits(Directive closer) {
+    return passesOverTest && closer == Directive.END_TEST
+        || open.stream().anyMatch(block -> block.closer == closer);
+  }
+
   void close(Statement statement, Directive closer, String opener) {
-    if (open.stream().noneMatch(block -> block.closer == closer)) {
+    if (!awaits(closer)) {
       throw Gather.unopened(statement, opener);
     }
     while (open.element().closer != closer) {

@@ -1,6 +1,7 @@
 package dev.opwright.assembler.gather;
 
 import dev.opwright.assembler.AsmCode;
+import dev.opwright.assembler.Dialect;
 import dev.opwright.assembler.text.Text;
 import dev.opwright.diagnostics.Refusal;
 import java.util.ArrayDeque;
@@ -96,7 +97,11 @@ final class Conditionals {
                 : gather.name(operands);
         yield gather.names.peek(word).used == statement.says("ifused");
       }
-      default -> gather.decide(operands, statement) != 0;
+      default ->
+          gather.syntax.is(Dialect.PASMO)
+                  && operands.toString().matches("(?is)(not\\s+|!\\s*)?nul\\b.*")
+              ? operands.toString().matches("(?i)nul|(not\\s+|!\\s*)nul\\b.+")
+              : gather.decide(operands, statement) != 0;
     };
   }
 

@@ -8,12 +8,12 @@ import dev.opwright.assembler.program.Expression.Literal;
 import dev.opwright.assembler.program.Expression.Position;
 import dev.opwright.assembler.program.Fragment;
 import dev.opwright.assembler.program.Name;
+import dev.opwright.assembler.program.Operator;
 import dev.opwright.assembler.program.Program;
 import dev.opwright.assembler.program.Tail;
 import dev.opwright.assembler.program.Values;
 import dev.opwright.assembler.text.Text;
 import dev.opwright.images.Cells;
-import dev.opwright.images.Symbol;
 import java.io.ByteArrayOutputStream;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -21,10 +21,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
 
-/** The directives that give bytes or reserve room. */
+/** The directives that give bytes. */
 final class Data {
-  /** A longer run of one value is not spelled out until it is written. */
-  private static final int MAX_SPELLED_OUT = 256;
 
   private final Gather gather;
   private final Sections sections;
@@ -76,18 +74,16 @@ final class Data {
     boolean zeroAtEnd =
         directive == Directive.BYTES_THEN_ZERO
             || directive == Directive.STRINGS_WITH_ZERO && gather.syntax.is(Dialect.SJASMPLUS);
-    sections.pinned =
-        gather.syntax.is(Dialect.GNU) || gather.syntax.is(Dialect.CA65) ? null : sections.here();
+    pin();
     for (Text item : items) {
       if (takesStrings && gather.strings.isString(item) && !isQuotedName(item, statement)) {
-        int[] codes = gather.strings.codes(item);
-        for (int at = 0; at < codes.length; at++) {
-          boolean marked = directive == Directive.STRINGS_WITH_TOP_BIT && at == codes.length - 1;
-          put(item, marked ? codes[at] | 0x80 : codes[at], width);
-        }
-        if (directive == Directive.STRINGS_WITH_ZERO && !zeroAtEnd) {
-          put(item, 0, width);
-        }
+        string(
+            item,
+            directive == Directive.STRINGS_WITH_TOP_BIT,
+            directive == Directive.STRINGS_WITH_ZERO && !zeroAtEnd);
+      } else if (takesStrings && hasSuffix(item)) {
+        boolean zero = item.at(item.end() - 1) == 'Z';
+        string(item.part(item.start(), item.end() - 1), !zero, zero);
       } else if (directive == Directive.FLOAT || directive == Directive.DOUBLE) {
         double value = fraction(item);
         put(
@@ -102,6 +98,87 @@ final class Data {
     }
     if (zeroAtEnd) {
       put(statement.body(), 0, width);
+    }
+  }
+
+  private void pin() {
+    sections.pinned =
+        gather.syntax.is(Dialect.GNU) || gather.syntax.is(Dialect.CA65) ? null : sections.here();
+  }
+
+  private void string(Text literal, boolean marksLast, boolean addsZero) {
+    int width = width(Directive.BYTE);
+    int[] codes = gather.strings.codes(literal);
+    for (int at = 0; at < codes.length; at++) {
+      put(literal, marksLast && at == codes.length - 1 ? codes[at] | 0x80 : codes[at], width);
+    }
+    if (addsZero) {
+      put(literal, 0, width);
+    }
+  }
+
+  /**
+   * In sjasmplus, {@code "text"Z} is as with {@code dz}, and {@code "text"C} as with {@code dc}.
+   */
+  private boolean hasSuffix(Text item) {
+    return gather.syntax.is(Dialect.SJASMPLUS)
+        && !item.isEmpty()
+        && "ZC".indexOf(item.at(item.end() - 1)) >= 0
+        && gather.strings.isString(item.part(item.start(), item.end() - 1));
+  }
+
+  /**
+   * {@code abyte OFFSET ITEM, ...} adds the offset to each byte, also as {@code dc} and {@code dz}.
+   */
+  void shifted(Statement statement) {
+    Text operands = statement.operands();
+    int end = gather.parser.endOfExpression(operands.chars(), operands.start(), operands.end());
+    Text written = operands.part(operands.start(), end < 0 ? operands.end() : end);
+    Expression offset = gather.parser.parse(written);
+    Text list = operands.after(written.end());
+    int width = width(Directive.BYTE);
+    pin();
+    for (Text item :
+        gather.syntax.split(list.first() == ',' ? list.after(list.start() + 1) : list)) {
+      List<Expression> values = valuesOf(item, gather.parser::parse);
+      for (int at = 0; at < values.size(); at++) {
+        boolean marked =
+            statement.says("abytec") && at == values.size() - 1 && gather.strings.isString(item);
+        Expression sum = new Expression.Infix(Operator.ADD, values.get(at), offset);
+        Expression cut = new Expression.Prefix(Operator.LOW, sum);
+        value(
+            item, marked ? new Expression.Infix(Operator.OR, cut, new Literal(0x80)) : cut, width);
+      }
+    }
+    if (statement.says("abytez")) {
+      put(statement.body(), 0, width);
+    }
+  }
+
+  /** The lower bytes of some words, their upper bytes, or both with the upper one first. */
+  void partsOfWords(Statement statement) {
+    pin();
+    for (Text item : gather.operands(statement, 1, Integer.MAX_VALUE)) {
+      Expression word = gather.parser.parse(item);
+      if (!statement.says("lobytes")) {
+        value(item, new Expression.Prefix(Operator.HIGH, word), width(Directive.BYTE));
+      }
+      if (!statement.says("hibytes")) {
+        value(item, new Expression.Prefix(Operator.LOW, word), width(Directive.BYTE));
+      }
+    }
+  }
+
+  /** {@code dg ..##..##}: one character for each bit, of which {@code . - _} are zeros. */
+  void picture(Statement statement) {
+    Text operands = statement.operands();
+    String bits = gather.strings.plain(operands).replaceAll("\\s", "");
+    if (bits.isEmpty() || bits.length() % 8 != 0) {
+      throw operands.mistake(AsmCode.SYNTAX, "expected eight characters for each byte");
+    }
+    String digits = bits.replaceAll("[^._-]", "1").replaceAll("[._-]", "0");
+    for (int at = 0; at + 8 <= digits.length(); at += 8) {
+      put(operands, Integer.parseInt(digits, at, at + 8, 2), width(Directive.BYTE));
     }
   }
 
@@ -204,74 +281,6 @@ final class Data {
     requireWholeCells(operands.getFirst(), to - from);
     int position = sections.reserve((int) (to - from), statement.body(), false);
     System.arraycopy(bytes, (int) from, program.bytes, position, (int) (to - from));
-  }
-
-  void space(Statement statement) {
-    List<Text> operands = gather.operands(statement, 1, 2);
-    Expression value = operands.size() > 1 ? gather.parser.parse(operands.get(1)) : Expression.ZERO;
-    run(statement, operands.getFirst(), value, 1);
-  }
-
-  /** {@code .fill COUNT, BYTES, VALUE} in GNU's dialect, and else {@code .fill COUNT, VALUE}. */
-  void fill(Statement statement) {
-    List<Text> operands = gather.operands(statement, 1, 3);
-    if (!gather.syntax.is(Dialect.GNU) && operands.size() < 3) {
-      space(statement);
-      return;
-    }
-    long bytes = operands.size() > 1 ? gather.decide(operands.get(1), statement) : 1;
-    if (bytes < 1 || bytes > 8) {
-      throw operands.get(1).mistake(AsmCode.OUT_OF_RANGE, "a value has 1 to 8 bytes");
-    }
-    Expression value = operands.size() > 2 ? gather.parser.parse(operands.get(2)) : Expression.ZERO;
-    run(statement, operands.getFirst(), value, Math.ceilDiv((int) bytes * 8, cells().bits()));
-  }
-
-  private void run(Statement statement, Text written, Expression value, int width) {
-    Expression count = gather.parser.parse(written);
-    long known = gather.evaluator.decide(count);
-    if (gather.evaluator.hasValue()) {
-      run(written, known, value, width);
-      return;
-    }
-    if (!gather.syntax.is(Dialect.SJASMPLUS) && !gather.syntax.is(Dialect.GNU)) {
-      gather.requireDefined(written, count, statement);
-    }
-    sections.end(new Tail.Fill(written, count, value, width));
-  }
-
-  void run(Text place, long count, Expression value, int width) {
-    if (count >= 0 && count <= MAX_SPELLED_OUT && value.equals(Expression.ZERO)) {
-      sections.reserve((int) count * width * sections.section().cellBytes, place, false);
-      return;
-    }
-    var fill = new Tail.Fill(place, new Literal(count), value, width);
-    boolean settled = sections.fragment().settled;
-    fill.cells = fill.cellsFor(count);
-    sections.end(fill).settled = settled;
-  }
-
-  /** {@code .comm NAME, SIZE[, ALIGNMENT]}: a variable among the zeros. */
-  void common(Statement statement) {
-    List<Text> operands = gather.operands(statement, 2, 3);
-    long size = gather.decide(operands.get(1), statement);
-    long alignment =
-        operands.size() > 2
-            ? gather.decide(operands.get(2), statement)
-            : Math.min(16, Long.highestOneBit(size));
-    String back = sections.name();
-    sections.enter(".bss", null, null);
-    try {
-      gather.placement.align(
-          new Tail.Align(statement.body(), Math.max(1, alignment), alignment, 0L));
-      Name name = gather.definitions.label(operands.getFirst());
-      name.kind = Symbol.Kind.OBJECT;
-      name.size = new Literal(size);
-      name.global |= statement.says("comm") && !gather.definitions.isDeclaredLocal(name);
-      run(operands.get(1), size, Expression.ZERO, 1);
-    } finally {
-      sections.enter(back, null, null);
-    }
   }
 
   /** Gives a label the size of what its line has added. */

@@ -2,13 +2,11 @@ package dev.opwright.assembler.gather;
 
 import dev.opwright.assembler.AsmCode;
 import dev.opwright.assembler.Dialect;
-import dev.opwright.assembler.Region;
 import dev.opwright.assembler.program.Expression;
-import dev.opwright.assembler.program.Expression.Late;
 import dev.opwright.assembler.program.Expression.Literal;
+import dev.opwright.assembler.program.Expression.Position;
 import dev.opwright.assembler.program.Name;
 import dev.opwright.assembler.program.Program;
-import dev.opwright.assembler.program.Section;
 import dev.opwright.assembler.text.Syntax;
 import dev.opwright.assembler.text.Text;
 import dev.opwright.diagnostics.Diagnostic;
@@ -18,10 +16,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.OptionalLong;
 import java.util.Set;
-import java.util.function.LongSupplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Labels, constants and variables, and what is said about them. */
@@ -45,15 +40,28 @@ final class Definitions {
 
   Name label(Text written) {
     Name name;
+    Position here = gather.sections.here();
+    char first = written.first();
     if (written.isEmpty()
-        || Syntax.isDigit(written.first()) && written.toString().matches("\\d+")) {
+        || first == '+'
+        || first == '-'
+        || Syntax.isDigit(first) && written.toString().matches("\\d+")) {
       name = names.nextTemporary(written.toString());
     } else {
-      String word = gather.name(written);
+      // In sjasmplus, `name+1:` labels a byte within the instruction.
+      int offset = written.end() - 1;
+      boolean within =
+          gather.syntax.is(Dialect.SJASMPLUS)
+              && offset > written.start()
+              && written.at(offset - 1) == '+'
+              && Syntax.isDigit(written.at(offset));
+      String word = gather.name(within ? written.part(written.start(), offset - 1) : written);
+      here =
+          within ? new Position(here.fragment(), here.offset() + written.at(offset) - '0') : here;
       name = names.toDefine(word);
       startsLocals(word, name);
     }
-    names.define(name, written, gather.sections.here(), Symbol.Kind.LABEL);
+    names.define(name, written, here, Symbol.Kind.LABEL);
     recent.add(name);
     return name;
   }
@@ -252,65 +260,5 @@ final class Definitions {
         loser.outer = shared;
       }
     }
-  }
-
-  /** Defines the names that the build provides, where the source uses but does not define them. */
-  void provide() {
-    List<String> atData = program.description.section("assembly").texts("data_names");
-    for (Name name : program.names) {
-      if (name.weak && !name.resolved().isDefined()) {
-        name.definition = Expression.ZERO;
-      } else if (!name.isDefined() && name.outer == null) {
-        LongSupplier value =
-            atData.contains(name.text)
-                ? () -> firstStart(Section.Kind.VARIABLES)
-                : provided(name.text);
-        name.definition = value == null ? null : new Late(value);
-      }
-    }
-  }
-
-  private @Nullable LongSupplier provided(String word) {
-    for (Section section : word.startsWith("__") ? program.sections : List.<Section>of()) {
-      String bare = section.name.startsWith(".") ? section.name.substring(1) : section.name;
-      Region region = section.area.region();
-      if (word.equals("__start_" + bare)) {
-        return () -> partsOf(section).mapToLong(it -> it.start).min().orElse(section.start);
-      } else if (word.equals("__stop_" + bare)) {
-        return () -> partsOf(section).mapToLong(it -> it.end).max().orElse(section.start);
-      } else if (word.equals("__load_" + bare)) {
-        return () -> section.start - region.address() + region.load().orElse(region.address());
-      }
-    }
-    return switch (word) {
-      case "relocate_count" -> () -> program.relocations.size();
-      case "relocate_size" -> () -> 2L * program.relocations.size();
-      case "__bss_start", "_edata" -> () -> firstStart(Section.Kind.ZEROS);
-      case "_end", "__bss_end" -> this::end;
-      default -> null;
-    };
-  }
-
-  private Stream<Section> live() {
-    return program.sections.stream().filter(it -> it.isLive() && !it.isTest());
-  }
-
-  private Stream<Section> partsOf(Section section) {
-    return live()
-        .filter(it -> it.name.equals(section.name) || it.name.startsWith(section.name + "."));
-  }
-
-  private long firstStart(Section.Kind kind) {
-    return live()
-        .filter(it -> it.kind == kind)
-        .mapToLong(it -> it.start)
-        .min()
-        .orElseGet(this::end);
-  }
-
-  private long end() {
-    OptionalLong ofZeros =
-        live().filter(it -> it.kind == Section.Kind.ZEROS).mapToLong(it -> it.end).max();
-    return ofZeros.orElseGet(() -> live().mapToLong(it -> it.end).max().orElse(0));
   }
 }

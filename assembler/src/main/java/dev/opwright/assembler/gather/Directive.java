@@ -19,7 +19,7 @@ enum Directive {
   POWER_ALIGN(".p2align"),
   REGION("region"),
   SECTION("section .segment"),
-  NAMED_SECTION(".text .data .rodata .bss .code"),
+  NAMED_SECTION(".text .data .rodata .bss .code .zeropage"),
   PUSH_SECTION(".pushsection"),
   POP_SECTION(".popsection"),
   PREVIOUS_SECTION(".previous"),
@@ -30,12 +30,12 @@ enum Directive {
   RELOCATE_END("relocate_end"),
   RELOCATE_TABLE("relocate_table"),
 
-  BYTE("db defb byte dm defm .byt .ascii"),
+  BYTE("db defb byte dm defm dc.b .byt .ascii"),
   CELL(".cell"),
-  WORD("dw defw word .addr"),
+  WORD("dw defw word dc.w .addr"),
   TWO_BYTES(".2byte .half .short .hword"),
   THREE_BYTES("d24 .faraddr"),
-  FOUR_BYTES("dd defd .4byte .long .int"),
+  FOUR_BYTES("dd defd dc.l .4byte .long .int"),
   DOUBLE_WORD("dword"),
   EIGHT_BYTES("dq .8byte .quad"),
   FLOAT(".float .single"),
@@ -45,8 +45,11 @@ enum Directive {
   STRINGS_WITH_ZERO("dz .asciz .string"),
   BYTES_THEN_ZERO(".asciiz"),
   STRINGS_WITH_TOP_BIT("dc"),
+  SHIFTED_BYTES("abyte abytec abytez"),
+  PARTS_OF_WORDS(".lobytes .hibytes .dbyt"),
   HEX("dh defh hex"),
-  SPACE("ds defs block .space .skip .zero .res"),
+  PICTURE("dg defg"),
+  SPACE("ds defs block ds.b .space .skip .zero .res"),
   FILL(".fill"),
   BINARY("incbin binary insert"),
   COMMON(".comm .lcomm"),
@@ -96,6 +99,7 @@ enum Directive {
   EXIT_BODY("exitm .exitmacro"),
   PURGE(".purgem .delmacro"),
   DEFINE("define"),
+  DEFINE_ARRAY("defarray"),
   UNDEFINE("undefine .undef"),
   INCLUDE("include"),
   END("end"),
@@ -106,16 +110,21 @@ enum Directive {
   MESSAGE("display .message .print .out"),
   OPTION("opt .pragma .option"),
   ENCODING(".encoding"),
+  CHARACTER_MAP(".charmap"),
+  FEATURE(".feature"),
   IGNORED(
-      "public device .file .ident .attribute .loc .extern .import .importzp .hidden .protected"
-          + " .internal .addrsig .addrsig_sym .list .nolist .title .debuginfo .setcpu .smart .reloc"
-          + " .loc_mark_labels .variant_cc slddopt sldopt"),
+      "public device cpu processor aseg title subttl .file .ident .attribute .loc .extern .import"
+          + " .importzp .hidden .protected .internal .addrsig .addrsig_sym .list .nolist .listbytes"
+          + " .pagelength .eject .debuginfo .setcpu .smart .autoimport .reloc .loc_mark_labels"
+          + " .variant_cc slddopt sldopt"),
+  /** These only write a further file, so the program is right without them. */
+  UNSUPPORTED_FILE(
+      "savesna savenex savetap emptytap savetrd emptytrd savehob savedev save3dos saveamsdos"
+          + " savecdt savecpcsna savecpr savehex labelslist cspectmap bplist setbp setbreakpoint"),
   UNSUPPORTED(
-      "lua endlua includelua mmu slot page savesna savenex savetap emptytap savetrd emptytrd"
-          + " savehob savedev save3dos saveamsdos savecdt savecpcsna savecpr savehex tapout tapend"
-          + " inchob inctrd defarray defdevice labelslist cspectmap bplist setbp setbreakpoint"
-          + " shellexec fpos size encoding abyte abytec abytez dg defg textarea .shift .altmacro"
-          + " .insn .macpack .charmap .feature .subsection .union");
+      "lua endlua includelua mmu slot page tapout tapend hexout hexend inchob inctrd defdevice"
+          + " shellexec fpos size encoding textarea .shift .altmacro .insn .macpack .subsection"
+          + " .union");
 
   /** What pasmo reserves. Its sources may use any other word as a label. */
   private static final Set<String> OF_PASMO =
@@ -123,6 +132,10 @@ enum Directive {
           ("org db defb defm dw defw ds defs incbin equ defl local proc endp public if ifdef ifndef"
                   + " else endif macro rept irp endm exitm include end endtest assert =")
               .split(" "));
+
+  /** Words that other Z80 assemblers reserve, but sjasmplus does not. */
+  private static final Set<String> OF_OTHERS =
+      Set.of("cpu", "processor", "aseg", "title", "subttl");
 
   private final String spellings;
 
@@ -150,10 +163,45 @@ enum Directive {
   private boolean isBare(String word, Dialect dialect) {
     return switch (dialect) {
       case OPWRIGHT -> this != UNSUPPORTED;
-      case SJASMPLUS -> this != REGION && this != SECTION && this != KEEP;
+      case SJASMPLUS ->
+          this != REGION
+              && this != SECTION
+              && this != KEEP
+              && (this != IGNORED || !OF_OTHERS.contains(word));
       case PASMO -> OF_PASMO.contains(word);
       case GNU, CA65 ->
           word.endsWith("=") || this == END_TEST || this == ASSERT || this == END_LIBRARY;
+    };
+  }
+
+  /** Whether it means anything without operands. */
+  boolean standsAlone() {
+    return switch (this) {
+      case DEPHASE,
+          ALIGN,
+          NAMED_SECTION,
+          POP_SECTION,
+          PREVIOUS_SECTION,
+          END_OUTPUT,
+          RELOCATE_START,
+          RELOCATE_END,
+          RELOCATE_TABLE,
+          PROC,
+          END_PROC,
+          END_MODULE,
+          END_LIBRARY,
+          END_TEST,
+          END_STRUCT,
+          ENUM,
+          END_ENUM,
+          ELSE,
+          END_IF,
+          END_BODY,
+          EXIT_BODY,
+          END,
+          UNSUPPORTED ->
+          true;
+      default -> false;
     };
   }
 

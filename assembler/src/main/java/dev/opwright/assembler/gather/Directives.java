@@ -10,10 +10,15 @@ import java.util.stream.Collectors;
 
 /** Hands each directive to the class that knows it, and runs those that only say something. */
 final class Directives {
+  private static final String SEE_DIALECTS =
+      "docs/dialects.md lists what each dialect lacks, and what to use instead";
+
   private final Gather gather;
+  private final Destinations destinations;
 
   Directives(Gather gather) {
     this.gather = gather;
+    this.destinations = new Destinations(gather, gather.sections);
   }
 
   void run(Statement statement, Directive directive) {
@@ -27,14 +32,14 @@ final class Directives {
       case ALIGN -> placement.align(statement, gather.syntax.is(Dialect.GNU));
       case BYTE_ALIGN, POWER_ALIGN ->
           placement.align(statement, directive == Directive.POWER_ALIGN);
-      case REGION -> placement.region(statement);
+      case REGION -> destinations.region(statement);
       case SECTION, PUSH_SECTION -> placement.section(statement);
       case NAMED_SECTION -> placement.namedSection(statement);
       case POP_SECTION -> placement.popSection(statement);
       case PREVIOUS_SECTION -> placement.previousSection();
-      case OUTPUT -> placement.output(statement);
+      case OUTPUT -> destinations.output(statement);
       case END_OUTPUT -> gather.sections.sendTo(null);
-      case SAVE -> placement.save(statement);
+      case SAVE -> destinations.save(statement);
       case RELOCATE_START -> placement.startRelocation(statement);
       case RELOCATE_END -> placement.endRelocation(statement);
       case RELOCATE_TABLE -> placement.relocationTable(statement);
@@ -53,11 +58,14 @@ final class Directives {
           STRINGS_WITH_TOP_BIT ->
           data.list(statement, directive);
       case UNSIGNED_LEB, SIGNED_LEB -> data.leb128(statement, directive == Directive.SIGNED_LEB);
+      case SHIFTED_BYTES -> data.shifted(statement);
+      case PARTS_OF_WORDS -> data.partsOfWords(statement);
+      case PICTURE -> data.picture(statement);
       case HEX -> data.hex(statement);
-      case SPACE -> data.space(statement);
-      case FILL -> data.fill(statement);
+      case SPACE -> gather.reservations.space(statement);
+      case FILL -> gather.reservations.fill(statement);
       case BINARY -> data.binary(statement);
-      case COMMON -> data.common(statement);
+      case COMMON -> gather.reservations.common(statement);
       case EQU, ASSIGN, VARIABLE -> {
         if (statement.word().is("!set") && gather.tests.isOpen()) {
           gather.tests.set(statement);
@@ -103,7 +111,11 @@ final class Directives {
       case EXIT_BODY -> macros.exit(statement);
       case PURGE -> macros.purge(statement);
       case DEFINE -> macros.defineText(statement);
-      case UNDEFINE -> gather.substitution.undefine(gather.name(statement.operands()));
+      case DEFINE_ARRAY -> gather.arrays.define(statement);
+      case UNDEFINE -> {
+        gather.substitution.undefine(gather.name(statement.operands()));
+        gather.arrays.undefine(gather.name(statement.operands()));
+      }
       case INCLUDE -> gather.files.include(statement);
       case END -> end(statement);
       case ASSERT -> assertion(statement);
@@ -112,7 +124,19 @@ final class Directives {
       case MESSAGE -> message(statement, AsmCode.MESSAGE);
       case OPTION -> gather.options.read(statement);
       case ENCODING -> gather.instructions.readForced(statement);
+      case CHARACTER_MAP -> mapCharacter(statement);
+      case FEATURE -> feature(statement);
       case IGNORED -> {}
+      case UNSUPPORTED_FILE ->
+          gather.report(
+              statement
+                  .word()
+                  .finding(
+                      AsmCode.NOT_WRITTEN,
+                      "the directive "
+                          + statement.word().quoted()
+                          + " is not supported, so its file is not written")
+                  .withHelp(SEE_DIALECTS));
       case UNSUPPORTED -> unsupported(statement);
     }
   }
@@ -176,6 +200,26 @@ final class Directives {
     }
   }
 
+  private void mapCharacter(Statement statement) {
+    List<Text> operands = gather.operands(statement, 2, 2);
+    Text from = operands.getFirst();
+    String quoted = gather.strings.isString(from) ? gather.strings.plain(from) : "";
+    long character = quoted.length() == 1 ? quoted.charAt(0) : gather.decide(from, statement);
+    gather.strings.map((int) character, (int) gather.decide(operands.getLast(), statement));
+  }
+
+  /** Ca65's features allow more spellings, which are read anyway or refused; one changes bytes. */
+  private void feature(Statement statement) {
+    for (Text feature : gather.operands(statement, 1, Integer.MAX_VALUE)) {
+      if (feature.hasAt(feature.start(), "string_escapes") && !gather.syntax.hasEscapes('"')) {
+        throw feature.mistake(
+            AsmCode.UNSUPPORTED,
+            "this feature is not supported",
+            "the default dialect reads escapes");
+      }
+    }
+  }
+
   private void unsupported(Statement statement) {
     if (statement.says("lua")) {
       // Its script is no assembly, and would give an error a line.
@@ -189,6 +233,6 @@ final class Directives {
         .mistake(
             AsmCode.UNSUPPORTED,
             "the directive " + statement.word().quoted() + " is not supported",
-            "docs/dialects.md lists what each dialect lacks, and what to use instead");
+            SEE_DIALECTS);
   }
 }

@@ -225,7 +225,15 @@ final class ExpressionParser implements ExpressionScanner {
       }
     }
     char second = charAt(at + 1);
-    if (syntax.startsName(first) && (first != '.' && first != '$' || syntax.isWord(second))) {
+    if (nesting == 1
+        && operators == 0
+        && syntax.endOfSigns(chars, at, limit) == limit
+        && at < limit) {
+      int from = at;
+      at = limit;
+      return text == null ? SCANNED : terms.signs(text.part(from, at));
+    } else if (syntax.startsName(first)
+        && (first != '.' && first != '$' || syntax.isWord(second))) {
       return word();
     }
     return switch (first) {
@@ -261,8 +269,9 @@ final class ExpressionParser implements ExpressionScanner {
   }
 
   private Expression here() {
-    at++;
-    return text == null ? SCANNED : gather.sections.here();
+    // Assemblers that write it as a star all let it advance through a list of data.
+    boolean advances = charAt(at++) == '*';
+    return text == null ? SCANNED : advances ? gather.sections.next() : gather.sections.here();
   }
 
   private @Nullable Expression afterAmpersand(char kind) {
@@ -378,7 +387,10 @@ final class ExpressionParser implements ExpressionScanner {
     char second = charAt(next + 1);
     boolean isPrefix =
         next > wordEnd && "-~!%&".indexOf(first) >= 0 && second > ' ' && "=&".indexOf(second) < 0;
-    return isPrefix || syntax.isWord(first) || "($#'\"".indexOf(first) >= 0;
+    return isPrefix
+        || syntax.isWord(first)
+        || first == '.' && syntax.isWord(second)
+        || "($#'\"".indexOf(first) >= 0;
   }
 
   /** The length of a string, or the character at an index in it. */

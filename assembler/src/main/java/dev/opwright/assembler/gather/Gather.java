@@ -16,6 +16,7 @@ import dev.opwright.diagnostics.Source;
 import dev.opwright.isa.model.Description;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,6 +45,7 @@ public final class Gather {
   final Regions regions;
   final Sections sections;
   final Substitution substitution;
+  final DefinedArrays arrays = new DefinedArrays(this);
   final Statements statements;
   final ExpressionParser parser;
   final Instructions instructions;
@@ -55,6 +57,7 @@ public final class Gather {
   final Definitions definitions;
   final Placement placement;
   final Data data;
+  final Reservations reservations;
   final Structures structures;
   final Blocks blocks;
   final Tests tests;
@@ -80,6 +83,7 @@ public final class Gather {
     definitions = new Definitions(this, names, program);
     placement = new Placement(this, sections);
     data = new Data(this, sections, program);
+    reservations = new Reservations(this, sections);
     structures = new Structures(this);
     blocks = new Blocks(this, names);
     tests = new Tests(this, program);
@@ -100,7 +104,7 @@ public final class Gather {
       return false;
     }
     gather.placement.finish();
-    gather.definitions.provide();
+    new ProvidedNames(program).provide();
     return true;
   }
 
@@ -108,7 +112,7 @@ public final class Gather {
   public static boolean includes(Description description, String name) {
     return description.name().equals(name)
         || description.sources().stream()
-            .anyMatch(it -> it.name().matches("(.*[/:])?\\Q" + name + ".isa\\E"));
+            .anyMatch(it -> it.name().matches("(.*[/:])?" + Pattern.quote(name + ".isa")));
   }
 
   private void read(Source source, boolean hasOwnNames) {
@@ -165,10 +169,11 @@ public final class Gather {
       return;
     }
     Statement statement = statements.first(line);
-    if (substitution.hasDefines()
+    if ((substitution.hasDefines() || !arrays.isEmpty())
         && !conditionals.isSkipping()
         && !namesDefine(statement.directive())) {
       Text expanded = substitution.applyDefines(line);
+      expanded = arrays.isEmpty() ? expanded : arrays.apply(expanded, statement);
       inputs.spendOn(expanded, line);
       statement = expanded == line ? statement : statements.first(expanded);
       line = expanded;
@@ -286,6 +291,7 @@ public final class Gather {
   boolean isDefined(Text word) {
     String name = name(word);
     return substitution.isDefined(name)
+        || arrays.isDefined(name)
         || macros.find(word) != null
         || names.peek(name).resolved().isDefined();
   }

@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What other assemblers make of a statement that matches no template as it stands. */
 final class Habits {
+  private static final int MAX_SEVERAL = 256;
+
   private final Gather gather;
   private final Syntax syntax;
   private final Instructions instructions;
@@ -80,18 +82,29 @@ final class Habits {
         && !matcher.startsStatement(word);
   }
 
-  /** One instruction for each operand, or for each two. */
+  /** One instruction for each group between {@code ,,}; else for each two operands, or each one. */
   private List<Text> several(Statement statement) {
     List<Text> operands = syntax.split(statement.operands());
-    Text body = statement.body();
-    for (int each = 1; each <= 2 && each < operands.size(); each++) {
+    if (operands.size() > MAX_SEVERAL) {
+      return List.of();
+    }
+    boolean doubled = operands.stream().anyMatch(Text::isEmpty);
+    for (int each : doubled ? List.of(operands.size()) : List.of(2, 1)) {
       var lines = new ArrayList<Text>();
-      for (int at = 0; at + each <= operands.size(); at += each) {
-        var rewriting = new Rewriting(body.part(body.start(), operands.get(at + each - 1).end()));
+      for (int at = 0; at < operands.size(); ) {
+        int last = at;
+        while (last + 1 < Math.min(at + each, operands.size())
+            && !operands.get(last + 1).isEmpty()) {
+          last++;
+        }
+        Text body = statement.body();
+        var rewriting = new Rewriting(body.part(body.start(), operands.get(last).end()));
         rewriting.replace(statement.wordEnd(), operands.get(at).start(), " ");
         lines.add(withParentheses(rewriting.result()));
+        at = last + (doubled ? 2 : 1);
       }
-      if (operands.size() % each == 0 && lines.stream().allMatch(instructions::matches)) {
+      if ((doubled || operands.size() % each == 0)
+          && lines.stream().allMatch(instructions::matches)) {
         return lines;
       }
     }

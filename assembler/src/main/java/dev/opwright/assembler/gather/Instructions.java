@@ -27,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Matches instructions, and encodes at once those whose operands are known. */
 final class Instructions {
+  private static final int REVISIT_EVERY = 256;
+
   private final Gather gather;
   private final Program program;
   private final Matcher matcher;
@@ -34,6 +36,9 @@ final class Instructions {
   private final boolean usesHash;
   private final List<Diagnostic> warnings = new ArrayList<>();
   private @Nullable Match current;
+
+  /** How much of the deferred work has had its second try. */
+  private int revisited;
 
   /** The last section that was found fit for instructions. */
   private @Nullable Section checked;
@@ -99,8 +104,7 @@ final class Instructions {
   /** {@code .encoding BYTES INSTRUCTION}: the instruction, encoded in the way those bytes are. */
   void readForced(Statement statement) {
     Text operands = statement.operands();
-    Text digits =
-        operands.part(operands.start(), gather.syntax.endOfWord(operands, operands.start()));
+    Text digits = gather.syntax.firstWord(operands);
     Text text = operands.after(digits.end());
     byte[] sample = Data.hexBytes(digits, digits.toString());
     Form form = program.processor.decoder().form(sample, 0, sample.length);
@@ -143,11 +147,41 @@ final class Instructions {
     if (match.hasFixedLength()) {
       int position = sections.reserve(match.shortest(), text, true);
       program.deferred.add(new Deferred.Code(fragment, position, match.shortest(), instruction));
+      if (program.deferred.size() - revisited >= REVISIT_EVERY) {
+        revisit();
+      }
     } else {
       var tail = new Tail.Growing(instruction);
       tail.cells = match.shortest() / fragment.section.cellBytes;
       sections.end(tail);
     }
+  }
+
+  /** Most labels further down are near, so most lines that wait for one need not be kept long. */
+  private void revisit() {
+    program.deferred.subList(revisited, program.deferred.size()).removeIf(this::complete);
+    revisited = program.deferred.size();
+  }
+
+  private boolean complete(Deferred work) {
+    if (!(work instanceof Deferred.Code code)
+        || !code.fragment().settled
+        || code.fragment().relocatable) {
+      return false;
+    }
+    gather.evaluator.begin();
+    long[] values = code.instruction().values(gather.evaluator);
+    long address = code.fragment().addressAt(code.position());
+    boolean done = false;
+    if (gather.evaluator.isFinal()
+        && program.encodings.encode(code.instruction(), values, address, code.length(), warnings)
+            instanceof Encoding.Bytes(byte[] bytes)
+        && warnings.isEmpty()) {
+      System.arraycopy(bytes, 0, program.bytes, code.position(), code.length());
+      done = true;
+    }
+    warnings.clear();
+    return done;
   }
 
   private void requireCode(Section section, Text place) {

@@ -58,7 +58,7 @@ final class Macros {
     Text name = statement.label();
     Text list = statement.operands();
     if (name == null) {
-      name = list.part(list.start(), syntax.endOfWord(list, list.start()));
+      name = syntax.firstWord(list);
       list = list.after(name.end());
       list = list.first() == ',' ? list.after(list.start() + 1) : list;
     }
@@ -77,7 +77,7 @@ final class Macros {
   }
 
   private Parameter parameter(Text written) {
-    Text name = written.part(written.start(), syntax.endOfWord(written, written.start()));
+    Text name = syntax.firstWord(written);
     String rest = written.after(name.end()).toString();
     boolean optional =
         !syntax.is(Dialect.OPWRIGHT) && !syntax.is(Dialect.SJASMPLUS) && !rest.equals(":req");
@@ -117,6 +117,11 @@ final class Macros {
       arguments.add(part.part(part.start(), parts.get(index).end()));
     }
     return arguments;
+  }
+
+  /** The items of a list, read as a macro's arguments are. */
+  List<String> values(Text list) {
+    return arguments(list).stream().map(this::unwrapped).toList();
   }
 
   private void splitAtSpaces(Text part, List<Text> arguments) {
@@ -188,7 +193,8 @@ final class Macros {
     }
     boolean wrapped =
         syntax.is(Dialect.GNU) ? first == '"' : first == '<' && syntax.is(Dialect.SJASMPLUS);
-    return wrapped ? gather.strings.plain(argument) : argument.toString();
+    String value = wrapped ? gather.strings.plain(argument) : argument.toString();
+    return wrapped && first == '<' ? value.replaceAll("!([!>])", "$1") : value;
   }
 
   private static Refusal wrongCount(Macro macro, Text place, int given) {
@@ -238,17 +244,23 @@ final class Macros {
     return count;
   }
 
-  /** Whether a word is a dot and a count, as in {@code .4 nop}. */
+  /** Whether a word is a dot and a count, as in {@code .4 nop}, or the dot of {@code .(n) nop}. */
   static boolean isRepeatPrefix(Text word) {
     return word.first() == '.'
-        && Syntax.isDigit(word.at(word.start() + 1))
         && !word.startsLine()
-        && word.toString().matches("\\.\\d+");
+        && (word.is(".")
+            ? word.chars().startsWith("(", word.end())
+            : Syntax.isDigit(word.at(word.start() + 1)) && word.toString().matches("\\.\\d+"));
   }
 
   void repeatStatement(Statement statement) {
-    long count = count(statement.word().after(statement.body().start() + 1), statement, 1);
-    play(statement, List.of(statement.operands()), round -> round == count ? null : Map.of());
+    Text body = statement.body();
+    int end =
+        statement.word().is(".")
+            ? syntax.endOfParentheses(body, statement.wordEnd())
+            : statement.wordEnd();
+    long count = count(body.part(body.start() + 1, end), statement, 1);
+    play(statement, List.of(body.after(end)), round -> round == count ? null : Map.of());
   }
 
   void forEach(Statement statement, boolean ofLetters) {
@@ -273,6 +285,9 @@ final class Macros {
   void repeatWhile(Statement statement) {
     List<Text> lines = gather.bodies.capture(statement, "endw");
     Text condition = gather.operands(statement, 1, 2).getFirst();
+    if (lines.isEmpty() && gather.decide(condition, statement) != 0) {
+      throw condition.mistake(AsmCode.ENDLESS, "nothing in this loop can end it");
+    }
     play(statement, lines, _ -> gather.decide(condition, statement) != 0 ? Map.of() : null);
   }
 
@@ -302,10 +317,17 @@ final class Macros {
   void defineText(Statement statement) {
     Text operands = statement.operands();
     operands = operands.first() == '+' ? operands.after(operands.start() + 1) : operands;
-    Text name = operands.part(operands.start(), syntax.endOfWord(operands, operands.start()));
-    if (operands.at(name.end()) == '(') {
-      throw name.mistake(AsmCode.UNSUPPORTED, "a define takes no parameters", "use a macro");
+    Text name = syntax.firstWord(operands);
+    if (operands.at(name.end()) != '(') {
+      gather.substitution.define(gather.name(name), operands.after(name.end()).toString());
+      return;
     }
-    gather.substitution.define(gather.name(name), operands.after(name.end()).toString());
+    int end = syntax.endOfParentheses(operands, name.end());
+    if (operands.at(end - 1) != ')') {
+      throw operands.after(name.end()).mistake(AsmCode.SYNTAX, "expected `)` after the parameters");
+    }
+    List<String> parameters =
+        syntax.split(operands.trimmed(name.end() + 1, end - 1)).stream().map(gather::name).toList();
+    gather.substitution.define(gather.name(name), parameters, operands.after(end));
   }
 }

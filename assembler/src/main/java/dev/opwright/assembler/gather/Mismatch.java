@@ -5,6 +5,7 @@ import dev.opwright.assembler.text.Text;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Suggestions;
 import java.util.List;
+import java.util.Optional;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 
@@ -16,8 +17,8 @@ final class Mismatch {
   private final Habits habits;
 
   Mismatch(Gather gather, Habits habits) {
-    this.habits = habits;
     this.gather = gather;
+    this.habits = habits;
   }
 
   Refusal explain(Text text, Text word) {
@@ -31,12 +32,15 @@ final class Mismatch {
       known.addAll(gather.statements.spellingsLike(word));
       templates.forEach(template -> known.add(firstWord(template)));
       boolean alone = word.end() == text.end();
+      Optional<String> extension = Extensions.having(word.toString(), name);
       return word.mistake(
           AsmCode.UNKNOWN_INSTRUCTION,
           word.quoted() + " is no instruction of " + name + ", and no directive or macro",
-          Suggestions.didYouMean(word.toString(), known) instanceof String close
-              ? close
-              : alone ? "if it is a label, add a colon" : null);
+          extension.isPresent()
+              ? extension.get() + " has it: use --isa " + extension.get()
+              : Suggestions.didYouMean(word.toString(), known) instanceof String close
+                  ? close
+                  : alone ? "if it is a label, add a colon" : null);
     }
     Text operands = text.after(word.end());
     for (Text operand : gather.syntax.split(operands)) {

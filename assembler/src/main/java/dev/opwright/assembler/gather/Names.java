@@ -84,7 +84,7 @@ final class Names {
     char first = word.charAt(0);
     return switch (syntax.dialect()) {
       case OPWRIGHT -> first == '.' || first == '@';
-      case SJASMPLUS -> first == '.';
+      case SJASMPLUS -> first == '.' || word.startsWith("@.");
       case CA65 -> first == '@';
       case PASMO, GNU -> false;
     };
@@ -118,7 +118,15 @@ final class Names {
     return find(word, locals);
   }
 
+  /** In sjasmplus, {@code .@name} and {@code @.name} are local to the label, even in a macro. */
+  private boolean escapesMacro(String word) {
+    return syntax.is(Dialect.SJASMPLUS) && (word.startsWith(".@") || word.startsWith("@."));
+  }
+
   private Name find(String word, @Nullable Locals from) {
+    if (escapesMacro(word)) {
+      return find(lastLabel + "." + word.substring(2), scope);
+    }
     boolean local = isLocal(word);
     for (Locals holder = from; holder != null; holder = holder.outer) {
       Name name = holder.table.get(key(word));
@@ -178,6 +186,9 @@ final class Names {
 
   /** The name that a definition of a word here would define. */
   Name toDefine(String word) {
+    if (escapesMacro(word)) {
+      return own(lastLabel + "." + word.substring(2), scope);
+    }
     boolean local = isLocal(word);
     for (Locals holder = locals; holder != null; holder = holder.outer) {
       if (local && holder.holdsLocalLabels && !holder.table.containsKey(key(word))) {
@@ -256,7 +267,10 @@ final class Names {
     Temporary known = temporaries.computeIfAbsent(number, _ -> new Temporary());
     int index = known.defined + (distance > 0 ? distance - 1 : distance);
     while (known.labels.size() <= index) {
-      known.labels.add(create(number.isEmpty() ? ":+" : number + "f", true));
+      known.labels.add(
+          create(
+              number.isEmpty() ? ":+" : Syntax.isDigit(number.charAt(0)) ? number + "f" : number,
+              true));
     }
     return index < 0 ? null : markUsed(known.labels.get(index));
   }

@@ -59,7 +59,9 @@ final class Options {
         return true;
       }
     }
-    return false;
+    // Assemblers for several processors are told which one is meant, as in `.z80`.
+    return line.startsWith(".")
+        && Gather.includes(program.description, line.substring(1).toLowerCase(Locale.ROOT));
   }
 
   private void set(String name, boolean on) {
@@ -77,8 +79,7 @@ final class Options {
       return;
     }
     Text operands = statement.operands();
-    Text word =
-        operands.part(operands.start(), gather.syntax.endOfWord(operands, operands.start()));
+    Text word = gather.syntax.firstWord(operands);
     Text value = operands.after(word.end());
     value = value.first() == ',' || value.first() == '=' ? value.after(value.start() + 1) : value;
     String name = word.toString().toLowerCase(Locale.ROOT);

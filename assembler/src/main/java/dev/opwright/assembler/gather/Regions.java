@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 final class Regions {
   private static final String DEVICE = "device ";
 
+  /** Sources for ca65 take it for granted that this section reserves the lowest addresses. */
+  static final String FIRST_PAGE = "ZEROPAGE";
+
   private final Program program;
   private final Area everywhere;
 
@@ -130,6 +133,10 @@ final class Regions {
       } else if (first == null && area.memory() == everywhere.memory() && !area.reservesOnly()) {
         first = area;
       }
+    }
+    if (section.equals(FIRST_PAGE)
+        && declare(Region.of(section, 0, 256).withFile(Region.NO_FILE)) == null) {
+      return program.areas.getLast();
     }
     return first != null ? first : everywhere;
   }

@@ -169,9 +169,11 @@ final class Sections {
   }
 
   Position here() {
-    if (pinned != null) {
-      return pinned;
-    }
+    return pinned != null ? pinned : next();
+  }
+
+  /** Where the next byte goes. */
+  Position next() {
     Fragment fragment = fragment();
     return new Position(fragment, fragment.cellsBefore(fragment.to));
   }

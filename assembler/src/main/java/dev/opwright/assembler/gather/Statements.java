@@ -34,8 +34,13 @@ final class Statements {
     if (syntax.is(Dialect.PASMO) && firstColumn) {
       at = afterLineNumber(line, at);
     }
-    if (syntax.is(Dialect.GNU) && line.at(at) == '#' && !gather.instructions.usesHash()) {
+    char first = line.at(at);
+    if (first <= '*' && isComment(line, at, firstColumn)) {
       return new Statement(null, line.part(at, at), at, null, -1);
+    } else if (firstColumn
+        && (first == '+' || first == '-')
+        && ofSigns(line) instanceof Statement signs) {
+      return signs;
     }
     int end = endOfLabel(line, at);
     int colon = colonAfter(line, at, end, firstColumn);
@@ -62,7 +67,48 @@ final class Statements {
     Text body = line.trimmed(at, stop);
     boolean isInstruction =
         keyword.directive != null && keyword.mnemonic && gather.instructions.matches(body);
-    return new Statement(label, body, wordEnd, isInstruction ? null : keyword.directive, next);
+    var statement =
+        new Statement(label, body, wordEnd, isInstruction ? null : keyword.directive, next);
+    return label != null && setsVariable(statement)
+        ? new Statement(label, body, wordEnd, Directive.VARIABLE, next)
+        : statement;
+  }
+
+  /** Marks that start a comment only where they start a statement. */
+  private boolean isComment(Text line, int at, boolean firstColumn) {
+    if (line.at(at) == '*') {
+      int next = line.skipSpace(at + 1);
+      return firstColumn
+          && syntax.is(Dialect.OPWRIGHT)
+          && line.at(next) != '='
+          && !line.hasAt(next, "equ ")
+          && !gather.program.processor.matcher().uses('*');
+    }
+    return line.at(at) == '#' && syntax.is(Dialect.GNU) && !gather.instructions.usesHash();
+  }
+
+  /** A label of plus or minus signs, as a statement of its own; null if the line has none. */
+  private @Nullable Statement ofSigns(Text line) {
+    int end = syntax.endOfSigns(line.chars(), line.start(), line.end());
+    int next = line.at(end) == ':' ? end + 1 : end;
+    boolean isLabel =
+        end > line.start()
+            && line.at(next) <= ' '
+            && !gather.instructions.matches(
+                line.trimmed(line.start(), syntax.endOfStatement(line, end)));
+    return isLabel
+        ? new Statement(line.part(line.start(), end), line.part(next, next), next, null, next)
+        : null;
+  }
+
+  /** {@code NAME set VALUE}, which is no reserved word, since many processors have it too. */
+  private boolean setsVariable(Statement statement) {
+    return statement.wordEnd() - statement.body().start() == 3
+        && statement.says("set")
+        && syntax.is(Dialect.OPWRIGHT)
+        && syntax.split(statement.operands()).size() == 1
+        && !gather.instructions.matches(statement.body())
+        && gather.macros.find(statement.word()) == null;
   }
 
   private static int afterLineNumber(Text line, int from) {
@@ -77,7 +123,15 @@ final class Statements {
     if (line.at(at) == '"' && syntax.is(Dialect.GNU)) {
       return Math.max(at, syntax.endOfString(line.chars(), at, line.end()));
     }
-    return line.at(at) == '*' ? at + 1 : syntax.endOfWord(line, at);
+    int end = line.at(at) == '*' ? at + 1 : syntax.endOfWord(line, at);
+    boolean hasOffset =
+        line.at(end) == '+'
+            && syntax.is(Dialect.SJASMPLUS)
+            && end > at
+            && at == line.start()
+            && line.startsLine()
+            && Syntax.isDigit(line.at(end + 1));
+    return hasOffset ? end + 2 : end;
   }
 
   private int endOfFirstWord(Text line, int at) {
@@ -145,13 +199,26 @@ final class Statements {
     if (syntax.is(Dialect.SJASMPLUS) && firstColumn) {
       // There every word is a label. We let a directive through that could not be read as one.
       return keyword.directive == null
-          || alone && line.at(at) == '.'
-          || beforeKnown && beforeOperands;
+          || alone && (line.at(at) == '.' || !closesOrOpens(keyword.directive))
+          || beforeKnown
+              && (beforeOperands
+                  || second.mnemonic && !takesName(keyword) && !keyword.directive.isConditional());
     } else if (Syntax.isDigit(line.at(at))) {
       return firstColumn && beforeKnown;
     } else if (!known) {
       boolean anyColumn = syntax.is(Dialect.PASMO);
       return beforeKnown || (firstColumn || anyColumn) && (alone || beforeOperands);
+    }
+    if (firstColumn
+        && alone
+        && !keyword.mnemonic
+        && keyword.directive != null
+        && Character.isLetter(line.at(at))) {
+      // Alone, a directive that needs operands is a label, unless it is too short to be meant as
+      // one.
+      return !keyword.directive.standsAlone()
+          && end - at > 4
+          && gather.macros.find(line.part(at, end)) == null;
     }
     // A label may be named like a directive or an instruction, if a whole statement follows it.
     boolean beforeStatement =
@@ -162,6 +229,15 @@ final class Statements {
         && !takesName(keyword)
         && gather.macros.find(line.part(at, end)) == null
         && !gather.instructions.matches(line.trimmed(at, syntax.endOfStatement(line, next)));
+  }
+
+  /** Whether sjasmplus's sources may have it alone in the first column, and not mean a label. */
+  private boolean closesOrOpens(Directive directive) {
+    return switch (directive) {
+      case END, END_LIBRARY, END_TEST -> gather.blocks.awaits(directive);
+      case UNSUPPORTED -> false;
+      default -> directive.standsAlone();
+    };
   }
 
   /** Whether the word after it is a new name, whatever else that word may be. */

@@ -81,7 +81,7 @@ final class Structures {
 
   private Text nameOf(Statement statement) {
     Text operands = statement.operands();
-    return operands.part(operands.start(), gather.syntax.endOfWord(operands, operands.start()));
+    return gather.syntax.firstWord(operands);
   }
 
   /** Reads a statement within the definition. */
@@ -108,7 +108,7 @@ final class Structures {
   }
 
   private void enumerate(Text written, Statement open) {
-    Text name = firstWord(written);
+    Text name = gather.syntax.firstWord(written);
     Text rest = written.after(name.end());
     if (rest.first() == '=') {
       next = gather.decide(rest.after(rest.start() + 1), open);
@@ -122,14 +122,10 @@ final class Structures {
     next += step;
   }
 
-  private Text firstWord(Text text) {
-    return text.part(text.start(), gather.syntax.endOfWord(text, text.start()));
-  }
-
   private void member(Text written, Statement open) {
-    Text name = firstWord(written);
+    Text name = gather.syntax.firstWord(written);
     Text rest = written.after(name.end() + (written.at(name.end()) == ':' ? 1 : 0));
-    Text type = firstWord(rest);
+    Text type = gather.syntax.firstWord(rest);
     int suffix =
         name.end() - name.start() > 2 && name.at(name.end() - 2) == '.'
             ? "bwd".indexOf(name.at(name.end() - 1) | 0x20)
@@ -285,7 +281,7 @@ final class Structures {
       if (member.width > 0) {
         gather.data.value(statement.body(), member.initial, member.width);
       } else {
-        gather.data.run(statement.body(), member.count, member.initial, 1);
+        gather.reservations.run(statement.body(), member.count, member.initial, 1);
       }
     }
   }

@@ -6,6 +6,7 @@ import dev.opwright.assembler.text.Rewriting;
 import dev.opwright.assembler.text.Syntax;
 import dev.opwright.assembler.text.Text;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
@@ -14,6 +15,10 @@ final class Substitution {
   /** A define may stand for another, so many deep. */
   private static final int MAX_ROUNDS = 20;
 
+  /** A define with parameters. */
+  private record Template(List<String> parameters, Text body) {}
+
+  private final Map<String, Template> templates = new HashMap<>();
   private final Syntax syntax;
   private final boolean ignoreCase;
   private final Map<String, String> defines = new HashMap<>();
@@ -31,29 +36,62 @@ final class Substitution {
     defines.put(key(word), text);
   }
 
+  void define(String word, List<String> parameters, Text body) {
+    templates.put(key(word), new Template(parameters, body));
+  }
+
   void undefine(String word) {
+    templates.remove(key(word));
     defines.remove(key(word));
   }
 
   boolean isDefined(String word) {
-    return defines.containsKey(key(word));
+    return defines.containsKey(key(word)) || templates.containsKey(key(word));
   }
 
   boolean hasDefines() {
-    return !defines.isEmpty();
+    return !defines.isEmpty() || !templates.isEmpty();
   }
 
   Text applyDefines(Text line) {
     Text text = line;
     for (int round = 0; round < MAX_ROUNDS; round++) {
       Text before = text;
-      text = words(before, defines, false);
+      text = words(templates.isEmpty() ? before : applyTemplates(before), defines, false);
       if (text == before) {
         return text;
       }
     }
     throw line.after(line.start())
         .mistake(AsmCode.ENDLESS, "a define in this line stands for itself");
+  }
+
+  private Text applyTemplates(Text line) {
+    var rewriting = new Rewriting(line);
+    for (int at = line.start(); at < line.end() && !syntax.startsComment(line, at); ) {
+      int end = syntax.endOfWord(line, at);
+      if (end > at
+          && line.at(end) == '('
+          && templates.get(key(line.part(at, end).toString())) instanceof Template template) {
+        Text name = line.part(at, end);
+        end = syntax.endOfParentheses(line, end);
+        List<Text> given =
+            syntax.split(line.trimmed(name.end() + 1, Math.max(name.end() + 1, end - 1)));
+        if (line.at(end - 1) != ')' || given.size() != template.parameters.size()) {
+          throw line.part(at, end)
+              .mistake(
+                  AsmCode.ARGUMENTS,
+                  "expected `%s(%s)`".formatted(name, String.join(", ", template.parameters)));
+        }
+        var values = new HashMap<String, String>();
+        for (int index = 0; index < given.size(); index++) {
+          values.put(key(template.parameters.get(index)), given.get(index).toString());
+        }
+        rewriting.replace(at, end, words(template.body, values, true).toString().strip());
+      }
+      at = end > at ? end : syntax.step(line, at);
+    }
+    return rewriting.result();
   }
 
   /** Fills in the arguments of a macro; {@code count} numbers its use. */

@@ -92,6 +92,12 @@ final class Terms {
         gather.names.temporary("", written.at(written.start() + 1) == '+' ? distance : -distance));
   }
 
+  /** The next label {@code ++}, or the last label {@code --}, with any number of signs. */
+  Expression signs(Text written) {
+    return use(
+        written, gather.names.temporary(written.toString(), written.first() == '+' ? 1 : -1));
+  }
+
   private static Expression use(Text written, @Nullable Name label) {
     if (label == null) {
       throw written.mistake(

@@ -22,6 +22,9 @@ public final class Strings {
   /** The machine's codes for characters outside ASCII. Without any, those are UTF-8. */
   private final Map<Integer, Integer> characters = new HashMap<>();
 
+  /** The codes that the source has given to characters. */
+  private final Map<Integer, Integer> mapped = new HashMap<>();
+
   public Strings(Processor processor, Syntax syntax) {
     this.syntax = syntax;
     List<Fact> facts = processor.description().section("assembly").facts("characters");
@@ -32,6 +35,10 @@ public final class Strings {
         characters.put(written.codePointAt(0), (int) code);
       }
     }
+  }
+
+  public void map(int character, int code) {
+    mapped.put(character, code);
   }
 
   /** Whether the text is one string and nothing more. */
@@ -55,8 +62,8 @@ public final class Strings {
       int next = at + Character.charCount(c);
       if (c == '\\' && syntax.hasEscapes(quote) && next < end) {
         next = escape(literal, next, codes);
-      } else if (c < 128) {
-        codes.add(c);
+      } else if (c < 128 || mapped.containsKey(c)) {
+        codes.add(mapped.getOrDefault(c, c));
         next += c == quote ? 1 : 0;
       } else {
         addForeign(c, literal.part(at, next), codes);

@@ -99,6 +99,11 @@ public final class Syntax {
         : from;
   }
 
+  /** The name or number that a text starts with; empty if there is none. */
+  public Text firstWord(Text text) {
+    return text.part(text.start(), endOfWord(text, text.start()));
+  }
+
   /** Where the word characters from a position end. */
   public int endOfWord(String chars, int from, int limit) {
     int at = from;
@@ -109,6 +114,16 @@ public final class Syntax {
     return at > from && at < limit && chars.charAt(at) == '=' && chars.charAt(at - 1) == '!'
         ? at - 1
         : at;
+  }
+
+  /** Where a label of plus or of minus signs ends; its start if there is none. */
+  public int endOfSigns(String chars, int from, int limit) {
+    char sign = from < limit && dialect == Dialect.OPWRIGHT ? chars.charAt(from) : ' ';
+    int at = from;
+    while ((sign == '+' || sign == '-') && at < limit && chars.charAt(at) == sign) {
+      at++;
+    }
+    return at;
   }
 
   public boolean hasEscapes(char quote) {
@@ -190,6 +205,18 @@ public final class Syntax {
     return line.end();
   }
 
+  /** The position after the parenthesis that closes the one at a position, or else the end. */
+  public int endOfParentheses(Text text, int from) {
+    int depth = 0;
+    for (int at = from; at < text.end(); at = step(text, at)) {
+      depth += text.at(at) == '(' ? 1 : text.at(at) == ')' ? -1 : 0;
+      if (depth == 0) {
+        return at + 1;
+      }
+    }
+    return text.end();
+  }
+
   /** Splits at commas outside strings and brackets. Empty text has no parts. */
   public List<Text> split(Text text) {
     var parts = new ArrayList<Text>(4);
@@ -226,7 +253,7 @@ public final class Syntax {
         lineEnd = lineEnd < 0 ? kept.length : lineEnd;
       }
       if (chars.startsWith("/*", at) && !dividesByHere(chars, at)) {
-        int close = chars.indexOf("*/", at + 2);
+        int close = endOfComment(chars, at);
         if (close < 0) {
           throw file.part(at, at + 2).mistake(FileCode.UNCLOSED, "this comment is never closed");
         }
@@ -238,6 +265,23 @@ public final class Syntax {
       }
     }
     return new String(kept);
+  }
+
+  /** Where the closing mark is, or -1. Only sjasmplus nests comments. */
+  private int endOfComment(String chars, int from) {
+    int depth = 1;
+    for (int at = from + 2; at < chars.length(); at++) {
+      if (chars.startsWith("*/", at)) {
+        if (--depth == 0) {
+          return at;
+        }
+        at++;
+      } else if (dialect == Dialect.SJASMPLUS && chars.startsWith("/*", at)) {
+        depth++;
+        at++;
+      }
+    }
+    return -1;
   }
 
   private boolean dividesByHere(String chars, int at) {

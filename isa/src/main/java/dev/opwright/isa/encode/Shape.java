@@ -15,6 +15,17 @@ final class Shape {
   /** From the start of one token to the end of another; empty if that one comes first. */
   private record Extent(int first, int last, boolean isFloat) {}
 
+  /** The readings for some names. Statements that wait for a label share them, to save memory. */
+  private record Filled(int names, List<Candidate> candidates) {}
+
+  private static final int MEMO_BITS = 10;
+
+  /** A shape gets a memo only when it has shown itself to be common. */
+  private static final int USES_BEFORE_MEMO = 256;
+
+  private @Nullable Filled @Nullable [] memo;
+  private int uses;
+
   private final Reading[] readings;
   private final Extent[] extents;
   private final Set<String> optionsOff;
@@ -69,7 +80,7 @@ final class Shape {
     if (!hasNames && extents.length == 0) {
       return model;
     }
-    List<Candidate> candidates = hasNames ? candidates(tokens) : model.candidates();
+    List<Candidate> candidates = hasNames ? remembered(tokens) : model.candidates();
     if (candidates.isEmpty()) {
       return null;
     } else if (extents.length <= 1) {
@@ -89,6 +100,22 @@ final class Shape {
     int start = tokens.starts[extent.first];
     return new Match.Argument(
         start, extent.last < extent.first ? start : tokens.ends[extent.last], extent.isFloat);
+  }
+
+  private List<Candidate> remembered(ShapeMatcher tokens) {
+    int names = tokens.names;
+    if (names < 0 || memo == null && ++uses < USES_BEFORE_MEMO) {
+      return candidates(tokens);
+    } else if (memo == null) {
+      memo = new Filled[1 << MEMO_BITS];
+    }
+    int index = names * 0x9E37_79B9 >>> 32 - MEMO_BITS;
+    Filled filled = memo[index];
+    if (filled == null || filled.names != names) {
+      filled = new Filled(names, candidates(tokens));
+      memo[index] = filled;
+    }
+    return filled.candidates;
   }
 
   private List<Candidate> candidates(ShapeMatcher tokens) {

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class ShapeMatcher {
   private static final int MAX_TOKENS = 24;
   private static final int MAX_SHAPES = 50_000;
+  private static final int MAX_NUMBERED = 10_000;
 
   /** Kinds of token below these are single characters. */
   private static final int NUMBER = 128;
@@ -27,8 +28,9 @@ public final class ShapeMatcher {
    * A word that means something to the templates or to expressions.
    *
    * @param bits what it stands for in each operand, if other words are of its kind
+   * @param number from 1 up if it has bits, and otherwise 0
    */
-  private record Word(int kind, long @Nullable [] bits) {}
+  private record Word(int kind, long @Nullable [] bits, int number) {}
 
   private record Known(
       int hash, int[] kinds, Set<String> optionsOff, @Nullable Shape shape, @Nullable Known next) {}
@@ -49,6 +51,10 @@ public final class ShapeMatcher {
   private final int[] kinds = new int[MAX_TOKENS];
   private final long[] @Nullable [] bits = new long[MAX_TOKENS][];
   private int count;
+  private int nameCount;
+
+  /** The numbers of the statement's names, as the digits of one; -1 if there are over two. */
+  int names;
 
   /** {@code reserved} has the words that the scanner does not read as it reads any other name. */
   public ShapeMatcher(Matcher matcher, ExpressionScanner scanner, Set<String> reserved) {
@@ -74,7 +80,9 @@ public final class ShapeMatcher {
             words.put(
                 name,
                 new Word(
-                    kindByOperands.computeIfAbsent(byOperand.keySet(), _ -> kindCount++), values));
+                    kindByOperands.computeIfAbsent(byOperand.keySet(), _ -> kindCount++),
+                    values,
+                    ++nameCount));
           }
         });
     Stream.concat(trie.words.stream(), reserved.stream()).forEach(this::ownKind);
@@ -83,7 +91,7 @@ public final class ShapeMatcher {
   private Word ownKind(String text) {
     Word word = words.get(text, 0, text.length());
     if (word == null) {
-      word = new Word(kindCount++, null);
+      word = new Word(kindCount++, null, 0);
       words.put(text, word);
     }
     return word;
@@ -98,6 +106,7 @@ public final class ShapeMatcher {
   /** False if the statement has something whose kind alone does not say how it is read. */
   private boolean readTokens(String text, int start, int end) {
     int found = 0;
+    names = 0;
     for (int at = start; at < end; ) {
       char c = text.charAt(at);
       if (c <= ' ') {
@@ -116,6 +125,12 @@ public final class ShapeMatcher {
         Word word = words.get(text, from, at, hash);
         kind = word != null ? word.kind : otherKind(text, from, at, found);
         bits[found] = word == null ? null : word.bits;
+        if (word != null && word.number > 0) {
+          names =
+              names < 0 || names > nameCount || nameCount > MAX_NUMBERED
+                  ? -1
+                  : names * (nameCount + 1) + word.number;
+        }
       } else {
         bits[found] = null;
       }

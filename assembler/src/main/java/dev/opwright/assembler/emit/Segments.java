@@ -1,0 +1,102 @@
+package dev.opwright.assembler.emit;
+
+import dev.opwright.assembler.Dialect;
+import dev.opwright.assembler.program.Program;
+import dev.opwright.assembler.program.Section;
+import dev.opwright.images.Cells;
+import dev.opwright.images.Image;
+import dev.opwright.images.ImageFiles;
+import dev.opwright.images.Permissions;
+import dev.opwright.images.Segment;
+import dev.opwright.isa.state.Memory;
+import java.io.ByteArrayOutputStream;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/** Joins runs into the segments of an image. */
+final class Segments {
+  private final Program program;
+
+  Segments(Program program) {
+    this.program = program;
+  }
+
+  static Cells cellsOf(Memory memory) {
+    return new Cells(memory.cellBits(), memory.order());
+  }
+
+  /** The bytes in the order of the source, without gaps. */
+  Image packed(List<Run> runs) {
+    var bytes = new ByteArrayOutputStream();
+    runs.forEach(run -> bytes.writeBytes(run.bytes));
+    return Image.of(
+        runs.getFirst().section.area.cells(),
+        List.of(Segment.of(runs.getFirst().place, bytes.toByteArray())));
+  }
+
+  /** One segment for each run, or for each group of runs that overlap. */
+  Image join(Memory memory, List<Run> runs) {
+    var sections = new ArrayList<dev.opwright.images.Section>();
+    List<Run> sorted = runs.stream().sorted(Run.BY_LOAD).toList();
+    for (int from = 0; from < sorted.size(); ) {
+      Run first = sorted.get(from);
+      long cells = first.cells;
+      int to = from + 1;
+      for (;
+          to < sorted.size()
+              && Long.compareUnsigned(sorted.get(to).load() - first.load(), cells) < 0;
+          to++) {
+        cells = Math.max(cells, sorted.get(to).load() - first.load() + sorted.get(to).cells);
+      }
+      sections.add(
+          new dev.opwright.images.Section(
+              first.section.name, segment(sorted.subList(from, to), cells, memory)));
+      from = to;
+    }
+    return Image.of(cellsOf(memory), sections.stream().map(it -> it.contents()).toList())
+        .withSections(sections);
+  }
+
+  Segment segment(List<Run> group, long cells, Memory memory) {
+    Run first = group.getFirst();
+    int cellBytes = first.section.cellBytes;
+    byte[] bytes = first.bytes;
+    if (group.size() > 1) {
+      List<Run> stored =
+          group.stream()
+              .filter(
+                  run ->
+                      run.bytes.length > 0
+                          && run.load() - first.load() < ImageFiles.MAX_BYTES / cellBytes)
+              .toList();
+      bytes =
+          new byte
+              [stored.stream()
+                  .mapToInt(run -> (int) (run.load() - first.load()) * cellBytes + run.bytes.length)
+                  .max()
+                  .orElse(0)];
+      for (Run run : stored.stream().sorted(Comparator.comparingInt(Run::order)).toList()) {
+        System.arraycopy(
+            run.bytes, 0, bytes, (int) (run.load() - first.load()) * cellBytes, run.bytes.length);
+      }
+    }
+    return Segment.of(
+            first.section.area.memory().equals(memory) ? first.place : first.load(), bytes)
+        .loadedAt(first.load())
+        .withZeroFill(cells * cellBytes - bytes.length)
+        .withPermissions(group.size() > 1 ? Permissions.ALL : permissions(first.section));
+  }
+
+  /** Only GNU's dialect keeps variables out of its code. */
+  private Permissions permissions(Section section) {
+    return switch (section.kind) {
+      case CODE ->
+          program.dialect == Dialect.GNU && !section.area.declared()
+              ? Permissions.CODE
+              : Permissions.ALL;
+      case CONSTANTS -> Permissions.READ_ONLY;
+      case VARIABLES, ZEROS, DROPPED -> Permissions.DATA;
+    };
+  }
+}
