@@ -4,14 +4,16 @@ import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
 import com.google.gson.JsonSyntaxException;
 import com.google.gson.stream.JsonReader;
+import com.google.gson.stream.MalformedJsonException;
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Refusal;
+import dev.opwright.diagnostics.inputs.Inputs;
 import java.io.BufferedReader;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.function.BiConsumer;
@@ -25,46 +27,61 @@ final class VectorFile {
     return file.toString().toLowerCase(Locale.ROOT).endsWith(".gz");
   }
 
-  /** Gives each vector to an action, with its line, or its position in an array. */
-  static void read(Path file, BiConsumer<Vector, Integer> action) {
-    int position = 0;
-    try (InputStream stored = Files.newInputStream(file);
+  /** Gives each vector to an action, with its place: the file, and its line or its position. */
+  static void read(Path file, BiConsumer<Vector, String> action) {
+    String place = file.toString();
+    try (InputStream stored = Inputs.open(file);
         var text =
             new BufferedReader(
                 new InputStreamReader(
                     isGzipped(file) ? new GZIPInputStream(stored) : stored,
                     StandardCharsets.UTF_8))) {
+      int line = 0;
       int first;
       do {
         text.mark(1);
         first = text.read();
-        position += first == '\n' ? 1 : 0;
+        line += first == '\n' ? 1 : 0;
       } while (first == '\uFEFF' || Character.isWhitespace(first));
       text.reset();
       if (first == '[') {
         var array = new JsonReader(text);
         array.beginArray();
-        for (position = 1; array.hasNext(); position++) {
-          action.accept(VectorJson.read(JsonParser.parseReader(array)), position);
+        int position = 1;
+        for (place = file + ": vector 1";
+            array.hasNext();
+            place = file + ": vector " + ++position) {
+          action.accept(VectorJson.read(JsonParser.parseReader(array)), place);
         }
+        array.endArray();
+        // This throws if more text follows.
+        array.peek();
         return;
       }
-      for (String line = text.readLine(); line != null; line = text.readLine()) {
-        position++;
-        if (!line.isBlank()) {
-          action.accept(VectorJson.read(JsonParser.parseString(line)), position);
+      for (String json = text.readLine(); json != null; json = text.readLine()) {
+        place = file + ":" + ++line;
+        if (json.indexOf(0) >= 0) {
+          throw malformed(
+              file + " is UTF-16 or binary",
+              "save it as UTF-8, or if it is gzipped, end its name in .gz");
+        } else if (!json.isBlank()) {
+          action.accept(VectorJson.read(JsonParser.parseString(json)), place);
         }
       }
+    } catch (JsonSyntaxException | MalformedJsonException _) {
+      throw malformed(
+          place + ": this is not valid JSON",
+          "write one whole object a line, or one array of them");
     } catch (JsonParseException e) {
-      String cause =
-          e instanceof JsonSyntaxException || e.getCause() != null
-              ? "this is not valid JSON"
-              : e.getMessage();
-      throw new Refusal(
-          Diagnostic.ofBuild(VectorCode.MALFORMED, file + ":" + position + ": " + cause)
-              .withHelp("docs/emulator.md describes the format"));
+      throw malformed(place + ": " + e.getMessage(), "docs/emulator.md describes the format");
+    } catch (EOFException _) {
+      throw malformed(place + ": the file ends too early", "it may have been copied in part");
     } catch (IOException e) {
       throw Refusal.cannot("read", file, e);
     }
+  }
+
+  static Refusal malformed(String message, String help) {
+    return new Refusal(Diagnostic.ofBuild(VectorCode.MALFORMED, message).withHelp(help));
   }
 }

@@ -28,7 +28,8 @@ final class VectorJson {
       }
     }
     var ports = new ArrayList<Vector.PortAccess>();
-    for (JsonElement entry : json.get("ports") instanceof JsonArray list ? list : new JsonArray()) {
+    JsonElement listed = json.has("ports") ? json.get("ports") : new JsonArray();
+    for (JsonElement entry : listed instanceof JsonArray list ? list.asList() : List.of(listed)) {
       if (!(entry instanceof JsonArray access
           && access.size() == 3
           && access.get(2) instanceof JsonPrimitive way
@@ -91,7 +92,8 @@ final class VectorJson {
     } catch (NumberFormatException _) {
       // The same mistake as any other kind of value.
     }
-    throw new JsonParseException("`" + key + "` must hold unsigned numbers of up to 64 bits");
+    throw new JsonParseException(
+        "`" + key + "` must hold unsigned numbers of up to 64 bits, in plain digits");
   }
 
   static String write(Vector vector) {

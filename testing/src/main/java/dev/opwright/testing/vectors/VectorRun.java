@@ -6,7 +6,11 @@ import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Suggestions;
 import dev.opwright.emulator.Engine;
 import dev.opwright.isa.Processor;
+import dev.opwright.isa.behaviour.Type;
+import dev.opwright.isa.model.Description;
 import dev.opwright.isa.model.Place;
+import dev.opwright.isa.state.Counter;
+import dev.opwright.isa.state.Memory;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -15,10 +19,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 
 /** Runs files of vectors through the evaluator, the interpreter and the translator. */
 public final class VectorRun {
+  /** A machine keeps every page that it has used, so it is replaced after so many vectors. */
+  private static final int PER_BENCH = 1000;
+
   private final Processor processor;
   private final Diagnostics findings;
   private final Consumer<String> failures;
@@ -32,9 +40,6 @@ public final class VectorRun {
     this.processor = processor;
     this.findings = findings;
     this.failures = failures;
-    for (Engine engine : Engine.values()) {
-      benches.put(engine, new Bench(processor, engine));
-    }
   }
 
   public long passed() {
@@ -48,7 +53,7 @@ public final class VectorRun {
   /** Throws a {@link Refusal} for a file that is unreadable, malformed or empty. */
   public void run(Path file) {
     long before = passed + failed;
-    VectorFile.read(file, (vector, line) -> run(vector, file + ":" + line));
+    VectorFile.read(file, this::run);
     if (passed + failed == before) {
       throw new Refusal(Diagnostic.ofBuild(VectorCode.NO_VECTORS, file + " holds no vectors"));
     }
@@ -59,6 +64,13 @@ public final class VectorRun {
     if (!maps(vector.after(), place) || !mapped) {
       failed++;
       return;
+    }
+    requireFit(vector.before(), place);
+    requireFit(vector.after(), place);
+    if (benches.isEmpty() || (passed + failed) % PER_BENCH == 0) {
+      for (Engine engine : Engine.values()) {
+        benches.put(engine, new Bench(processor, engine));
+      }
     }
     var byDifferences = new LinkedHashMap<List<String>, List<String>>();
     benches.forEach(
@@ -79,6 +91,44 @@ public final class VectorRun {
             ? ""
             : " (" + String.join(" and ", first.getValue()) + " only)";
     failures.accept(place + ": " + vector.name() + who + ": " + String.join("; ", first.getKey()));
+  }
+
+  /**
+   * A machine would drop the upper bits, and so run another vector than the one that is written.
+   */
+  private void requireFit(Vector.State state, String place) {
+    Description description = processor.description();
+    Counter counter = description.state().counter();
+    state
+        .registers()
+        .forEach(
+            (key, value) -> {
+              int width =
+                  key.equalsIgnoreCase(counter.name())
+                      ? counter.width()
+                      : Objects.requireNonNull(processor.stateNames().find(key)).width();
+              requireFit(value, width, key, place);
+            });
+    state
+        .memories()
+        .forEach(
+            (key, cells) -> {
+              Memory memory = Objects.requireNonNull(Bench.memoryOf(key, description));
+              cells.forEach(
+                  (address, value) -> {
+                    requireFit(address, memory.addressBits(), key, place);
+                    requireFit(value, memory.cellBits(), key, place);
+                  });
+            });
+  }
+
+  private void requireFit(long value, int width, String key, String place) {
+    if ((value & ~Type.mask(width)) != 0) {
+      throw VectorFile.malformed(
+          "%s: %s in `%s` does not fit in %s bits"
+              .formatted(place, Long.toUnsignedString(value), key, width),
+          "check that the vectors are for " + processor.description().name());
+    }
   }
 
   private boolean maps(Vector.State state, String place) {

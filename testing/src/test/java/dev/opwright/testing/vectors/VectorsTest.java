@@ -3,6 +3,7 @@ package dev.opwright.testing.vectors;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Diagnostics;
@@ -45,7 +46,7 @@ class VectorsTest {
   void thePublicSuitesPass(String isa, int count) {
     Path shared =
         Path.of(System.getenv().getOrDefault("OPWRIGHT_SHARED", Tools.checkout() + "/../shared"));
-    org.junit.jupiter.api.Assumptions.assumeTrue(Files.isDirectory(shared), shared + " is missing");
+    assumeTrue(Files.isDirectory(shared), shared + " is missing");
     VectorRun run = run(isa, shared.resolve("vectors/" + isa + ".jsonl.gz"));
     assertEquals(List.of(), failures);
     assertEquals(count, run.passed());
@@ -117,6 +118,9 @@ class VectorsTest {
       value = {
         "\"cycles\": 2}|\"cycles\": 2|not valid JSON",
         "234|-1|unsigned numbers",
+        "234|256|256 in `ram` does not fit in 8 bits",
+        "\"pc\": 1|\"pc\": 65537|fit in 16 bits",
+        "\"cycles\"|\"ports\"|each of `ports`",
         "[1, 234]|[1]|[address, value]",
         "\"final\"|\"end\"|no key `end`"
       })
@@ -124,5 +128,18 @@ class VectorsTest {
     String message =
         assertThrows(Refusal.class, () -> run(NOP + "\n" + NOP.replace(old, wrong))).getMessage();
     assertTrue(message.contains("v.jsonl:2: ") && message.contains(cause), message);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "[%s|vector 2: the file ends too early",
+        "[%s] []|not valid JSON",
+        "[%s, 1]|vector 2: a vector must be"
+      })
+  void aDamagedArrayIsRefused(String text, String cause) {
+    String message = assertThrows(Refusal.class, () -> run(text.formatted(NOP))).getMessage();
+    assertTrue(message.contains(cause), message);
   }
 }
