@@ -1,6 +1,7 @@
 package dev.opwright.images;
 
 import dev.opwright.diagnostics.Diagnostic;
+import dev.opwright.diagnostics.FileCode;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Source;
 import dev.opwright.diagnostics.Span;
@@ -15,6 +16,7 @@ import java.util.OptionalLong;
 final class Records {
   static final HexFormat DIGITS = HexFormat.of().withUpperCase();
   static final int BYTES_PER_LINE = 16;
+  private static final int MAX_RUNS = 1_000_000;
 
   /** Bytes that neighbouring lines place one after the other. */
   private record Run(long address, ByteArrayOutputStream bytes, Span firstLine) {
@@ -83,6 +85,10 @@ final class Records {
   void place(long address, byte[] record, int offset, int length) {
     if (length > 0) {
       if (runs.isEmpty() || runs.getLast().end() != address) {
+        if (runs.size() == MAX_RUNS) {
+          String message = "over " + MAX_RUNS + " records do not follow on from the one before";
+          throw new Refusal(Diagnostic.at(FileCode.TOO_LARGE, line, message));
+        }
         runs.add(new Run(address, new ByteArrayOutputStream(length), line));
       }
       runs.getLast().bytes().write(record, offset, length);

@@ -3,6 +3,7 @@ package dev.opwright.diagnostics.scan;
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.FileCode;
+import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Source;
 import dev.opwright.diagnostics.Span;
 import dev.opwright.diagnostics.scan.Token.Kind;
@@ -41,6 +42,11 @@ public abstract class Lexer {
   /** Whether a backslash keeps the next character from closing a string. */
   protected boolean hasEscapes() {
     return true;
+  }
+
+  /** By default, as many as a heap of 512 MiB holds. */
+  protected int maxTokens() {
+    return 3_000_000;
   }
 
   /** Where the number at {@code start} ends; {@code start} itself if none starts there. */
@@ -110,6 +116,12 @@ public abstract class Lexer {
       } else {
         at = skipStray(part, start, findings);
         continue;
+      }
+      if (tokens.size() == maxTokens()) {
+        String message = "the file has over " + maxTokens() + " tokens";
+        throw new Refusal(
+            Diagnostic.at(FileCode.TOO_LARGE, source.span(start, at), message)
+                .withHelp("split it into several files"));
       }
       spelling = spelling == null ? text.substring(start, at) : spelling;
       tokens.add(

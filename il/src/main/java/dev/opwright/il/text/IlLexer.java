@@ -9,6 +9,12 @@ final class IlLexer extends Lexer {
     super(List.of("=", ",", "(", ")", "{", "}", "+", "..."), List.of("#"), List.of());
   }
 
+  /** Compilers write large files of IL, so only the limit on a file's size holds. */
+  @Override
+  protected int maxTokens() {
+    return Integer.MAX_VALUE;
+  }
+
   @Override
   protected boolean startsWord(char c) {
     return super.startsWord(c) || c == '%' || c == '@' || c == '$' || c == ':';

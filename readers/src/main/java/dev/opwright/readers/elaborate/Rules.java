@@ -210,7 +210,7 @@ final class Rules {
       if (variant.slots().get(slot).type() instanceof Rule rule && rule.hasLooseGroup()) {
         var all = new ArrayList<Variant>();
         for (Variant inner : rule.variants()) {
-          terms.mistakes.spend(variant.origin().span(), 50);
+          terms.mistakes.spend(variant.origin().span(), 30 + 2 * variant.template().length());
           Variant merged = Inliner.inline(variant, slot, inner);
           all.addAll(Exprs.is(merged.guard(), 0) ? List.of() : inlineLoose(merged));
         }
