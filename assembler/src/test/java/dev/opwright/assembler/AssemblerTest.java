@@ -5,6 +5,9 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Source;
+import dev.opwright.images.Image;
+import dev.opwright.images.ImageFormat;
+import dev.opwright.images.Permissions;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -46,6 +49,32 @@ class AssemblerTest {
     assertEquals("c9 18 fd", Builds.hex(Builds.bytes(Builds.assembler("z80"), source)));
     assertEquals(
         "c9 18 fd", Builds.hex(Builds.bytes(Builds.assembler("z80").withTests(true), source)));
+  }
+
+  @Test
+  void anExecutableJoinsTheSectionsOfFunctions() {
+    var source = new StringBuilder(".section .rodata.text,\"a\"\n.byte 1\n");
+    for (int at = 0; at < 20_000; at++) {
+      source.append(".section .text.f%d,\"ax\"\n.align %d\nret\n".formatted(at, 1 + at % 3));
+    }
+    Image image =
+        Builds.assemble(Builds.assembler("rv32imc").format(ImageFormat.ELF), source.toString())
+            .image();
+    assertEquals(
+        List.of(".text", ".rodata"), image.sections().stream().map(it -> it.name()).toList());
+    assertEquals(Permissions.CODE, image.segments().getFirst().permissions());
+  }
+
+  @Test
+  void linesThatAreFinishedEarlyKeepTheirValuesAndFindings() {
+    String lines = " jp 1f\n1:\n".repeat(1000);
+    byte[] bytes = Builds.bytes(Builds.assembler("z80"), lines);
+    for (int at = 0; at < bytes.length; at += 3) {
+      assertEquals(at + 3, bytes[at + 1] & 0xFF | (bytes[at + 2] & 0xFF) << 8);
+    }
+    assertEquals(
+        List.of("E1009", "W1050"),
+        codes(Builds.assemble(Builds.assembler("z80"), " ld a,big\n jr big\nbig = 999\n" + lines)));
   }
 
   @Test

@@ -9,8 +9,10 @@ import dev.opwright.isa.behaviour.Behaviour;
 import dev.opwright.isa.decode.Form;
 import java.io.ByteArrayOutputStream;
 import java.util.Arrays;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.StringJoiner;
 
@@ -21,6 +23,7 @@ public final class Listing {
 
   private final Program program;
   private final StringBuilder out = new StringBuilder();
+  private final Map<Form, Behaviour.CycleRange> cyclesOfForms = new IdentityHashMap<>();
   private final int addressDigits;
   private final int bytesWidth;
 
@@ -79,7 +82,7 @@ public final class Listing {
                             ? Objects.requireNonNull(it.fragment().tail).cells > 0
                             : it.to() > it.from()))
             .toList();
-    String number = "%5d%s".formatted(line.text().span().line(), line.expanded() ? "+" : " ");
+    String number = line.text().span().line() + (line.expanded() ? "+" : " ");
     if (pieces.isEmpty()) {
       row(
           number,
@@ -148,7 +151,10 @@ public final class Listing {
       if (form == null || behaviour == null) {
         return "";
       }
-      Behaviour.CycleRange range = behaviour.withFields(form.readFields(code, at)).cycles();
+      Behaviour.CycleRange range = cyclesOfForms.computeIfAbsent(form, _ -> behaviour.cycles());
+      if (range.least() != range.most()) {
+        range = behaviour.withFields(form.readFields(code, at)).cycles();
+      }
       least += range.least();
       most += range.most();
       at += form.length();
@@ -162,7 +168,11 @@ public final class Listing {
   }
 
   private void row(String number, String address, String bytes, String cycles, String text) {
-    String format = "%6s %" + addressDigits + "s  %-" + bytesWidth + "s %5s  %s";
-    out.append(format.formatted(number, address, bytes, cycles, text).stripTrailing()).append('\n');
+    var row = new StringBuilder();
+    row.repeat(' ', Math.max(0, 6 - number.length())).append(number);
+    row.repeat(' ', Math.max(0, addressDigits - address.length()) + 1).append(address);
+    row.append("  ").append(bytes).repeat(' ', Math.max(0, bytesWidth - bytes.length()));
+    row.repeat(' ', Math.max(0, 5 - cycles.length()) + 1).append(cycles);
+    out.append(row.append("  ").append(text).toString().stripTrailing()).append('\n');
   }
 }

@@ -61,8 +61,7 @@ public final class Resolver {
   void reportUnknown(Text statement, Expression expression) {
     expression.forEachUse(
         use -> {
-          if (!use.name().resolved().isDefined()
-              && program.findings.errorCount() <= Diagnostics.MAX_KEPT) {
+          if (!use.name().resolved().isDefined()) {
             program.findings.add(unknown(use.place(statement), use.name()));
           }
         });
@@ -117,12 +116,12 @@ public final class Resolver {
         return bytes;
       }
       case Encoding.Misfit misfit -> {
-        if (program.findings.errorCount() <= Diagnostics.MAX_KEPT) {
-          program.findings.add(
-              instruction
-                  .placeOf(misfit.argument())
-                  .finding(AsmCode.OUT_OF_RANGE, misfit.reason().get()));
-        }
+        // A reason may take a search, which a finding that is only counted does not need.
+        boolean shown = program.findings.errorCount() < Diagnostics.MAX_KEPT;
+        program.findings.add(
+            instruction
+                .placeOf(misfit.argument())
+                .finding(AsmCode.OUT_OF_RANGE, shown ? misfit.reason().get() : ""));
         return null;
       }
     }

@@ -16,6 +16,9 @@ import java.util.List;
 
 /** Joins runs into the segments of an image. */
 final class Segments {
+  /** Beside what a section's own alignment asks for, as instructions may need some too. */
+  private static final int MAX_GAP = 8;
+
   private final Program program;
 
   Segments(Program program) {
@@ -35,7 +38,7 @@ final class Segments {
         List.of(Segment.of(runs.getFirst().place, bytes.toByteArray())));
   }
 
-  /** One segment for each run, or for each group of runs that overlap. */
+  /** One segment for each run, or for each group of runs that overlap or continue one section. */
   Image join(Memory memory, List<Run> runs) {
     var sections = new ArrayList<dev.opwright.images.Section>();
     List<Run> sorted = runs.stream().sorted(Run.BY_LOAD).toList();
@@ -43,19 +46,35 @@ final class Segments {
       Run first = sorted.get(from);
       long cells = first.cells;
       int to = from + 1;
-      for (;
-          to < sorted.size()
-              && Long.compareUnsigned(sorted.get(to).load() - first.load(), cells) < 0;
-          to++) {
-        cells = Math.max(cells, sorted.get(to).load() - first.load() + sorted.get(to).cells);
+      for (; to < sorted.size(); to++) {
+        Run next = sorted.get(to);
+        long room = continues(first.section, next.section) ? next.section.alignment + MAX_GAP : 0;
+        if (Long.compareUnsigned(next.load() - first.load(), cells + room) >= 0) {
+          break;
+        }
+        cells = Math.max(cells, next.load() - first.load() + next.cells);
       }
       sections.add(
           new dev.opwright.images.Section(
-              first.section.name, segment(sorted.subList(from, to), cells, memory)));
+              program.isExecutable() ? family(first.section) : first.section.name,
+              segment(sorted.subList(from, to), cells, memory)));
       from = to;
     }
     return Image.of(cellsOf(memory), sections.stream().map(it -> it.contents()).toList())
         .withSections(sections);
+  }
+
+  /** As a linker does, an executable joins the likes of {@code .text.main} into one section. */
+  private boolean continues(Section first, Section next) {
+    return program.isExecutable()
+        && first.kind == next.kind
+        && first.area.equals(next.area)
+        && family(first).equals(family(next));
+  }
+
+  private static String family(Section section) {
+    int dot = section.name.indexOf('.', 1);
+    return dot < 0 || !section.name.startsWith(".") ? section.name : section.name.substring(0, dot);
   }
 
   Segment segment(List<Run> group, long cells, Memory memory) {
@@ -85,7 +104,10 @@ final class Segments {
             first.section.area.memory().equals(memory) ? first.place : first.load(), bytes)
         .loadedAt(first.load())
         .withZeroFill(cells * cellBytes - bytes.length)
-        .withPermissions(group.size() > 1 ? Permissions.ALL : permissions(first.section));
+        .withPermissions(
+            group.stream().allMatch(run -> run.section.kind == first.section.kind)
+                ? permissions(first.section)
+                : Permissions.ALL);
   }
 
   /** Only GNU's dialect keeps variables out of its code. */

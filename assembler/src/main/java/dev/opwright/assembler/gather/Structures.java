@@ -7,13 +7,12 @@ import dev.opwright.assembler.program.Expression.Literal;
 import dev.opwright.assembler.program.Expression.Position;
 import dev.opwright.assembler.program.Fragment;
 import dev.opwright.assembler.program.Name;
-import dev.opwright.assembler.text.Rewriting;
 import dev.opwright.assembler.text.Text;
+import dev.opwright.diagnostics.Refusal;
 import dev.opwright.images.ImageFiles;
 import dev.opwright.images.Symbol;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -23,9 +22,6 @@ import org.jspecify.annotations.Nullable;
 final class Structures {
   /** The most members of one structure, with those of the structures in it. */
   private static final int MAX_MEMBERS = 10_000;
-
-  /** So many values of {@code width} cells each. Only a single value takes an argument. */
-  private record Member(String name, long offset, long count, int width, Expression initial) {}
 
   /** The members so far, and their cells. */
   static final class Structure {
@@ -161,18 +157,21 @@ final class Structures {
   private void text(Text name, Text arguments, Statement open) {
     List<Text> given = gather.syntax.split(arguments);
     long length = gather.decide(given.isEmpty() ? arguments : given.getFirst(), open);
-    var values = new ArrayList<Expression>();
     Text list = given.getLast();
-    for (Text item :
-        list.first() == '{'
-            ? gather.syntax.split(
-                list.trimmed(list.start() + 1, Math.max(list.start() + 1, list.end() - 1)))
-            : List.<Text>of()) {
-      values.addAll(gather.data.valuesOf(item, gather.parser::parse));
+    List<Expression> values = list.first() == '{' ? new Initialisers(gather).text(list) : List.of();
+    if (length < values.size()) {
+      throw arguments.mistake(AsmCode.OUT_OF_RANGE, "this text is shorter than its values");
     }
-    add(name, gather.name(name), 0, 0, Expression.ZERO);
-    values.forEach(value -> add(name, "", 1, 0, value));
-    add(name, "", length - values.size(), 0, values.isEmpty() ? Expression.ZERO : values.getLast());
+    requireRoom(name, Math.min(length, MAX_MEMBERS) + 1);
+    add(name, Member.group(gather.name(name), (int) length, true));
+    for (int at = 0; at < length; at++) {
+      add(
+          name,
+          "",
+          1,
+          0,
+          values.isEmpty() ? Expression.ZERO : values.get(Math.min(at, values.size() - 1)));
+    }
   }
 
   private boolean isType(Text word) {
@@ -189,15 +188,13 @@ final class Structures {
     Directive directive = gather.statements.directive(type);
     List<Text> given = gather.syntax.split(arguments);
     if (inner != null || directive == null) {
-      add(place, name, 0, 1, Expression.ZERO);
-      for (Member member : inner == null ? List.<Member>of() : initialised(inner, arguments)) {
-        boolean named = !name.isEmpty() && !member.name.isEmpty();
-        add(
-            place,
-            named ? name + "." + member.name : "",
-            member.count,
-            member.width,
-            member.initial);
+      List<Member> parts =
+          inner == null ? List.of() : new Initialisers(gather).apply(inner.members, arguments);
+      requireRoom(place, parts.size() + 1);
+      add(place, Member.group(name, parts.size(), false));
+      for (Member member : parts) {
+        boolean named = !name.isEmpty() && !member.name().isEmpty();
+        add(place, member.named(named ? name + "." + member.name() : ""));
       }
     } else if (directive == Directive.SPACE) {
       long count = gather.decide(given.isEmpty() ? arguments : given.getFirst(), open);
@@ -224,64 +221,49 @@ final class Structures {
     }
   }
 
-  /** A width of 0 marks a block of cells, which takes no argument. */
-  private void add(Text place, String name, long count, int width, Expression initial) {
-    if (count < 0 || count > ImageFiles.MAX_BYTES || structure.members.size() == MAX_MEMBERS) {
+  private void requireRoom(Text place, long members) {
+    if (members > MAX_MEMBERS - structure.members.size()) {
       throw place.mistake(
-          AsmCode.OUT_OF_RANGE,
-          "a structure has up to " + MAX_MEMBERS + " members, each of 0 to 2^27 cells");
-    }
-    long offset = structure.size;
-    structure.members.add(new Member(name, offset, count, count == 1 ? width : 0, initial));
-    structure.size += count * Math.max(1, width);
-    if (!name.isEmpty()) {
-      gather.definitions.constant(prefix + name, place, offset);
+          AsmCode.OUT_OF_RANGE, "a structure has up to " + MAX_MEMBERS + " members");
     }
   }
 
-  /** The members, with the arguments in the place of their initial values. */
-  private List<Member> initialised(Structure type, Text arguments) {
+  private void add(Text place, String name, long count, int width, Expression initial) {
+    if (count < 0 || count > ImageFiles.MAX_BYTES) {
+      throw place.mistake(AsmCode.OUT_OF_RANGE, "a member has 0 to 2^27 cells");
+    }
+    requireRoom(place, 1);
+    add(place, Member.of(name, count, width, initial));
+  }
 
-    var rewriting = new Rewriting(arguments);
-    for (int at = arguments.start(); at < arguments.end(); at = gather.syntax.step(arguments, at)) {
-      if (arguments.at(at) == '{' || arguments.at(at) == '}') {
-        rewriting.replace(at, at + 1, " ");
+  /** A name that is at fault is only reported, so that no group is left without its parts. */
+  private void add(Text place, Member member) {
+    try {
+      if (!member.name().isEmpty()) {
+        gather.definitions.constant(prefix + member.name(), place, structure.size);
       }
+    } catch (Refusal refusal) {
+      refusal.findings().forEach(gather::report);
     }
-    Text list = rewriting.result();
-    Iterator<Text> given = gather.syntax.split(list.after(list.start())).iterator();
-    var members = new ArrayList<Member>();
-    for (Member member : type.members) {
-      Text value = member.width > 0 && given.hasNext() ? given.next() : null;
-      members.add(
-          value == null || value.isEmpty()
-              ? member
-              : new Member(
-                  member.name, member.offset, 1, member.width, gather.parser.parse(value)));
-    }
-    if (given.hasNext()) {
-      throw given
-          .next()
-          .mistake(AsmCode.ARGUMENTS, "the structure has no member left for this value");
-    }
-    return members;
+    structure.members.add(member);
+    structure.size += member.count() * Math.max(1, member.width());
   }
 
   void instantiate(Structure type, Statement statement) {
     Text label = statement.label();
     gather.sections.pinned = gather.sections.here();
-    for (Member member : initialised(type, statement.operands())) {
+    for (Member member : new Initialisers(gather).apply(type.members, statement.operands())) {
       Fragment fragment = gather.sections.fragment();
-      if (label != null && !member.name.isEmpty()) {
-        Name name = gather.names.toDefine(label + "." + member.name);
+      if (label != null && !member.name().isEmpty()) {
+        Name name = gather.names.toDefine(label + "." + member.name());
         gather.names.define(
             name, label, new Position(fragment, fragment.cells()), Symbol.Kind.LABEL);
         name.used = true;
       }
-      if (member.width > 0) {
-        gather.data.value(statement.body(), member.initial, member.width);
+      if (member.width() > 0) {
+        gather.data.value(statement.body(), member.initial(), member.width());
       } else {
-        gather.reservations.run(statement.body(), member.count, member.initial, 1);
+        gather.reservations.run(statement.body(), member.count(), member.initial(), 1);
       }
     }
   }

@@ -1,0 +1,105 @@
+package dev.opwright.assembler.gather;
+
+import dev.opwright.assembler.AsmCode;
+import dev.opwright.assembler.program.Expression;
+import dev.opwright.assembler.text.Text;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+
+/**
+ * Gives the members of a structure the values of an instance, as in {@code 1, {"AB"}, , {2, 3}}.
+ */
+final class Initialisers {
+  private final Gather gather;
+
+  Initialisers(Gather gather) {
+    this.gather = gather;
+  }
+
+  /** The members, with the arguments in the place of their initial values. */
+  List<Member> apply(List<Member> type, Text arguments) {
+    var members = new ArrayList<>(type);
+    Deque<Text> given = items(arguments);
+    boolean enclosed = given.size() == 1 && given.element().first() == '{';
+    assignAll(members, enclosed ? items(within(given.element())) : given);
+    return members;
+  }
+
+  /** The values between braces, with each string as its codes. */
+  List<Expression> text(Text braces) {
+    return gather.syntax.split(within(braces)).stream()
+        .flatMap(item -> gather.data.valuesOf(item, gather.parser::parse).stream())
+        .toList();
+  }
+
+  private void assignAll(List<Member> members, Deque<Text> given) {
+    for (int at = 0; at < members.size() && !given.isEmpty(); at++) {
+      Member member = members.get(at);
+      List<Member> parts = members.subList(at + 1, at + 1 + member.parts());
+      boolean braces = given.element().first() == '{';
+      if (member.isText()) {
+        Text item = given.pop();
+        if (!item.isEmpty()) {
+          assignText(
+              parts, item, braces ? text(item) : gather.data.valuesOf(item, gather.parser::parse));
+        }
+        at += parts.size();
+      } else if (braces && !parts.isEmpty()) {
+        assignAll(parts, items(within(given.pop())));
+        at += parts.size();
+      } else if (member.width() > 0) {
+        Text item = given.pop();
+        members.set(
+            at,
+            item.isEmpty()
+                ? member
+                : member.holding(gather.parser.parse(braces ? within(item) : item)));
+      }
+    }
+    if (!given.isEmpty()) {
+      throw given
+          .element()
+          .mistake(AsmCode.ARGUMENTS, "the structure has no member left for this value");
+    }
+  }
+
+  private static void assignText(List<Member> cells, Text place, List<Expression> values) {
+    if (values.size() > cells.size()) {
+      throw place.mistake(AsmCode.ARGUMENTS, "this text has room for " + cells.size() + " values");
+    }
+    for (int at = 0; at < values.size(); at++) {
+      cells.set(at, cells.get(at).holding(values.get(at)));
+    }
+  }
+
+  private static Text within(Text braces) {
+    if (braces.end() - braces.start() < 2 || braces.at(braces.end() - 1) != '}') {
+      throw braces.mistake(AsmCode.SYNTAX, "expected `}` on this line");
+    }
+    return braces.trimmed(braces.start() + 1, braces.end() - 1);
+  }
+
+  /** Before and after braces, the comma may be left out. */
+  private Deque<Text> items(Text list) {
+    var items = new ArrayDeque<Text>();
+    for (Text item : gather.syntax.split(list)) {
+      int from = item.start();
+      int depth = 0;
+      for (int at = from; at < item.end(); at = gather.syntax.step(item, at)) {
+        boolean opens = item.at(at) == '{' && depth++ == 0;
+        boolean closes = item.at(at) == '}' && --depth == 0;
+        int end = closes ? at + 1 : at;
+        if ((opens || closes) && !item.trimmed(from, end).isEmpty()) {
+          items.add(item.trimmed(from, end));
+          from = end;
+        }
+      }
+      if (from == item.start() || from < item.end()) {
+        items.add(item.after(from));
+      }
+    }
+    return items;
+  }
+}
