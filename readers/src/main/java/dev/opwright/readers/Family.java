@@ -8,9 +8,12 @@ import dev.opwright.isa.IsaCode;
 import dev.opwright.readers.isa.IsaParser;
 import dev.opwright.readers.syntax.DescriptionFile;
 import dev.opwright.readers.syntax.Term;
+import dev.opwright.readers.vadl.VadlReader;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 
 /** A description's file with all that it extends: each once, and each after its parents. */
@@ -22,16 +25,21 @@ final class Family {
   private final Set<String> seen = new HashSet<>();
   private final Set<String> underWay = new HashSet<>();
 
+  private boolean complete = true;
+
   private Family(Diagnostics findings) {
     this.findings = findings;
   }
 
-  /** Empty if a file is missing, since every use of its names would be a further error. */
+  /**
+   * Empty if a file is missing or unreadable, since every use of its names would be a further
+   * error.
+   */
   static List<DescriptionFile> of(Source source, Diagnostics findings) {
     var family = new Family(findings);
     try {
       family.add(source);
-      return family.files;
+      return family.complete ? family.files : List.of();
     } catch (Refusal refusal) {
       findings.addAll(refusal.findings());
       return List.of();
@@ -41,6 +49,12 @@ final class Family {
   private void add(Source source) {
     String identity = Locator.identity(source);
     if (!seen.add(identity)) {
+      return;
+    }
+    if (source.name().toLowerCase(Locale.ROOT).endsWith(".vadl")) {
+      DescriptionFile translated = VadlReader.read(source, findings);
+      complete &= translated != null;
+      Optional.ofNullable(translated).ifPresent(files::add);
       return;
     }
     underWay.add(identity);

@@ -60,7 +60,7 @@ public final class Locator {
     return Source.read(file);
   }
 
-  /** What {@code child} extends: a file beside it, or else a bundled description. */
+  /** What {@code child} extends: a file beside it, a bundled description, or a .vadl file. */
   static @Nullable Source parent(String name, Source child) {
     Path own = child.name().startsWith(BUNDLED_MARK) ? null : pathOf(child.name());
     if (own != null && pathOf(name) != null) {
@@ -71,7 +71,9 @@ public final class Locator {
         }
       }
     }
-    return bundled(name);
+    Source found = bundled(name);
+    Path vadl = own == null || pathOf(name) == null ? null : own.resolveSibling(name + ".vadl");
+    return found == null && vadl != null && Files.isRegularFile(vadl) ? Source.read(vadl) : found;
   }
 
   /** The same for every way of naming one file. */

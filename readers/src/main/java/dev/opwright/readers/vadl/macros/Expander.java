@@ -9,8 +9,10 @@ import dev.opwright.diagnostics.scan.Token;
 import dev.opwright.isa.IsaCode;
 import dev.opwright.readers.vadl.macros.Fragment.Bindings;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 
@@ -20,9 +22,13 @@ import java.util.function.Function;
  */
 public final class Expander {
   /**
-   * A file's tokens, which end with one of kind END, and what it offers to those that import it.
+   * A file without macros.
+   *
+   * @param tokens end with one of kind END
+   * @param models what it offers to those that import it
+   * @param defined the names of its models, in whichever section
    */
-  public record Expanded(List<Token> tokens, Models models) {}
+  public record Expanded(List<Token> tokens, Models models, Set<String> defined) {}
 
   private static final int MAX_TYPE_SIZE = 1000;
 
@@ -32,6 +38,7 @@ public final class Expander {
   private final Function<Import, Models> importer;
   private final Calls calls = new Calls(this);
   private final Models file = new Models(List.of());
+  private final Set<String> defined = new HashSet<>();
   private Models current = file;
 
   /** {@code importer} loads another file; {@code overrides} replace the bodies of models. */
@@ -51,7 +58,7 @@ public final class Expander {
     var out = new ArrayList<Token>();
     expand(raw.subList(0, raw.size() - 1), new Bindings(Map.of(), file), out);
     out.add(raw.getLast());
-    return new Expanded(out, file);
+    return new Expanded(out, file, defined);
   }
 
   Models current() {
@@ -182,6 +189,7 @@ public final class Expander {
     SyntaxType result = type(in, bindings);
     in.expect("=");
     List<Token> body = in.enclosed("{", "}");
+    defined.add(name.text());
     Token override = overrides.get(name.text());
     var model =
         new Fragment.Model(

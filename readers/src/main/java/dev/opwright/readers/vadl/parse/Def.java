@@ -93,6 +93,10 @@ public sealed interface Def {
 
   record Reset(Stat body) implements Def {}
 
-  /** Something that Opwright has no use for. */
-  record Skipped(Span span, String what) implements Def {}
+  /** Something that Opwright has no use for. Its {@code name} is empty if it has none. */
+  record Skipped(Span span, String what, String name) implements Def {
+    Skipped(Span span, String what) {
+      this(span, what, "");
+    }
+  }
 }

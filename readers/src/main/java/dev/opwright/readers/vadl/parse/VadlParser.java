@@ -319,11 +319,12 @@ public final class VadlParser {
 
   /** Passes over a header and the braces after it. */
   private List<Def> skipped(Span span, String what) {
+    String name = in.at(Kind.WORD) ? in.peek().text() : "";
     while (!in.atEnd() && !in.at("{")) {
       in.next();
     }
     in.rewind(closing("{", "}") + 1);
-    return List.of(new Def.Skipped(span, what));
+    return List.of(new Def.Skipped(span, what, name));
   }
 
   /** The position of the bracket that closes the next one. If there is none, parsing ends. */
