@@ -106,11 +106,11 @@ final class Calls {
     while (found instanceof Fragment.Tuple(var type, var fields) && in.accept(".")) {
       Token field = in.word("a field of the record");
       int index = type.names().indexOf(field.text());
-      if (index < 0) {
+      if (index < 0 || index >= fields.size()) {
         throw mistake(
             field.span(),
             "this record has no field `" + field.text() + "`",
-            "it has " + String.join(", ", type.names()));
+            "it is given " + String.join(", ", type.names().subList(0, fields.size())));
       }
       found = fields.get(index);
     }
@@ -140,7 +140,7 @@ final class Calls {
   }
 
   private Fragment call(Fragment.Model model, List<Token> given, Span call, Bindings bindings) {
-    List<Fragment> values = fields(model.parameters(), given, call, bindings);
+    List<Fragment> values = fields(model.parameters(), Stretch.split(given, ";"), call, bindings);
     var arguments = new HashMap<>(model.around().arguments());
     for (int at = 0; at < values.size(); at++) {
       arguments.put(model.parameters().names().get(at), values.get(at));
@@ -157,8 +157,7 @@ final class Calls {
   }
 
   private List<Fragment> fields(
-      SyntaxType.Tuple type, List<Token> given, Span place, Bindings bindings) {
-    List<List<Token>> parts = Stretch.split(given, ";");
+      SyntaxType.Tuple type, List<List<Token>> parts, Span place, Bindings bindings) {
     if (parts.size() != type.types().size()) {
       throw mistake(
           place,
@@ -192,10 +191,13 @@ final class Calls {
     if (!tokens.isEmpty() && startsAt(in)) {
       value = take(in, bindings);
     } else if (in.at("(") && type instanceof SyntaxType.Tuple tuple) {
-      List<Token> inner = in.enclosed("(", ")");
+      List<List<Token>> inner = Stretch.split(in.enclosed("(", ")"), ";");
+      // A record may leave out its last fields, as long as nothing uses them.
+      int count = Math.min(inner.size(), tuple.types().size());
+      var given = new SyntaxType.Tuple(tuple.names(), tuple.types().subList(0, count));
       value =
           expander.budget.nested(
-              span, () -> new Fragment.Tuple(tuple, fields(tuple, inner, span, bindings)));
+              span, () -> new Fragment.Tuple(tuple, fields(given, inner, span, bindings)));
     } else if (tokens.size() == 1 && type instanceof SyntaxType.Signature) {
       value = model(in.word("a model's name"), bindings);
     }

@@ -30,8 +30,10 @@ final class VadlLexer extends Lexer {
   }
 
   private static boolean separates(String text, int at) {
-    return text.charAt(at) == '\''
-        && at + 1 < text.length()
-        && Character.digit(text.charAt(at + 1), 16) >= 0;
+    int next = at;
+    while (next < text.length() && next < at + 8 && text.charAt(next) == '\'') {
+      next++;
+    }
+    return next > at && next < text.length() && Character.digit(text.charAt(next), 16) >= 0;
   }
 }
