@@ -87,7 +87,8 @@ final class OperandBuilder {
                                     it.shown(),
                                     it.type(),
                                     style(style, it.shown(), span),
-                                    it.after())
+                                    it.after(),
+                                    it.distance())
                                 : way)
                     .toList()));
   }
@@ -260,7 +261,7 @@ final class OperandBuilder {
   private Written written(Declaration.Way way, int width, Expr condition, Scope scope) {
     return switch (way) {
       case Declaration.Way.Names(var entries) -> names(entries, width);
-      case Declaration.Way.Spelled(Template template) -> spelled(template, width, condition, scope);
+      case Declaration.Way.Spelled spelled -> spelled(spelled, width, condition, scope);
     };
   }
 
@@ -284,7 +285,8 @@ final class OperandBuilder {
     return new Written.Names(names);
   }
 
-  private Written spelled(Template template, int width, Expr condition, Scope scope) {
+  private Written spelled(Declaration.Way.Spelled way, int width, Expr condition, Scope scope) {
+    Template template = way.template();
     var texts = new ArrayList<>(List.of(""));
     var numbers = new ArrayList<Bits>();
     var styles = new ArrayList<String>();
@@ -332,7 +334,8 @@ final class OperandBuilder {
     }
     Bits number = numbers.getFirst();
     NumberStyle style = style(styles.getFirst(), number.expr(), template.span());
-    return new Written.Number(before, number.expr(), number.type(), style, texts.getLast());
+    return new Written.Number(
+        before, number.expr(), number.type(), style, texts.getLast(), way.distance());
   }
 
   private Bits shown(Term term, Scope scope) {

@@ -1,6 +1,7 @@
 package dev.opwright.readers.syntax;
 
 import dev.opwright.diagnostics.Span;
+import dev.opwright.isa.model.Written;
 import dev.opwright.isa.state.Register;
 import dev.opwright.readers.syntax.Statement.Block;
 import dev.opwright.readers.syntax.Term.Name;
@@ -61,7 +62,12 @@ public sealed interface Declaration {
 
   /** A way to write an operand. */
   sealed interface Way {
-    record Spelled(Template template) implements Way {}
+    /** With a {@code distance}, its number is an offset. */
+    record Spelled(Template template, Written.@Nullable Distance distance) implements Way {
+      public Spelled(Template template) {
+        this(template, null);
+      }
+    }
 
     record Names(List<NameEntry> entries) implements Way {}
   }

@@ -83,10 +83,16 @@ final class Aliases {
       Symbol symbol, List<Subject.Input> inputs, List<Line> lines, Translator all) {
     Graph graph = all.typer.graph;
     var used = new ArrayList<Expr>();
+    var targets = new ArrayList<Expr>();
     var indexed = new LinkedHashMap<Expr, Val.Bank>();
     for (Line line : lines) {
       used.addAll(line.fields().values());
       used.addAll(line.accesses().values());
+      for (Expr target : line.target().machine().targets(graph)) {
+        if (line.knows(FieldBits.of(graph, List.of(target)))) {
+          targets.add(line.given(graph, target));
+        }
+      }
       line.target()
           .machine()
           .trace()
@@ -105,6 +111,7 @@ final class Aliases {
         FieldBits.of(graph, used),
         digits -> digits.signed() ? digits.radix() == 16 : digits.value().width() >= 8,
         index -> Subject.fileOf(graph, index, indexed),
+        targets,
         List.of(),
         (_, _) -> null);
   }

@@ -56,10 +56,11 @@ final class Instructions {
     this.output = output;
   }
 
-  Map<Symbol, Written> translate() {
-    List<Machine> machines = machines();
+  Map<Symbol, Written> translate(int cellBits) {
+    List<Machine> machines = machines(cellBits);
     if (typer.actions.reservations() > 0) {
-      machines = machines();
+      // A store that came before the first exclusive load must end a reservation too.
+      machines = machines(cellBits);
     }
     for (Machine machine : machines) {
       machine
@@ -72,13 +73,13 @@ final class Instructions {
     return written;
   }
 
-  private List<Machine> machines() {
+  private List<Machine> machines(int cellBits) {
     var machines = new ArrayList<Machine>();
     for (Symbol symbol : members.of(Def.Instruction.class)) {
       typer.findings.attempt(
           () -> {
             Members.Attached encoding = members.encoding(symbol);
-            machines.add(Machine.of(typer, symbol, encoding.item(), encoding.home()));
+            machines.add(Machine.of(typer, symbol, encoding.item(), encoding.home(), cellBits));
           });
     }
     return machines;
@@ -124,6 +125,7 @@ final class Instructions {
                     || (digits.radix() == 10
                         && FieldBits.of(graph, List.of(digits.value())).meets(extended))),
         index -> fileOf(machine, index),
+        machine.targets(graph),
         predicates,
         (shown, bits) -> encoder(machine, shown, bits));
   }

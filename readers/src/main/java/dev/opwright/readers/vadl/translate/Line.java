@@ -20,7 +20,6 @@ record Line(
     Span span,
     Instructions.Written target,
     int offset,
-    int cells,
     Map<Integer, Expr> fields,
     Map<Expr, Expr> accesses) {
   /** A formula of the instruction's fields, as one of the parameters. */
@@ -34,7 +33,7 @@ record Line(
                   Exprs.binary(
                       BinaryOp.ADD,
                       new Expr.Address(width, false),
-                      Exprs.constant(width, offset + (next ? cells : 0)));
+                      Exprs.constant(width, offset + (next ? target.machine().cells() : 0)));
               default -> leaf;
             });
   }

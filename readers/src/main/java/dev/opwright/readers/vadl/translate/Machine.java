@@ -2,19 +2,24 @@ package dev.opwright.readers.vadl.translate;
 
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Span;
+import dev.opwright.isa.behaviour.BinaryOp;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.readers.vadl.parse.Def;
 import dev.opwright.readers.vadl.parse.Ex;
+import dev.opwright.readers.vadl.typing.Effect;
 import dev.opwright.readers.vadl.typing.Fields;
 import dev.opwright.readers.vadl.typing.Findings;
 import dev.opwright.readers.vadl.typing.Frame;
+import dev.opwright.readers.vadl.typing.Graph;
 import dev.opwright.readers.vadl.typing.Namespace;
 import dev.opwright.readers.vadl.typing.Namespace.Symbol;
+import dev.opwright.readers.vadl.typing.Store;
 import dev.opwright.readers.vadl.typing.Trace;
 import dev.opwright.readers.vadl.typing.Typer;
 import dev.opwright.readers.vadl.typing.Val;
 import dev.opwright.readers.vadl.typing.Wide;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -33,6 +38,7 @@ import org.jspecify.annotations.Nullable;
 record Machine(
     Symbol symbol,
     Fields format,
+    int cells,
     Map<Integer, Long> fixed,
     Trace trace,
     List<Condition> conditions) {
@@ -40,7 +46,7 @@ record Machine(
   record Condition(Span span, Expr holds) {}
 
   /** {@code encoding} is an item of the namespace {@code home}. */
-  static Machine of(Typer typer, Symbol symbol, Def.Item encoding, Namespace home) {
+  static Machine of(Typer typer, Symbol symbol, Def.Item encoding, Namespace home, int cellBits) {
     var declared = (Def.Instruction) symbol.def;
     Fields format = typer.type(declared.format(), Frame.of(symbol.home)).format();
     if (format == null) {
@@ -59,6 +65,7 @@ record Machine(
         new Machine(
             symbol,
             format,
+            format.width() / cellBits,
             fixed(typer, format, (Def.Encoding) encoding.def(), home),
             typer.begin(),
             new ArrayList<>());
@@ -101,6 +108,27 @@ record Machine(
                 note.span(), (note.name().equals("undefined when") ? holds.not() : holds).expr()));
       }
     }
+  }
+
+  /** The addresses that it jumps to, as far as they follow from its fields and its own address. */
+  List<Expr> targets(Graph graph) {
+    var targets = new ArrayList<Expr>();
+    var pending = new ArrayDeque<>(trace.effects());
+    while (pending.poll() instanceof Effect effect) {
+      if (effect instanceof Effect.When branch) {
+        pending.addAll(branch.then());
+        pending.addAll(branch.otherwise());
+      } else if (effect instanceof Effect.Write(_, var place, Expr value)
+          && place.store().kind() == Store.Kind.COUNTER
+          && !graph.readsState(value)) {
+        var here = new Expr.Address(place.whole(), false);
+        Expr next = Exprs.binary(BinaryOp.ADD, here, Exprs.constant(here.width(), cells));
+        targets.add(
+            graph.substitute(
+                value, leaf -> leaf instanceof Expr.Address at && at.next() ? next : leaf));
+      }
+    }
+    return targets;
   }
 
   Expr field(int index) {

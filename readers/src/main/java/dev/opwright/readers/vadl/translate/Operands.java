@@ -5,6 +5,7 @@ import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.behaviour.Formulas;
 import dev.opwright.isa.behaviour.Type;
+import dev.opwright.isa.model.Written;
 import dev.opwright.readers.syntax.Term;
 import dev.opwright.readers.vadl.parse.Ex;
 import dev.opwright.readers.vadl.typing.Findings;
@@ -18,8 +19,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.LongBinaryOperator;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the operands that print strings imply, and declares each different one once. */
@@ -54,7 +57,9 @@ final class Operands {
           subject.takesNegative().test(digits)
               ? Type.Sign.EITHER
               : digits.signed() ? Type.Sign.SIGNED : Type.Sign.UNSIGNED;
-      number = new Spelled.Numeric(shown, new Type(shown.width(), sign), digits.radix());
+      number =
+          new Spelled.Numeric(
+              shown, new Type(shown.width(), sign), digits.radix(), distance(shown, bits, subject));
       encoder = subject.encoders().apply(digits.value(), bits);
     }
     Val.Bank bank = number == null ? standsFor(phrase, bits, subject) : null;
@@ -84,6 +89,40 @@ final class Operands {
               return fresh;
             });
     return new Form.Hole(name, bits, operand, title);
+  }
+
+  /** How a number that does not depend on the address leads to a jump's target, if it does. */
+  private Written.@Nullable Distance distance(Expr shown, FieldBits bits, Subject subject) {
+    for (Expr target : Formulas.usesAddress(shown) ? List.<Expr>of() : subject.targets()) {
+      Expr formula =
+          FieldBits.of(graph, List.of(target)).minus(bits).isEmpty()
+              ? graph.inline(bits.overPacked(graph, target))
+              : null;
+      if (formula == null) {
+        continue;
+      }
+      LongBinaryOperator reach =
+          (field, at) ->
+              Type.signExtend(Formulas.evaluate(formula, field, at, at) - at, formula.width());
+      LongUnaryOperator number =
+          field -> Type.signExtend(Formulas.evaluate(shown, field, 0, 0), shown.width());
+      // A pseudo-instruction's offset may have to be aligned.
+      long step = bits.width() > 8 ? 8 : 1;
+      int shift =
+          Long.numberOfTrailingZeros(reach.applyAsLong(step, 0) - reach.applyAsLong(0, 0))
+              - Long.numberOfTrailingZeros(number.applyAsLong(step) - number.applyAsLong(0));
+      long bias = reach.applyAsLong(0, 0) - (number.applyAsLong(0) << shift);
+      if (shift >= 0
+          && shift < 8
+          && LongStream.of(step, -step & Type.mask(bits.width()))
+              .allMatch(
+                  field ->
+                      reach.applyAsLong(field, 64)
+                          == bias + (number.applyAsLong(field) << shift))) {
+        return new Written.Distance(bias, shift);
+      }
+    }
+    return null;
   }
 
   /** The file whose elements these bits number, if they do. */

@@ -29,7 +29,7 @@ final class Pseudos {
   private final Typer typer;
   private final Graph graph;
   private final Map<Symbol, Instructions.Written> written;
-  private final int cellBits;
+
   private final int addressBits;
   private final List<Line> lines = new ArrayList<>();
   private int offset;
@@ -41,7 +41,7 @@ final class Pseudos {
     this.typer = typer;
     this.graph = typer.graph;
     this.written = written;
-    this.cellBits = code.cellBits();
+
     this.addressBits = code.addressBits();
   }
 
@@ -120,11 +120,11 @@ final class Pseudos {
             BinaryOp.ADD,
             new Expr.Address(addressBits, false),
             Exprs.constant(addressBits, anchor)));
-    int cells = target.machine().format().width() / cellBits;
-    var line = new Line(call.span(), target, offset, cells, new HashMap<>(), new LinkedHashMap<>());
+
+    var line = new Line(call.span(), target, offset, new HashMap<>(), new LinkedHashMap<>());
     fill(line, call, frame);
     lines.add(line);
-    offset += cells;
+    offset += target.machine().cells();
   }
 
   private void fill(Line line, Stat.Emit call, Frame frame) {

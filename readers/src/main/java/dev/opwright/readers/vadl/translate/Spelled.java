@@ -4,6 +4,7 @@ import dev.opwright.diagnostics.Span;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.behaviour.Type;
+import dev.opwright.isa.model.Written;
 import dev.opwright.readers.syntax.Declaration;
 import dev.opwright.readers.syntax.Template;
 import dev.opwright.readers.syntax.Term;
@@ -28,7 +29,7 @@ record Spelled(
     Expr condition,
     @Nullable Expr encoder) {
   /** A number in the text. */
-  record Numeric(Expr shown, Type type, int radix) {}
+  record Numeric(Expr shown, Type type, int radix, Written.@Nullable Distance distance) {}
 
   boolean accepts(long bits, String name) {
     return names.stream().anyMatch(way -> name.equalsIgnoreCase(way.get(bits)));
@@ -58,7 +59,8 @@ record Spelled(
           number.radix == 16 ? "#x" : number.radix == 8 ? "#o" : number.radix == 2 ? "#b" : "d";
       ways.add(
           new Declaration.Way.Spelled(
-              new Template(span, List.of(new Template.Hole(value, null, style)), null)));
+              new Template(span, List.of(new Template.Hole(value, null, style)), null),
+              number.distance));
     }
     var own =
         new Declaration.Parameter(new Term.Name(span, field), Output.unsigned(span, width), false);

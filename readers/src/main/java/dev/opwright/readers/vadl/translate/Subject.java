@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param used the bits that its meaning depends on
  * @param takesNegative whether a number that is printed unsigned may be written as a negative one
  * @param files the register file that a value chooses from; null if there is none
+ * @param targets the addresses that it jumps to
  * @param predicates conditions on its inputs
  * @param encoders for a value that is printed and its bits, an encoder that is written by hand
  */
@@ -32,6 +33,7 @@ record Subject(
     FieldBits used,
     Predicate<Phrase.Digits> takesNegative,
     Function<Expr, Val.@Nullable Bank> files,
+    List<Expr> targets,
     List<Expr> predicates,
     BiFunction<Expr, FieldBits, @Nullable Expr> encoders) {
   /** A field or a parameter. */

@@ -86,7 +86,8 @@ public final class Translator {
     this.code = StateOutput.memories(typer, members, output);
     StateOutput.registers(typer, code, output);
     this.syntax = new Syntax(typer, new Operands(typer.graph, registers, output), output);
-    this.written = new Instructions(typer, members, syntax, registers, output).translate();
+    this.written =
+        new Instructions(typer, members, syntax, registers, output).translate(code.cellBits());
   }
 
   /** The result is only sound if there are no errors. */
