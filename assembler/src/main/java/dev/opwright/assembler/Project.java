@@ -178,6 +178,8 @@ public final class Project {
                 "the keys are " + String.join(", ", new TreeSet<>(keys.keySet()))));
       } else if (!hasKind(value, kind)) {
         fault(position, "`" + key + "` must be " + kind.description, null);
+      } else if (value instanceof String text && text.isBlank()) {
+        fault(position, "`" + key + "` is empty", "give it a value, or remove the line");
       } else {
         good.put(key, value);
       }

@@ -77,6 +77,14 @@ class AssemblerTest {
         codes(Builds.assemble(Builds.assembler("z80"), " ld a,big\n jr big\nbig = 999\n" + lines)));
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {" while 1\n oops 1\n endw", " rept 100000\n oops 1\n endr"})
+  void aLoopWithAMistakeIsLeftAndTheRestIsStillRead(String loop) {
+    assertEquals(
+        List.of("E1007", "E1002"),
+        codes(Builds.assemble(Builds.assembler("z80"), loop + "\n jp nowhere")));
+  }
+
   @Test
   void longChainsNeedNoRecursion() {
     var forward = new StringBuilder(" dw c0 & 0xFFFF, d50000 & 0xFFFF\nd0 equ last\n");

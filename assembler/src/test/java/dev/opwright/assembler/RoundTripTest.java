@@ -48,8 +48,18 @@ class RoundTripTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "z80", "z80n", "cspect", "6502", "rv32i", "rv32imc", "rv64imc", "hack", "twelve", "modes",
-        "rotated"
+        "z80",
+        "z80n",
+        "cspect",
+        "6502",
+        "rv32i",
+        "rv32imc",
+        "rv64imc",
+        "hack",
+        "twelve",
+        "modes",
+        "rotated",
+        "notations"
       })
   void randomBytes(String isa) {
     byte[] bytes = new byte[isa.equals("twelve") ? 6000 : 40_000];

@@ -18,7 +18,17 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ShapesTest {
   @ParameterizedTest
   @ValueSource(
-      strings = {"z80n", "6502", "rv32imc", "rv64imc", "hack", "twelve", "modes", "rotated"})
+      strings = {
+        "z80n",
+        "6502",
+        "rv32imc",
+        "rv64imc",
+        "hack",
+        "twelve",
+        "modes",
+        "rotated",
+        "notations"
+      })
   void agreesWithTheFullSearch(String isa) {
     Processor processor = Builds.processor(isa);
     var statements = new ArrayList<List<String>>();

@@ -140,11 +140,16 @@ class AsmCommandTest {
   void faultsOfTheProjectFileAreAboutTheBuild() throws IOException {
     write(
         "opwright.toml",
-        "isa = \"z80\"\norigin = \"high\"\ngc_module = true\n[regions.rom]\nsize = 1\n");
+        "isa = \"z80\"\n"
+            + "origin = \"high\"\n"
+            + "gc_module = true\n"
+            + "map = \"\"\n"
+            + "[regions.rom]\n"
+            + "size = 1\n");
     Cli run = Cli.run("asm", write("a.asm", " nop"), "-o", folder.resolve("a.bin"));
     assertEquals(1, run.status());
     assertEquals(
-        3, run.err().lines().filter(line -> line.startsWith("error[E1018]")).count(), run.err());
+        4, run.err().lines().filter(line -> line.startsWith("error[E1018]")).count(), run.err());
     assertTrue(run.err().contains("did you mean `gc-modules`?"), run.err());
   }
 

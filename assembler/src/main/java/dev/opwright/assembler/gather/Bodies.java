@@ -18,6 +18,9 @@ final class Bodies {
     @Nullable Map<String, String> arguments(long round);
   }
 
+  /** A repeat is left after so many failed statements, since its further rounds would fail too. */
+  private static final int MAX_MISTAKES = 50;
+
   private final Gather gather;
 
   Bodies(Gather gather) {
@@ -78,6 +81,7 @@ final class Bodies {
     private final long count;
     private final Rounds rounds;
     private final Names.@Nullable Locals outside = gather.names.locals;
+    private final int earlierMistakes = gather.mistakes;
     private Map<String, String> arguments;
     private long round;
     private int next;
@@ -110,7 +114,8 @@ final class Bodies {
     @Override
     boolean repeat() {
       gather.names.locals = outside;
-      Map<String, String> following = rounds.arguments(++round);
+      boolean hopeless = gather.mistakes - earlierMistakes >= MAX_MISTAKES;
+      Map<String, String> following = hopeless ? null : rounds.arguments(++round);
       if (following != null) {
         arguments = following;
         next = 0;

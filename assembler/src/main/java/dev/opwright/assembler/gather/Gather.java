@@ -63,6 +63,9 @@ public final class Gather {
   final Tests tests;
   private final Directives directives;
 
+  /** How many statements have failed, counted each time they are read. */
+  int mistakes;
+
   Gather(Program program) {
     this.program = program;
     evaluator = program.evaluator;
@@ -130,7 +133,8 @@ public final class Gather {
         step();
       } catch (Refusal refusal) {
         program.findings.addAll(refusal.findings());
-        if (program.findings.errorCount() > Diagnostics.MAX_KEPT) {
+        // One mistake may be met again and again in a loop, and is then only one finding.
+        if (++mistakes > Diagnostics.MAX_KEPT) {
           throw new Inputs.GiveUp(refusal.findings().getFirst());
         }
       }

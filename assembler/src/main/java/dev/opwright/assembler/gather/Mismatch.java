@@ -7,11 +7,13 @@ import dev.opwright.diagnostics.Suggestions;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Says why a statement is no instruction. */
 final class Mismatch {
   private static final int MAX_SHOWN = 8;
+  private static final Pattern NO_WORD = Pattern.compile("[^\\w.]");
 
   private final Gather gather;
   private final Habits habits;
@@ -73,6 +75,6 @@ final class Mismatch {
   }
 
   private static String firstWord(String template) {
-    return template.split("[^\\w.]", 2)[0];
+    return NO_WORD.split(template, 2)[0];
   }
 }

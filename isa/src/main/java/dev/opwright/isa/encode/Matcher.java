@@ -237,7 +237,8 @@ public final class Matcher {
       }
       int to = scannedTo;
       while (to > from && ++steps <= MAX_STEPS) {
-        if (!wordsMeet(to, to) && !looksLikeMemory(from, to)) {
+        boolean mayEnd = !wordsMeet(to, to) || trie.dotsFollowNumbers && text.charAt(to) == '.';
+        if (mayEnd && !looksLikeMemory(from, to)) {
           walk(edge.next(), to, resume, new Reading(edge.leaf(), from, to, read), cost + to - from);
         }
         steps += trie.expressionsMayEndEarly ? (to - from) / 16 : 0;

@@ -153,6 +153,9 @@ public final class ShapeMatcher {
       String word = text.substring(from, to);
       return matcher.startsStatement(word) && kindCount < MAX_SHAPES ? ownKind(word).kind : -1;
     }
+    if (trie.dotsFollowNumbers && text.indexOf('.', from, to) >= 0) {
+      return -1;
+    }
     for (int end = from + 1; trie.glues && end < to; end++) {
       if (words.get(text, from, end) != null) {
         return -1;

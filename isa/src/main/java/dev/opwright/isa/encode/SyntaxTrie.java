@@ -99,6 +99,11 @@ final class SyntaxTrie {
   /** Whether a template goes on after a number with something that an expression could swallow. */
   boolean expressionsMayEndEarly;
 
+  /**
+   * Whether a template has a dot straight after a number, so that a number may end within a word.
+   */
+  boolean dotsFollowNumbers;
+
   /** The characters and the words that templates spell out, in lower case. */
   final BitSet letters = new BitSet();
 
@@ -306,6 +311,7 @@ final class SyntaxTrie {
 
   private void noteNeighbours(String before, String after) {
     parenthesesMeanMemory |= before.endsWith("(") && after.startsWith(")");
+    dotsFollowNumbers |= after.startsWith(".");
     expressionsMayEndEarly |= !after.isEmpty() && ",()]}".indexOf(after.charAt(0)) < 0;
   }
 
