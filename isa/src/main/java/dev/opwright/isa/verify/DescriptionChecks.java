@@ -72,7 +72,7 @@ public final class DescriptionChecks {
                   IsaCode.NO_INVERSE,
                   operand.span(),
                   ("no encoder can be derived for `%s`: its steps cannot be undone, its %s bits are"
-                       + " too many for a table, and the SAT solver gives up")
+                          + " too many for a table, and the SAT solver gives up")
                       .formatted(operand, operand.width()))
               .withHelp(
                   "add `encode(v) = "

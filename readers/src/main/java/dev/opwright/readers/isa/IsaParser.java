@@ -26,8 +26,8 @@ public final class IsaParser {
   public static final List<String> KEYWORDS =
       List.of(
           ("const type memory ports register hidden input counter view fn operand format rule alias"
-               + " modifier option for if on interrupt host device abi elf assembly section unit"
-               + " unknown remove replace fallback")
+                  + " modifier option for if on interrupt host device abi elf assembly section unit"
+                  + " unknown remove replace fallback")
               .split(" "));
 
   private final Tokens tokens;
