@@ -30,7 +30,7 @@ final class Builds {
 
   /** A bundled processor, or one of those under src/test/cases/processors. */
   static Processor processor(String name) {
-    Path own = Path.of("src/test/cases/processors", name + ".isa");
+    Path own = Path.of("src/test/cases/processors", name.contains(".") ? name : name + ".isa");
     return PROCESSORS.computeIfAbsent(
         name, _ -> Descriptions.load(Files.exists(own) ? own.toString() : name));
   }

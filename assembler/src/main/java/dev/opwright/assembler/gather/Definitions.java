@@ -115,6 +115,7 @@ final class Definitions {
     Name name = variable && assignable ? names.replace(word, old) : names.toDefine(word);
     if (variable) {
       long known = gather.evaluator.decide(value);
+      name.addresses = value.addresses();
       value = gather.evaluator.isFinal() ? new Literal(known) : value;
     }
     if (!variable && isRepeated(name, value)) {

@@ -133,7 +133,9 @@ final class Instructions {
           fragment.settled
               ? program.encodings.encode(
                   instruction, values, fragment.addressAt(fragment.to), 0, warnings)
-              : sample == null ? program.processor.encoder().encodeAnywhere(match, values) : null;
+              : sample == null && !instruction.needsOffsets()
+                  ? program.processor.encoder().encodeAnywhere(match, values)
+                  : null;
       if (encoding instanceof Encoding.Bytes(byte[] bytes)) {
         sections.add(bytes, text, true);
         if (!warnings.isEmpty()) {

@@ -37,7 +37,9 @@ final class Terms {
 
   Expression name(Text place, String word) {
     Name name = gather.names.use(word);
-    return name.definition instanceof Literal known ? known : new Use(name, place);
+    return name.definition instanceof Literal known && name.addresses == 0
+        ? known
+        : new Use(name, place);
   }
 
   static boolean isStringFunction(String word) {

@@ -47,7 +47,16 @@ public final class Encodings {
       int atLeast,
       List<Diagnostic> warnings) {
     byte[] sample = instruction.sample();
-    if (sample != null) {
+    if (instruction.needsOffsets()) {
+      return new Offsets(instruction, address, processor.description().code().addressBits())
+          .encode(
+              values,
+              atLeast,
+              (match, numbers) ->
+                  sample != null
+                      ? encoder.encodeLike(sample, match, numbers, address)
+                      : encoder.encode(match, numbers, address, atLeast));
+    } else if (sample != null) {
       return encoder.encodeLike(sample, instruction.match(), values, address);
     }
     Encoding result = encoder.encode(instruction.match(), values, address, atLeast);

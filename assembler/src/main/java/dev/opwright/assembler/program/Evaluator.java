@@ -317,6 +317,7 @@ public final class Evaluator {
     }
     memo.open = false;
     memo.round = round;
+    name.addresses = name.definition.addresses();
     memo.missing = missing;
     memo.fault = fault;
     memo.unsettled = unsettled;

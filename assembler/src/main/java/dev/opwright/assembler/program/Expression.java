@@ -59,6 +59,28 @@ public sealed interface Expression {
     };
   }
 
+  /**
+   * How many more addresses it adds than it subtracts: 1 for an address, 0 for a distance or a
+   * plain number. It must have been evaluated.
+   */
+  default int addresses() {
+    return switch (this) {
+      case Position _ -> 1;
+      case Use(Name name, _) ->
+          name.resolved().definition instanceof Position ? 1 : name.resolved().addresses;
+      case Prefix(var operator, var of) ->
+          operator == Operator.PLUS
+              ? of.addresses()
+              : operator == Operator.NEGATE ? -of.addresses() : 0;
+      case Infix(var operator, var left, var right) ->
+          operator == Operator.ADD
+              ? left.addresses() + right.addresses()
+              : operator == Operator.SUBTRACT ? left.addresses() - right.addresses() : 0;
+      case Choice choice -> choice.then.addresses();
+      default -> 0;
+    };
+  }
+
   /** Visits every use of a name. */
   default void forEachUse(Consumer<Use> visitor) {
     List<Expression> parts =

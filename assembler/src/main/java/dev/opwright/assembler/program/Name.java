@@ -24,6 +24,9 @@ public final class Name {
   /** For a label, what a modifier was given in the instruction there. */
   public @Nullable Expression modifierArgument;
 
+  /** For a constant that has been worked out, {@link Expression#addresses} of its definition. */
+  public int addresses;
+
   public Symbol.Kind kind = Symbol.Kind.CONSTANT;
   public boolean variable;
   public boolean global;
