@@ -27,10 +27,11 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Random programs give the same on every engine. Registers often point into the code, at a device
- * and at unmapped cells, input lines change, and each run is cut into pieces by random limits.
+ * and at unmapped cells, input lines change, and each run is cut into pieces by random limits. The
+ * code lies at the bottom of memory, across its middle, or at its top, where addresses wrap.
  */
 class RandomProgramsTest {
-  private static final int PROGRAMS = Integer.getInteger("programs", 12);
+  private static final int PROGRAMS = Integer.getInteger("programs", 15);
   private static final int PIECES = 60;
   private static final int SPAN = 256;
 
@@ -80,14 +81,17 @@ class RandomProgramsTest {
       description = processor.description();
       places = ListedState.complete(processor);
       int bits = description.code().addressBits();
-      origin = bits <= 16 ? 0 : seed % 2 == 0 ? 0x1000 : (1L << bits - 1) - 0x40;
-      writeProgram(processor.forms());
+      long top = Type.mask(bits) & -SPAN;
+      long low = bits <= 16 ? 0 : seed % 2 == 0 ? 0x1000 : (1L << bits - 1) - 0x40;
+      origin = seed % 5 < 3 ? low : top;
+      // Without an image, a large space has no window.
+      writeProgram(processor.forms(), seed % 7 != 3);
       for (Memory memory : description.state().memories()) {
         AddressSpace space = machine.memory(memory.name());
         long last = Type.mask(memory.addressBits());
         if (memory.ports()) {
           space.attach(0, last, this);
-        } else if (seed % 3 == 0 && last > SPAN) {
+        } else if (seed % 3 == 0 && Long.compareUnsigned(last, origin + SPAN - 1) >= 0) {
           space.attach(origin + 0xE0, origin + 0xE3, this);
           space.unmap(origin + 0xF0, origin + 0xF7);
           space.rom(origin + 0xD0, origin + 0xD3);
@@ -100,7 +104,7 @@ class RandomProgramsTest {
     }
 
     /** A few forms, so that they meet each other often; a jump back at the end keeps it looping. */
-    private void writeProgram(List<Form> forms) {
+    private void writeProgram(List<Form> forms, boolean asImage) {
       var bytes = new ByteArrayOutputStream();
       Memory code = description.code();
       for (int count = 8 + random.nextInt(24); starts.size() < count; ) {
@@ -112,9 +116,12 @@ class RandomProgramsTest {
           bytes.writeBytes(form.toBytes(fields));
         }
       }
-      machine.load(
-          ImageFiles.raw(
-              "random", bytes.toByteArray(), new Cells(code.cellBits(), code.order()), origin));
+      if (asImage) {
+        var cells = new Cells(code.cellBits(), code.order());
+        machine.load(ImageFiles.raw("random", bytes.toByteArray(), cells, origin));
+      } else {
+        machine.memory().writeBytes(origin, bytes.toByteArray());
+      }
       machine.intercept(origin + bytes.size() / code.cellBytes(), () -> machine.jump(origin));
     }
 
@@ -124,10 +131,11 @@ class RandomProgramsTest {
     }
 
     private long value() {
-      return switch (random.nextInt(8)) {
+      return switch (random.nextInt(9)) {
         case 0 -> random.nextLong();
         case 1 -> random.nextInt(-2, 3);
         case 2 -> starts.get(random.nextInt(starts.size()));
+        case 3 -> (1L << description.code().addressBits() - 1) + random.nextInt(-8, 8);
         default -> origin + 0x60 + random.nextInt(SPAN - 0x60);
       };
     }

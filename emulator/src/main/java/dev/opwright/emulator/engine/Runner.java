@@ -194,6 +194,10 @@ public final class Runner {
     core.attention |= Core.OUTSIDE;
   }
 
+  public boolean tracesWrites() {
+    return writeTracer() != null;
+  }
+
   private @Nullable Tracer writeTracer() {
     return tracer != null && tracer.seesWrites() ? tracer : null;
   }

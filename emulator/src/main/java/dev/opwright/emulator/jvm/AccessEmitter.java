@@ -6,6 +6,7 @@ import static java.lang.constant.ConstantDescs.CD_long;
 
 import dev.opwright.emulator.memory.Space;
 import dev.opwright.emulator.memory.Window;
+import dev.opwright.emulator.region.AccessGroups;
 import dev.opwright.emulator.region.Plan;
 import dev.opwright.isa.behaviour.Expr;
 import java.lang.classfile.CodeBuilder;
@@ -13,10 +14,12 @@ import java.lang.classfile.Label;
 import java.lang.classfile.Opcode;
 import java.lang.classfile.instruction.OperatorInstruction;
 import java.lang.constant.MethodTypeDesc;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A region's loads and stores. They go straight to the window's array, and all else declines. Only
@@ -30,13 +33,27 @@ final class AccessEmitter {
   private final Classes classes;
   private final ValueEmitter values;
 
-  /** For each store that has been checked, the local with its offset in the window, or with -1. */
-  private final Map<Plan.Store, Integer> offsets = new IdentityHashMap<>();
+  private final AccessGroups groups;
 
-  AccessEmitter(CodeBuilder code, Classes classes, ValueEmitter values) {
+  /**
+   * For each register that accesses are grouped by, the local with its own offset in the window.
+   */
+  private final Map<Integer, Integer> bases = new HashMap<>();
+
+  /** For each store that has been checked, its offset; outside the window, the local holds -1. */
+  private final Map<Plan.Store, Offset> offsets = new IdentityHashMap<>();
+
+  /** A position in the window: the value of a local, and so many cells more. */
+  private record Offset(int local, long more) {}
+
+  AccessEmitter(CodeBuilder code, Classes classes, ValueEmitter values, AccessGroups groups) {
     this.code = code;
     this.classes = classes;
     this.values = values;
+    this.groups = groups;
+    for (int slot : groups.slots()) {
+      bases.put(slot, values.lasting(64));
+    }
   }
 
   /** Announces the uses of an address. */
@@ -52,7 +69,13 @@ final class AccessEmitter {
     int width = load.local().width();
     int cells = width / space.memory().cellBits();
     Label outside = space.isScattered() ? code.newLabel() : null;
-    int offset = offset(space, load.address(), cells, outside == null ? decline : () -> outside);
+    Offset offset =
+        offset(
+            space,
+            load.address(),
+            cells,
+            groups.of(load),
+            outside == null ? decline : () -> outside);
     if (space.window().guardsReads()) {
       marks(space, offset);
       code.loadConstant(Window.SLOW_READ).iand().ifne(decline.get());
@@ -78,29 +101,45 @@ final class AccessEmitter {
   void check(Plan.Store store, Supplier<Label> decline) {
     Space space = store.space();
     Label outside = space.isScattered() ? code.newLabel() : null;
-    int offset =
-        offset(space, store.address(), cells(store), outside == null ? decline : () -> outside);
+    AccessGroups.Member member = groups.of(store);
+    Offset offset =
+        offset(
+            space,
+            store.address(),
+            cells(store),
+            member,
+            outside == null ? decline : () -> outside);
     offsets.put(store, offset);
-    marks(space, offset);
-    code.ifne(decline.get());
+    AccessGroups.Span starts = member == null ? null : member.marks();
+    if (member == null) {
+      marks(space, offset);
+      code.ifne(decline.get());
+    } else if (starts != null) {
+      marks(space, new Offset(offset.local, starts.first));
+      if (starts.last != starts.first) {
+        marks(space, new Offset(offset.local, starts.last));
+        code.ior();
+      }
+      code.ifne(decline.get());
+    }
     if (outside != null) {
       Label done = code.newLabel();
       code.goto_(done).labelBinding(outside);
       requireQuiet(space, store.address(), cells(store), true, decline.get());
-      code.loadConstant(-1L).lstore(offset).labelBinding(done);
+      code.loadConstant(-1L).lstore(offset.local).labelBinding(done);
     }
   }
 
   void store(Plan.Store store) {
     Space space = store.space();
-    int offset = Objects.requireNonNull(offsets.get(store));
+    Offset offset = Objects.requireNonNull(offsets.get(store));
     if (!space.isScattered()) {
       storeInWindow(store, offset);
       return;
     }
     Label outside = code.newLabel();
     Label done = code.newLabel();
-    code.lload(offset).lconst_0().lcmp().iflt(outside);
+    code.lload(offset.local).lconst_0().lcmp().iflt(outside);
     values.conditionally(() -> storeInWindow(store, offset));
     code.goto_(done).labelBinding(outside);
     call(space, store.address(), cells(store));
@@ -108,7 +147,7 @@ final class AccessEmitter {
     code.invokevirtual(Classes.SPACE, "store", HandlerEmitter.STORE).labelBinding(done);
   }
 
-  private void storeInWindow(Plan.Store store, int offset) {
+  private void storeInWindow(Plan.Store store, Offset offset) {
     Space space = store.space();
     int bytes = cells(store) << space.codec().shift();
     begin(space, space.window().bytes, offset, space.codec().shift());
@@ -138,50 +177,83 @@ final class AccessEmitter {
   }
 
   /**
-   * Puts an address's offset in the window into a local, or jumps if it is outside. The offset is a
-   * long, so that the window's base folds into the host's addressing; only in a flat space is it an
-   * int, whose range the JVM can see.
+   * Finds an address's offset in the window, or jumps if it is outside. The offset is a long, so
+   * that the window's base folds into the host's addressing; only in a flat space is it an int,
+   * whose range the JVM can see.
    */
-  private int offset(Space space, Expr address, int cells, Supplier<Label> outside) {
-    Window window = space.window();
-    int offset = values.temporary(space.isFlat() ? 32 : 64);
+  private Offset offset(
+      Space space,
+      Expr address,
+      int cells,
+      AccessGroups.@Nullable Member member,
+      Supplier<Label> outside) {
     if (space.isFlat()) {
+      int local = values.temporary(32);
       values.asInt(address);
-      code.istore(offset);
+      code.istore(local);
+      return new Offset(local, 0);
+    }
+    if (member == null) {
+      var offset = new Offset(values.temporary(64), 0);
+      locate(space, address, offset);
+      requireInside(space, offset, cells, outside.get());
       return offset;
     }
-    values.asLong(address);
-    code.loadConstant(window.base).lsub().lstore(offset);
-    int last = window.cells - cells;
-    if (ExprEmitter.isWide(address.width()) || last < 0) {
-      code.loadConstant((long) last).lload(offset).lsub().lload(offset).lor();
-      code.lconst_0().lcmp().iflt(outside.get());
-    } else {
-      // The JVM knows this idiom as one unsigned comparison.
-      code.lload(offset).l2i().loadConstant(Integer.MIN_VALUE).iadd();
-      code.loadConstant(Integer.MIN_VALUE + last).if_icmpgt(outside.get());
+    var offset = new Offset(Objects.requireNonNull(bases.get(member.slot())), member.distance());
+    AccessGroups.Span bounds = member.bounds();
+    if (bounds != null) {
+      locate(space, address, offset);
+      requireInside(
+          space,
+          new Offset(offset.local, bounds.first),
+          (int) (bounds.last - bounds.first + 1),
+          outside.get());
     }
     return offset;
+  }
+
+  private void locate(Space space, Expr address, Offset offset) {
+    values.asLong(address);
+    code.loadConstant(space.window().base + offset.more).lsub().lstore(offset.local);
+  }
+
+  private void requireInside(Space space, Offset start, int cells, Label outside) {
+    int last = space.window().cells - cells;
+    push(start);
+    // The JVM knows the two idioms with MIN_VALUE as one unsigned comparison.
+    if (last < 0) {
+      code.pop2().iconst_0().ifeq(outside);
+    } else if (ExprEmitter.isWide(space.memory().addressBits())) {
+      code.loadConstant(Long.MIN_VALUE).ladd();
+      code.loadConstant(Long.MIN_VALUE + last).lcmp().ifgt(outside);
+    } else {
+      code.l2i().loadConstant(Integer.MIN_VALUE).iadd();
+      code.loadConstant(Integer.MIN_VALUE + last).if_icmpgt(outside);
+    }
+  }
+
+  private void push(Offset offset) {
+    code.lload(offset.local);
+    if (offset.more != 0) {
+      code.loadConstant(offset.more).ladd();
+    }
   }
 
   private static boolean isDirect(Space space) {
     return ArrayAccess.CAN_BE_DIRECT && !space.isFlat();
   }
 
-  private void marks(Space space, int offset) {
+  private void marks(Space space, Offset offset) {
     begin(space, space.window().marks, offset, -space.window().markShift);
     ArrayAccess.BYTE.get(code, isDirect(space), false);
   }
 
   /** Starts an access to an array, at an offset that is shifted left, or if negative right. */
-  private void begin(Space space, byte[] array, int offset, int shift) {
+  private void begin(Space space, byte[] array, Offset offset, int shift) {
     if (space.isFlat()) {
       classes.push(code, array);
-      code.iload(offset);
-      if (shift != 0) {
-        code.loadConstant(Math.abs(shift))
-            .with(OperatorInstruction.of(shift > 0 ? Opcode.ISHL : Opcode.IUSHR));
-      }
+      code.iload(offset.local);
+      shift(shift, Opcode.ISHL, Opcode.IUSHR);
       return;
     }
     ArrayAccess.begin(
@@ -189,11 +261,15 @@ final class AccessEmitter {
         classes,
         () -> {
           classes.push(code, array);
-          code.lload(offset);
-          if (shift != 0) {
-            code.loadConstant(Math.abs(shift))
-                .with(OperatorInstruction.of(shift > 0 ? Opcode.LSHL : Opcode.LUSHR));
-          }
-        });
+          push(shift == 0 ? new Offset(offset.local, 0) : offset);
+          shift(shift, Opcode.LSHL, Opcode.LUSHR);
+        },
+        shift == 0 ? offset.more : 0);
+  }
+
+  private void shift(int amount, Opcode left, Opcode right) {
+    if (amount != 0) {
+      code.loadConstant(Math.abs(amount)).with(OperatorInstruction.of(amount > 0 ? left : right));
+    }
   }
 }

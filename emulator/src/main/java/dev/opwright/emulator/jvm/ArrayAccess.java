@@ -67,14 +67,14 @@ enum ArrayAccess {
   }
 
   /** Starts an access, directly if that can be; {@code place} pushes the array and a long. */
-  static void begin(CodeBuilder code, Classes classes, Runnable place) {
+  static void begin(CodeBuilder code, Classes classes, Runnable place, long moreBytes) {
     if (DIRECT == null) {
       place.run();
-      code.l2i();
+      code.l2i().loadConstant((int) moreBytes).iadd();
     } else {
       classes.push(code, DIRECT.accessors);
       place.run();
-      code.loadConstant(DIRECT.firstByte).ladd();
+      code.loadConstant(DIRECT.firstByte + moreBytes).ladd();
     }
   }
 

@@ -6,6 +6,7 @@ import static java.lang.constant.ConstantDescs.CD_long;
 import dev.opwright.emulator.engine.Core;
 import dev.opwright.emulator.engine.Exit;
 import dev.opwright.emulator.engine.Region;
+import dev.opwright.emulator.region.AccessGroups;
 import dev.opwright.emulator.region.Cost;
 import dev.opwright.emulator.region.Plan;
 import dev.opwright.emulator.region.RegionGraph;
@@ -65,7 +66,7 @@ public final class RegionEmitter {
     this.use = new RegisterUse(core, graph);
     this.exits = exits;
     this.values = new ValueEmitter(code, classes, core.state, FIRST_FREE);
-    this.accesses = new AccessEmitter(code, classes, values);
+    this.accesses = new AccessEmitter(code, classes, values, new AccessGroups(graph));
     this.starts = new Label[graph.units.size()];
     this.owed = new Cost[graph.units.size()];
     this.end = code.newLabel();

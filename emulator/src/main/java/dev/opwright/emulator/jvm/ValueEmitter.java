@@ -36,8 +36,13 @@ final class ValueEmitter extends ExprEmitter {
 
   /** Gives a register a local of its own. */
   void hold(int slot, int width) {
-    heldLocals.put(slot, firstTemporary);
+    heldLocals.put(slot, lasting(width));
+  }
+
+  /** A local that keeps its value from plan to plan. */
+  int lasting(int width) {
     firstTemporary += kind(width).slotSize();
+    return firstTemporary - kind(width).slotSize();
   }
 
   boolean isHeld(int slot) {

@@ -258,6 +258,7 @@ public final class Space implements AddressSpace {
   public boolean allows(long address, long cells, boolean write) {
     long last = address + cells - 1;
     return cells == 0
+        || (cells > 0 && cells <= Window.GRANULE && window.isPlain(address, (int) cells))
         || (Long.compareUnsigned(last, address) >= 0
             && Long.compareUnsigned(last, addressMask) <= 0
             && (map.marksWithin(address, last) & (write ? Window.SLOW_WRITE : Window.SLOW_READ))

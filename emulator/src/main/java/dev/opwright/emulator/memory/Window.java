@@ -15,6 +15,9 @@ public final class Window {
 
   private static final int GRANULE_SHIFT = 6;
 
+  /** The cells that share a mark, unless the window is a whole small space. */
+  public static final int GRANULE = 1 << GRANULE_SHIFT;
+
   public final long base;
   public final int cells;
   public final byte[] bytes;
@@ -46,10 +49,19 @@ public final class Window {
   }
 
   boolean holdsNoCode(long address, int count) {
+    return lacks(CODE, address, count);
+  }
+
+  /** Whether a range is known to be RAM. */
+  boolean isPlain(long address, int count) {
+    return lacks(SLOW_READ | SLOW_WRITE, address, count);
+  }
+
+  private boolean lacks(int unwanted, long address, int count) {
     boolean clear = count > 0 && holds(address, count);
     int offset = (int) (address - base);
     for (int at = offset >>> markShift; clear && at <= offset + count - 1 >>> markShift; at++) {
-      clear = (marks[at] & CODE) == 0;
+      clear = (marks[at] & unwanted) == 0;
     }
     return clear;
   }

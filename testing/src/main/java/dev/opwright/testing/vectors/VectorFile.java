@@ -55,7 +55,7 @@ final class VectorFile {
         }
         array.endArray();
         // This throws if more text follows.
-        array.peek();
+        var _ = array.peek();
         return;
       }
       for (String json = text.readLine(); json != null; json = text.readLine()) {

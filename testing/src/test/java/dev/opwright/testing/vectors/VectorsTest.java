@@ -3,7 +3,6 @@ package dev.opwright.testing.vectors;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Diagnostics;
@@ -40,14 +39,13 @@ class VectorsTest {
     return run("6502", Files.writeString(folder.resolve("v.jsonl"), text));
   }
 
-  /** The public suites lie beside the checkout, or where OPWRIGHT_SHARED says. */
+  /** The public suites lie beside the checkout, or where OPWRIGHT_SHARED says. CI needs them. */
   @ParameterizedTest
   @CsvSource({"z80, 40100", "6502, 3775"})
   void thePublicSuitesPass(String isa, int count) {
     Path shared =
         Path.of(System.getenv().getOrDefault("OPWRIGHT_SHARED", Tools.checkout() + "/../shared"));
-    assumeTrue(Files.isDirectory(shared), shared + " is missing");
-    VectorRun run = run(isa, shared.resolve("vectors/" + isa + ".jsonl.gz"));
+    VectorRun run = run(isa, Tools.requireFile(shared.resolve("vectors/" + isa + ".jsonl.gz")));
     assertEquals(List.of(), failures);
     assertEquals(count, run.passed());
   }
@@ -69,6 +67,22 @@ class VectorsTest {
     VectorRun run = run(isa, file);
     assertEquals(List.of(), failures);
     assertEquals(count, run.passed());
+  }
+
+  /** An access just below 2^63 once passed the bounds check of an empty window. */
+  @ParameterizedTest
+  @ValueSource(strings = {"0", "7ffffffffffffffe", "8000000000000000", "fffffffffffffffe"})
+  void aLoadAtAnEdgeOfTheSpacePasses(String hex) throws IOException {
+    long address = Long.parseUnsignedLong(hex, 16);
+    String loadWord =
+        """
+        {"initial": {"pc": 64, "ra": %s, "ram": [[64, 3], [65, 161], [66, 0], [67, 0], [%s, 7]]},\
+         "final": {"pc": 68, "sp": 117440512}}
+        """
+            .formatted(Long.toUnsignedString(address), Long.toUnsignedString(address + 3));
+    VectorRun run = run("rv64im", Files.writeString(folder.resolve("edge.jsonl"), loadWord));
+    assertEquals(List.of(), failures);
+    assertEquals(1, run.passed());
   }
 
   @Test
