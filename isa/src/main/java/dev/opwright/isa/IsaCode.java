@@ -27,7 +27,8 @@ public enum IsaCode implements Code {
   UNSUPPORTED("E2040", "A `.vadl` file uses a construct that Opwright does not support."),
   MACRO("E2041", "A macro of a `.vadl` file is unknown, or its arguments do not fit it."),
   SKIPPED("N2042", "Parts of a `.vadl` file play no role in Opwright."),
-  UNSHOWN_OPERAND("W2043", "An assembly string leaves out an operand that matters."),
+  UNSHOWN_OPERAND(
+      "W2043", "An assembly string leaves out an operand that matters, or what separates two."),
   ROUND_TRIP("E2018", "An instruction's text does not assemble to that instruction.");
 
   private final String id;

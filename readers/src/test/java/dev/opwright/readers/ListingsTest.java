@@ -14,13 +14,16 @@ import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Each case is a description with statements after {@code //>}: their bytes, text and effects. */
 class ListingsTest {
   static List<Path> cases() {
-    return Cases.in("listings", ".isa");
+    return Stream.concat(
+            Cases.in("listings", ".isa").stream(), Cases.in("vadl/listings", ".vadl").stream())
+        .toList();
   }
 
   @ParameterizedTest

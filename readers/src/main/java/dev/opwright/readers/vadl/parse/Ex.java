@@ -7,6 +7,9 @@ import org.jspecify.annotations.Nullable;
 
 /** An expression. */
 public sealed interface Ex {
+  /** The name that stands for every index of a file, in {@code X(*)}. */
+  String WILDCARD = "*";
+
   Span span();
 
   /**

@@ -109,6 +109,9 @@ final class ExParser {
   }
 
   Ex rangeOrExpression() {
+    if (in.at(Ex.WILDCARD) && in.peek(1).is(")")) {
+      return new Ex.Name(in.next().span(), List.of(Ex.WILDCARD));
+    }
     Ex first = expression();
     if (!in.accept("..")) {
       return first;

@@ -62,7 +62,8 @@ record StatParser(Tokens in, ExParser terms, boolean pseudo) {
     }
     if (pseudo) {
       Ex.Name instruction = terms.name();
-      return new Stat.Emit(instruction.span(), instruction, terms.bindings());
+      List<Ex.Binding> fields = terms.bindings();
+      return new Stat.Emit(in.since(first), instruction, fields);
     }
     Ex target = terms.postfix();
     if (in.at("=")) {

@@ -32,6 +32,7 @@ public final class VadlParser {
           "undefined when",
           "select when",
           "alignment",
+          "overwrite source",
           "commentString",
           "comment string",
           "bigEndian",
@@ -175,7 +176,14 @@ public final class VadlParser {
     if (definitions.accept("micro", "architecture")) {
       return skipped(in.since(first), "the microarchitecture");
     }
-    return in.accept("process") ? skipped(first.span(), "processes") : null;
+    return in.accept("process") ? skipped(first.span(), "processes") : userMode();
+  }
+
+  private @Nullable List<Def> userMode() {
+    Token first = in.peek();
+    return definitions.accept("user", "mode", "emulation")
+        ? skipped(in.since(first), "user mode emulation")
+        : null;
   }
 
   private List<Def> part(PartKind kind) {
@@ -203,7 +211,12 @@ public final class VadlParser {
     if (in.accept("process")) {
       return skipped(first.span(), "processes");
     }
-    if (in.at("group")) {
+    if (definitions.accept("float", "-", "type")) {
+      throw new Refusal(
+          Diagnostic.at(IsaCode.UNSUPPORTED, in.since(first), "floating point is not supported")
+              .withHelp("describe these instructions with integer operations, or leave them out"));
+    }
+    if (in.at("group") && !in.peek(1).is("counter")) {
       throw new Refusal(
           Diagnostic.at(IsaCode.UNSUPPORTED, first.span(), "VLIW groups are not supported")
               .withHelp("without the group, its instructions run one after the other"));
@@ -310,11 +323,16 @@ public final class VadlParser {
       return List.of(new Def.Skipped(span, "memory regions"));
     }
     if (in.accept("start") || in.accept("stop")) {
+      if (definitions.accept("with", "@")) {
+        terms.name();
+      }
       in.expect("=");
       terms.expression();
       return List.of(new Def.Skipped(first.span(), "the start and stop of a simulation"));
     }
-    return in.accept("firmware") || in.accept("startup") ? skipped(first.span(), "firmware") : null;
+    return in.accept("firmware") || in.accept("startup")
+        ? skipped(first.span(), "firmware")
+        : userMode();
   }
 
   /** Passes over a header and the braces after it. */

@@ -43,7 +43,7 @@ final class Syntax {
     var forms = new ArrayList<Form>();
     List<Words.Branch> branches = words.branches(phrase, place);
     for (Words.Branch branch : branches) {
-      List<Phrase> groups = words.grouped(branch.atoms(), place);
+      List<Phrase> groups = words.grouped(separated(branch.atoms(), place), place);
       FieldBits shown = bitsOf(groups.stream().flatMap(it -> Words.values(it).stream()).toList());
       Map<Boolean, List<Expr>> visible =
           branch.conditions().stream()
@@ -70,6 +70,28 @@ final class Syntax {
       }
     }
     return forms;
+  }
+
+  /** No parser could tell where a register's name ends if another operand touches it. */
+  private List<Phrase> separated(List<Phrase> atoms, Span place) {
+    var all = new ArrayList<Phrase>();
+    for (Phrase atom : atoms) {
+      if (!all.isEmpty()
+          && all.getLast() instanceof Phrase.RegisterName
+          && (atom instanceof Phrase.Digits || atom instanceof Phrase.RegisterName)) {
+        all.add(new Phrase.Literal(", "));
+        findings.add(
+            Diagnostic.at(
+                    IsaCode.UNSHOWN_OPERAND,
+                    place,
+                    "this prints nothing between two operands, so a comma is written there")
+                .withHelp("print \", \" between them"));
+      }
+      if (!atom.equals(new Phrase.Literal(""))) {
+        all.add(atom);
+      }
+    }
+    return all;
   }
 
   private FieldBits bitsOf(List<Expr> values) {

@@ -48,6 +48,7 @@ public final class Translator {
           "relative",
           "global offset",
           "preferred alias",
+          "overwrite source",
           "alignment",
           "commentString",
           "comment string",

@@ -145,16 +145,13 @@ record Arithmetic(Casts casts) {
     if (operator.equals("*#")) {
       return product(a, signed, b, signed, span);
     }
-    if ((operator.equals("/") || operator.equals("%")) && type.width() > 64) {
-      throw Findings.unsupported(span, "division at over 64 bits", "divide narrower values");
-    }
     Wide result =
         switch (operator) {
           case "+" -> a.add(b);
           case "-" -> a.subtract(b);
           case "*" -> a.multiply(b);
-          case "/" -> a.apply(signed ? BinaryOp.DIV_SIGNED : BinaryOp.DIV_UNSIGNED, b);
-          case "%" -> a.apply(signed ? BinaryOp.REM_SIGNED : BinaryOp.REM_UNSIGNED, b);
+          case "/" -> Division.of(a, b, signed).quotient();
+          case "%" -> Division.of(a, b, signed).remainder();
           case "&" -> a.and(b);
           case "|" -> a.or(b);
           case "^" -> a.xor(b);
@@ -191,7 +188,8 @@ record Arithmetic(Casts casts) {
     if (width > 1 && Integer.bitCount(width) == 1) {
       return amount.slice(0, Integer.numberOfTrailingZeros(width));
     }
-    return sized("%", amount, amount.like(width), DataType.bits(amount.width()), span).bits();
+    Wide rest = Division.of(amount, amount.like(width), false).remainder();
+    return rest.slice(0, Math.min(rest.width(), Integer.SIZE));
   }
 
   private Val constant(String operator, BigInteger a, BigInteger b, Span span) {

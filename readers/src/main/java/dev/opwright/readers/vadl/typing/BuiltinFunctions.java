@@ -6,6 +6,7 @@ import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.UnaryOp;
 import dev.opwright.readers.vadl.typing.DataType.Kind;
 import dev.opwright.readers.vadl.typing.Val.Vec;
+import java.math.BigInteger;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,6 +43,7 @@ final class BuiltinFunctions {
 
   static {
     operations("add + sub - mul * and & or | xor ^ equ = neq != lsl << rol <<> ror <>>", null);
+    operations("div / mod %", null);
     operations("sumull *#", Kind.NUMBER);
     operations("ssatadd +| ssatsub -| smull *# sdiv / smod % asr >>", Kind.SIGNED);
     operations("usatadd +| usatsub -| umull *# udiv / umod % lsr >>", Kind.UNSIGNED);
@@ -96,10 +98,7 @@ final class BuiltinFunctions {
       return operate(operation, arguments, span);
     }
     if (name.equals("rrx")) {
-      checkCount(2, arguments.size(), span);
-      Vec of = casts.vector(arguments.getFirst(), span);
-      Wide joined = casts.condition(arguments.getLast(), span).above(of.bits());
-      return new Vec(joined.slice(1, of.type().width()), of.type());
+      return rotatedThroughCarry(arguments, span);
     }
     if (!OF_ONE.contains(name) && !RADICES.containsKey(name) && !name.equals("register")) {
       return null;
@@ -114,6 +113,17 @@ final class BuiltinFunctions {
               ? count(name, casts.vector(of, span).bits())
               : new Val.Text(printed(name, casts.vector(of, span), span));
     };
+  }
+
+  /** By one bit, unless an amount stands between the value and the carry. */
+  private Vec rotatedThroughCarry(List<Val> arguments, Span span) {
+    checkCount(arguments.size() > 2 ? 3 : 2, arguments.size(), span);
+    Vec of = casts.vector(arguments.getFirst(), span);
+    Wide joined = casts.condition(arguments.getLast(), span).above(of.bits());
+    Val by = arguments.size() == 3 ? arguments.get(1) : Val.Whole.of(BigInteger.ONE);
+    Val rotated =
+        arithmetic.binary("<>>", new Vec(joined, DataType.bits(joined.width())), by, span);
+    return new Vec(casts.vector(rotated, span).bits().slice(0, of.type().width()), of.type());
   }
 
   static void checkCount(int wanted, int given, Span span) {

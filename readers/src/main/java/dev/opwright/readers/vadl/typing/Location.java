@@ -95,6 +95,20 @@ public record Location(int width, Reader reader, Writer writer, Store.@Nullable 
         part == null ? null : part.slice(from, bits));
   }
 
+  /** The same bits, but a write to them is extended to fill {@code source}. */
+  Location overwriting(Location source, boolean signed) {
+    return new Location(
+        width,
+        reader,
+        (trace, span, low, value) -> {
+          int top = low + value.width();
+          Wide all = low > 0 ? value.above(reader.read(trace, 0, low)) : value;
+          all = top < width ? reader.read(trace, top, width - top).above(all) : all;
+          source.writer.write(trace, span, 0, all.resize(source.width, signed));
+        },
+        null);
+  }
+
   /** The piece of some size that an index chooses, counted from the lowest. */
   Location piece(Wide index, int bits) {
     if (index.value(false) instanceof BigInteger known) {

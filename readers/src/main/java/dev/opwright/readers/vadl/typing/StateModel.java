@@ -17,10 +17,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Builds registers, their aliases, memories and the counter out of stores. */
+/** Builds registers, memories and the counter out of stores. */
 public final class StateModel {
   private static final int MAX_FILE = 1 << 16;
   private static final int MAX_WIRED = 64;
@@ -96,9 +95,9 @@ public final class StateModel {
   }
 
   /** A file's elements and their type; a count of 0 stands for a single register. */
-  private record Shape(int count, DataType type) {}
+  record Shape(int count, DataType type) {}
 
-  private Shape shape(List<Ex.TypeName> indices, Ex.TypeName written, Frame frame) {
+  Shape shape(List<Ex.TypeName> indices, Ex.TypeName written, Frame frame) {
     DataType type = typer.sizedType(written, frame);
     int count = 0;
     for (Ex.TypeName index : indices.reversed()) {
@@ -120,7 +119,7 @@ public final class StateModel {
   }
 
   /** The values that {@code zero} and {@code const} annotations fix. */
-  private Map<Integer, BigInteger> wired(Symbol symbol, int count, DataType type) {
+  Map<Integer, BigInteger> wired(Symbol symbol, int count, DataType type) {
     var wired = new TreeMap<Integer, BigInteger>();
     Frame frame = Frame.of(symbol.home);
     for (Def.Annotation note : symbol.annotations) {
@@ -162,62 +161,6 @@ public final class StateModel {
           value);
     }
     return wired;
-  }
-
-  Val alias(Symbol symbol, Def.Alias declared) {
-    Frame frame = Frame.of(symbol.home);
-    Span span = declared.target().span();
-    Val target = typer.evaluator.evaluate(declared.target(), frame);
-    Shape shape =
-        declared.type() == null ? null : shape(declared.indices(), declared.type(), frame);
-    if (target instanceof Bank bank
-        && (shape == null
-            || (shape.count == bank.count() && shape.type.width() == bank.type().width()))) {
-      return file(
-          symbol,
-          shape != null ? shape : new Shape(bank.count(), bank.type()),
-          bank.at(),
-          bank.plain());
-    }
-    if (!((target instanceof Bank bank ? whole(bank, span) : target) instanceof Located place)) {
-      throw Casts.notA("a register", target, span);
-    }
-    shape = shape != null ? shape : new Shape(0, place.type());
-    int width = shape.type.width();
-    if ((long) Math.max(1, shape.count) * width != place.type().width()) {
-      throw Findings.at(
-          span,
-          IsaCode.WIDTH,
-          "this has " + place.type().width() + " bits, and its alias has not",
-          "make them agree");
-    }
-    if (shape.count > 0) {
-      return file(symbol, shape, index -> place.location().piece(index, width), null);
-    }
-    BigInteger fixed = wired(symbol, 0, shape.type).get(0);
-    Location location =
-        fixed == null ? place.location() : Location.fixed(Wide.constant(typer.graph, width, fixed));
-    return new Located(location, shape.type, place.element());
-  }
-
-  private Bank file(
-      Symbol symbol, Shape shape, Function<Wide, Location> at, @Nullable Store plain) {
-    Map<Integer, BigInteger> wired = wired(symbol, shape.count, shape.type);
-    return new Bank(
-        symbol.name(),
-        shape.count,
-        shape.type,
-        index -> {
-          Location location = typer.budget.nested(symbol.span(), () -> at.apply(index));
-          for (var fixed : wired.entrySet()) {
-            Wide value = Wide.constant(typer.graph, shape.type.width(), fixed.getValue());
-            location =
-                Location.either(
-                    index.equal(index.like(fixed.getKey())), Location.fixed(value), location);
-          }
-          return location;
-        },
-        wired.isEmpty() ? plain : null);
   }
 
   static int indexBits(Bank bank) {

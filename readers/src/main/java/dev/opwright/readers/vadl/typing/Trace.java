@@ -55,6 +55,7 @@ public final class Trace {
     for (Effect earlier : effects) {
       if (earlier instanceof Effect.Write other
           && target.store().kind() != Store.Kind.HIDDEN_REGISTER
+          && !(other.target().equals(target) && other.value().equals(value))
           && other.target().overlaps(target)) {
         throw Findings.twice(
             span,

@@ -92,7 +92,7 @@ public final class Typer {
       case Def.Enumeration it -> enumeration(symbol, it, frame);
       case Def.Format it -> new Val.OfType(new FormatLayout(this, it, frame).type());
       case Def.Register it -> state.register(symbol, it);
-      case Def.Alias it -> state.alias(symbol, it);
+      case Def.Alias it -> new RegisterAliases(this).define(symbol, it);
       case Def.Counter it -> state.counter(symbol, it);
       case Def.Memory it -> state.memory(symbol, it);
       case Def.Formula _, Def.Handler _, Def.Instruction _, Def.Pseudo _, Def.Part _ ->
