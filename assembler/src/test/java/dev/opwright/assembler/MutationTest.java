@@ -118,7 +118,7 @@ class MutationTest {
   }
 
   private static String option(String source, String key, String otherwise) {
-    return Pattern.compile(key + "=(\\w+)")
+    return Pattern.compile(key + "=([\\w.]+)")
         .matcher(source)
         .results()
         .map(it -> it.group(1))

@@ -9,6 +9,7 @@ import dev.opwright.assembler.program.Values;
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.isa.encode.Encoding;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -113,17 +114,22 @@ public final class Decide {
   }
 
   private long cellsOf(Tail.Growing tail, Fragment fragment, boolean toLongest) {
+    byte[] before = tail.bytes;
+    tail.bytes = null;
+    if (tail.cells == tail.most) {
+      return tail.cells;
+    }
     int cellBytes = fragment.section.cellBytes;
     program.evaluator.begin();
     long[] values = tail.instruction.values(program.evaluator);
     int atLeast = toLongest ? Integer.MAX_VALUE : (int) tail.cells * cellBytes;
     warnings.clear();
-    tail.bytes = null;
     if (program.evaluator.hasValue()
         && program.encodings.encode(
                 tail.instruction, values, fragment.addressAt(fragment.to), atLeast, warnings)
             instanceof Encoding.Bytes(byte[] bytes)) {
-      tail.bytes = warnings.isEmpty() ? bytes : null;
+      // Keeping the old array spares the collector, since most rounds change nothing.
+      tail.bytes = !warnings.isEmpty() ? null : Arrays.equals(before, bytes) ? before : bytes;
       return bytes.length / cellBytes;
     }
     return tail.cells;

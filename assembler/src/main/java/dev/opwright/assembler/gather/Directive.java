@@ -213,6 +213,15 @@ enum Directive {
     return compareTo(BYTE) >= 0 && compareTo(BINARY) <= 0;
   }
 
+  /** Whether an instruction without names surely gives the same bytes after it as before. */
+  boolean leavesLinesAsTheyAre() {
+    return switch (this) {
+      case ORG, ALIGN, BYTE_ALIGN, POWER_ALIGN, SECTION, NAMED_SECTION -> true;
+      case EQU, ASSIGN, VARIABLE, GLOBAL, TYPE, SIZE, LOCAL, IGNORED -> true;
+      default -> isData() || isConditional();
+    };
+  }
+
   /** Whether the label before it is the name that it defines. */
   boolean takesLabel() {
     return this == EQU || this == ASSIGN || this == VARIABLE || this == MACRO;

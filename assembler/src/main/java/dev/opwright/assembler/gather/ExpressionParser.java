@@ -48,6 +48,9 @@ final class ExpressionParser implements ExpressionScanner {
   /** What a modifier was last given, until someone takes it. */
   @Nullable Expression modified;
 
+  /** Set by each operand that is, or might have been, more than a literal. */
+  boolean lookedAround;
+
   ExpressionParser(Gather gather, Program program, Syntax syntax) {
     this.gather = gather;
     this.syntax = syntax;
@@ -74,9 +77,11 @@ final class ExpressionParser implements ExpressionScanner {
     if (Syntax.isDigit(first) && numerals.end(chars, at, limit) == limit) {
       return Objects.requireNonNull(number());
     } else if (Character.isLetter(first) && syntax.endOfWord(chars, at, limit) == limit) {
+      lookedAround = true;
       return terms.word(whole, whole.toString());
     }
     Expression expression = Objects.requireNonNull(choice());
+    lookedAround |= !(expression instanceof Literal);
     if (skipSpace(at) < limit) {
       Text rest = whole.after(at);
       throw rest.mistake(AsmCode.SYNTAX, "unexpected " + rest.quoted() + " after the expression");
@@ -313,6 +318,7 @@ final class ExpressionParser implements ExpressionScanner {
       return SCANNED;
     }
     int last = chars.charAt(at - 1) | 0x20;
+    lookedAround |= (last == 'b' || last == 'f') && (charAt(from + 1) | 0x20) != 'x';
     boolean isNumber = numerals.read(chars, from, at);
     Expression label =
         last == 'b' || last == 'f' ? terms.temporary(text.part(from, at), isNumber) : null;
@@ -339,6 +345,7 @@ final class ExpressionParser implements ExpressionScanner {
     }
     Text literal = text.part(from, end);
     if (literal.first() == '"' && syntax.is(Dialect.GNU) && end - from > 2) {
+      lookedAround = true;
       return terms.name(literal, gather.strings.plain(literal));
     }
     int[] codes = gather.strings.codes(literal);
@@ -352,6 +359,7 @@ final class ExpressionParser implements ExpressionScanner {
   }
 
   private @Nullable Expression word() {
+    lookedAround |= text != null;
     int from = at;
     int end = syntax.endOfWord(chars, from + 1, limit);
     while (charAt(end) == ':' && charAt(end + 1) == ':' && syntax.isWord(charAt(end + 2))) {

@@ -46,6 +46,7 @@ public final class Gather {
   final Sections sections;
   final Substitution substitution;
   final DefinedArrays arrays = new DefinedArrays(this);
+  final RepeatedLines repeated = new RepeatedLines();
   final Statements statements;
   final ExpressionParser parser;
   final Instructions instructions;
@@ -172,6 +173,9 @@ public final class Gather {
       }
       return;
     }
+    if (!program.tracing && !conditionals.isSkipping() && instructions.repeat(line)) {
+      return;
+    }
     Statement statement = statements.first(line);
     if ((substitution.hasDefines() || !arrays.isEmpty())
         && !conditionals.isSkipping()
@@ -179,11 +183,20 @@ public final class Gather {
       Text expanded = substitution.applyDefines(line);
       expanded = arrays.isEmpty() ? expanded : arrays.apply(expanded, statement);
       inputs.spendOn(expanded, line);
-      statement = expanded == line ? statement : statements.first(expanded);
-      line = expanded;
+      if (expanded != line) {
+        repeated.passOver();
+        statement = statements.first(expanded);
+        line = expanded;
+      }
     }
     input.rest = statement.next() < 0 ? null : line.part(statement.next(), line.end());
     Directive directive = statement.directive();
+    if (directive != null || statement.label() != null || input.rest != null) {
+      repeated.passOver();
+    }
+    if (directive != null && !directive.leavesLinesAsTheyAre()) {
+      repeated.forget();
+    }
     if (directive != null
         && directive.isConditional()
         && (conditionals.isSkipping() || structures.isOpen())) {

@@ -14,6 +14,7 @@ import dev.opwright.isa.behaviour.Behaviour;
 import dev.opwright.isa.behaviour.Stmt;
 import dev.opwright.isa.decode.Form;
 import dev.opwright.isa.encode.Encoding;
+import dev.opwright.isa.encode.Lengths;
 import dev.opwright.isa.encode.Match;
 import dev.opwright.isa.encode.Matcher;
 import dev.opwright.isa.encode.ShapeMatcher;
@@ -90,7 +91,10 @@ final class Instructions {
     if (match != null) {
       add(text, match, null);
       return;
-    } else if (gather.options.setByLine(text)) {
+    }
+    gather.repeated.passOver();
+    if (gather.options.setByLine(text)) {
+      gather.repeated.forget();
       return;
     }
     var habits = new Habits(gather);
@@ -119,44 +123,64 @@ final class Instructions {
     add(text, match, sample);
   }
 
+  /** Adds the bytes that a line gave before; false if it has to be read. */
+  boolean repeat(Text line) {
+    byte[] bytes = gather.repeated.find(line);
+    if (bytes == null || gather.sections.fragment().section != checked) {
+      return false;
+    }
+    gather.definitions.instructionFollows(null);
+    gather.sections.add(bytes, line, true);
+    return true;
+  }
+
   private void add(Text text, Match match, byte @Nullable [] sample) {
     Sections sections = gather.sections;
     Fragment fragment = sections.fragment();
     if (fragment.section != checked) {
       requireCode(fragment.section, text);
     }
+    gather.parser.lookedAround = false;
     var instruction = new Instruction(text, match, arguments(text, match), sample);
     gather.evaluator.begin();
     long[] values = instruction.values(gather.evaluator);
-    if (gather.evaluator.isFinal() && !fragment.relocatable) {
-      Encoding encoding =
-          fragment.settled
-              ? program.encodings.encode(
-                  instruction, values, fragment.addressAt(fragment.to), 0, warnings)
-              : sample == null && !instruction.needsOffsets()
-                  ? program.processor.encoder().encodeAnywhere(match, values)
-                  : null;
-      if (encoding instanceof Encoding.Bytes(byte[] bytes)) {
-        sections.add(bytes, text, true);
-        if (!warnings.isEmpty()) {
-          program.findings.addAll(warnings);
-          warnings.clear();
-        }
-        return;
-      }
-      warnings.clear();
+    if (gather.evaluator.isFinal()
+        && !fragment.relocatable
+        && encodeNow(instruction, values, fragment) instanceof byte[] bytes) {
+      sections.add(bytes, text, true);
+      return;
     }
-    if (match.hasFixedLength()) {
-      int position = sections.reserve(match.shortest(), text, true);
-      program.deferred.add(new Deferred.Code(fragment, position, match.shortest(), instruction));
+    Lengths lengths = program.encodings.lengths(instruction);
+    if (lengths.areEqual()) {
+      int position = sections.reserve(lengths.least(), text, true);
+      program.deferred.add(new Deferred.Code(fragment, position, lengths.least(), instruction));
       if (program.deferred.size() - revisited >= REVISIT_EVERY) {
         revisit();
       }
     } else {
-      var tail = new Tail.Growing(instruction);
-      tail.cells = match.shortest() / fragment.section.cellBytes;
-      sections.end(tail);
+      int cellBytes = fragment.section.cellBytes;
+      sections.end(
+          new Tail.Growing(instruction, lengths.least() / cellBytes, lengths.most() / cellBytes));
     }
+  }
+
+  /** Null if the instruction has to wait for its address, or for emit to report it. */
+  private byte @Nullable [] encodeNow(Instruction instruction, long[] values, Fragment fragment) {
+    boolean literal = !gather.parser.lookedAround;
+    byte[] bytes =
+        literal || !fragment.settled ? program.encodings.encodeAnywhere(instruction, values) : null;
+    if (bytes != null && literal) {
+      gather.repeated.remember(bytes);
+    } else if (bytes == null && fragment.settled) {
+      long address = fragment.addressAt(fragment.to);
+      if (program.encodings.encode(instruction, values, address, 0, warnings)
+          instanceof Encoding.Bytes found) {
+        bytes = found.bytes();
+        warnings.forEach(program.findings::add);
+      }
+      warnings.clear();
+    }
+    return bytes;
   }
 
   /** Most labels further down are near, so most lines that wait for one need not be kept long. */

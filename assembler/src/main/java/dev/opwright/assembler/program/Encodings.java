@@ -9,6 +9,7 @@ import dev.opwright.isa.behaviour.Type;
 import dev.opwright.isa.encode.Candidate;
 import dev.opwright.isa.encode.Encoder;
 import dev.opwright.isa.encode.Encoding;
+import dev.opwright.isa.encode.Lengths;
 import dev.opwright.isa.model.Description;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,6 +23,7 @@ public final class Encodings {
   private final Encoder encoder;
   private final Dialect dialect;
   private final boolean truncates;
+  private final boolean hasOffsets;
 
   /** The width at which a dialect's numbers are both unsigned and negative; 0 if there is none. */
   private final int wrapBits;
@@ -35,6 +37,7 @@ public final class Encodings {
     boolean narrowGnu =
         dialect == Dialect.GNU && processor.description().code().addressBits() == 32;
     this.wrapBits = dialect == Dialect.PASMO ? 16 : narrowGnu ? 32 : 0;
+    this.hasOffsets = Offsets.areIn(processor.description());
     this.truncates =
         processor.description().section("assembly").text("overflow", "").equals("warn");
   }
@@ -47,7 +50,7 @@ public final class Encodings {
       int atLeast,
       List<Diagnostic> warnings) {
     byte[] sample = instruction.sample();
-    if (instruction.needsOffsets()) {
+    if (hasOffsets && Offsets.areNeeded(instruction)) {
       return new Offsets(instruction, address, processor.description().code().addressBits())
           .encode(
               values,
@@ -68,6 +71,20 @@ public final class Encodings {
     return result;
   }
 
+  /** The bytes, if they are the same at every address and need no finding; otherwise null. */
+  public byte @Nullable [] encodeAnywhere(Instruction instruction, long[] values) {
+    return instruction.sample() == null
+            && !(hasOffsets && Offsets.areNeeded(instruction))
+            && encoder.encodeAnywhere(instruction.match(), values)
+                instanceof Encoding.Bytes(byte[] bytes)
+        ? bytes
+        : null;
+  }
+
+  public Lengths lengths(Instruction instruction) {
+    return encoder.lengths(instruction.match());
+  }
+
   /** Changes a value that does not fit to one that might; false if there is none. */
   private boolean narrow(
       Instruction instruction, long[] values, int at, List<Diagnostic> warnings) {
@@ -77,7 +94,7 @@ public final class Encodings {
       return true;
     }
     if (truncates
-        && instruction.match().candidates().getLast().targets().get(at)
+        && instruction.match().candidates().getLast().target(at)
             instanceof Candidate.Target.Slot(_, var number)
         && number.shown() instanceof Expr.Field
         && !number.type().holds(value)) {

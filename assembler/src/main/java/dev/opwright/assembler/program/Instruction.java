@@ -21,11 +21,6 @@ public record Instruction(
     return values;
   }
 
-  /** Whether an address stands for an offset. Its values must have been worked out. */
-  public boolean needsOffsets() {
-    return Offsets.areNeeded(this);
-  }
-
   /** Where an argument stands; the whole statement for -1. */
   public Text placeOf(int argument) {
     Match.Argument bounds = argument < 0 ? null : match.arguments().get(argument);

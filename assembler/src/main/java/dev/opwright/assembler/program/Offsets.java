@@ -4,10 +4,13 @@ import dev.opwright.isa.behaviour.Type;
 import dev.opwright.isa.encode.Candidate;
 import dev.opwright.isa.encode.Encoding;
 import dev.opwright.isa.encode.Match;
+import dev.opwright.isa.model.Description;
+import dev.opwright.isa.model.Slot;
 import dev.opwright.isa.model.Written;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Lets an address stand for an operand that the description writes as a distance. */
@@ -20,6 +23,16 @@ final class Offsets {
     this.instruction = instruction;
     this.address = address;
     this.addressBits = addressBits;
+  }
+
+  static boolean areIn(Description description) {
+    return Stream.concat(
+            description.instructions().operands().stream(),
+            description.assembly().aliases().stream()
+                .flatMap(alias -> alias.slots().stream())
+                .map(Slot::operand))
+        .flatMap(operand -> operand.written().stream())
+        .anyMatch(way -> way instanceof Written.Number number && number.distance() != null);
   }
 
   /** Whether an instruction, whose values have been worked out, has such an address. */
@@ -37,7 +50,7 @@ final class Offsets {
 
   private static Written.@Nullable Number offset(
       Instruction instruction, Candidate candidate, int at) {
-    return candidate.targets().get(at) instanceof Candidate.Target.Slot slot
+    return candidate.target(at) instanceof Candidate.Target.Slot slot
             && slot.number().distance() != null
             && instruction.arguments()[at].addresses() == 1
         ? slot.number()

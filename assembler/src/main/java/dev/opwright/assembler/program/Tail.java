@@ -18,11 +18,16 @@ public abstract sealed class Tail {
   public static final class Growing extends Tail {
     public final Instruction instruction;
 
-    /** Its encoding at the latest addresses; null if that has a finding to give. */
+    /** Its encoding at the latest addresses; null if emit has to work that out. */
     public byte @Nullable [] bytes;
 
-    public Growing(Instruction instruction) {
+    /** A size that it cannot pass. */
+    public final int most;
+
+    public Growing(Instruction instruction, int least, int most) {
       super(instruction.place());
+      this.cells = least;
+      this.most = most;
       this.instruction = instruction;
     }
   }

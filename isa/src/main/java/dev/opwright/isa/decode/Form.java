@@ -28,6 +28,7 @@ public final class Form {
   private final byte[] pattern;
   private final BitField[] fields;
   private final Expr guard;
+  private final boolean unguarded;
   private final boolean verbatim;
   private final Supplier<@Nullable Meaning> meaning;
   private @Nullable Optional<Behaviour> behaviour;
@@ -64,6 +65,7 @@ public final class Form {
     this.cells = pattern.length / cellBytes;
     this.fields = fields.toArray(new BitField[0]);
     this.guard = variant.guard();
+    this.unguarded = guard instanceof Expr.Const known && known.value() != 0;
     this.meaning = meaning;
   }
 
@@ -115,7 +117,7 @@ public final class Form {
   }
 
   public boolean allows(long[] values) {
-    return Formulas.evaluate(guard, values, 0, 0) != 0;
+    return unguarded || Formulas.evaluate(guard, values, 0, 0) != 0;
   }
 
   /** Every operand's bits, from the instruction at {@code offset}. */

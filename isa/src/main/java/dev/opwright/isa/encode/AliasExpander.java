@@ -47,7 +47,7 @@ public final class AliasExpander {
     attempt.usedAddress |= plan.usesAddress();
     long[] inputs = Arrays.copyOf(candidate.named, alias.slots().size() + alias.labels().size());
     for (int at = 0; at < values.length; at++) {
-      if (candidate.targets().get(at) instanceof Target.Slot(int slot, var number)) {
+      if (candidate.target(at) instanceof Target.Slot(int slot, var number)) {
         long value = values[at];
         // Anything but a plain field is checked by the instruction that it is passed to.
         if (number.shown() instanceof Expr.Field && !number.type().holds(value)) {

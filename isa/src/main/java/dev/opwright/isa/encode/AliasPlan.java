@@ -74,6 +74,9 @@ final class AliasPlan {
 
   /** Fewer than the alias has if one of them cannot take the candidate's names. */
   Line[] lines(Matcher matcher, Candidate candidate, Set<String> optionsOff) {
+    if (candidate.lines instanceof Line[] own) {
+      return own;
+    }
     long slotsNamed = 0;
     for (int slot = 0; slot < candidate.named.length; slot++) {
       slotsNamed |= candidate.nameStart(slot) < 0 ? 0 : 1L << slot;
@@ -86,6 +89,7 @@ final class AliasPlan {
         known.put(key, lines);
       }
     }
+    candidate.lines = lines;
     return lines;
   }
 

@@ -38,11 +38,15 @@ public final class Candidate {
       int rank,
       int[] namedAt,
       List<NameRead> names,
-      List<Target> targets,
+      Target[] targets,
       @Nullable Inverse[] inverses) {}
 
   final Common common;
   final long[] named;
+
+  // For an alias, once they are known. All who share a candidate have the same options off.
+  AliasPlan.Line @Nullable [] lines;
+  @Nullable Lengths lengths;
 
   Candidate(Common common, long[] named) {
     this.common = common;
@@ -71,21 +75,25 @@ public final class Candidate {
   /** Whether this is a form that fits any values that another one does. */
   boolean takesAllThat(Candidate other) {
     Form form = common.form;
-    List<Target> targets = common.targets;
+    Target[] targets = common.targets;
     boolean same = form != null && Exprs.is(form.guard(), 1);
-    for (int at = 0; same && at < targets.size(); at++) {
+    for (int at = 0; same && at < targets.length; at++) {
       same =
-          targets.get(at) instanceof Target.Slot(_, var own)
-              && other.targets().get(at) instanceof Target.Slot(_, var theirs)
+          targets[at] instanceof Target.Slot(_, var own)
+              && other.target(at) instanceof Target.Slot(_, var theirs)
               && own == theirs
               && !Formulas.usesAddress(own.shown());
     }
     return same;
   }
 
-  /** What each argument of the match is for. */
-  public List<Target> targets() {
-    return common.targets;
+  public int argumentCount() {
+    return common.targets.length;
+  }
+
+  /** What an argument of the match is for. */
+  public Target target(int argument) {
+    return common.targets[argument];
   }
 
   /** Where the name that fills a slot starts in the text, or -1 if a number fills it. */

@@ -92,7 +92,7 @@ final class CandidateBuilder {
             template.index(),
             namedAt,
             names,
-            List.of(targets),
+            targets,
             new Inverse[targets.length]);
     return new Candidate(common, Arrays.copyOf(named, slots));
   }

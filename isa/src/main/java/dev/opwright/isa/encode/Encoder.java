@@ -41,6 +41,12 @@ public final class Encoder {
     return new Attempt().encode(match, values, address, atLeast);
   }
 
+  public Lengths lengths(Match match) {
+    return match.hasFixedLength()
+        ? new Lengths(match.shortest(), match.shortest())
+        : Lengths.of(match, matcher);
+  }
+
   /** The encoding if it is the same at every address; otherwise null. */
   public @Nullable Encoding encodeAnywhere(Match match, long[] values) {
     var attempt = new Attempt();
@@ -91,8 +97,9 @@ public final class Encoder {
       Bytes best = null;
       Bytes tooShort = null;
       Misfit misfit = null;
-      for (int index = 0; index < match.candidates().size(); index++) {
-        Candidate candidate = match.candidates().get(index);
+      List<Candidate> candidates = match.candidates();
+      for (int index = 0, count = candidates.size(); index < count; index++) {
+        Candidate candidate = candidates.get(index);
         if (best != null && candidate.shortest() >= best.bytes().length) {
           break;
         }
@@ -131,7 +138,7 @@ public final class Encoder {
       var site = new Site(address, address + form.cells());
       long filled = 0;
       for (int at = 0; at < values.length; at++) {
-        if (candidate.targets().get(at) instanceof Target.Slot(int slot, var number)) {
+        if (candidate.target(at) instanceof Target.Slot(int slot, var number)) {
           long value = values[at];
           Inverse inverse = inverseOf(form, candidate, at);
           usedAddress |= inverse.isRelative();
@@ -163,8 +170,7 @@ public final class Encoder {
 
   private static int firstDisagreement(Candidate candidate, long[] values) {
     for (int at = 0; at < values.length; at++) {
-      if (candidate.targets().get(at) instanceof Target.Exactly(long value)
-          && value != values[at]) {
+      if (candidate.target(at) instanceof Target.Exactly(long value) && value != values[at]) {
         return at;
       }
     }
@@ -179,7 +185,7 @@ public final class Encoder {
         () -> {
           var legal = new TreeSet<Long>();
           for (Candidate candidate : match.candidates()) {
-            if (candidate.targets().get(argument) instanceof Target.Exactly(long value)) {
+            if (candidate.target(argument) instanceof Target.Exactly(long value)) {
               legal.add(value);
             }
           }
@@ -194,7 +200,7 @@ public final class Encoder {
   private Inverse inverseOf(Form form, Candidate candidate, int argument) {
     Inverse inverse = candidate.common.inverses()[argument];
     if (inverse == null) {
-      var target = (Target.Slot) candidate.targets().get(argument);
+      var target = (Target.Slot) candidate.target(argument);
       inverse = inverses.ofText(form.operand(target.slot()), target.number());
       candidate.common.inverses()[argument] = inverse;
     }

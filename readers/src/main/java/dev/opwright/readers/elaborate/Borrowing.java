@@ -124,8 +124,8 @@ final class Borrowing {
     }
 
     private int argumentFor(int slot) {
-      for (int at = 0; at < candidate.targets().size(); at++) {
-        if (candidate.targets().get(at) instanceof Candidate.Target.Slot it && it.slot() == slot) {
+      for (int at = 0; at < candidate.argumentCount(); at++) {
+        if (candidate.target(at) instanceof Candidate.Target.Slot it && it.slot() == slot) {
           return at;
         }
       }
@@ -133,7 +133,7 @@ final class Borrowing {
     }
 
     private long encoded(Operand operand, int argument) {
-      Written.Number number = ((Candidate.Target.Slot) candidate.targets().get(argument)).number();
+      Written.Number number = ((Candidate.Target.Slot) candidate.target(argument)).number();
       long value = Literals.values(text, match, _ -> 0)[argument];
       Inverse inverse = Inverse.ofText(operand, number);
       return inverse
