@@ -6,8 +6,10 @@ import dev.opwright.diagnostics.FileCode;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Span;
 import dev.opwright.diagnostics.scan.Token.Kind;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /**
  * A parser's cursor. A failed expectation throws a {@link Refusal}, which {@link #recovering}
@@ -68,6 +70,50 @@ public final class Tokens {
       position++;
     }
     return found;
+  }
+
+  /** Whether these words or symbols are next, in this order. */
+  public boolean at(String... spellings) {
+    for (int ahead = 0; ahead < spellings.length; ahead++) {
+      if (!peek(ahead).is(spellings[ahead])) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Takes several words or symbols if all are next. */
+  public boolean accept(String... spellings) {
+    boolean found = at(spellings);
+    if (found) {
+      position += spellings.length;
+    }
+    return found;
+  }
+
+  /** One item or more, with a separator between each two. */
+  public <T> List<T> separated(String separator, Supplier<T> item) {
+    var items = new ArrayList<T>();
+    do {
+      items.add(item.get());
+    } while (accept(separator));
+    return items;
+  }
+
+  /** Takes a pair of brackets, and gives the tokens between them. */
+  public List<Token> enclosed(String open, String close) {
+    Token first = expect(open);
+    int start = position;
+    for (int level = 1; !atEnd(); ) {
+      Token token = next();
+      level += token.is(open) ? 1 : token.is(close) ? -1 : 0;
+      if (level == 0) {
+        return tokens.subList(start, position - 1);
+      }
+    }
+    throw new Refusal(
+        Diagnostic.at(FileCode.UNCLOSED, first.span(), "this `" + open + "` is never closed")
+            .withHelp("close it with " + close));
   }
 
   public Token expect(String spelling) {

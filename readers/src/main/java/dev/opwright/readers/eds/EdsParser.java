@@ -77,11 +77,7 @@ final class EdsParser {
   }
 
   private List<Name> names() {
-    var names = new ArrayList<Name>();
-    do {
-      names.add(name("a rule's name"));
-    } while (tokens.accept(","));
-    return names;
+    return tokens.separated(",", () -> name("a rule's name"));
   }
 
   private Name name(String what) {

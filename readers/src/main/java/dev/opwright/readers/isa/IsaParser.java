@@ -57,7 +57,7 @@ public final class IsaParser {
           Term.Text name = fileName();
           names.add(new Term.Name(name.span(), name.text()));
           if (tokens.accept("extends")) {
-            parents.addAll(terms.commaList(this::fileName));
+            parents.addAll(tokens.separated(",", this::fileName));
           }
         },
         Token::startsLine);
@@ -193,7 +193,7 @@ public final class IsaParser {
   }
 
   private void registers(Register.Kind kind, List<Declaration> out) {
-    List<Term.Name> names = terms.commaList(() -> terms.name("a register's name"));
+    List<Term.Name> names = tokens.separated(",", () -> terms.name("a register's name"));
     Term type = type();
     List<Statement> hardwired = tokens.at("{") ? statements.block().statements() : List.of();
     for (Term.Name name : names) {

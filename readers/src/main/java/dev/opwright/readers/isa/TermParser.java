@@ -1,14 +1,11 @@
 package dev.opwright.readers.isa;
 
-import dev.opwright.diagnostics.Diagnostic;
-import dev.opwright.diagnostics.FileCode;
-import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Span;
 import dev.opwright.diagnostics.scan.Token;
 import dev.opwright.diagnostics.scan.Token.Kind;
 import dev.opwright.diagnostics.scan.Tokens;
+import dev.opwright.readers.syntax.Numeral;
 import dev.opwright.readers.syntax.Term;
-import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -63,14 +60,6 @@ final class TermParser {
         throw tokens.expected("`,` or `" + close + "`");
       }
     }
-    return items;
-  }
-
-  <T> List<T> commaList(Supplier<T> item) {
-    var items = new ArrayList<T>();
-    do {
-      items.add(item.get());
-    } while (tokens.accept(","));
     return items;
   }
 
@@ -227,7 +216,7 @@ final class TermParser {
 
   /** The values before an arm's arrow, as a test of the subject. */
   Term armTest() {
-    List<Term> values = commaList(this::term);
+    List<Term> values = tokens.separated(",", this::term);
     tokens.expect("=>");
     return anyOf(values);
   }
@@ -243,17 +232,8 @@ final class TermParser {
 
   private static Term number(Token token) {
     String spelling = token.text().replace("_", "").toLowerCase(Locale.ROOT);
-    int radix = spelling.startsWith("0x") ? 16 : spelling.startsWith("0b") ? 2 : 10;
-    String digits = radix == 10 ? spelling : spelling.substring(2);
-    boolean valid = !digits.isEmpty() && digits.length() <= MAX_DIGITS;
-    for (int at = 0; valid && at < digits.length(); at++) {
-      valid = Character.digit(digits.charAt(at), radix) >= 0;
-    }
-    if (!valid) {
-      throw new Refusal(
-          Diagnostic.at(FileCode.SYNTAX, token.span(), token.describe() + " is not a number")
-              .withHelp("write numbers as 42, 0x2A or 0b101010"));
-    }
-    return new Term.Number(token.span(), new BigInteger(digits, radix), spelling);
+    Numeral numeral =
+        Numeral.of(token, spelling, MAX_DIGITS, "write numbers as 42, 0x2A or 0b101010");
+    return new Term.Number(token.span(), numeral.value(), spelling);
   }
 }

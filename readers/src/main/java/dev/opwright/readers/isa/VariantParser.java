@@ -49,9 +49,10 @@ record VariantParser(
       conditions.add(terms.term());
     }
     List<Term.Name> without =
-        tokens.accept("without") ? terms.commaList(() -> terms.name("an option")) : List.of();
+        tokens.accept("without") ? tokens.separated(",", () -> terms.name("an option")) : List.of();
     tokens.expect("=");
-    return new Declaration.Alias(spellings, conditions, without, terms.commaList(this::template));
+    return new Declaration.Alias(
+        spellings, conditions, without, tokens.separated(",", this::template));
   }
 
   Template template() {

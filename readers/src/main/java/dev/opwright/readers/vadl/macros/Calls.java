@@ -6,6 +6,7 @@ import dev.opwright.diagnostics.Source;
 import dev.opwright.diagnostics.Span;
 import dev.opwright.diagnostics.Suggestions;
 import dev.opwright.diagnostics.scan.Token;
+import dev.opwright.diagnostics.scan.Tokens;
 import dev.opwright.isa.IsaCode;
 import dev.opwright.readers.vadl.macros.Fragment.Bindings;
 import dev.opwright.readers.vadl.macros.SyntaxType.Core;
@@ -27,8 +28,8 @@ final class Calls {
     this.expander = expander;
   }
 
-  static boolean startsAt(Stretch in) {
-    Token first = in.peek(0);
+  static boolean startsAt(Tokens in) {
+    Token first = in.peek();
     return first.is("$")
         || (first.kind() == Token.Kind.WORD
             && (in.at("match", ":")
@@ -37,7 +38,7 @@ final class Calls {
   }
 
   /** Takes one of them, where {@link #startsAt} holds. */
-  Fragment take(Stretch in, Bindings bindings) {
+  Fragment take(Tokens in, Bindings bindings) {
     Token first = in.next();
     return expander.budget.nested(
         first.span(),
@@ -99,12 +100,12 @@ final class Calls {
     return new Token(Token.Kind.SYMBOL, text, beside.span(), false, true);
   }
 
-  private Fragment reference(Token dollar, Stretch in, Bindings bindings) {
-    Token name = in.word("the name of a model or a parameter");
+  private Fragment reference(Token dollar, Tokens in, Bindings bindings) {
+    Token name = in.expect(Token.Kind.WORD, "the name of a model or a parameter");
     Fragment found = bindings.arguments().get(name.text());
     found = found != null ? found : model(name, bindings);
     while (found instanceof Fragment.Tuple(var type, var fields) && in.accept(".")) {
-      Token field = in.word("a field of the record");
+      Token field = in.expect(Token.Kind.WORD, "a field of the record");
       int index = type.names().indexOf(field.text());
       if (index < 0 || index >= fields.size()) {
         throw mistake(
@@ -114,7 +115,7 @@ final class Calls {
       }
       found = fields.get(index);
     }
-    Span call = dollar.span().to(in.peek(-1).span());
+    Span call = dollar.span().to(in.previous().span());
     if (found instanceof Fragment.Model model && in.at("(")) {
       return call(model, in.enclosed("(", ")"), call, bindings);
     }
@@ -140,7 +141,7 @@ final class Calls {
   }
 
   private Fragment call(Fragment.Model model, List<Token> given, Span call, Bindings bindings) {
-    List<Fragment> values = fields(model.parameters(), Stretch.split(given, ";"), call, bindings);
+    List<Fragment> values = fields(model.parameters(), Stretches.split(given, ";"), call, bindings);
     var arguments = new HashMap<>(model.around().arguments());
     for (int at = 0; at < values.size(); at++) {
       arguments.put(model.parameters().names().get(at), values.get(at));
@@ -186,12 +187,12 @@ final class Calls {
       check(core, written, span);
       return new Fragment.Written(written, core);
     }
-    var in = new Stretch(tokens);
+    var in = Stretches.cursor(tokens);
     Fragment value = null;
     if (!tokens.isEmpty() && startsAt(in)) {
       value = take(in, bindings);
     } else if (in.at("(") && type instanceof SyntaxType.Tuple tuple) {
-      List<List<Token>> inner = Stretch.split(in.enclosed("(", ")"), ";");
+      List<List<Token>> inner = Stretches.split(in.enclosed("(", ")"), ";");
       // A record may leave out its last fields, as long as nothing uses them.
       int count = Math.min(inner.size(), tuple.types().size());
       var given = new SyntaxType.Tuple(tuple.names(), tuple.types().subList(0, count));
@@ -199,7 +200,7 @@ final class Calls {
           expander.budget.nested(
               span, () -> new Fragment.Tuple(tuple, fields(given, inner, span, bindings)));
     } else if (tokens.size() == 1 && type instanceof SyntaxType.Signature) {
-      value = model(in.word("a model's name"), bindings);
+      value = model(in.expect(Token.Kind.WORD, "a model's name"), bindings);
     }
     if (in.atEnd() && value instanceof Fragment.Tuple given && given.type().fits(type)) {
       return renamed(given, type);
@@ -237,7 +238,7 @@ final class Calls {
   /** Tokens without macros. One that is all of them gives its tokens without added brackets. */
   private List<Token> expanded(List<Token> tokens, Bindings bindings) {
     var out = new ArrayList<Token>();
-    var in = new Stretch(tokens);
+    var in = Stretches.cursor(tokens);
     if (!tokens.isEmpty() && startsAt(in)) {
       Fragment first = take(in, bindings);
       if (in.atEnd()
@@ -247,7 +248,7 @@ final class Calls {
       }
       write(first, tokens.getFirst(), out);
     }
-    expander.expand(in.rest(), bindings, out);
+    expander.expand(tokens.subList(in.position(), tokens.size()), bindings, out);
     return out;
   }
 
@@ -258,22 +259,22 @@ final class Calls {
     }
   }
 
-  private Fragment match(Token first, Stretch in, Bindings bindings) {
+  private Fragment match(Token first, Tokens in, Bindings bindings) {
     in.expect(":");
     SyntaxType type = expander.type(in, bindings);
     List<Token> body = in.enclosed("(", ")");
     expander.budget.spend(first.span(), body.size());
-    List<List<Token>> arms = Stretch.split(body, ";");
-    if (arms.isEmpty() || !new Stretch(arms.getLast()).at("_", "=>")) {
+    List<List<Token>> arms = Stretches.split(body, ";");
+    if (arms.isEmpty() || !Stretches.cursor(arms.getLast()).at("_", "=>")) {
       throw mistake(first.span(), "this `match` has no default", "end it with `; _ => ...`");
     }
     for (List<Token> arm : arms.subList(0, arms.size() - 1)) {
-      int arrow = Stretch.indexOf(arm, 0, "=>", "=>");
+      int arrow = Stretches.indexOf(arm, 0, "=>", "=>");
       if (arrow < 1) {
         Span span = (arm.isEmpty() ? first : arm.getFirst()).span();
         throw mistake(span, "this case lacks its condition or its `=>`", "write $a = b => ...");
       }
-      for (List<Token> condition : Stretch.split(arm.subList(0, arrow), ",")) {
+      for (List<Token> condition : Stretches.split(arm.subList(0, arrow), ",")) {
         if (holds(condition, arm.getFirst(), bindings)) {
           return evaluate(arm.subList(arrow + 1, arm.size()), type, first.span(), bindings);
         }
@@ -284,7 +285,7 @@ final class Calls {
   }
 
   private boolean holds(List<Token> condition, Token place, Bindings bindings) {
-    int sign = Stretch.indexOf(condition, 1, "=", "!=");
+    int sign = Stretches.indexOf(condition, 1, "=", "!=");
     if (sign < 0) {
       throw mistake(place.span(), "this condition compares nothing", "use = or !=");
     }
@@ -307,9 +308,9 @@ final class Calls {
         .toList();
   }
 
-  private Fragment pasted(Token function, Stretch in, Bindings bindings) {
+  private Fragment pasted(Token function, Tokens in, Bindings bindings) {
     var text = new StringBuilder();
-    for (List<Token> part : Stretch.split(in.enclosed("(", ")"), ",")) {
+    for (List<Token> part : Stretches.split(in.enclosed("(", ")"), ",")) {
       List<Token> piece = expanded(part, bindings);
       if (piece.size() != 1 || piece.getFirst().kind() == Token.Kind.SYMBOL) {
         Span span = (part.isEmpty() ? function : part.getFirst()).span();
@@ -320,7 +321,7 @@ final class Calls {
       text.append(piece.getFirst().text());
     }
     boolean name = MAKE_NAME.contains(function.text());
-    Span span = function.span().to(in.peek(-1).span());
+    Span span = function.span().to(in.previous().span());
     if (name && (text.isEmpty() || Character.isDigit(text.charAt(0)))) {
       throw mistake(span, "`" + text + "` is no identifier", "start it with a letter");
     }

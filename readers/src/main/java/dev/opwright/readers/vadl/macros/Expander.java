@@ -6,6 +6,7 @@ import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Source;
 import dev.opwright.diagnostics.Suggestions;
 import dev.opwright.diagnostics.scan.Token;
+import dev.opwright.diagnostics.scan.Tokens;
 import dev.opwright.isa.IsaCode;
 import dev.opwright.readers.vadl.macros.Fragment.Bindings;
 import java.util.ArrayList;
@@ -66,7 +67,7 @@ public final class Expander {
   }
 
   void expand(List<Token> tokens, Bindings bindings, List<Token> out) {
-    var in = new Stretch(tokens);
+    var in = Stretches.cursor(tokens);
     while (!in.atEnd()) {
       try {
         step(in, bindings, out);
@@ -80,16 +81,13 @@ public final class Expander {
   }
 
   /** Takes at least one token, even if it fails. */
-  private void step(Stretch in, Bindings bindings, List<Token> out) {
-    Token token = in.peek(0);
+  private void step(Tokens in, Bindings bindings, List<Token> out) {
+    Token token = in.peek();
     if (Calls.startsAt(in)) {
       calls.write(calls.take(in, bindings), token, out);
     } else if (token.kind() != Token.Kind.WORD) {
       out.add(in.next());
-    } else if (in.at("model", "-", "type")) {
-      in.next();
-      in.next();
-      in.next();
+    } else if (in.accept("model", "-", "type")) {
       Token name = name(in, bindings);
       in.expect("=");
       current.types.put(name.text(), type(in, bindings));
@@ -113,7 +111,7 @@ public final class Expander {
     }
   }
 
-  private static boolean isWordBefore(Stretch in, String one, String other) {
+  private static boolean isWordBefore(Tokens in, String one, String other) {
     return in.peek(1).kind() == Token.Kind.WORD && (in.peek(2).is(one) || in.peek(2).is(other));
   }
 
@@ -131,7 +129,7 @@ public final class Expander {
   }
 
   /** A section has its own models, and sees those of the instruction sets that it names. */
-  private void section(Stretch in, Bindings bindings, List<Token> out) {
+  private void section(Tokens in, Bindings bindings, List<Token> out) {
     var header = new ArrayList<>(List.of(in.next()));
     var wanted = new TreeMap<String, Token>();
     while (!in.atEnd() && !in.at("{")) {
@@ -157,7 +155,7 @@ public final class Expander {
       file.sets.put(header.get(3).text(), own);
     }
     out.addAll(header);
-    Token open = in.peek(0);
+    Token open = in.peek();
     List<Token> body = in.enclosed("{", "}");
     out.add(open);
     current = own;
@@ -166,7 +164,7 @@ public final class Expander {
     } finally {
       current = file;
     }
-    out.add(in.peek(-1));
+    out.add(in.previous());
   }
 
   private void checkInForce(Models scope, String name, Token value) {
@@ -181,7 +179,7 @@ public final class Expander {
     }
   }
 
-  private void model(Stretch in, Bindings bindings) {
+  private void model(Tokens in, Bindings bindings) {
     Token name = name(in, bindings);
     SyntaxType.Tuple parameters =
         in.at("(") ? parameters(in, bindings) : new SyntaxType.Tuple(List.of(), List.of());
@@ -203,18 +201,18 @@ public final class Expander {
     }
   }
 
-  private Token name(Stretch in, Bindings bindings) {
+  private Token name(Tokens in, Bindings bindings) {
     if (!Calls.startsAt(in)) {
-      return in.word("a name");
+      return in.expect(Token.Kind.WORD, "a name");
     }
-    Token first = in.peek(0);
+    Token first = in.peek();
     var name = new ArrayList<Token>();
     calls.write(calls.take(in, bindings), first, name);
     Calls.check(SyntaxType.Core.ID, name, first.span());
     return name.getFirst();
   }
 
-  private SyntaxType.Tuple parameters(Stretch in, Bindings bindings) {
+  private SyntaxType.Tuple parameters(Tokens in, Bindings bindings) {
     var names = new ArrayList<String>();
     var types = new ArrayList<SyntaxType>();
     Token open = in.expect("(");
@@ -222,19 +220,19 @@ public final class Expander {
       if (!names.isEmpty()) {
         in.expect(",");
       }
-      names.add(in.word("a parameter's name").text());
+      names.add(in.expect(Token.Kind.WORD, "a parameter's name").text());
       in.expect(":");
       types.add(type(in, bindings));
     }
     return small(new SyntaxType.Tuple(names, types), open);
   }
 
-  SyntaxType type(Stretch in, Bindings bindings) {
-    Token first = in.peek(0);
+  SyntaxType type(Tokens in, Bindings bindings) {
+    Token first = in.peek();
     if (in.accept("(")) {
       return budget.nested(first.span(), () -> small(signature(in, bindings), first));
     }
-    String name = in.word("a syntax type").text();
+    String name = in.expect(Token.Kind.WORD, "a syntax type").text();
     SyntaxType type = current.find(it -> it.types, name);
     type = type != null ? type : bindings.home().find(it -> it.types, name);
     var known = new ArrayList<String>();
@@ -252,7 +250,7 @@ public final class Expander {
     return type;
   }
 
-  private SyntaxType signature(Stretch in, Bindings bindings) {
+  private SyntaxType signature(Tokens in, Bindings bindings) {
     var parameters = new ArrayList<SyntaxType>();
     while (!in.accept(")")) {
       if (!parameters.isEmpty()) {

@@ -2,6 +2,7 @@ package dev.opwright.readers.vadl.macros;
 
 import dev.opwright.diagnostics.Span;
 import dev.opwright.diagnostics.scan.Token;
+import dev.opwright.diagnostics.scan.Tokens;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -17,8 +18,8 @@ import java.util.TreeMap;
 public record Import(
     Span span, String file, List<List<Token>> paths, Map<String, Token> overrides) {
   /** Reads from after the word {@code import}. */
-  static Import parse(Stretch in) {
-    if (in.peek(0).kind() != Token.Kind.WORD && in.peek(0).kind() != Token.Kind.STRING) {
+  static Import parse(Tokens in) {
+    if (in.peek().kind() != Token.Kind.WORD && in.peek().kind() != Token.Kind.STRING) {
       throw in.expected("a file's name");
     }
     Token file = in.next();
@@ -29,13 +30,13 @@ public record Import(
         do {
           var path = new ArrayList<>(prefix);
           do {
-            path.add(in.word("a name to import"));
+            path.add(in.expect(Token.Kind.WORD, "a name to import"));
           } while (in.accept("::"));
           paths.add(path);
         } while (in.accept(","));
         in.expect("}");
       } else {
-        prefix.add(in.word("a name to import"));
+        prefix.add(in.expect(Token.Kind.WORD, "a name to import"));
       }
     }
     if (paths.isEmpty() && !prefix.isEmpty()) {
@@ -45,16 +46,14 @@ public record Import(
   }
 
   /** Reads {@code with ("Model=Identifier", ...)}, if that is next. */
-  static Map<String, Token> overrides(Stretch in) {
+  static Map<String, Token> overrides(Tokens in) {
     var overrides = new TreeMap<String, Token>();
-    if (!in.at("with", "(")) {
+    if (!in.accept("with", "(")) {
       return overrides;
     }
-    in.next();
-    in.next();
     do {
-      String[] sides = in.peek(0).text().split("=", -1);
-      if (in.peek(0).kind() != Token.Kind.STRING
+      String[] sides = in.peek().text().split("=", -1);
+      if (in.peek().kind() != Token.Kind.STRING
           || sides.length != 2
           || !sides[1].strip().matches("\\w+")) {
         throw in.expected("a string such as \"Model=Identifier\"");

@@ -39,13 +39,13 @@ record DefParser(Tokens in, ExParser terms) {
   }
 
   private @Nullable Def state() {
-    if (accept("program", "counter") || accept("group", "counter")) {
+    if (in.accept("program", "counter") || in.accept("group", "counter")) {
       return new Def.Counter(terms.identifier(), type(), null);
     }
-    if (accept("alias", "program", "counter")) {
+    if (in.accept("alias", "program", "counter")) {
       return new Def.Counter(terms.identifier(), optionalType(), value());
     }
-    boolean alias = accept("alias", "register");
+    boolean alias = in.accept("alias", "register");
     if (alias || in.accept("register")) {
       if (in.peek(1).kind() == Token.Kind.WORD) {
         in.accept("file");
@@ -76,7 +76,7 @@ record DefParser(Tokens in, ExParser terms) {
     if (in.accept("instruction")) {
       return new Def.Instruction(terms.identifier(), type(), body(false));
     }
-    if (accept("pseudo", "instruction")) {
+    if (in.accept("pseudo", "instruction")) {
       return new Def.Pseudo(terms.identifier(), parameters(), body(true));
     }
     if (in.accept("exception")) {
@@ -87,18 +87,7 @@ record DefParser(Tokens in, ExParser terms) {
       in.expect("=");
       return new Def.Encoding(name, terms.bindings());
     }
-    return in.accept("assembly") ? new Def.Assembly(terms.commas(terms::name), value()) : null;
-  }
-
-  /** Takes several words if all are next. */
-  boolean accept(String... words) {
-    for (int ahead = 0; ahead < words.length; ahead++) {
-      if (!in.peek(ahead).is(words[ahead])) {
-        return false;
-      }
-    }
-    in.rewind(in.position() + words.length);
-    return true;
+    return in.accept("assembly") ? new Def.Assembly(in.separated(",", terms::name), value()) : null;
   }
 
   Stat body(boolean pseudo) {
@@ -125,7 +114,7 @@ record DefParser(Tokens in, ExParser terms) {
       return List.of();
     }
     List<Def.Parameter> parameters =
-        terms.commas(() -> new Def.Parameter(terms.identifier(), type()));
+        in.separated(",", () -> new Def.Parameter(terms.identifier(), type()));
     in.expect(")");
     return parameters;
   }
@@ -136,7 +125,7 @@ record DefParser(Tokens in, ExParser terms) {
     in.expect("=");
     in.expect("{");
     List<Def.Entry> entries =
-        terms.commas(() -> new Def.Entry(terms.identifier(), in.at("=") ? value() : null));
+        in.separated(",", () -> new Def.Entry(terms.identifier(), in.at("=") ? value() : null));
     in.expect("}");
     return new Def.Enumeration(name, type, entries);
   }
@@ -158,7 +147,7 @@ record DefParser(Tokens in, ExParser terms) {
         List<Binding> into = in.accept("encode") ? format.encoders() : format.predicates();
         in.accept("predicate");
         in.expect("{");
-        into.addAll(terms.commas(this::arrow));
+        into.addAll(in.separated(",", this::arrow));
         in.expect("}");
       }
     } while (in.accept(","));
@@ -181,7 +170,7 @@ record DefParser(Tokens in, ExParser terms) {
     } else if (in.accept(":-")) {
       format.predicates().add(new Binding(name, terms.expression()));
     } else if (in.accept("[")) {
-      List<Ex> positions = terms.commas(terms::rangeOrExpression);
+      List<Ex> positions = in.separated(",", terms::rangeOrExpression);
       in.expect("]");
       boolean clause = in.peek(2).is("{");
       format.fields().add(new Def.Field(name, clause ? null : optionalType(), positions));

@@ -7,11 +7,12 @@ import dev.opwright.diagnostics.Span;
 import dev.opwright.diagnostics.scan.Token;
 import dev.opwright.diagnostics.scan.Token.Kind;
 import dev.opwright.diagnostics.scan.Tokens;
+import dev.opwright.readers.syntax.Numeral;
 import dev.opwright.readers.vadl.macros.Operator;
-import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.function.Supplier;
 
 /** Parses expressions and types. */
@@ -93,7 +94,7 @@ final class ExParser {
       int end = value instanceof Ex.Name ? endOfSize() : 0;
       Ex cells = end > 0 && in.peek(end + 1).is("(") ? size() : null;
       if (in.accept("(")) {
-        List<Ex> arguments = in.at(")") ? List.of() : commas(this::rangeOrExpression);
+        List<Ex> arguments = in.at(")") ? List.of() : in.separated(",", this::rangeOrExpression);
         in.expect(")");
         value = new Ex.Apply(in.since(first), value, cells, arguments);
       } else if (in.accept(".")) {
@@ -178,7 +179,7 @@ final class ExParser {
       return quoted();
     }
     if (in.accept("(")) {
-      List<Ex> items = commas(this::expression);
+      List<Ex> items = in.separated(",", this::expression);
       in.expect(")");
       return items.size() == 1 ? items.getFirst() : new Ex.Tuple(in.since(first), items);
     }
@@ -191,7 +192,7 @@ final class ExParser {
       return new Ex.If(in.since(first), condition, then, otherwise);
     }
     if (in.accept("let")) {
-      List<Ex.Name> names = commas(this::identifier);
+      List<Ex.Name> names = in.separated(",", this::identifier);
       return new Ex.Let(first.span(), names, bound(), expression());
     }
     if (in.accept("match")) {
@@ -215,7 +216,7 @@ final class ExParser {
   }
 
   private Ex forall(Token first) {
-    List<Ex.Index> indices = commas(this::index);
+    List<Ex.Index> indices = in.separated(",", this::index);
     if (in.accept("tensor")) {
       return new Ex.Forall(first.span(), indices, null, expression());
     }
@@ -245,11 +246,12 @@ final class ExParser {
     in.expect("with");
     in.expect("{");
     List<Ex.Arm<T>> arms =
-        commas(
+        in.separated(
+            ",",
             () -> {
               List<Ex> candidates;
               if (in.accept("{")) {
-                candidates = commas(this::expression);
+                candidates = in.separated(",", this::expression);
                 in.expect("}");
               } else {
                 candidates = in.accept("_") ? List.of() : List.of(expression());
@@ -259,14 +261,6 @@ final class ExParser {
             });
     in.expect("}");
     return arms;
-  }
-
-  <T> List<T> commas(Supplier<T> item) {
-    var items = new ArrayList<T>();
-    do {
-      items.add(item.get());
-    } while (in.accept(","));
-    return items;
   }
 
   /** Reads {@code { name = value, ... }}, where {@code none} stands for nothing. */
@@ -285,6 +279,15 @@ final class ExParser {
     }
     in.expect("}");
     return bindings;
+  }
+
+  /** The words that are next, with single spaces between them. */
+  String words() {
+    var words = new StringJoiner(" ");
+    while (in.at(Kind.WORD)) {
+      words.add(in.next().text());
+    }
+    return words.toString();
   }
 
   Ex.Name identifier() {
@@ -313,17 +316,8 @@ final class ExParser {
   }
 
   static Ex.Numeral numeral(Token token) {
-    String text = token.text().replace("'", "");
-    int bitsEach = text.startsWith("0x") ? 4 : text.startsWith("0b") ? 1 : 0;
-    String digits = bitsEach == 0 ? text : text.substring(2);
-    int radix = bitsEach == 0 ? 10 : 1 << bitsEach;
-    if (digits.isEmpty()
-        || digits.length() > MAX_DIGITS
-        || digits.chars().anyMatch(digit -> Character.digit(digit, radix) < 0)) {
-      throw new Refusal(
-          Diagnostic.at(FileCode.SYNTAX, token.span(), token.describe() + " is not a number")
-              .withHelp("write 19, 0x13 or 0b1'0011, with at most " + MAX_DIGITS + " digits"));
-    }
-    return new Ex.Numeral(token.span(), new BigInteger(digits, radix), digits.length() * bitsEach);
+    String help = "write 19, 0x13 or 0b1'0011, with at most " + MAX_DIGITS + " digits";
+    Numeral numeral = Numeral.of(token, token.text().replace("'", ""), MAX_DIGITS, help);
+    return new Ex.Numeral(token.span(), numeral.value(), numeral.digitBits());
   }
 }

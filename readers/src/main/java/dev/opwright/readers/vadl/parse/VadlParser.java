@@ -2,22 +2,16 @@ package dev.opwright.readers.vadl.parse;
 
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Diagnostics;
-import dev.opwright.diagnostics.FileCode;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Span;
-import dev.opwright.diagnostics.Suggestions;
 import dev.opwright.diagnostics.scan.Token;
 import dev.opwright.diagnostics.scan.Token.Kind;
 import dev.opwright.diagnostics.scan.Tokens;
 import dev.opwright.isa.IsaCode;
 import dev.opwright.readers.vadl.parse.Def.PartKind;
-import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.StringJoiner;
-import java.util.TreeSet;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Parses a file's sections, and passes over what Opwright has no use for. */
@@ -40,18 +34,6 @@ public final class VadlParser {
           "big endian",
           "little endian");
 
-  private static final Set<String> ROLES =
-      Set.of(
-          "stack pointer",
-          "return address",
-          "global pointer",
-          "frame pointer",
-          "thread pointer",
-          "return value",
-          "function argument",
-          "caller saved",
-          "callee saved");
-
   /** After a mistake, parsing goes on at a line that starts with one of these. */
   private static final Set<String> STARTS =
       Set.of(
@@ -73,8 +55,6 @@ public final class VadlParser {
           "application",
           "processor",
           "micro");
-
-  private static final int MAX_NUMBERED = 1024;
 
   private final Tokens in;
   private final ExParser terms;
@@ -123,21 +103,13 @@ public final class VadlParser {
     int end = closing("[", "]");
     in.next();
     boolean equation = in.peek(1).is("(");
-    String name = equation ? "const" : words();
+    String name = equation ? "const" : terms.words();
     Ex value = VALUED.contains(name) && (equation || in.accept(":")) ? terms.expression() : null;
     if (value == null) {
       in.rewind(end);
     }
     in.expect("]");
     return new Def.Annotation(in.since(first), name, value);
-  }
-
-  private String words() {
-    var words = new StringJoiner(" ");
-    while (in.at(Kind.WORD)) {
-      words.add(in.next().text());
-    }
-    return words.toString();
   }
 
   private List<Def> definitions(@Nullable PartKind kind) {
@@ -161,19 +133,19 @@ public final class VadlParser {
 
   private @Nullable List<Def> section() {
     Token first = in.peek();
-    if (definitions.accept("instruction", "set", "architecture")) {
+    if (in.accept("instruction", "set", "architecture")) {
       return part(PartKind.INSTRUCTION_SET);
     }
-    if (definitions.accept("application", "binary", "interface")) {
+    if (in.accept("application", "binary", "interface")) {
       return part(PartKind.ABI);
     }
-    if (in.peek(2).kind() == Kind.WORD && definitions.accept("assembly", "description")) {
+    if (in.peek(2).kind() == Kind.WORD && in.accept("assembly", "description")) {
       return part(PartKind.ASSEMBLY);
     }
-    if (in.accept("processor") || definitions.accept("micro", "processor")) {
+    if (in.accept("processor") || in.accept("micro", "processor")) {
       return part(PartKind.PROCESSOR);
     }
-    if (definitions.accept("micro", "architecture")) {
+    if (in.accept("micro", "architecture")) {
       return skipped(in.since(first), "the microarchitecture");
     }
     return in.accept("process") ? skipped(first.span(), "processes") : userMode();
@@ -181,7 +153,7 @@ public final class VadlParser {
 
   private @Nullable List<Def> userMode() {
     Token first = in.peek();
-    return definitions.accept("user", "mode", "emulation")
+    return in.accept("user", "mode", "emulation")
         ? skipped(in.since(first), "user mode emulation")
         : null;
   }
@@ -193,7 +165,7 @@ public final class VadlParser {
         || in.accept("implements")
         || in.accept("for")
         || in.accept("with")) {
-      bases.addAll(terms.commas(terms::name));
+      bases.addAll(in.separated(",", terms::name));
     }
     in.expect("=");
     int end = closing("{", "}");
@@ -211,7 +183,7 @@ public final class VadlParser {
     if (in.accept("process")) {
       return skipped(first.span(), "processes");
     }
-    if (definitions.accept("float", "-", "type")) {
+    if (in.accept("float", "-", "type")) {
       throw new Refusal(
           Diagnostic.at(IsaCode.UNSUPPORTED, in.since(first), "floating point is not supported")
               .withHelp("describe these instructions with integer operations, or leave them out"));
@@ -226,62 +198,13 @@ public final class VadlParser {
 
   private @Nullable List<Def> inAbi() {
     Token first = in.peek();
-    if (definitions.accept("constant", "sequence")
-        || definitions.accept("register", "adjustment", "sequence")) {
-      return skipped(in.since(first), "the ABI's hints for a compiler");
+    if (in.accept("constant", "sequence") || in.accept("register", "adjustment", "sequence")) {
+      return skipped(in.since(first), AbiParser.HINTS);
     }
     if (!in.at(Kind.WORD) || (STARTS.contains(first.text()) && !in.peek(1).is("argument"))) {
       return null;
     }
-    String name = words();
-    Span span = in.since(first);
-    in.expect("=");
-    if (!ROLES.contains(name)) {
-      if (!name.startsWith("special ") && !name.matches(".* (type|width|align|instruction)")) {
-        findings.add(
-            Diagnostic.at(IsaCode.UNKNOWN_NAME, span, "an ABI has no `" + name + "`")
-                .withHelp(Suggestions.didYouMean(name, new TreeSet<>(ROLES), "remove it")));
-      }
-      if (!in.accept("unsigned")) {
-        in.accept("signed");
-      }
-      terms.expression();
-      return List.of(new Def.Skipped(span, "the ABI's hints for a compiler"));
-    }
-    var registers = new ArrayList<Ex>();
-    if (!in.accept("[")) {
-      registers.addAll(registers());
-    } else if (!in.accept("]")) {
-      terms.commas(this::registers).forEach(registers::addAll);
-      in.expect("]");
-    }
-    return List.of(new Def.Role(span, name, registers));
-  }
-
-  /** One register, or {@code a{0..7}}. */
-  private List<Ex> registers() {
-    if (!in.peek(1).is("{")) {
-      return List.of(terms.postfix());
-    }
-    Token stem = in.expect(Kind.WORD, "a register");
-    in.next();
-    int first = smallNumber();
-    in.expect("..");
-    int last = smallNumber();
-    in.expect("}");
-    return IntStream.rangeClosed(0, Math.abs(last - first))
-        .map(step -> first < last ? first + step : first - step)
-        .<Ex>mapToObj(number -> new Ex.Name(in.since(stem), List.of(stem.text() + number)))
-        .toList();
-  }
-
-  private int smallNumber() {
-    BigInteger value = in.at(Kind.NUMBER) ? ExParser.numeral(in.peek()).value() : null;
-    if (value == null || value.compareTo(BigInteger.valueOf(MAX_NUMBERED)) > 0) {
-      throw in.expected("a number up to " + MAX_NUMBERED);
-    }
-    in.next();
-    return value.intValue();
+    return List.of(new AbiParser(in, terms, findings).line());
   }
 
   private @Nullable List<Def> inAssembly() {
@@ -309,7 +232,7 @@ public final class VadlParser {
     if (in.accept("reset")) {
       return List.of(new Def.Reset(definitions.body(false)));
     }
-    if (definitions.accept("memory", "region")) {
+    if (in.accept("memory", "region")) {
       Span span = in.since(first);
       if (in.at("[")) {
         annotation();
@@ -323,7 +246,7 @@ public final class VadlParser {
       return List.of(new Def.Skipped(span, "memory regions"));
     }
     if (in.accept("start") || in.accept("stop")) {
-      if (definitions.accept("with", "@")) {
+      if (in.accept("with", "@")) {
         terms.name();
       }
       in.expect("=");
@@ -341,24 +264,15 @@ public final class VadlParser {
     while (!in.atEnd() && !in.at("{")) {
       in.next();
     }
-    in.rewind(closing("{", "}") + 1);
+    in.enclosed("{", "}");
     return List.of(new Def.Skipped(span, what, name));
   }
 
   /** The position of the bracket that closes the next one. If there is none, parsing ends. */
   private int closing(String open, String close) {
     int start = in.position();
-    Token first = in.expect(open);
-    for (int depth = 1; !in.atEnd(); in.next()) {
-      depth += in.at(open) ? 1 : in.at(close) ? -1 : 0;
-      if (depth == 0) {
-        int end = in.position();
-        in.rewind(start);
-        return end;
-      }
-    }
-    throw new Refusal(
-        Diagnostic.at(FileCode.UNCLOSED, first.span(), "this `" + open + "` is never closed")
-            .withHelp("close it with " + close));
+    int end = start + in.enclosed(open, close).size() + 1;
+    in.rewind(start);
+    return end;
   }
 }

@@ -1,0 +1,31 @@
+package dev.opwright.readers.syntax;
+
+import dev.opwright.diagnostics.Diagnostic;
+import dev.opwright.diagnostics.FileCode;
+import dev.opwright.diagnostics.Refusal;
+import dev.opwright.diagnostics.scan.Token;
+import java.math.BigInteger;
+
+/**
+ * A number in decimal, or after {@code 0x} or {@code 0b}.
+ *
+ * @param digitBits the bits that its binary or hexadecimal digits spell; 0 if it is decimal
+ */
+public record Numeral(BigInteger value, int digitBits) {
+  /** {@code spelling} is the token's text without its separators. */
+  public static Numeral of(Token token, String spelling, int maxDigits, String help) {
+    int bitsEach = spelling.startsWith("0x") ? 4 : spelling.startsWith("0b") ? 1 : 0;
+    String digits = bitsEach == 0 ? spelling : spelling.substring(2);
+    int radix = bitsEach == 0 ? 10 : 1 << bitsEach;
+    boolean valid = !digits.isEmpty() && digits.length() <= maxDigits;
+    for (int at = 0; valid && at < digits.length(); at++) {
+      valid = Character.digit(digits.charAt(at), radix) >= 0;
+    }
+    if (!valid) {
+      throw new Refusal(
+          Diagnostic.at(FileCode.SYNTAX, token.span(), token.describe() + " is not a number")
+              .withHelp(help));
+    }
+    return new Numeral(new BigInteger(digits, radix), digits.length() * bitsEach);
+  }
+}
