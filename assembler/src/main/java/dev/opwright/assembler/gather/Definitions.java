@@ -25,6 +25,7 @@ final class Definitions {
   private final Names names;
   private final Program program;
   private final Set<Name> declaredLocal = new HashSet<>();
+  private final Set<Name> declaredShort = new HashSet<>();
 
   /** Constants made with {@code =}, which turn into variables once they are counted on. */
   private final Set<Name> reassignable = new HashSet<>();
@@ -187,6 +188,9 @@ final class Definitions {
 
   /** {@code global}, {@code .weak} and {@code keep}. */
   void export(Statement statement, Directive directive) {
+    if (statement.says("exportzp") || statement.says("globalzp")) {
+      declareShort(statement);
+    }
     for (Text written : gather.operands(statement, 1, Integer.MAX_VALUE)) {
       int wordEnd = gather.syntax.endOfWord(written, written.start());
       if (written.at(wordEnd) == ':' && wordEnd + 1 == written.end()) {
@@ -201,6 +205,17 @@ final class Definitions {
         program.roots.add(new Program.Root(written, name, directive != Directive.KEEP));
       }
     }
+  }
+
+  /** Ca65's way to say that names further down will be in the first page. */
+  void declareShort(Statement statement) {
+    for (Text written : gather.operands(statement, 1, Integer.MAX_VALUE)) {
+      declaredShort.add(names.peek(gather.name(written)).resolved());
+    }
+  }
+
+  boolean isDeclaredShort(Name name) {
+    return declaredShort.contains(name);
   }
 
   void local(Statement statement) {

@@ -58,6 +58,7 @@ enum Directive {
   ASSIGN("="),
   VARIABLE("defl := .set"),
   GLOBAL("global export .globl .exportzp .globalzp"),
+  IMPORT_SHORT(".importzp"),
   WEAK(".weak"),
   KEEP("keep"),
   TYPE(".type"),
@@ -114,7 +115,7 @@ enum Directive {
   FEATURE(".feature"),
   IGNORED(
       "public device cpu processor aseg title subttl .file .ident .attribute .loc .extern .import"
-          + " .importzp .hidden .protected .internal .addrsig .addrsig_sym .list .nolist .listbytes"
+          + " .hidden .protected .internal .addrsig .addrsig_sym .list .nolist .listbytes"
           + " .pagelength .eject .debuginfo .setcpu .smart .autoimport .reloc .loc_mark_labels"
           + " .variant_cc slddopt sldopt"),
   /** These only write a further file, so the program is right without them. */

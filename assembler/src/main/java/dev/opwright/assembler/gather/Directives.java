@@ -73,6 +73,7 @@ final class Directives {
           gather.definitions.assign(statement, directive);
         }
       }
+      case IMPORT_SHORT -> gather.definitions.declareShort(statement);
       case GLOBAL, WEAK, KEEP -> gather.definitions.export(statement, directive);
       case TYPE -> gather.definitions.type(statement);
       case SIZE -> gather.definitions.size(statement);

@@ -250,6 +250,10 @@ final class ExpressionParser implements ExpressionScanner {
       case '%' -> marked(1, 2);
       case '&' -> ampersandIsHex ? afterAmpersand(second) : expected("a value");
       case ':' -> second == '+' || second == '-' ? unnamed(second) : expected("a value");
+      case '{' ->
+          text != null && syntax.is(Dialect.SJASMPLUS)
+              ? unsupported("reading memory with `{...}`")
+              : expected("a value");
       case '[' ->
           gather.tests.isProbing() ? contents(gather.tests.dataMemory()) : expected("a value");
       default -> {
@@ -257,6 +261,12 @@ final class ExpressionParser implements ExpressionScanner {
         yield operator == null ? expected("a value") : prefixed(operator, at + 1);
       }
     };
+  }
+
+  private Expression unsupported(String what) {
+    throw Objects.requireNonNull(text)
+        .part(at, limit)
+        .mistake(AsmCode.UNSUPPORTED, what + " is not supported");
   }
 
   private @Nullable Expression enclosed() {
@@ -274,6 +284,9 @@ final class ExpressionParser implements ExpressionScanner {
   }
 
   private Expression here() {
+    if (text != null && syntax.is(Dialect.SJASMPLUS) && chars.startsWith("$$", at)) {
+      return unsupported("asking for a memory page with `$$`");
+    }
     // Assemblers that write it as a star all let it advance through a list of data.
     boolean advances = charAt(at++) == '*';
     return text == null ? SCANNED : advances ? gather.sections.next() : gather.sections.here();

@@ -62,6 +62,7 @@ public final class Gather {
   final Structures structures;
   final Blocks blocks;
   final Tests tests;
+  private final Instances instances = new Instances(this);
   private final Directives directives;
 
   /** How many statements have failed, counted each time they are read. */
@@ -219,20 +220,24 @@ public final class Gather {
 
   private void run(Statement statement, @Nullable Directive directive) {
     boolean namesOrigin = directive == Directive.ORG && syntax.is(Dialect.PASMO);
+    Text word = statement.word();
+    Structures.Structure structure = directive == null ? structures.find(word) : null;
+    if (structure != null && statement.operands().first() == '=') {
+      instances.overlay(structure, statement);
+      return;
+    }
     Name label =
         directive != null && directive.takesLabel() || namesOrigin ? null : label(statement);
     if (statement.body().isEmpty()) {
       return;
     }
-    Text word = statement.word();
     Macros.Macro macro = macros.find(word);
-    Structures.Structure structure = directive == null ? structures.find(word) : null;
     if (macro != null) {
       macros.use(macro, statement);
     } else if (directive != null) {
       directives.run(statement, directive);
     } else if (structure != null) {
-      structures.instantiate(structure, statement);
+      instances.instantiate(structure, statement);
     } else if (Macros.isRepeatPrefix(word)) {
       macros.repeatStatement(statement);
     } else {

@@ -58,7 +58,7 @@ final class Initialisers {
                 : member.holding(gather.parser.parse(braces ? within(item) : item)));
       }
     }
-    if (!given.isEmpty()) {
+    if (!given.stream().allMatch(Text::isEmpty)) {
       throw given
           .element()
           .mistake(AsmCode.ARGUMENTS, "the structure has no member left for this value");
@@ -76,7 +76,7 @@ final class Initialisers {
 
   private static Text within(Text braces) {
     if (braces.end() - braces.start() < 2 || braces.at(braces.end() - 1) != '}') {
-      throw braces.mistake(AsmCode.SYNTAX, "expected `}` on this line");
+      throw braces.mistake(AsmCode.SYNTAX, "expected `}`");
     }
     return braces.trimmed(braces.start() + 1, braces.end() - 1);
   }

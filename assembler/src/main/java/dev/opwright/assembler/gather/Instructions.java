@@ -1,10 +1,12 @@
 package dev.opwright.assembler.gather;
 
 import dev.opwright.assembler.AsmCode;
+import dev.opwright.assembler.Dialect;
 import dev.opwright.assembler.program.Deferred;
 import dev.opwright.assembler.program.Expression;
 import dev.opwright.assembler.program.Fragment;
 import dev.opwright.assembler.program.Instruction;
+import dev.opwright.assembler.program.Name;
 import dev.opwright.assembler.program.Program;
 import dev.opwright.assembler.program.Section;
 import dev.opwright.assembler.program.Tail;
@@ -159,9 +161,23 @@ final class Instructions {
       }
     } else {
       int cellBytes = fragment.section.cellBytes;
+      int most = lengths.most() / cellBytes;
+      // What starts at its longest has no bound, so that decide still tries it.
       sections.end(
-          new Tail.Growing(instruction, lengths.least() / cellBytes, lengths.most() / cellBytes));
+          assumesLongest(instruction)
+              ? new Tail.Growing(instruction, most, Integer.MAX_VALUE)
+              : new Tail.Growing(instruction, lengths.least() / cellBytes, most));
     }
+  }
+
+  /** Ca65 reads a source once, so it takes a name further down for a full address. */
+  private boolean assumesLongest(Instruction instruction) {
+    return gather.syntax.is(Dialect.CA65)
+        && gather.evaluator.missing() instanceof Name unknown
+        && !gather.definitions.isDeclaredShort(unknown)
+        && instruction.match().candidates().stream().allMatch(it -> it.form() != null)
+        && !(instruction.arguments()[0] instanceof Expression.Prefix(var operator, _)
+            && operator.takesByte());
   }
 
   /** Null if the instruction has to wait for its address, or for emit to report it. */

@@ -18,6 +18,10 @@ record Member(String name, long count, int width, Expression initial, int parts,
     return new Member(name, 0, 0, Expression.ZERO, parts, isText);
   }
 
+  long cells() {
+    return count * Math.max(1, width);
+  }
+
   Member named(String other) {
     return new Member(other, count, width, initial, parts, isText);
   }

@@ -88,6 +88,11 @@ final class Options {
       pushed.push(off);
     } else if (name.equals("pop")) {
       off = Objects.requireNonNullElse(pushed.poll(), off);
+    } else if (operands.toString().contains("--reversepop")) {
+      throw operands.mistake(
+          AsmCode.UNSUPPORTED,
+          "`--reversepop` is not supported",
+          "list the operands in the order in which they are taken");
     } else if (name.equals("maxcodesize")) {
       program.maxSize = OptionalLong.of(gather.decide(value, statement));
     } else if (switches.stream().anyMatch(it -> it.name().equals(name))) {

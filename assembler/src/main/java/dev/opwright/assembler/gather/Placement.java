@@ -25,6 +25,7 @@ final class Placement {
   private final Deque<String> pushed = new ArrayDeque<>();
   private String previous = Sections.FIRST;
   private @Nullable Text phase;
+  private @Nullable Fragment beforePhase;
   private @Nullable Text relocation;
 
   Placement(Gather gather, Sections sections) {
@@ -39,13 +40,26 @@ final class Placement {
           case CA65 -> Move.Kind.PHASE;
           case OPWRIGHT, PASMO, SJASMPLUS -> phase != null ? Move.Kind.PHASE : Move.Kind.ORIGIN;
         };
+    refuseBank(address);
     move(
         place,
         sections.isEmpty(sections.section()) ? Move.Kind.START : later,
         gather.parser.parse(address));
   }
 
+  private void refuseBank(Text address) {
+    List<Text> operands = gather.syntax.split(address);
+    if (operands.size() == 2 && gather.syntax.is(Dialect.SJASMPLUS)) {
+      throw operands
+          .getLast()
+          .mistake(
+              AsmCode.UNSUPPORTED, "memory pages are not supported", "use a region for each bank");
+    }
+  }
+
   void phase(Statement statement) {
+    refuseBank(statement.operands());
+    beforePhase = phase == null ? sections.fragment() : beforePhase;
     move(statement.body(), Move.Kind.PHASE, gather.parser.parse(statement.operands()));
     phase = statement.body();
   }
@@ -55,7 +69,27 @@ final class Placement {
       throw Gather.unopened(statement, "phase");
     }
     phase = null;
+    boolean known = isPlaceKnown();
     move(statement.body(), Move.Kind.END_PHASE, Expression.ZERO);
+    if (known) {
+      Fragment next = sections.fragment();
+      next.address = next.place;
+      next.settled = true;
+    }
+  }
+
+  /** Where a phase's bytes lie does not depend on its address, unless one of its sizes does. */
+  private boolean isPlaceKnown() {
+    for (Fragment fragment : sections.section().fragments.reversed()) {
+      if (fragment == beforePhase) {
+        return fragment.settled;
+      } else if (!(fragment.tail == null
+          || fragment.tail instanceof Move move && move.kind == Move.Kind.PHASE
+          || fragment.tail instanceof Tail.Fill fill && fill.count instanceof Expression.Literal)) {
+        break;
+      }
+    }
+    return false;
   }
 
   private void move(Text place, Move.Kind kind, Expression target) {
@@ -104,7 +138,10 @@ final class Placement {
   /** {@code section NAME[, REGION]}, or with the flags and type that GNU as takes. */
   void section(Statement statement) {
     List<Text> operands = gather.operands(statement, 1, 8);
-    String name = gather.strings.plain(operands.getFirst());
+    // In ca65, the size of its addresses may follow the name.
+    Text written = operands.getFirst();
+    int end = gather.syntax.endOfString(written.chars(), written.start(), written.end());
+    String name = gather.strings.plain(end < 0 ? written : written.part(written.start(), end));
     Section.Kind kind = null;
     Area area = null;
     if (operands.size() > 1 && operands.get(1).first() == '"') {

@@ -1,6 +1,7 @@
 package dev.opwright.assembler.gather;
 
 import dev.opwright.assembler.AsmCode;
+import dev.opwright.assembler.Dialect;
 import dev.opwright.assembler.program.Area;
 import dev.opwright.assembler.program.Expression.Position;
 import dev.opwright.assembler.program.Fragment;
@@ -118,7 +119,8 @@ final class Sections {
     boolean mayLead =
         section.area.declared()
             ? section.kind.compareTo(Section.Kind.ZEROS) < 0 || section.area.reservesOnly()
-            : name.equals(FIRST);
+            : name.equals(FIRST)
+                || section.kind == Section.Kind.CODE && program.dialect == Dialect.GNU;
     if (unit == null && mayLead && started.add(section.area)) {
       section.start = program.startOf(section.area);
       section.fixedStart = OptionalLong.of(section.start);

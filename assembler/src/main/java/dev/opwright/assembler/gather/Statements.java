@@ -235,7 +235,7 @@ final class Statements {
   private boolean closesOrOpens(Directive directive) {
     return switch (directive) {
       case END, END_LIBRARY, END_TEST -> gather.blocks.awaits(directive);
-      case UNSUPPORTED -> false;
+      case UNSUPPORTED, ALIGN -> false;
       default -> directive.standsAlone();
     };
   }

@@ -4,13 +4,10 @@ import dev.opwright.assembler.AsmCode;
 import dev.opwright.assembler.Dialect;
 import dev.opwright.assembler.program.Expression;
 import dev.opwright.assembler.program.Expression.Literal;
-import dev.opwright.assembler.program.Expression.Position;
-import dev.opwright.assembler.program.Fragment;
 import dev.opwright.assembler.program.Name;
 import dev.opwright.assembler.text.Text;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.images.ImageFiles;
-import dev.opwright.images.Symbol;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -18,7 +15,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Structures and enumerations: their definitions, and instances of structures. */
+/** The definitions of structures and enumerations. */
 final class Structures {
   /** The most members of one structure, with those of the structures in it. */
   private static final int MAX_MEMBERS = 10_000;
@@ -127,10 +124,9 @@ final class Structures {
             ? "bwd".indexOf(name.at(name.end() - 1) | 0x20)
             : -1;
     if (gather.statements.directive(name) == Directive.ALIGN && !isType(type)) {
-      long multiple =
-          Math.max(
-              1, rest.isEmpty() ? 4 : gather.decide(gather.syntax.split(rest).getFirst(), open));
-      add(name, "", Math.floorMod(-structure.size, multiple), 0, Expression.ZERO);
+      List<Text> given = gather.syntax.split(rest);
+      long multiple = Math.max(1, given.isEmpty() ? 4 : gather.decide(given.getFirst(), open));
+      add(name, block(name, "", Math.floorMod(-structure.size, multiple), given));
     } else if (type.is("text")) {
       text(name, rest.after(type.end()), open);
     } else if (rest.isEmpty() && suffix >= 0) {
@@ -197,13 +193,10 @@ final class Structures {
         add(place, member.named(named ? name + "." + member.name() : ""));
       }
     } else if (directive == Directive.SPACE) {
+      // Padding may ask for its own offset.
+      define(place, name);
       long count = gather.decide(given.isEmpty() ? arguments : given.getFirst(), open);
-      add(
-          place,
-          name,
-          count,
-          0,
-          given.size() > 1 ? gather.parser.parse(given.get(1)) : Expression.ZERO);
+      append(block(place, name, count, given));
     } else if (gather.syntax.is(Dialect.CA65) && !given.isEmpty()) {
       add(
           place,
@@ -229,43 +222,42 @@ final class Structures {
   }
 
   private void add(Text place, String name, long count, int width, Expression initial) {
+    add(place, checked(place, name, count, width, initial));
+  }
+
+  /** So many cells, with the value that follows the first operand. */
+  private Member block(Text place, String name, long count, List<Text> given) {
+    Expression fill = given.size() > 1 ? gather.parser.parse(given.get(1)) : Expression.ZERO;
+    return checked(place, name, count, 0, fill);
+  }
+
+  private Member checked(Text place, String name, long count, int width, Expression initial) {
     if (count < 0 || count > ImageFiles.MAX_BYTES) {
       throw place.mistake(AsmCode.OUT_OF_RANGE, "a member has 0 to 2^27 cells");
     }
     requireRoom(place, 1);
-    add(place, Member.of(name, count, width, initial));
+    return Member.of(name, count, width, initial);
+  }
+
+  private void add(Text place, Member member) {
+    define(place, member.name());
+    append(member);
   }
 
   /** A name that is at fault is only reported, so that no group is left without its parts. */
-  private void add(Text place, Member member) {
+  private void define(Text place, String name) {
     try {
-      if (!member.name().isEmpty()) {
-        gather.definitions.constant(prefix + member.name(), place, structure.size);
+      if (!name.isEmpty()) {
+        gather.definitions.constant(prefix + name, place, structure.size);
       }
     } catch (Refusal refusal) {
       refusal.findings().forEach(gather::report);
     }
-    structure.members.add(member);
-    structure.size += member.count() * Math.max(1, member.width());
   }
 
-  void instantiate(Structure type, Statement statement) {
-    Text label = statement.label();
-    gather.sections.pinned = gather.sections.here();
-    for (Member member : new Initialisers(gather).apply(type.members, statement.operands())) {
-      Fragment fragment = gather.sections.fragment();
-      if (label != null && !member.name().isEmpty()) {
-        Name name = gather.names.toDefine(label + "." + member.name());
-        gather.names.define(
-            name, label, new Position(fragment, fragment.cells()), Symbol.Kind.LABEL);
-        name.used = true;
-      }
-      if (member.width() > 0) {
-        gather.data.value(statement.body(), member.initial(), member.width());
-      } else {
-        gather.reservations.run(statement.body(), member.count(), member.initial(), 1);
-      }
-    }
+  private void append(Member member) {
+    structure.members.add(member);
+    structure.size += member.cells();
   }
 
   void finish() {

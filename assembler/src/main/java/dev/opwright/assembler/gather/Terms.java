@@ -49,7 +49,8 @@ final class Terms {
   static boolean isQuestion(String word, boolean beforeParenthesis, Dialect dialect) {
     return switch (word.toLowerCase(Locale.ROOT)) {
       case "sizeof", ".sizeof", ".defined", ".def" -> beforeParenthesis;
-      case "defined" -> beforeParenthesis || dialect == Dialect.PASMO;
+      case "defined" ->
+          beforeParenthesis || dialect == Dialect.PASMO || dialect == Dialect.OPWRIGHT;
       case "exist" -> dialect == Dialect.SJASMPLUS;
       default -> false;
     };

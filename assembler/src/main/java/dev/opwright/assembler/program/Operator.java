@@ -38,6 +38,10 @@ public enum Operator {
     return compareTo(LESS) >= 0 && compareTo(NOT_EQUAL) <= 0;
   }
 
+  public boolean takesByte() {
+    return this == LOW || this == HIGH || this == BANK;
+  }
+
   /** The result in a dialect's arithmetic. A prefix operator ignores {@code b}; no divisor is 0. */
   public long apply(long a, long b, Dialect dialect) {
     long truth = dialect == Dialect.CA65 ? 1 : -1;
