@@ -89,6 +89,11 @@ final class Instructions {
     Symbol symbol = machine.symbol();
     Members.Attached assembly = members.assembly(symbol);
     Trace printing = typer.begin();
+    printing.withoutState(
+        () ->
+            typer.findings.skip(
+                assembly.text().span(),
+                "the state that assembly strings read, which counts as zero"));
     Phrase phrase = assembly.phrase(typer, symbol, machine.frame(typer, assembly.home()));
     var accessed = new LinkedHashSet<>(machine.trace().accessed());
     accessed.addAll(printing.accessed());

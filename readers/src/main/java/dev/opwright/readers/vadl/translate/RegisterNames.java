@@ -1,23 +1,29 @@
 package dev.opwright.readers.vadl.translate;
 
+import dev.opwright.readers.vadl.parse.Def;
 import dev.opwright.readers.vadl.typing.Findings;
 import dev.opwright.readers.vadl.typing.Namespace.Symbol;
 import dev.opwright.readers.vadl.typing.Phrase;
 import dev.opwright.readers.vadl.typing.Val;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** What assembly calls the elements of register files. */
 final class RegisterNames {
   private final List<Val.Bank> banks = new ArrayList<>();
+  private final Set<Integer> singleWidths = new HashSet<>();
   private final Map<List<Object>, List<String>> aliases = new HashMap<>();
 
   /** Notes a register or an alias. */
   void add(Symbol symbol, Val value) {
     if (value instanceof Val.Bank bank) {
       banks.add(bank);
+    } else if (value instanceof Val.Located single && symbol.def instanceof Def.Register) {
+      singleWidths.add(single.type().width());
     } else if (value instanceof Val.Located(_, _, Val.Element(var bank, int index))) {
       List<String> names =
           aliases.computeIfAbsent(List.of(bank.name(), index), _ -> new ArrayList<>());
@@ -47,6 +53,9 @@ final class RegisterNames {
 
   /** Whether a number of some width fills a register, so that its sign is a matter of reading. */
   boolean fillsRegister(int width) {
-    return width >= 8 && banks.stream().anyMatch(it -> it.type().width() <= width);
+    return width >= 8
+        && (banks.isEmpty()
+            ? singleWidths.contains(width)
+            : banks.stream().anyMatch(it -> it.type().width() <= width));
   }
 }

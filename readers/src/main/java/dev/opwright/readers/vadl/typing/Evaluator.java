@@ -25,6 +25,7 @@ public final class Evaluator {
   private final Arithmetic arithmetic;
   private final BuiltinFunctions builtins;
   private final Selection selection;
+  private final StringFunctions strings;
   private final Set<Symbol> active = new HashSet<>();
   private @Nullable Expr relativeTo;
 
@@ -34,6 +35,7 @@ public final class Evaluator {
     this.arithmetic = new Arithmetic(casts);
     this.builtins = new BuiltinFunctions(arithmetic);
     this.selection = new Selection(typer);
+    this.strings = new StringFunctions(typer.findings);
   }
 
   /** Sets the address that a relative relocation subtracts. */
@@ -168,10 +170,15 @@ public final class Evaluator {
     }
     Frame inside = frame;
     DataType type = typer.type(function.result(), Frame.of(symbol.home));
-    return once(
-        symbol,
-        span,
-        () -> casts.fit(value(function.body(), inside), type, function.body().span()));
+    Supplier<Val> body =
+        () ->
+            once(
+                symbol,
+                span,
+                () -> casts.fit(value(function.body(), inside), type, function.body().span()));
+    return type.kind() == DataType.Kind.STRING
+        ? strings.call(symbol, arguments, span, body)
+        : body.get();
   }
 
   /** Ends work on something that needs a linker's global offset table. */

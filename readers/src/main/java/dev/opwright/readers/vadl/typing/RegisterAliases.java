@@ -29,12 +29,12 @@ record RegisterAliases(Typer typer) {
             || (shape.count() == bank.count() && shape.type().width() == bank.type().width()))) {
       return file(
           symbol,
-          shape != null ? shape : new Shape(bank.count(), bank.type()),
+          shape != null ? shape : new Shape(bank.count(), bank.type(), bank.anyIndex()),
           bank.at(),
           bank.plain());
     }
     Located place = located(target, span);
-    shape = shape != null ? shape : new Shape(0, place.type());
+    shape = shape != null ? shape : new Shape(0, place.type(), false);
     int width = shape.type().width();
     if ((long) Math.max(1, shape.count()) * width != place.type().width()) {
       throw Findings.at(
@@ -73,7 +73,8 @@ record RegisterAliases(Typer typer) {
         bank.count(),
         element.apply(first).type(),
         element.andThen(Located::location),
-        null);
+        null,
+        bank.anyIndex());
   }
 
   private static @Nullable Ex wildcardFile(Ex term) {
@@ -137,6 +138,7 @@ record RegisterAliases(Typer typer) {
           }
           return location;
         },
-        wired.isEmpty() ? plain : null);
+        wired.isEmpty() ? plain : null,
+        shape.anyIndex());
   }
 }

@@ -82,7 +82,7 @@ final class Selection {
     if (at.width() > bits
         && !Casts.isUntyped(index)
         && at.value(false) == null
-        && bank.count() == 1 << bits) {
+        && !bank.anyIndex()) {
       throw Findings.at(
           span,
           IsaCode.WIDTH,

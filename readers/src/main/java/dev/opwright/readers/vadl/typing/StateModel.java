@@ -79,14 +79,16 @@ public final class StateModel {
           at ->
               Location.either(
                   at.equal(at.like(which)), counter.location(), element(limbs, at.expr())),
-          null);
+          null,
+          shape.anyIndex);
     }
     return new Bank(
         symbol.name(),
         shape.count,
         shape.type,
         at -> element(limbs, at.expr()),
-        limbs.size() == 1 ? limbs.getFirst() : null);
+        limbs.size() == 1 ? limbs.getFirst() : null,
+        shape.anyIndex);
   }
 
   private static Location element(List<Store> limbs, @Nullable Expr index) {
@@ -95,7 +97,7 @@ public final class StateModel {
   }
 
   /** A file's elements and their type; a count of 0 stands for a single register. */
-  record Shape(int count, DataType type) {}
+  record Shape(int count, DataType type, boolean anyIndex) {}
 
   Shape shape(List<Ex.TypeName> indices, Ex.TypeName written, Frame frame) {
     DataType type = typer.sizedType(written, frame);
@@ -114,8 +116,8 @@ public final class StateModel {
     }
     DataType element = type.element();
     return count == 0 && element != null
-        ? new Shape(type.width() / element.width(), element)
-        : new Shape(count, type);
+        ? new Shape(type.width() / element.width(), element, true)
+        : new Shape(count, type, false);
   }
 
   /** The values that {@code zero} and {@code const} annotations fix. */

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Collects what one behaviour does, and knows under which condition the present code runs. */
 public final class Trace {
@@ -18,6 +19,7 @@ public final class Trace {
   private final Map<Expr, Val.Bank> indexed = new LinkedHashMap<>();
   private final Set<Ex.Name> accessed = new LinkedHashSet<>();
   private List<Effect> effects = new ArrayList<>();
+  private @Nullable Runnable stateless;
 
   /** Whether the enclosing branches are taken. */
   private Wide taken;
@@ -45,7 +47,16 @@ public final class Trace {
     return accessed;
   }
 
+  /** From now on the state reads as zero, and {@code onRead} is told of each read. */
+  public void withoutState(Runnable onRead) {
+    stateless = onRead;
+  }
+
   Wide read(Store.Part part) {
+    if (stateless != null) {
+      stateless.run();
+      return Wide.of(graph, Exprs.constant(part.width(), 0));
+    }
     Expr guard = part.store().isMemory() ? taken.and(stopped.not()).expr() : Exprs.TRUE;
     return Wide.of(graph, graph.add(new Graph.Reading(part, guard), part.width()));
   }

@@ -46,9 +46,15 @@ public sealed interface Val {
    * A register file.
    *
    * @param plain its store, if it is all of one and no more
+   * @param anyIndex whether no type is declared for its index, so that a wide one is cut
    */
   record Bank(
-      String name, int count, DataType type, Function<Wide, Location> at, @Nullable Store plain)
+      String name,
+      int count,
+      DataType type,
+      Function<Wide, Location> at,
+      @Nullable Store plain,
+      boolean anyIndex)
       implements Val {}
 
   record Space(Store store, int addressBits) implements Val {}
