@@ -125,7 +125,18 @@ class RunCommandTest {
         new Cli(0, "yes", ""), Cli.run("run", "--isa", "rv32i", cat, "--dir", granted, "--", "é"));
     assertEquals(
         2, Cli.run("run", "--isa", "rv32i", cat, "--dir", granted, "--", "absent").status());
-    for (Object name : List.of("../secret", secret, "link", "up/secret", "../absent/x")) {
+    Files.createSymbolicLink(granted.resolve("broken"), folder.resolve("absent"));
+    assertEquals(20, Cli.run("run", "--isa", "rv32i", cat, "--dir", granted, "--", "é/x").status());
+    for (Object name :
+        List.of(
+            "../secret",
+            secret,
+            "link",
+            "up/secret",
+            "../absent/x",
+            "up/absent/x",
+            "../secret/x/y",
+            "broken")) {
       assertEquals(
           new Cli(13, "", ""), Cli.run("run", "--isa", "rv32i", cat, "--dir", granted, "--", name));
     }

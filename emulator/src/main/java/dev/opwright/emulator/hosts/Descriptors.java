@@ -6,10 +6,10 @@ import java.nio.ByteBuffer;
 import java.nio.channels.NonReadableChannelException;
 import java.nio.channels.NonWritableChannelException;
 import java.nio.channels.SeekableByteChannel;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -65,15 +65,26 @@ final class Descriptors {
       real =
           (followLast && Files.exists(file, LinkOption.NOFOLLOW_LINKS)) || file.getParent() == null
               ? file.toRealPath()
-              : file.getParent().toRealPath().resolve(file.getFileName()).normalize();
-    } catch (NoSuchFileException e) {
-      // Whether something exists outside the folder is not the guest's business either.
-      throw new Errno(file.normalize().startsWith(folder) ? Errno.NO_ENTRY : Errno.ACCESS);
+              : file.resolveSibling(".").toRealPath().resolve(file.getFileName()).normalize();
+    } catch (FileSystemException _) {
+      throw new Errno(whyUnreachable(file, folder));
     }
     if (!real.startsWith(folder) || real.equals(folder)) {
       throw new Errno(Errno.ACCESS);
     }
     return real;
+  }
+
+  /** Whether something exists outside the folder is not the guest's business either. */
+  private static int whyUnreachable(Path file, Path folder) throws IOException {
+    Path known = file;
+    while (!Files.exists(known, LinkOption.NOFOLLOW_LINKS)) {
+      known = Objects.requireNonNull(known.getParent());
+    }
+    if (!Files.exists(known) || !known.toRealPath().startsWith(folder)) {
+      return Errno.ACCESS;
+    }
+    return Files.isDirectory(known) ? Errno.NO_ENTRY : Errno.NOT_FOLDER;
   }
 
   long open(String name, long flags) throws IOException, Errno {

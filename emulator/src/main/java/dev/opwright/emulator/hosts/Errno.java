@@ -10,6 +10,7 @@ final class Errno extends Exception {
   static final int FAULT = 14;
   static final int EXISTS = 17;
   static final int NO_DEVICE = 19;
+  static final int NOT_FOLDER = 20;
   static final int IS_FOLDER = 21;
   static final int INVALID = 22;
   static final int TOO_MANY_FILES = 24;

@@ -20,12 +20,15 @@ import java.util.PriorityQueue;
  */
 public final class Selection {
   /** Code is left out that has run so many times less than the entry. */
-  private static final int COLDER = 16;
+  private static final int COLDER = 128;
 
   /** The most instructions that a new region shares with older ones. */
-  private static final int MAX_COPIES = 40;
+  private static final int MAX_COPIES = 60;
 
-  /** The same for the regions that a busy region takes in. */
+  /** A region of at most this size is copied: going in and out would cost more than its work. */
+  private static final int SMALL_REGION = 16;
+
+  /** A busy region takes in none that has been entered so many times less. */
   private static final int LESS_BUSY = 8;
 
   private final Core core;
@@ -76,7 +79,7 @@ public final class Selection {
                 case ALL_CODE -> target.region == null;
                 case BUSY_REGIONS -> use >= busy;
                 case HOT_CODE ->
-                    target.region == null
+                    (target.region == null || target.region.size <= SMALL_REGION)
                         && target.runs >= least
                         && (use < 0 || copies < MAX_COPIES);
               };
