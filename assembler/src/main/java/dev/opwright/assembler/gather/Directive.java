@@ -12,8 +12,8 @@ import java.util.Set;
  */
 enum Directive {
   ORG("org"),
-  PHASE("phase disp"),
-  DEPHASE("dephase ent unphase"),
+  PHASE("phase disp textarea"),
+  DEPHASE("dephase ent endt unphase"),
   ALIGN("align"),
   BYTE_ALIGN(".balign"),
   POWER_ALIGN(".p2align"),
@@ -124,7 +124,7 @@ enum Directive {
           + " savecdt savecpcsna savecpr savehex labelslist cspectmap bplist setbp setbreakpoint"),
   UNSUPPORTED(
       "lua endlua includelua mmu slot page tapout tapend hexout hexend inchob inctrd defdevice"
-          + " shellexec fpos size encoding textarea .shift .altmacro .insn .macpack .subsection"
+          + " shellexec fpos size encoding .shift .altmacro .insn .macpack .subsection"
           + " .union");
 
   /** What pasmo reserves. Its sources may use any other word as a label. */

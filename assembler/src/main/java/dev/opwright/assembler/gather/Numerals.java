@@ -28,7 +28,12 @@ final class Numerals {
   }
 
   /** Reads a number that starts with a digit; false if it is none. */
-  boolean read(String chars, int from, int to) {
+  boolean read(String chars, int from, int end) {
+    // The C preprocessor leaves the suffixes of C's constants, as in `1UL`.
+    int to = end;
+    while (dialect == Dialect.GNU && to > end - 3 && "uUlL".indexOf(chars.charAt(to - 1)) >= 0) {
+      to--;
+    }
     int second = to - from > 2 && chars.charAt(from) == '0' ? chars.charAt(from + 1) | 0x20 : 0;
     int last = dialect == Dialect.GNU ? 0 : chars.charAt(to - 1) | 0x20;
     if (second == 'x') {
