@@ -105,6 +105,7 @@ public final class Backend {
     try {
       Program ready =
           optimize ? Signatures.narrow(Optimizer.optimize(program)) : normalized(program);
+      ready = selector.callsThroughRegister() ? ready : Dispatchers.callDirectly(ready);
       return new Compilation(ready, selector, platform).assembly(processor);
     } catch (Selector.NoWay e) {
       refuse(processor, List.of("no instructions for " + e.getMessage()));

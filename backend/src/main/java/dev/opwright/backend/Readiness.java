@@ -108,8 +108,7 @@ final class Readiness {
     need(
         Stream.of(Op.AND, Op.OR, Op.XOR).allMatch(op -> selector.supports(op, 0)),
         "compute and, or and xor");
-    need(shifts(Op.SHL), "shift left");
-    need(shifts(Op.SHR) && shifts(Op.SAR), "shift right");
+    need(IntStream.range(1, abi.bits()).allMatch(it -> selector.shifts(Op.SHL, it)), "shift left");
     need(
         selector.supports(Op.LOAD, abi.bits()),
         "load a whole register from an address in a register");
@@ -123,18 +122,14 @@ final class Readiness {
     }
   }
 
-  private boolean shifts(Op op) {
-    return IntStream.range(1, abi.bits()).allMatch(count -> selector.covers(Node.of(op, A, count)));
-  }
-
   private void checkFlow() {
     need(selector.branchesOn(Node.of(Op.EQ, A, B)), "branch on equality");
     need(selector.branchesOn(Node.of(Op.LT, A, B)), "branch on signed less-than");
     need(selector.branchesOn(Node.of(Op.ULT, A, B)), "branch on unsigned less-than");
     need(selector.covers(Node.of(Op.JUMP, A)) || !target.transfers().jumps().isEmpty(), "jump");
     need(
-        selector.covers(Node.of(Op.CALL, A)),
-        "call an address in a register, "
+        selector.callsThroughRegister() || !target.transfers().calls().isEmpty(),
+        "call, "
             + (abi.link() == Abi.NONE
                 ? "pushing the way back"
                 : "leaving the way back in `return_address`"));

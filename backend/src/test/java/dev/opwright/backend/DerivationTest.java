@@ -99,7 +99,9 @@ class DerivationTest {
         "lh lhu sh lb",
         "blt bge bltu bgeu slt slti sltu sltiu",
         "lui",
-        "sll srl sra mul"
+        "sll srl sra mul",
+        "srl srli sra srai",
+        "jal"
       })
   void algebraMakesUpForWhatIsRemoved(String removed) throws IOException {
     assertRunsThePrograms(Board.of(without(removed)));
@@ -121,7 +123,7 @@ class DerivationTest {
           beq bne blt bge bltu bgeu ! no way to branch on equality; no way to branch on signed less-than; no way to branch on unsigned less-than
           sw                        ! no way to store a whole register at an address in a register
           ecall                     ! no instruction raises the `trap` of `host linux`
-          jalr                      ! no way to call an address in a register, leaving the way back in `return_address`; no way to return
+          jalr                      ! no way to return
           """)
   void saysWhatIsMissing(String removed, String lacks) throws IOException {
     assertEquals(lacks, String.join("; ", Backend.lacks(without(removed))));

@@ -140,8 +140,10 @@ class OperationsTest {
       """;
 
   static Stream<Arguments> cases() {
-    return RandomProgramsTest.processors()
-        .flatMap(isa -> Stream.of(Type.values()).map(type -> Arguments.of(isa, type)));
+    return Stream.concat(
+        RandomProgramsTest.processors()
+            .flatMap(isa -> Stream.of(Type.values()).map(type -> Arguments.of(isa, type))),
+        RandomProgramsTest.frugal().map(isa -> Arguments.of(isa, Type.W)));
   }
 
   private static String letter(Object constant) {

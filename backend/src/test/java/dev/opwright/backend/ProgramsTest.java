@@ -51,6 +51,12 @@ class ProgramsTest {
                     .map(isa -> Arguments.of(isa, source)));
   }
 
+  /** The case that calls through procedure values. */
+  static Stream<Arguments> frugalCases() {
+    Path source = Tools.checkout().resolve("modula2/src/test/cases/steps/Procedures.mod");
+    return RandomProgramsTest.frugal().map(isa -> Arguments.of(isa, source));
+  }
+
   private static boolean suits(Path source, String isa) {
     Board board = Board.named(isa);
     return source.toString().endsWith(".ssa")
@@ -59,7 +65,7 @@ class ProgramsTest {
   }
 
   @ParameterizedTest
-  @MethodSource("cases")
+  @MethodSource({"cases", "frugalCases"})
   void printsWhatTheInterpreterPrints(String isa, Path source) throws IOException {
     Board board = Board.named(isa);
     Program program = board.front(source);

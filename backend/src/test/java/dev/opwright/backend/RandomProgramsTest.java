@@ -23,6 +23,11 @@ class RandomProgramsTest {
         Cases.in("processors", ".isa").stream().map(Path::toString));
   }
 
+  /** Processors that lack much. Their code is long and slow, so they get fewer programs. */
+  static Stream<String> frugal() {
+    return Cases.in("frugal", ".isa").stream().map(Path::toString);
+  }
+
   /** The programs read memory at other sizes than they write it. */
   static Stream<String> littleEndian() {
     return processors().filter(isa -> !isa.equals(Board.MIPS));
@@ -31,12 +36,23 @@ class RandomProgramsTest {
   @ParameterizedTest
   @MethodSource("littleEndian")
   void agreeWithTheInterpreter(String isa) {
+    assertAgree(isa, SEEDS, true);
+  }
+
+  @ParameterizedTest
+  @MethodSource("frugal")
+  void agreeWhereMuchIsMadeUpFor(String isa) {
+    assertAgree(isa, SEEDS / 3, Board.named(isa).backend().pointerBits() > 16);
+  }
+
+  private static void assertAgree(String isa, int seeds, boolean floats) {
     Board board = Board.named(isa);
     int bits = board.backend().pointerBits();
-    for (int seed = 0; seed < SEEDS; seed++) {
+    for (int seed = 0; seed < seeds; seed++) {
       // A 16-bit processor has room for little more than floating point itself.
       var shape =
-          new RandomPrograms.Shape(bits, bits == 16 ? 2 : 5, bits == 16 ? 6 : 14, seed % 2 == 0);
+          new RandomPrograms.Shape(
+              bits, bits == 16 ? 2 : 5, bits == 16 ? 6 : 14, floats && seed % 2 == 0);
       Program program = RandomPrograms.generate(seed, shape);
       String expected = Runs.transcript(program, null);
       for (boolean optimize : List.of(true, false)) {

@@ -44,6 +44,13 @@ public record Abi(
     return register >= 0 && register < LIMIT && (mask >>> register & 1) != 0;
   }
 
+  /** The same with only those temporaries that are in a set. */
+  Abi keepingTemporaries(long set) {
+    List<Integer> kept = temporaries.stream().filter(it -> holds(set, it)).toList();
+    return new Abi(
+        registers, bits, stack, link, zero, arguments, results, saved, kept, alignment, intBits);
+  }
+
   /** The registers that any instruction must accept to be of use. */
   public long general() {
     return maskOf(arguments) | maskOf(results) | maskOf(saved) | maskOf(temporaries);

@@ -3,8 +3,10 @@ package dev.opwright.backend.derive;
 import dev.opwright.backend.BackendCode;
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Refusal;
+import dev.opwright.isa.behaviour.Behaviour;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
+import dev.opwright.isa.behaviour.Stmt;
 import dev.opwright.isa.model.Description;
 import dev.opwright.isa.model.Place;
 import dev.opwright.isa.model.Section;
@@ -24,17 +26,22 @@ final class AbiReader {
       List.of("alignment", "int_size", "pointer_size", "origin", "stack_top");
 
   private final Section section;
+  private final List<Stmt> eachStep;
   private final List<Diagnostic> mistakes = new ArrayList<>();
   private final List<Expr.Read> registers = new ArrayList<>();
   private final Map<Integer, String> roles = new HashMap<>();
 
-  private AbiReader(Section section) {
-    this.section = section;
+  private AbiReader(Description description) {
+    this.section = description.section("abi");
+    this.eachStep =
+        description.events().hooks().get("step") instanceof Behaviour hook
+            ? hook.body()
+            : List.of();
   }
 
   /** Takes a section with at least one key; mistakes are thrown. */
   static Abi read(Description description) {
-    return new AbiReader(description.section("abi")).abi();
+    return new AbiReader(description).abi();
   }
 
   private Abi abi() {
@@ -53,7 +60,7 @@ final class AbiReader {
     int zero = Abi.NONE;
     for (Register file : registers.stream().map(Expr.Read::register).distinct().toList()) {
       temporaries.addAll(section.facts("temporaries").isEmpty() ? unlisted(file) : List.of());
-      for (var wired : new TreeMap<>(file.hardwired()).entrySet()) {
+      for (var wired : wired(file).entrySet()) {
         zero = zero == Abi.NONE && wired.getValue() == 0 ? add(file, wired.getKey()) : zero;
       }
     }
@@ -124,11 +131,23 @@ final class AbiReader {
       Expr.Read element = element(file, index);
       if (!registers.contains(element)
           && !reserved.contains(element)
-          && !file.hardwired().containsKey(index)) {
+          && !wired(file).containsKey(index)) {
         found.add(add(file, index));
       }
     }
     return found;
+  }
+
+  /** The elements with a fixed value: hardwired, or set again before each instruction. */
+  private Map<Integer, Long> wired(Register file) {
+    var values = new TreeMap<>(file.hardwired());
+    for (Stmt stmt : eachStep) {
+      if (stmt instanceof Stmt.Write(var register, Expr.Const index, Expr.Const value)
+          && register.equals(file)) {
+        values.put((int) index.value(), value.value());
+      }
+    }
+    return values;
   }
 
   private int single(String key) {

@@ -22,6 +22,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -48,6 +49,7 @@ final class Catalogue {
   private final Register anyFile;
 
   private int budget;
+  private boolean inSpecialCase;
 
   Catalogue(Processor processor, Abi abi) {
     this.processor = processor;
@@ -140,12 +142,43 @@ final class Catalogue {
       }
     }
     List<Expr> conditions = conditions(variant, settled);
+    if (conditions != null) {
+      reader
+          .setAside()
+          .forEach((slot, values) -> setApart(variant, settled, slot, values, conditions));
+    }
     if (effects != null && conditions != null) {
       add(variant, settled, meaning, effects, reader.slotPlaces(), conditions);
       if (effects.jump() != null && effects.touchesMemory()) {
         settleOnStack(variant, settled, effects, reader.slotPlaces());
       }
     }
+  }
+
+  /** Takes a slot's special values out of an opcode. Only one slot at a time has such a value. */
+  private void setApart(
+      Variant variant,
+      Map<Integer, Long> settled,
+      int slot,
+      Set<Long> values,
+      List<Expr> conditions) {
+    int width = variant.slots().get(slot).type().width();
+    for (long bits : values) {
+      Expr differs =
+          Exprs.binary(BinaryOp.NOT_EQUAL, new Expr.Field(0, width), Exprs.constant(width, bits));
+      conditions.set(slot, Exprs.and(conditions.get(slot), differs));
+      if (!inSpecialCase && text(variant, slot, bits) != null) {
+        inSpecialCase = true;
+        read(variant, with(settled, slot, bits));
+        inSpecialCase = false;
+      }
+    }
+  }
+
+  private static Map<Integer, Long> with(Map<Integer, Long> settled, int slot, long bits) {
+    var more = new HashMap<>(settled);
+    more.put(slot, bits);
+    return more;
   }
 
   /** A jump that steps any register through memory may be a call or a return with one of them. */
@@ -160,9 +193,7 @@ final class Catalogue {
           && variant.slots().get(slot).type() instanceof Operand operand) {
         for (long bits = 0; bits < 1 << Math.min(operand.width(), MAX_ENUMERATED_BITS); bits++) {
           if (registerAt(variant, slot, place, bits) == abi.stack()) {
-            var more = new HashMap<>(settled);
-            more.put(slot, bits);
-            read(variant, more);
+            read(variant, with(settled, slot, bits));
           }
         }
       }
@@ -174,9 +205,7 @@ final class Catalogue {
       Variant variant, int slot, Operand operand, Map<Integer, Long> settled) {
     for (long bits = 0; bits < 1 << operand.width(); bits++) {
       if (operand.nameOf(bits) != null) {
-        var more = new HashMap<>(settled);
-        more.put(slot, bits);
-        expand(variant, variant.slots().size(), more);
+        expand(variant, variant.slots().size(), with(settled, slot, bits));
       }
     }
   }

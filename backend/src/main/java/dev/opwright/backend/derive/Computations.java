@@ -3,7 +3,6 @@ package dev.opwright.backend.derive;
 import dev.opwright.backend.tree.Node;
 import dev.opwright.backend.tree.Op;
 import dev.opwright.isa.behaviour.Expr;
-import dev.opwright.isa.behaviour.Formulas;
 import dev.opwright.isa.state.Memory;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -20,11 +19,21 @@ final class Computations {
   private final Recognizer recognizer;
   private final List<Opcode> setters;
 
+  /** The setters that only put constants in flags, such as one that clears the carry. */
+  private final List<Opcode> presets;
+
   Computations(Abi abi, Memory data, Catalogue catalogue) {
     this.abi = abi;
     this.data = data;
     this.recognizer = new Recognizer(abi.bits(), catalogue.fieldCount());
     this.setters = catalogue.opcodes().stream().filter(Computations::setsState).toList();
+    this.presets =
+        setters.stream()
+            .filter(it -> it.effects().results().isEmpty() && !it.effects().mayTrap())
+            .filter(
+                it ->
+                    it.effects().writes().values().stream().allMatch(Expr.Const.class::isInstance))
+            .toList();
   }
 
   /** Whether it leaves something in flags, or in registers such as the halves of a product. */
@@ -53,6 +62,19 @@ final class Computations {
       Pattern reader = new Leaves(opcode).pattern(Node.constant(0), result);
       return afterSetters(value, reader, true);
     }
+    var found = new ArrayList<>(values(opcode, value, result));
+    for (Opcode preset : readsState(value) ? presets : List.<Opcode>of()) {
+      Expr settled = preset.effects().after(value);
+      if (!readsState(settled)) {
+        Pattern first = new Leaves(preset).pattern(Node.constant(0), -1);
+        values(opcode, settled, result).forEach(pattern -> found.add(pattern.after(first)));
+      }
+    }
+    return found;
+  }
+
+  private List<Pattern> values(Opcode opcode, Expr value, int result) {
+    Effects effects = opcode.effects();
     var leaves = new Leaves(opcode);
     Node tree = new Shapes(abi.bits(), leaves, effects.load()).low(value);
     if (effects.load() instanceof Effects.Access load && load.memory() != data) {
@@ -115,6 +137,10 @@ final class Computations {
     return inAllOrders(found.stream().filter(it -> it.tree().op().compares()).toList());
   }
 
+  private static boolean readsState(Expr formula) {
+    return Fields.in(formula).length() > Fields.STATE;
+  }
+
   private static boolean readsOnlyState(Expr formula) {
     return Fields.in(formula).nextSetBit(0) >= Fields.STATE;
   }
@@ -123,19 +149,11 @@ final class Computations {
   private List<Pattern> afterSetters(Expr formula, Pattern reader, boolean givesValue) {
     var found = new ArrayList<Pattern>();
     for (Opcode setter : setters) {
-      Map<Integer, Expr> writes = setter.effects().writes();
       int result = setter.effects().results().stream().findFirst().orElse(-1);
-      Expr composed =
-          Formulas.substitute(
-              formula,
-              leaf ->
-                  leaf instanceof Expr.Field field
-                      ? writes.getOrDefault(field.slot(), leaf)
-                      : leaf);
       if (givesValue && result >= 0) {
         continue;
       }
-      for (var finding : recognizer.recognize(setter, composed)) {
+      for (var finding : recognizer.recognize(setter, setter.effects().after(formula))) {
         if (!isSafe(setter, finding.tree())) {
           continue;
         }

@@ -49,6 +49,7 @@ public record Destination(
                 - Long.numberOfTrailingZeros(text.applyAsLong(1, 0) - text.applyAsLong(0, 0)));
     long least = Long.MAX_VALUE;
     long most = Long.MIN_VALUE;
+    long changing = 0;
     for (long field : Immediate.probes(operand.width()).toArray()) {
       long address = goal.applyAsLong(field, 0);
       long spelled = (text.applyAsLong(field, 0) << spelling.shift) + spelling.bias;
@@ -58,6 +59,11 @@ public record Destination(
       long reached = relative || bits == 64 ? Bits.extend(address, bits) : address;
       least = Math.min(least, reached);
       most = Math.max(most, reached);
+      changing |= address - goal.applyAsLong(0, 0);
+    }
+    // More addresses in its range than it has values: there are gaps, as in a rotated immediate.
+    if (Bits.length((most - least) >>> Long.numberOfTrailingZeros(changing)) > operand.width()) {
+      return null;
     }
     boolean wraps = relative && !spelling.fromHere && bits < 64 && most - least + 8 >= 1L << bits;
     return wraps

@@ -10,7 +10,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one instruction on unknown values. */
@@ -50,6 +52,7 @@ final class EffectReader {
   private final Abi abi;
   private final Map<Expr.Read, Integer> otherState;
   private final Map<Integer, Expr.Read> slotPlaces = new HashMap<>();
+  private final Map<Integer, Set<Long>> setAside = new TreeMap<>();
   private boolean mayTrap;
 
   /** {@code otherState} numbers flags and the like, the same for all instructions. */
@@ -72,6 +75,20 @@ final class EffectReader {
   /** The slots that were found to choose a register, each with the element that it chooses. */
   Map<Integer, Expr.Read> slotPlaces() {
     return slotPlaces;
+  }
+
+  /** By slot, the {@link SpecialValues} that the effects do not hold for. */
+  Map<Integer, Set<Long>> setAside() {
+    return setAside;
+  }
+
+  /** A condition's usual value, if only some special values of an operand change it. */
+  private Expr usually(Expr condition) {
+    if (!(SpecialValues.of(condition) instanceof SpecialValues special)) {
+      return condition;
+    }
+    setAside.computeIfAbsent(special.slot(), _ -> new TreeSet<>()).addAll(special.values());
+    return special.usually(condition) ? Exprs.TRUE : Exprs.FALSE;
   }
 
   private Path run(List<Stmt> block, Path start) {
@@ -111,7 +128,7 @@ final class EffectReader {
   }
 
   private Path branch(Stmt.If branch, Path path) {
-    Expr condition = value(branch.condition(), path);
+    Expr condition = usually(value(branch.condition(), path));
     if (condition instanceof Expr.Const known) {
       return run(known.value() != 0 ? branch.then() : branch.otherwise(), path);
     }
@@ -173,6 +190,12 @@ final class EffectReader {
   private Expr substituted(Expr expr, Path path) {
     if (expr instanceof Expr.Local local) {
       return path.locals.getOrDefault(local.id(), Exprs.constant(local.width(), 0));
+    }
+    if (expr instanceof Expr.Select(var condition, var then, var otherwise, _)) {
+      Expr holds = usually(substituted(condition, path));
+      return holds instanceof Expr.Const known
+          ? substituted(known.value() != 0 ? then : otherwise, path)
+          : Exprs.select(holds, substituted(then, path), substituted(otherwise, path));
     }
     Expr folded =
         expr.withChildren(expr.children().stream().map(it -> substituted(it, path)).toList());

@@ -1,6 +1,7 @@
 package dev.opwright.backend.derive;
 
 import dev.opwright.isa.behaviour.Expr;
+import dev.opwright.isa.behaviour.Formulas;
 import dev.opwright.isa.state.Memory;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +32,16 @@ record Effects(
   /** The fields of the registers that are written, flags and other state aside. */
   List<Integer> results() {
     return writes.keySet().stream().filter(Fields::isRegister).toList();
+  }
+
+  /** What a formula over state comes to once these effects have happened. */
+  Expr after(Expr formula) {
+    return Formulas.substitute(
+        formula,
+        leaf ->
+            leaf instanceof Expr.Field(int field, _) && field >= Fields.STATE
+                ? writes.getOrDefault(field, leaf)
+                : leaf);
   }
 
   boolean goesStraightOn() {

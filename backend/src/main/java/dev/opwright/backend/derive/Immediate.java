@@ -132,10 +132,14 @@ public final class Immediate {
     return access.function() + " where " + access.condition();
   }
 
+  String text(long value) {
+    return Objects.requireNonNull(text(operand, encode(value).orElseThrow()));
+  }
+
   /** The operand's text for a literal that it {@link #holds}. */
   public String text(Node literal, Function<Symbol, String> expressions) {
     if (literal.isConstant()) {
-      return Objects.requireNonNull(text(operand, encode(literal.value()).orElseThrow()));
+      return text(literal.value());
     }
     Window known = Objects.requireNonNull(window);
     Written.Number number = Objects.requireNonNull(operand.number());

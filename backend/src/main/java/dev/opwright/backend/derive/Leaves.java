@@ -24,6 +24,12 @@ final class Leaves {
     this.opcode = opcode;
   }
 
+  /** Starts with some slots filled. */
+  Leaves(Opcode opcode, Map<Integer, Step.Filler> given) {
+    this(opcode);
+    fillers.putAll(given);
+  }
+
   Node input(int field) {
     readsLate |= Fields.isLate(field);
     int name = Fields.early(field);

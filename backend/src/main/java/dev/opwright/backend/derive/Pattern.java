@@ -84,6 +84,12 @@ public record Pattern(
     return new Pattern(other, steps, inputs, immediates, result, tied, writesEarly, cost);
   }
 
+  /** The same, after a pattern that has no operands. */
+  Pattern after(Pattern first) {
+    List<Step> all = Stream.concat(first.steps.stream(), steps.stream()).toList();
+    return new Pattern(tree, all, inputs, immediates, result, tied, writesEarly, cost + first.cost);
+  }
+
   /** The same, followed by more instructions. */
   Pattern then(List<Step> more, int moreCost) {
     List<Step> all = Stream.concat(steps.stream(), more.stream()).toList();

@@ -30,6 +30,7 @@ final class Recognizer {
 
   private static final int RANDOM_VALUES = 8;
   private static final int FEWEST_SAMPLES = 6;
+  private static final int STATE_ROUNDS = 6;
   private static final int[] SMALL_SHIFTS = {1, 2, 3, 4, 8};
 
   private final int bits;
@@ -115,11 +116,17 @@ final class Recognizer {
         trees.addAll(op.commutes() ? List.of() : List.of(Node.of(op, y, x)));
       }
     }
-    Node common = Node.of(Op.AND, x, y);
-    trees.addAll(List.of(Node.of(Op.EQ, common, 0), Node.of(Op.NE, common, 0)));
+    // Flags that arithmetic sets are the only test that some processors have.
+    for (Op op : List.of(Op.AND, Op.OR, Op.ADD)) {
+      Node result = Node.of(op, x, y);
+      Node negative = Node.of(Op.LT, result, 0);
+      trees.addAll(List.of(Node.of(Op.EQ, result, 0), Node.of(Op.NE, result, 0)));
+      trees.addAll(List.of(negative, negative.negated()));
+    }
     return trees;
   }
 
+  /** None if other state changes the result. */
   private List<Sample> samples(Opcode opcode, Expr formula, int register, int other, Expr reading) {
     var random = new Random(1);
     int otherBits =
@@ -139,11 +146,20 @@ final class Recognizer {
       Set<Long> firsts = corners(bits, constants, random);
       firsts.addAll(List.of(second - 1, second, second + 1, -second));
       for (long first : firsts) {
-        states.forEach(
-            state -> fields[state.slot()] = random.nextLong() & Bits.mask(state.width()));
         set(fields, register, first & Bits.mask(bits));
-        long result = Bits.extend(Formulas.evaluate(formula, fields, 0, 0), bits);
-        samples.add(new Sample(Bits.extend(first, bits), second, result));
+        // A flag that the formula reads may matter for one value alone, so each meets several.
+        for (int round = 0; round < (states.isEmpty() ? 1 : STATE_ROUNDS); round++) {
+          for (Expr.Field state : states) {
+            long value = round < 2 ? -round : random.nextLong();
+            fields[state.slot()] = value & Bits.mask(state.width());
+          }
+          long result = Bits.extend(Formulas.evaluate(formula, fields, 0, 0), bits);
+          if (round == 0) {
+            samples.add(new Sample(Bits.extend(first, bits), second, result));
+          } else if (result != samples.getLast().result) {
+            return List.of();
+          }
+        }
       }
     }
     return samples;

@@ -34,9 +34,12 @@ public record Step(Spelling spelling, int cells, List<Filler> slots) {
   }
 
   Step exchanged() {
-    UnaryOperator<Filler> other =
-        filler -> filler instanceof Input input ? new Input(1 - input.index, input.slot) : filler;
-    return new Step(spelling, cells, slots.stream().map(other).toList());
+    return withFillers(
+        filler -> filler instanceof Input input ? new Input(1 - input.index, input.slot) : filler);
+  }
+
+  Step withFillers(UnaryOperator<Filler> change) {
+    return new Step(spelling, cells, slots.stream().map(change).toList());
   }
 
   /** A short account of what stands in a slot. */

@@ -28,8 +28,9 @@ public final class Target {
   /** Takes a description with an {@code abi} section, whose mistakes are thrown. */
   public Target(Processor processor) {
     description = processor.description();
-    abi = AbiReader.read(description);
-    var catalogue = new Catalogue(processor, abi);
+    Abi declared = AbiReader.read(description);
+    var catalogue = new Catalogue(processor, declared);
+    abi = declared.keepingTemporaries(writable(catalogue.opcodes()));
     data = mostStoredTo(catalogue.opcodes(), description.code());
     var derived = new Computations(abi, data, catalogue);
     transfers = new Transfers(abi, catalogue, derived);
@@ -38,6 +39,11 @@ public final class Target {
       all.addAll(opcode.effects().goesStraightOn() ? derived.of(opcode) : List.of());
     }
     all.stream().filter(this::isUsable).forEach(pattern -> file(pattern, computations));
+    if (abi.zero() == Abi.NONE && computing(Op.CONSTANT).isEmpty()) {
+      Constants.fromAnything(all).stream()
+          .filter(this::isUsable)
+          .forEach(it -> file(it, computations));
+    }
     transfers.branches().stream().filter(this::isUsable).forEach(it -> file(it, branches));
     boolean linkIsGeneral =
         abi.link() != Abi.NONE
@@ -47,6 +53,13 @@ public final class Target {
                 .allMatch(set -> Abi.holds(set, abi.link()));
     allocatable = abi.general() | (linkIsGeneral ? 1L << abi.link() : 0);
     needsAlignment = catalogue.opcodes().stream().anyMatch(this::mindsAlignment);
+  }
+
+  /** A file's element that no instruction writes stands for something else, such as zero. */
+  private static long writable(List<Opcode> opcodes) {
+    return opcodes.stream()
+        .flatMapToLong(it -> it.effects().results().stream().mapToLong(it::members))
+        .reduce(0, (a, b) -> a | b);
   }
 
   private static Memory mostStoredTo(List<Opcode> opcodes, Memory otherwise) {

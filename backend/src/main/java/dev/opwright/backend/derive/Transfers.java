@@ -6,6 +6,7 @@ import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.behaviour.Formulas;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -39,6 +40,10 @@ public final class Transfers {
     this.fieldCount = catalogue.fieldCount();
     this.idle = idle(catalogue.opcodes());
     catalogue.opcodes().forEach(this::read);
+    if (jumps.isEmpty()) {
+      var certainties = new Certainties(abi, catalogue);
+      catalogue.opcodes().forEach(opcode -> readAsCertain(opcode, certainties));
+    }
     jumps.sort(Comparator.comparingInt(Pattern::cost));
     calls.sort(Comparator.comparingInt(Pattern::cost));
     catalogue.opcodes().forEach(this::readSkip);
@@ -91,25 +96,26 @@ public final class Transfers {
   private @Nullable Pattern idle(List<Opcode> opcodes) {
     for (Opcode opcode : opcodes) {
       Effects effects = opcode.effects();
-      var leaves = new Leaves(opcode);
+      var given = new HashMap<Integer, Step.Filler>();
       if (effects.goesStraightOn()
           && !effects.touchesMemory()
           && !effects.mayTrap()
           && effects.writes().keySet().stream()
-              .allMatch(it -> direct(opcode, leaves, it, abi.zero()))) {
-        return leaves.pattern(Node.constant(0), -1);
+              .allMatch(it -> direct(opcode, given, it, abi.zero()))) {
+        return new Leaves(opcode, given).pattern(Node.constant(0), -1);
       }
     }
     return null;
   }
 
   /** Makes a result go to one register, if it can. */
-  private static boolean direct(Opcode opcode, Leaves leaves, int field, int register) {
+  private static boolean direct(
+      Opcode opcode, Map<Integer, Step.Filler> given, int field, int register) {
     if (!Fields.isRegister(field) || !Abi.holds(opcode.members(field), register)) {
       return false;
     }
     if (opcode.registers().get(field - Fields.IN_SLOT) instanceof RegisterSlot slot) {
-      leaves.fill(field - Fields.IN_SLOT, new Step.Text(slot.nameOf(register)));
+      given.put(field - Fields.IN_SLOT, new Step.Text(slot.nameOf(register)));
     }
     return true;
   }
@@ -127,18 +133,34 @@ public final class Transfers {
         Expr taken = Exprs.and(jump.condition(), stays ? Exprs.not(holds) : holds);
         readBranch(opcode, new Effects.Transfer(taken, stays ? otherwise : then, jump.delayed()));
       } else if (Exprs.is(jump.condition(), 1)) {
-        readJump(opcode, jump);
+        readJump(opcode, jump, Map.of());
       } else {
         readBranch(opcode, jump);
       }
     }
   }
 
+  /** With no plain jump, a branch that cannot fail serves as one, and as a call if it links. */
+  private void readAsCertain(Opcode opcode, Certainties certainties) {
+    if (opcode.effects().jump() instanceof Effects.Transfer jump
+        && !Exprs.is(jump.condition(), 1)
+        && opcode.effects().skipIf() == null
+        && (!jump.delayed() || idle != null)
+        && certainties.operandsFor(opcode, jump.condition())
+            instanceof Map<Integer, Step.Filler> operands) {
+      readJump(opcode, jump, operands);
+    }
+  }
+
   private void readBranch(Opcode opcode, Effects.Transfer jump) {
-    if (opcode.effects().results().isEmpty()
+    var given = new HashMap<Integer, Step.Filler>();
+    BitSet tested = Fields.in(jump.condition());
+    if (opcode.effects().results().stream()
+            .allMatch(it -> !tested.get(it) && direct(opcode, given, it, abi.zero()))
         && !opcode.effects().touchesMemory()
         && Destination.of(opcode, jump.target()) instanceof Destination to) {
-      computations.tests(opcode, jump.condition(), Map.of(to.slot(), new Step.Label(to))).stream()
+      given.put(to.slot(), new Step.Label(to));
+      computations.tests(opcode, jump.condition(), given).stream()
           .map(pattern -> padded(pattern, jump))
           .forEach(branches::add);
     }
@@ -163,20 +185,20 @@ public final class Transfers {
     }
   }
 
-  private void readJump(Opcode opcode, Effects.Transfer jump) {
+  private void readJump(Opcode opcode, Effects.Transfer jump, Map<Integer, Step.Filler> operands) {
     Effects effects = opcode.effects();
     List<Integer> results = effects.results();
     int result = results.size() == 1 ? results.getFirst() : -1;
     Expr written = effects.writes().getOrDefault(result, Exprs.FALSE);
-    if (result == Fields.FIXED + abi.stack()) {
+    if (result == Fields.FIXED + abi.stack() && operands.isEmpty()) {
       readStackJump(opcode, jump, SOME_ADDRESS - fromStack(written));
     } else if (effects.writes().isEmpty() && !effects.touchesMemory()) {
-      addJump(opcode, jump, Op.JUMP, new Leaves(opcode));
+      addJump(opcode, jump, Op.JUMP, new Leaves(opcode, operands));
     } else if (!effects.touchesMemory() && isWayBack(opcode, jump, written)) {
       for (Op op : List.of(Op.JUMP, Op.CALL)) {
-        var leaves = new Leaves(opcode);
-        if (direct(opcode, leaves, result, op == Op.CALL ? abi.link() : abi.zero())) {
-          addJump(opcode, jump, op, leaves);
+        var given = new HashMap<>(operands);
+        if (direct(opcode, given, result, op == Op.CALL ? abi.link() : abi.zero())) {
+          addJump(opcode, jump, op, new Leaves(opcode, given));
         }
       }
     }

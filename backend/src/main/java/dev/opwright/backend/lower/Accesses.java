@@ -70,7 +70,8 @@ final class Accesses {
       trees.add(new Statement.Store(Node.store(size * 8, cellAt(pointer), word)));
     } else if (size > 1 && selector.supports(Op.STORE, 8)) {
       storeWord(partOf(pointer, size, size / 2, 0), size / 2, trees.define(word));
-      storeWord(partOf(pointer, size, size / 2, 1), size / 2, trees.of(Op.SHR, word, size * 4));
+      storeWord(
+          partOf(pointer, size, size / 2, 1), size / 2, calls.shiftRight(Op.SHR, word, size * 4));
     } else {
       calls.runtime("store_part", single(pointer, trees.constant(size), word), 0);
     }
@@ -92,7 +93,7 @@ final class Accesses {
     }
     return trees.isCheap(pointer) && pointer.hasConstant(Op.SHL)
         ? pointer.left()
-        : trees.of(Op.SHR, pointer, shift);
+        : calls.shiftRight(Op.SHR, pointer, shift);
   }
 
   void copy(Node from, Node to, long size) {

@@ -19,6 +19,7 @@ final class Calls {
   /** An argument's words; a pair is a scalar of two, or an aggregate aligned like one. */
   record Passed(Node[] words, boolean isPair, boolean variadic) {}
 
+  private final Selector selector;
   private final Target target;
   private final Abi abi;
   private final Trees trees;
@@ -27,6 +28,7 @@ final class Calls {
   private int made;
 
   Calls(Selector selector, Trees trees) {
+    this.selector = selector;
     this.target = selector.target();
     this.abi = target.abi();
     this.trees = trees;
@@ -51,6 +53,17 @@ final class Calls {
     List<Passed> passed =
         arguments.stream().map(it -> new Passed(it, it.length == 2, false)).toList();
     return call(trees.symbol(Linking.RUNTIME + name), passed, results);
+  }
+
+  /** A word moved down by a constant; by the runtime if the processor cannot shift that way. */
+  Node shiftRight(Op op, Node word, int count) {
+    if (count == 0 || word.isConstant() || selector.shifts(op, count)) {
+      return trees.of(op, word, count);
+    }
+    List<Node[]> arguments = List.of(new Node[] {word}, new Node[] {trees.constant(1L << count)});
+    Node moved = runtime("upper_bits." + abi.bits(), arguments, 1)[0];
+    long sign = op == Op.SAR ? 1L << (abi.bits() - 1 - count) : 0;
+    return trees.of(Op.SUB, trees.of(Op.XOR, moved, sign), sign);
   }
 
   Node[] call(Node callee, List<Passed> arguments, int results) {

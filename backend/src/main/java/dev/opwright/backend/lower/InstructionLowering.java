@@ -58,7 +58,7 @@ final class InstructionLowering {
         Node place =
             isFixed(alloc, inEntry)
                 ? locals.slot(((Value.Const) alloc.size()).bits(), alloc.alignment())
-                : locals.grow(values.address(alloc.size()));
+                : locals.grow(values.address(alloc.size()), calls);
         values.define(alloc.result(), place);
       }
       case Instruction.Blit(Value source, Value target, int size) ->

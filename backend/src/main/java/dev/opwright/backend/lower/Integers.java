@@ -37,7 +37,7 @@ final class Integers {
     this.trees = trees;
     this.values = values;
     this.calls = calls;
-    this.wide = new WideArithmetic(trees);
+    this.wide = new WideArithmetic(trees, calls);
     this.bits = trees.bits;
   }
 

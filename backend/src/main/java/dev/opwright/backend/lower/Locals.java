@@ -38,11 +38,11 @@ final class Locals {
   }
 
   /** Moves the stack pointer down; the room for arguments moves with it. */
-  Node grow(Node bytes) {
+  Node grow(Node bytes, Calls calls) {
     int alignment = target.abi().alignment();
     int stack = target.abi().stack();
     Node rounded = trees.of(Op.AND, trees.of(Op.ADD, bytes, alignment - 1), -alignment);
-    Node cells = trees.of(Op.SHR, rounded, target.cellShift());
+    Node cells = calls.shiftRight(Op.SHR, rounded, target.cellShift());
     trees.add(new Statement.Assign(stack, trees.of(Op.SUB, Node.register(stack), cells)));
     return trees.snapshot(trees.pointer(stack, bottom));
   }

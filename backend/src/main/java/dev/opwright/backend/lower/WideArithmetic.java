@@ -7,9 +7,11 @@ import java.util.Arrays;
 /** Arithmetic on numbers of one or more words, lowest first. Operands must be defined. */
 final class WideArithmetic {
   private final Trees trees;
+  private final Calls calls;
   private final int bits;
 
-  WideArithmetic(Trees trees) {
+  WideArithmetic(Trees trees, Calls calls) {
+    this.calls = calls;
     this.trees = trees;
     this.bits = trees.bits;
   }
@@ -84,7 +86,7 @@ final class WideArithmetic {
     for (int index = count / bits; index < a.length; index++) {
       int from = index - count / bits;
       Node carried =
-          rest == 0 || from == 0 ? Trees.ZERO : trees.of(Op.SHR, a[from - 1], bits - rest);
+          rest == 0 || from == 0 ? Trees.ZERO : calls.shiftRight(Op.SHR, a[from - 1], bits - rest);
       result[index] = defined(Op.OR, trees.of(Op.SHL, a[from], rest), carried);
     }
     return result;
@@ -99,7 +101,7 @@ final class WideArithmetic {
       Node carried =
           rest == 0 || from == last ? Trees.ZERO : trees.of(Op.SHL, a[from + 1], bits - rest);
       Op op = signed && from == last ? Op.SAR : Op.SHR;
-      result[from - count / bits] = defined(Op.OR, trees.of(op, a[from], rest), carried);
+      result[from - count / bits] = defined(Op.OR, calls.shiftRight(op, a[from], rest), carried);
     }
     return result;
   }

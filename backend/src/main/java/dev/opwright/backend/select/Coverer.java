@@ -53,6 +53,10 @@ final class Coverer {
   private static final int DEPTH = 4;
 
   private static final int MAX_PIECES = 40;
+
+  /** Where no way leads to a literal, the ways of cutting it up are too many to try all. */
+  private static final int MAX_ATTEMPTS = 5000;
+
   private static final int MOVE_COST = 20;
 
   /** More than a shorter encoding gains, since overwriting an input may call for a move. */
@@ -73,6 +77,7 @@ final class Coverer {
   private final Predicate<Node> isComputed = node -> this.facts.registerOf(node) != Abi.NONE;
   private Facts facts = Facts.NONE;
   private int literalDepth;
+  private int attempts;
   private boolean mayMove = true;
 
   Coverer(Target target) {
@@ -175,7 +180,7 @@ final class Coverer {
         index ->
             index < substitutes.size()
                 ? value(substitutes.get(index), depth - 1)
-                : byBranching(node, depth - 1));
+                : byBranching(node, depth));
   }
 
   private List<Node> rivals(Node node) {
@@ -279,9 +284,15 @@ final class Coverer {
   private @Nullable Cover literal(Node node) {
     Object key = node.literal();
     Cover known = literals.get(key);
-    if (known != null || !mayMove || literalDepth > MAX_PIECES || !blocked.add(key)) {
+    attempts = literalDepth == 0 ? 0 : attempts;
+    if (known != null
+        || !mayMove
+        || literalDepth > MAX_PIECES
+        || attempts > MAX_ATTEMPTS
+        || !blocked.add(key)) {
       return known;
     }
+    attempts++;
     literalDepth++;
     Cover best = atOnce(node);
     for (Node tree : best == null ? pieces.of(node, it -> atOnce(it) != null) : List.<Node>of()) {

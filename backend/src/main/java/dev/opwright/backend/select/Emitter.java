@@ -110,8 +110,13 @@ abstract class Emitter {
   private Code.Apply finish(Applied applied, int[] inputs, int result) {
     int tied = applied.pattern().tied();
     if (tied >= 0 && inputs[tied] != result) {
-      add(new Code.Move(result, inputs[tied]));
-      inputs[tied] = result;
+      int copied = inputs[tied];
+      add(new Code.Move(result, copied));
+      for (int index = 0; index < inputs.length; index++) {
+        boolean readsCopy =
+            index == tied || inputs[index] == copied && !applied.pattern().writesEarly();
+        inputs[index] = readsCopy ? result : inputs[index];
+      }
     }
     return new Code.Apply(applied.pattern(), result, inputs, applied.immediates());
   }

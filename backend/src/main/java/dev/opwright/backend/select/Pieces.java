@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class Pieces {
   private final int bits;
   private final boolean hasZero;
+  private final boolean fillsLowBits;
 
   /** The widest immediates that can fill in a value's low bits. */
   private final Set<Window> lows = new LinkedHashSet<>();
@@ -41,6 +42,7 @@ final class Pieces {
   Pieces(Target target) {
     bits = target.bits();
     hasZero = target.abi().zero() != Abi.NONE;
+    fillsLowBits = !target.computing(Op.LOW_BITS).isEmpty();
     for (Op op : List.of(Op.ADD, Op.OR, Op.CONSTANT)) {
       if (widest(target.computing(op), tree -> tree.arity() == 0 || tree.left().arity() == 0)
           instanceof Window window) {
@@ -85,6 +87,9 @@ final class Pieces {
         found.addAll(window.signed() ? List.of() : List.of(Node.of(Op.OR, high, low)));
       }
     }
+    if (!hasZero && !literal.is(0) && found.isEmpty()) {
+      found.add(Node.of(Op.ADD, Node.constant(0), literal));
+    }
     kept.forEach(mask -> insert(literal, mask, found));
     for (int count : appended) {
       if (splits(literal, count, false)) {
@@ -113,6 +118,10 @@ final class Pieces {
       return;
     }
     Node high = high(literal, seam, false);
+    if (mask > 0 && fillsLowBits && (literal.isConstant() || literal.symbol().isWhole())) {
+      Node low = Node.sized(Op.LOW_BITS, seam, low(literal, seam, false));
+      found.add(Node.of(Op.OR, Node.of(Op.AND, low, mask), high));
+    }
     if (mask < 0 && splits(literal, seam, false)) {
       found.add(Node.of(Op.OR, Node.of(Op.AND, high, mask), low(literal, seam, false)));
     } else if (mask > 0 && (literal.isConstant() || literal.symbol().bits() > seam)) {

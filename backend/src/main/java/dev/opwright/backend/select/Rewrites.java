@@ -244,6 +244,11 @@ final class Rewrites {
     Node a = node.left();
     Node b = node.right();
     var found = new ArrayList<Node>();
+    if (b.is(0) && (node.op() == EQ || node.op() == NE || node.op() == LT)) {
+      for (Node same : List.of(of(ADD, a, 0), of(AND, a, a), of(OR, a, a))) {
+        found.add(of(node.op(), same, 0));
+      }
+    }
     if (node.op() == EQ || node.op() == NE) {
       for (Node difference : differences(a, b)) {
         found.add(of(node.op(), difference, 0));

@@ -65,6 +65,16 @@ public final class Selector {
         });
   }
 
+  /** Whether there are instructions that shift any register by a constant. */
+  public boolean shifts(Op op, int count) {
+    return operations.computeIfAbsent(
+        op.ordinal() * 128 + count, _ -> covers(Node.of(op, Node.register(Abi.LIMIT), count)));
+  }
+
+  public boolean callsThroughRegister() {
+    return covers(Node.of(Op.CALL, Node.register(Abi.LIMIT)));
+  }
+
   /** The instruction that copies one real register to another. */
   public Code.@Nullable Apply move(int to, int from) {
     return moves

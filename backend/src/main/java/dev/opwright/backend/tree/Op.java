@@ -21,6 +21,8 @@ public enum Op {
   COPY,
   /** Extends the node's number of low bits by their sign. */
   EXTEND,
+  /** Has the node's number of low bits of its operand, and anything above them. */
+  LOW_BITS,
   LOAD,
   LOAD_SIGNED,
   /** Puts the right child at the left one. */

@@ -44,7 +44,8 @@ public record Symbol(
                 ? "(" + rounded + " & " + Bits.mask(bits) + ") - " + half
                 : operand + " & " + Bits.mask(bits);
         case HIGH -> "(" + rounded + " >> " + bits + ") << " + bits;
-        case DOWN -> operand + " >> " + bits;
+        // Only zeros are moved out, and `>>` would not keep a sign.
+        case DOWN -> signed ? operand + " / " + (1L << bits) : operand + " >> " + bits;
         case UP -> operand + " << " + bits;
       };
     }
@@ -69,7 +70,7 @@ public record Symbol(
   }
 
   public Symbol down(int count) {
-    var cut = new Cut(Cut.Kind.DOWN, count, false);
+    var cut = new Cut(Cut.Kind.DOWN, count, signed);
     return count == 0 ? this : cut(cut, bits - count, signed, Math.max(0, zeros - count));
   }
 
@@ -82,6 +83,11 @@ public record Symbol(
     var all = new ArrayList<>(cuts);
     all.add(cut);
     return new Symbol(name, offset, all, newBits, newSigned, newZeros);
+  }
+
+  /** Whether it is all of an address, though perhaps scaled. */
+  public boolean isWhole() {
+    return cuts.stream().noneMatch(it -> it.kind == Cut.Kind.LOW || it.kind == Cut.Kind.HIGH);
   }
 
   /** Whether it surely is a number of so many bits. */
