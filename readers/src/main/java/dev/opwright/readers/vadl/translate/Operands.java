@@ -13,12 +13,10 @@ import dev.opwright.readers.vadl.typing.Graph;
 import dev.opwright.readers.vadl.typing.Phrase;
 import dev.opwright.readers.vadl.typing.Store;
 import dev.opwright.readers.vadl.typing.Val;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.function.LongBinaryOperator;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.Collectors;
@@ -30,12 +28,15 @@ final class Operands {
   private final Graph graph;
   private final RegisterNames registers;
   private final Output output;
+  private final NameTables tables;
+  private final Map<List<Object>, Expr> conditions = new HashMap<>();
   private final Map<Spelled, String> declared = new HashMap<>();
 
   Operands(Graph graph, RegisterNames registers, Output output) {
     this.graph = graph;
     this.registers = registers;
     this.output = output;
+    this.tables = new NameTables(graph, registers);
   }
 
   /** The hole that a word or a number is. */
@@ -64,13 +65,15 @@ final class Operands {
     }
     Val.Bank bank = number == null ? standsFor(phrase, bits, subject) : null;
     Store file = bank == null ? null : bank.plain();
+    Expr packed = bits.overPacked(graph, condition);
     var operand =
         new Spelled(
             bits.width(),
-            phrase instanceof Phrase.Digits ? List.of() : new Table(bits, subject).ways(phrase),
+            phrase instanceof Phrase.Digits ? List.of() : tables.ways(phrase, bits, subject),
             number,
             file == null ? null : file.name(),
-            formulaOrTable(bits.overPacked(graph, condition), bits.width(), span),
+            conditions.computeIfAbsent(
+                List.of(packed, bits.width()), _ -> formulaOrTable(packed, bits.width(), span)),
             encoder);
     List<Ex.Name> fields =
         bits.masks().keySet().stream().map(it -> subject.inputs().get(it).name()).toList();
@@ -130,20 +133,15 @@ final class Operands {
     Expr packed = bits.pack(subject::input);
     Val.Bank bank =
         phrase instanceof Phrase.RegisterName name
-            ? name.index().equals(packed) ? fileOf(name, subject) : null
+            ? name.index().equals(packed) ? registers.fileOf(name, subject) : null
             : subject.files().apply(packed);
     return bank != null && bank.count() == 1 << bits.width() ? bank : null;
-  }
-
-  private Val.Bank fileOf(Phrase.RegisterName name, Subject subject) {
-    Val.Bank bank = subject.files().apply(name.index());
-    return bank != null ? bank : registers.guess(name);
   }
 
   /** The text of a word that depends on no field. */
   String constant(Phrase phrase, Subject subject) {
     List<SortedMap<Long, String>> ways =
-        new Table(FieldBits.NONE, subject).ways(Phrase.sequence(List.of(phrase), subject.span()));
+        tables.ways(Phrase.sequence(List.of(phrase), subject.span()), FieldBits.NONE, subject);
     return ways.getFirst().getOrDefault(0L, "");
   }
 
@@ -166,78 +164,5 @@ final class Operands {
     Expr set = decisions(holds, bits, undecided - 1, decided | 1L << (undecided - 1));
     Expr clear = decisions(holds, bits, undecided - 1, decided);
     return set.equals(clear) ? set : Exprs.select(Exprs.slice(bits, undecided - 1, 1), set, clear);
-  }
-
-  /** Prints a word for every value of its bits. */
-  private final class Table {
-    private final FieldBits bits;
-    private final Subject subject;
-    private final Map<Expr, LongUnaryOperator> evaluators = new HashMap<>();
-    private final Map<Phrase, Val.Bank> files = new HashMap<>();
-
-    Table(FieldBits bits, Subject subject) {
-      this.bits = bits;
-      this.subject = subject;
-    }
-
-    List<SortedMap<Long, String>> ways(Phrase word) {
-      var ways = new ArrayList<SortedMap<Long, String>>(List.of(new TreeMap<>()));
-      for (long value = 0; value < 1L << bits.width(); value++) {
-        List<String> names = names(word, value, true);
-        for (int way = 0; way < names.size(); way++) {
-          if (way == ways.size()) {
-            ways.add(new TreeMap<>());
-          }
-          graph.spend(2 + names.get(way).length() / 8);
-          ways.get(way).put(value, names.get(way));
-        }
-      }
-      return ways;
-    }
-
-    /** None for a number that is {@code alone}, since that is no name. */
-    private List<String> names(Phrase phrase, long value, boolean alone) {
-      return switch (phrase) {
-        case Phrase.Literal(String text) -> List.of(text);
-        case Phrase.Digits it ->
-            alone
-                ? List.of()
-                : List.of(it.format(evaluate(it.value(), value)).replaceFirst("0[xob]", ""));
-        case Phrase.RegisterName it ->
-            registers.of(
-                files.computeIfAbsent(it, _ -> fileOf(it, subject)), evaluate(it.index(), value));
-        case Phrase.Choice it -> {
-          Phrase chosen = it.cases().getLast().phrase();
-          for (Phrase.Case one : it.cases()) {
-            if (evaluate(one.condition(), value) != 0) {
-              chosen = one.phrase();
-              break;
-            }
-          }
-          yield names(chosen, value, alone);
-        }
-        case Phrase.Sequence it -> {
-          List<String> all = List.of("");
-          for (Phrase part : it.parts()) {
-            List<String> ends = names(part, value, false);
-            all =
-                all.stream().flatMap(start -> ends.stream().map(start::concat)).limit(16).toList();
-          }
-          yield all;
-        }
-      };
-    }
-
-    private long evaluate(Expr formula, long value) {
-      return evaluators.computeIfAbsent(formula, this::evaluator).applyAsLong(value);
-    }
-
-    private LongUnaryOperator evaluator(Expr formula) {
-      if (graph.readsState(formula) || graph.usesAddress(formula)) {
-        throw Findings.unsupported(
-            subject.span(), "a name that depends on the state", "use fields and constants only");
-      }
-      return graph.evaluator(bits.overPacked(graph, formula));
-    }
   }
 }

@@ -39,8 +39,13 @@ final class RegisterNames {
     return index >= 0 && index < bank.count() ? names : List.of();
   }
 
+  Val.Bank fileOf(Phrase.RegisterName name, Subject subject) {
+    Val.Bank bank = subject.files().apply(name.index());
+    return bank != null ? bank : guess(name);
+  }
+
   /** The file for an index that no behaviour uses: the first of that size, or else the first. */
-  Val.Bank guess(Phrase.RegisterName name) {
+  private Val.Bank guess(Phrase.RegisterName name) {
     if (banks.isEmpty()) {
       throw Findings.misuse(
           name.span(), "there is no register file for this to name", "print it with decimal");

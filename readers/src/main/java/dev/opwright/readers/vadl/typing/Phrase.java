@@ -26,9 +26,12 @@ public sealed interface Phrase {
     }
 
     public String format(long bits) {
-      long number = signed ? Type.signExtend(bits, value.width()) : bits;
-      boolean negative = signed && number < 0;
       String mark = radix == 16 ? "0x" : radix == 8 ? "0o" : radix == 2 ? "0b" : "";
+      return format(signed ? Type.signExtend(bits, value.width()) : bits, signed, radix, mark);
+    }
+
+    public static String format(long number, boolean signed, int radix, String mark) {
+      boolean negative = signed && number < 0;
       return (negative ? "-" : "")
           + mark
           + Long.toUnsignedString(negative ? -number : number, radix);
