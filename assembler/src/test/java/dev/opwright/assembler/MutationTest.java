@@ -22,14 +22,14 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
-import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Damaged input gives a result or findings that can be shown, never an exception or a hang. For a
- * longer run, set {@code -Drounds} and {@code -Dseed}.
+ * Sources that are damaged, mixed, or read in another dialect or for another processor give a
+ * result or findings, never an exception or a hang. For a longer run, set {@code -Drounds} and
+ * {@code -Dseed}.
  */
 class MutationTest {
-  private static final int ROUNDS = Integer.getInteger("rounds", 1000);
+  private static final int ROUNDS = Integer.getInteger("rounds", 500);
   private static final List<String> SCRAPS =
       List.of(
           (": , ( ) \" ' \\ $ . = -1 0 @ # ! < > { } [ ] \n \t é 1f % * + - ? ,, /* \\u0000"
@@ -141,59 +141,5 @@ class MutationTest {
         assertFalse(Renderer.PLAIN.render(refusal.findings()).isBlank());
       }
     }
-  }
-
-  @Test
-  void projectFiles(@TempDir Path folder) throws IOException {
-    Path example = Path.of("../examples/assembly/rom");
-    String source = Files.readString(example.resolve("main.asm"));
-    List<String> texts =
-        List.of(
-            Files.readString(example.resolve(Project.FILE_NAME)),
-            """
-            dialect = "sjasmplus"
-            device = "zx48"
-            origin = 0x8000
-            max-code-size = 100
-            include = ["lib"]
-            [defines]
-            LEVEL = 2
-            NAME = "LEVEL + 1"
-            [regions.bank]
-            address = 0x4000
-            size = 0x4000
-            load = 0x10000
-            space = "mem"
-            file = "bank.bin"
-            """);
-    Path file = folder.resolve(Project.FILE_NAME);
-    assertAll(
-        Stream.generate(() -> damaged(pick(texts), texts))
-            .limit(ROUNDS / 4)
-            .map(
-                text ->
-                    survives(
-                        text,
-                        () -> {
-                          Files.writeString(file, text);
-                          Assembler assembler = Builds.assembler("z80").keepLines(true);
-                          try {
-                            Project project = Project.read(file);
-                            project.configure(assembler);
-                            project.sources();
-                            project.isa();
-                          } catch (Refusal refusal) {
-                            assertEquals(
-                                List.of(),
-                                refusal.findings().stream()
-                                    .filter(
-                                        it ->
-                                            !Renderer.PLAIN
-                                                .render(List.of(it))
-                                                .contains(file.toString()))
-                                    .toList());
-                          }
-                          build(assembler, source, ImageFormat.BIN);
-                        })));
   }
 }

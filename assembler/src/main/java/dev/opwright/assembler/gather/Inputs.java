@@ -130,8 +130,10 @@ final class Inputs {
   /** Refuses at once what would pass the limit later. */
   void require(long rounds, int lines, Text place) {
     if (rounds > allowance / Math.max(1, lines)) {
-      throw place.mistake(
-          AsmCode.ENDLESS, tooMany(), "for a run of one value, use `ds` or `.fill`");
+      throw new GiveUp(
+          place
+              .finding(AsmCode.ENDLESS, tooMany())
+              .withHelp("for a run of one value, use `ds` or `.fill`"));
     }
   }
 

@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Macros, repeats and defines. */
 final class Macros {
+  private static final int MAX_WHILE_ROUNDS = 100_000;
+
   /**
    * @param otherwise its value if none is given; null if one is needed
    * @param takesRest whether it takes all further arguments
@@ -288,7 +290,18 @@ final class Macros {
     if (lines.isEmpty() && gather.decide(condition, statement) != 0) {
       throw condition.mistake(AsmCode.ENDLESS, "nothing in this loop can end it");
     }
-    play(statement, lines, _ -> gather.decide(condition, statement) != 0 ? Map.of() : null);
+    play(
+        statement,
+        lines,
+        round -> {
+          if (round == MAX_WHILE_ROUNDS) {
+            throw new Inputs.GiveUp(
+                condition
+                    .finding(AsmCode.ENDLESS, "this still holds after " + round + " rounds")
+                    .withHelp("check that the loop changes it; for more rounds, use `rept`"));
+          }
+          return gather.decide(condition, statement) != 0 ? Map.of() : null;
+        });
   }
 
   private void play(Statement statement, List<Text> lines, Bodies.Rounds rounds) {

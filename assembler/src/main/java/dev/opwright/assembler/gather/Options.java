@@ -22,12 +22,18 @@ final class Options {
   private final Program program;
   private final List<Description.Option> switches;
   private final Deque<Set<String>> pushed = new ArrayDeque<>();
+  private final Set<String> firstWords = new HashSet<>();
   private Set<String> off;
 
   Options(Gather gather, Program program) {
     this.gather = gather;
     this.program = program;
     this.switches = program.description.assembly().options();
+    for (Description.Option option : switches) {
+      for (String line : List.of(option.on(), option.off())) {
+        firstWords.add(line.split(" ", 2)[0].toLowerCase(Locale.ROOT));
+      }
+    }
     // A switch that is named after a dialect starts on only there.
     this.off =
         switches.stream()
@@ -41,13 +47,7 @@ final class Options {
   }
 
   boolean startsLine(String word) {
-    for (Description.Option option : switches) {
-      if (word.equalsIgnoreCase(option.on().split(" ", 2)[0])
-          || word.equalsIgnoreCase(option.off().split(" ", 2)[0])) {
-        return true;
-      }
-    }
-    return false;
+    return firstWords.contains(word.toLowerCase(Locale.ROOT));
   }
 
   /** Whether a statement is one of the lines that set a switch, which it then does. */

@@ -171,8 +171,12 @@ public final class Syntax {
   }
 
   public boolean startsComment(Text text, int at) {
+    char first = text.at(at);
+    if (first < 128 && !marks[first]) {
+      return false;
+    }
     for (int index = 0; index < comments.size(); index++) {
-      if (text.at(at) == comments.get(index).charAt(0) && text.hasAt(at, comments.get(index))) {
+      if (first == comments.get(index).charAt(0) && text.hasAt(at, comments.get(index))) {
         return true;
       }
     }
