@@ -24,7 +24,8 @@ record FieldBits(SortedMap<Integer, Long> masks) {
     var masks = new TreeMap<Integer, Long>();
     var pending = new ArrayDeque<>(values);
     graph.needed(values).forEach(local -> pending.addAll(graph.node(local).inputs()));
-    while (pending.poll() instanceof Expr expr) {
+    while (!pending.isEmpty()) {
+      Expr expr = pending.remove();
       switch (expr) {
         case Expr.Field(int field, int width) -> masks.put(field, Type.mask(width));
         case Expr.Slice(Expr.Field field, int low, int width) ->
