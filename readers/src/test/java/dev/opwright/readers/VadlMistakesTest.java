@@ -108,7 +108,8 @@ class VadlMistakesTest {
     String rest =
         """
         micro architecture Pipe implements Small = { stage FETCH -> (fr : FetchResult) = { fr := fetchNext } }
-        application binary interface Calls for Small = { size_t type = unsigned int }
+        application binary interface Calls for Small = {
+          size_t type = unsigned int  special call instruction = one  pseudo return instruction = one }
         assembly description Text for Calls = { grammar = { One @instruction : mnemonic = "one" @operand ; } }
         processor Chip implements Small with Pipe for Calls = { reset = A := 7 }
         """;

@@ -201,7 +201,9 @@ public final class VadlParser {
     if (in.accept("constant", "sequence") || in.accept("register", "adjustment", "sequence")) {
       return skipped(in.since(first), AbiParser.HINTS);
     }
-    if (!in.at(Kind.WORD) || (STARTS.contains(first.text()) && !in.peek(1).is("argument"))) {
+    boolean own =
+        in.at("function", "argument") || (in.at("pseudo") && !in.peek(1).is("instruction"));
+    if (!in.at(Kind.WORD) || (STARTS.contains(first.text()) && !own)) {
       return null;
     }
     return List.of(new AbiParser(in, terms, findings).line());
