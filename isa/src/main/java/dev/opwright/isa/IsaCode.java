@@ -20,6 +20,7 @@ public enum IsaCode implements Code {
   UNKNOWN_DESCRIPTION("E2014", "There is no description of that name."),
   SUBRULE_LENGTH("E2015", "A subrule needs a length."),
   FORMAT("E2016", "A disassembler format is repeated, unreachable or names no value."),
+  WORD_ORDER("W2019", "Instructions of one length are cut into words differently."),
   MISSING_FORMAT("N2017", "Some instructions have no disassembler format."),
   SUBRULE_OVERRUNS("W2030", "A subrule reads more bits than it is given."),
   VALUE_ORDER("W2031", "A disassembler format lists its values in the wrong order."),

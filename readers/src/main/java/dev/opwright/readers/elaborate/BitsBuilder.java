@@ -9,6 +9,7 @@ import dev.opwright.isa.model.Chunk;
 import dev.opwright.isa.model.Chunk.Bits;
 import dev.opwright.isa.model.Rule;
 import dev.opwright.readers.syntax.BitPiece;
+import dev.opwright.readers.syntax.Numeral;
 import dev.opwright.readers.syntax.Term;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -171,16 +172,17 @@ final class BitsBuilder {
         "write it in binary or hex, or add one, as in " + span.text() + ":3");
   }
 
-  /** Each binary digit is one bit, and each hex digit four. */
+  /** Each binary digit is one bit, each octal digit three and each hex digit four. */
   private static Bits literal(Term.Number number, Span span) {
     String text = number.spelling();
-    boolean hex = text.startsWith("0x");
-    String digits = hex || text.startsWith("0b") ? text.substring(2) : text;
-    if (!hex && !digits.chars().allMatch(digit -> digit == '0' || digit == '1')) {
+    boolean bare = Numeral.bitsEach(text) == 0;
+    String digits = bare ? text : text.substring(2);
+    if (bare && !digits.chars().allMatch(digit -> digit == '0' || digit == '1')) {
       throw noWidth(span);
     }
-    var value = new BigInteger(digits, hex ? 16 : 2);
-    int[] sources = new int[digits.length() * (hex ? 4 : 1)];
+    int bitsEach = Math.max(1, Numeral.bitsEach(text));
+    var value = new BigInteger(digits, 1 << bitsEach);
+    int[] sources = new int[digits.length() * bitsEach];
     Arrays.setAll(sources, at -> value.testBit(sources.length - 1 - at) ? Bits.ONE : Bits.ZERO);
     return new Bits(sources);
   }

@@ -135,6 +135,7 @@ final class InstructionSet {
     }
     var all = new ArrayList<Variant>();
     drafts.forEach(draft -> all.addAll(built.getOrDefault(draft, List.of())));
+    WordCuts.check(all, layout, mistakes.findings);
     if (all.isEmpty() && !mistakes.findings.hasErrors()) {
       mistakes.report(
           span,

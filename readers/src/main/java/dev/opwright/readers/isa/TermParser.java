@@ -233,7 +233,7 @@ final class TermParser {
   private static Term number(Token token) {
     String spelling = token.text().replace("_", "").toLowerCase(Locale.ROOT);
     Numeral numeral =
-        Numeral.of(token, spelling, MAX_DIGITS, "write numbers as 42, 0x2A or 0b101010");
+        Numeral.of(token, spelling, MAX_DIGITS, "write numbers as 42, 0x2A, 0o52 or 0b101010");
     return new Term.Number(token.span(), numeral.value(), spelling);
   }
 }
