@@ -26,11 +26,6 @@ public record Program(int pointerBits, List<Definition> definitions, Places plac
     return Type.pointer(pointerBits);
   }
 
-  /** The type of an address in memory. */
-  public Scalar pointerScalar() {
-    return Scalar.integer(pointerBits / 8);
-  }
-
   public List<Function> functions() {
     return only(Function.class);
   }

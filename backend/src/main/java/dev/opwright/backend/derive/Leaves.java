@@ -59,10 +59,6 @@ final class Leaves {
     return Node.leaf(Op.IMMEDIATE, immediateValues.indexOf(value));
   }
 
-  Immediate immediateAt(Node leaf) {
-    return immediates.get(leaf.number());
-  }
-
   void fill(int slot, Step.Filler filler) {
     fillers.put(slot, filler);
   }
