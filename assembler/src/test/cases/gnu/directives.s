@@ -9,6 +9,7 @@ start:  .byte 1 + 2 << 3, 1 | 2 + 3, 6 & 3 * 2, 010, 0b101, 'a', 'b, '\n', -1 >>
         .dword 0x123456789abcdef0, -2
         .ascii "a\tb\101\x41\"\\", "#;"
         .asciz "one", "two"
+        .asciz "side " "by" "side", "x"
         .string "größe"
         .float 1.5, -0.1
         .double 2.5e-3

@@ -3,5 +3,8 @@
         assert [nowhere] == 1
         ld a, missing
 endtest
+!test "two", "names"
+        assert a == 1
+endtest
 !test "open"
         nop

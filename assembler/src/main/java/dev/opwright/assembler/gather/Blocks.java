@@ -6,6 +6,7 @@ import dev.opwright.assembler.program.Section;
 import dev.opwright.assembler.program.Unit;
 import dev.opwright.assembler.text.Text;
 import dev.opwright.diagnostics.Diagnostic;
+import dev.opwright.diagnostics.Refusal;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;
@@ -89,8 +90,14 @@ final class Blocks {
     enterUnit(statement, Unit.Kind.LIBRARY, name, gather.sections.name());
   }
 
+  /** A title that is at fault is only reported, so that the block is still whole. */
   private String titleOf(Statement statement) {
-    return gather.strings.plain(gather.operands(statement, 1, 1).getFirst());
+    try {
+      return gather.strings.plain(gather.operands(statement, 1, 1).getFirst());
+    } catch (Refusal refusal) {
+      refusal.findings().forEach(gather::report);
+      return statement.operands().toString();
+    }
   }
 
   void test(Statement statement) {

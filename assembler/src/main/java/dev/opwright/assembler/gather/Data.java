@@ -15,11 +15,13 @@ import dev.opwright.assembler.program.Values;
 import dev.opwright.assembler.text.Text;
 import dev.opwright.images.Cells;
 import java.io.ByteArrayOutputStream;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The directives that give bytes. */
 final class Data {
@@ -81,6 +83,11 @@ final class Data {
             item,
             directive == Directive.STRINGS_WITH_TOP_BIT,
             directive == Directive.STRINGS_WITH_ZERO && !zeroAtEnd);
+      } else if (takesStrings && joinedStrings(item) instanceof List<Text> parts) {
+        parts.forEach(part -> string(part, false, false));
+        if (directive == Directive.STRINGS_WITH_ZERO) {
+          put(item, 0, width);
+        }
       } else if (takesStrings && hasSuffix(item)) {
         boolean zero = item.at(item.end() - 1) == 'Z';
         string(item.part(item.start(), item.end() - 1), !zero, zero);
@@ -115,6 +122,22 @@ final class Data {
     if (addsZero) {
       put(literal, 0, width);
     }
+  }
+
+  /** In GNU's dialect, strings side by side are one, as in C. Null for anything else. */
+  private @Nullable List<Text> joinedStrings(Text item) {
+    if (item.first() != '"' || !gather.syntax.is(Dialect.GNU)) {
+      return null;
+    }
+    var parts = new ArrayList<Text>();
+    for (Text rest = item; !rest.isEmpty(); rest = rest.after(parts.getLast().end())) {
+      int end = gather.syntax.endOfString(rest.chars(), rest.start(), rest.end());
+      if (end < 0) {
+        return null;
+      }
+      parts.add(rest.part(rest.start(), end));
+    }
+    return parts.size() > 1 ? parts : null;
   }
 
   /**

@@ -30,7 +30,7 @@ enum Directive {
   RELOCATE_END("relocate_end"),
   RELOCATE_TABLE("relocate_table"),
 
-  BYTE("db defb byte dm defm dc.b .byt .ascii"),
+  BYTE("db defb byte dm defm dc.b .byt .ascii .asc"),
   CELL(".cell"),
   WORD("dw defw word dc.w .addr"),
   TWO_BYTES(".2byte .half .short .hword"),
@@ -49,7 +49,7 @@ enum Directive {
   PARTS_OF_WORDS(".lobytes .hibytes .dbyt"),
   HEX("dh defh hex"),
   PICTURE("dg defg"),
-  SPACE("ds defs block ds.b .space .skip .zero .res"),
+  SPACE("ds defs block ds.b .space .skip .zero .res .dsb .blkb"),
   FILL(".fill"),
   BINARY("incbin binary insert"),
   COMMON(".comm .lcomm"),
@@ -117,7 +117,7 @@ enum Directive {
       "public device cpu processor aseg title subttl .file .ident .attribute .loc .extern .import"
           + " .hidden .protected .internal .addrsig .addrsig_sym .list .nolist .listbytes"
           + " .pagelength .eject .debuginfo .setcpu .smart .autoimport .reloc .loc_mark_labels"
-          + " .variant_cc slddopt sldopt"),
+          + " .variant_cc .func .endfunc slddopt sldopt"),
   /** These only write a further file, so the program is right without them. */
   UNSUPPORTED_FILE(
       "savesna savenex savetap emptytap savetrd emptytrd savehob savedev save3dos saveamsdos"

@@ -26,14 +26,6 @@ public final class Literals implements ExpressionScanner {
     return (char) (FIRST_PLACEHOLDER + index);
   }
 
-  /** The index of the placeholder that is all of an argument, or -1. */
-  public static int placeholderIn(String text, Match.Argument argument) {
-    String written = text.substring(argument.start(), argument.end()).replace("+", "").strip();
-    return written.length() == 1 && written.charAt(0) >= FIRST_PLACEHOLDER
-        ? written.charAt(0) - FIRST_PLACEHOLDER
-        : -1;
-  }
-
   @Override
   public int endOfExpression(String text, int start, int limit) {
     Matcher found = LITERAL.matcher(text).region(start, limit);
