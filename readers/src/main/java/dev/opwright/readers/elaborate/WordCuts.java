@@ -35,15 +35,14 @@ final class WordCuts {
       }
     }
     wholeOnes.keySet().retainAll(cutOnes.keySet());
-    if (wholeOnes.firstEntry() instanceof Map.Entry<Integer, Variant> whole) {
+    if (wholeOnes.firstEntry() instanceof Map.Entry<Integer, Variant> whole
+        && cutOnes.get(whole.getKey()) instanceof Variant cut) {
       String message =
           "no piece ends on a multiple of %s bits, so these %s are one word, stored from its low end"
               .formatted(layout.unitBits(), whole.getKey());
       findings.add(
           Diagnostic.at(IsaCode.WORD_ORDER, whole.getValue().origin().span(), message)
-              .with(
-                  cutOnes.get(whole.getKey()).origin().span(),
-                  "this one is as long, but is stored in written order")
+              .with(cut.origin().span(), "this one is as long, but is stored in written order")
               .withHelp(
                   "for written order, split the piece that crosses, as in `k[16] k[15..0]`; for"
                       + " whole words, declare `unit u%s` or use a format"
