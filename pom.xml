@@ -131,11 +131,6 @@
         <version>4.7.7</version>
       </dependency>
       <dependency>
-        <groupId>com.palantir.javapoet</groupId>
-        <artifactId>javapoet</artifactId>
-        <version>0.23.0</version>
-      </dependency>
-      <dependency>
         <groupId>org.ow2.sat4j</groupId>
         <artifactId>org.ow2.sat4j.core</artifactId>
         <version>2.3.6</version>
@@ -154,11 +149,6 @@
         <groupId>org.eclipse.lsp4j</groupId>
         <artifactId>org.eclipse.lsp4j</artifactId>
         <version>0.24.0</version>
-      </dependency>
-      <dependency>
-        <groupId>org.junit.jupiter</groupId>
-        <artifactId>junit-jupiter</artifactId>
-        <version>6.1.3</version>
       </dependency>
       <dependency>
         <groupId>net.jqwik</groupId>

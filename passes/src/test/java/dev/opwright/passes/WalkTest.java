@@ -70,6 +70,14 @@ class WalkTest {
   }
 
   @Test
+  void eachRunCollectsIntoANewContainer() {
+    Pass<Item, List<Integer>> values =
+        Walk.level(ITEMS).collecting("Values", ArrayList::new, (all, n) -> all.add(n.value()));
+    assertEquals(List.of(0, 1, 3, 2), values.run(item(0, item(1, item(2)), item(3))));
+    assertEquals(List.of(7), values.run(item(7)));
+  }
+
+  @Test
   void inVisitsTheNodeBeforeItsLastChild() {
     Item root = item(0, item(1), item(2), item(3, item(4)));
     assertEquals(List.of(1, 2, 0, 3, 4), values(Walk.in(ITEMS), root));
