@@ -80,28 +80,28 @@ class OperationsTest {
       """
       function $CASE() {
       @start
-      	%i =w copy 0
+        %i =w copy 0
       @outer
-      	%j =w copy 0
+        %j =w copy 0
       @inner
-      	%at =P WIDEN %i
-      	%at =P add $TABLE, %at
-      	%a =T loadT %at
-      	%at =P WIDEN %j
-      	%at =P add $TABLE, %at
-      	%b =T loadT %at
+        %at =P WIDEN %i
+        %at =P add $TABLE, %at
+        %a =T loadT %at
+        %at =P WIDEN %j
+        %at =P add $TABLE, %at
+        %b =T loadT %at
       BODY
       @next
-      	%j =w add %j, 8
-      	%more =w cnew %j, 208
-      	jnz %more, @inner, @row
+        %j =w add %j, 8
+        %more =w cnew %j, 208
+        jnz %more, @inner, @row
       @row
-      	%i =w add %i, 8
-      	%more =w cnew %i, 208
-      	jnz %more, @outer, @done
+        %i =w add %i, 8
+        %more =w cnew %i, 208
+        jnz %more, @outer, @done
       @done
-      	call $report()
-      	ret
+        call $report()
+        ret
       }
       """;
 
@@ -110,32 +110,32 @@ class OperationsTest {
       data $sum = { l 0 }
       function $mix(l %value) {
       @start
-      	%old =l loadl $sum
-      	%up =l shl %old, 3
-      	%down =l shr %old, 61
-      	%new =l or %up, %down
-      	%new =l add %new, %value
-      	storel %new, $sum
-      	ret
+        %old =l loadl $sum
+        %up =l shl %old, 3
+        %down =l shr %old, 61
+        %new =l or %up, %down
+        %new =l add %new, %value
+        storel %new, $sum
+        ret
       }
       function $report() {
       @start
-      	%digit =P alloc4 1
-      	%left =w copy 16
+        %digit =P alloc4 1
+        %left =w copy 16
       @next
-      	%value =l loadl $sum
-      	%letter =w and %value, 15
-      	%letter =w add %letter, 97
-      	storeb %letter, %digit
-      	%value =l shr %value, 4
-      	storel %value, $sum
-      	call $write(w 1, P %digit, P 1)
-      	%left =w sub %left, 1
-      	jnz %left, @next, @done
+        %value =l loadl $sum
+        %letter =w and %value, 15
+        %letter =w add %letter, 97
+        storeb %letter, %digit
+        %value =l shr %value, 4
+        storel %value, $sum
+        call $write(w 1, P %digit, P 1)
+        %left =w sub %left, 1
+        jnz %left, @next, @done
       @done
-      	storeb 10, %digit
-      	call $write(w 1, P %digit, P 1)
-      	ret
+        storeb 10, %digit
+        call $write(w 1, P %digit, P 1)
+        ret
       }
       """;
 
