@@ -79,8 +79,19 @@ final class BoardOptions {
           "`" + text + "` is no range", "write it as 0x8000-0xFFFF or 0x8000+0x8000");
     }
     Location first = location(ends[0], image);
-    long second = address(ends[1], image);
-    return new Board.Range(first, text.contains("+") ? first.address() + second - 1 : second);
+    return new Board.Range(
+        first,
+        text.contains("+") ? first.address() + size(ends[1], image) - 1 : address(ends[1], image));
+  }
+
+  /** As in a linker script, a size may end in K, M or G. */
+  private static long size(String text, Image image) {
+    if (!text.matches("\\d{1,9}[KkMG]")) {
+      return address(text, image);
+    }
+    int last = text.length() - 1;
+    int power = "KMG".indexOf(Character.toUpperCase(text.charAt(last))) + 1;
+    return Long.parseLong(text.substring(0, last)) << 10 * power;
   }
 
   private static Location location(String text, Image image) {

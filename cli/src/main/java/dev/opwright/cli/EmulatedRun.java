@@ -26,8 +26,10 @@ import org.jspecify.annotations.Nullable;
 /** What {@code run} does with a processor: starts a machine, runs it and reports how it ended. */
 record EmulatedRun(
     Processor processor, EmulatorOptions options, List<String> argv, long maxSteps, boolean stats) {
-  /** The guest's output is shown after each slice of steps. */
-  private static final long SLICE = 250_000_000;
+  /** After each slice of steps the guest's output is shown, and Ctrl-C is noticed. */
+  private static final long SLICE = 20_000_000;
+
+  private static final long WATCHED_SLICE = 20_000;
 
   private static final int MAX_PORT = 0xFFFF;
 
@@ -60,6 +62,12 @@ record EmulatedRun(
   int run(Launch launch, Image image, Terminal terminal) {
     Machine machine = start(launch, image);
     terminal.showFindings();
+    try (var stop = new StopRequest()) {
+      return runAndReport(machine, stop, terminal);
+    }
+  }
+
+  private int runAndReport(Machine machine, StopRequest stop, Terminal terminal) {
     var profile = new Profile(machine.symbols());
     if (options.profile) {
       machine.trace(profile);
@@ -67,11 +75,11 @@ record EmulatedRun(
     long start = System.nanoTime();
     Outcome outcome =
         options.trace == null && options.traceFile == null
-            ? drive(machine, terminal)
-            : traced(machine, terminal);
+            ? drive(machine, stop, terminal)
+            : traced(machine, stop, terminal);
     long nanos = System.nanoTime() - start;
     var report = new RunReport(machine, outcome, terminal);
-    int status = report.status(options.until != null);
+    int status = stop.isMade() ? report.interrupted() : report.status(options.until != null);
     if (stats) {
       report.statistics(nanos);
     }
@@ -97,15 +105,25 @@ record EmulatedRun(
     }
     Machine machine = launch.board(board).start(image);
     if (options.entry != null) {
-      machine.jump(BoardOptions.address(options.entry, image));
+      machine.jump(codeAddress(options.entry, image));
     }
     if (options.until != null) {
-      machine.intercept(BoardOptions.address(options.until, image), () -> machine.exit(0));
+      machine.intercept(codeAddress(options.until, image), () -> machine.exit(0));
     }
     return machine;
   }
 
-  private Outcome traced(Machine machine, Terminal terminal) {
+  private long codeAddress(String text, Image image) {
+    long address = BoardOptions.address(text, image);
+    int width = processor.description().state().counter().width();
+    if (Long.SIZE - Long.numberOfLeadingZeros(address) > width) {
+      throw new Subcommand.Misuse(
+          "`%s` does not fit in the %s bits of an address".formatted(text, width), null);
+    }
+    return address;
+  }
+
+  private Outcome traced(Machine machine, StopRequest stop, Terminal terminal) {
     Terminal.Style style = options.trace == null ? Terminal.Style.TEXT : options.trace;
     Path file = options.traceFile;
     if (file == null) {
@@ -120,11 +138,11 @@ record EmulatedRun(
                   machine.pause();
                 }
               }));
-      return drive(machine, terminal);
+      return drive(machine, stop, terminal);
     }
     try (Writer out = Files.newBufferedWriter(file)) {
       machine.trace(new TraceLog(machine, style, line -> writeLine(out, line, file)));
-      return drive(machine, terminal);
+      return drive(machine, stop, terminal);
     } catch (IOException e) {
       throw Refusal.cannot("write", file, e);
     }
@@ -138,7 +156,7 @@ record EmulatedRun(
     }
   }
 
-  private Outcome drive(Machine machine, Terminal terminal) {
+  private Outcome drive(Machine machine, StopRequest stop, Terminal terminal) {
     Outcome outcome = null;
     if (options.gdbPort != null) {
       outcome =
@@ -148,8 +166,12 @@ record EmulatedRun(
                   port ->
                       terminal.err().println("waiting for GDB: target remote localhost:" + port));
     }
+    boolean watched = options.profile || options.trace != null || options.traceFile != null;
     while (outcome == null) {
-      outcome = slice(machine, SLICE, terminal);
+      if (stop.isMade()) {
+        machine.pause();
+      }
+      outcome = slice(machine, watched ? WATCHED_SLICE : SLICE, terminal);
     }
     return outcome;
   }

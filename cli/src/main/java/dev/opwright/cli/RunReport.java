@@ -5,8 +5,12 @@ import dev.opwright.emulator.EmulatorCode;
 import dev.opwright.emulator.Machine;
 import dev.opwright.emulator.Outcome;
 import dev.opwright.emulator.debug.Profile;
+import dev.opwright.isa.decode.Instruction;
+import dev.opwright.readers.Descriptions;
+import dev.opwright.readers.Locator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 record RunReport(Machine machine, Outcome outcome, Terminal terminal) {
   private static final int LINE_WIDTH = 100;
   private static final int PROFILE_ROWS = 30;
+
+  /** No bundled processor has an instruction of more cells. */
+  private static final int LONGEST = 8;
 
   /** Reports any failure, with the registers, and gives the exit status. */
   int status(boolean hasGoal) {
@@ -28,10 +35,17 @@ record RunReport(Machine machine, Outcome outcome, Terminal terminal) {
     return finding == null ? outcome.status() : Subcommand.FINDINGS;
   }
 
+  /** Says where Ctrl-C has found the guest. */
+  int interrupted() {
+    terminal.err().println("interrupted at " + where());
+    registers();
+    return Subcommand.FINDINGS;
+  }
+
   private @Nullable Diagnostic finding(boolean hasGoal) {
     return switch (outcome.reason()) {
       case EXITED, PAUSED, BREAKPOINT -> null;
-      case FAULT -> outcome.fault();
+      case FAULT -> withExtension(Objects.requireNonNull(outcome.fault()));
       case WAITING ->
           hasGoal
               ? Diagnostic.ofBuild(EmulatorCode.STUCK, "the processor waits for ever at " + where())
@@ -39,6 +53,25 @@ record RunReport(Machine machine, Outcome outcome, Terminal terminal) {
       case STEP_LIMIT -> limit(outcome.steps(), "steps");
       case CYCLE_LIMIT -> limit(outcome.cycles(), "cycles");
     };
+  }
+
+  /** For an illegal instruction, names a bundled extension of the processor that has it. */
+  private Diagnostic withExtension(Diagnostic fault) {
+    if (fault.code() != EmulatorCode.ILLEGAL || machine.instructionAt(machine.pc()) != null) {
+      return fault;
+    }
+    String own = machine.processor().description().name();
+    byte[] bytes = machine.memory().readBytes(machine.pc(), LONGEST);
+    for (String name : Locator.BUNDLED) {
+      Instruction found =
+          name.startsWith(own) && !name.equals(own)
+              ? Descriptions.load(name).decoder().decode(bytes, 0, bytes.length, machine.pc())
+              : null;
+      if (found != null) {
+        return fault.withHelp("with --isa " + name + " it is `" + found.text() + "`");
+      }
+    }
+    return fault;
   }
 
   private String where() {

@@ -75,6 +75,16 @@ final class TraceLog implements Tracer {
     line(address, "", "interrupt " + name, cycles);
   }
 
+  @Override
+  public void waited(long address, long cycles) {
+    line(address, "", "wait", cycles);
+  }
+
+  @Override
+  public void intercepted(long address, long cycles) {
+    line(address, "", "host", cycles);
+  }
+
   private void line(long address, String bytes, String text, long cycles) {
     if (json) {
       var line = new JsonObject();

@@ -19,6 +19,7 @@ import picocli.CommandLine.Parameters;
     footer = "%nExample:%n  opwright verify --isa rv32imc")
 final class VerifyCommand extends Subcommand {
   private static final int MAX_SHOWN = 100;
+  private static final int USUAL_COUNT = 10;
 
   @Mixin IsaOption isa = new IsaOption();
 
@@ -37,27 +38,31 @@ final class VerifyCommand extends Subcommand {
       names = "--count",
       paramLabel = "N",
       description = "With --write, the vectors for each instruction; 10 by default.")
-  int count = 10;
+  @Nullable Integer count;
 
   @Option(
       names = "--seed",
       paramLabel = "N",
       description = "With --write, the seed of the random states.")
-  long seed;
+  @Nullable Long seed;
 
   private long failures;
 
   @Override
   int run(Terminal terminal) {
-    if (written != null && (count < 1 || !files.isEmpty())) {
-      throw new Misuse(
-          count < 1 ? "--count must be at least 1" : "--write takes no files to read", null);
+    if (written == null && (count != null || seed != null)) {
+      throw new Misuse("--count and --seed need --write", null);
+    } else if (count != null && count < 1) {
+      throw new Misuse("--count must be at least 1", null);
+    } else if (written != null && !files.isEmpty()) {
+      throw new Misuse("--write takes no files to read", null);
     }
     Processor processor = isa.load();
     if (written != null) {
+      var maker = new VectorMaker(processor, seed == null ? 0 : seed);
       terminal
           .out()
-          .println(new VectorMaker(processor, seed).write(written, count) + " vectors written");
+          .println(maker.write(written, count == null ? USUAL_COUNT : count) + " vectors written");
     } else if (files.isEmpty()) {
       terminal.out().print(SelfCheck.report(processor, terminal.diagnostics()));
     } else {

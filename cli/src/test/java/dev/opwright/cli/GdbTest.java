@@ -119,6 +119,28 @@ class GdbTest {
   }
 
   @Test
+  void aProgramCanBeLoadedOverADevice() throws Exception {
+    Path source =
+        Files.writeString(
+            folder.resolve("report.s"),
+            "_start: li a0, 7\nstop: sw a0, tohost, t0\n.data\ntohost: .word 0");
+    String isa = "rv32i_zicsr";
+    assertShows(
+        session(
+            isa,
+            build(isa, source, "elf"),
+            "load",
+            "hbreak *stop",
+            "continue",
+            "p $mepc",
+            "continue"),
+        "Transfer rate",
+        "in stop ()",
+        "$1 = 0",
+        "status 3");
+  }
+
+  @Test
   void theGuestGoesOnAfterADetach() throws Exception {
     Path source = Files.writeString(folder.resolve("exit.s"), "_start: li a0, 9\nli a7, 93\necall");
     assertShows(

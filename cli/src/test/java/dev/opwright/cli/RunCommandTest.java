@@ -2,6 +2,7 @@ package dev.opwright.cli;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.opwright.testsupport.Tools;
 import java.io.File;
@@ -172,6 +173,7 @@ class RunCommandTest {
         "1: addi sp, sp, -64; sw a0, 0(sp); j 1b|which is not writable",
         "jr zero|cannot fetch code",
         ".word 0xFFFFFFFF|illegal instruction (ff ff ff ff)",
+        ".word 0x02B50533|help: with --isa rv32im it is `mul a0, a0, a1`",
         "ebreak|nothing takes the trap `breakpoint`",
         "1: j 1b|stopped after 1000000 steps"
       })
@@ -258,6 +260,88 @@ class RunCommandTest {
     assertTrue(with.apply("--timer int:5").err().contains("z80 has no input line `int`"));
     assertTrue(with.apply("--ram 0x8000-0x10000").err().contains("is not within mem"));
     assertEquals(2, with.apply("--ram 0x8000").status());
+    assertEquals(new Cli(7, "ttt", ""), with.apply("--ram 0x8000+32K"));
+    assertTrue(with.apply("--ram 0x8000+1M").err().contains("0x8000 to 0x107fff is not within"));
+    for (String option : List.of("--entry 0x10000", "--until -1")) {
+      assertTrue(with.apply(option).err().contains("does not fit in the 16 bits"), option);
+    }
+  }
+
+  @Test
+  void aTimerKeepsAWaitGoingOnlyIfItsLineCanEndIt() throws IOException {
+    Path source = file("off.asm", " di\n halt\n org 0x66\n ld a, 9\n out (2), a\n");
+    Function<String, Cli> with =
+        timer ->
+            Cli.run(
+                "run",
+                "--isa",
+                "z80",
+                source,
+                "--stop",
+                "io:2",
+                "--timer",
+                timer,
+                "--max-steps",
+                1000);
+    assertEquals(new Cli(0, "", ""), with.apply("irq:100"));
+    assertEquals(new Cli(0, "", ""), with.apply("irq:100:30"));
+    assertEquals(new Cli(9, "", ""), with.apply("nmi:100"));
+  }
+
+  @Test
+  void aTimersLineOutlastsAnotherInterrupt() throws IOException {
+    // irq rises at 1000 while disabled, nmi is taken at 1100, and ei comes before 2000.
+    Path source =
+        file(
+            "both.asm",
+            " im 1\n ld b, 100\n djnz $\n ei\n nop\n xor a\n out (2), a\n"
+                + " org 0x38\n ld a, 5\n out (2), a\n org 0x66\n retn\n");
+    assertEquals(
+        new Cli(5, "", ""),
+        Cli.run(
+            "run",
+            "--isa",
+            "z80",
+            source,
+            "--stop",
+            "io:2",
+            "--timer",
+            "irq:1000",
+            "--timer",
+            "nmi:1100"));
+  }
+
+  @Test
+  void aSignalEndsTheRunWithItsReports() throws Exception {
+    Path source = file("spin.asm", " ld a, 10\n out (1), a\nspin: jr spin\n");
+    Path report = folder.resolve("report");
+    Process process =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-cp",
+                System.getProperty("java.class.path"),
+                Main.class.getName(),
+                "run",
+                "--isa",
+                "z80",
+                source.toString(),
+                "--console",
+                "io:1",
+                "--profile")
+            .redirectError(report.toFile())
+            .start();
+    try {
+      assumeTrue(process.supportsNormalTermination());
+      assertEquals('\n', process.getInputStream().read());
+      process.toHandle().destroy();
+      process.waitFor();
+    } finally {
+      process.destroyForcibly();
+    }
+    String text = Files.readString(report);
+    assertTrue(text.startsWith("interrupted at 0x4 <spin>\n  pc=0x4  a=0xa"), text);
+    assertTrue(text.contains("  jr\n"), text);
   }
 
   @Test
@@ -278,6 +362,13 @@ class RunCommandTest {
     assertEquals(
         new Cli(2, "hi", ""),
         Cli.run("run", "--isa", cases.resolve("delayed.isa"), echo, "--", "hi"));
+  }
+
+  @Test
+  void verifyRefusesOptionsThatWouldDoNothing() {
+    Cli run = Cli.run("verify", "--isa", "z80", "--seed", 1);
+    assertEquals(2, run.status());
+    assertTrue(run.err().contains("--count and --seed need --write"), run.err());
   }
 
   @Test
@@ -306,6 +397,18 @@ class RunCommandTest {
             .get(1)
             .matches(".*\\[\\{\"memory\":\"mem\",\"address\":\\d+,\"cells\":1,\"value\":255}]}"),
         lines.get(1));
+  }
+
+  @Test
+  void aHostsCallAndATurnOfWaitingAreStepsOfTheirOwn() throws IOException {
+    Path call = file("call.asm", " org 0x100\n ld c, 12\n call 5\n ret\n");
+    String trace = Cli.run("run", "--isa", "z80", call, "--trace").err().replaceAll(" +", " ");
+    assertTrue(
+        trace.endsWith("0x5 host a=0x22 h=0x0 l=0x22 sp=0xfe04\n0x105 c9 ret r=0x3 sp=0xfe06\n"),
+        trace);
+    Path sleep = file("sleep.asm", " im 1\n ei\n halt\n org 0x38\n halt\n");
+    String profile = Cli.run("run", "--isa", "z80", sleep, "--timer", "irq:96", "--profile").err();
+    assertTrue(profile.matches("(?s).* 80 +20  \\(wait\\).*"), profile);
   }
 
   @Test

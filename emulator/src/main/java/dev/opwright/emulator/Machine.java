@@ -291,7 +291,7 @@ public final class Machine {
 
   /** Calls an action once, between instructions, as soon as the count of cycles reaches a value. */
   public void schedule(long cycle, Runnable action) {
-    runner.schedule(cycle, action);
+    runner.schedule(cycle, null, action);
   }
 
   /** Sets the tracer, or with null removes it. */

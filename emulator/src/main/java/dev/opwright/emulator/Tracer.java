@@ -17,6 +17,12 @@ public interface Tracer {
   /** Called after the processor has taken an interrupt. */
   default void interrupted(long address, String name, long cycles) {}
 
+  /** Called after a turn of waiting. */
+  default void waited(long address, long cycles) {}
+
+  /** Called after a host has acted in place of the code at an address. */
+  default void intercepted(long address, long cycles) {}
+
   /** Whether the two methods below are called, as each write happens. It costs much speed. */
   default boolean seesWrites() {
     return false;

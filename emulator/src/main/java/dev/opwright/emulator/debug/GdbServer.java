@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntConsumer;
+import java.util.function.LongPredicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -181,12 +182,12 @@ public final class GdbServer {
     return "OK";
   }
 
-  /** How many of so many cells are in RAM or ROM before the first that is not. */
-  private int reachable(long address, int cells) {
+  /** How many of so many cells pass a test before the first that does not. */
+  private int reachable(long address, int cells, LongPredicate test) {
     int count = 0;
     while (count < cells
         && Long.compareUnsigned(address + count, memory.lastAddress()) <= 0
-        && memory.isStorage(address + count)) {
+        && test.test(address + count)) {
       count++;
     }
     return count;
@@ -196,14 +197,16 @@ public final class GdbServer {
     int cells =
         reachable(
             address,
-            Math.ceilDiv(Math.min(bytes, Packets.MAX_SIZE / 2), memory.memory().cellBytes()));
+            Math.ceilDiv(Math.min(bytes, Packets.MAX_SIZE / 2), memory.memory().cellBytes()),
+            memory::isStorage);
     byte[] read = memory.readBytes(address, cells);
     return cells == 0 ? FAILED : HEX.formatHex(read, 0, Math.min(bytes, read.length));
   }
 
+  /** A device does not see the write, but does not refuse it either: `load` may cover one. */
   private String writeMemory(long address, byte[] bytes) {
     int cells = bytes.length / memory.memory().cellBytes();
-    if (reachable(address, cells) < cells) {
+    if (reachable(address, cells, memory::isMapped) < cells) {
       return FAILED;
     }
     memory.writeBytes(address, bytes);

@@ -39,18 +39,32 @@ public final class Profile implements Tracer {
 
   @Override
   public void executed(long address, @Nullable Instruction instruction, long cycles) {
-    byAddress.computeIfAbsent(address, _ -> new Count()).add(cycles);
     if (instruction == null) {
-      others.computeIfAbsent("(illegal)", _ -> new Count()).add(cycles);
+      other("(illegal)", address, cycles);
     } else {
+      byAddress.computeIfAbsent(address, _ -> new Count()).add(cycles);
       byForm.computeIfAbsent(instruction.form(), _ -> new Count()).add(cycles);
     }
   }
 
   @Override
   public void interrupted(long address, String name, long cycles) {
+    other("(interrupt " + name + ")", address, cycles);
+  }
+
+  @Override
+  public void waited(long address, long cycles) {
+    other("(wait)", address, cycles);
+  }
+
+  @Override
+  public void intercepted(long address, long cycles) {
+    other("(host)", address, cycles);
+  }
+
+  private void other(String name, long address, long cycles) {
     byAddress.computeIfAbsent(address, _ -> new Count()).add(cycles);
-    others.computeIfAbsent("(interrupt " + name + ")", _ -> new Count()).add(cycles);
+    others.computeIfAbsent(name, _ -> new Count()).add(cycles);
   }
 
   /** The most cycles first. Code with no symbol below it goes by its own address. */

@@ -36,7 +36,8 @@ public final class Runner {
   /** A chain of prefixes counts as a step at this length, so that a step limit ends it. */
   private static final int MAX_PREFIXES = 1 << 16;
 
-  private record Alarm(long cycle, long order, Runnable action) {}
+  /** With a line, the action is known to change nothing else. */
+  private record Alarm(long cycle, long order, @Nullable Register line, Runnable action) {}
 
   private final Core core;
   private final Engine engine;
@@ -56,6 +57,10 @@ public final class Runner {
   private @Nullable Reason stop;
   private int status;
   private boolean waiting;
+
+  /** Whether the wait is known to be able to end; only an alarm or the caller changes that. */
+  private boolean wakeable;
+
   private int prefixes;
   private OptionalLong delayedJump = OptionalLong.empty();
   private OptionalLong passedBreakpoint = OptionalLong.empty();
@@ -184,8 +189,9 @@ public final class Runner {
         || (!breakpoints.isEmpty() && breakpoints.contains(address));
   }
 
-  public void schedule(long cycle, Runnable action) {
-    alarms.add(new Alarm(cycle, alarmsSet++, action));
+  /** An action that only drives one input line names it, so that a hopeless wait can end. */
+  public void schedule(long cycle, @Nullable Register line, Runnable action) {
+    alarms.add(new Alarm(cycle, alarmsSet++, line, action));
     core.attention |= Core.OUTSIDE;
   }
 
@@ -204,6 +210,7 @@ public final class Runner {
 
   /** Runs until a count reaches its limit or something else ends the run; may throw a fault. */
   public Reason run(long stepLimit, long cycleLimit) {
+    wakeable = false;
     try {
       while (true) {
         Reason reason = advance(stepLimit, cycleLimit);
@@ -220,6 +227,7 @@ public final class Runner {
   /** Makes some progress, or gives the reason why there is none to make. */
   private @Nullable Reason advance(long stepLimit, long cycleLimit) {
     while (prefixes == 0 && stop == null && nextAlarm() <= core.cycles) {
+      wakeable = false;
       alarms.remove().action.run();
     }
     if (stop != null) {
@@ -268,9 +276,14 @@ public final class Runner {
   }
 
   private boolean intercepted() {
-    Runnable handler = intercepts.get(core.pc);
+    long address = core.pc;
+    long before = core.cycles;
+    Runnable handler = intercepts.get(address);
     if (handler != null) {
       handler.run();
+    }
+    if (redirected && tracer != null) {
+      tracer.intercepted(address, core.cycles - before);
     }
     core.steps += redirected ? 1 : 0;
     return redirected || stop != null;
@@ -370,6 +383,7 @@ public final class Runner {
         long address = core.pc;
         long before = core.cycles;
         waiting = false;
+        wakeable = false;
         runAsStep(interrupt.behaviour(), evaluator);
         interruptListeners.forEach(listener -> listener.accept(interrupt.name()));
         if (tracer != null) {
@@ -395,9 +409,12 @@ public final class Runner {
   /** Lets time pass while the processor waits. Returns false if nothing would ever happen. */
   private boolean idle(long cycleLimit) {
     long until = Math.min(cycleLimit, nextAlarm());
-    if (until == Long.MAX_VALUE || (cycleLimit == Long.MAX_VALUE && !canWake())) {
+    wakeable = until != Long.MAX_VALUE && (wakeable || cycleLimit != Long.MAX_VALUE || canWake());
+    if (!wakeable) {
       return false;
     }
+    long address = core.pc;
+    long before = core.cycles;
     Behaviour hook = events.hooks().get("idle");
     if (hook == null) {
       core.cycles = until;
@@ -406,10 +423,13 @@ public final class Runner {
       runAsStep(hook, new Evaluator(core, writeTracer()));
       waiting = !redirected;
     }
+    if (tracer != null) {
+      tracer.waited(address, core.cycles - before);
+    }
     return true;
   }
 
-  /** Whether some interrupt may be taken if input lines change, or as the idle hook runs. */
+  /** Whether some interrupt may be taken as alarms change input lines, or the idle hook runs. */
   private boolean canWake() {
     Behaviour hook = events.hooks().get("idle");
     var changing = new HashSet<Register>();
@@ -427,9 +447,14 @@ public final class Runner {
     Expr folded =
         expr.withChildren(expr.children().stream().map(it -> fixed(it, changing)).toList());
     return folded instanceof Expr.Read(var register, Expr.Const index)
-            && register.kind() != Register.Kind.INPUT
+            && !isDriven(register)
             && !changing.contains(register)
         ? Exprs.constant(register.width(), core.state[register.firstSlot() + (int) index.value()])
         : folded;
+  }
+
+  private boolean isDriven(Register register) {
+    return register.kind() == Register.Kind.INPUT
+        && alarms.stream().anyMatch(it -> it.line == null || it.line.equals(register));
   }
 }

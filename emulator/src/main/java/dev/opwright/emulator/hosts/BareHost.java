@@ -3,11 +3,14 @@ package dev.opwright.emulator.hosts;
 import dev.opwright.emulator.Device;
 import dev.opwright.emulator.EmulatorCode;
 import dev.opwright.emulator.Machine;
+import dev.opwright.emulator.engine.Runner;
 import dev.opwright.emulator.hosts.Board.Location;
 import dev.opwright.emulator.memory.Loader;
 import dev.opwright.emulator.memory.Space;
 import dev.opwright.images.Image;
 import dev.opwright.images.Segment;
+import dev.opwright.isa.behaviour.Expr;
+import dev.opwright.isa.model.Description;
 import dev.opwright.isa.state.Register;
 import java.util.List;
 import java.util.OptionalLong;
@@ -181,34 +184,61 @@ final class BareHost {
   }
 
   private void startTimer(Board.Timer timer) {
-    List<String> lines =
-        machine.processor().description().state().registers().stream()
-            .filter(register -> register.kind() == Register.Kind.INPUT)
-            .map(Register::name)
-            .toList();
-    if (lines.stream().noneMatch(timer.line()::equalsIgnoreCase)) {
-      throw EmulatorCode.BAD_HOST.refusal(
-          machine.processor().description().name() + " has no input line `" + timer.line() + "`",
-          lines.isEmpty() ? "declare one with `input`" : "it has " + String.join(", ", lines));
-    }
+    Register line = inputLine(timer.line());
     if (timer.period() < 1 || timer.hold() < 0) {
       throw EmulatorCode.BAD_HOST.refusal("a timer's period must be at least one cycle", null);
     }
     if (timer.hold() == 0) {
-      machine.onInterrupt(_ -> machine.set(timer.line(), 0));
+      List<String> own =
+          machine.processor().description().events().interrupts().stream()
+              .filter(interrupt -> reads(interrupt.condition(), line))
+              .map(Description.Interrupt::name)
+              .toList();
+      // A line that no condition reads is latched somewhere, so any interrupt may be its own.
+      machine.onInterrupt(
+          name -> {
+            if (own.isEmpty() || own.contains(name)) {
+              machine.set(line.name(), 0);
+            }
+          });
     }
-    tickAt(timer, machine.cycles() + timer.period());
+    tickAt(timer, line, machine.cycles() + timer.period());
   }
 
-  private void tickAt(Board.Timer timer, long cycle) {
-    machine.schedule(
+  private Register inputLine(String name) {
+    Description description = machine.processor().description();
+    List<Register> lines =
+        description.state().registers().stream()
+            .filter(register -> register.kind() == Register.Kind.INPUT)
+            .toList();
+    for (Register line : lines) {
+      if (line.name().equalsIgnoreCase(name)) {
+        return line;
+      }
+    }
+    throw EmulatorCode.BAD_HOST.refusal(
+        description.name() + " has no input line `" + name + "`",
+        lines.isEmpty()
+            ? "declare one with `input`"
+            : "it has " + String.join(", ", lines.stream().map(Register::name).toList()));
+  }
+
+  private static boolean reads(Expr expr, Register line) {
+    return (expr instanceof Expr.Read read && read.register().equals(line))
+        || expr.children().stream().anyMatch(it -> reads(it, line));
+  }
+
+  private void tickAt(Board.Timer timer, Register line, long cycle) {
+    Runner runner = machine.internals();
+    runner.schedule(
         cycle,
+        line,
         () -> {
-          machine.set(timer.line(), 1);
+          machine.set(line.name(), 1);
           if (timer.hold() > 0) {
-            machine.schedule(cycle + timer.hold(), () -> machine.set(timer.line(), 0));
+            runner.schedule(cycle + timer.hold(), line, () -> machine.set(line.name(), 0));
           }
-          tickAt(timer, cycle + timer.period());
+          tickAt(timer, line, cycle + timer.period());
         });
   }
 }

@@ -101,9 +101,9 @@ final class Descriptors {
     if ((flags & ACCESS_MODE) != 0) {
       options.add(StandardOpenOption.WRITE);
     }
-    if ((flags & CREATE) != 0) {
-      options.add(
-          (flags & EXCLUSIVE) != 0 ? StandardOpenOption.CREATE_NEW : StandardOpenOption.CREATE);
+    // A channel's own options would create the file only for writing.
+    if ((flags & CREATE) != 0 && ((flags & EXCLUSIVE) != 0 || !Files.exists(file))) {
+      Files.createFile(file);
     }
     if ((flags & TRUNCATE) != 0) {
       options.add(StandardOpenOption.TRUNCATE_EXISTING);
@@ -116,12 +116,30 @@ final class Descriptors {
     return number;
   }
 
-  void delete(String name) throws IOException, Errno {
-    Files.delete(resolve(name, false));
+  void delete(String name, boolean asFolder) throws IOException, Errno {
+    Path file = resolve(name, false);
+    requireKind(file, asFolder);
+    Files.delete(file);
   }
 
   void rename(String from, String to) throws IOException, Errno {
-    Files.move(resolve(from, false), resolve(to, false), StandardCopyOption.REPLACE_EXISTING);
+    Path source = resolve(from, false);
+    Path target = resolve(to, false);
+    if (!Files.exists(source, LinkOption.NOFOLLOW_LINKS)) {
+      throw new Errno(Errno.NO_ENTRY);
+    } else if (target.startsWith(source) && !target.equals(source)) {
+      throw new Errno(Errno.INVALID);
+    }
+    requireKind(target, Files.isDirectory(source, LinkOption.NOFOLLOW_LINKS));
+    Files.move(source, target, StandardCopyOption.REPLACE_EXISTING);
+  }
+
+  /** Java removes a file and an empty folder alike, where Linux tells them apart. */
+  private static void requireKind(Path file, boolean isFolder) throws Errno {
+    if (Files.exists(file, LinkOption.NOFOLLOW_LINKS)
+        && Files.isDirectory(file, LinkOption.NOFOLLOW_LINKS) != isFolder) {
+      throw new Errno(isFolder ? Errno.NOT_FOLDER : Errno.IS_FOLDER);
+    }
   }
 
   void makeFolder(String name) throws IOException, Errno {

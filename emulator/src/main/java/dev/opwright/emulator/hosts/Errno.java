@@ -18,6 +18,7 @@ final class Errno extends Exception {
   static final int NOT_SEEKABLE = 29;
   static final int NAME_TOO_LONG = 36;
   static final int NO_SUCH_CALL = 38;
+  static final int NOT_EMPTY = 39;
 
   final int number;
 

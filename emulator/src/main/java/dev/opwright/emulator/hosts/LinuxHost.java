@@ -7,6 +7,7 @@ import dev.opwright.isa.model.Place;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
 import java.time.Instant;
@@ -29,6 +30,7 @@ final class LinuxHost {
   private static final long WORKING_FOLDER = -100;
   private static final long ANONYMOUS = 0x20;
   private static final long FIXED = 0x10;
+  private static final long REMOVE_FOLDER = 0x200;
   private static final long PAGE_SIZE_ENTRY = 6;
 
   private enum Call {
@@ -141,6 +143,7 @@ final class LinuxHost {
       case NoSuchFileException _ -> Errno.NO_ENTRY;
       case AccessDeniedException _ -> Errno.ACCESS;
       case FileAlreadyExistsException _ -> Errno.EXISTS;
+      case DirectoryNotEmptyException _ -> Errno.NOT_EMPTY;
       default -> Errno.IO;
     };
   }
@@ -177,15 +180,16 @@ final class LinuxHost {
       case LLSEEK ->
           put64(unsigned(3), files.seek(signed(0), unsigned(1) << 32 | unsigned(2), signed(4)));
       case CLOSE -> files.close(signed(0));
-      case UNLINK -> files.delete(path(0));
-      case UNLINKAT -> files.delete(pathAt(0));
+      case UNLINK -> files.delete(path(0), false);
+      case UNLINKAT -> files.delete(pathAt(0), (unsigned(2) & REMOVE_FOLDER) != 0);
       case RENAMEAT -> files.rename(pathAt(0), pathAt(2));
       case MKDIRAT -> files.makeFolder(pathAt(0));
       case CLOCK_GETTIME -> {
         Instant now = Instant.now();
         put64(put64(unsigned(1), now.getEpochSecond()), now.getNano());
       }
-      case MUNMAP, EXIT, EXIT_GROUP -> {}
+      case MUNMAP -> memory.release(unsigned(0), unsigned(1));
+      case EXIT, EXIT_GROUP -> {}
       case IOCTL -> throw new Errno(Errno.NOT_TERMINAL);
       case null -> throw new Errno(Errno.NO_SUCH_CALL);
     }

@@ -6,6 +6,7 @@ import dev.opwright.emulator.memory.Loader;
 import dev.opwright.emulator.memory.Space;
 import dev.opwright.images.Image;
 import dev.opwright.images.Segment;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +36,12 @@ final class ProcessMemory {
   private long mappedEnd;
 
   private long windowEnd;
+
+  /** Mappings lie from the heap's limit up to here. */
+  private long mappingsEnd;
+
+  /** Their pages that were given back, counted from the heap's start. */
+  private final BitSet released = new BitSet();
 
   ProcessMemory(Machine machine, HostFacts facts, Image program, @Nullable Image data) {
     space = facts.data();
@@ -92,6 +99,7 @@ final class ProcessMemory {
           "the program leaves no room for a stack and a heap", "link it at a lower address");
     }
     heapLimit = heapStart + (Long.compareUnsigned(room, MAX_HEAP) < 0 ? pageUp(room) : MAX_HEAP);
+    mappingsEnd = heapLimit;
     mappedEnd = heapStart;
     windowEnd = heapStart + Math.min(FIRST_HEAP, heapLimit - heapStart);
     first = roomBelow ? stackTop - STACK : first;
@@ -130,7 +138,7 @@ final class ProcessMemory {
       space.ram(heapStart, mappedEnd - 1);
     }
     if (wanted - heapEnd < 0) {
-      space.writeBytes(wanted, new byte[(int) (heapEnd - wanted) * space.memory().cellBytes()]);
+      space.zero(wanted, heapEnd - wanted);
     }
     heapEnd = wanted;
     return heapEnd;
@@ -139,12 +147,45 @@ final class ProcessMemory {
   /** Fresh memory for {@code mmap}, from the top of the heap's range. */
   long map(long length) throws Errno {
     long size = pageUp(length);
-    if (!large || size <= 0 || size > heapLimit - mappedEnd) {
+    if (!large || size <= 0 || size > MAX_HEAP) {
+      throw new Errno(length == 0 ? Errno.INVALID : Errno.NO_MEMORY);
+    }
+    int pages = (int) (size / PAGE);
+    for (int at = released.nextSetBit(0); at >= 0; ) {
+      int end = released.nextClearBit(at);
+      if (end - at >= pages) {
+        released.clear(at, at + pages);
+        return heapStart + at * PAGE;
+      }
+      at = released.nextSetBit(end);
+    }
+    // Released pages at the limit make up the upper part, so that a growing block finds room.
+    int lowest = pageOf(heapLimit);
+    int reused = released.nextClearBit(lowest) - lowest;
+    long more = size - reused * PAGE;
+    if (more > heapLimit - mappedEnd) {
       throw new Errno(Errno.NO_MEMORY);
     }
-    heapLimit -= size;
-    space.ram(heapLimit, heapLimit + size - 1);
+    released.clear(lowest, lowest + reused);
+    heapLimit -= more;
+    space.ram(heapLimit, heapLimit + more - 1);
     return heapLimit;
+  }
+
+  /** Zeroes mapped pages for later use. They stay RAM: unmapping would drop all translations. */
+  void release(long address, long length) throws Errno {
+    if (address % PAGE != 0 || length <= 0) {
+      throw new Errno(Errno.INVALID);
+    } else if (!large || Long.compareUnsigned(address - heapLimit, mappingsEnd - heapLimit) >= 0) {
+      return;
+    }
+    long size = pageUp(Math.min(length, mappingsEnd - address));
+    space.zero(address, size);
+    released.set(pageOf(address), pageOf(address + size));
+  }
+
+  private int pageOf(long address) {
+    return (int) ((address - heapStart) / PAGE);
   }
 
   void require(long address, long cells, boolean write) throws Errno {

@@ -463,4 +463,20 @@ public final class Space implements AddressSpace {
       write(address + at, layout.get(bytes, at * layout.bytes()));
     }
   }
+
+  /** Clears cells, at no cost for pages that were never written. */
+  public void zero(long address, long cells) {
+    for (long done = 0; done < cells; ) {
+      long start = address + done;
+      int count = (int) Math.min(cells - done, Pages.CELLS - Pages.offset(start));
+      Pages.Page page = pages.find(start);
+      if (page != null && !page.holdsCode) {
+        int first = Pages.offset(start) << codec.shift();
+        Arrays.fill(page.bytes, first, first + (count << codec.shift()), (byte) 0);
+      } else if (page != null || window.holds(start, 1)) {
+        writeBytes(start, new byte[count * memory.cellBytes()]);
+      }
+      done += count;
+    }
+  }
 }

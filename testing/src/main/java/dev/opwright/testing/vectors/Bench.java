@@ -67,7 +67,7 @@ final class Bench implements Device {
     return description.state().memories().stream()
         .filter(memory -> !memory.ports() && memory.name().equalsIgnoreCase(key))
         .findFirst()
-        .orElse(key.equals(Vector.RAM) ? description.code() : null);
+        .orElse(key.equalsIgnoreCase(Vector.RAM) ? description.code() : null);
   }
 
   private AddressSpace space(String key) {

@@ -90,7 +90,8 @@ public final class VectorRun {
         first.getValue().contains("evaluator")
             ? ""
             : " (" + String.join(" and ", first.getValue()) + " only)";
-    failures.accept(place + ": " + vector.name() + who + ": " + String.join("; ", first.getKey()));
+    String name = vector.name().isEmpty() ? "" : ": " + vector.name();
+    failures.accept(place + name + who + ": " + String.join("; ", first.getKey()));
   }
 
   /**

@@ -112,6 +112,12 @@ class VectorsTest {
   }
 
   @Test
+  void keysMayBeInCapitalsAndTheNameLeftOut() throws IOException {
+    run("{\"initial\": {\"PC\": 1, \"RAM\": [[1, 234]]}, \"final\": {\"PC\": 3}}");
+    assertEquals(List.of(folder.resolve("v.jsonl") + ":1: PC is 0x2, expected 0x3"), failures);
+  }
+
+  @Test
   void anUnknownKeyFailsAndIsReportedOnce() throws IOException {
     assertEquals(2, run((NOP.replace("\"a\"", "\"acc\"") + "\n").repeat(2)).failed());
     assertEquals(
