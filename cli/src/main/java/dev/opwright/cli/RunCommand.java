@@ -75,6 +75,10 @@ final class RunCommand extends Subcommand {
     if (maxSteps < 0) {
       throw new Misuse("--max-steps cannot be negative", null);
     }
+    return OutputSet.guarding(emulator.traceFile, () -> buildAndRun(terminal));
+  }
+
+  private int buildAndRun(Terminal terminal) {
     if (SourceRun.accepts(file)) {
       return new SourceRun(file, assemblerOptions(), emulator).run(this::on, terminal);
     }

@@ -141,6 +141,29 @@ class GdbTest {
   }
 
   @Test
+  void aUsersProcessorCanFollowGdbsOwnLayout() throws Exception {
+    Path examples = Tools.checkout().resolve("examples/processors");
+    String isa = examples.resolve("mips.isa").toString();
+    assertShows(
+        session(
+            isa,
+            build(isa, examples.resolve("mips.s"), "elf"),
+            "break *again",
+            "continue",
+            "continue",
+            "p $s0",
+            "stepi",
+            "p/x $pc",
+            "p $f0",
+            "delete",
+            "continue"),
+        "$1 = 2",
+        "$2 = 0x400008",
+        "$3 = <unavailable>",
+        "status 0");
+  }
+
+  @Test
   void theGuestGoesOnAfterADetach() throws Exception {
     Path source = Files.writeString(folder.resolve("exit.s"), "_start: li a0, 9\nli a7, 93\necall");
     assertShows(

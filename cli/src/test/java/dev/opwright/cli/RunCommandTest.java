@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -369,6 +370,44 @@ class RunCommandTest {
     Cli run = Cli.run("verify", "--isa", "z80", "--seed", 1);
     assertEquals(2, run.status());
     assertTrue(run.err().contains("--count and --seed need --write"), run.err());
+  }
+
+  @Test
+  void noOutputReplacesAFileThatWasRead() throws IOException {
+    Path included = file("body.asm", " halt\n");
+    Path source = file("main.asm", " include \"body.asm\"\n");
+    Path image = file("main.bin", "v");
+    Path isa = file("own.isa", "isa own extends z80\n");
+    Map.of(
+            source, Cli.run("run", "--isa", "z80", source, "--trace-file", source),
+            included, Cli.run("run", "--isa", "z80", source, "--trace-file", included),
+            image, Cli.run("run", "--isa", "z80", image, "--trace-file", image),
+            isa, Cli.run("verify", "--isa", isa, "--write", isa))
+        .forEach(
+            (file, run) ->
+                assertTrue(
+                    run.status() == 2 && run.err().contains("would replace the source " + file),
+                    run::toString));
+    assertEquals(" halt\n", Files.readString(included));
+  }
+
+  @Test
+  void cpmTakesEachKindOfLineEndAsOneReturn() throws IOException {
+    Path source =
+        file(
+            "keys.asm",
+            " org 0x100\n"
+                + "key: ld c, 1\n"
+                + " call 5\n"
+                + " cp 26\n"
+                + " ret z\n"
+                + " ld e, a\n"
+                + " ld c, 2\n"
+                + " call 5\n"
+                + " jr key\n");
+    assertEquals(
+        new Cli(0, "a\rb\r\rc\r", ""),
+        Cli.runWithInput("a\r\nb\n\nc\r", "run", "--isa", "z80", source));
   }
 
   @Test

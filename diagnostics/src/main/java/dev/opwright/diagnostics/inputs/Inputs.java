@@ -30,12 +30,18 @@ public final class Inputs {
         : new ByteArrayInputStream(text.getBytes(StandardCharsets.UTF_8));
   }
 
+  /** Any outer observer is still told, unless this one stands in for the file. */
   public static <T> T observed(Observer observer, Supplier<T> job) {
-    OBSERVER.set(observer);
+    Observer outer = OBSERVER.get();
+    OBSERVER.set(
+        file -> {
+          String text = observer.opening(file);
+          return text != null || outer == null ? text : outer.opening(file);
+        });
     try {
       return job.get();
     } finally {
-      OBSERVER.remove();
+      OBSERVER.set(outer);
     }
   }
 }

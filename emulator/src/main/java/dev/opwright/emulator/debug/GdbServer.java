@@ -113,7 +113,11 @@ public final class GdbServer {
       case '?' -> STOPPED;
       case 'g' -> target.registers.stream().map(this::read).collect(Collectors.joining());
       case 'G' -> writeRegisters(parts[0]);
-      case 'p' -> read(target.registers.get(size(parts[0])));
+      // With a layout of its own, GDB asks for registers that are not there; `x` says so.
+      case 'p' ->
+          size(parts[0]) < target.registers.size()
+              ? read(target.registers.get(size(parts[0])))
+              : "xx";
       case 'P' -> write(target.registers.get(size(parts[0])), parts[1]);
       case 'm' -> readMemory(number(parts[0]), size(parts[1]));
       case 'M' -> writeMemory(number(parts[0]), HEX.parseHex(parts[2]));

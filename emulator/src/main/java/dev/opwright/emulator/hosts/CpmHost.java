@@ -38,6 +38,9 @@ final class CpmHost {
   private final List<Place> results;
   private final Behaviour back;
 
+  /** CR LF in the input is one press of Return. */
+  private boolean afterReturn;
+
   CpmHost(Machine machine, HostFacts facts, Console console) {
     facts.allowOnly(KEYS);
     this.machine = machine;
@@ -161,6 +164,10 @@ final class CpmHost {
   /** The terminal echoes what is typed, so the host does not. */
   private int key() {
     int key = console.read();
+    if (key == '\n' && afterReturn) {
+      key = console.read();
+    }
+    afterReturn = key == '\r';
     return key < 0 ? END_OF_FILE : key == '\n' ? '\r' : key;
   }
 
@@ -193,8 +200,8 @@ final class CpmHost {
   private void readLine() {
     long buffer = machine.get(address);
     int length = 0;
-    for (int key = console.read(); key >= 0 && key != '\n'; key = console.read()) {
-      if (key != '\r' && length < memory.read(buffer)) {
+    for (int key = key(); key != END_OF_FILE && key != '\r'; key = key()) {
+      if (length < memory.read(buffer)) {
         memory.write(buffer + 2 + length++, key);
       }
     }
