@@ -35,13 +35,15 @@ final class ExplainCommand extends Subcommand {
       arity = "1..*",
       paramLabel = "TEXT",
       description =
-          "An instruction; or its bytes in hex, in memory order; or one word, as 0x12345537.")
+          "An instruction; its bytes or cells in hex, in memory order; or a word, as 0x12345537.")
   List<String> words = new ArrayList<>();
 
   @Option(names = "--origin", paramLabel = "N", description = "The instruction's address.")
   long origin;
 
-  @Option(names = "--bytes", description = "Reads TEXT as bytes, even if it spells an instruction.")
+  @Option(
+      names = "--bytes",
+      description = "Reads TEXT as bytes, even if it spells an instruction or cells.")
   boolean asBytes;
 
   @Override
@@ -76,26 +78,16 @@ final class ExplainCommand extends Subcommand {
     if (encoding instanceof Encoding.Bytes(byte[] bytes)) {
       return bytes;
     }
-    boolean oneWord = text.matches("0[xX]\\p{XDigit}+");
-    String digits = text.replaceAll("0[xX]|[\\s,]", "");
-    int unit = 2 * processor.layout().unitBytes();
-    digits = oneWord ? "0".repeat(Math.floorMod(-digits.length(), unit)) + digits : digits;
-    if (encoding instanceof Encoding.Misfit
-        || !digits.matches("\\p{XDigit}+")
-        || digits.length() % 2 != 0) {
-      if (asBytes || !processor.assembles()) {
-        throw refusal("`" + text + "` is not bytes in hex", null);
-      }
-      return assembled(text, processor, terminal);
+    byte[] typed =
+        encoding instanceof Encoding.Misfit
+            ? null
+            : new HexInstruction(processor.layout()).read(text, !asBytes);
+    if (typed != null) {
+      return typed;
+    } else if (asBytes || !processor.assembles()) {
+      throw refusal("`" + text + "` is not bytes in hex", null);
     }
-    byte[] bytes = HexFormat.of().parseHex(digits);
-    if (oneWord && !processor.description().code().bigEndian()) {
-      byte[] word = bytes.clone();
-      for (int at = 0; at < word.length; at++) {
-        bytes[at] = word[word.length - 1 - at];
-      }
-    }
-    return bytes;
+    return assembled(text, processor, terminal);
   }
 
   /** The assembler reads expressions, and says best what is wrong with a line. */

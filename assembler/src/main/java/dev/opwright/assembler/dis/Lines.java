@@ -1,5 +1,6 @@
 package dev.opwright.assembler.dis;
 
+import dev.opwright.images.Cells;
 import dev.opwright.images.Segment;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.decode.Decoder;
@@ -19,12 +20,16 @@ public final class Lines {
   /** The bytes of most instructions fit in so many; longer ones push their text along. */
   private static final int USUAL_BYTES = 4;
 
+  /** The same for cells that are not bytes. */
+  private static final int USUAL_CELLS = 2;
+
   private final Processor processor;
   private final boolean json;
   private final Consumer<CharSequence> sink;
   private final StringBuilder out = new StringBuilder(PIECE + 1024);
   private final RecentLines recent = new RecentLines();
   private final int addressDigits;
+  private final Cells cells;
   private final int cellBytes;
   private final long addressMask;
   private char[] head = new char[256];
@@ -35,7 +40,9 @@ public final class Lines {
     this.sink = sink;
     int addressBits = processor.description().code().addressBits();
     this.addressDigits = Math.min(8, Math.ceilDiv(addressBits, 4));
-    this.cellBytes = processor.description().code().cellBytes();
+    var code = processor.description().code();
+    this.cells = new Cells(code.cellBits(), code.order());
+    this.cellBytes = cells.bytes();
     this.addressMask = -1L >>> (64 - addressBits);
   }
 
@@ -92,6 +99,8 @@ public final class Lines {
     if (json) {
       out.append(", \"bytes\": \"");
       HexFormat.of().formatHex(out, bytes, from, from + length).append("\", \"text\": \"");
+    } else if (cells.bits() != Byte.SIZE && length % cellBytes == 0) {
+      appendCells(bytes, from, length / cellBytes);
     } else {
       appendBytes(bytes, from, length);
     }
@@ -122,6 +131,16 @@ public final class Lines {
     head[at++] = ' ';
     head[at++] = ' ';
     out.append(head, 0, at);
+  }
+
+  private void appendCells(byte[] bytes, int from, int count) {
+    int digits = Math.ceilDiv(cells.bits(), 4);
+    out.append(' ');
+    for (int index = 0; index < count; index++) {
+      long cell = cells.get(bytes, from + index * cellBytes);
+      out.append(' ').append(HexFormat.of().toHexDigits(cell, digits));
+    }
+    out.repeat(' ', Math.max(0, USUAL_CELLS - count) * (digits + 1) + 2);
   }
 
   private void escapeFrom(int start) {

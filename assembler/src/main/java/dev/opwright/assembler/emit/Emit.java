@@ -76,10 +76,10 @@ public final class Emit {
     for (Unit unit : program.units) {
       for (Probe probe : unit.probes) {
         if (probe instanceof Probe.Check check) {
-          resolver.reportUnknown(probe.place(), check.condition());
+          resolver.reportUnknownInTest(probe.place(), check.condition());
         } else if (probe instanceof Probe.Setting setting) {
-          resolver.reportUnknown(probe.place(), setting.target());
-          setting.values().forEach(value -> resolver.reportUnknown(probe.place(), value));
+          resolver.reportUnknownInTest(probe.place(), setting.target());
+          setting.values().forEach(value -> resolver.reportUnknownInTest(probe.place(), value));
         }
       }
     }

@@ -14,12 +14,16 @@ import dev.opwright.diagnostics.Suggestions;
 import dev.opwright.isa.encode.Encoding;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Gives the final values of expressions and instructions, and reports why one has none. */
 public final class Resolver {
   /** Each suggestion looks at every name, so only the first unknown names get one. */
   private static final int MAX_SUGGESTIONS = 20;
+
+  private static final int MAX_REGISTERS_LISTED = 80;
 
   private final Program program;
   private final Evaluator evaluator;
@@ -59,12 +63,34 @@ public final class Resolver {
   }
 
   void reportUnknown(Text statement, Expression expression) {
+    report(statement, expression, this::unknown);
+  }
+
+  /** The same for a statement of a test, where a register or a flag may have been meant. */
+  void reportUnknownInTest(Text statement, Expression expression) {
+    report(statement, expression, this::unknownInTest);
+  }
+
+  private void report(
+      Text statement, Expression expression, BiFunction<Text, Name, Diagnostic> finding) {
     expression.forEachUse(
         use -> {
           if (!use.name().resolved().isDefined()) {
-            program.findings.add(unknown(use.place(statement), use.name()));
+            program.findings.add(finding.apply(use.place(statement), use.name()));
           }
         });
+  }
+
+  private Diagnostic unknownInTest(Text place, Name name) {
+    String help = suggestion(place.toString(), name);
+    Set<String> registers = program.processor.stateNames().all();
+    if (help == null) {
+      help =
+          "the registers and flags are "
+              + String.join(", ", registers.stream().limit(MAX_REGISTERS_LISTED).toList())
+              + (registers.size() > MAX_REGISTERS_LISTED ? " and more" : "");
+    }
+    return undefined(place, name).withHelp(help);
   }
 
   private Diagnostic unknown(Text place, Name name) {
@@ -78,6 +104,14 @@ public final class Resolver {
           .withHelp(
               "it is a register or a condition, but no form of this line takes it in this place");
     }
+    return undefined(place, name).withHelp(suggestion(written, name));
+  }
+
+  private static Diagnostic undefined(Text place, Name name) {
+    return place.finding(AsmCode.UNKNOWN_NAME, "`" + name.resolved().text + "` is not defined");
+  }
+
+  private @Nullable String suggestion(String written, Name name) {
     String full = name.resolved().text;
     String help = null;
     if (suggestions++ < MAX_SUGGESTIONS) {
@@ -96,7 +130,7 @@ public final class Resolver {
       help = help != null ? help : Suggestions.didYouMean(name.text, known);
       help = help != null ? help : Suggestions.didYouMean(full, known);
     }
-    return place.finding(AsmCode.UNKNOWN_NAME, "`" + full + "` is not defined").withHelp(help);
+    return help;
   }
 
   /** The bytes of an instruction; null after a finding. */

@@ -31,6 +31,7 @@ public final class Form {
   private final boolean unguarded;
   private final boolean verbatim;
   private final Supplier<@Nullable Meaning> meaning;
+  private Supplier<List<Choice>> choices = List::of;
   private @Nullable Optional<Behaviour> behaviour;
   private @Nullable FormText text;
 
@@ -42,6 +43,17 @@ public final class Form {
   public Form(
       Variant variant, Chunk.Bits stored, int cellBytes, Supplier<@Nullable Meaning> meaning) {
     this(variant, stored, cellBytes, meaning, Grammars.fields(variant, stored), false);
+  }
+
+  /** A form that was made from subrules. */
+  Form(
+      Variant variant,
+      Chunk.Bits stored,
+      int cellBytes,
+      Supplier<@Nullable Meaning> meaning,
+      Supplier<List<Choice>> choices) {
+    this(variant, stored, cellBytes, meaning);
+    this.choices = choices;
   }
 
   /** A form without code, whose operands may share bits and whose text keeps its final spaces. */
@@ -72,6 +84,11 @@ public final class Form {
   /** Its slots, spellings, bits, conditions and origin. For its code, see {@link #behaviour}. */
   public Variant variant() {
     return variant;
+  }
+
+  /** What it has for each subrule of its instruction; worked out on each call. */
+  public List<Choice> choices() {
+    return choices.get();
   }
 
   public Chunk.Bits stored() {
@@ -147,16 +164,18 @@ public final class Form {
    */
   public synchronized @Nullable Behaviour behaviour() {
     if (behaviour == null) {
-      behaviour = Optional.ofNullable(meaning.get()).map(this::bound);
+      behaviour = Optional.ofNullable(meaning.get()).map(code -> bound(variant, code));
     }
     return behaviour.orElse(null);
   }
 
-  private Behaviour bound(Meaning unbound) {
+  /** The code of a variant whose slots are all operands, over their raw bits. */
+  public static Behaviour bound(Variant variant, Meaning unbound) {
     Meaning code = unbound;
-    for (int slot = 0; slot < fields.length; slot++) {
-      var field = new Expr.Field(slot, operand(slot).width());
-      code = code.bind(slot, operand(slot).meaning().withSlots(same -> same, _ -> field));
+    for (int slot = 0; slot < variant.slots().size(); slot++) {
+      Operand operand = variant.slots().get(slot).operand();
+      var field = new Expr.Field(slot, operand.width());
+      code = code.bind(slot, operand.meaning().withSlots(same -> same, _ -> field));
     }
     return code.reading();
   }

@@ -103,6 +103,25 @@ public final class LegalValues {
     return new Range(numberOf(least), numberOf(most), Math.max(1, step), isDistance);
   }
 
+  /**
+   * The range at a site, for people who write the numbers in a style.
+   *
+   * @throws Gates.TooHard if only the solver can tell, and it gives up
+   */
+  public String describe(Site site, NumberStyle style) {
+    return style.isReal()
+        ? extent(reals(site), it -> style.format(it, order))
+        : range(site).toString();
+  }
+
+  private RealValues reals(Site site) {
+    return new RealValues(neighbours.apply(site), order.width(), signBit);
+  }
+
+  private static String extent(RealValues reals, LongFunction<String> show) {
+    return show.apply(reals.least().orElse(0)) + ".." + show.apply(reals.most().orElse(0));
+  }
+
   private static long greatestCommonDivisor(long a, long b) {
     return b == 0 ? a : greatestCommonDivisor(b, Long.remainderUnsigned(a, b));
   }
@@ -116,10 +135,20 @@ public final class LegalValues {
     boolean wide = order.width() == 64 && !inverse.type.isSigned();
     LongFunction<String> show = it -> plain.format(it, wide ? Type.unsigned(64) : Type.signed(64));
     try {
-      return show.apply(number) + " " + fault(number, site, show);
+      String fault = style.isReal() ? realFault(number, site, show) : fault(number, site, show);
+      return show.apply(number) + " " + fault;
     } catch (Gates.TooHard _) {
       return show.apply(number) + " cannot be encoded: the search for its bits gave up";
     }
+  }
+
+  private String realFault(long bits, Site site, LongFunction<String> show) {
+    RealValues reals = reals(site);
+    OptionalLong below = reals.from(bits & Type.mask(order.width()), false);
+    OptionalLong above = reals.from(bits & Type.mask(order.width()), true);
+    boolean within = below.isPresent() && above.isPresent();
+    return (within ? "cannot be encoded" : "is out of range " + extent(reals, show))
+        + nearest(below, above, show);
   }
 
   private String fault(long number, Site site, LongFunction<String> show) {
@@ -155,15 +184,21 @@ public final class LegalValues {
     } else {
       reason = "cannot be encoded";
     }
+    return reason
+        + nearest(
+            below,
+            above,
+            it -> show.apply(isDistance ? (numberOf(it) + base) & mask : numberOf(it)));
+  }
+
+  private static String nearest(OptionalLong below, OptionalLong above, LongFunction<String> show) {
     var nearest = new ArrayList<String>();
-    for (OptionalLong found : new OptionalLong[] {below, above}) {
-      found.ifPresent(
-          it -> nearest.add(show.apply(isDistance ? (numberOf(it) + base) & mask : numberOf(it))));
-    }
+    below.ifPresent(it -> nearest.add(show.apply(it)));
+    above.ifPresent(it -> nearest.add(show.apply(it)));
     return switch (nearest.size()) {
-      case 0 -> reason;
-      case 1 -> reason + "; the nearest legal value is " + nearest.getFirst();
-      default -> reason + "; the nearest legal values are " + String.join(" and ", nearest);
+      case 0 -> "";
+      case 1 -> "; the nearest legal value is " + nearest.getFirst();
+      default -> "; the nearest legal values are " + String.join(" and ", nearest);
     };
   }
 }

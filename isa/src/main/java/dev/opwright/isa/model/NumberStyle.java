@@ -32,6 +32,11 @@ public record NumberStyle(Notation notation, boolean signAlways, String mark, in
     CHARACTERS
   }
 
+  /** Whether the bits are those of an IEEE 754 number. */
+  public boolean isReal() {
+    return notation == Notation.FLOAT || notation == Notation.SINGLE_FLOAT;
+  }
+
   /** Appends the number that {@code bits} are, in {@code type}. */
   public void append(StringBuilder out, long bits, Type type) {
     switch (notation) {

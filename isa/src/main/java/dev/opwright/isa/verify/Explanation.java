@@ -7,9 +7,11 @@ import dev.opwright.isa.behaviour.BehaviourText;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.behaviour.Formulas;
+import dev.opwright.isa.behaviour.Meaning;
 import dev.opwright.isa.behaviour.Simplifier;
 import dev.opwright.isa.behaviour.Stmt;
 import dev.opwright.isa.behaviour.Type;
+import dev.opwright.isa.decode.Choice;
 import dev.opwright.isa.decode.Form;
 import dev.opwright.isa.decode.Instruction;
 import dev.opwright.isa.inverse.Site;
@@ -20,8 +22,10 @@ import dev.opwright.isa.model.Spelling;
 import dev.opwright.isa.model.Variant;
 import dev.opwright.isa.model.Written;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.StringJoiner;
 
 /** One instruction for people: its bits, each operand's three forms, and what it does. */
 public final class Explanation {
@@ -29,13 +33,18 @@ public final class Explanation {
   private final Instruction instruction;
   private final Form form;
   private final long[] fields;
+  private final List<Choice> choices;
   private final StringBuilder out = new StringBuilder();
+
+  /** The bits of all words, each word's highest first. */
+  private final StringBuilder digits = new StringBuilder();
 
   private Explanation(Processor processor, Instruction instruction) {
     this.processor = processor;
     this.instruction = instruction;
     this.form = instruction.form();
     this.fields = instruction.fields();
+    this.choices = form.choices();
   }
 
   /** Explains an instruction that was decoded from {@code bytes}. */
@@ -55,6 +64,9 @@ public final class Explanation {
       out.append("  ").append(origin.doc()).append('\n');
     }
     out.append("  bytes     ").append(HexFormat.ofDelimiter(" ").formatHex(bytes)).append('\n');
+    if (processor.description().code().cellBits() != Byte.SIZE) {
+      out.append("  cells     ").append(cells(bytes)).append('\n');
+    }
     out.append("  template  ").append(form).append("  (").append(origin.span()).append(")\n");
     Behaviour behaviour = form.behaviour();
     Behaviour.CycleRange cycles = behaviour == null ? null : behaviour.withFields(fields).cycles();
@@ -64,6 +76,16 @@ public final class Explanation {
     }
   }
 
+  private String cells(byte[] bytes) {
+    var code = processor.description().code();
+    var cells = new StringJoiner(" ");
+    for (int at = 0; at < bytes.length; at += code.cellBytes()) {
+      long cell = processor.layout().wordAt(bytes, at, code.cellBytes());
+      cells.add(HexFormat.of().toHexDigits(cell, Math.ceilDiv(code.cellBits(), 4)));
+    }
+    return cells.toString();
+  }
+
   /** One table for each word, with a column for each run of bits from one source. */
   private void diagram(byte[] bytes) {
     int offset = 0;
@@ -71,24 +93,36 @@ public final class Explanation {
     for (Bits word : processor.layout().words(form.variant())) {
       int length = word.width() / code.cellBits() * code.cellBytes();
       List<List<String>> rows = List.of(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+      int first = digits.length();
       for (int start = 0; start < word.width(); ) {
+        String constant = constantAt(first + start);
         int end = start + 1;
-        while (end < word.width() && continues(word.at(end - 1), word.at(end))) {
+        while (end < word.width()
+            && continues(word.at(end - 1), word.at(end))
+            && (word.at(end) >= 0 || constant.equals(constantAt(first + end)))) {
           end++;
         }
-        var digits = new StringBuilder();
         for (int at = start; at < end; at++) {
           digits.append(processor.layout().bitOfWord(bytes, offset, length, word.width() - 1 - at));
         }
         rows.get(0).add(range(word.width() - 1 - start, word.width() - end));
-        rows.get(1).add(digits.toString());
-        rows.get(2).add(source(word.at(start), end - start));
+        rows.get(1).add(digits.substring(first + start));
+        rows.get(2).add(source(word.at(start), end - start, constant));
         start = end;
       }
       out.append('\n');
       table(rows, " | ");
       offset += length;
     }
+  }
+
+  /** What a constant bit is called: after the subrule whose variant it selects, if any. */
+  private String constantAt(int position) {
+    return choices.stream()
+        .filter(choice -> choice.positions().contains(position))
+        .map(Choice::name)
+        .findFirst()
+        .orElse("fixed");
   }
 
   private static boolean continues(int before, int source) {
@@ -101,9 +135,9 @@ public final class Explanation {
     return high == low ? Integer.toString(high) : high + ".." + low;
   }
 
-  private String source(int first, int count) {
+  private String source(int first, int count, String constant) {
     if (first < 0) {
-      return first == Bits.IGNORED ? "ignored" : "fixed";
+      return first == Bits.IGNORED ? "ignored" : constant;
     }
     int slot = Bits.slotOf(first);
     int high = Bits.bitOf(first);
@@ -115,27 +149,52 @@ public final class Explanation {
   private void operands() {
     var rows = new ArrayList<List<String>>();
     rows.add(List.of("operand", "field", "text", "value", "range"));
-    for (int slot = 0; slot < fields.length; slot++) {
-      Operand operand = form.operand(slot);
-      String text =
-          form.print(
-              new Spelling(List.of(new Spelling.Hole(slot)), null), fields, instruction.address());
-      String field =
-          operand.fields().size() > 1
-              ? DescriptionChecks.fields(operand, fields[slot])
-              : hex(fields[slot]);
-      rows.add(
-          List.of(
-              form.variant().slots().get(slot).name(),
-              field,
-              text,
-              value(operand, fields[slot]),
-              range(operand)));
+    int slot = 0;
+    for (Choice choice : choices) {
+      while (slot < choice.firstSlot()) {
+        rows.add(row(slot++));
+      }
+      rows.add(row(choice));
+    }
+    while (slot < fields.length) {
+      rows.add(row(slot++));
     }
     if (rows.size() > 1) {
       out.append('\n');
       table(rows, "   ");
     }
+  }
+
+  private List<String> row(int slot) {
+    Operand operand = form.operand(slot);
+    String field =
+        operand.fields().size() > 1
+            ? DescriptionChecks.fields(operand, fields[slot])
+            : hex(fields[slot]);
+    return List.of(
+        form.variant().slots().get(slot).name(),
+        field,
+        text(slot),
+        value(operand, fields[slot]),
+        range(operand));
+  }
+
+  private List<String> row(Choice choice) {
+    long field = 0;
+    for (int position : choice.positions()) {
+      field = field << 1 | (digits.charAt(position) - '0');
+    }
+    return List.of(
+        choice.name(),
+        choice.positions().isEmpty() ? "" : hex(field),
+        choice.variant().spellings().getFirst().render(own -> text(choice.firstSlot() + own)),
+        value(choice),
+        "");
+  }
+
+  private String text(int slot) {
+    var alone = new Spelling(List.of(new Spelling.Hole(slot)), null);
+    return form.print(alone, fields, instruction.address());
   }
 
   private static String hex(long value) {
@@ -151,14 +210,26 @@ public final class Explanation {
     if (value != null) {
       return hex(Formulas.evaluate(value, bits, site().address(), site().next()));
     }
-    List<Stmt> reading = operand.meaning().reading().withFields(new long[] {bits}).body();
+    return value(operand.meaning().reading().withFields(new long[] {bits}).body());
+  }
+
+  private String value(Choice choice) {
+    Meaning meaning = choice.variant().meaning();
+    if (meaning == null || meaning.read().isEmpty()) {
+      return "";
+    }
+    long[] own = Arrays.copyOfRange(fields, choice.firstSlot(), fields.length);
+    return value(Form.bound(choice.variant(), meaning).withFields(own).body());
+  }
+
+  private static String value(List<Stmt> reading) {
     if (reading.size() == 1 && reading.getFirst() instanceof Stmt.Set(_, Expr place)) {
       return BehaviourText.of(place, _ -> "");
     }
     return BehaviourText.of(reading, _ -> "")
         .strip()
         .replace("\n", "; ")
-        .replaceFirst("^t0 = ", "");
+        .replaceFirst("(^|(?<=; ))t0 = (?!.*; )", "");
   }
 
   private String range(Operand operand) {
@@ -166,7 +237,11 @@ public final class Explanation {
     try {
       return number == null
           ? ""
-          : processor.inverses().ofText(operand, number).legalValues().range(site()).toString();
+          : processor
+              .inverses()
+              .ofText(operand, number)
+              .legalValues()
+              .describe(site(), number.style());
     } catch (Gates.TooHard _) {
       return "";
     }

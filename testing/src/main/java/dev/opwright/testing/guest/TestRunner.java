@@ -10,6 +10,7 @@ import dev.opwright.emulator.Outcome;
 import dev.opwright.emulator.hosts.HostKind;
 import dev.opwright.emulator.hosts.Launch;
 import dev.opwright.images.Image;
+import dev.opwright.images.Symbol;
 import dev.opwright.isa.model.Description;
 import dev.opwright.isa.model.Place;
 import java.io.ByteArrayOutputStream;
@@ -144,9 +145,10 @@ public final class TestRunner {
               description.code().addressBits() < 64
                   && it.loadAddress() >>> description.code().addressBits() != 0);
       segments.addAll(test.code().segments());
-      return Image.of(program.cells(), segments)
-          .withSymbols(program.symbols())
-          .withEntry(test.start());
+      // Otherwise an address in the test would be named after the program's last label.
+      var symbols = new ArrayList<>(program.symbols());
+      symbols.add(Symbol.label("!test", test.start()));
+      return Image.of(program.cells(), segments).withSymbols(symbols).withEntry(test.start());
     }
 
     /** Where reset leaves the stack pointer at zero, the stack lies below the test's code. */
