@@ -10,9 +10,11 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -46,6 +48,15 @@ class SavedFormsTest {
       assertEquals(clean, sample.read(form.getValue(), folder), form.getKey());
     }
     assertEquals(clean, sample.read(text.getBytes(UTF_8), folder.resolve("my café")));
+  }
+
+  @Test
+  void aNoBreakSpaceInAssemblyIsASpaceOutsideStrings() throws IOException {
+    String text = "~~ld~a,~1~; one\n~~db~\"~\",~2".replace('~', '\u00a0');
+    Path source = Files.writeString(folder.resolve("copied.asm"), text);
+    Path image = folder.resolve("copied.bin");
+    assertEquals("", Cli.run("asm", "--isa", "z80", source, "-o", image).err());
+    assertEquals("3e01c2a002", HexFormat.of().formatHex(Files.readAllBytes(image)));
   }
 
   @ParameterizedTest

@@ -70,7 +70,7 @@ final class SourceFiles {
   private Origin prepare(Source source) {
     Origin origin = Origin.of(source);
     var whole = new Text(origin, 0, source.text().length());
-    return origin.withChars(gather.syntax.withoutBlockComments(whole));
+    return origin.withChars(gather.syntax.blanked(whole));
   }
 
   void include(Statement statement) {

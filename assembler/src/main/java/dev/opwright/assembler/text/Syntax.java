@@ -11,6 +11,9 @@ import java.util.List;
  * never taken for a comment or a separator.
  */
 public final class Syntax {
+  /** Code that is copied from a web page has these. */
+  private static final char NO_BREAK_SPACE = '\u00a0';
+
   private final Dialect dialect;
   private final List<String> comments;
   private final char separator;
@@ -243,10 +246,10 @@ public final class Syntax {
     return parts;
   }
 
-  /** A file's characters, with spaces in the place of block comments. */
-  public String withoutBlockComments(Text file) {
+  /** A file's characters, with spaces for block comments and for no-break spaces in code. */
+  public String blanked(Text file) {
     String chars = file.chars();
-    if (!blockComments || !chars.contains("/*")) {
+    if (!(blockComments && chars.contains("/*")) && chars.indexOf(NO_BREAK_SPACE) < 0) {
       return chars;
     }
     char[] kept = chars.toCharArray();
@@ -256,7 +259,9 @@ public final class Syntax {
         lineEnd = chars.indexOf('\n', at);
         lineEnd = lineEnd < 0 ? kept.length : lineEnd;
       }
-      if (chars.startsWith("/*", at) && !dividesByHere(chars, at)) {
+      if (kept[at] == NO_BREAK_SPACE) {
+        kept[at++] = ' ';
+      } else if (blockComments && chars.startsWith("/*", at) && !dividesByHere(chars, at)) {
         int close = endOfComment(chars, at);
         if (close < 0) {
           throw file.part(at, at + 2).mistake(FileCode.UNCLOSED, "this comment is never closed");
