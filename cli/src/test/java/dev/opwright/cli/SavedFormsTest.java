@@ -52,11 +52,15 @@ class SavedFormsTest {
 
   @Test
   void aNoBreakSpaceInAssemblyIsASpaceOutsideStrings() throws IOException {
-    String text = "~~ld~a,~1~; one\n~~db~\"~\",~2".replace('~', '\u00a0');
+    String text = "~~ld~a,~1~; one\n~~db~\"a\",~2".replace('~', '\u00a0');
     Path source = Files.writeString(folder.resolve("copied.asm"), text);
     Path image = folder.resolve("copied.bin");
     assertEquals("", Cli.run("asm", "--isa", "z80", source, "-o", image).err());
-    assertEquals("3e01c2a002", HexFormat.of().formatHex(Files.readAllBytes(image)));
+    assertEquals("3e016102", HexFormat.of().formatHex(Files.readAllBytes(image)));
+
+    Files.writeString(source, "~db~\"~\"".replace('~', '\u00a0'));
+    String refusal = Cli.run("asm", "--isa", "z80", source, "-o", image).err();
+    assertTrue(refusal.contains("is not among this machine's characters"), refusal);
   }
 
   @ParameterizedTest
