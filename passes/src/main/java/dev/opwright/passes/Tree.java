@@ -6,7 +6,7 @@ import java.util.List;
  * The shape of one kind of immutable tree: how to take a node apart and put it together again.
  *
  * <p>{@link #ofRecords} needs no code from the nodes. {@link #ofNodes}, or an implementation of
- * this interface, is faster and uses no reflection.
+ * this interface, uses no reflection.
  *
  * @param <T> the type common to all nodes
  */
