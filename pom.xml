@@ -246,8 +246,6 @@
             </goals>
             <configuration>
               <version>[25,)</version>
-              <!-- A toolchain even when Maven's own JDK fits, or `java` and `jlink` come from the PATH. -->
-              <useJdk>Never</useJdk>
             </configuration>
           </execution>
         </executions>

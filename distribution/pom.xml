@@ -26,6 +26,13 @@
     <finalName>opwright-${project.version}</finalName>
     <plugins>
       <plugin>
+        <artifactId>maven-toolchains-plugin</artifactId>
+        <configuration>
+          <!-- A toolchain even when Maven's own JDK fits, or `java` and `jlink` come from the PATH. -->
+          <useJdk>Never</useJdk>
+        </configuration>
+      </plugin>
+      <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
         <version>3.6.4</version>
