@@ -7,7 +7,6 @@ import dev.opwright.assembler.Dialect;
 import dev.opwright.assembler.Project;
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.isa.Processor;
-import dev.opwright.readers.Descriptions;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -130,7 +129,7 @@ final class AssemblerOptions {
       throw new Subcommand.Misuse(
           "no processor is named", "add --isa, or set `isa` in " + Project.FILE_NAME);
     }
-    Processor processor = Descriptions.load(name);
+    Processor processor = HeadStart.load(name);
     var assembler = new Assembler(processor);
     if (switched != null) {
       assembler.report(

@@ -7,7 +7,6 @@ import dev.opwright.il.opt.Optimizer;
 import dev.opwright.images.ImageFormat;
 import dev.opwright.images.OutputFile;
 import dev.opwright.modula2.ProgramCompiler;
-import dev.opwright.readers.Descriptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -89,7 +88,7 @@ final class CompileCommand extends Subcommand {
       throw new Misuse("no processor is named", "add --isa");
     }
     NativeBuild build =
-        isa == null ? null : NativeBuild.of(Descriptions.load(isa), host, language, terminal);
+        isa == null ? null : NativeBuild.of(HeadStart.load(isa), host, language, terminal);
     if (build == null || emit == Emit.IL) {
       ProgramCompiler.compilePart(
               sources,

@@ -1,7 +1,6 @@
 package dev.opwright.cli;
 
 import dev.opwright.isa.Processor;
-import dev.opwright.readers.Descriptions;
 import picocli.CommandLine.Option;
 
 /** The option that names the processor, for the commands that need one. */
@@ -14,6 +13,6 @@ final class IsaOption {
   String name = "";
 
   Processor load() {
-    return Descriptions.load(name);
+    return HeadStart.load(name);
   }
 }

@@ -3,7 +3,6 @@ package dev.opwright.cli;
 import dev.opwright.assembler.Dialect;
 import dev.opwright.isa.Processor;
 import dev.opwright.modula2.ProgramCompiler;
-import dev.opwright.readers.Descriptions;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -83,7 +82,7 @@ final class RunCommand extends Subcommand {
       return new SourceRun(file, assemblerOptions(), emulator).run(this::on, terminal);
     }
     if (isa != null) {
-      EmulatedRun run = on(Descriptions.load(isa));
+      EmulatedRun run = on(HeadStart.load(isa));
       return ProgramCompiler.accepts(file)
           ? NativeBuild.run(run, file, language, terminal)
           : run.runFile(file, terminal);

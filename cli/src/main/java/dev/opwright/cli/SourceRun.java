@@ -9,7 +9,6 @@ import dev.opwright.emulator.hosts.Launch;
 import dev.opwright.images.Image;
 import dev.opwright.images.ImageFormat;
 import dev.opwright.isa.Processor;
-import dev.opwright.readers.Descriptions;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -37,7 +36,7 @@ record SourceRun(Path file, AssemblerOptions source, EmulatorOptions options) {
       throw new Subcommand.Misuse(
           "no processor is named", "add --isa, or set `isa` in " + Project.FILE_NAME);
     }
-    Processor processor = Descriptions.load(isa);
+    Processor processor = HeadStart.load(isa);
     Assembler assembler = assembler(processor, project);
     boolean hasLinux = processor.description().sections().containsKey(HostKind.LINUX.section());
     if (options.host == HostKind.LINUX

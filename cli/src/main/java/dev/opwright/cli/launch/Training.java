@@ -35,5 +35,7 @@ public final class Training {
         Main.run(words, InputStream.nullInputStream(), System.out, System.err);
       }
     }
+    // Every job ends so, and it loads the JDK's logging classes.
+    System.exit(0);
   }
 }

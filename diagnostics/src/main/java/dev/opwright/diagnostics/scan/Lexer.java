@@ -9,20 +9,22 @@ import dev.opwright.diagnostics.Span;
 import dev.opwright.diagnostics.scan.Token.Kind;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 
 /** Splits text into tokens. A language extends it and overrides what differs. */
 public abstract class Lexer {
   /** The marks around a block comment, and whether such comments nest. */
   public record BlockComment(String open, String close, boolean nests) {}
 
-  private final List<String> symbols;
+  private final Map<Character, List<String>> symbolsByStart;
   private final List<String> lineComments;
   private final List<BlockComment> blockComments;
 
   /** Of several symbols that match, the longest wins. */
   protected Lexer(
       List<String> symbols, List<String> lineComments, List<BlockComment> blockComments) {
-    this.symbols = symbols;
+    this.symbolsByStart = symbols.stream().collect(Collectors.groupingBy(it -> it.charAt(0)));
     this.lineComments = lineComments;
     this.blockComments = blockComments;
   }
@@ -135,11 +137,9 @@ public abstract class Lexer {
 
   private String symbolAt(Span part, int start) {
     String text = part.source().text();
-    char first = text.charAt(start);
     String longest = "";
-    for (String symbol : symbols) {
-      if (symbol.charAt(0) == first
-          && symbol.length() > longest.length()
+    for (String symbol : symbolsByStart.getOrDefault(text.charAt(start), List.of())) {
+      if (symbol.length() > longest.length()
           && start + symbol.length() <= part.end()
           && text.startsWith(symbol, start)) {
         longest = symbol;
