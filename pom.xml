@@ -16,22 +16,22 @@
   </licenses>
 
   <modules>
-    <module>test-support</module>
-    <module>passes</module>
-    <module>diagnostics</module>
-    <module>images</module>
-    <module>isa</module>
-    <module>readers</module>
-    <module>assembler</module>
-    <module>emulator</module>
-    <module>generator</module>
-    <module>il</module>
-    <module>modula2</module>
-    <module>testing</module>
-    <module>backend</module>
+    <module>packaging/test-support</module>
+    <module>core/passes</module>
+    <module>core/diagnostics</module>
+    <module>core/images</module>
+    <module>core/isa</module>
+    <module>core/readers</module>
+    <module>tools/assembler</module>
+    <module>tools/emulator</module>
+    <module>tools/generator</module>
+    <module>compiler/il</module>
+    <module>compiler/modula2</module>
+    <module>tools/verification</module>
+    <module>compiler/backend</module>
     <module>cli</module>
-    <module>maven-plugin</module>
-    <module>distribution</module>
+    <module>packaging/maven-plugin</module>
+    <module>packaging/distribution</module>
     <module>benchmarks</module>
   </modules>
 

@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class GenCommandTest {
-  private static final Path CASES = Tools.checkout().resolve("readers/src/test/cases/eds");
+  private static final Path CASES = Tools.checkout().resolve("core/readers/src/test/cases/eds");
 
   @TempDir Path folder;
 

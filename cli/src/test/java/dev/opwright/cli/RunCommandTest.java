@@ -347,7 +347,7 @@ class RunCommandTest {
 
   @Test
   void aUsersProcessorRunsOnItsOwnHosts() throws IOException {
-    Path cases = Tools.checkout().resolve("emulator/src/test/cases");
+    Path cases = Tools.checkout().resolve("tools/emulator/src/test/cases");
     Path words = file("twelve.asm", " org 4\n li 72\n out 1\n li 3\n out 2\n");
     assertEquals(new Cli(3, "H", ""), Cli.run("run", "--isa", cases.resolve("twelve.isa"), words));
     Path echo =

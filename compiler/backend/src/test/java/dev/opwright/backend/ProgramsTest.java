@@ -1,0 +1,82 @@
+package dev.opwright.backend;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.opwright.il.Program;
+import dev.opwright.il.Runs;
+import dev.opwright.images.Image;
+import dev.opwright.testsupport.Tools;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** The front end's programs print the same on the interpreter, the emulator and qemu-user. */
+class ProgramsTest {
+  private static final List<String> RISC_V = List.of("rv32i", "rv32imc", "rv64imc");
+
+  @TempDir Path folder;
+
+  private static Stream<Path> sources() throws IOException {
+    var found = new ArrayList<Path>();
+    try (var files = Files.walk(Tools.checkout().resolve("compiler/modula2/src/test/cases"))) {
+      files
+          .filter(file -> file.toString().endsWith(".expected"))
+          .map(
+              file ->
+                  Path.of(
+                      file.toString()
+                          .replace(".expected", file.getParent().endsWith("il") ? ".ssa" : ".mod")))
+          .forEach(found::add);
+    }
+    try (var files = Files.list(Tools.checkout().resolve("compiler/il/src/test/cases/run"))) {
+      files.forEach(found::add);
+    }
+
+    return found.stream().sorted();
+  }
+
+  static Stream<Arguments> cases() throws IOException {
+    return sources()
+        .flatMap(
+            source ->
+                Stream.concat(RISC_V.stream(), Stream.of(Board.TINY16, Board.MIPS))
+                    .filter(isa -> suits(source, isa))
+                    .map(isa -> Arguments.of(isa, source)));
+  }
+
+  /** The case that calls through procedure values. */
+  static Stream<Arguments> frugalCases() {
+    Path source = Tools.checkout().resolve("compiler/modula2/src/test/cases/steps/Procedures.mod");
+    return RandomProgramsTest.frugal().map(isa -> Arguments.of(isa, source));
+  }
+
+  private static boolean suits(Path source, String isa) {
+    Board board = Board.named(isa);
+    return source.toString().endsWith(".ssa")
+        ? board.front(source).pointerBits() == board.backend().pointerBits()
+        : RISC_V.contains(isa) || !source.endsWith("Files.mod"); // The other hosts have no files.
+  }
+
+  @ParameterizedTest
+  @MethodSource({"cases", "frugalCases"})
+  void printsWhatTheInterpreterPrints(String isa, Path source) throws IOException {
+    Board board = Board.named(isa);
+    Program program = board.front(source);
+    String expected = Runs.transcript(program, folder, "case");
+    Image image = board.image(program, true);
+    assertEquals(expected, board.emulate(image, folder).transcript());
+    if (source.toString().endsWith(".ssa")) {
+      assertEquals(expected, board.emulate(board.image(program, false), folder).transcript());
+    }
+    if (board.backend().isForLinux()) {
+      assertEquals(expected, board.underQemu(image, folder));
+    }
+  }
+}

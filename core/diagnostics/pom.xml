@@ -1,0 +1,20 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.opwright</groupId>
+    <artifactId>opwright</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+  <artifactId>opwright-diagnostics</artifactId>
+  <description>Source text, spans, scanning and findings.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.opwright</groupId>
+      <artifactId>opwright-test-support</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>

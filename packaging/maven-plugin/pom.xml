@@ -1,0 +1,52 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.opwright</groupId>
+    <artifactId>opwright</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+  <artifactId>opwright-maven-plugin</artifactId>
+  <packaging>maven-plugin</packaging>
+  <description>Generates decoders during a Maven build.</description>
+  <prerequisites>
+    <maven>3.8.1</maven>
+  </prerequisites>
+  <properties>
+    <!-- The goals load into Maven's own JVM, and run Opwright in another. -->
+    <maven.compiler.release>11</maven.compiler.release>
+    <maven.version>3.8.7</maven.version>
+  </properties>
+  <dependencies>
+    <dependency>
+      <groupId>dev.opwright</groupId>
+      <artifactId>opwright-cli</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.maven</groupId>
+      <artifactId>maven-core</artifactId>
+      <version>${maven.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.maven.plugin-tools</groupId>
+      <artifactId>maven-plugin-annotations</artifactId>
+      <version>3.16.0</version>
+      <scope>provided</scope>
+    </dependency>
+  </dependencies>
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-plugin-plugin</artifactId>
+        <version>3.16.0</version>
+        <configuration>
+          <goalPrefix>opwright</goalPrefix>
+          <mojoDependencies/>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+</project>

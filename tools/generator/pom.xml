@@ -1,0 +1,42 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.opwright</groupId>
+    <artifactId>opwright</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+  <artifactId>opwright-generator</artifactId>
+  <description>Decoder source, Edigen's classes, exports and manuals from a description.</description>
+  <dependencies>
+    <dependency>
+      <groupId>dev.opwright</groupId>
+      <artifactId>opwright-diagnostics</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.opwright</groupId>
+      <artifactId>opwright-isa</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.opwright</groupId>
+      <artifactId>opwright-readers</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.opwright</groupId>
+      <artifactId>opwright-test-support</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>net.emustudio</groupId>
+      <artifactId>emulib</artifactId>
+      <version>12.0.0</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>
