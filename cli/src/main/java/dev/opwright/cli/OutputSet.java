@@ -1,8 +1,7 @@
 package dev.opwright.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.opwright.diagnostics.Refusal;
+import dev.opwright.diagnostics.Source;
 import dev.opwright.diagnostics.inputs.Inputs;
 import dev.opwright.images.OutputFile;
 import java.io.IOException;
@@ -24,7 +23,7 @@ final class OutputSet {
   }
 
   void add(Path file, String text) {
-    add(file, text.getBytes(UTF_8), false);
+    add(file, Source.bytes(text), false);
   }
 
   List<Output> all() {

@@ -65,8 +65,8 @@ public enum Renderer {
     return this == COLOURED ? "\u001b[" + colour + "m" + text + "\u001b[0m" : text;
   }
 
-  /** Keeps a user's control characters from acting on the terminal. */
+  /** Keeps a user's control characters from acting on the terminal, and marks raw bytes. */
   private static String printable(String text) {
-    return text.replaceAll("[\\p{Cc}&&[^\\t\\n]]", "?");
+    return text.replaceAll("[\\p{Cc}&&[^\\t\\n]]", "?").replaceAll("\\p{Cs}", "\uFFFD");
   }
 }

@@ -3,8 +3,12 @@ package dev.opwright.diagnostics;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.opwright.diagnostics.inputs.Inputs;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CharsetDecoder;
 import java.nio.file.Path;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 public final class Source {
   /** The largest text file that is read, in bytes. */
   public static final int MAX_BYTES = 64 << 20;
+
+  private static final int RAW_BYTES = 0xDC00;
 
   private final String name;
   private final String text;
@@ -45,7 +51,8 @@ public final class Source {
   }
 
   /**
-   * Reads a UTF-8 file. Other bytes become U+FFFD, so they do no harm in comments.
+   * Reads a file as UTF-8, without loss: any other byte becomes a lone surrogate, U+DC80 to U+DCFF,
+   * which {@link #bytes} turns back.
    *
    * @throws Refusal if the file cannot be read, is too large, or is UTF-16
    */
@@ -67,7 +74,43 @@ public final class Source {
           Diagnostic.ofBuild(FileCode.NOT_UTF8, file + " is UTF-16 or binary, not UTF-8 text")
               .withHelp("save it as UTF-8"));
     }
-    return of(file.toString(), new String(bytes, UTF_8));
+    return of(file.toString(), decode(bytes));
+  }
+
+  private static String decode(byte[] bytes) {
+    String plain = new String(bytes, UTF_8);
+    if (plain.indexOf('\uFFFD') < 0) {
+      return plain;
+    }
+    CharsetDecoder decoder = UTF_8.newDecoder();
+    ByteBuffer in = ByteBuffer.wrap(bytes);
+    CharBuffer out = CharBuffer.allocate(bytes.length);
+    while (decoder.decode(in, out, true).isError()) {
+      out.put((char) (RAW_BYTES | (in.get() & 0xFF)));
+    }
+    return out.flip().toString();
+  }
+
+  /** Whether a code point of source text stands for a byte that is not UTF-8: its low 8 bits. */
+  public static boolean isRawByte(int codePoint) {
+    return (codePoint & ~0x7F) == (RAW_BYTES | 0x80);
+  }
+
+  /** The bytes that a piece of source text had in its file. Any other text gives its UTF-8. */
+  public static byte[] bytes(String text) {
+    var out = new ByteArrayOutputStream(text.length());
+    int from = 0;
+    for (int at = 0; at < text.length(); ) {
+      int point = text.codePointAt(at);
+      if (isRawByte(point)) {
+        out.writeBytes(text.substring(from, at).getBytes(UTF_8));
+        out.write(point);
+        from = at + 1;
+      }
+      at += Character.charCount(point);
+    }
+    out.writeBytes(text.substring(from).getBytes(UTF_8));
+    return out.toByteArray();
   }
 
   public String name() {

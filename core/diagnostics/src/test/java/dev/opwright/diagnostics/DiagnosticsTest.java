@@ -2,14 +2,18 @@ package dev.opwright.diagnostics;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -55,10 +59,27 @@ class DiagnosticsTest {
   void readsLatin1AndNamesUtf16(@TempDir Path folder) throws IOException {
     Path file = folder.resolve("a");
     Files.writeString(file, "x ; é\r\n", ISO_8859_1);
-    assertEquals("x ; \uFFFD\n", Source.read(file).text());
+    assertEquals(
+        "x ; \uFFFD\n",
+        Renderer.PLAIN
+            .render(Diagnostic.ofBuild(FileCode.SYNTAX, Source.read(file).line(1)))
+            .substring(14));
     Files.writeString(file, "x ; é", UTF_16);
     Refusal refusal = assertThrows(Refusal.class, () -> Source.read(file));
     assertEquals(FileCode.NOT_UTF8, refusal.findings().getFirst().code());
+  }
+
+  @Test
+  void givesBackTheBytesOfAnyEncoding(@TempDir Path folder) throws IOException {
+    var random = new Random(1);
+    for (int round = 0; round < 200; round++) {
+      var bytes = new ByteArrayOutputStream();
+      // U+1F480 ends in the surrogate that also stands for the byte 0x80.
+      bytes.writeBytes("db \"é\uFFFD💀".getBytes(UTF_8));
+      random.ints(round, 0x70, 0x100).forEach(bytes::write);
+      Path file = Files.write(folder.resolve("a"), bytes.toByteArray());
+      assertArrayEquals(bytes.toByteArray(), Source.bytes(Source.read(file).text()));
+    }
   }
 
   @Test

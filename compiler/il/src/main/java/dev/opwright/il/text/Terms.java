@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.opwright.diagnostics.Code;
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Refusal;
+import dev.opwright.diagnostics.Source;
 import dev.opwright.diagnostics.Span;
 import dev.opwright.diagnostics.Suggestions;
 import dev.opwright.diagnostics.scan.Token;
@@ -173,7 +174,7 @@ final class Terms {
 
   /** A string's bytes. QBE hands strings to the assembler, so the escapes are those of GNU as. */
   byte[] bytes() {
-    byte[] text = tokens.expect(Kind.STRING, "a string").text().getBytes(UTF_8);
+    byte[] text = Source.bytes(tokens.expect(Kind.STRING, "a string").text());
     var bytes = new ByteArrayOutputStream();
     int at = 0;
     while (at < text.length) {

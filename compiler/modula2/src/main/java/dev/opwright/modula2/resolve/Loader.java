@@ -4,7 +4,6 @@ import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Source;
-import dev.opwright.diagnostics.inputs.Inputs;
 import dev.opwright.modula2.CompilerOptions;
 import dev.opwright.modula2.Modula2Code;
 import dev.opwright.modula2.syntax.Declaration;
@@ -244,18 +243,10 @@ public final class Loader {
 
   private @Nullable Unit read(Path file) {
     try {
-      return UnitParser.parse(Source.read(file), () -> bytesOf(file), options.iso(), findings);
+      return UnitParser.parse(Source.read(file), options.iso(), findings);
     } catch (Refusal refusal) {
       findings.addAll(refusal.findings());
       return null;
-    }
-  }
-
-  private static byte[] bytesOf(Path file) {
-    try (InputStream in = Inputs.open(file)) {
-      return in.readAllBytes();
-    } catch (IOException e) {
-      throw Refusal.cannot("read", file, e);
     }
   }
 
@@ -267,7 +258,6 @@ public final class Loader {
           byte[] bytes = in.readAllBytes();
           return UnitParser.parse(
               Source.of("<library>/" + path, new String(bytes, StandardCharsets.UTF_8)),
-              () -> bytes,
               true,
               findings);
         }

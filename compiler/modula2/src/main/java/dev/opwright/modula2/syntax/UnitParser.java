@@ -11,10 +11,8 @@ import dev.opwright.modula2.Modula2Code;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Parses one file: its heading, imports and declarations. */
@@ -47,15 +45,11 @@ public final class UnitParser {
     statements = new StatementParser(tokens, expressions, findings);
   }
 
-  /**
-   * The unit, or null if it has mistakes. Whatever follows its final period is ignored.
-   *
-   * @param bytes gives the file's bytes: a string stands for those, in whatever encoding
-   */
-  public static @Nullable Unit parse(
-      Source source, Supplier<byte[]> bytes, boolean iso, Diagnostics findings) {
+  /** The unit, or null if it has mistakes. Whatever follows its final period is ignored. */
+  public static @Nullable Unit parse(Source source, boolean iso, Diagnostics findings) {
     var scanning = new Diagnostics();
-    List<Token> scanned = withByteStrings(new Modula2Lexer().scan(source, scanning), bytes);
+    List<Token> scanned =
+        new Modula2Lexer().scan(source, scanning).stream().map(UnitParser::asBytes).toList();
     var parsing = new Diagnostics();
     var tokens = new Tokens(scanned, parsing);
     Unit unit = null;
@@ -78,32 +72,13 @@ public final class UnitParser {
     return mistakes.isEmpty() && !parsing.hasErrors() ? unit : null;
   }
 
-  private static List<Token> withByteStrings(List<Token> tokens, Supplier<byte[]> bytes) {
-    if (tokens.stream()
-        .noneMatch(
-            token ->
-                token.kind() == Token.Kind.STRING
-                    && token.text().chars().anyMatch(c -> c > 0x7f))) {
-      return tokens;
+  /** A string stands for its bytes in the file, one character for each. */
+  private static Token asBytes(Token token) {
+    if (token.kind() != Token.Kind.STRING) {
+      return token;
     }
-    Source raw = Source.of("", new String(bytes.get(), StandardCharsets.ISO_8859_1));
-    Iterator<Token> strings =
-        new Modula2Lexer()
-            .scan(raw, new Diagnostics()).stream()
-                .filter(token -> token.kind() == Token.Kind.STRING)
-                .iterator();
-    return tokens.stream()
-        .map(
-            token ->
-                token.kind() == Token.Kind.STRING && strings.hasNext()
-                    ? new Token(
-                        token.kind(),
-                        strings.next().text(),
-                        token.span(),
-                        token.startsLine(),
-                        token.spaced())
-                    : token)
-        .toList();
+    String bytes = new String(Source.bytes(token.text()), StandardCharsets.ISO_8859_1);
+    return new Token(token.kind(), bytes, token.span(), token.startsLine(), token.spaced());
   }
 
   private Unit unit() {

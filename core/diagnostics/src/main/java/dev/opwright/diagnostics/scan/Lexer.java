@@ -206,7 +206,7 @@ public abstract class Lexer {
       end++;
     }
     String what =
-        point == 0xfffd
+        Source.isRawByte(point)
             ? "a byte that is not UTF-8"
             : "the character `%c` (U+%04X)".formatted(point, point);
     findings.add(

@@ -1,10 +1,8 @@
 package dev.opwright.assembler.text;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.opwright.assembler.AsmCode;
 import dev.opwright.assembler.Dialect;
-import dev.opwright.diagnostics.FileCode;
+import dev.opwright.diagnostics.Source;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.model.Section.Fact;
 import java.util.HashMap;
@@ -77,13 +75,8 @@ public final class Strings {
     Integer code = characters.get(c);
     if (code != null) {
       codes.add(code);
-    } else if (c == 0xFFFD) {
-      throw place.mistake(
-          FileCode.NOT_UTF8,
-          "this character is not UTF-8",
-          "save the file as UTF-8, or write the byte as a number");
-    } else if (characters.isEmpty()) {
-      for (byte part : Character.toString(c).getBytes(UTF_8)) {
+    } else if (characters.isEmpty() || Source.isRawByte(c)) {
+      for (byte part : Source.bytes(Character.toString(c))) {
         codes.add(part & 0xFF);
       }
     } else {
