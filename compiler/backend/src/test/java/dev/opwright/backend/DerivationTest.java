@@ -144,10 +144,8 @@ class DerivationTest {
       delimiter = '!',
       textBlock =
           """
-          stack: x[2]        ! `abi` has no key `stack`
           saved: x[10]       ! `x[10]` is already in `results`
           saved: x[0]        ! is not a register that can be assigned
-          arguments: 3       ! `arguments` takes registers
           alignment: 12      ! `alignment` is a power of two
           pointer_size: 8    ! a pointer must fill one register
           """)

@@ -1,6 +1,7 @@
 package dev.opwright.readers.elaborate;
 
 import dev.opwright.diagnostics.Span;
+import dev.opwright.isa.IsaCode;
 import dev.opwright.isa.behaviour.Behaviour;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Meaning;
@@ -11,6 +12,7 @@ import dev.opwright.isa.model.Section.Fact;
 import dev.opwright.readers.syntax.Declaration;
 import dev.opwright.readers.syntax.Statement;
 import dev.opwright.readers.syntax.Term;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,6 +40,7 @@ final class FactsBuilder {
   }
 
   void add(Declaration.Hook hook, Scope scope) {
+    terms.globals.claim("`on " + hook.event().text() + "`", hook.event().span());
     hooks.put(hook.event().text(), behaviour(hook.body(), scope));
   }
 
@@ -51,15 +54,26 @@ final class FactsBuilder {
   }
 
   void add(Declaration.Section declared, Scope scope) {
-    var entries =
-        new LinkedHashMap<>(sections.getOrDefault(declared.title(), Section.EMPTY).entries());
+    SectionSchema.checkTitle(declared.title());
+    String title = declared.title().text();
+    var entries = new LinkedHashMap<>(sections.getOrDefault(title, Section.EMPTY).entries());
     for (Declaration.Entry entry : declared.entries()) {
-      terms.mistakes.succeeds(
-          () ->
-              entries.put(
-                  entry.key().text(), new Section.Entry(entry.key().span(), facts(entry, scope))));
+      terms.mistakes.succeeds(() -> entries.put(entry.key().text(), checked(title, entry, scope)));
     }
-    sections.put(declared.title(), new Section(entries));
+    sections.put(title, new Section(entries));
+  }
+
+  private Section.Entry checked(String title, Declaration.Entry entry, Scope scope) {
+    Term.Name key = entry.key();
+    SectionSchema.checkKey(title, key);
+    terms.globals.claim("`" + key.text() + "` of `" + title + "`", key.span());
+    List<Fact> facts = facts(entry, scope);
+    SectionSchema.checkValues(
+        title,
+        key,
+        facts,
+        name -> terms.globals.find(new Term.Name(key.span(), name)) instanceof Value.Space);
+    return new Section.Entry(key.span(), facts);
   }
 
   private Behaviour behaviour(Statement.Block block, Scope scope) {
@@ -97,7 +111,14 @@ final class FactsBuilder {
           new Fact.State(
               StateBuilder.named(
                   span.text(), new Value.Place(bits.type(), _ -> bits.expr(), null), span, code));
-      case Value other -> new Fact.Number(Conversions.integer(other, span).longValue());
+      case Value other -> {
+        BigInteger number = Conversions.integer(other, span);
+        if (number.bitLength() > Long.SIZE) {
+          throw Mistakes.at(
+              span, IsaCode.WIDTH, number + " does not fit in 64 bits", "use a smaller number");
+        }
+        yield new Fact.Number(number.longValue());
+      }
     };
   }
 }

@@ -1,6 +1,7 @@
 package dev.opwright.readers.elaborate;
 
 import dev.opwright.diagnostics.Diagnostic;
+import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Span;
 import dev.opwright.isa.IsaCode;
 import dev.opwright.readers.syntax.Declaration;
@@ -30,6 +31,8 @@ final class Globals {
   private final Map<String, Value> values = new HashMap<>();
   private final Set<String> underWay = new HashSet<>();
 
+  private final Map<String, Span> claimed = new HashMap<>();
+
   Globals(Mistakes mistakes, Function<Declaration.Named, Value> define) {
     this.mistakes = mistakes;
     this.define = define;
@@ -47,6 +50,17 @@ final class Globals {
               .withHelp("rename one of them"));
     } else if (earlier == null || earlier.file < file) {
       entries.put(name.text(), new Entry(declaration, file));
+    }
+  }
+
+  /** Refuses a setting that its file has made already. An extending file may make it anew. */
+  void claim(String setting, Span span) {
+    Span earlier = claimed.put(setting, span);
+    if (earlier != null && earlier.source().name().equals(span.source().name())) {
+      throw new Refusal(
+          Diagnostic.at(IsaCode.DUPLICATE, span, setting + " is given twice")
+              .with(earlier, "first given here")
+              .withHelp("keep one of them"));
     }
   }
 

@@ -19,6 +19,7 @@ import dev.opwright.readers.syntax.Term;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 
 /** Parses a description's declarations, and goes on at the next one after a mistake. */
 public final class IsaParser {
@@ -146,10 +147,14 @@ public final class IsaParser {
       case "on" -> new Declaration.Hook(terms.name("an event"), statements.block());
       case "interrupt" ->
           new Declaration.Interrupt(terms.name("a name"), after("when"), statements.block());
-      case "host" -> section("host " + terms.name("the host's name").text());
-      case "device" -> section("device " + terms.name("the device's name").text());
-      case "section" -> section(terms.name("the section's name").text());
-      case "abi", "elf", "assembly" -> section(keyword.text());
+      case "host", "device" -> {
+        String name = terms.name("the " + keyword.text() + "'s name").text();
+        yield section(
+            new Term.Name(
+                tokens.since(keyword), keyword.text() + " " + name.toLowerCase(Locale.ROOT)));
+      }
+      case "section" -> section(terms.name("the section's name"));
+      case "abi", "elf", "assembly" -> section(new Term.Name(keyword.span(), keyword.text()));
       case "unit" -> new Declaration.Unit(terms.postfix());
       case "unknown" -> unknownLength();
       case "remove" -> new Declaration.Remove(terms.text("the instruction's spelling"));
@@ -357,7 +362,7 @@ public final class IsaParser {
     return new Declaration.If(condition, then, otherwise);
   }
 
-  private Declaration section(String title) {
+  private Declaration section(Term.Name title) {
     tokens.expect("{");
     var entries = new ArrayList<Declaration.Entry>();
     while (!tokens.accept("}")) {

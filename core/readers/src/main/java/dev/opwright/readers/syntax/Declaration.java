@@ -123,7 +123,7 @@ public sealed interface Declaration {
 
   record Interrupt(Name name, Term condition, Block body) implements Declaration {}
 
-  record Section(String title, List<Entry> entries) implements Declaration {}
+  record Section(Name title, List<Entry> entries) implements Declaration {}
 
   /** A key with values, or with code. */
   record Entry(Name key, List<Term> values, @Nullable Block code) {}

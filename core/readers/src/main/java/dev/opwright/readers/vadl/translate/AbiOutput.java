@@ -90,7 +90,7 @@ final class AbiOutput {
     entry("saved", saved);
     entry("temporaries", temporaries);
     entry("reserved", reserved);
-    return new Declaration.Section("abi", entries);
+    return new Declaration.Section(new Term.Name(span, "abi"), entries);
   }
 
   private Map<Store.Part, Span> all(String... names) {

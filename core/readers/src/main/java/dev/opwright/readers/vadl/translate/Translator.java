@@ -185,7 +185,7 @@ public final class Translator {
         if (note.name().startsWith("comment")
             && note.value() instanceof Ex.Quoted mark
             && !mark.text().isBlank()) {
-          entries.add(text(mark.span(), "comments", mark.text()));
+          entries.set(1, text(mark.span(), "comments", mark.text()));
         }
       }
       Namespace names = Selected.namesOf(description);
@@ -195,7 +195,7 @@ public final class Translator {
         }
       }
     }
-    output.declarations.add(new Declaration.Section("assembly", entries));
+    output.declarations.add(new Declaration.Section(new Term.Name(span, "assembly"), entries));
   }
 
   private void map(
