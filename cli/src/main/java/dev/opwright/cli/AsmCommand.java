@@ -2,11 +2,15 @@ package dev.opwright.cli;
 
 import dev.opwright.assembler.Assembly;
 import dev.opwright.assembler.Project;
+import dev.opwright.diagnostics.Source;
+import dev.opwright.images.Image;
 import dev.opwright.images.ImageFormat;
+import dev.opwright.images.OutputSet;
 import dev.opwright.images.Symbol;
 import dev.opwright.images.WriteOptions;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -36,8 +40,7 @@ final class AsmCommand extends Subcommand {
   @Option(
       names = "--format",
       paramLabel = "F",
-      description =
-          "bin (the default), hex, srec, elf, tap, readmemh, readmemb, mif, coe or logisim.")
+      description = "${COMPLETION-CANDIDATES}; otherwise the ending of OUT decides, or else bin.")
   @Nullable ImageFormat chosenFormat;
 
   @Mixin LayoutOptions layout = new LayoutOptions();
@@ -87,12 +90,14 @@ final class AsmCommand extends Subcommand {
   int run(Terminal terminal) {
     Project project = options.project(given);
     List<Path> sources = AssemblerOptions.sources(given, project);
+    Path main = either(output, project, "output").orElse(null);
+    ImageFormat asked = chosenFormat != null ? chosenFormat : project.format().orElse(null);
     ImageFormat format =
-        chosenFormat != null ? chosenFormat : project.format().orElse(ImageFormat.BIN);
+        LayoutOptions.formatOf(main != null ? main : Path.of(""), asked, ImageFormat.BIN);
     Optional<Path> listingFile = either(listing, project, "listing");
     Assembly assembly =
         options
-            .assembler(project)
+            .assembler(options.processor(project), project)
             .format(format)
             .keepLines(listingFile.isPresent())
             .assembleFiles(sources);
@@ -101,44 +106,58 @@ final class AsmCommand extends Subcommand {
       return FINDINGS;
     }
     var outputs = new OutputSet();
-    listingFile.ifPresent(file -> outputs.add(file, assembly.listing()));
+    listingFile.ifPresent(file -> outputs.add(file, Source.bytes(assembly.listing()), false));
     either(symbols, project, "symbols")
         .ifPresent(file -> outputs.add(file, lines(assembly.symbols().stream())));
     either(exports, project, "export-labels")
         .ifPresent(
             file -> outputs.add(file, lines(assembly.symbols().stream().filter(Symbol::global))));
     either(map, project, "map").ifPresent(file -> outputs.add(file, assembly.map()));
-    Path main = either(output, project, "output").orElse(null);
-    boolean executable = format == ImageFormat.ELF;
+    var regionFormats = new ArrayList<ImageFormat>();
     for (Assembly.File file : assembly.files()) {
       Path path = Path.of(file.name());
       if (!file.raw()) {
+        ImageFormat own = LayoutOptions.formatOf(path, asked, ImageFormat.BIN);
+        regionFormats.add(own);
+        Image image = assembly.image().elf().map(file.image()::withElf).orElse(file.image());
         outputs.add(
-            path, format.encode(file.image(), layout.forFile(path, project, false)), executable);
-      } else if (main == null || !OutputSet.isSame(main, path)) {
-        outputs.add(path, ImageFormat.BIN.encode(file.image(), WriteOptions.DEFAULT), false);
+            OutputSet.confined(path, project.folder()),
+            own.encode(image, layout.forFile(path, own, project, false)),
+            own == ImageFormat.ELF);
+      } else if (main == null || !OutputSet.isSame(main, path) || !isMain(file, assembly)) {
+        outputs.add(OutputSet.confined(path, project.folder()), flat(file.image()), false);
       }
     }
-    // The main output goes last, so that it stays as it was if another file cannot be written.
     if (main != null) {
-      outputs.add(
-          main, format.encode(assembly.image(), layout.forFile(main, project, true)), executable);
-    } else if (outputs.all().isEmpty()) {
+      WriteOptions settings = layout.forFile(main, format, project, true);
+      outputs.add(main, format.encode(assembly.image(), settings), format == ImageFormat.ELF);
+    } else if (outputs.sizes().isEmpty()) {
       throw new Misuse(
           "no output file is named", "add -o, or set `output` in " + Project.FILE_NAME);
     }
-    outputs.write(options.inputs(sources, assembly));
+    layout.requireEffect(main == null ? null : format, regionFormats, project);
+    outputs.write();
     if (verbose) {
       outputs
-          .all()
-          .forEach(
-              it -> terminal.err().println(it.file() + ": " + it.contents().length + " bytes"));
+          .sizes()
+          .forEach(it -> terminal.err().println(it.getKey() + ": " + it.getValue() + " bytes"));
     }
     return SUCCESS;
   }
 
+  /** A source's OUTPUT may name the same file as -o, as long as both mean the same bytes. */
+  private static boolean isMain(Assembly.File file, Assembly assembly) {
+    return Arrays.equals(flat(file.image()), flat(assembly.image()));
+  }
+
+  private static byte[] flat(Image image) {
+    return ImageFormat.BIN.encode(image, WriteOptions.DEFAULT);
+  }
+
   private static Optional<Path> either(@Nullable Path option, Project project, String key) {
-    return option != null ? Optional.of(option) : project.path(key);
+    return option != null
+        ? Optional.of(option)
+        : project.path(key).map(file -> OutputSet.confined(file, project.folder()));
   }
 
   /** Lines that another source can include. */

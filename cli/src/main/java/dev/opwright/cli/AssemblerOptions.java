@@ -2,17 +2,17 @@ package dev.opwright.cli;
 
 import dev.opwright.assembler.AsmCode;
 import dev.opwright.assembler.Assembler;
-import dev.opwright.assembler.Assembly;
 import dev.opwright.assembler.Dialect;
 import dev.opwright.assembler.Project;
 import dev.opwright.diagnostics.Diagnostic;
+import dev.opwright.diagnostics.inputs.Inputs;
 import dev.opwright.isa.Processor;
-import java.io.File;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -33,7 +33,7 @@ final class AssemblerOptions {
   @Option(
       names = {"-O", "--origin"},
       paramLabel = "N",
-      description = "Where code starts.")
+      description = "Where code starts, or where a raw image is loaded.")
   @Nullable Long origin;
 
   @Option(
@@ -45,7 +45,7 @@ final class AssemblerOptions {
   @Option(
       names = {"-I", "--include"},
       paramLabel = "DIR",
-      description = "A folder to look for included files in.")
+      description = "A folder to look for included files and imported modules in.")
   List<Path> includeFolders = new ArrayList<>();
 
   @Option(
@@ -98,10 +98,17 @@ final class AssemblerOptions {
 
   /** The project file that applies to these sources. */
   Project project(List<Path> sources) {
+    if (projectFile != null) {
+      return Project.read(projectFile);
+    }
     Path here = Path.of(Project.FILE_NAME);
     Path beside = sources.isEmpty() ? here : sources.getFirst().resolveSibling(here);
-    Path file = projectFile != null ? projectFile : Files.isRegularFile(beside) ? beside : here;
-    return projectFile != null || Files.isRegularFile(file) ? Project.read(file) : Project.NONE;
+    Inputs.note(here);
+    return Stream.of(beside, here)
+        .filter(Inputs::isFile)
+        .findFirst()
+        .map(Project::read)
+        .orElse(Project.NONE);
   }
 
   static List<Path> sources(List<Path> given, Project project) {
@@ -113,23 +120,33 @@ final class AssemblerOptions {
     return sources;
   }
 
-  /** Every file that a build has read. */
-  List<Path> inputs(List<Path> sources, Assembly assembly) {
-    var inputs = new ArrayList<>(sources);
-    inputs.addAll(assembly.includedFiles());
-    assembly.processor().description().sources().forEach(it -> inputs.add(Path.of(it.name())));
-    inputs.add(projectFile != null ? projectFile : Path.of(Project.FILE_NAME));
-    return inputs;
+  private @Nullable String switched() {
+    return cspect ? "cspect" : next ? "z80n" : null;
   }
 
-  Assembler assembler(Project project) {
-    String switched = cspect ? "cspect" : next ? "z80n" : null;
+  Processor processor(Project project) {
+    String switched = switched();
+    // FantASM's switches widen the Z80, so `--isa z80 -N` is no contradiction.
+    if (switched != null && isa != null && !isa.equals("z80") && !isa.equals(switched)) {
+      throw Subcommand.Misuse.noEffect("--isa " + isa, "with --" + switched);
+    }
     String name = switched != null ? switched : isa != null ? isa : project.isa().orElse(null);
     if (name == null) {
       throw new Subcommand.Misuse(
           "no processor is named", "add --isa, or set `isa` in " + Project.FILE_NAME);
     }
-    Processor processor = HeadStart.load(name);
+    return HeadStart.load(name);
+  }
+
+  /** The one set-up of every command that assembles. */
+  Assembler assembler(Processor processor, Project project) {
+    if (origin != null) {
+      Numbers.requireAddress("--origin", origin, processor);
+    }
+    if (maxSize != null && maxSize < 0) {
+      throw new Subcommand.Misuse("--max-code-size cannot be negative", null);
+    }
+    String switched = switched();
     var assembler = new Assembler(processor);
     if (switched != null) {
       assembler.report(
@@ -138,16 +155,15 @@ final class AssemblerOptions {
     }
     includeFolders.forEach(assembler::includeFolder);
     project.configure(assembler);
-    String fromEnvironment = System.getenv("Z80_INCLUDE");
-    for (String folder :
-        fromEnvironment == null
-            ? List.<String>of()
-            : List.of(fromEnvironment.split(File.pathSeparator))) {
-      assembler.includeFolder(Path.of(folder));
-    }
+    var values = new HashMap<String, String>();
     for (String define : defines) {
       String[] sides = define.split("=", 2);
-      assembler.define(sides[0].strip(), sides.length == 2 ? sides[1] : "1");
+      String name = sides[0].strip();
+      String value = sides.length == 2 ? sides[1] : "1";
+      if (!values.computeIfAbsent(name, _ -> value).equals(value)) {
+        throw new Subcommand.Misuse("--define gives " + name + " two values", "keep one");
+      }
+      assembler.define(name, value);
     }
     Optional.ofNullable(dialect).ifPresent(assembler::dialect);
     Optional.ofNullable(origin).ifPresent(assembler::origin);

@@ -1,18 +1,20 @@
 package dev.opwright.cli;
 
 import dev.opwright.assembler.Project;
+import dev.opwright.diagnostics.Refusal;
+import dev.opwright.diagnostics.inputs.Inputs;
 import dev.opwright.emulator.hosts.HostKind;
 import dev.opwright.il.Printer;
 import dev.opwright.il.opt.Optimizer;
+import dev.opwright.images.ImageFiles;
 import dev.opwright.images.ImageFormat;
 import dev.opwright.images.OutputFile;
+import dev.opwright.images.OutputSet;
 import dev.opwright.modula2.ProgramCompiler;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -56,7 +58,8 @@ final class CompileCommand extends Subcommand {
   @Option(
       names = "--format",
       paramLabel = "F",
-      description = "As for asm; by default elf for Linux, and otherwise bin.")
+      description =
+          "As for asm; if the ending of OUT does not tell, elf for Linux and otherwise bin.")
   @Nullable ImageFormat format;
 
   @Option(
@@ -70,23 +73,27 @@ final class CompileCommand extends Subcommand {
       description = "Optimises the IL that is written.")
   boolean optimize;
 
+  @Option(names = "-I", paramLabel = "DIR", description = "Also looks in this folder for imports.")
+  List<Path> importPath = new ArrayList<>();
+
   @Mixin SourceOptions language = new SourceOptions();
   @Mixin LayoutOptions layout = new LayoutOptions();
 
   @Override
-  int run(Terminal terminal) throws IOException {
-    for (Path source :
-        Stream.concat(sources.stream(), Stream.ofNullable(isa).map(Path::of)).toList()) {
-      if (output != null
-          && Files.isRegularFile(output)
-          && Files.exists(source)
-          && Files.isSameFile(source, output)) {
-        throw new Misuse("the output would replace the source " + source, "name another file");
-      }
+  int run(Terminal terminal) {
+    language.importPath = importPath;
+    if (output != null && Files.exists(output)) {
+      protectInputs(output);
     }
-    if (isa == null && (emit == Emit.ASM || format != null || host != null)) {
-      throw new Misuse("no processor is named", "add --isa");
+    if (emit == null && format == null && output != null) {
+      emit =
+          switch (ImageFiles.ending(output)) {
+            case "ssa" -> Emit.IL;
+            case "s", "asm" -> Emit.ASM;
+            default -> null;
+          };
     }
+    checkOptions();
     NativeBuild build =
         isa == null ? null : NativeBuild.of(HeadStart.load(isa), host, language, terminal);
     if (build == null || emit == Emit.IL) {
@@ -104,6 +111,40 @@ final class CompileCommand extends Subcommand {
     return SUCCESS;
   }
 
+  /** A project file does not concern the compiler, but it and its sources must not be replaced. */
+  private void protectInputs(Path file) {
+    sources.forEach(Inputs::note);
+    try {
+      var _ = new AssemblerOptions().project(sources);
+    } catch (Refusal _) {
+      // The project file itself has been noted.
+    }
+    OutputSet.check(file);
+  }
+
+  private void checkOptions() {
+    boolean namesImage =
+        emit == null
+            && output != null
+            && (ImageFormat.ofFile(output).isPresent() || ImageFiles.ending(output).equals("o"));
+    if (isa == null && (emit == Emit.ASM || format != null || host != null || namesImage)) {
+      throw new Misuse("no processor is named", "add --isa");
+    } else if (optimize && language.noOptimize) {
+      throw new Misuse("--optimize and --no-optimize exclude each other", null);
+    }
+    if (isa == null || emit != null) {
+      forbid("when text is written", "--format");
+      forbidAll("when text is written", LayoutOptions.class);
+    }
+    if (isa == null || emit == Emit.IL) {
+      forbid("when IL is written", "--no-optimize", "--host");
+    }
+    if (!SourceOptions.applyTo(sources)) {
+      forbid("on IL", "-I");
+      forbidAll("on IL", SourceOptions.class, "--no-optimize");
+    }
+  }
+
   private void write(String text, Terminal terminal) {
     if (output == null) {
       terminal.out().print(text);
@@ -117,10 +158,11 @@ final class CompileCommand extends Subcommand {
     if (file == null) {
       throw new Misuse("no output file is named", "add -o, or --emit asm");
     }
-    ImageFormat chosen = format != null ? format : build.backend().usualFormat();
+    ImageFormat chosen = LayoutOptions.formatOf(file, format, build.backend().usualFormat());
+    layout.requireEffect(chosen, List.of(), Project.NONE);
     build
         .image(sources, chosen)
-        .map(image -> chosen.encode(image, layout.forFile(file, Project.NONE, true)))
+        .map(image -> chosen.encode(image, layout.forFile(file, chosen, Project.NONE, true)))
         .ifPresent(bytes -> OutputFile.write(file, bytes, chosen == ImageFormat.ELF));
   }
 }

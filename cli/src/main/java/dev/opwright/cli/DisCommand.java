@@ -4,14 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.opwright.assembler.Dialect;
 import dev.opwright.assembler.Disassembler;
-import dev.opwright.images.Cells;
+import dev.opwright.images.ElfTarget;
 import dev.opwright.images.Image;
-import dev.opwright.images.ImageFiles;
 import dev.opwright.images.Permissions;
 import dev.opwright.images.Section;
-import dev.opwright.images.Segment;
 import dev.opwright.isa.Processor;
-import dev.opwright.isa.state.Memory;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
@@ -35,7 +32,7 @@ final class DisCommand extends Subcommand {
       names = "--origin",
       paramLabel = "N",
       description = "The address of a raw file's first cell.")
-  long origin;
+  @Nullable Long origin;
 
   @Option(names = "--source", description = "Gives text that assembles to the same bytes.")
   boolean source;
@@ -63,18 +60,17 @@ final class DisCommand extends Subcommand {
     if (source && json) {
       throw new Misuse("--source and --json exclude each other", null);
     }
-    Processor processor = isa.load();
-    Memory code = processor.description().code();
-    if (code.addressBits() < 64 && origin >>> code.addressBits() != 0) {
-      throw new Misuse(
-          "the origin is no address: this processor's have " + code.addressBits() + " bits", null);
+    if (!source) {
+      forbid("without --source", "--dialect");
     }
-    var cells = new Cells(code.cellBits(), code.order());
-    Image image =
-        chosen(
-            raw
-                ? ImageFiles.raw(file.toString(), ImageFiles.readBytes(file), cells, origin)
-                : ImageFiles.read(file, cells, origin));
+    Processor processor = isa.load();
+    Image image = chosen(new ImageInput(file, raw, origin).read(processor, 0));
+    if (source
+        && image.elf().filter(it -> it.kind() == ElfTarget.Kind.OBJECT).isPresent()
+        && image.segments().stream().filter(it -> it.size() > 0).count() > 1) {
+      throw new Misuse(
+          file + " is an object file, whose sections all start at 0", "choose one with --section");
+    }
     Consumer<CharSequence> sink =
         text -> terminal.out().writeBytes(text.toString().getBytes(UTF_8));
     var disassembler = new Disassembler(processor);
@@ -92,10 +88,13 @@ final class DisCommand extends Subcommand {
     if (section == null) {
       return image;
     }
-    List<Segment> parts =
+    List<Section> parts =
         image.sections().stream()
             .filter(it -> it.name().equals(section))
-            .map(it -> it.contents().withPermissions(Permissions.ALL))
+            .map(
+                it ->
+                    new Section(
+                        it.name(), it.contents().withPermissions(Permissions.ALL), it.symbols()))
             .toList();
     if (parts.isEmpty()) {
       String known = image.sections().stream().map(Section::name).collect(Collectors.joining(", "));
@@ -103,6 +102,7 @@ final class DisCommand extends Subcommand {
           file + " has no section " + section,
           known.isEmpty() ? null : "its sections are " + known);
     }
-    return Image.of(image.cells(), parts).withSymbols(image.symbols());
+    return Image.of(image.cells(), parts.stream().map(Section::contents).toList())
+        .withSections(parts);
   }
 }

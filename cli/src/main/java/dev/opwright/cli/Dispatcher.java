@@ -7,6 +7,8 @@ import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.FileCode;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Suggestions;
+import dev.opwright.diagnostics.inputs.Inputs;
+import dev.opwright.images.ImageCode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -15,8 +17,10 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import picocli.CommandLine;
 import picocli.CommandLine.Help.Ansi;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
@@ -43,10 +47,16 @@ record Dispatcher(List<Commands.Entry> commands, Terminal terminal) {
           .add(Diagnostic.ofBuild(CliCode.MISUSE, message).withHelp(misuse.help()));
       status = Subcommand.MISUSE;
     } catch (IOException | RuntimeException | Error failure) {
-      terminal.diagnostics().addAll(explain(failure));
+      List<Diagnostic> findings = explain(failure);
+      terminal.diagnostics().addAll(findings);
+      status = findings.stream().anyMatch(Dispatcher::isMisuse) ? Subcommand.MISUSE : status;
     }
     terminal.showFindings();
     return status == Subcommand.SUCCESS && terminal.shownErrors() ? Subcommand.FINDINGS : status;
+  }
+
+  private static boolean isMisuse(Diagnostic finding) {
+    return finding.code() == ImageCode.OUTPUT_CLASH || finding.code() == ImageCode.BAD_LAYOUT;
   }
 
   private int dispatch(List<String> arguments) throws IOException {
@@ -65,7 +75,10 @@ record Dispatcher(List<Commands.Entry> commands, Terminal terminal) {
     Subcommand command = find(name.equals("--help") || name.equals("-h") ? "help" : name);
     CommandLine parser = parser(name, command);
     try {
-      parser.parseArgs(arguments.subList(1, arguments.size()).toArray(new String[0]));
+      command.givenOptions =
+          parser
+              .parseArgs(arguments.subList(1, arguments.size()).toArray(new String[0]))
+              .matchedOptions();
     } catch (ParameterException e) {
       String help =
           e instanceof UnmatchedArgumentException unmatched && unmatched.isUnknownOption()
@@ -82,13 +95,34 @@ record Dispatcher(List<Commands.Entry> commands, Terminal terminal) {
       terminal.out().print(parser.getUsageMessage(Ansi.OFF));
       return Subcommand.SUCCESS;
     }
+    command.givenOptions.forEach(Dispatcher::requireOneValue);
+    if (terminal.showsJson() && command.colour == Terminal.Colour.ALWAYS) {
+      throw Misuse.noEffect("--color always", "with --diagnostics json");
+    }
     Job job =
         () -> {
           try (Progress _ = terminal.progress(command.showsProgress() ? name : null)) {
-            return command.run(terminal);
+            return Inputs.noting(() -> runUnchecked(command));
           }
         };
     return command.watches() ? new Watcher(terminal).repeat(() -> reported(job)) : job.run();
+  }
+
+  private int runUnchecked(Subcommand command) {
+    try {
+      return command.run(terminal);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static void requireOneValue(OptionSpec option) {
+    List<String> values = option.originalStringValues();
+    if (!option.isMultiValue() && values.size() > 1 && Set.copyOf(values).size() > 1) {
+      throw new Misuse(
+          option.longestName() + " is given more than once: " + String.join(", ", values),
+          "keep one");
+    }
   }
 
   private Subcommand find(String name) {

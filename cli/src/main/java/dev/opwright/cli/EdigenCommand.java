@@ -1,9 +1,10 @@
 package dev.opwright.cli;
 
 import dev.opwright.diagnostics.Source;
+import dev.opwright.generator.Target;
 import dev.opwright.generator.decoder.EdigenClasses;
 import dev.opwright.generator.text.Template;
-import dev.opwright.images.OutputFile;
+import dev.opwright.images.OutputSet;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.tree.TreeText;
 import dev.opwright.passes.Observer;
@@ -57,10 +58,7 @@ final class EdigenCommand extends Subcommand {
   int run(Terminal terminal) {
     Path decoderFile = decoderFolder.resolve(fileOf(decoder));
     Path disassemblerFile = disassemblerFolder.resolve(fileOf(disassembler));
-    if (decoderFile
-        .toAbsolutePath()
-        .normalize()
-        .equals(disassemblerFile.toAbsolutePath().normalize())) {
+    if (OutputSet.isSame(decoderFile, disassemblerFile)) {
       throw new Misuse(
           "both classes would be written to " + decoderFile, "give them different names");
     }
@@ -78,11 +76,20 @@ final class EdigenCommand extends Subcommand {
     String decoderText = classes.decoder(decoder, template(decoderTemplate));
     String disassemblerText =
         classes.disassembler(disassembler, decoder, template(disassemblerTemplate));
-    OutputFile.write(decoderFile, decoderText);
-    OutputFile.write(disassemblerFile, disassemblerText);
+    new OutputSet()
+        .addGenerated(decoderFile, decoderText, old -> mayReplace(old, decoderText))
+        .addGenerated(disassemblerFile, disassemblerText, old -> mayReplace(old, disassemblerText))
+        .write();
     terminal.out().println(decoderFile);
     terminal.out().println(disassemblerFile);
     return SUCCESS;
+  }
+
+  /** Edigen's own outputs may be replaced. A user's template may leave no mark to go by. */
+  private static boolean mayReplace(String old, String text) {
+    return Target.isGenerated(old)
+        || old.contains("Auto-generated file")
+        || !Target.isGenerated(text);
   }
 
   private static String fileOf(String className) {

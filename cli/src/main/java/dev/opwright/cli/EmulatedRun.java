@@ -1,5 +1,7 @@
 package dev.opwright.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.emulator.EmulatorCode;
 import dev.opwright.emulator.Engine;
@@ -10,17 +12,16 @@ import dev.opwright.emulator.debug.Profile;
 import dev.opwright.emulator.hosts.Board;
 import dev.opwright.emulator.hosts.HostKind;
 import dev.opwright.emulator.hosts.Launch;
-import dev.opwright.images.Cells;
 import dev.opwright.images.Image;
 import dev.opwright.images.ImageFiles;
+import dev.opwright.images.OutputSet;
 import dev.opwright.isa.Processor;
-import dev.opwright.isa.state.Memory;
+import java.io.BufferedWriter;
 import java.io.IOException;
+import java.io.OutputStreamWriter;
 import java.io.Writer;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code run} does with a processor: starts a machine, runs it and reports how it ended. */
@@ -34,15 +35,13 @@ record EmulatedRun(
   private static final int MAX_PORT = 0xFFFF;
 
   /** Runs a raw, HEX, S-record or ELF file. */
-  int runFile(Path file, Terminal terminal) {
+  int runFile(ImageInput input, Terminal terminal) {
     boolean transientProgram =
         options.host == null
-            && file.toString().toLowerCase(Locale.ROOT).endsWith(".com")
+            && ImageFiles.ending(input.file()).equals("com")
             && processor.description().sections().containsKey(HostKind.CPM.section());
     HostKind host = transientProgram ? HostKind.CPM : options.host;
-    Memory code = processor.description().code();
-    long origin = options.origin != null ? options.origin : Launch.origin(host);
-    Image image = ImageFiles.read(file, new Cells(code.cellBits(), code.order()), origin);
+    Image image = input.readProgram(processor, Launch.origin(host));
     return run(launch(terminal).host(host), image, terminal);
   }
 
@@ -140,7 +139,7 @@ record EmulatedRun(
               }));
       return drive(machine, stop, terminal);
     }
-    try (Writer out = Files.newBufferedWriter(file)) {
+    try (Writer out = new BufferedWriter(new OutputStreamWriter(OutputSet.openLog(file), UTF_8))) {
       machine.trace(new TraceLog(machine, style, line -> writeLine(out, line, file)));
       return drive(machine, stop, terminal);
     } catch (IOException e) {

@@ -22,9 +22,6 @@ final class EmulatorOptions {
   @Option(names = "--interpret", description = "Runs without translating to JVM bytecode.")
   boolean interpret;
 
-  @Option(names = "--origin", paramLabel = "N", description = "Where a raw image is loaded.")
-  @Nullable Long origin;
-
   @Option(
       names = "--entry",
       paramLabel = "ADDRESS",

@@ -49,6 +49,7 @@ final class ExplainCommand extends Subcommand {
   @Override
   int run(Terminal terminal) {
     Processor processor = isa.load();
+    Numbers.requireAddress("--origin", origin, processor);
     byte[] bytes = bytesOf(String.join(" ", words).strip(), processor, terminal);
     long address = origin;
     var parts = new ArrayList<String>();

@@ -1,12 +1,13 @@
 package dev.opwright.cli;
 
 import dev.opwright.generator.Target;
-import dev.opwright.images.OutputFile;
+import dev.opwright.images.OutputSet;
 import dev.opwright.isa.Processor;
 import dev.opwright.passes.Observer;
 import dev.opwright.readers.Descriptions;
 import dev.opwright.readers.Locator;
 import java.nio.file.Path;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -57,12 +58,15 @@ final class GenCommand extends Subcommand {
       return FINDINGS;
     }
     var options = new Target.Options(name, javaPackage);
-    kind.generate(processor, options, terminal.diagnostics())
-        .forEach(
-            (path, text) -> {
-              OutputFile.write(folder.resolve(path), text);
-              terminal.out().println(folder.resolve(path));
-            });
+    Map<String, String> files = kind.generate(processor, options, terminal.diagnostics());
+    if (terminal.diagnostics().hasErrors()) {
+      return FINDINGS;
+    }
+    var outputs = new OutputSet();
+    files.forEach(
+        (path, text) -> outputs.addGenerated(folder.resolve(path), text, Target::isGenerated));
+    outputs.write();
+    files.keySet().forEach(path -> terminal.out().println(folder.resolve(path)));
     return SUCCESS;
   }
 }

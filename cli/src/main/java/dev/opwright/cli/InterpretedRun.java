@@ -16,7 +16,12 @@ import java.util.stream.Stream;
 
 /** What {@code run} does with no processor: compiles a source to IL and interprets that. */
 record InterpretedRun(
-    Path file, CompilerOptions options, List<String> arguments, long maxSteps, boolean stats) {
+    Path file,
+    CompilerOptions options,
+    List<String> arguments,
+    Path folder,
+    long maxSteps,
+    boolean stats) {
   static void requireMain(Program program, Path file) {
     if (program.functions().stream()
         .noneMatch(it -> it.name().equals("main") && it.linkage().exported())) {
@@ -26,7 +31,7 @@ record InterpretedRun(
     }
   }
 
-  /** Gives the guest's exit status. The guest may open files below the working folder. */
+  /** Gives the guest's exit status. The guest may open files below the folder. */
   int run(Terminal terminal) {
     Optional<Program> compiled =
         ProgramCompiler.compile(List.of(file), options, terminal.diagnostics());
@@ -37,7 +42,7 @@ record InterpretedRun(
     terminal.showFindings();
     List<String> argv = Stream.concat(Stream.of(file.toString()), arguments.stream()).toList();
     var host =
-        new Host(terminal.in(), terminal.out(), terminal.err(), argv, Path.of("").toAbsolutePath());
+        new Host(terminal.in(), terminal.out(), terminal.err(), argv, folder.toAbsolutePath());
     Outcome outcome = Interpreter.run(compiled.get(), host, maxSteps);
     if (stats) {
       terminal.out().flush();

@@ -1,16 +1,26 @@
 package dev.opwright.cli;
 
 import dev.opwright.assembler.Project;
+import dev.opwright.images.ImageFiles;
+import dev.opwright.images.ImageFormat;
 import dev.opwright.images.WriteOptions;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** How an image is laid out in its file. */
 final class LayoutOptions {
   private static final int TAPE_NAME = 10;
+  private static final List<String> SETTINGS =
+      List.of("base", "fill", "word-width", "lane", "depth", "loader");
+
+  /** These do not concern the files of regions. */
+  private static final List<String> MAIN_ONLY = List.of("base", "depth", "loader");
 
   @Option(
       names = "--base",
@@ -47,28 +57,83 @@ final class LayoutOptions {
       description = "Starts a tape with a BASIC program that runs the code.")
   boolean loader;
 
-  /** The base and the depth concern only the main output. */
-  WriteOptions forFile(Path file, Project project, boolean isMain) {
+  /** The format of an output: the one that was asked for, or its ending's, or the usual one. */
+  static ImageFormat formatOf(Path file, @Nullable ImageFormat asked, ImageFormat usual) {
+    if (asked == null && ImageFiles.ending(file).equals("o")) {
+      throw new Subcommand.Misuse(
+          file + " would be a relocatable object, which Opwright does not write",
+          "give all sources in one command, and end the output in .elf or .bin");
+    }
+    return asked != null ? asked : ImageFormat.ofFile(file).orElse(usual);
+  }
+
+  /**
+   * Refuses a setting that no output obeys.
+   *
+   * @param main the format of the main output, if there is one
+   * @param others those of the regions' files
+   */
+  void requireEffect(@Nullable ImageFormat main, List<ImageFormat> others, Project project) {
+    // A project's keys go with its own format, so they yield when an option chooses another.
+    Optional<ImageFormat> own =
+        project.format().or(() -> project.path("output").map(LayoutOptions::byEnding));
+    for (String key : SETTINGS) {
+      boolean obeyed =
+          (main != null && main.takes(key))
+              || (!MAIN_ONLY.contains(key) && others.stream().anyMatch(it -> it.takes(key)));
+      boolean inProject = project.number(key).isPresent() || project.flag(key);
+      if (!obeyed
+          && (option(key) != null || (inProject && own.filter(it -> it.takes(key)).isEmpty()))) {
+        throw new Subcommand.Misuse(
+            (option(key) != null ? "--" + key : "`" + key + "` in " + Project.FILE_NAME)
+                + " has no effect "
+                + (main == null ? "without a main output" : "on the format " + main),
+            "it applies to " + ImageFormat.taking(key));
+      }
+    }
+  }
+
+  private static ImageFormat byEnding(Path file) {
+    return ImageFormat.ofFile(file).orElse(ImageFormat.BIN);
+  }
+
+  private @Nullable Long option(String key) {
+    return switch (key) {
+      case "base" -> base;
+      case "fill" -> fill;
+      case "word-width" -> wordBits;
+      case "lane" -> lane;
+      case "depth" -> depth;
+      default -> loader ? Long.valueOf(1) : null;
+    };
+  }
+
+  /** The settings that one file obeys. */
+  WriteOptions forFile(Path file, ImageFormat format, Project project, boolean isMain) {
+    Function<String, OptionalLong> value =
+        key ->
+            !format.takes(key) || (!isMain && MAIN_ONLY.contains(key))
+                ? OptionalLong.empty()
+                : option(key) instanceof Long given
+                    ? OptionalLong.of(given)
+                    : project.flag(key) ? OptionalLong.of(1) : project.number(key);
     String name =
         String.valueOf(file.getFileName()).replaceFirst("\\.[^.]*$", "").replaceAll("[^ -~]", "_");
     return new WriteOptions(
-        isMain ? either(base, project, "base") : OptionalLong.empty(),
-        either(fill, project, "fill").orElse(0),
-        small(wordBits, project, "word-width"),
-        small(lane, project, "lane"),
-        isMain ? small(depth, project, "depth") : OptionalInt.empty(),
+        value.apply("base"),
+        value.apply("fill").orElse(0),
+        small("word-width", value),
+        small("lane", value),
+        small("depth", value),
         name.substring(0, Math.min(TAPE_NAME, name.length())),
-        isMain && (loader || project.flag("loader")));
+        value.apply("loader").isPresent());
   }
 
-  private static OptionalLong either(@Nullable Long option, Project project, String key) {
-    return option != null ? OptionalLong.of(option) : project.number(key);
-  }
-
-  private static OptionalInt small(@Nullable Long option, Project project, String key) {
-    OptionalLong value = either(option, project, key);
-    return value.isEmpty()
-        ? OptionalInt.empty()
-        : OptionalInt.of(Math.clamp(value.getAsLong(), -1, Integer.MAX_VALUE));
+  private static OptionalInt small(String key, Function<String, OptionalLong> values) {
+    OptionalLong value = values.apply(key);
+    if (value.orElse(0) >>> 31 != 0) {
+      throw new Subcommand.Misuse("the " + key + " cannot be " + value.getAsLong(), null);
+    }
+    return value.isEmpty() ? OptionalInt.empty() : OptionalInt.of((int) value.getAsLong());
   }
 }

@@ -1,5 +1,6 @@
 package dev.opwright.cli;
 
+import dev.opwright.isa.Processor;
 import java.util.Locale;
 import picocli.CommandLine;
 import picocli.CommandLine.ITypeConverter;
@@ -30,6 +31,15 @@ final class Numbers {
     } catch (NumberFormatException _) {
       throw new TypeConversionException(
           "`" + text + "` is not a number of up to 64 bits, such as 256, 0x100, $100 or 100h");
+    }
+  }
+
+  static void requireAddress(String option, long value, Processor processor) {
+    int bits = processor.description().code().addressBits();
+    if (bits < Long.SIZE && value >>> bits != 0) {
+      throw new Subcommand.Misuse(
+          "%s %#x is no address: this processor's have %s bits".formatted(option, value, bits),
+          null);
     }
   }
 

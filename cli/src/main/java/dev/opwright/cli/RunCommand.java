@@ -1,13 +1,12 @@
 package dev.opwright.cli;
 
-import dev.opwright.assembler.Dialect;
 import dev.opwright.isa.Processor;
 import dev.opwright.modula2.ProgramCompiler;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -23,12 +22,6 @@ final class RunCommand extends Subcommand {
       description = "An image (raw, HEX, S-records, ELF), assembly source, or a .mod or .ssa file.")
   Path file = Path.of("");
 
-  @Option(
-      names = "--isa",
-      paramLabel = "ISA",
-      description = "A bundled processor's name, or the path of a description.")
-  @Nullable String isa;
-
   @Parameters(index = "1..*", paramLabel = "ARGS", description = "The program's own, after --.")
   List<String> arguments = new ArrayList<>();
 
@@ -38,21 +31,10 @@ final class RunCommand extends Subcommand {
   @Option(names = "--stats", description = "Reports steps, cycles and speed on standard error.")
   boolean stats;
 
-  @Option(names = "--dialect", paramLabel = "D", description = "The dialect of assembly source.")
-  @Nullable Dialect dialect;
+  @Option(names = "--raw", description = "Runs the file as raw bytes, whatever it looks like.")
+  boolean raw;
 
-  @Option(
-      names = "--device",
-      paramLabel = "NAME",
-      description = "For assembly: a memory map and host from the description.")
-  @Nullable String device;
-
-  @Option(
-      names = {"-D", "--define"},
-      paramLabel = "NAME[=VALUE]",
-      description = "For assembly: defines a constant.")
-  List<String> defines = new ArrayList<>();
-
+  @Mixin AssemblerOptions source = new AssemblerOptions();
   @Mixin WatchOption watch = new WatchOption();
   @Mixin EmulatorOptions emulator = new EmulatorOptions();
 
@@ -74,39 +56,45 @@ final class RunCommand extends Subcommand {
     if (maxSteps < 0) {
       throw new Misuse("--max-steps cannot be negative", null);
     }
-    return OutputSet.guarding(emulator.traceFile, () -> buildAndRun(terminal));
-  }
-
-  private int buildAndRun(Terminal terminal) {
-    if (SourceRun.accepts(file)) {
-      return new SourceRun(file, assemblerOptions(), emulator).run(this::on, terminal);
+    if (emulator.folder != null && !Files.isDirectory(emulator.folder)) {
+      throw new Misuse("--dir names " + emulator.folder + ", which is no folder", null);
     }
-    if (isa != null) {
-      EmulatedRun run = on(HeadStart.load(isa));
-      return ProgramCompiler.accepts(file)
-          ? NativeBuild.run(run, file, language, terminal)
-          : run.runFile(file, terminal);
+    if (!raw && ProgramCompiler.accepts(file)) {
+      return compileAndRun(terminal);
     }
-    if (!ProgramCompiler.accepts(file)) {
+    forbidAll("on " + file + ", which is not compiled", SourceOptions.class);
+    if (!raw && SourceRun.accepts(file)) {
+      return new SourceRun(file, source, emulator).run(this::on, terminal);
+    }
+    forbidAll("on an image", AssemblerOptions.class, "--isa", "--origin");
+    if (source.isa == null) {
       throw new Misuse(file + " is neither Modula-2 nor IL", "name its processor with --isa");
     }
-    return new InterpretedRun(file, language.forInterpreter(), arguments, maxSteps, stats)
+    return on(HeadStart.load(source.isa))
+        .runFile(new ImageInput(file, raw, source.origin), terminal);
+  }
+
+  private int compileAndRun(Terminal terminal) {
+    forbidAll("on a compiled program", AssemblerOptions.class, "--isa", "--include");
+    if (!SourceOptions.applyTo(List.of(file))) {
+      forbid("on IL", "--include");
+      forbidAll("on IL", SourceOptions.class, "--no-optimize");
+    }
+    language.importPath = source.includeFolders;
+    if (source.isa != null) {
+      return NativeBuild.run(on(HeadStart.load(source.isa)), file, language, terminal);
+    }
+    String reason = "on the IL interpreter, which runs the program when there is no --isa";
+    forbidAll(reason, EmulatorOptions.class, "--dir");
+    forbidAll(reason, BoardOptions.class);
+    forbid(reason, "--no-optimize");
+    Path folder = emulator.folder != null ? emulator.folder : Path.of("");
+    return new InterpretedRun(file, language.forInterpreter(), arguments, folder, maxSteps, stats)
         .run(terminal);
   }
 
   private EmulatedRun on(Processor processor) {
     List<String> argv = Stream.concat(Stream.of(file.toString()), arguments.stream()).toList();
     return new EmulatedRun(processor, emulator, argv, maxSteps, stats);
-  }
-
-  private AssemblerOptions assemblerOptions() {
-    var options = new AssemblerOptions();
-    options.isa = isa;
-    options.dialect = dialect;
-    options.device = device;
-    options.origin = emulator.origin;
-    options.includeFolders = language.importPath;
-    options.defines = defines;
-    return options;
   }
 }

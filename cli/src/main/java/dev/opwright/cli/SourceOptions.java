@@ -1,5 +1,6 @@
 package dev.opwright.cli;
 
+import dev.opwright.images.ImageFiles;
 import dev.opwright.modula2.CompilerOptions;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -9,7 +10,7 @@ import picocli.CommandLine.Option;
 
 /** The options of the Modula-2 compiler, as a mixin for each command that compiles. */
 final class SourceOptions {
-  @Option(names = "-I", paramLabel = "DIR", description = "Also looks in this folder for imports.")
+  /** Set by the command, whose -I may also serve the assembler. */
   List<Path> importPath = new ArrayList<>();
 
   @Option(names = "--iso", description = "Reserves ISO Modula-2's words and uses its Strings.")
@@ -32,6 +33,11 @@ final class SourceOptions {
       paramLabel = "16|32|64",
       description = "The width of pointers; 64 with no --isa.")
   @Nullable Integer pointerBits;
+
+  /** Whether any source is Modula-2; these options but --no-optimize concern nothing else. */
+  static boolean applyTo(List<Path> sources) {
+    return !sources.stream().allMatch(it -> ImageFiles.ending(it).equals("ssa"));
+  }
 
   /** The options where no processor is named. */
   CompilerOptions forInterpreter() {

@@ -7,12 +7,12 @@ import dev.opwright.emulator.EmulatorCode;
 import dev.opwright.emulator.hosts.HostKind;
 import dev.opwright.emulator.hosts.Launch;
 import dev.opwright.images.Image;
+import dev.opwright.images.ImageFiles;
 import dev.opwright.images.ImageFormat;
 import dev.opwright.isa.Processor;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -24,25 +24,21 @@ record SourceRun(Path file, AssemblerOptions source, EmulatorOptions options) {
       Set.of("asm", "s", "z80", "a80", "a65", "s65", "mac", "sjasm");
 
   static boolean accepts(Path file) {
-    String name = file.toString().toLowerCase(Locale.ROOT);
-    return ENDINGS.contains(name.substring(name.lastIndexOf('.') + 1));
+    return ENDINGS.contains(ImageFiles.ending(file));
   }
 
   /** Gives the exit status. */
   int run(Function<Processor, EmulatedRun> runs, Terminal terminal) {
     Project project = source.project(List.of(file));
-    String isa = source.isa != null ? source.isa : project.isa().orElse(null);
-    if (isa == null) {
-      throw new Subcommand.Misuse(
-          "no processor is named", "add --isa, or set `isa` in " + Project.FILE_NAME);
-    }
-    Processor processor = HeadStart.load(isa);
-    Assembler assembler = assembler(processor, project);
+    Processor processor = source.processor(project);
+    Assembler assembler = source.assembler(processor, project);
     boolean hasLinux = processor.description().sections().containsKey(HostKind.LINUX.section());
     if (options.host == HostKind.LINUX
         || (options.host == null && hasLinux && !options.board.isGiven())) {
       assembler.format(ImageFormat.ELF);
-    } else if (options.host == HostKind.CPM && source.origin == null) {
+    } else if (options.host == HostKind.CPM
+        && source.origin == null
+        && project.number("origin").isEmpty()) {
       assembler.origin(Launch.origin(HostKind.CPM));
     }
     Assembly assembly = assembler.assembleFiles(List.of(file));
@@ -72,22 +68,6 @@ record SourceRun(Path file, AssemblerOptions source, EmulatorOptions options) {
       }
     }
     return run.run(launch, program, terminal);
-  }
-
-  private Assembler assembler(Processor processor, Project project) {
-    var assembler = new Assembler(processor);
-    source.includeFolders.forEach(assembler::includeFolder);
-    project.configure(assembler);
-    for (String define : source.defines) {
-      String[] sides = define.split("=", 2);
-      assembler.define(sides[0].strip(), sides.length == 2 ? sides[1] : "1");
-    }
-    Optional.ofNullable(source.dialect).ifPresent(assembler::dialect);
-    Optional.ofNullable(source.origin).ifPresent(assembler::origin);
-    Optional.ofNullable(source.device).ifPresent(assembler::device);
-    return assembler
-        .ignoreCase(project.flag("case-insensitive"))
-        .allowOverlap(project.flag("allow-overlap"));
   }
 
   private static HostKind host(String name) {

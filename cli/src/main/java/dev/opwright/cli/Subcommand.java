@@ -1,8 +1,11 @@
 package dev.opwright.cli;
 
 import java.io.IOException;
+import java.lang.reflect.Member;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 
 /**
@@ -32,6 +35,29 @@ abstract class Subcommand {
       description = "Shows this help.")
   boolean helpWanted;
 
+  /** The options on the command line. */
+  List<OptionSpec> givenOptions = List.of();
+
+  /** Refuses the first of some options that is given. The reason reads as in "without --isa". */
+  final void forbid(String reason, String... names) {
+    for (OptionSpec option : givenOptions) {
+      if (List.of(names).contains(option.longestName())) {
+        throw Misuse.noEffect(option.longestName(), reason);
+      }
+    }
+  }
+
+  /** As {@link #forbid}, for all the options of a mixin but some. */
+  final void forbidAll(String reason, Class<?> mixin, String... but) {
+    for (OptionSpec option : givenOptions) {
+      if (option.userObject() instanceof Member member
+          && member.getDeclaringClass() == mixin
+          && !List.of(but).contains(option.longestName())) {
+        throw Misuse.noEffect(option.longestName(), reason);
+      }
+    }
+  }
+
   /**
    * Does the job. Findings go to {@link Terminal#diagnostics}, or leave in a {@code Refusal}.
    *
@@ -59,6 +85,10 @@ abstract class Subcommand {
     Misuse(String message, @Nullable String help) {
       super(message, null, false, false);
       this.help = help;
+    }
+
+    static Misuse noEffect(String setting, String reason) {
+      return new Misuse(setting + " has no effect " + reason, "remove it");
     }
 
     @Nullable String help() {

@@ -34,7 +34,7 @@ final class Terminal {
     }
   }
 
-  private final InputStream in;
+  private InputStream in;
   private final PrintStream out;
   private final PrintStream err;
   private boolean coloured;
@@ -110,6 +110,11 @@ final class Terminal {
    */
   void setOutdated(boolean value) {
     outdated = value;
+  }
+
+  /** From now on, outdated results also end a command that waits for input. */
+  void watchInput() {
+    in = new WatchedInput(in, out::flush);
   }
 
   void forgetErrors() {

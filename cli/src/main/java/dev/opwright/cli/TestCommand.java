@@ -5,6 +5,7 @@ import dev.opwright.assembler.GuestTest;
 import dev.opwright.assembler.Project;
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.emulator.hosts.HostKind;
+import dev.opwright.images.OutputSet;
 import dev.opwright.testing.guest.Coverage;
 import dev.opwright.testing.guest.GuestCode;
 import dev.opwright.testing.guest.JunitReport;
@@ -71,7 +72,11 @@ final class TestCommand extends Subcommand {
     }
     Project project = options.project(given);
     List<Path> sources = AssemblerOptions.sources(given, project);
-    Assembly assembly = options.assembler(project).withTests(true).assembleFiles(sources);
+    Assembly assembly =
+        options
+            .assembler(options.processor(project), project)
+            .withTests(true)
+            .assembleFiles(sources);
     terminal.diagnostics().addAll(assembly.findings());
     if (!assembly.succeeded()) {
       return FINDINGS;
@@ -113,7 +118,7 @@ final class TestCommand extends Subcommand {
     var reports = new OutputSet();
     Optional.ofNullable(junit).ifPresent(file -> reports.add(file, JunitReport.of(results)));
     Optional.ofNullable(lcov).ifPresent(file -> reports.add(file, coverage.lcov(assembly)));
-    reports.write(options.inputs(sources, assembly));
+    reports.write();
     return SUCCESS;
   }
 

@@ -57,10 +57,7 @@ final class VerifyCommand extends Subcommand {
     } else if (written != null && !files.isEmpty()) {
       throw new Misuse("--write takes no files to read", null);
     }
-    return OutputSet.guarding(written, () -> verify(isa.load(), terminal));
-  }
-
-  private int verify(Processor processor, Terminal terminal) {
+    Processor processor = isa.load();
     if (written != null) {
       var maker = new VectorMaker(processor, seed == null ? 0 : seed);
       terminal

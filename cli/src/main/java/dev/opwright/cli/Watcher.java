@@ -1,6 +1,7 @@
 package dev.opwright.cli;
 
 import dev.opwright.diagnostics.inputs.Inputs;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -16,7 +17,7 @@ final class Watcher {
 
   private final Terminal terminal;
 
-  /** The files of the last run, each as it was when the job opened it. */
+  /** The files that the last run opened or looked for, each as it was then. */
   private final Map<Path, String> stamps = new ConcurrentHashMap<>();
 
   Watcher(Terminal terminal) {
@@ -25,36 +26,36 @@ final class Watcher {
 
   /** Ends only when the thread is interrupted or the job reads no file; gives the last status. */
   int repeat(IntSupplier job) {
-    while (true) {
+    terminal.watchInput();
+    for (boolean first = true; ; first = false) {
       stamps.clear();
       terminal.setOutdated(false);
-      Thread guard = Thread.ofPlatform().daemon().start(() -> terminal.setOutdated(awaitChange()));
+      Thread guard = Thread.ofPlatform().daemon().start(this::markIfOutdated);
       int status = Inputs.observed(this::note, job::getAsInt);
       guard.interrupt();
-      if (stamps.isEmpty() || status == Subcommand.MISUSE && terminal.shownErrors()) {
+      // Later misuse comes from an edit to the project file, and another edit can mend it.
+      if (stamps.isEmpty() || (first && status == Subcommand.MISUSE && terminal.shownErrors())) {
         return status;
       }
+      long count = stamps.keySet().stream().filter(Files::exists).count();
       terminal
           .err()
-          .println(
-              "-- exit status "
-                  + status
-                  + "; watching "
-                  + stamps.size()
-                  + (stamps.size() == 1 ? " file" : " files"));
+          .printf("-- exit status %s; watching %s file%s%n", status, count, count == 1 ? "" : "s");
       if (!awaitChange()) {
         return status;
       }
     }
   }
 
-  private @Nullable String note(Path file) {
-    stamps.putIfAbsent(file, stampOf(file));
-    return null;
+  private void markIfOutdated() {
+    if (awaitChange()) {
+      terminal.setOutdated(true);
+    }
   }
 
-  private static String stampOf(Path file) {
-    return file.toFile().lastModified() + " " + file.toFile().length();
+  private @Nullable String note(Path file) {
+    stamps.putIfAbsent(file, Inputs.stamp(file));
+    return null;
   }
 
   private boolean awaitChange() {
@@ -62,7 +63,7 @@ final class Watcher {
       do {
         Thread.sleep(POLL_MILLIS);
       } while (stamps.entrySet().stream()
-          .allMatch(it -> it.getValue().equals(stampOf(it.getKey()))));
+          .allMatch(it -> it.getValue().equals(Inputs.stamp(it.getKey()))));
       // An editor may still be writing.
       Thread.sleep(POLL_MILLIS / 2);
       return true;

@@ -14,24 +14,29 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
+import org.eclipse.lsp4j.ClientCapabilities;
 import org.eclipse.lsp4j.CompletionItem;
 import org.eclipse.lsp4j.CompletionParams;
 import org.eclipse.lsp4j.DefinitionParams;
 import org.eclipse.lsp4j.Diagnostic;
 import org.eclipse.lsp4j.DidChangeTextDocumentParams;
+import org.eclipse.lsp4j.DidChangeWatchedFilesCapabilities;
 import org.eclipse.lsp4j.DidOpenTextDocumentParams;
 import org.eclipse.lsp4j.HoverParams;
 import org.eclipse.lsp4j.InitializeParams;
+import org.eclipse.lsp4j.InitializedParams;
 import org.eclipse.lsp4j.Location;
 import org.eclipse.lsp4j.MessageActionItem;
 import org.eclipse.lsp4j.MessageParams;
 import org.eclipse.lsp4j.Position;
 import org.eclipse.lsp4j.PublishDiagnosticsParams;
+import org.eclipse.lsp4j.RegistrationParams;
 import org.eclipse.lsp4j.ShowMessageRequestParams;
 import org.eclipse.lsp4j.TextDocumentContentChangeEvent;
 import org.eclipse.lsp4j.TextDocumentIdentifier;
 import org.eclipse.lsp4j.TextDocumentItem;
 import org.eclipse.lsp4j.VersionedTextDocumentIdentifier;
+import org.eclipse.lsp4j.WorkspaceClientCapabilities;
 import org.eclipse.lsp4j.launch.LSPLauncher;
 import org.eclipse.lsp4j.services.LanguageClient;
 import org.eclipse.lsp4j.services.LanguageServer;
@@ -57,6 +62,7 @@ class LspTest implements LanguageClient {
   @TempDir Path temporary;
   private Path folder;
   private final Map<String, BlockingQueue<List<Diagnostic>>> published = new ConcurrentHashMap<>();
+  private final CompletableFuture<String> registered = new CompletableFuture<>();
   private LanguageServer server;
   private CompletableFuture<Integer> status;
 
@@ -182,6 +188,47 @@ class LspTest implements LanguageClient {
     assertTrue(hover("part.asm", 0, 2).contains("05"));
     open("toy.isa", TOY.replace("inc", "up"));
     assertEquals(0, findings("part.asm").getFirst().getRange().getStart().getLine());
+  }
+
+  @Test
+  void takesUrisAsClientsWriteThem() throws Exception {
+    Files.writeString(folder.resolve("b.inc"), " nop\n");
+    int count = 0;
+    for (String start : List.of("file://", "file://localhost", "file:")) {
+      String uri = start + folder + "/[" + count++ + "]+50%.asm";
+      var item = new TextDocumentItem(uri, "", 1, " include b.inc\n jp nowhere\n");
+      server.getTextDocumentService().didOpen(new DidOpenTextDocumentParams(item));
+      List<Diagnostic> found =
+          published.computeIfAbsent(uri, _ -> new LinkedBlockingQueue<>()).take();
+      assertEquals(
+          List.of(1), found.stream().map(it -> it.getRange().getStart().getLine()).toList());
+    }
+  }
+
+  @Test
+  void noticesAProjectFileThatIsCreatedLater() throws Exception {
+    assertEquals(1, open("a.asm", " db VALUE\n").size());
+    Files.move(
+        Files.writeString(folder.resolve("new"), "defines.VALUE = 7\n"),
+        folder.resolve("opwright.toml"));
+    assertEquals(List.of(), findings("a.asm"));
+  }
+
+  @Test
+  void asksTheClientToWatchFiles() throws Exception {
+    var workspace = new WorkspaceClientCapabilities();
+    workspace.setDidChangeWatchedFiles(new DidChangeWatchedFilesCapabilities(true));
+    var request = new InitializeParams();
+    request.setCapabilities(new ClientCapabilities(workspace, null, null));
+    server.initialize(request).get();
+    server.initialized(new InitializedParams());
+    assertEquals("workspace/didChangeWatchedFiles", registered.get());
+  }
+
+  @Override
+  public CompletableFuture<Void> registerCapability(RegistrationParams request) {
+    registered.complete(request.getRegistrations().getFirst().getMethod());
+    return CompletableFuture.completedFuture(null);
   }
 
   @Override

@@ -5,6 +5,9 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.Pipe;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,10 +24,11 @@ class WatchTest {
   @TempDir Path folder;
   private final ByteArrayOutputStream screen = new ByteArrayOutputStream();
   private final AtomicInteger status = new AtomicInteger(-1);
+  private InputStream input = InputStream.nullInputStream();
   private Thread job;
 
   private void start(Object... arguments) {
-    var terminal = new Terminal(InputStream.nullInputStream(), screen, screen, false);
+    var terminal = new Terminal(input, screen, screen, false);
     List<String> words = Stream.of(arguments).map(Object::toString).toList();
     job =
         Thread.ofPlatform()
@@ -65,6 +69,31 @@ class WatchTest {
     Files.writeString(isa, "isa toy\n\"go\" 0x07\n\"stay a,\" 0x02\n");
     await("exit status 0");
     assertArrayEquals(new byte[] {7, 2}, Files.readAllBytes(output));
+  }
+
+  @Test
+  void noticesFilesThatAreCreatedLater() throws Exception {
+    Path source = Files.writeString(folder.resolve("a.asm"), " db VALUE\n");
+    Path output = folder.resolve("out.bin");
+    start("asm", "--watch", "--isa", "z80", source, "-o", output);
+    await("exit status 1");
+    Files.writeString(folder.resolve("opwright.toml"), "defines.VALUE = 7\n");
+    await("exit status 0");
+    assertArrayEquals(new byte[] {7}, Files.readAllBytes(output));
+  }
+
+  @Test
+  void aChangeEndsAGuestThatWaitsForAKey() throws Exception {
+    Pipe keys = Pipe.open();
+    input = Channels.newInputStream(keys.source());
+    String program = " org 0x100\n ld e, '%s'\n ld c, 2\n call 5\n ld c, 1\n call 5\n jp 0\n";
+    Path source = Files.writeString(folder.resolve("a.asm"), program.formatted("?"));
+    start("run", "--watch", "--isa", "z80", source);
+    await("?");
+    Files.writeString(source, program.formatted("!") + "\n");
+    await("!");
+    keys.sink().write(ByteBuffer.wrap(new byte[] {'k'}));
+    await("exit status 0");
   }
 
   @Test

@@ -6,12 +6,12 @@ import dev.opwright.assembler.Dialect;
 import dev.opwright.assembler.Project;
 import dev.opwright.cli.CliCode;
 import dev.opwright.diagnostics.Diagnostic;
+import dev.opwright.diagnostics.inputs.Inputs;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.model.Alias;
 import dev.opwright.isa.model.Spelling;
 import dev.opwright.isa.model.Variant;
 import dev.opwright.readers.Descriptions;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
@@ -61,7 +61,7 @@ record AssemblyAnalysis(@Nullable String isa, @Nullable Dialect dialect) {
   private static Project projectOf(Path file) {
     return Stream.iterate(file.getParent(), Objects::nonNull, Path::getParent)
         .map(folder -> folder.resolve(Project.FILE_NAME))
-        .filter(Files::isRegularFile)
+        .filter(Inputs::isFile)
         .findFirst()
         .map(Project::read)
         .orElse(Project.NONE);

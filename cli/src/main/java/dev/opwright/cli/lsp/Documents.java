@@ -1,16 +1,18 @@
 package dev.opwright.cli.lsp;
 
-import dev.opwright.assembler.Project;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Source;
 import dev.opwright.diagnostics.Span;
 import dev.opwright.diagnostics.inputs.Inputs;
-import java.net.URI;
+import java.io.File;
+import java.net.URLDecoder;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
@@ -46,7 +48,10 @@ final class Documents implements TextDocumentService {
   private static final class Document {
     final String uri;
     final Path file;
-    final Set<Path> reads = ConcurrentHashMap.newKeySet();
+
+    /** The files that it has opened or looked for, each as it was on the disk. */
+    final Map<Path, String> reads = new ConcurrentHashMap<>();
+
     volatile String text = "";
     volatile boolean stale;
     Analysis analysis = Analysis.failed(List.of());
@@ -69,10 +74,14 @@ final class Documents implements TextDocumentService {
     this.publisher = publisher;
   }
 
+  /** Not through {@link java.net.URI}: clients leave spaces, brackets and accents unescaped. */
   private static Path pathOf(String uri) {
-    return uri.startsWith("file:")
-        ? Path.of(URI.create(uri)).normalize()
-        : Path.of(uri.replaceAll("[^\\w.]", "_")).toAbsolutePath();
+    if (!uri.regionMatches(true, 0, "file:", 0, "file:".length())) {
+      return Path.of(uri.replaceAll("[^\\w.]", "_")).toAbsolutePath();
+    }
+    String path = uri.replaceFirst("(?i)file:(//(localhost)?(?=/))?", "");
+    String escaped = path.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B");
+    return new File(URLDecoder.decode(escaped, UTF_8)).toPath().toAbsolutePath().normalize();
   }
 
   @Override
@@ -104,9 +113,21 @@ final class Documents implements TextDocumentService {
   void changed(String uri) {
     Path file = pathOf(uri);
     for (Document document : open.values()) {
-      if (document.file.equals(file)
-          || document.reads.contains(file)
-          || file.endsWith(Project.FILE_NAME)) {
+      if (document.file.equals(file) || document.reads.containsKey(file)) {
+        document.stale = true;
+        worker.execute(() -> refresh(document));
+      }
+    }
+  }
+
+  /** Notices changes on the disk that no client reports, such as those outside its workspace. */
+  void poll() {
+    for (Document document : open.values()) {
+      if (document.reads.entrySet().stream()
+          .anyMatch(
+              it ->
+                  !open.containsKey(it.getKey())
+                      && !it.getValue().equals(Inputs.stamp(it.getKey())))) {
         document.stale = true;
         worker.execute(() -> refresh(document));
       }
@@ -118,13 +139,16 @@ final class Documents implements TextDocumentService {
       return;
     }
     document.stale = false;
+    var earlier = new HashSet<>(document.reads.keySet());
     Inputs.Observer unsaved =
         file -> {
-          document.reads.add(file);
+          document.reads.put(file, Inputs.stamp(file));
+          earlier.remove(file);
           return open.get(file) instanceof Document other ? other.text : null;
         };
     document.analysis =
         Inputs.observed(unsaved, () -> analyse(document.file)).orNamesOf(document.analysis);
+    document.reads.keySet().removeAll(earlier);
     publisher.accept(
         new PublishDiagnosticsParams(
             document.uri,

@@ -18,6 +18,11 @@ public record Cells(int bits, ByteOrder order) {
     return (bits + 7) / 8;
   }
 
+  /** Whether a value fits in a cell, as a signed or an unsigned number. */
+  public boolean holds(long value) {
+    return (value & mask()) == value || value >> (bits - 1) == -1;
+  }
+
   /** The cell that starts at a byte offset. */
   public long get(byte[] data, int offset) {
     long value = 0;

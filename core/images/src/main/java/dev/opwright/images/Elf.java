@@ -4,8 +4,12 @@ package dev.opwright.images;
 final class Elf {
   static final int MAGIC = 0x7F454C46;
   static final int EI_NIDENT = 16;
+  static final int ET_REL = 1;
   static final int ET_EXEC = 2;
+  static final int ET_DYN = 3;
+  static final int ET_CORE = 4;
   static final int PT_LOAD = 1;
+  static final int PT_INTERP = 3;
   static final int PF_X = 1;
   static final int PF_W = 2;
   static final int PF_R = 4;
@@ -13,6 +17,7 @@ final class Elf {
   static final int SHT_SYMTAB = 2;
   static final int SHT_STRTAB = 3;
   static final int SHT_NOBITS = 8;
+  static final int SHT_DYNSYM = 11;
   static final int SHF_WRITE = 1;
   static final int SHF_ALLOC = 2;
   static final int SHF_EXECINSTR = 4;

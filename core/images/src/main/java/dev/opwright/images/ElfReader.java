@@ -7,6 +7,8 @@ import dev.opwright.images.Elf.SectionHeader;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -14,6 +16,9 @@ import java.util.TreeMap;
 /** Reads ELF. Every part is a checked view of the file, so no size in it causes an allocation. */
 final class ElfReader {
   private static final long MAX_ZERO_FILL = 1L << 40;
+
+  /** A segment, and where its bytes start in the file. */
+  private record Load(long offset, Segment segment) {}
 
   private final String name;
   private final byte[] file;
@@ -42,7 +47,8 @@ final class ElfReader {
   }
 
   Image read() {
-    ByteBuffer header = view(0, Elf.headerSize(wide), "the header").position(Elf.EI_NIDENT + 2);
+    ByteBuffer header = view(0, Elf.headerSize(wide), "the header").position(Elf.EI_NIDENT);
+    int type = header.getChar();
     int machine = header.getChar();
     header.getInt(); // The version.
     long entry = address(header);
@@ -57,19 +63,48 @@ final class ElfReader {
             .stream()
             .map(this::sectionHeader)
             .toList();
-    List<Segment> segments = segments(programHeaders);
-    List<Section> sections = sections(headers, header.getChar(), segments);
-    boolean linked = !programHeaders.isEmpty();
+    ElfTarget.Kind kind = kind(type, programHeaders);
+    if (headers.isEmpty() && sectionOffset != 0) {
+      throw ImageCode.WRONG_KIND.refusal(
+          name + " has over 65,279 sections", "link it, so that they are merged");
+    }
+    List<Load> loads = loads(programHeaders);
+    var symbolsBySection = new HashMap<Integer, List<Symbol>>();
+    List<Symbol> symbols = symbols(headers, symbolsBySection);
+    List<Section> sections = sections(headers, header.getChar(), loads, symbolsBySection);
+    List<Segment> segments =
+        programHeaders.isEmpty()
+            ? sections.stream().map(Section::contents).toList()
+            : loads.stream().map(Load::segment).toList();
     Image image =
-        Image.of(cells, linked ? segments : sections.stream().map(Section::contents).toList())
+        Image.of(cells, segments)
             .withSections(sections)
-            .withSymbols(symbols(headers))
-            .withElf(new ElfTarget(machine, wide ? 64 : 32, flags));
-    return linked ? image.withEntry(cells.cellAddress(entry)) : image;
+            .withSymbols(symbols)
+            .withElf(new ElfTarget(machine, wide ? 64 : 32, flags, kind));
+    // ELF writes "no entry" as 0, so only `_start` can show that 0 is meant.
+    boolean hasEntry =
+        entry != 0
+            || (kind != ElfTarget.Kind.OBJECT
+                && symbols.stream().anyMatch(it -> it.value() == 0 && it.name().equals("_start")));
+    return hasEntry ? image.withEntry(cells.cellAddress(entry)) : image;
   }
 
-  private List<Segment> segments(List<ByteBuffer> programHeaders) {
-    List<Segment> segments = new ArrayList<>();
+  private ElfTarget.Kind kind(int type, List<ByteBuffer> programHeaders) {
+    boolean dynamic = programHeaders.stream().anyMatch(it -> it.getInt(0) == Elf.PT_INTERP);
+    return switch (type) {
+      case Elf.ET_REL -> ElfTarget.Kind.OBJECT;
+      case Elf.ET_EXEC -> dynamic ? ElfTarget.Kind.DYNAMIC : ElfTarget.Kind.EXECUTABLE;
+      case Elf.ET_DYN -> dynamic ? ElfTarget.Kind.DYNAMIC : ElfTarget.Kind.SHARED;
+      default ->
+          throw ImageCode.WRONG_KIND.refusal(
+              name
+                  + (type == Elf.ET_CORE ? " is a core dump" : " has the unknown ELF type " + type),
+              "name the program itself");
+    };
+  }
+
+  private List<Load> loads(List<ByteBuffer> programHeaders) {
+    List<Load> loads = new ArrayList<>();
     for (ByteBuffer header : programHeaders) {
       int type = header.getInt();
       int wideFlags = wide ? header.getInt() : 0;
@@ -83,28 +118,44 @@ final class ElfReader {
         var permissions =
             new Permissions(
                 (flags & Elf.PF_R) != 0, (flags & Elf.PF_W) != 0, (flags & Elf.PF_X) != 0);
-        segments.add(
-            part(address, offset, stored, size)
-                .loadedAt(cells.cellAddress(loadAddress))
-                .withPermissions(permissions));
+        loads.add(
+            new Load(
+                offset,
+                part(address, offset, stored, size)
+                    .loadedAt(cells.cellAddress(loadAddress))
+                    .withPermissions(permissions)));
       }
     }
-    return segments;
+    return loads;
   }
 
-  private List<Section> sections(List<SectionHeader> headers, int names, List<Segment> segments) {
+  private List<Section> sections(
+      List<SectionHeader> headers,
+      int names,
+      List<Load> loads,
+      Map<Integer, List<Symbol>> symbols) {
     var byAddress = new TreeMap<Long, Segment>(Long::compareUnsigned);
-    segments.forEach(segment -> byAddress.put(segment.address(), segment));
+    var byOffset = new TreeMap<Long, Segment>();
+    for (Load load : loads) {
+      byAddress.put(load.segment.address(), load.segment);
+      if (load.segment.size() > 0) {
+        byOffset.put(load.offset, load.segment);
+      }
+    }
     List<Section> sections = new ArrayList<>();
-    for (SectionHeader header : headers) {
+    for (int index = 0; index < headers.size(); index++) {
+      SectionHeader header = headers.get(index);
       if ((header.flags() & Elf.SHF_ALLOC) == 0 || header.size() == 0) {
         continue;
       }
       long stored = header.type() == Elf.SHT_NOBITS ? 0 : header.size();
       Segment part = part(header.address(), header.offset(), stored, header.size());
-      Map.Entry<Long, Segment> holder = byAddress.floorEntry(part.address());
+      // Banks share addresses, so stored bytes are traced by their place in the file.
+      Map.Entry<Long, Segment> holder =
+          stored > 0 ? byOffset.floorEntry(header.offset()) : byAddress.floorEntry(part.address());
       if (holder != null) {
-        part = part.loadedAt(holder.getValue().loadAddress() + part.address() - holder.getKey());
+        Segment segment = holder.getValue();
+        part = part.loadedAt(segment.loadAddress() + part.address() - segment.address());
       }
       var permissions =
           new Permissions(
@@ -112,7 +163,9 @@ final class ElfReader {
               (header.flags() & Elf.SHF_WRITE) != 0,
               (header.flags() & Elf.SHF_EXECINSTR) != 0);
       String title = names == 0 ? "" : string(headers, names, header.name());
-      sections.add(new Section(title, part.withPermissions(permissions)));
+      sections.add(
+          new Section(
+              title, part.withPermissions(permissions), symbols.getOrDefault(index, List.of())));
     }
     return sections;
   }
@@ -134,9 +187,13 @@ final class ElfReader {
     return new Segment(start, start, data, size - stored, Permissions.ALL);
   }
 
-  private List<Symbol> symbols(List<SectionHeader> headers) {
+  /** Also sorts them into {@code bySection}. A stripped library still has its dynamic ones. */
+  private List<Symbol> symbols(List<SectionHeader> headers, Map<Integer, List<Symbol>> bySection) {
     SectionHeader table =
-        headers.stream().filter(each -> each.type() == Elf.SHT_SYMTAB).findFirst().orElse(null);
+        headers.stream()
+            .filter(each -> each.type() == Elf.SHT_SYMTAB || each.type() == Elf.SHT_DYNSYM)
+            .min(Comparator.comparingLong(SectionHeader::type))
+            .orElse(null);
     if (table == null) {
       return List.of();
     }
@@ -165,6 +222,7 @@ final class ElfReader {
       value = kind == Symbol.Kind.CONSTANT ? value : cells.cellAddress(value);
       symbols.add(
           new Symbol(string(headers, table.link(), nameOffset), value, size, kind, info >> 4 != 0));
+      bySection.computeIfAbsent(section, _ -> new ArrayList<>()).add(symbols.getLast());
     }
     return symbols;
   }

@@ -5,10 +5,27 @@ package dev.opwright.images;
  *
  * @param bits the file's class, 32 or 64
  */
-public record ElfTarget(int machine, int bits, int flags) {
+public record ElfTarget(int machine, int bits, int flags, Kind kind) {
+  /** What the file is for. */
+  public enum Kind {
+    /** A static executable: the only kind that is complete as it is loaded. */
+    EXECUTABLE,
+    /** A relocatable object. */
+    OBJECT,
+    /** An executable that needs a dynamic linker. */
+    DYNAMIC,
+    /** A shared library, or a static executable that is position-independent. */
+    SHARED
+  }
+
   public ElfTarget {
     if (bits != 32 && bits != 64) {
       throw new IllegalArgumentException("ELF has 32 or 64 bits, not " + bits);
     }
+  }
+
+  /** That of a static executable. */
+  public ElfTarget(int machine, int bits, int flags) {
+    this(machine, bits, flags, Kind.EXECUTABLE);
   }
 }

@@ -10,11 +10,16 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /** Writes a static executable: headers, contents, symbols, names, and then section headers. */
 final class ElfWriter {
   private static final int MAX_SECTIONS = 10_000;
+
+  /** A symbol, and the index of its section's header. */
+  private record Placed(Symbol symbol, int section) {}
 
   private final Image image;
   private final Cells cells;
@@ -44,11 +49,22 @@ final class ElfWriter {
     if (image.sections().isEmpty()) {
       segments.forEach(segment -> addSection(usualName(segment), segment, layout));
     }
-    image.sections().forEach(section -> addSection(section.name(), section.contents(), layout));
+    List<Placed> placed = new ArrayList<>();
+    for (Section section : image.sections()) {
+      int first = headers.size();
+      addSection(section.name(), section.contents(), layout);
+      for (Symbol symbol : headers.size() == first ? List.<Symbol>of() : section.symbols()) {
+        // The zero fill has a header of its own.
+        long last = headers.getLast().address();
+        boolean inLast = Long.compareUnsigned(cells.byteAddress(symbol.value()), last) >= 0;
+        placed.add(new Placed(symbol, inLast ? headers.size() - 1 : first));
+      }
+    }
+    placeOthers(placed);
 
     long symbolsAt = aligned(Math.max(headerBytes, layout.end()));
-    byte[] symbols = symbols();
-    long locals = 1 + image.symbols().stream().filter(symbol -> !symbol.global()).count();
+    byte[] symbols = symbols(placed);
+    long locals = 1 + placed.stream().filter(it -> !it.symbol.global()).count();
     long namesAt = symbolsAt + symbols.length;
     headers.add(
         new SectionHeader(
@@ -119,14 +135,28 @@ final class ElfWriter {
     }
   }
 
+  /** A symbol that no section lists goes by its address. */
+  private void placeOthers(List<Placed> placed) {
+    Set<Symbol> listed = placed.stream().map(Placed::symbol).collect(Collectors.toSet());
+    for (Symbol symbol : image.symbols()) {
+      if (!listed.contains(symbol)) {
+        Map.Entry<Long, Integer> section =
+            symbol.kind() == Symbol.Kind.CONSTANT
+                ? null
+                : sectionAt.floorEntry(cells.byteAddress(symbol.value()));
+        placed.add(new Placed(symbol, section == null ? Elf.SHN_ABS : section.getValue()));
+      }
+    }
+  }
+
   /** The null symbol, the local ones, and then the global ones, as the format demands. */
-  private byte[] symbols() {
-    List<Symbol> symbols = new ArrayList<>(image.symbols());
-    symbols.sort(Comparator.comparing(Symbol::global));
+  private byte[] symbols(List<Placed> symbols) {
+    symbols.sort(Comparator.comparing(it -> it.symbol.global()));
     int each = Elf.symbolSize(wide);
     ByteBuffer out = ByteBuffer.allocate((symbols.size() + 1) * each).order(cells.order());
     out.position(each);
-    for (Symbol symbol : symbols) {
+    for (Placed placed : symbols) {
+      Symbol symbol = placed.symbol;
       boolean constant = symbol.kind() == Symbol.Kind.CONSTANT;
       long value = constant ? symbol.value() : cells.byteAddress(symbol.value());
       int type =
@@ -140,8 +170,7 @@ final class ElfWriter {
         out.putInt((int) value).putInt((int) symbol.size());
       }
       out.put((byte) ((symbol.global() ? 0x10 : 0) | type)).put((byte) 0);
-      Map.Entry<Long, Integer> section = constant ? null : sectionAt.floorEntry(value);
-      out.putShort((short) (section == null ? Elf.SHN_ABS : section.getValue()));
+      out.putShort((short) (constant ? Elf.SHN_ABS : placed.section));
       if (wide) {
         out.putLong(value).putLong(symbol.size());
       }
@@ -154,7 +183,10 @@ final class ElfWriter {
     out.put((byte) 1).position(Elf.EI_NIDENT);
     out.putShort((short) Elf.ET_EXEC).putShort((short) target.machine()).putInt(1);
     putAddresses(
-        out, cells.byteAddress(image.start()), loads == 0 ? 0 : Elf.headerSize(wide), headersAt);
+        out,
+        cells.byteAddress(image.entry().orElse(0)),
+        loads == 0 ? 0 : Elf.headerSize(wide),
+        headersAt);
     out.putInt(target.flags()).putShort((short) Elf.headerSize(wide));
     out.putShort((short) Elf.programHeaderSize(wide)).putShort((short) loads);
     out.putShort((short) Elf.sectionHeaderSize(wide)).putShort((short) headers.size());

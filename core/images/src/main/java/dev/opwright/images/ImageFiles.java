@@ -1,5 +1,7 @@
 package dev.opwright.images;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.FileCode;
 import dev.opwright.diagnostics.Refusal;
@@ -10,6 +12,7 @@ import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 
 /** Reads images. Every method throws a {@link Refusal} for a file that it cannot use. */
 public final class ImageFiles {
@@ -19,22 +22,31 @@ public final class ImageFiles {
   private ImageFiles() {}
 
   /**
-   * Reads Intel HEX or S-records, known by the file's ending; ELF, known by its first bytes; or
-   * else raw bytes, which are placed at {@code origin}.
+   * Reads ELF, Intel HEX, S-records, or else raw bytes, which are placed at {@code origin}. Refuses
+   * text, archives and the like; {@link #raw} takes any bytes.
    */
   public static Image read(Path file, Cells cells, long origin) {
+    byte[] bytes = readBytes(file);
+    return structured(file, bytes, cells)
+        .orElseGet(() -> raw(file.toString(), bytes, cells, origin));
+  }
+
+  /** As {@link #read}, for a file that has addresses of its own. Empty if it is raw. */
+  public static Optional<Image> structured(Path file, byte[] bytes, Cells cells) {
     String name = file.toString();
-    String ending = name.substring(name.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT);
-    return switch (ending) {
-      case "hex", "ihex", "ihx" -> intelHex(Source.read(file), cells);
-      case "srec", "s19", "s28", "s37", "mot" -> srecords(Source.read(file), cells);
-      default -> {
-        byte[] bytes = readBytes(file);
-        yield ending.equals("elf") || ElfReader.recognises(bytes)
-            ? new ElfReader(name, bytes, cells).read()
-            : raw(name, bytes, cells, origin);
-      }
+    return switch (FileKind.of(file, bytes)) {
+      case ELF -> Optional.of(new ElfReader(name, bytes, cells).read());
+      case HEX -> Optional.of(intelHex(Source.of(name, new String(bytes, UTF_8)), cells));
+      case SREC -> Optional.of(srecords(Source.of(name, new String(bytes, UTF_8)), cells));
+      default -> Optional.empty();
     };
+  }
+
+  /** What follows the last dot of a file's name, in lower case; empty if there is none. */
+  public static String ending(Path file) {
+    String name = String.valueOf(file.getFileName());
+    int dot = name.lastIndexOf('.');
+    return dot < 0 ? "" : name.substring(dot + 1).toLowerCase(Locale.ROOT);
   }
 
   /** The bytes as one segment. */

@@ -1,30 +1,80 @@
 package dev.opwright.images;
 
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** The files that an image can be written as; docs/formats.md describes them. */
 public enum ImageFormat {
-  BIN,
-  HEX,
-  SREC,
-  ELF,
-  TAP,
-  READMEMH,
-  READMEMB,
-  MIF,
-  COE,
-  LOGISIM;
+  BIN(Settings.FLAT, "bin", "rom", "com"),
+  HEX(Settings.NONE, "hex", "ihex", "ihx", "eep"),
+  SREC(Settings.NONE, "srec", "s19", "s28", "s37", "mot"),
+  ELF(Settings.NONE, "elf"),
+  TAP(Settings.TAPE, "tap"),
+  READMEMH(Settings.WORDS, "mem", "memh"),
+  READMEMB(Settings.WORDS, "memb"),
+  MIF(Settings.WORDS, "mif"),
+  COE(Settings.WORDS, "coe"),
+  LOGISIM(Settings.WORDS);
+
+  /** The parts of {@link WriteOptions} that a format obeys, by their names as options. */
+  private enum Settings {
+    NONE(""),
+    FLAT("base fill"),
+    TAPE("base fill loader"),
+    WORDS("base fill word-width lane depth");
+
+    private final String names;
+
+    Settings(String names) {
+      this.names = names;
+    }
+  }
+
+  private final Settings settings;
+
+  @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
+  private final List<String> endings;
+
+  ImageFormat(Settings settings, String... endings) {
+    this.settings = settings;
+    this.endings = List.of(endings);
+  }
+
+  /** The format that a file's ending stands for, in any letter case. */
+  public static Optional<ImageFormat> ofFile(Path file) {
+    String ending = ImageFiles.ending(file);
+    return Arrays.stream(values()).filter(it -> it.endings.contains(ending)).findFirst();
+  }
+
+  /** Whether it obeys a setting: base, fill, word-width, lane, depth or loader. */
+  public boolean takes(String setting) {
+    return List.of(settings.names.split(" ")).contains(setting);
+  }
+
+  /** The names of the formats that obey a setting, for a message. */
+  public static String taking(String setting) {
+    return Arrays.stream(values())
+        .filter(it -> it.takes(setting))
+        .map(ImageFormat::toString)
+        .collect(Collectors.joining(", "));
+  }
 
   /** The file's contents. Throws a {@code Refusal} if the format cannot hold the image. */
   public byte[] encode(Image image, WriteOptions options) {
-    boolean ofWords = compareTo(READMEMH) >= 0;
-    if (!ofWords
-        && (options.wordBits().isPresent()
-            || options.lane().isPresent()
-            || options.depth().isPresent())) {
+    for (String setting : options.given()) {
+      if (!takes(setting)) {
+        throw ImageCode.BAD_LAYOUT.refusal(
+            "the format " + this + " has no " + setting, "it applies to " + taking(setting));
+      }
+    }
+    if (!image.cells().holds(options.fill())) {
       throw ImageCode.BAD_LAYOUT.refusal(
-          "this format has no word width, byte lanes or depth",
-          "they apply to readmemh, readmemb, mif, coe and logisim");
+          "the fill " + options.fill() + " does not fit in a cell",
+          "a cell has " + image.cells().bits() + " bits");
     }
     return switch (this) {
       case BIN -> Flat.of(image, options, 1, ImageFiles.MAX_BYTES).bytes();
@@ -43,5 +93,11 @@ public enum ImageFormat {
   /** Writes the file whole or not at all. An ELF file is made executable. */
   public void write(Image image, WriteOptions options, Path file) {
     OutputFile.write(file, encode(image, options), this == ELF);
+  }
+
+  /** The name as users write it. */
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT);
   }
 }

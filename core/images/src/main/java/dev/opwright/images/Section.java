@@ -1,4 +1,19 @@
 package dev.opwright.images;
 
-/** A named part of one of an image's segments, such as {@code .text}. */
-public record Section(String name, Segment contents) {}
+import java.util.List;
+
+/**
+ * A named part of one of an image's segments, such as {@code .text}.
+ *
+ * @param symbols those that are defined in it. An address alone does not tell, since banks share
+ *     addresses, and so do the sections of an object file.
+ */
+public record Section(String name, Segment contents, List<Symbol> symbols) {
+  public Section {
+    symbols = List.copyOf(symbols);
+  }
+
+  public Section(String name, Segment contents) {
+    this(name, contents, List.of());
+  }
+}

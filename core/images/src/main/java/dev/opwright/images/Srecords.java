@@ -19,6 +19,7 @@ final class Srecords {
     var records = new Records(source);
     OptionalLong entry = OptionalLong.empty();
     long dataRecords = 0;
+    boolean ended = false;
     while (records.advance()) {
       String line = records.line();
       boolean marked = line.length() > 1 && Character.toUpperCase(line.charAt(0)) == 'S';
@@ -32,6 +33,8 @@ final class Srecords {
         throw records.malformed("the record is too short for its address");
       }
       long address = Records.number(record, 1, ADDRESS_BYTES[type]);
+      // Without a start address, srec_cat ends a file with the count.
+      ended = type >= 5;
       switch (type) {
         case 0 -> dataRecords = 0;
         case 1, 2, 3 -> {
@@ -47,6 +50,9 @@ final class Srecords {
         // The last record must give some address, so zero means none.
         default -> entry = address == 0 ? entry : OptionalLong.of(address);
       }
+    }
+    if (!ended) {
+      throw records.malformed("the file is cut short: it has no end record, S7, S8 or S9");
     }
     return records.image(cells, entry);
   }

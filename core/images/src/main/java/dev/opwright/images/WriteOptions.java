@@ -1,7 +1,9 @@
 package dev.opwright.images;
 
+import java.util.List;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
+import java.util.stream.Stream;
 
 /**
  * How an image is laid out in a file. Start from {@link #DEFAULT}.
@@ -31,6 +33,19 @@ public record WriteOptions(
           OptionalInt.empty(),
           "code",
           false);
+
+  /** The settings that differ from the default, by their names as options. */
+  List<String> given() {
+    return Stream.of(
+            base.isPresent() ? "base" : "",
+            fill != 0 ? "fill" : "",
+            wordBits.isPresent() ? "word-width" : "",
+            lane.isPresent() ? "lane" : "",
+            depth.isPresent() ? "depth" : "",
+            tapeLoader ? "loader" : "")
+        .filter(name -> !name.isEmpty())
+        .toList();
+  }
 
   public WriteOptions withBase(long address) {
     return new WriteOptions(

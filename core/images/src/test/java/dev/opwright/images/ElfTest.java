@@ -28,13 +28,14 @@ class ElfTest {
     Segment code = Segment.of(0x10000, new byte[] {1, 2, 3, 4}).withPermissions(Permissions.CODE);
     Segment data =
         Segment.of(0x20000, new byte[] {5, 6}).withPermissions(Permissions.DATA).loadedAt(0x10004);
+    Symbol here = Symbol.label("here", 0x20000);
+    var main = new Symbol("main", 0x10000, 4, Symbol.Kind.FUNCTION, true);
     return Image.of(new Cells(cellBits, order), List.of(code, data))
-        .withSections(List.of(new Section(".text", code), new Section(".vars", data)))
-        .withSymbols(
+        .withSections(
             List.of(
-                Symbol.label("here", 0x20000),
-                new Symbol("size", 7, 0, Symbol.Kind.CONSTANT, false),
-                new Symbol("main", 0x10000, 4, Symbol.Kind.FUNCTION, true)))
+                new Section(".text", code, List.of(main)),
+                new Section(".vars", data, List.of(here))))
+        .withSymbols(List.of(here, new Symbol("size", 7, 0, Symbol.Kind.CONSTANT, false), main))
         .withEntry(0x10000)
         .withElf(new ElfTarget(243, bits, 1));
   }
@@ -69,11 +70,30 @@ class ElfTest {
                 .withPermissions(Permissions.DATA));
     Path file = folder.resolve("program");
     ImageFormat.ELF.write(
-        Image.of(Cells.BYTES, segments).withElf(new ElfTarget(243, bits, 0)),
+        Image.of(Cells.BYTES, segments).withEntry(0x10000).withElf(new ElfTarget(243, bits, 0)),
         WriteOptions.DEFAULT,
         file);
     assertTrue(Tools.output(folder, GNU + "objdump", "-d", file).contains("ecall"));
     assertEquals(42, Tools.run(folder, "qemu-riscv" + bits, file).status());
+  }
+
+  @Test
+  void banksKeepTheirLoadAddressesAndSymbolsAndNoEntryIsInvented() {
+    List<Section> banks =
+        List.of(1, 2).stream()
+            .map(
+                n ->
+                    new Section(
+                        "bank" + n,
+                        Segment.of(0x8000, new byte[n]).loadedAt(0x100 * n),
+                        List.of(Symbol.label("in" + n, 0x8000))))
+            .toList();
+    Image image =
+        Image.of(Cells.BYTES, banks.stream().map(Section::contents).toList()).withSections(banks);
+    Image read =
+        ImageFiles.elf("banks", ImageFormat.ELF.encode(image, WriteOptions.DEFAULT), Cells.BYTES);
+    assertEquals(banks, read.sections());
+    assertTrue(read.entry().isEmpty());
   }
 
   @Test
@@ -109,7 +129,9 @@ class ElfTest {
       try {
         ImageFiles.elf("damaged", bytes, Cells.BYTES);
       } catch (Refusal refusal) {
-        assertEquals(ImageCode.BAD_ELF, refusal.findings().getFirst().code());
+        assertTrue(
+            List.of(ImageCode.BAD_ELF, ImageCode.WRONG_KIND)
+                .contains(refusal.findings().getFirst().code()));
         refused++;
       }
     }

@@ -43,6 +43,21 @@ class OutputFileTest {
   }
 
   @Test
+  void aFailedRenameUndoesTheOthers() throws IOException {
+    Path old = Files.writeString(folder.resolve("old"), "old");
+    // The last output makes a folder of the one before it.
+    var outputs =
+        new OutputSet()
+            .add(old, "new")
+            .add(folder.resolve("fresh"), "new")
+            .add(folder.resolve("x"), "")
+            .add(folder.resolve("x/y"), "");
+    assertThrows(Refusal.class, outputs::write);
+    assertEquals("old", Files.readString(old));
+    assertEquals(List.of("old"), List.of(folder.toFile().list()));
+  }
+
+  @Test
   void failureKeepsTheOldFile() throws IOException {
     Path file = folder.resolve("new/folder/file");
     OutputFile.write(file, "old");

@@ -6,6 +6,7 @@ import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Source;
 import dev.opwright.diagnostics.Suggestions;
+import dev.opwright.diagnostics.inputs.Inputs;
 import dev.opwright.isa.IsaCode;
 import java.io.IOException;
 import java.io.InputStream;
@@ -65,15 +66,14 @@ public final class Locator {
     Path own = child.name().startsWith(BUNDLED_MARK) ? null : pathOf(child.name());
     if (own != null && pathOf(name) != null) {
       for (Path file : List.of(own.resolveSibling(name), own.resolveSibling(name + ".isa"))) {
-        if (Files.isRegularFile(file)
-            && !(name.equals(name.replace(".", "")) && file.equals(own))) {
+        if (Inputs.isFile(file) && !(name.equals(name.replace(".", "")) && file.equals(own))) {
           return Source.read(file);
         }
       }
     }
     Source found = bundled(name);
     Path vadl = own == null || pathOf(name) == null ? null : own.resolveSibling(name + ".vadl");
-    return found == null && vadl != null && Files.isRegularFile(vadl) ? Source.read(vadl) : found;
+    return found == null && vadl != null && Inputs.isFile(vadl) ? Source.read(vadl) : found;
   }
 
   /** The same for every way of naming one file. */

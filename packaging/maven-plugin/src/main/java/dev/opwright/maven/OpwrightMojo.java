@@ -7,11 +7,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.maven.artifact.Artifact;
 import org.apache.maven.plugin.AbstractMojo;
 import org.apache.maven.plugin.MojoExecutionException;
@@ -50,15 +47,10 @@ abstract class OpwrightMojo extends AbstractMojo {
       return;
     }
     try {
-      Path build = Files.createDirectories(Path.of(project.getBuild().getDirectory()));
-      Path drafts = Files.createTempDirectory(build, "opwright");
-      try {
-        run(arguments(drafts));
-        publish(drafts);
-      } finally {
-        for (Path path : deepestFirst(drafts)) {
-          Files.delete(path);
-        }
+      List<String> files = run(arguments(outputDirectory.toPath()));
+      files.forEach(file -> getLog().info("Generated " + file));
+      if (files.stream().anyMatch(file -> file.endsWith(".java"))) {
+        project.addCompileSourceRoot(outputDirectory.getPath());
       }
     } catch (IOException e) {
       throw new MojoExecutionException("cannot run Opwright: " + e.getMessage(), e);
@@ -68,54 +60,36 @@ abstract class OpwrightMojo extends AbstractMojo {
     }
   }
 
-  private void run(List<String> arguments)
+  /** Gives the files that the command lists. */
+  private List<String> run(List<String> arguments)
       throws IOException, InterruptedException, MojoFailureException {
     String classPath =
         artifacts.stream()
             .map(it -> it.getFile().getPath())
             .collect(Collectors.joining(File.pathSeparator));
-    var command =
-        new ArrayList<>(
-            List.of(Jdks.java(jdk).toString(), "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"));
+    var command = new ArrayList<>(List.of(Jdks.java(jdk).toString(), "-XX:TieredStopAtLevel=1"));
     command.addAll(List.of("-cp", classPath, "dev.opwright.cli.Main"));
     command.addAll(arguments);
     command.addAll(List.of("--color", "never"));
-    Process process =
-        new ProcessBuilder(command)
-            .directory(project.getBasedir())
-            .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-            .start();
-    process.getOutputStream().close();
-    String findings = new String(process.getErrorStream().readAllBytes(), UTF_8).strip();
-    if (process.waitFor() != 0) {
-      throw new MojoFailureException("\n" + findings);
-    }
-    findings.lines().forEach(getLog()::warn);
-  }
-
-  /** Leaves files alone that have not changed, so that they are not compiled again. */
-  private void publish(Path drafts) throws IOException {
-    boolean hasJava = false;
-    for (Path draft : deepestFirst(drafts)) {
-      if (Files.isRegularFile(draft)) {
-        Path target = outputDirectory.toPath().resolve(drafts.relativize(draft));
-        byte[] text = Files.readAllBytes(draft);
-        if (!Files.exists(target) || !Arrays.equals(text, Files.readAllBytes(target))) {
-          Files.createDirectories(target.resolveSibling("."));
-          Files.write(target, text);
-          getLog().info("Generated " + target);
-        }
-        hasJava |= draft.toString().endsWith(".java");
+    // Findings go to a file, so that neither stream can fill up while the other is read.
+    Path errors = Files.createTempFile("opwright", ".txt");
+    try {
+      Process process =
+          new ProcessBuilder(command)
+              .directory(project.getBasedir())
+              .redirectError(errors.toFile())
+              .start();
+      process.getOutputStream().close();
+      String listed = new String(process.getInputStream().readAllBytes(), UTF_8);
+      int status = process.waitFor();
+      String findings = new String(Files.readAllBytes(errors), UTF_8).strip();
+      if (status != 0) {
+        throw new MojoFailureException("\n" + findings);
       }
-    }
-    if (hasJava) {
-      project.addCompileSourceRoot(outputDirectory.getPath());
-    }
-  }
-
-  private static List<Path> deepestFirst(Path folder) throws IOException {
-    try (Stream<Path> paths = Files.walk(folder)) {
-      return paths.sorted(Comparator.reverseOrder()).collect(Collectors.toList());
+      findings.lines().forEach(getLog()::warn);
+      return listed.lines().collect(Collectors.toList());
+    } finally {
+      Files.delete(errors);
     }
   }
 }

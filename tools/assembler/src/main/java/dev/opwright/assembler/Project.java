@@ -1,10 +1,14 @@
 package dev.opwright.assembler;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Source;
 import dev.opwright.diagnostics.Suggestions;
+import dev.opwright.diagnostics.inputs.Inputs;
 import dev.opwright.images.ImageFormat;
+import java.io.File;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -86,7 +90,8 @@ public final class Project {
    */
   public static Project read(Path file) {
     var project = new Project(file);
-    TomlParseResult toml = Toml.parse(Source.read(file).text());
+    // TOML refuses a byte that is not UTF-8 even in a comment, where it does no harm.
+    TomlParseResult toml = Toml.parse(new String(Source.bytes(Source.read(file).text()), UTF_8));
     toml.errors()
         .forEach(
             error -> project.fault(error.position(), String.valueOf(error.getMessage()), null));
@@ -96,6 +101,8 @@ public final class Project {
     if (!project.faults.isEmpty()) {
       throw new Refusal(project.faults);
     }
+    // Even a job that reads only one of the sources must not replace another.
+    project.sources().forEach(Inputs::note);
     return project;
   }
 
@@ -110,6 +117,12 @@ public final class Project {
     if (values.get("defines") instanceof TomlTable table) {
       for (var entry : table.entrySet()) {
         Object value = entry.getValue();
+        if (!(value instanceof String || value instanceof Long || value instanceof Boolean)) {
+          fault(
+              table.inputPositionOf(List.of(entry.getKey())),
+              "`" + entry.getKey() + "` must be a whole number, true, false or a string",
+              null);
+        }
         defines.put(
             entry.getKey(), value instanceof Boolean on ? (on ? "1" : "0") : value.toString());
       }
@@ -157,7 +170,10 @@ public final class Project {
             number(given, "fill"),
             number(given, "load"),
             output,
-            texts(given, "sections")));
+            texts(given, "sections").stream()
+                .flatMap(names -> Arrays.stream(names.split("[\\s,]+")))
+                .filter(section -> !section.isEmpty())
+                .toList()));
   }
 
   /** The entries that have a known key and the right type. An underscore counts as a hyphen. */
@@ -180,8 +196,8 @@ public final class Project {
         fault(position, "`" + key + "` must be " + kind.description, null);
       } else if (value instanceof String text && text.isBlank()) {
         fault(position, "`" + key + "` is empty", "give it a value, or remove the line");
-      } else {
-        good.put(key, value);
+      } else if (good.put(key, value) != null) {
+        fault(position, "`" + key + "` is set twice", "an underscore counts as a hyphen");
       }
     }
     return good;
@@ -238,6 +254,11 @@ public final class Project {
     return values.get(key) instanceof Boolean on && on;
   }
 
+  /** Where its paths count from; the current folder if there is no project file. */
+  public Path folder() {
+    return file.toAbsolutePath().resolveSibling(".");
+  }
+
   public Optional<Path> path(String key) {
     return text(key).map(this::resolve);
   }
@@ -260,13 +281,19 @@ public final class Project {
                     .findFirst());
   }
 
-  /** Gives an assembler every option that concerns it. */
+  /** Gives an assembler every option that concerns it, and then the folders of Z80_INCLUDE. */
   public void configure(Assembler assembler) {
     text("dialect").flatMap(Dialect::named).ifPresent(assembler::dialect);
     text("device").ifPresent(assembler::device);
     number("origin").ifPresent(assembler::origin);
     number("max-code-size").ifPresent(assembler::maxSize);
     texts(values, "include").forEach(folder -> assembler.includeFolder(resolve(folder)));
+    for (String folder :
+        System.getenv().getOrDefault("Z80_INCLUDE", "").split(File.pathSeparator, -1)) {
+      if (!folder.isEmpty()) {
+        assembler.includeFolder(Path.of(folder));
+      }
+    }
     defines.forEach(assembler::define);
     regions.forEach(assembler::region);
     assembler

@@ -4,6 +4,7 @@ import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Source;
+import dev.opwright.diagnostics.inputs.Inputs;
 import dev.opwright.modula2.CompilerOptions;
 import dev.opwright.modula2.Modula2Code;
 import dev.opwright.modula2.syntax.Declaration;
@@ -218,7 +219,7 @@ public final class Loader {
         for (String ending : definition ? DEFINITION_ENDINGS : IMPLEMENTATION_ENDINGS) {
           Path file = folder.resolve(stem + ending);
           // Mocka's .md is a definition module only beside its .mi; otherwise it is Markdown.
-          if (!Files.isRegularFile(file)
+          if (!Inputs.isFile(file)
               || (ending.equals(".md") && !Files.exists(folder.resolve(stem + ".mi")))) {
             continue;
           }

@@ -4,6 +4,7 @@ import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.Source;
 import dev.opwright.diagnostics.Span;
 import dev.opwright.diagnostics.Suggestions;
+import dev.opwright.diagnostics.inputs.Inputs;
 import dev.opwright.diagnostics.scan.Token;
 import dev.opwright.isa.IsaCode;
 import dev.opwright.readers.vadl.macros.Budget;
@@ -15,7 +16,6 @@ import dev.opwright.readers.vadl.parse.Ex;
 import dev.opwright.readers.vadl.parse.VadlParser;
 import dev.opwright.readers.vadl.typing.Findings;
 import dev.opwright.readers.vadl.typing.Namespace;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -130,7 +130,7 @@ final class Modules {
     String name = wanted.file().endsWith(".vadl") ? wanted.file() : wanted.file() + ".vadl";
     try {
       Path file = Path.of(importer.name()).resolveSibling(name);
-      if (Files.isRegularFile(file)) {
+      if (Inputs.isFile(file)) {
         return file;
       }
     } catch (java.nio.file.InvalidPathException _) {

@@ -1,12 +1,11 @@
 package dev.opwright.assembler.dis;
 
 import dev.opwright.images.Cells;
-import dev.opwright.images.Segment;
+import dev.opwright.images.Section;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.decode.Decoder;
 import dev.opwright.isa.decode.Form;
 import java.util.HexFormat;
-import java.util.NavigableMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -46,19 +45,55 @@ public final class Lines {
     this.addressMask = -1L >>> (64 - addressBits);
   }
 
-  public void list(Segment segment, NavigableMap<Long, String> labels) {
-    Decoder decoder = processor.decoder();
-    byte[] bytes = segment.bytes();
-    long address = segment.address();
-    Long label = json ? null : labels.ceilingKey(address);
-    for (int at = 0; at < bytes.length; ) {
-      if (label != null && Long.compareUnsigned(label, address) <= 0) {
-        out.append(label == address ? "\n" + labels.get(label) + ":\n" : "");
-        label = labels.higherKey(label);
-        continue;
+  public void list(Section section, boolean withHeading) {
+    byte[] bytes = section.contents().bytes();
+    if (withHeading && !section.name().isEmpty()) {
+      out.append("\nsection ").append(printable(section.name())).append('\n');
+    }
+    for (Ranges.Range range : Ranges.of(section, cellBytes)) {
+      if (!json && range.label() instanceof String label) {
+        out.append('\n').append(printable(label)).append(":\n");
       }
-      Form form = decoder.form(bytes, at, bytes.length);
-      int length = form != null ? form.length() : processor.unknownLength(bytes, at, bytes.length);
+      long address = section.contents().address() + range.from() / cellBytes;
+      if (range.isData()) {
+        data(bytes, range.from(), range.to(), address);
+      } else {
+        code(bytes, range.from(), range.to(), address);
+      }
+    }
+    flush();
+  }
+
+  private static String printable(String name) {
+    return name.replaceAll("\\p{Cntrl}", "?");
+  }
+
+  private void data(byte[] bytes, int from, int to, long start) {
+    boolean areBytes = cells.bits() == Byte.SIZE;
+    int step = areBytes ? USUAL_BYTES : USUAL_CELLS * cellBytes;
+    for (int at = from; at < to; at += step) {
+      int length = Math.min(step, to - at);
+      appendAddress(start + (at - from) / cellBytes);
+      appendStored(bytes, at, length);
+      out.append(areBytes ? ".byte" : ".cell");
+      for (int cell = at; cell < at + length; cell += cellBytes) {
+        out.append(cell == at ? " 0x" : ", 0x");
+        out.append(
+            HexFormat.of().toHexDigits(cells.get(bytes, cell), Math.ceilDiv(cells.bits(), 4)));
+      }
+      out.append(json ? "\"}\n" : "\n");
+      if (out.length() >= PIECE) {
+        flush();
+      }
+    }
+  }
+
+  private void code(byte[] bytes, int from, int to, long first) {
+    Decoder decoder = processor.decoder();
+    long address = first;
+    for (int at = from; at < to; ) {
+      Form form = decoder.form(bytes, at, to);
+      int length = form != null ? form.length() : processor.unknownLength(bytes, at, to);
       appendAddress(address);
       String known = recent.find(bytes, at, length);
       if (known != null) {
@@ -74,7 +109,6 @@ public final class Lines {
         flush();
       }
     }
-    flush();
   }
 
   private void flush() {
@@ -94,8 +128,8 @@ public final class Lines {
     out.append(head, 0, digits);
   }
 
-  /** All of a line that follows its address. */
-  private void appendRest(@Nullable Form form, byte[] bytes, int from, int length, long address) {
+  /** What stands between a line's address and its text. */
+  private void appendStored(byte[] bytes, int from, int length) {
     if (json) {
       out.append(", \"bytes\": \"");
       HexFormat.of().formatHex(out, bytes, from, from + length).append("\", \"text\": \"");
@@ -104,6 +138,11 @@ public final class Lines {
     } else {
       appendBytes(bytes, from, length);
     }
+  }
+
+  /** All of a line that follows its address. */
+  private void appendRest(@Nullable Form form, byte[] bytes, int from, int length, long address) {
+    appendStored(bytes, from, length);
     int textStart = out.length();
     if (form == null) {
       out.append("unknown");

@@ -3,6 +3,7 @@ package dev.opwright.assembler.dis;
 import dev.opwright.assembler.Dialect;
 import dev.opwright.assembler.gather.Trial;
 import dev.opwright.images.Cells;
+import dev.opwright.images.Section;
 import dev.opwright.images.Segment;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.behaviour.Formulas;
@@ -14,6 +15,7 @@ import dev.opwright.isa.model.Written;
 import dev.opwright.isa.state.Memory;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.Iterator;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -52,8 +54,11 @@ public final class SourceWriter {
     this.originMoves = dialect != Dialect.CA65;
   }
 
-  /** Writes one segment, as instructions or as data. They must come in the order of their loads. */
-  public void write(Segment segment, boolean isCode, boolean isFirst) {
+  /** Writes one section. They must come in the order of their loads. */
+  public void write(Section section, boolean isFirst) {
+    Segment segment = section.contents();
+    Iterator<Ranges.Range> ranges = Ranges.of(section, cells.bytes()).iterator();
+    Ranges.Range range = ranges.next();
     byte[] bytes = segment.bytes();
     long last = -1L >>> (64 - memory.addressBits());
     for (int from = 0; from < bytes.length; ) {
@@ -75,10 +80,12 @@ public final class SourceWriter {
       int to = from + (int) count * cells.bytes();
       for (int at = from; at < to; ) {
         long here = address + (at - from) / cells.bytes();
+        range = at < range.to() ? range : ranges.next();
+        int limit = Math.min(to, range.to());
         at +=
-            isCode
-                ? instruction(bytes, at, to, here)
-                : data(bytes, at, Math.min(to - at, CELLS_A_LINE * cells.bytes()), "");
+            range.isData()
+                ? data(bytes, at, Math.min(limit - at, CELLS_A_LINE * cells.bytes()), "")
+                : instruction(bytes, at, limit, here);
       }
       from = to;
     }
