@@ -23,7 +23,8 @@ _start: la t0, handler
         li t1, 10
         sb t1, 0(t0)
         li t0, STOP
-        sw zero, 0(t0)
+        li t1, 0x5555           # Success.
+        sw t1, 0(t0)
 
 # Sets the alarm to 1000 cycles from now.
 wind:   li t0, CLOCK

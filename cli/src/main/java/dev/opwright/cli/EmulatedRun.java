@@ -59,9 +59,11 @@ record EmulatedRun(
 
   /** Gives the exit status. */
   int run(Launch launch, Image image, Terminal terminal) {
-    Machine machine = start(launch, image);
+    var keyboard = new Keyboard(terminal.in());
+    Machine machine = start(launch.keyboard(keyboard::takeOver), image);
     terminal.showFindings();
-    try (var stop = new StopRequest()) {
+    try (var stop = new StopRequest();
+        keyboard) {
       return runAndReport(machine, stop, terminal);
     }
   }

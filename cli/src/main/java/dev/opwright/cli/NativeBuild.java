@@ -12,7 +12,6 @@ import dev.opwright.modula2.CompilerOptions;
 import dev.opwright.modula2.ProgramCompiler;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -38,9 +37,10 @@ record NativeBuild(Backend backend, SourceOptions language, Diagnostics findings
   static int run(EmulatedRun run, Path file, SourceOptions language, Terminal terminal) {
     NativeBuild build = of(run.processor(), run.options().host, language, terminal);
     Launch launch =
-        run.launch(terminal)
-            .host(build.backend.isForLinux() ? HostKind.LINUX : HostKind.BARE)
-            .folder(Objects.requireNonNullElse(run.options().folder, Path.of("").toAbsolutePath()));
+        run.launch(terminal).host(build.backend.isForLinux() ? HostKind.LINUX : HostKind.BARE);
+    if (build.backend.isForLinux() && run.options().folder == null) {
+      launch.folder(Path.of("").toAbsolutePath());
+    }
     return build
         .image(List.of(file), build.backend.usualFormat())
         .map(image -> run.run(launch, image, terminal))

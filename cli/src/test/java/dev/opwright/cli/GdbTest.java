@@ -108,6 +108,41 @@ class GdbTest {
   }
 
   @Test
+  void everyWatchedWriteStopsOnceAndIsCountedOnce() throws Exception {
+    Path source =
+        Files.writeString(
+            folder.resolve("watch.s"),
+            "_start: la t0, v\n"
+                + "li t1, 1\n"
+                + "li t2, 2\n"
+                + "sw t1, 0(t0)\n"
+                + "sw t2, 0(t0)\n"
+                + "last: sw zero, 0(t0)\n"
+                + "rdinstret a0\n"
+                + "rdcycle a1\n"
+                + "add a0, a0, a1\n"
+                + "li a7, 93\n"
+                + "ecall\n"
+                + ".data\n"
+                + "v: .word 0");
+    String isa = "rv32i_zicsr";
+    assertShows(
+        session(
+            isa,
+            build(isa, source, "elf"),
+            "watch *(int *) &v",
+            "continue",
+            "continue",
+            "continue",
+            "continue"),
+        "New value = 1",
+        "New value = 2",
+        "in last ()",
+        "New value = 0",
+        "status 15");
+  }
+
+  @Test
   void aFaultIsASignal() throws Exception {
     Path source = Files.writeString(folder.resolve("null.s"), "_start: nop\nlw a0, 0(zero)");
     assertShows(

@@ -7,21 +7,15 @@ import dev.opwright.testsupport.Tools;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class LinuxCallsTest {
-  private static final String NAMES =
-      """
-      .data
-      file: .asciz "file"
-      fresh: .asciz "fresh"
-      empty: .asciz "empty"
-      full: .asciz "full"
-      inner: .asciz "full/inner"
-      """;
+  private static final String NAMES = ".data\nfile: .asciz \"file\"\n";
 
   @TempDir Path folder;
 
@@ -38,54 +32,73 @@ class LinuxCallsTest {
   }
 
   private Path tree(String name) throws IOException {
-    Path root = folder.resolve(name);
-    Files.createDirectories(root.resolve("empty"));
-    Files.createDirectories(root.resolve("full/kept"));
-    Files.writeString(root.resolve("file"), "text");
+    Path root = Files.createDirectory(folder.resolve(name));
+    for (String target : List.of("a", "full", "gone")) {
+      Files.createSymbolicLink(root.resolve("to_" + target), Path.of(target));
+    }
+    Files.createSymbolicLink(root.resolve("loop"), Path.of("loop"));
     return root;
   }
 
-  /** The calls are unlinkat, openat and renameat2. A failure gives its error number. */
   @ParameterizedTest
-  @CsvSource({
-    "35, file, 0, 0, 0",
-    "35, empty, 0, 0, 21",
-    "35, empty, 0x200, 0, 0",
-    "35, file, 0x200, 0, 20",
-    "35, full, 0x200, 0, 39",
-    "35, fresh, 0x200, 0, 2",
-    "56, fresh, 0x40, 0644, 0",
-    "56, file, 0x40, 0644, 0",
-    "56, file, 0xC1, 0644, 17",
-    "276, file, -100, fresh, 0",
-    "276, file, -100, empty, 21",
-    "276, empty, -100, file, 20",
-    "276, empty, -100, full, 39",
-    "276, full, -100, inner, 22",
-    "276, fresh, -100, empty, 2"
-  })
-  void callsOnFilesEndAsUnderQemu(int call, String name, String third, String fourth, int error)
-      throws IOException {
-    Path program =
-        build(
-            """
-            li a0, -100
-            la a1, %s
-            li a2, %s
-            %s a3, %s
-            li a4, 0
-            li a7, %s
-            ecall
-            neg a0, a0
-            bgez a0, 1f
-            li a0, 0
-            1:
-            """
-                .formatted(name, third, fourth.startsWith("0") ? "li" : "la", fourth, call));
-    assertEquals(
-        new Cli(error, "", ""), Cli.run("run", "--isa", "rv32im", program, "--dir", tree("ours")));
-    Tools.require("qemu-riscv32");
-    assertEquals(error, Tools.run(tree("theirs"), "qemu-riscv32", program).status());
+  @CsvSource({"32, ilp32", "64, lp64"})
+  void everyCallEndsAsUnderQemu(int bits, String abi) throws IOException {
+    Path program = folder.resolve("calls");
+    Tools.output(
+        Path.of("src/test/cases/linux"),
+        "riscv64-unknown-elf-gcc",
+        "-march=rv" + bits + "im",
+        "-mabi=" + abi,
+        "-O1",
+        "-Wall",
+        "-Wextra",
+        "-Werror",
+        "-nostdlib",
+        "-Wl,--no-relax",
+        "calls.c",
+        "-o",
+        program);
+    Tools.Result expected = Tools.run(tree("theirs"), "qemu-riscv" + bits, program);
+    Cli run = Cli.run("run", "--isa", "rv" + bits + "im", program, "--dir", tree("ours"));
+    assertEquals(7, expected.status(), expected::toString);
+    var differing = new ArrayList<>(run.err().lines().toList());
+    differing.removeAll(expected.err().lines().toList());
+    assertEquals(List.of(), differing);
+    assertEquals(new Cli(7, "", expected.err()), run);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "220|0|system call 220",
+        "56|-100 file 0x200000|the flag 0x200000 of `open`",
+        "56|-100 file 3|the access mode 3 of `open`",
+        "56|-100 file 0x41 04755|the flag 0x800 of `open`",
+        "276|-100 file -100 file 4|the flag 0x4 of `renameat2`",
+        "222|0 4096 3 2|`mmap` of a file",
+        "222|0 4096 3 0x122|the flag 0x100 of `mmap`",
+        "222|0x10000 4096 3 0x32|`mmap` with MAP_FIXED outside the earlier mappings",
+        "215|0x10000 4096|`munmap` of memory that `mmap` did not give",
+        "29|0 0x541B|the request 0x541b of `ioctl`",
+        "403|11|the clock 11 of `clock_gettime`"
+      })
+  void whatIsLackingIsNamed(int call, String arguments, String name) throws IOException {
+    var text = new StringBuilder();
+    String[] values = arguments.split(" ");
+    for (int at = 0; at < values.length; at++) {
+      text.append(
+          "%s a%s, %s\n".formatted(values[at].equals("file") ? "la" : "li", at, values[at]));
+    }
+    Cli run =
+        Cli.run(
+            "run",
+            "--isa",
+            "rv32im",
+            build(text + "li a7, " + call + "\necall\n"),
+            "--dir",
+            tree("ours"));
+    assertTrue(run.status() == 1 && run.err().contains(name + " is not provided"), run::toString);
   }
 
   @Test

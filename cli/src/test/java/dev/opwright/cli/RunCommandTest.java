@@ -443,7 +443,8 @@ class RunCommandTest {
     Path call = file("call.asm", " org 0x100\n ld c, 12\n call 5\n ret\n");
     String trace = Cli.run("run", "--isa", "z80", call, "--trace").err().replaceAll(" +", " ");
     assertTrue(
-        trace.endsWith("0x5 host a=0x22 h=0x0 l=0x22 sp=0xfe04\n0x105 c9 ret r=0x3 sp=0xfe06\n"),
+        trace.endsWith(
+            "0x5 host a=0x22 h=0x0 l=0x22 b=0x0 sp=0xfe04\n0x105 c9 ret r=0x3 sp=0xfe06\n"),
         trace);
     Path sleep = file("sleep.asm", " im 1\n ei\n halt\n org 0x38\n halt\n");
     String profile = Cli.run("run", "--isa", "z80", sleep, "--timer", "irq:96", "--profile").err();

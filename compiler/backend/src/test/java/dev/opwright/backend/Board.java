@@ -66,7 +66,7 @@ record Board(Processor processor, Backend backend) {
             .output(out)
             .error(out)
             .arguments(List.of("case"))
-            .folder(folder)
+            .folder(backend.isForLinux() ? folder : null)
             .start(image)
             .run(MAX_STEPS);
     String end =

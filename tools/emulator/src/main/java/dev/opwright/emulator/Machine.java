@@ -156,6 +156,7 @@ public final class Machine {
             && index < read.register().count()
             && !read.register().hardwired().containsKey((int) index)
             && !core.isSensitive(read.register())
+            && !core.isCounter(read.register())
             && writing != null
             && writing
                 .body()

@@ -92,10 +92,13 @@ class MachineTest {
     machine.memory().write(0xFFFA, 6, 0x4000_0200_3000L);
     machine.reset();
     machine.set("irq", 1);
-    assertEquals(2 + 2 + 7, machine.run(3).cycles());
+    assertEquals(2 + 2 + 2 + 7, machine.run(4).cycles());
     assertEquals(0x4000, machine.pc());
-    assertEquals(0x0202_20, machine.memory().read(0x1FB, 3));
+    assertEquals(0x0203_20, machine.memory().read(0x1FB, 3));
+    machine.memory().write(0x4000, 0xEA);
     machine.set("nmi", 1);
+    machine.step();
+    assertEquals(0x4001, machine.pc());
     machine.step();
     assertEquals(List.of(0x3000L, 0L), List.of(machine.pc(), machine.get("nmi")));
   }
@@ -164,6 +167,21 @@ class MachineTest {
     assertEquals(20_000 * start + 8L * 19_999 * 10_000, machine.get("a2"));
     assertEquals(start + 8 * 12_345, machine.memory().read(start + 8 * 12_345, 8));
     assertTrue(machine.internals().translatedSteps() > 80_000);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void theNextsCopiesSetFlagsAndNextregLeavesThePortsAlone(Engine engine) {
+    Machine machine =
+        Processors.machine("z80n", engine, 0x100, "EDA4 ED911501"); // ldix; nextreg 0x15,1
+    var seen = new AccessLog();
+    machine.memory("io").attach(0, 0xFFFF, seen);
+    machine.memory("next_registers").attach(0, 0xFF, seen);
+    machine.set("f", 0xFF);
+    machine.set("bc", 1);
+    machine.run(2);
+    assertEquals(0xC1, machine.get("f") & 0xD7);
+    assertEquals("w15=1", seen.toString());
   }
 
   @Test

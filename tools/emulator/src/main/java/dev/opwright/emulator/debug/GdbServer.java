@@ -241,11 +241,12 @@ public final class GdbServer {
                 type != 3,
                 hit -> {
                   watched = kind + Long.toHexString(hit) + ";";
-                  machine.pause();
+                  machine.internals().pauseBefore();
                 });
         watches.put(key, watch);
         memory.watch(watch);
       }
+      machine.internals().setUndoable(target.stopsBeforeAccess && !watches.isEmpty());
     }
     return "OK";
   }
@@ -298,6 +299,7 @@ public final class GdbServer {
   private String detach() {
     breakpoints.forEach(machine::removeBreakpoint);
     watches.values().forEach(memory::unwatch);
+    machine.internals().setUndoable(false);
     last = null;
     done = true;
     return "OK";

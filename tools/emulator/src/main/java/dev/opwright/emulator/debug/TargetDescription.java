@@ -21,12 +21,23 @@ final class TargetDescription {
   record Entry(String name, String state, int bytes) {}
 
   final List<Entry> registers = new ArrayList<>();
+
+  /** Whether GDB expects a watchpoint's stop before the instruction, and then steps over it. */
+  final boolean stopsBeforeAccess;
+
   private final Description description;
   private final Section section;
 
   TargetDescription(Processor processor) {
     this.description = processor.description();
     this.section = description.section("gdb");
+    String watchpoints = section.text("watchpoints", "after");
+    this.stopsBeforeAccess = watchpoints.equals("before");
+    if (!stopsBeforeAccess && !watchpoints.equals("after")) {
+      throw EmulatorCode.BAD_HOST.refusal(
+          "`watchpoints` in the `gdb` section is `" + watchpoints + "`",
+          "write \"before\" or \"after\"");
+    }
     Counter counter = description.state().counter();
     var names = new ArrayList<>(section.texts("registers"));
     if (names.isEmpty()) {

@@ -2,10 +2,12 @@ package dev.opwright.emulator.engine;
 
 import dev.opwright.emulator.memory.Space;
 import dev.opwright.isa.behaviour.Expr;
+import dev.opwright.isa.behaviour.Type;
 import dev.opwright.isa.model.Description;
 import dev.opwright.isa.state.Register;
 import java.util.Arrays;
 import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
 
 /** What instructions work on. Generated code reads and writes these fields directly. */
 public final class Core {
@@ -46,11 +48,33 @@ public final class Core {
   public long delayedTarget;
   public String trap = "";
 
+  public final Traits traits;
+
+  /** Ends an instruction that has been undone. */
+  static final class Undone extends RuntimeException {
+    private Undone() {
+      super(null, null, false, false);
+    }
+  }
+
+  /** The cycles that the cycle counters have taken in. They catch up only when they are used. */
+  private long counted;
+
+  /** While instructions can be undone: the registers and counts before the present one. */
+  private long @Nullable [] saved;
+
+  private long savedCycles;
+  private long savedCounted;
+
+  /** The steps at which that was saved, or -1 once the instruction's behaviour has ended. */
+  private long savedSteps = -1;
+
   private final Description description;
   private final BitSet sensitive;
 
   public Core(Description description) {
     this.description = description;
+    this.traits = Traits.of(description);
     this.state = new long[description.state().slots()];
     this.spaces = description.state().memories().stream().map(Space::new).toArray(Space[]::new);
     this.sensitive = new BitSet();
@@ -80,7 +104,53 @@ public final class Core {
     return sensitive.get(register.firstSlot());
   }
 
+  public boolean isCounter(Register register) {
+    return traits.counters().contains(register);
+  }
+
+  void updateCounters() {
+    for (Register counter : traits.counters()) {
+      int slot = counter.firstSlot();
+      state[slot] = state[slot] + cycles - counted & Type.mask(counter.width());
+    }
+    counted = cycles;
+  }
+
+  boolean isUndoable() {
+    return saved != null;
+  }
+
+  void setUndoable(boolean undoable) {
+    saved = undoable ? new long[state.length] : null;
+    savedSteps = -1;
+  }
+
+  void checkpoint() {
+    if (saved != null) {
+      System.arraycopy(state, 0, saved, 0, state.length);
+      savedCycles = cycles;
+      savedCounted = counted;
+      savedSteps = steps;
+    }
+  }
+
+  void dropCheckpoint() {
+    savedSteps = -1;
+  }
+
+  /** Within an instruction's behaviour, puts the registers and counts back and ends it. */
+  void undo() {
+    if (saved != null && savedSteps == steps) {
+      System.arraycopy(saved, 0, state, 0, state.length);
+      cycles = savedCycles;
+      counted = savedCounted;
+      dropCheckpoint();
+      throw new Undone();
+    }
+  }
+
   void clearRegisters() {
+    counted = cycles;
     Arrays.fill(state, 0);
     for (Register register : description.state().registers()) {
       register.hardwired().forEach((index, value) -> state[register.firstSlot() + index] = value);

@@ -28,6 +28,7 @@ final class Evaluator {
     this.next = next;
     this.tracer = tracer;
     this.target = next;
+    core.updateCounters();
   }
 
   /** For code that is no instruction: both addresses are the counter. */
@@ -64,7 +65,11 @@ final class Evaluator {
         core.cycles += value(cycles.count());
       } else if (stmt instanceof Stmt.Load(var local, var memory, var at)) {
         int cells = local.width() / memory.cellBits();
-        locals[local.id()] = core.spaces[memory.index()].load(value(at), cells);
+        if (StepBody.isDummy(local)) {
+          core.spaces[memory.index()].touch(value(at), cells);
+        } else {
+          locals[local.id()] = core.spaces[memory.index()].load(value(at), cells);
+        }
       } else if (stmt instanceof Stmt.Store(var memory, var at, var value)) {
         store(memory, value(at), value.width() / memory.cellBits(), value(value));
       } else if (stmt instanceof Stmt.If branch) {

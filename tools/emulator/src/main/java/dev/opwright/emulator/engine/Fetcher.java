@@ -25,6 +25,7 @@ final class Fetcher {
   private static final long[] NO_FIELDS = {};
 
   private final Processor processor;
+  private final Core core;
   private final Decoder decoder;
   private final Space space;
   private final int cellBytes;
@@ -36,13 +37,14 @@ final class Fetcher {
   /** A form's routine, and how many cells decide that it is this form. */
   private record Shape(@Nullable Routine routine, int extent) {}
 
-  Fetcher(Processor processor, Space space) {
+  Fetcher(Processor processor, Core core) {
+    this.core = core;
     this.processor = processor;
     this.decoder = processor.decoder();
-    this.space = space;
+    this.space = core.code();
     this.cellBytes = space.memory().cellBytes();
     this.counterMask = Type.mask(processor.description().state().counter().width());
-    this.illegal = Routine.illegal(processor.description());
+    this.illegal = Routine.illegal(core);
     for (Grammar.Call root : processor.tree().roots()) {
       alternatives.addAll(processor.tree().inOrder(root.rule()));
     }
@@ -80,6 +82,11 @@ final class Fetcher {
     byte[] bytes = bytesAt(address & space.lastAddress());
     if (bytes.length == 0) {
       throw new Fault(EmulatorCode.BAD_ACCESS, "cannot fetch code from outside RAM and ROM", null);
+    } else if ((address & core.traits.alignment() - 1) != 0) {
+      throw new Fault(
+          EmulatorCode.BAD_ACCESS,
+          "cannot fetch code from an address that is no multiple of " + core.traits.alignment(),
+          null);
     }
     Form form = decoder.form(bytes, 0, bytes.length);
     if (form == null) {
@@ -108,7 +115,7 @@ final class Fetcher {
         bytes = length;
       }
     }
-    return new Shape(Routine.of(form, processor.description()), Math.ceilDiv(bytes, cellBytes));
+    return new Shape(Routine.of(form, core), Math.ceilDiv(bytes, cellBytes));
   }
 
   private static boolean agree(byte[] mask, byte[] pattern, Alternative other) {

@@ -116,7 +116,11 @@ final class Interpreter {
 
   private void translate(Op entry, int maxUnits) {
     Selection.Reach reach = eager ? Selection.Reach.ALL_CODE : Selection.Reach.HOT_CODE;
-    install(new Selection(core, code, entry, maxUnits, reach), 0);
+    try {
+      install(new Selection(core, code, entry, maxUnits, reach), 0);
+    } catch (StackOverflowError _) {
+      // Expressions can nest without bound, and the code stays with the interpreter.
+    }
   }
 
   /** Replaces a region with one that takes in the busy regions around it, if there are any. */

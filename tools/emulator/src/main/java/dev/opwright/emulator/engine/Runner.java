@@ -16,6 +16,7 @@ import dev.opwright.isa.decode.Instruction;
 import dev.opwright.isa.model.Description;
 import dev.opwright.isa.state.Register;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -37,7 +38,7 @@ public final class Runner {
   private static final int MAX_PREFIXES = 1 << 16;
 
   /** With a line, the action is known to change nothing else. */
-  private record Alarm(long cycle, long order, @Nullable Register line, Runnable action) {}
+  public record Alarm(long cycle, long order, @Nullable Register line, Runnable action) {}
 
   private final Core core;
   private final Engine engine;
@@ -61,6 +62,13 @@ public final class Runner {
   /** Whether the wait is known to be able to end; only an alarm or the caller changes that. */
   private boolean wakeable;
 
+  /** What interrupts' conditions read, and how it stood when {@link #canWake} last answered. */
+  private final List<Register> conditionRegisters = new ArrayList<>();
+
+  private final BitSet lastDriven = new BitSet();
+  private final long[] lastState;
+  private boolean wokeOnce;
+
   private int prefixes;
   private OptionalLong delayedJump = OptionalLong.empty();
   private OptionalLong passedBreakpoint = OptionalLong.empty();
@@ -73,12 +81,18 @@ public final class Runner {
     this.engine = engine;
     this.events = processor.description().events();
     this.counterMask = Type.mask(processor.description().state().counter().width());
-    this.fetcher = new Fetcher(processor, core.code());
+    this.fetcher = new Fetcher(processor, core);
     this.code = new CodeCache(core, fetcher, this::isSpecial);
     this.interpreter = new Interpreter(core, code, tuning, engine == Engine.TRANSLATOR);
     for (Space space : core.spaces) {
       space.listen(code);
     }
+    for (Register register : core.description().state().registers()) {
+      if (core.isSensitive(register)) {
+        conditionRegisters.add(register);
+      }
+    }
+    lastState = new long[core.state.length];
     core.warm = tuning.warm();
     core.attention = Core.RECHECK;
   }
@@ -190,9 +204,27 @@ public final class Runner {
   }
 
   /** An action that only drives one input line names it, so that a hopeless wait can end. */
-  public void schedule(long cycle, @Nullable Register line, Runnable action) {
-    alarms.add(new Alarm(cycle, alarmsSet++, line, action));
+  public Alarm schedule(long cycle, @Nullable Register line, Runnable action) {
+    var alarm = new Alarm(cycle, alarmsSet++, line, action);
+    alarms.add(alarm);
     core.attention |= Core.OUTSIDE;
+    return alarm;
+  }
+
+  public void cancel(Alarm alarm) {
+    alarms.removeIf(it -> it.order == alarm.order);
+  }
+
+  /** Lets {@link #pauseBefore} undo instructions, which slows the interpreter. */
+  public void setUndoable(boolean undoable) {
+    core.setUndoable(undoable);
+    forgetCode();
+  }
+
+  /** From a watch: ends the run as it was before this instruction or, failing that, after it. */
+  public void pauseBefore() {
+    core.undo();
+    stop(Reason.PAUSED, 0);
   }
 
   public void trace(@Nullable Tracer newTracer) {
@@ -218,7 +250,10 @@ public final class Runner {
           return reason;
         }
       }
+    } catch (Core.Undone _) {
+      return Reason.PAUSED;
     } finally {
+      core.dropCheckpoint();
       stop = null;
       core.attention &= Core.RECHECK;
     }
@@ -310,6 +345,7 @@ public final class Runner {
 
   /** Completes the step of an instruction whose behaviour has run and goes on at a target. */
   private void finish(Op op, long target) {
+    core.dropCheckpoint();
     long next = (core.attention & Core.TRAP) != 0 ? trap(op.address, op.next, target) : target;
     if (redirected) {
       core.steps++;
@@ -431,6 +467,24 @@ public final class Runner {
 
   /** Whether some interrupt may be taken as alarms change input lines, or the idle hook runs. */
   private boolean canWake() {
+    // A guest that sleeps between ticks asks with the same state each time.
+    boolean same = wokeOnce;
+    for (Register register : conditionRegisters) {
+      boolean driven = isDriven(register);
+      same &= driven == lastDriven.get(register.firstSlot());
+      lastDriven.set(register.firstSlot(), driven);
+      for (int slot = register.firstSlot();
+          slot < register.firstSlot() + register.count();
+          slot++) {
+        same &= lastState[slot] == core.state[slot];
+        lastState[slot] = core.state[slot];
+      }
+    }
+    wokeOnce = same || mayBecomeDue();
+    return wokeOnce;
+  }
+
+  private boolean mayBecomeDue() {
     Behaviour hook = events.hooks().get("idle");
     var changing = new HashSet<Register>();
     for (Stmt stmt : hook == null ? List.<Stmt>of() : Stmt.all(hook.body())) {
@@ -454,7 +508,13 @@ public final class Runner {
   }
 
   private boolean isDriven(Register register) {
-    return register.kind() == Register.Kind.INPUT
-        && alarms.stream().anyMatch(it -> it.line == null || it.line.equals(register));
+    if (register.kind() == Register.Kind.INPUT) {
+      for (Alarm alarm : alarms) {
+        if (alarm.line == null || alarm.line.firstSlot() == register.firstSlot()) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 }

@@ -1,80 +1,79 @@
 package dev.opwright.emulator.hosts;
 
-import dev.opwright.emulator.Device;
 import dev.opwright.emulator.Machine;
-import dev.opwright.emulator.memory.Loader;
-import dev.opwright.emulator.memory.Space;
-import dev.opwright.isa.behaviour.Type;
+import dev.opwright.emulator.engine.Runner;
+import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.model.Place;
+import dev.opwright.isa.state.Memory;
+import org.jspecify.annotations.Nullable;
 
 /** A 64-bit count of cycles and a 64-bit alarm; a line is high while the count has reached it. */
 final class CompareTimer {
   private final Machine machine;
   private final Place line;
-  private long alarm = -1;
+
+  /** The processor's own cycle counter that the clock is, if it has one. */
+  private final @Nullable Place count;
+
+  private long alarm;
   private long clockOffset;
+  private Runner.@Nullable Alarm check;
 
-  /** The cycle of the earliest check that is scheduled. */
-  private long checkAt = Long.MAX_VALUE;
-
-  CompareTimer(Machine machine, Place line) {
+  CompareTimer(Machine machine, Place line, @Nullable Place count, long alarm) {
     this.machine = machine;
     this.line = line;
+    this.count = count;
+    this.alarm = alarm;
   }
 
-  /** Maps the clock or the alarm, which can be read and written in parts. */
-  void attach(Space space, long base, boolean isAlarm) {
-    int cellBits = space.memory().cellBits();
-    int size = 64 / cellBits;
-    Loader.requireFit(base, size, space);
-    space.attach(
-        base,
-        base + size - 1,
-        new Device() {
-          private int shift(long address, int cells) {
-            int position = (int) (address - base);
-            return cellBits * (space.memory().bigEndian() ? size - position - cells : position);
-          }
+  WideRegister clockAt(Memory memory, long base) {
+    return new WideRegister(memory, base, 64) {
+      @Override
+      long get() {
+        return machine.cycles() + clockOffset;
+      }
 
-          @Override
-          public long read(long address, int cells) {
-            return (isAlarm ? alarm : clock()) >>> shift(address, cells);
-          }
-
-          @Override
-          public void write(long address, int cells, long value) {
-            int shift = shift(address, cells);
-            long whole =
-                (isAlarm ? alarm : clock()) & ~(Type.mask(cells * cellBits) << shift)
-                    | value << shift;
-            if (isAlarm) {
-              alarm = whole;
-            } else {
-              clockOffset = whole - machine.cycles();
-            }
-            update();
-          }
-        });
+      @Override
+      void set(long value, long written) {
+        clockOffset = value - machine.cycles();
+        if (count != null) {
+          machine.set(count, value);
+        }
+        update();
+      }
+    };
   }
 
-  private long clock() {
-    return machine.cycles() + clockOffset;
+  WideRegister alarmAt(Memory memory, long base) {
+    return new WideRegister(memory, base, 64) {
+      @Override
+      long get() {
+        return alarm;
+      }
+
+      @Override
+      void set(long value, long written) {
+        alarm = value;
+        update();
+      }
+    };
   }
 
-  private void update() {
-    boolean due = Long.compareUnsigned(clock(), alarm) >= 0;
+  /** Sets the line, and replaces the check that is scheduled. */
+  void update() {
+    boolean due = Long.compareUnsigned(machine.cycles() + clockOffset, alarm) >= 0;
     machine.set(line, due ? 1 : 0);
+    if (check != null) {
+      machine.internals().cancel(check);
+      check = null;
+    }
     long cycle = alarm - clockOffset;
-    if (!due && cycle > machine.cycles() && cycle < checkAt) {
-      checkAt = cycle;
-      machine.schedule(
-          cycle,
-          () -> {
-            if (checkAt == cycle) {
-              checkAt = Long.MAX_VALUE;
-              update();
-            }
-          });
+    if (!due && cycle > machine.cycles()) {
+      Expr.Read driven = line.register();
+      check =
+          machine
+              .internals()
+              .schedule(cycle, driven == null ? null : driven.register(), this::update);
     }
   }
 }

@@ -7,6 +7,7 @@ import java.io.UncheckedIOException;
 
 /** The guest's standard streams. One that fails is at its end. */
 record Console(InputStream in, OutputStream out, OutputStream err) {
+
   /** The next byte, or -1. */
   int read() {
     try {

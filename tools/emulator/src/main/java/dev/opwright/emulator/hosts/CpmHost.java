@@ -11,13 +11,12 @@ import dev.opwright.isa.model.Place;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** CP/M's page zero, and the console calls of its BDOS and BIOS. */
 final class CpmHost {
   static final long ORIGIN = 0x100;
 
-  private static final List<String> KEYS =
-      List.of("function", "byte", "address", "result", "stack", "return", "jump");
   private static final int BDOS_CALL = 5;
   private static final int FIRST_FCB = 0x5C;
   private static final int SECOND_FCB = 0x6C;
@@ -25,24 +24,24 @@ final class CpmHost {
   private static final int BDOS = 0xFE06;
   private static final int BIOS = 0xFF00;
   private static final int BIOS_ENTRIES = 17;
-  private static final int END_OF_FILE = 0x1A;
+  private static final int IO_BYTE = 3;
   private static final int VERSION = 0x22;
 
   private final Machine machine;
   private final HostFacts facts;
   private final AddressSpace memory;
-  private final Console console;
+  private final CpmConsole console;
   private final Place function;
   private final Place character;
   private final Place address;
   private final List<Place> results;
+  private final @Nullable Place resultHigh;
   private final Behaviour back;
 
-  /** CR LF in the input is one press of Return. */
-  private boolean afterReturn;
+  private long user;
 
-  CpmHost(Machine machine, HostFacts facts, Console console) {
-    facts.allowOnly(KEYS);
+  CpmHost(Machine machine, HostFacts facts, CpmConsole console) {
+
     this.machine = machine;
     this.facts = facts;
     this.memory = machine.memory();
@@ -51,6 +50,7 @@ final class CpmHost {
     this.character = facts.place("byte");
     this.address = facts.place("address");
     this.results = facts.targets("result");
+    this.resultHigh = facts.has("result_high") ? facts.targets("result_high").getFirst() : null;
     Behaviour code = facts.section.code("return");
     if (code == null) {
       throw facts.wrong("return", "a block that returns from a call");
@@ -113,18 +113,30 @@ final class CpmHost {
 
   private void bdos() {
     int number = (int) machine.get(function);
+    int argument = (int) machine.get(character);
     long result = 0;
     switch (number) {
       case 0 -> machine.exit(0);
-      case 1 -> result = key();
-      case 2 -> console.write(machine.get(character));
-      case 6 -> result = directly(machine.get(character));
+      case 1 -> result = console.echoedKey();
+      case 2 -> console.print(argument);
+      case 6 -> result = directly(argument);
+      case 7 -> result = memory.read(IO_BYTE);
+      case 8 -> memory.write(IO_BYTE, argument);
       case 9 -> printString();
       case 10 -> readLine();
       case 11 -> result = status();
       case 12 -> result = VERSION;
-      // The printer, the punch, and settings of drives that are not there.
-      case 4, 5, 7, 8, 13, 14, 25, 26, 32 -> {}
+      // Drive A is always the current one, and no call that is provided uses the DMA address.
+      case 13, 25, 26 -> {}
+      case 14 -> {
+        if (argument != 0) {
+          throw unsupported("a drive other than A");
+        }
+      }
+      case 32 -> {
+        result = argument == 0xFF ? user : 0;
+        user = argument == 0xFF ? user : argument & 0x1F;
+      }
       default -> throw unsupported("BDOS function " + number);
     }
     answer(result);
@@ -135,8 +147,8 @@ final class CpmHost {
     switch (entry) {
       case 0, 1 -> machine.exit(0);
       case 2 -> result = status();
-      case 3 -> result = key();
-      case 4 -> console.write(machine.get(function));
+      case 3 -> result = console.key();
+      case 4 -> console.put((int) machine.get(function));
       default -> throw unsupported("BIOS entry " + entry);
     }
     machine.set(results.getFirst(), result);
@@ -144,40 +156,30 @@ final class CpmHost {
   }
 
   private static Fault unsupported(String call) {
-    return new Fault(
-        EmulatorCode.UNSUPPORTED_CALL,
-        call + " is not provided",
-        "the cpm host has the console calls only");
+    return Unsupported.feature(call, "the cpm host has the console calls only");
   }
 
   private void answer(long result) {
     for (Place place : results) {
       machine.set(place, result);
     }
+    if (resultHigh != null) {
+      machine.set(resultHigh, result >>> 8);
+    }
     machine.execute(back);
   }
 
   private int status() {
-    return console.hasInput() ? 0xFF : 0;
+    return console.hasKey() ? 0xFF : 0;
   }
 
-  /** The terminal echoes what is typed, so the host does not. */
-  private int key() {
-    int key = console.read();
-    if (key == '\n' && afterReturn) {
-      key = console.read();
-    }
-    afterReturn = key == '\r';
-    return key < 0 ? END_OF_FILE : key == '\n' ? '\r' : key;
-  }
-
-  private long directly(long request) {
+  private long directly(int request) {
     if (request == 0xFF) {
-      return console.hasInput() ? key() : 0;
+      return console.hasKey() ? console.key() : 0;
     } else if (request == 0xFE) {
       return status();
     }
-    console.write(request);
+    console.put(request);
     return 0;
   }
 
@@ -193,18 +195,18 @@ final class CpmHost {
       }
     }
     for (int at = 0; at < length; at++) {
-      console.write(memory.read(start + at));
+      console.print((int) memory.read(start + at));
     }
   }
 
   private void readLine() {
     long buffer = machine.get(address);
-    int length = 0;
-    for (int key = key(); key != END_OF_FILE && key != '\r'; key = key()) {
-      if (length < memory.read(buffer)) {
-        memory.write(buffer + 2 + length++, key);
-      }
+    String line = console.line((int) memory.read(buffer));
+    if (line == null) {
+      machine.exit(0);
+    } else {
+      memory.write(buffer + 1, line.length());
+      memory.writeBytes(buffer + 2, line.getBytes(StandardCharsets.ISO_8859_1));
     }
-    memory.write(buffer + 1, length);
   }
 }

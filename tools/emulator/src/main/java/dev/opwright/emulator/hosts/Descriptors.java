@@ -1,152 +1,178 @@
 package dev.opwright.emulator.hosts;
 
-import dev.opwright.diagnostics.Refusal;
+import dev.opwright.emulator.hosts.GrantedFolder.Name;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.NonReadableChannelException;
-import java.nio.channels.NonWritableChannelException;
-import java.nio.channels.SeekableByteChannel;
-import java.nio.file.FileSystemException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A process's open files. Every path that it names must lead into the granted folder. */
+/** A process's open files. To the guest, its standard streams are pipes. */
 final class Descriptors {
+  static final int WORKING_FOLDER = -100;
+
   private static final int MAX_OPEN = 256;
-  private static final int STANDARD = 3;
   private static final int ACCESS_MODE = 3;
+  private static final int READ_ONLY = 0;
   private static final int WRITE_ONLY = 1;
   private static final int CREATE = 0x40;
   private static final int EXCLUSIVE = 0x80;
   private static final int TRUNCATE = 0x200;
   private static final int APPEND = 0x400;
+  private static final int SYNC = 0x101000;
+  private static final int FOLDER = 0x10000;
+  private static final int NO_FOLLOW = 0x20000;
 
-  private record Open(SeekableByteChannel channel, boolean appends) {}
+  /** O_NOCTTY, O_NONBLOCK, O_LARGEFILE and O_CLOEXEC, which change nothing for a plain file. */
+  private static final int WITHOUT_EFFECT = 0x100 | 0x800 | 0x8000 | 0x80000;
+
+  private static final int KNOWN =
+      ACCESS_MODE
+          | CREATE
+          | EXCLUSIVE
+          | TRUNCATE
+          | APPEND
+          | SYNC
+          | FOLDER
+          | NO_FOLLOW
+          | WITHOUT_EFFECT;
+
+  private static final int SEEK_END = 2;
+  private static final int SEEK_HOLE = 4;
+
+  private sealed interface Open {}
+
+  private enum Pipe implements Open {
+    INPUT,
+    OUTPUT,
+    ERROR
+  }
+
+  private record File(Path path, Map<String, Object> identity, FileChannel channel, long flags)
+      implements Open {}
+
+  private record Folder(Path path, Map<String, Object> identity) implements Open {}
 
   private final Console console;
-  private final @Nullable Path folder;
-  private final Map<Long, Open> open = new HashMap<>();
+  private final @Nullable GrantedFolder granted;
+  private final Map<Integer, Open> open =
+      new HashMap<>(Map.of(0, Pipe.INPUT, 1, Pipe.OUTPUT, 2, Pipe.ERROR));
 
   Descriptors(Console console, @Nullable Path folder) {
     this.console = console;
-    try {
-      this.folder = folder == null ? null : folder.resolve(".").toRealPath();
-    } catch (IOException e) {
-      throw Refusal.cannot("grant", Objects.requireNonNull(folder), e);
-    }
+    this.granted = folder == null ? null : new GrantedFolder(folder);
   }
 
-  /** The file that a name stands for, with links resolved up to its last part or through it. */
-  private Path resolve(String name, boolean followLast) throws IOException, Errno {
-    if (folder == null) {
+  GrantedFolder granted() throws Errno {
+    if (granted == null) {
       throw new Errno(Errno.ACCESS);
-    } else if (name.isEmpty()) {
-      throw new Errno(Errno.NO_ENTRY);
     }
-    Path file;
-    try {
-      file = folder.resolve(name);
-    } catch (InvalidPathException _) {
+    return granted;
+  }
+
+  /** A path that is relative to an open folder, or to the working one. */
+  Name name(int folder, String text) throws IOException, Errno {
+    if (folder == WORKING_FOLDER || text.startsWith("/") || text.isEmpty()) {
+      return new Name(granted().root, text);
+    } else if (get(folder) instanceof Folder(Path path, var identity)) {
+      return new Name(unmoved(path, identity), text);
+    }
+    throw new Errno(Errno.NOT_FOLDER);
+  }
+
+  private static Map<String, Object> identity(Path path) throws IOException {
+    return Files.readAttributes(path, "fileKey", LinkOption.NOFOLLOW_LINKS);
+  }
+
+  /** Java reaches an open file's attributes and an open folder's entries only by its path. */
+  private static Path unmoved(Path path, Map<String, Object> identity) throws IOException {
+    if (!GrantedFolder.exists(path)
+        || !identity(path).equals(identity)
+        || !path.toRealPath().equals(path)) {
+      throw Unsupported.feature("this call on a file that was renamed or removed while open", null);
+    }
+    return path;
+  }
+
+  /** Whether {@link #open} needs a mode. */
+  static boolean creates(long flags) {
+    return (flags & CREATE) != 0;
+  }
+
+  int open(Name name, long flags, long mode) throws IOException, Errno {
+    Unsupported.requireKnown(flags, KNOWN, "open");
+    if ((flags & ACCESS_MODE) == ACCESS_MODE) {
+      throw Unsupported.feature("the access mode 3 of `open`", null);
+    } else if (creates(flags) && (flags & FOLDER) != 0) {
       throw new Errno(Errno.INVALID);
-    }
-    Path real;
-    try {
-      real =
-          (followLast && Files.exists(file, LinkOption.NOFOLLOW_LINKS)) || file.getParent() == null
-              ? file.toRealPath()
-              : file.resolveSibling(".").toRealPath().resolve(file.getFileName()).normalize();
-    } catch (FileSystemException _) {
-      throw new Errno(whyUnreachable(file, folder));
-    }
-    if (!real.startsWith(folder) || real.equals(folder)) {
-      throw new Errno(Errno.ACCESS);
-    }
-    return real;
-  }
-
-  /** Whether something exists outside the folder is not the guest's business either. */
-  private static int whyUnreachable(Path file, Path folder) throws IOException {
-    Path known = file;
-    while (!Files.exists(known, LinkOption.NOFOLLOW_LINKS)) {
-      known = Objects.requireNonNull(known.getParent());
-    }
-    if (!Files.exists(known) || !known.toRealPath().startsWith(folder)) {
-      return Errno.ACCESS;
-    }
-    return Files.isDirectory(known) ? Errno.NO_ENTRY : Errno.NOT_FOLDER;
-  }
-
-  long open(String name, long flags) throws IOException, Errno {
-    Path file = resolve(name, true);
-    if (Files.isDirectory(file)) {
-      throw new Errno(Errno.IS_FOLDER);
     } else if (open.size() == MAX_OPEN) {
       throw new Errno(Errno.TOO_MANY_FILES);
     }
+    boolean exclusive = creates(flags) && (flags & EXCLUSIVE) != 0;
+    Path path =
+        granted().resolve(name, name.wantsFolder() || (!exclusive && (flags & NO_FOLLOW) == 0));
+    boolean exists = GrantedFolder.exists(path);
+    boolean writes = (flags & (ACCESS_MODE | TRUNCATE)) != 0;
+    Open opened;
+    if (creates(flags) && name.wantsFolder()) {
+      throw new Errno(Errno.IS_FOLDER);
+    } else if (exists ? exclusive : !creates(flags)) {
+      throw new Errno(exists ? Errno.EXISTS : Errno.NO_ENTRY);
+    } else if (GrantedFolder.isFolder(path)) {
+      if (writes || creates(flags)) {
+        throw new Errno(Errno.IS_FOLDER);
+      }
+      opened = new Folder(path, identity(path));
+    } else if (name.wantsFolder() || (flags & FOLDER) != 0) {
+      throw new Errno(Errno.NOT_FOLDER);
+    } else if (Files.isSymbolicLink(path)) {
+      throw new Errno(Errno.LOOP);
+    } else if (exists && !Files.isRegularFile(path)) {
+      throw Unsupported.feature("opening a device, a socket or a named pipe", null);
+    } else {
+      FileChannel channel = channel(path, flags, exists, mode);
+      opened = new File(path, identity(path), channel, flags);
+    }
+    int number = 0;
+    while (open.putIfAbsent(number, opened) != null) {
+      number++;
+    }
+    return number;
+  }
+
+  /** A channel creates and truncates only for writing, so it may allow more than the flags do. */
+  private FileChannel channel(Path path, long flags, boolean exists, long mode)
+      throws IOException, Errno {
     var options = new HashSet<OpenOption>(Set.of(LinkOption.NOFOLLOW_LINKS));
     if ((flags & ACCESS_MODE) != WRITE_ONLY) {
       options.add(StandardOpenOption.READ);
     }
-    if ((flags & ACCESS_MODE) != 0) {
+    if ((flags & (ACCESS_MODE | TRUNCATE)) != 0 || !exists) {
       options.add(StandardOpenOption.WRITE);
-    }
-    // A channel's own options would create the file only for writing.
-    if ((flags & CREATE) != 0 && ((flags & EXCLUSIVE) != 0 || !Files.exists(file))) {
-      Files.createFile(file);
     }
     if ((flags & TRUNCATE) != 0) {
       options.add(StandardOpenOption.TRUNCATE_EXISTING);
     }
-    long number = STANDARD;
-    while (open.containsKey(number)) {
-      number++;
+    if ((flags & SYNC) != 0) {
+      options.add(StandardOpenOption.SYNC);
     }
-    open.put(number, new Open(Files.newByteChannel(file, options), (flags & APPEND) != 0));
-    return number;
-  }
-
-  void delete(String name, boolean asFolder) throws IOException, Errno {
-    Path file = resolve(name, false);
-    requireKind(file, asFolder);
-    Files.delete(file);
-  }
-
-  void rename(String from, String to) throws IOException, Errno {
-    Path source = resolve(from, false);
-    Path target = resolve(to, false);
-    if (!Files.exists(source, LinkOption.NOFOLLOW_LINKS)) {
-      throw new Errno(Errno.NO_ENTRY);
-    } else if (target.startsWith(source) && !target.equals(source)) {
-      throw new Errno(Errno.INVALID);
+    if (exists) {
+      return FileChannel.open(path, options);
     }
-    requireKind(target, Files.isDirectory(source, LinkOption.NOFOLLOW_LINKS));
-    Files.move(source, target, StandardCopyOption.REPLACE_EXISTING);
+    options.add(StandardOpenOption.CREATE_NEW);
+    return FileChannel.open(path, options, granted().creation(mode, "open"));
   }
 
-  /** Java removes a file and an empty folder alike, where Linux tells them apart. */
-  private static void requireKind(Path file, boolean isFolder) throws Errno {
-    if (Files.exists(file, LinkOption.NOFOLLOW_LINKS)
-        && Files.isDirectory(file, LinkOption.NOFOLLOW_LINKS) != isFolder) {
-      throw new Errno(isFolder ? Errno.NOT_FOLDER : Errno.IS_FOLDER);
-    }
-  }
-
-  void makeFolder(String name) throws IOException, Errno {
-    Files.createDirectory(resolve(name, false));
-  }
-
-  private Open file(long number) throws Errno {
+  private Open get(int number) throws Errno {
     Open file = open.get(number);
     if (file == null) {
       throw new Errno(Errno.BAD_DESCRIPTOR);
@@ -154,60 +180,81 @@ final class Descriptors {
     return file;
   }
 
-  private static boolean isStandard(long number) {
-    return number >= 0 && number < STANDARD;
+  void requireOpen(int number) throws Errno {
+    get(number);
   }
 
-  void close(long number) throws IOException, Errno {
-    if (!isStandard(number)) {
-      file(number).channel.close();
-      open.remove(number);
-    }
+  /** The path of an open file or folder, or null for a pipe. */
+  @Nullable Path path(int number) throws IOException, Errno {
+    return switch (get(number)) {
+      case File file -> unmoved(file.path, file.identity);
+      case Folder folder -> unmoved(folder.path, folder.identity);
+      case Pipe _ -> null;
+    };
   }
 
-  void closeAll() throws IOException {
-    for (Open file : open.values()) {
+  void close(int number) throws IOException, Errno {
+    Open closed = get(number);
+    open.remove(number);
+    if (closed instanceof File file) {
       file.channel.close();
     }
-    open.clear();
   }
 
-  int read(long number, byte[] buffer) throws IOException, Errno {
-    try {
-      return number == 0
-          ? console.read(buffer)
-          : Math.max(0, file(number).channel.read(ByteBuffer.wrap(buffer)));
-    } catch (NonReadableChannelException _) {
+  void closeAll() throws IOException, Errno {
+    for (int number : List.copyOf(open.keySet())) {
+      close(number);
+    }
+  }
+
+  /** Whether a read that has filled its buffer can go on without waiting. */
+  boolean hasMore(int number) throws Errno {
+    return get(number) != Pipe.INPUT || console.hasInput();
+  }
+
+  int read(int number, byte[] buffer) throws IOException, Errno {
+    Open source = get(number);
+    if (source == Pipe.INPUT) {
+      return console.read(buffer);
+    } else if (source instanceof File file && (file.flags & ACCESS_MODE) != WRITE_ONLY) {
+      return Math.max(0, file.channel.read(ByteBuffer.wrap(buffer)));
+    }
+    throw new Errno(source instanceof Folder ? Errno.IS_FOLDER : Errno.BAD_DESCRIPTOR);
+  }
+
+  void write(int number, byte[] bytes) throws IOException, Errno {
+    Open target = get(number);
+    if (target == Pipe.OUTPUT) {
+      console.out().write(bytes);
+    } else if (target == Pipe.ERROR) {
+      console.out().flush();
+      console.err().write(bytes);
+    } else if (target instanceof File file && (file.flags & ACCESS_MODE) != READ_ONLY) {
+      if ((file.flags & APPEND) != 0 && bytes.length > 0) {
+        file.channel.position(file.channel.size());
+      }
+      for (var buffer = ByteBuffer.wrap(bytes); buffer.hasRemaining(); ) {
+        file.channel.write(buffer);
+      }
+    } else {
       throw new Errno(Errno.BAD_DESCRIPTOR);
     }
   }
 
-  void write(long number, byte[] bytes) throws IOException, Errno {
-    if (number == 1) {
-      console.out().write(bytes);
-    } else if (number == 2) {
-      console.out().flush();
-      console.err().write(bytes);
-    } else {
-      Open file = file(number);
-      if (file.appends) {
-        file.channel.position(file.channel.size());
-      }
-      try {
-        file.channel.write(ByteBuffer.wrap(bytes));
-      } catch (NonWritableChannelException _) {
-        throw new Errno(Errno.BAD_DESCRIPTOR);
-      }
-    }
-  }
-
-  long seek(long number, long offset, long whence) throws IOException, Errno {
-    if (isStandard(number)) {
+  long seek(int number, long offset, int whence) throws IOException, Errno {
+    Open target = get(number);
+    if (whence < 0 || whence > SEEK_HOLE) {
+      throw new Errno(Errno.INVALID);
+    } else if (target instanceof Pipe) {
       throw new Errno(Errno.NOT_SEEKABLE);
     }
-    SeekableByteChannel channel = file(number).channel;
-    long position = offset + (whence == 1 ? channel.position() : whence == 2 ? channel.size() : 0);
-    if (position < 0 || whence < 0 || whence > 2) {
+    if (whence > SEEK_END || !(target instanceof File(_, _, FileChannel channel, _))) {
+      throw Unsupported.feature(
+          whence > SEEK_END ? "`lseek` with SEEK_DATA or SEEK_HOLE" : "`lseek` in a folder", null);
+    }
+    long position =
+        offset + (whence == 0 ? 0 : whence == SEEK_END ? channel.size() : channel.position());
+    if (position < 0) {
       throw new Errno(Errno.INVALID);
     }
     return channel.position(position).position();

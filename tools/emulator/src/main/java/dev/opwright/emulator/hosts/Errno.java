@@ -8,8 +8,9 @@ final class Errno extends Exception {
   static final int NO_MEMORY = 12;
   static final int ACCESS = 13;
   static final int FAULT = 14;
+  static final int BUSY = 16;
   static final int EXISTS = 17;
-  static final int NO_DEVICE = 19;
+
   static final int NOT_FOLDER = 20;
   static final int IS_FOLDER = 21;
   static final int INVALID = 22;
@@ -19,6 +20,7 @@ final class Errno extends Exception {
   static final int NAME_TOO_LONG = 36;
   static final int NO_SUCH_CALL = 38;
   static final int NOT_EMPTY = 39;
+  static final int LOOP = 40;
 
   final int number;
 

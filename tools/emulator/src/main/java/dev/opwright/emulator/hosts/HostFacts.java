@@ -12,9 +12,8 @@ import dev.opwright.isa.model.Place;
 import dev.opwright.isa.model.Section;
 import dev.opwright.isa.model.Section.Fact;
 import dev.opwright.isa.state.Memory;
-import java.util.Collection;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** What a description's section says for one host. A missing or wrong fact is a refusal. */
@@ -32,7 +31,7 @@ final class HostFacts {
     if (kind != HostKind.BARE && !description.sections().containsKey(title)) {
       throw EmulatorCode.BAD_HOST.refusal(
           description.name() + " has no `" + title + "` section",
-          "add one, as docs/emulator.md shows, or use --host bare");
+          "add one, as docs/hosts.md shows, or use --host bare");
     }
   }
 
@@ -45,23 +44,6 @@ final class HostFacts {
         : new Refusal(
             Diagnostic.at(
                 EmulatorCode.BAD_HOST, entry.span(), "`" + key + "` must be " + expected));
-  }
-
-  /** Refuses a key that the host does not know, which is most likely misspelt. */
-  void allowOnly(Collection<String> keys) {
-    section
-        .entries()
-        .forEach(
-            (key, entry) -> {
-              if (!keys.contains(key)) {
-                throw new Refusal(
-                    Diagnostic.at(
-                            EmulatorCode.BAD_HOST,
-                            entry.span(),
-                            "`" + title + "` has no key `" + key + "`")
-                        .withHelp("its keys are " + String.join(", ", new TreeSet<>(keys))));
-              }
-            });
   }
 
   boolean has(String key) {
@@ -92,20 +74,40 @@ final class HostFacts {
     return section.number(key).orElseThrow(() -> wrong(key, "a number"));
   }
 
-  List<Long> numbers(String key, int multiple, String expected) {
-    List<Fact> facts = section.facts(key);
-    if (facts.size() % multiple != 0 || !facts.stream().allMatch(Fact.Number.class::isInstance)) {
-      throw wrong(key, expected);
+  long number(String key, Fact fact) {
+    if (fact instanceof Fact.Number(long value)) {
+      return value;
     }
-    return facts.stream().map(fact -> ((Fact.Number) fact).value()).toList();
+    throw wrong(key, "a number after each address");
   }
 
-  /** An address, written as a number or as a cell such as {@code io[1]}; null if not given. */
-  Board.@Nullable Location location(String key) {
-    if (!has(key)) {
-      return null;
+  /** A key's values, so many at a time. */
+  List<List<Fact>> groups(String key, int size, String expected) {
+    List<Fact> facts = section.facts(key);
+    if (facts.size() % size != 0) {
+      throw wrong(key, expected);
     }
-    Fact fact = section.facts(key).getFirst();
+    var groups = new ArrayList<List<Fact>>();
+    for (int at = 0; at < facts.size(); at += size) {
+      groups.add(facts.subList(at, at + size));
+    }
+    return groups;
+  }
+
+  /** Null if the key is not given. */
+  Board.@Nullable Location location(String key) {
+    return has(key) ? location(key, section.facts(key).getFirst()) : null;
+  }
+
+  Board.Location requiredLocation(String key) {
+    if (location(key) instanceof Board.Location given) {
+      return given;
+    }
+    throw wrong(key, "an address");
+  }
+
+  /** An address, written as a number or as a cell such as {@code io[1]}. */
+  Board.Location location(String key, Fact fact) {
     if (fact instanceof Fact.Number(long address)) {
       return new Board.Location(null, address);
     }
@@ -115,6 +117,23 @@ final class HostFacts {
       return new Board.Location(memory.name(), at.value());
     }
     throw wrong(key, "an address, or a cell such as io[1]");
+  }
+
+  /** The space of a range, which must lie within it. */
+  Space spaceOf(Board.Location first, long last) {
+    Space space = space(first.space());
+    if (Long.compareUnsigned(first.address(), last) > 0
+        || Long.compareUnsigned(last, space.lastAddress()) > 0) {
+      String place =
+          first.address() == last
+              ? "%#x".formatted(last)
+              : "%#x to %#x".formatted(first.address(), last);
+      throw EmulatorCode.BAD_HOST.refusal(
+          "%s is not within %s, which goes from 0 to %#x"
+              .formatted(place, space.memory().name(), space.lastAddress()),
+          null);
+    }
+    return space;
   }
 
   /** The memory for data: that of the key {@code memory}, or the first that holds no code. */

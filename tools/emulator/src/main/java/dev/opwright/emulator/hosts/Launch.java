@@ -16,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +32,7 @@ public final class Launch {
   private OutputStream out = OutputStream.nullOutputStream();
   private OutputStream err = OutputStream.nullOutputStream();
   private List<String> arguments = List.of("program");
+  private BooleanSupplier keyboard = () -> false;
   private @Nullable Path folder;
   private Board board = new Board();
 
@@ -51,6 +53,15 @@ public final class Launch {
 
   public Launch input(InputStream stream) {
     in = stream;
+    return this;
+  }
+
+  /**
+   * Gives what to call when a CP/M program first looks for a key. If the input is a terminal, it
+   * turns off that terminal's echo and line editing, and gives true.
+   */
+  public Launch keyboard(BooleanSupplier takeOver) {
+    keyboard = takeOver;
     return this;
   }
 
@@ -98,15 +109,19 @@ public final class Launch {
     var machine = new Machine(processor, engine);
     HostKind kind = host != null ? host : defaultHost(image);
     var facts = new HostFacts(machine, kind);
+    checkSettings(kind, facts);
     var console = new Console(in, out, err);
     otherMemories.forEach((name, contents) -> Loader.load(contents, facts.space(name)));
     switch (kind) {
       case LINUX -> {
         Image data = otherMemories.get(facts.data().memory().name());
         var process = new ProcessMemory(machine, facts, image, data);
-        new LinuxHost(machine, facts, process, new Descriptors(console, folder)).start(arguments);
+        new LinuxHost(machine, facts, process, new Descriptors(console, folder))
+            .start(image, arguments);
       }
-      case CPM -> new CpmHost(machine, facts, console).start(image, arguments);
+      case CPM ->
+          new CpmHost(machine, facts, new CpmConsole(machine, console, keyboard))
+              .start(image, arguments);
       case BARE -> new BareHost(machine, facts, console, image).start(board);
     }
     return machine;
@@ -129,6 +144,21 @@ public final class Launch {
     return transientProgram && sections.containsKey(HostKind.CPM.section())
         ? HostKind.CPM
         : HostKind.BARE;
+  }
+
+  private void checkSettings(HostKind kind, HostFacts facts) {
+    String host = "`" + kind.section() + "`";
+    boolean takesArguments = kind == HostKind.CPM || (kind == HostKind.LINUX && facts.has("stack"));
+    if (folder != null && kind != HostKind.LINUX) {
+      throw EmulatorCode.BAD_HOST.refusal(
+          host + " has no files, so it cannot be granted a folder", "leave out --dir");
+    } else if (!board.isEmpty() && kind != HostKind.BARE) {
+      throw EmulatorCode.BAD_HOST.refusal(host + " has no board", "use --host bare");
+    } else if (arguments.size() > 1 && !takesArguments) {
+      throw EmulatorCode.BAD_HOST.refusal(
+          host + " cannot pass arguments to the program",
+          kind == HostKind.LINUX ? "give the section a `stack`" : "leave them out");
+    }
   }
 
   /** Where a host expects a raw image. */

@@ -1,37 +1,40 @@
 package dev.opwright.emulator.hosts;
 
-import dev.opwright.emulator.EmulatorCode;
 import dev.opwright.emulator.Machine;
+import dev.opwright.emulator.memory.Fault;
+import dev.opwright.images.Image;
 import dev.opwright.isa.behaviour.Type;
 import dev.opwright.isa.model.Place;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
+import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Starts a process as Linux does, and answers its system calls. The section numbers them. */
 final class LinuxHost {
-  private static final List<String> KEYS =
-      List.of("memory", "trap", "number", "arguments", "result", "error", "stack");
+
   private static final int MAX_TRANSFER = 1 << 20;
   private static final int MAX_PATH = 4096;
   private static final int MAX_VECTORS = 1024;
-  private static final long WORKING_FOLDER = -100;
-  private static final long ANONYMOUS = 0x20;
-  private static final long FIXED = 0x10;
   private static final long REMOVE_FOLDER = 0x200;
-  private static final long PAGE_SIZE_ENTRY = 6;
+  private static final long PROCESS_ID = 1;
+
+  /** The requests from TCGETS to TIOCSWINSZ, which only a terminal answers. */
+  private static final long FIRST_TERMINAL_REQUEST = 0x5401;
+
+  private static final long LAST_TERMINAL_REQUEST = 0x5414;
 
   private enum Call {
     READ,
@@ -46,6 +49,9 @@ final class LinuxHost {
     UNLINK,
     UNLINKAT,
     RENAMEAT,
+    RENAMEAT2,
+    FSTAT,
+    SET_TID_ADDRESS,
     MKDIRAT,
     IOCTL,
     BRK,
@@ -73,8 +79,7 @@ final class LinuxHost {
   private final int wordCells;
 
   LinuxHost(Machine machine, HostFacts facts, ProcessMemory memory, Descriptors files) {
-    facts.allowOnly(
-        Stream.concat(KEYS.stream(), Arrays.stream(Call.values()).map(Call::key)).toList());
+
     this.machine = machine;
     this.facts = facts;
     this.memory = memory;
@@ -91,36 +96,19 @@ final class LinuxHost {
     }
   }
 
-  void start(List<String> words) {
+  void start(Image program, List<String> words) {
     machine.onTrap(facts.section.text("trap", "syscall"), this::answer);
-    if (!facts.has("stack")) {
-      return;
+    if (facts.has("stack")) {
+      machine.set(
+          facts.targets("stack").getFirst(), InitialStack.write(memory, wordCells, program, words));
     }
-    // From the stack pointer up: argc, argv, an empty environment, the auxiliary vector, strings.
-    var table = new ArrayList<>(List.of((long) words.size()));
-    long top = memory.stackTop();
-    for (String word : words) {
-      byte[] text = (word + "\0").getBytes(StandardCharsets.UTF_8);
-      top -= text.length;
-      memory.write(top, text);
-      table.add(top);
-    }
-    table.addAll(List.of(0L, 0L, PAGE_SIZE_ENTRY, 4096L, 0L, 0L));
-    top = top - (long) table.size() * wordCells & -16;
-    if (!memory.space.allows(top, memory.stackTop() - top, true)) {
-      throw EmulatorCode.BAD_IMAGE.refusal("the arguments do not fit on the guest's stack", null);
-    }
-    for (int at = 0; at < table.size(); at++) {
-      memory.space.write(top + (long) at * wordCells, wordCells, table.get(at));
-    }
-    machine.set(facts.targets("stack").getFirst(), top);
   }
 
   private void answer() {
     long value;
     int failure = 0;
     try {
-      Call call = calls.get(machine.get(number));
+      Call call = call();
       if (call == Call.EXIT || call == Call.EXIT_GROUP) {
         machine.exit((int) unsigned(0) & 0xFF);
         files.closeAll();
@@ -137,6 +125,21 @@ final class LinuxHost {
     }
   }
 
+  private Call call() throws Errno {
+    long asked = machine.get(number);
+    Call call = calls.get(asked);
+    if (call != null) {
+      return call;
+    } else if (asked == Type.mask(number.width())) {
+      // No Linux has a call -1.
+      throw new Errno(Errno.NO_SUCH_CALL);
+    }
+    throw Unsupported.feature(
+        "system call " + Long.toUnsignedString(asked),
+        "`host linux` numbers these: "
+            + String.join(", ", calls.values().stream().map(Call::key).sorted().toList()));
+  }
+
   private static int causeOf(Exception failure) {
     return switch (failure) {
       case Errno errno -> errno.number;
@@ -148,7 +151,7 @@ final class LinuxHost {
     };
   }
 
-  private long perform(@Nullable Call call) throws IOException, Errno {
+  private long perform(Call call) throws IOException, Errno {
     switch (call) {
       case READ, WRITE -> {
         return transfer(call == Call.READ, unsigned(1), unsigned(2));
@@ -157,53 +160,107 @@ final class LinuxHost {
         return transferAll(call == Call.READV);
       }
       case OPEN -> {
-        return files.open(path(0), unsigned(1));
+        return open(files.name(Descriptors.WORKING_FOLDER, path(0)), 1);
       }
       case OPENAT -> {
-        return files.open(pathAt(0), unsigned(2));
+        return open(pathAt(0), 2);
       }
       case LSEEK -> {
-        return files.seek(signed(0), signed(1), signed(2));
+        return files.seek(integer(0), signed(1), integer(2));
       }
       case BRK -> {
         return memory.brk(unsigned(0));
       }
       case MMAP -> {
-        if ((unsigned(3) & (ANONYMOUS | FIXED)) != ANONYMOUS) {
-          throw new Errno(Errno.NO_DEVICE);
-        }
-        return memory.map(unsigned(1));
+        return memory.map(unsigned(0), unsigned(1), bits(2), bits(3));
       }
-      case GETPID -> {
-        return 1;
+      // The only thread never ends before the process, so its address is never needed.
+      case GETPID, SET_TID_ADDRESS -> {
+        return PROCESS_ID;
       }
       case LLSEEK ->
-          put64(unsigned(3), files.seek(signed(0), unsigned(1) << 32 | unsigned(2), signed(4)));
-      case CLOSE -> files.close(signed(0));
-      case UNLINK -> files.delete(path(0), false);
-      case UNLINKAT -> files.delete(pathAt(0), (unsigned(2) & REMOVE_FOLDER) != 0);
-      case RENAMEAT -> files.rename(pathAt(0), pathAt(2));
-      case MKDIRAT -> files.makeFolder(pathAt(0));
+          put64(unsigned(3), files.seek(integer(0), unsigned(1) << 32 | unsigned(2), integer(4)));
+      case CLOSE -> files.close(integer(0));
+      case UNLINK -> files.granted().delete(files.name(Descriptors.WORKING_FOLDER, path(0)), false);
+      case UNLINKAT -> {
+        if ((bits(2) & ~REMOVE_FOLDER) != 0) {
+          throw new Errno(Errno.INVALID);
+        }
+        files.granted().delete(pathAt(0), bits(2) != 0);
+      }
+      case RENAMEAT -> files.granted().rename(pathAt(0), pathAt(2), 0);
+      case RENAMEAT2 -> files.granted().rename(pathAt(0), pathAt(2), bits(4));
+      case MKDIRAT -> files.granted().makeFolder(pathAt(0), bits(2));
+      case FSTAT -> {
+        byte[] status =
+            FileStatus.of(
+                files.path(integer(0)), result.width() > 32 ? 8 : 4, memory.space.memory().order());
+        memory.require(unsigned(1), status.length, true);
+        memory.write(unsigned(1), status);
+      }
       case CLOCK_GETTIME -> {
-        Instant now = Instant.now();
-        put64(put64(unsigned(1), now.getEpochSecond()), now.getNano());
+        Duration now = time(integer(0));
+        put64(put64(unsigned(1), now.toSeconds()), now.toNanosPart());
       }
       case MUNMAP -> memory.release(unsigned(0), unsigned(1));
       case EXIT, EXIT_GROUP -> {}
-      case IOCTL -> throw new Errno(Errno.NOT_TERMINAL);
-      case null -> throw new Errno(Errno.NO_SUCH_CALL);
+      case IOCTL -> {
+        files.requireOpen(integer(0));
+        if (bits(1) < FIRST_TERMINAL_REQUEST || bits(1) > LAST_TERMINAL_REQUEST) {
+          throw Unsupported.feature("the request %#x of `ioctl`".formatted(bits(1)), null);
+        }
+        throw new Errno(Errno.NOT_TERMINAL);
+      }
     }
     return 0;
   }
 
-  private long unsigned(int index) throws Errno {
+  private long open(GrantedFolder.Name name, int flags) throws IOException, Errno {
+    return files.open(name, bits(flags), Descriptors.creates(bits(flags)) ? bits(flags + 1) : 0);
+  }
+
+  private static Duration time(int clock) throws Errno {
+    return switch (clock) {
+      // REALTIME and its coarse form.
+      case 0, 5 -> Duration.between(Instant.EPOCH, Instant.now());
+      // MONOTONIC, its raw and coarse forms, and BOOTTIME.
+      case 1, 4, 6, 7 -> Duration.ofNanos(System.nanoTime());
+      // The processor time of the process and of its thread.
+      case 2, 3 ->
+          ProcessHandle.current().info().totalCpuDuration().orElseThrow(() -> noClock(clock));
+      default -> {
+        if (clock > 11 || clock == 10) {
+          throw new Errno(Errno.INVALID);
+        }
+        throw noClock(clock);
+      }
+    };
+  }
+
+  private static Fault noClock(int clock) {
+    return Unsupported.feature("the clock " + clock + " of `clock_gettime`", null);
+  }
+
+  /** An argument of C's type int. */
+  private int integer(int index) {
+    return (int) signed(index);
+  }
+
+  /** An argument of C's type unsigned int, such as flags. */
+  private long bits(int index) {
+    return unsigned(index) & 0xFFFF_FFFFL;
+  }
+
+  private long unsigned(int index) {
     if (index >= arguments.size()) {
-      throw new Errno(Errno.INVALID);
+      throw Unsupported.feature(
+          "argument " + (index + 1) + " of this system call",
+          "list more `arguments` in `host linux`");
     }
     return machine.get(arguments.get(index));
   }
 
-  private long signed(int index) throws Errno {
+  private long signed(int index) {
     return Type.signExtend(unsigned(index), arguments.get(index).width());
   }
 
@@ -216,7 +273,7 @@ final class LinuxHost {
   }
 
   private long transfer(boolean reads, long address, long count) throws IOException, Errno {
-    long descriptor = signed(0);
+    int descriptor = integer(0);
     memory.require(address, count, reads);
     long done = 0;
     do {
@@ -225,7 +282,7 @@ final class LinuxHost {
         byte[] buffer = new byte[size];
         int got = files.read(descriptor, buffer);
         memory.write(address + done, Arrays.copyOf(buffer, got));
-        if (got < size) {
+        if (got < size || (done + got < count && !files.hasMore(descriptor))) {
           return done + got;
         }
       } else {
@@ -237,15 +294,21 @@ final class LinuxHost {
   }
 
   private long transferAll(boolean reads) throws IOException, Errno {
-    long count = signed(2);
+    int count = integer(2);
     if (count < 0 || count > MAX_VECTORS) {
       throw new Errno(Errno.INVALID);
     }
-    memory.require(unsigned(1), 2 * count * wordCells, false);
+    memory.require(unsigned(1), 2L * count * wordCells, false);
     long total = 0;
     for (long entry = unsigned(1); count-- > 0; entry += 2L * wordCells) {
       long length = memory.space.read(entry + wordCells, wordCells);
-      long done = transfer(reads, memory.space.read(entry, wordCells), length);
+      long address = memory.space.read(entry, wordCells);
+      if (total > 0
+          && (!memory.space.allows(address, length, reads)
+              || (reads && !files.hasMore(integer(0))))) {
+        break;
+      }
+      long done = transfer(reads, address, length);
       total += done;
       if (done < length) {
         break;
@@ -254,20 +317,23 @@ final class LinuxHost {
     return total;
   }
 
-  /** A path that follows a folder's descriptor; only the working folder has one. */
-  private String pathAt(int index) throws Errno {
-    String path = path(index + 1);
-    if ((int) signed(index) != WORKING_FOLDER && !path.startsWith("/")) {
-      throw new Errno(Errno.BAD_DESCRIPTOR);
-    }
-    return path;
+  /** A path that follows a folder's descriptor. */
+  private GrantedFolder.Name pathAt(int index) throws IOException, Errno {
+    return files.name(integer(index), path(index + 1));
   }
 
   private String path(int index) throws Errno {
     long address = unsigned(index);
     for (int length = 0; length < MAX_PATH; length++) {
       if (memory.read(address + length, 1)[0] == 0) {
-        return new String(memory.read(address, length), StandardCharsets.UTF_8);
+        try {
+          return StandardCharsets.UTF_8
+              .newDecoder()
+              .decode(ByteBuffer.wrap(memory.read(address, length)))
+              .toString();
+        } catch (CharacterCodingException _) {
+          throw Unsupported.feature("a file name that is not UTF-8", null);
+        }
       }
     }
     throw new Errno(Errno.NAME_TOO_LONG);

@@ -25,6 +25,15 @@ final class ProcessMemory {
   private static final long MAX_GAP = 64 << 20;
   private static final long LARGE = 1L << 28;
 
+  private static final long PROT_WRITE = 2;
+  private static final long PROT_ALL = 7;
+  private static final long MAP_TYPE = 3;
+  private static final long MAP_FIXED = 0x10;
+  private static final long MAP_ANONYMOUS = 0x20;
+
+  /** MAP_DENYWRITE, MAP_NORESERVE, MAP_POPULATE and MAP_STACK, which are only advice. */
+  private static final long MAP_ADVICE = 0x800 | 0x4000 | 0x8000 | 0x20000;
+
   final Space space;
   private final boolean large;
   private long stackTop;
@@ -117,6 +126,10 @@ final class ProcessMemory {
     space.focus(first, windowEnd - 1);
   }
 
+  boolean isLarge() {
+    return large;
+  }
+
   long stackTop() {
     return stackTop;
   }
@@ -144,12 +157,45 @@ final class ProcessMemory {
     return heapEnd;
   }
 
-  /** Fresh memory for {@code mmap}, from the top of the heap's range. */
-  long map(long length) throws Errno {
+  /** Fresh memory for {@code mmap}. With one process, a shared mapping is like a private one. */
+  long map(long address, long length, long protection, long flags) throws Errno {
+    Unsupported.requireKnown(flags, MAP_TYPE | MAP_FIXED | MAP_ANONYMOUS | MAP_ADVICE, "mmap");
+    boolean fixed = (flags & MAP_FIXED) != 0;
     long size = pageUp(length);
-    if (!large || size <= 0 || size > MAX_HEAP) {
-      throw new Errno(length == 0 ? Errno.INVALID : Errno.NO_MEMORY);
+    if (length == 0
+        || (flags & MAP_TYPE) == 0
+        || (flags & MAP_TYPE) == MAP_TYPE
+        || (protection & ~PROT_ALL) != 0
+        || (fixed && address % PAGE != 0)) {
+      throw new Errno(Errno.INVALID);
+    } else if ((flags & MAP_ANONYMOUS) == 0) {
+      throw Unsupported.feature("`mmap` of a file", "read the file instead");
+    } else if (!large || size <= 0 || size > MAX_HEAP) {
+      throw new Errno(Errno.NO_MEMORY);
+    } else if (fixed && !(isMapping(address) && isMapping(address + size - 1))) {
+      throw Unsupported.feature("`mmap` with MAP_FIXED outside the earlier mappings", null);
     }
+    long first = fixed ? address : allocate(size);
+    if (fixed) {
+      space.zero(first, size);
+      released.clear(pageOf(first), pageOf(first + size));
+    }
+    if ((protection & PROT_WRITE) != 0) {
+      space.ram(first, first + size - 1);
+    } else if (protection != 0) {
+      space.protect(first, first + size - 1);
+    } else {
+      space.unmap(first, first + size - 1);
+    }
+    return first;
+  }
+
+  private boolean isMapping(long address) {
+    return large && Long.compareUnsigned(address - heapLimit, mappingsEnd - heapLimit) < 0;
+  }
+
+  /** Finds free pages, from the top of the heap's range down. */
+  private long allocate(long size) throws Errno {
     int pages = (int) (size / PAGE);
     for (int at = released.nextSetBit(0); at >= 0; ) {
       int end = released.nextClearBit(at);
@@ -168,19 +214,23 @@ final class ProcessMemory {
     }
     released.clear(lowest, lowest + reused);
     heapLimit -= more;
-    space.ram(heapLimit, heapLimit + more - 1);
+
     return heapLimit;
   }
 
-  /** Zeroes mapped pages for later use. They stay RAM: unmapping would drop all translations. */
+  /** Unmaps pages, and zeroes them for later use. */
   void release(long address, long length) throws Errno {
     if (address % PAGE != 0 || length <= 0) {
       throw new Errno(Errno.INVALID);
-    } else if (!large || Long.compareUnsigned(address - heapLimit, mappingsEnd - heapLimit) >= 0) {
+    } else if (!isMapping(address)) {
+      if (space.isMapped(address) || isMapping(address + length - 1)) {
+        throw Unsupported.feature("`munmap` of memory that `mmap` did not give", null);
+      }
       return;
     }
     long size = pageUp(Math.min(length, mappingsEnd - address));
     space.zero(address, size);
+    space.unmap(address, address + size - 1);
     released.set(pageOf(address), pageOf(address + size));
   }
 

@@ -32,7 +32,10 @@ final class Classes {
   static final ClassDesc SPACE = describe(Space.class);
   static final ClassDesc INTRINSICS = describe(Intrinsics.class);
 
-  /** A method that would be too long to be compiled. */
+  /** No method at all can be longer. */
+  static final int MAX_CODE_BYTES = 0xFFFF;
+
+  /** A method that would be too long to be compiled, or to be written at all. */
   static final class TooLong extends RuntimeException {
     final int bytes;
 
@@ -67,28 +70,40 @@ final class Classes {
 
   /** Defines the class and makes its one instance. */
   <T> T define(Class<T> parent, MethodTypeDesc type, Consumer<CodeBuilder> body) {
-    ClassDesc base = describe(parent);
-    byte[] bytes =
-        ClassFile.of()
-            .build(
-                self,
-                builder -> {
-                  builder.withSuperclass(base).withFlags(ClassFile.ACC_FINAL);
-                  builder.withMethodBody("run", type, ClassFile.ACC_PUBLIC, body);
-                  builder.withMethodBody(
-                      INIT_NAME,
-                      MTD_void,
-                      ClassFile.ACC_PUBLIC,
-                      code -> code.aload(0).invokespecial(base, INIT_NAME, MTD_void).return_());
-                  for (int index = 0; index < constants.size(); index++) {
-                    builder.withField(
-                        Integer.toString(index),
-                        describe(constants.get(index).getClass()),
-                        ClassFile.ACC_STATIC | ClassFile.ACC_FINAL);
-                  }
-                  builder.withMethodBody(
-                      CLASS_INIT_NAME, MTD_void, ClassFile.ACC_STATIC, this::setConstants);
-                });
+    byte[] bytes;
+    try {
+      bytes = build(describe(parent), type, body);
+    } catch (IllegalArgumentException | StackOverflowError _) {
+      // So the class file's writer reports each of the format's limits.
+      throw new TooLong(MAX_CODE_BYTES);
+    }
+    return load(parent, bytes);
+  }
+
+  private byte[] build(ClassDesc base, MethodTypeDesc type, Consumer<CodeBuilder> body) {
+    return ClassFile.of()
+        .build(
+            self,
+            builder -> {
+              builder.withSuperclass(base).withFlags(ClassFile.ACC_FINAL);
+              builder.withMethodBody("run", type, ClassFile.ACC_PUBLIC, body);
+              builder.withMethodBody(
+                  INIT_NAME,
+                  MTD_void,
+                  ClassFile.ACC_PUBLIC,
+                  code -> code.aload(0).invokespecial(base, INIT_NAME, MTD_void).return_());
+              for (int index = 0; index < constants.size(); index++) {
+                builder.withField(
+                    Integer.toString(index),
+                    describe(constants.get(index).getClass()),
+                    ClassFile.ACC_STATIC | ClassFile.ACC_FINAL);
+              }
+              builder.withMethodBody(
+                  CLASS_INIT_NAME, MTD_void, ClassFile.ACC_STATIC, this::setConstants);
+            });
+  }
+
+  private <T> T load(Class<T> parent, byte[] bytes) {
     if (bytes.length >= MAX_METHOD_BYTES
         && ClassFile.of().parse(bytes).methods().getFirst().code().orElseThrow()
             instanceof CodeAttribute run

@@ -31,6 +31,7 @@ abstract class ExprEmitter {
   private static final MethodTypeDesc LONG_AND_WIDTH = MethodTypeDesc.of(CD_long, CD_long, CD_int);
 
   final CodeBuilder code;
+  private int computations;
   private int nodes;
 
   ExprEmitter(CodeBuilder code) {
@@ -174,6 +175,10 @@ abstract class ExprEmitter {
 
   /** Pushes a value, and returns whether it is clean. */
   private boolean compute(Expr expr) {
+    // Shared parts under conditions are emitted again and again, so the count can explode.
+    if (++computations > Classes.MAX_CODE_BYTES) {
+      throw new Classes.TooLong(Classes.MAX_CODE_BYTES);
+    }
     if (++nodes > MAX_NODES) {
       throw new Classes.TooLong(2 * Classes.MAX_METHOD_BYTES);
     }

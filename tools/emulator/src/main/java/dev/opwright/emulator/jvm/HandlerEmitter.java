@@ -9,6 +9,7 @@ import dev.opwright.emulator.engine.Core;
 import dev.opwright.emulator.engine.Handler;
 import dev.opwright.emulator.engine.Op;
 import dev.opwright.emulator.engine.Routine;
+import dev.opwright.emulator.engine.StepBody;
 import dev.opwright.isa.behaviour.Behaviour;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Stmt;
@@ -115,9 +116,13 @@ public final class HandlerEmitter extends ExprEmitter {
       code.ladd().putfield(Classes.CORE, "cycles", CD_long);
     } else if (stmt instanceof Stmt.Load(var local, var memory, var address)) {
       access(memory, address, local.width());
-      code.invokevirtual(Classes.SPACE, "load", LOAD);
-      narrow(local.width());
-      assign(local);
+      if (StepBody.isDummy(local)) {
+        code.invokevirtual(Classes.SPACE, "touch", LOAD.changeReturnType(CD_void));
+      } else {
+        code.invokevirtual(Classes.SPACE, "load", LOAD);
+        narrow(local.width());
+        assign(local);
+      }
     } else if (stmt instanceof Stmt.Store(var memory, var address, var stored)) {
       access(memory, address, stored.width());
       asLong(stored);
@@ -198,7 +203,7 @@ public final class HandlerEmitter extends ExprEmitter {
     for (int wired : register.hardwired().keySet()) {
       code.iload(index).loadConstant(wired).if_icmpeq(done);
     }
-    code.iinc(index, register.firstSlot());
+    code.iload(index).loadConstant(register.firstSlot()).iadd().istore(index);
     if (core.isSensitive(register)) {
       code.aload(state).iload(index).laload().lload(value).lcmp().ifeq(done);
       attend(Core.RECHECK);

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.Map;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** The storage outside a window: pages that exist once something is written to them. */
@@ -37,6 +38,7 @@ final class Pages {
   }
 
   private final int pageBytes;
+  private final TreeSet<Long> withCode = new TreeSet<>();
   private final Map<Long, Page> all = new HashMap<>();
   private final @Nullable Page[] recent = new Page[CACHED];
 
@@ -56,6 +58,17 @@ final class Pages {
       recent[(int) number & CACHED - 1] = page;
     }
     return page;
+  }
+
+  void markCode(long address) {
+    obtain(address).holdsCode = true;
+    withCode.add(address >>> SHIFT);
+  }
+
+  /** Whether code has been fetched from a page that overlaps a range. */
+  boolean holdCode(long first, long last) {
+    Long number = withCode.ceiling(first >>> SHIFT);
+    return number != null && number <= last >>> SHIFT;
   }
 
   Page obtain(long address) {

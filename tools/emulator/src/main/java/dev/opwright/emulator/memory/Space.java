@@ -194,7 +194,14 @@ public final class Space implements AddressSpace {
             && watches.isEmpty()
             && !(window.guardsReads() && window.overlaps(range.first(), range.last()));
     map.add(range);
-    if (onlyOpens) {
+    // Outside the window it asks the map, but it leaves out dummy reads that no device can see.
+    boolean onlyPages =
+        range.kind() != Kind.DEVICE
+            && !window.overlaps(range.first(), range.last())
+            && !pages.holdCode(range.first(), range.last());
+    if (onlyPages) {
+      mapVersion++;
+    } else if (onlyOpens) {
       mapVersion++;
       reopen(range.first(), range.last());
     } else {
@@ -243,7 +250,7 @@ public final class Space implements AddressSpace {
     if (window.holds(address, 1)) {
       window.mark(address, address, Window.CODE);
     } else {
-      pages.obtain(address).holdsCode = true;
+      pages.markCode(address);
     }
   }
 
@@ -301,6 +308,23 @@ public final class Space implements AddressSpace {
       return codec.get(near.bytes, (int) (address - near.base), cells);
     }
     return loadSlowly(address, cells);
+  }
+
+  /** A read by the guest whose value is not used. Only devices and watches can tell. */
+  public void touch(long address, int cells) {
+    if (!isFlat() || (window.guardsReads() && !isQuiet(address, cells, false))) {
+      for (int at = 0; at < cells; at++) {
+        if (!isMapped(address + at & addressMask)) {
+          return;
+        }
+      }
+      load(address, cells);
+    }
+  }
+
+  /** Whether no device or watch sees a read of any cell in a range. */
+  public boolean isUnseen(long first, long last) {
+    return watches.isEmpty() && (map.marksWithin(first, last) & Window.SLOW_READ) == 0;
   }
 
   private long loadSlowly(long address, int cells) {

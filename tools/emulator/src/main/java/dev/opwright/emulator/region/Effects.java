@@ -14,6 +14,14 @@ final class Effects {
   final List<Plan.Write> writes = new ArrayList<>();
   final List<Plan.Store> stores = new ArrayList<>();
   Op op;
+
+  /**
+   * The registers that count cycles, and whether one is used; only the interpreter updates them.
+   */
+  final List<Register> counters;
+
+  boolean usesCounter;
+
   @Nullable Expr[] locals = {};
   Expr target;
 
@@ -30,13 +38,15 @@ final class Effects {
   long cycles;
   Expr moreCycles = Exprs.constant(64, 0);
 
-  Effects(Op op, Expr target) {
+  Effects(Op op, Expr target, List<Register> counters) {
+    this.counters = counters;
     this.op = op;
     this.target = target;
   }
 
   Effects copy() {
-    var copy = new Effects(op, target);
+    var copy = new Effects(op, target, counters);
+    copy.usesCounter = usesCounter;
     copy.writes.addAll(writes);
     copy.stores.addAll(stores);
     copy.locals = locals.clone();
@@ -74,6 +84,7 @@ final class Effects {
   }
 
   private Expr read(Register register, Expr index) {
+    usesCounter |= counters.contains(register);
     if (index instanceof Expr.Const at && at.value() >= register.count()) {
       return Exprs.constant(register.width(), 0);
     }
@@ -95,6 +106,7 @@ final class Effects {
 
   /** Notes a write that happens if a condition holds. */
   void write(Register register, Expr index, Expr value, Expr condition) {
+    usesCounter |= counters.contains(register);
     Expr wide = Exprs.resize(index, 32, false);
     Expr happens = condition;
     if (register.count() < register.slots()) {

@@ -4,6 +4,7 @@ import dev.opwright.emulator.engine.CodeCache;
 import dev.opwright.emulator.engine.Core;
 import dev.opwright.emulator.engine.Op;
 import dev.opwright.emulator.engine.Routine;
+import dev.opwright.emulator.engine.StepBody;
 import dev.opwright.emulator.memory.Space;
 import dev.opwright.isa.behaviour.Behaviour;
 import dev.opwright.isa.behaviour.BinaryOp;
@@ -25,6 +26,9 @@ final class Planner {
   private static final int MAX_FUSED = 4;
   private static final int MAX_CYCLES = 1 << 12;
 
+  /** Bounds the work for one plan, and with it the depth of its tree and its expressions. */
+  private static final int MAX_STATEMENTS = 1500;
+
   /** A branch with at most so many statements, all harmless, becomes conditional values. */
   private static final int SMALL_BRANCH = 2;
 
@@ -38,6 +42,7 @@ final class Planner {
   /** The instructions that the plan rests on. */
   final List<Op> used = new ArrayList<>(1);
 
+  private int statements;
   private int forks;
   private int loads;
 
@@ -48,7 +53,7 @@ final class Planner {
   }
 
   Plan plan(Op op) {
-    return begin(op, new Effects(op, Exprs.FALSE));
+    return begin(op, new Effects(op, Exprs.FALSE, core.traits.counters()));
   }
 
   private Plan begin(@Nullable Op op, Effects effects) {
@@ -68,7 +73,9 @@ final class Planner {
     for (Rest rest = start; rest != null; rest = rest.outer) {
       for (int at = rest.from; at < rest.block.size(); at++) {
         Stmt stmt = rest.block.get(at);
-        if (isHarmless(stmt)) {
+        if (statements++ > MAX_STATEMENTS) {
+          return Plan.DECLINE;
+        } else if (isHarmless(stmt)) {
           apply(stmt, effects, Exprs.TRUE);
         } else if (stmt instanceof Stmt.Jump jump) {
           jump(effects.value(jump.target()), jump.delayed(), effects);
@@ -145,6 +152,10 @@ final class Planner {
       mergeable &= isHarmless(stmt) || stmt instanceof Stmt.If;
     }
     if (mergeable) {
+      statements += inner.size();
+      if (statements > MAX_STATEMENTS) {
+        return Plan.DECLINE;
+      }
       apply(branch, effects, Exprs.TRUE);
       return run(rest, effects);
     } else if (++forks > MAX_FORKS) {
@@ -169,11 +180,15 @@ final class Planner {
   }
 
   private Plan load(Expr.Local local, Space space, Expr address, Rest rest, Effects effects) {
-    if (isOutOfReach(space, address)) {
-      return Plan.DECLINE;
-    }
     int cellBits = space.memory().cellBits();
     int cells = local.width() / cellBits;
+    boolean dummy = StepBody.isDummy(local);
+    long first = address instanceof Expr.Const at ? at.value() : 0;
+    if (dummy && cells == 1 && space.isUnseen(first, Bounds.largest(address))) {
+      return run(rest, effects);
+    } else if (isOutOfReach(space, address)) {
+      return Plan.DECLINE;
+    }
     int piece = piece(space, cells);
     var reads = new ArrayList<Plan.Load>();
     Expr apart = Exprs.TRUE;
@@ -203,7 +218,9 @@ final class Planner {
               ? part
               : space.memory().bigEndian() ? Exprs.concat(whole, part) : Exprs.concat(part, whole);
     }
-    effects.locals[local.id()] = whole;
+    if (!dummy) {
+      effects.locals[local.id()] = whole;
+    }
     Plan plan = Exprs.is(apart, 0) ? Plan.DECLINE : run(rest, effects);
     for (Plan.Load read : reads.reversed()) {
       plan = new Plan.Load(read.local(), space, read.address(), plan);
@@ -234,6 +251,14 @@ final class Planner {
       int low = piece == cells ? 0 : space.codec().shiftOf(at, cells);
       stores.add(
           new Plan.Store(space, plus(address, at), Exprs.slice(value, low, piece * cellBits)));
+    }
+    // Storage keeps only the later of two stores to the same cells.
+    Plan.Store last = effects.stores.isEmpty() ? null : effects.stores.getLast();
+    if (last != null
+        && last.space() == space
+        && last.value().width() == value.width()
+        && isSame(last.address(), address)) {
+      effects.stores.removeLast();
     }
     effects.stores.addAll(stores);
     Plan plan = run(rest, effects);
@@ -272,7 +297,7 @@ final class Planner {
   }
 
   private Plan commit(Effects effects, Expr target) {
-    if (effects.cycles > MAX_CYCLES) {
+    if (effects.cycles > MAX_CYCLES || effects.usesCounter) {
       return Plan.DECLINE;
     }
     Expr interrupts = Exprs.FALSE;

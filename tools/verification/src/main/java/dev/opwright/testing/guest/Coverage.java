@@ -1,6 +1,7 @@
 package dev.opwright.testing.guest;
 
 import dev.opwright.assembler.Assembly;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.SortedMap;
@@ -14,12 +15,17 @@ public final class Coverage {
     counts.merge(address, 1L, Long::sum);
   }
 
-  /** An lcov tracefile. A line that is assembled several times counts the runs of them all. */
+  /**
+   * An lcov tracefile. Its paths are absolute, since it is read from any folder. A line that is
+   * assembled several times counts the runs of them all.
+   */
   public String lcov(Assembly assembly) {
     var byFile = new TreeMap<String, SortedMap<Integer, Long>>();
     for (Assembly.CodeLine line : assembly.codeLines()) {
       byFile
-          .computeIfAbsent(line.span().source().name(), _ -> new TreeMap<>())
+          .computeIfAbsent(
+              Path.of(line.span().source().name()).toAbsolutePath().normalize().toString(),
+              _ -> new TreeMap<>())
           .merge(line.span().line(), counts.getOrDefault(line.address(), 0L), Long::sum);
     }
     var out = new StringBuilder();

@@ -73,7 +73,7 @@ final class VectorFile {
           place + ": this is not valid JSON",
           "write one whole object a line, or one array of them");
     } catch (JsonParseException e) {
-      throw malformed(place + ": " + e.getMessage(), "docs/emulator.md describes the format");
+      throw malformed(place + ": " + e.getMessage(), "docs/vectors.md describes the format");
     } catch (EOFException _) {
       throw malformed(place + ": the file ends too early", "it may have been copied in part");
     } catch (IOException e) {

@@ -135,7 +135,9 @@ public final class VectorMaker {
         .forEach(
             address ->
                 cells(after, description.code()).put(address, machine.memory().read(address)));
-    return outcome.fault() != null
+    // After a jump to a misaligned address the fault comes a step later than on hardware.
+    long alignment = description.section("emulator").number("alignment").orElse(1);
+    return outcome.fault() != null || machine.pc() % alignment != 0
         ? null
         : new Vector(
             instruction.text(),

@@ -1,6 +1,7 @@
 package dev.opwright.testing.guest;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.opwright.assembler.Assembler;
 import dev.opwright.assembler.Assembly;
@@ -49,7 +50,9 @@ class TestRunnerTest {
         out.append(result.passed() ? "ok " : "FAIL ").append(result.name()).append('\n');
         out.append(Renderer.PLAIN.render(result.failures()));
       }
-      out.append(coverage.lcov(assembly));
+      out.append(
+          coverage.lcov(assembly).replace("SF:" + Path.of("").toAbsolutePath() + "/", "SF:"));
+      assertTrue(coverage.lcov(assembly).contains("SF:" + Path.of("").toAbsolutePath()));
     }
     Cases.assertMatches(
         Path.of(file + ".expected"), out.toString().replace(file.getParent() + "/", ""));

@@ -1,0 +1,102 @@
+package dev.opwright.emulator.engine;
+
+import dev.opwright.isa.behaviour.Behaviour;
+import dev.opwright.isa.behaviour.Expr;
+import dev.opwright.isa.behaviour.Exprs;
+import dev.opwright.isa.behaviour.Stmt;
+import dev.opwright.isa.state.Register;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+
+/** Puts together all that one step does for a form, as one behaviour that every engine runs. */
+public final class StepBody {
+  /** The number of the local that a dummy read loads into. */
+  private static final int DISCARDED = -1;
+
+  private final Traits traits;
+  private final BitSet usedLocals = new BitSet();
+  private boolean touchesCounters;
+
+  final Behaviour behaviour;
+
+  /** The step hook, the form's own behaviour, and a cycle if neither names any. */
+  StepBody(Behaviour own, Core core) {
+    traits = core.traits;
+    var body = new ArrayList<Stmt>();
+    Behaviour hook = core.description().events().hooks().get("step");
+    if (hook != null) {
+      body.addAll(hook.body());
+    }
+    body.addAll(own.body());
+    boolean timed = false;
+    Set<Expr> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+    for (Stmt stmt : Stmt.all(body)) {
+      timed |= stmt instanceof Stmt.Cycles;
+      touchesCounters |= stmt instanceof Stmt.Write write && core.isCounter(write.register());
+      for (Expr input : stmt.inputs()) {
+        noteUses(input, seen);
+      }
+    }
+    if (!timed) {
+      body.addFirst(new Stmt.Cycles(Exprs.TRUE));
+    }
+    behaviour =
+        new Behaviour(rewrite(body), Math.max(own.locals(), hook == null ? 0 : hook.locals()));
+  }
+
+  /** Whether nothing uses a load's value. Devices see such a read, but it is never a fault. */
+  public static boolean isDummy(Expr.Local loaded) {
+    return loaded.id() == DISCARDED;
+  }
+
+  boolean touchesCounters() {
+    return touchesCounters;
+  }
+
+  private void noteUses(Expr expr, Set<Expr> seen) {
+    if (expr instanceof Expr.Local local) {
+      usedLocals.set(local.id());
+    } else if (seen.add(expr)) {
+      touchesCounters |=
+          expr instanceof Expr.Read read && traits.counters().contains(read.register());
+      for (Expr child : expr.children()) {
+        noteUses(child, seen);
+      }
+    }
+  }
+
+  /** Afterwards dummy reads are marked, and a jump that can trap tests its target first. */
+  private List<Stmt> rewrite(List<Stmt> block) {
+    var result = new ArrayList<Stmt>();
+    for (Stmt stmt : block) {
+      if (stmt instanceof Stmt.If(var condition, var then, var otherwise)) {
+        result.add(new Stmt.If(condition, rewrite(then), rewrite(otherwise)));
+      } else if (stmt instanceof Stmt.Load(var local, var memory, var address)
+          && !usedLocals.get(local.id())) {
+        result.add(new Stmt.Load(new Expr.Local(DISCARDED, local.width()), memory, address));
+      } else if (stmt instanceof Stmt.Jump jump
+          && traits.alignment() > 1
+          && traits.misalignedTarget() instanceof Register noted) {
+        result.add(alignmentTest(jump.target(), noted));
+        result.add(jump);
+      } else {
+        result.add(stmt);
+      }
+    }
+    return List.copyOf(result);
+  }
+
+  private Stmt alignmentTest(Expr target, Register noted) {
+    Expr low = Exprs.slice(target, 0, Long.numberOfTrailingZeros(traits.alignment()));
+    return new Stmt.If(
+        Exprs.not(Exprs.equal(low, Exprs.constant(low.width(), 0))),
+        List.of(
+            new Stmt.Write(noted, Exprs.FALSE, Exprs.resize(target, noted.width(), false)),
+            new Stmt.Trap("misaligned")),
+        List.of());
+  }
+}
