@@ -25,7 +25,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     description = "Assembles source files into one program.",
     footer = "%nExample:%n  opwright asm --isa z80 examples/assembly/hello.asm -o hello.com")
-final class AsmCommand extends Subcommand {
+final class AsmCommand extends Subcommand.Watchable {
   @Parameters(paramLabel = "SRC", description = "The source files; otherwise the project's.")
   List<Path> given = new ArrayList<>();
 
@@ -79,13 +79,6 @@ final class AsmCommand extends Subcommand {
       hidden = true)
   boolean noLogo;
 
-  @Mixin WatchOption watch = new WatchOption();
-
-  @Override
-  boolean watches() {
-    return watch.wanted;
-  }
-
   @Override
   int run(Terminal terminal) {
     Project project = options.project(given);
@@ -115,22 +108,18 @@ final class AsmCommand extends Subcommand {
     either(map, project, "map").ifPresent(file -> outputs.add(file, assembly.map()));
     var regionFormats = new ArrayList<ImageFormat>();
     for (Assembly.File file : assembly.files()) {
-      Path path = Path.of(file.name());
+      Path path = OutputSet.confined(Path.of(file.name()), project.folder());
       if (!file.raw()) {
         ImageFormat own = LayoutOptions.formatOf(path, asked, ImageFormat.BIN);
         regionFormats.add(own);
         Image image = assembly.image().elf().map(file.image()::withElf).orElse(file.image());
-        outputs.add(
-            OutputSet.confined(path, project.folder()),
-            own.encode(image, layout.forFile(path, own, project, false)),
-            own == ImageFormat.ELF);
+        own.addTo(outputs, image, layout.forFile(path, own, project, false), path);
       } else if (main == null || !OutputSet.isSame(main, path) || !isMain(file, assembly)) {
-        outputs.add(OutputSet.confined(path, project.folder()), flat(file.image()), false);
+        outputs.add(path, flat(file.image()), false);
       }
     }
     if (main != null) {
-      WriteOptions settings = layout.forFile(main, format, project, true);
-      outputs.add(main, format.encode(assembly.image(), settings), format == ImageFormat.ELF);
+      format.addTo(outputs, assembly.image(), layout.forFile(main, format, project, true), main);
     } else if (outputs.sizes().isEmpty()) {
       throw new Misuse(
           "no output file is named", "add -o, or set `output` in " + Project.FILE_NAME);

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** How assembly source is read. Each option given here goes before the project file's. */
+/** How assembly source is read. Each option given here overrides the project file's. */
 final class AssemblerOptions {
   @Option(
       names = "--isa",

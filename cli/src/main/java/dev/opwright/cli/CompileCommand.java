@@ -162,7 +162,7 @@ final class CompileCommand extends Subcommand {
     layout.requireEffect(chosen, List.of(), Project.NONE);
     build
         .image(sources, chosen)
-        .map(image -> chosen.encode(image, layout.forFile(file, chosen, Project.NONE, true)))
-        .ifPresent(bytes -> OutputFile.write(file, bytes, chosen == ImageFormat.ELF));
+        .ifPresent(
+            image -> chosen.write(image, layout.forFile(file, chosen, Project.NONE, true), file));
   }
 }

@@ -3,6 +3,7 @@ package dev.opwright.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.opwright.cli.Subcommand.Misuse;
+import dev.opwright.cli.codes.CliCode;
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.FileCode;
 import dev.opwright.diagnostics.Refusal;
@@ -18,6 +19,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.IntSupplier;
 import picocli.CommandLine;
 import picocli.CommandLine.Help.Ansi;
 import picocli.CommandLine.Model.OptionSpec;
@@ -30,15 +32,11 @@ record Dispatcher(List<Commands.Entry> commands, Terminal terminal) {
     return reported(() -> dispatch(arguments));
   }
 
-  private interface Job {
-    int run() throws IOException;
-  }
-
-  private int reported(Job job) {
+  private int reported(IntSupplier job) {
     int status = Subcommand.SUCCESS;
     terminal.forgetErrors();
     try {
-      status = job.run();
+      status = job.getAsInt();
       terminal.out().flush();
     } catch (Misuse misuse) {
       String message = String.valueOf(misuse.getMessage());
@@ -46,7 +44,7 @@ record Dispatcher(List<Commands.Entry> commands, Terminal terminal) {
           .diagnostics()
           .add(Diagnostic.ofBuild(CliCode.MISUSE, message).withHelp(misuse.help()));
       status = Subcommand.MISUSE;
-    } catch (IOException | RuntimeException | Error failure) {
+    } catch (RuntimeException | Error failure) {
       List<Diagnostic> findings = explain(failure);
       terminal.diagnostics().addAll(findings);
       status = findings.stream().anyMatch(Dispatcher::isMisuse) ? Subcommand.MISUSE : status;
@@ -59,7 +57,7 @@ record Dispatcher(List<Commands.Entry> commands, Terminal terminal) {
     return finding.code() == ImageCode.OUTPUT_CLASH || finding.code() == ImageCode.BAD_LAYOUT;
   }
 
-  private int dispatch(List<String> arguments) throws IOException {
+  private int dispatch(List<String> arguments) {
     if (arguments.isEmpty()) {
       terminal.err().print(HelpCommand.overview(commands));
       return Subcommand.MISUSE;
@@ -69,6 +67,8 @@ record Dispatcher(List<Commands.Entry> commands, Terminal terminal) {
       try (InputStream version = Main.class.getResourceAsStream("version.txt")) {
         byte[] text = Objects.requireNonNull(version).readAllBytes();
         terminal.out().append("opwright ").append(new String(text, UTF_8).strip()).append('\n');
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
       }
       return Subcommand.SUCCESS;
     }
@@ -99,21 +99,15 @@ record Dispatcher(List<Commands.Entry> commands, Terminal terminal) {
     if (terminal.showsJson() && command.colour == Terminal.Colour.ALWAYS) {
       throw Misuse.noEffect("--color always", "with --diagnostics json");
     }
-    Job job =
+    IntSupplier job =
         () -> {
           try (Progress _ = terminal.progress(command.showsProgress() ? name : null)) {
-            return Inputs.noting(() -> runUnchecked(command));
+            return Inputs.noting(() -> command.run(terminal));
           }
         };
-    return command.watches() ? new Watcher(terminal).repeat(() -> reported(job)) : job.run();
-  }
-
-  private int runUnchecked(Subcommand command) {
-    try {
-      return command.run(terminal);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return command instanceof Subcommand.Watchable it && it.watch
+        ? new Watcher(terminal).repeat(() -> reported(job))
+        : job.getAsInt();
   }
 
   private static void requireOneValue(OptionSpec option) {

@@ -15,7 +15,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     description = "Runs a program, and passes on its exit status.",
     footer = "%nExample:%n  opwright run examples/modula2/Hello.mod")
-final class RunCommand extends Subcommand {
+final class RunCommand extends Subcommand.Watchable {
   @Parameters(
       index = "0",
       paramLabel = "FILE",
@@ -35,15 +35,9 @@ final class RunCommand extends Subcommand {
   boolean raw;
 
   @Mixin AssemblerOptions source = new AssemblerOptions();
-  @Mixin WatchOption watch = new WatchOption();
   @Mixin EmulatorOptions emulator = new EmulatorOptions();
 
   @Mixin SourceOptions language = new SourceOptions();
-
-  @Override
-  boolean watches() {
-    return watch.wanted;
-  }
 
   /** The terminal is the guest's. */
   @Override

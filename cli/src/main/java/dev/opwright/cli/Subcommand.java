@@ -1,6 +1,5 @@
 package dev.opwright.cli;
 
-import java.io.IOException;
 import java.lang.reflect.Member;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -63,12 +62,7 @@ abstract class Subcommand {
    *
    * @return the exit status; {@link #SUCCESS} becomes {@link #FINDINGS} if an error was reported
    */
-  abstract int run(Terminal terminal) throws IOException;
-
-  /** Whether the job is to be done again whenever a file that it read changes. */
-  boolean watches() {
-    return false;
-  }
+  abstract int run(Terminal terminal);
 
   /** Whether a long silence is broken by a line that says how long the job has taken. */
   boolean showsProgress() {
@@ -77,6 +71,14 @@ abstract class Subcommand {
 
   /** Lets a command change how its arguments are parsed. */
   void configure(CommandLine parser) {}
+
+  /** A command that can be repeated. */
+  abstract static class Watchable extends Subcommand {
+    @Option(
+        names = "--watch",
+        description = "Does the job again whenever a file that it read changes.")
+    boolean watch;
+  }
 
   /** Arguments that make no sense; the exit status is {@link #MISUSE}. */
   static final class Misuse extends RuntimeException {

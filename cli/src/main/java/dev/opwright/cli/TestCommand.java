@@ -25,7 +25,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     description = "Runs the !test blocks of assembly source, each on a fresh machine.",
     footer = "%nExample:%n  opwright test --isa z80 examples/assembly/multiply.asm")
-final class TestCommand extends Subcommand {
+final class TestCommand extends Subcommand.Watchable {
   @Parameters(paramLabel = "SRC", description = "The source files; otherwise the project's.")
   List<Path> given = new ArrayList<>();
 
@@ -57,13 +57,6 @@ final class TestCommand extends Subcommand {
       paramLabel = "FILE",
       description = "Writes line coverage, as lcov reads it.")
   @Nullable Path lcov;
-
-  @Mixin WatchOption watch = new WatchOption();
-
-  @Override
-  boolean watches() {
-    return watch.wanted;
-  }
 
   @Override
   int run(Terminal terminal) {

@@ -1,10 +1,14 @@
 package dev.opwright.cli;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ArchitectureTest {
   private static final List<String> MODULES =
@@ -40,6 +44,16 @@ class ArchitectureTest {
           .allowEmptyShould(true)
           .check(Product.CLASSES);
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"diagnostics", "images", "cli"})
+  void noPackagesOfAModuleFormACycle(String module) {
+    slices()
+        .matching("dev.opwright.(**)")
+        .should()
+        .beFreeOfCycles()
+        .check(Product.CLASSES.that(resideInAPackage("dev.opwright." + module + "..")));
   }
 
   @Test

@@ -10,6 +10,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.NoSuchFileException;
 import java.util.List;
 import java.util.Map;
@@ -24,12 +25,12 @@ class MainTest {
     @Parameters String how;
 
     @Override
-    int run(Terminal terminal) throws IOException {
+    int run(Terminal terminal) {
       while (how.equals("endless")) {
         terminal.out().println("more");
       }
       if (how.equals("file")) {
-        throw new NoSuchFileException("gone");
+        throw new UncheckedIOException(new NoSuchFileException("gone"));
       }
       throw new IllegalStateException("fault");
     }

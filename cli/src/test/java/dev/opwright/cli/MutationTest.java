@@ -3,6 +3,7 @@ package dev.opwright.cli;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
+import dev.opwright.cli.codes.CliCode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

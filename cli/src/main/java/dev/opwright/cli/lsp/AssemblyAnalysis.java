@@ -4,7 +4,7 @@ import dev.opwright.assembler.Assembler;
 import dev.opwright.assembler.Assembly;
 import dev.opwright.assembler.Dialect;
 import dev.opwright.assembler.Project;
-import dev.opwright.cli.CliCode;
+import dev.opwright.cli.codes.CliCode;
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.inputs.Inputs;
 import dev.opwright.isa.Processor;

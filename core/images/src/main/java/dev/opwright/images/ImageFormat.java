@@ -21,25 +21,19 @@ public enum ImageFormat {
   LOGISIM(Settings.WORDS);
 
   /** The parts of {@link WriteOptions} that a format obeys, by their names as options. */
-  private enum Settings {
-    NONE(""),
-    FLAT("base fill"),
-    TAPE("base fill loader"),
-    WORDS("base fill word-width lane depth");
-
-    private final String names;
-
-    Settings(String names) {
-      this.names = names;
-    }
+  private static final class Settings {
+    static final String NONE = "";
+    static final String FLAT = "base fill";
+    static final String TAPE = FLAT + " loader";
+    static final String WORDS = FLAT + " word-width lane depth";
   }
 
-  private final Settings settings;
+  private final String settings;
 
   @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
   private final List<String> endings;
 
-  ImageFormat(Settings settings, String... endings) {
+  ImageFormat(String settings, String... endings) {
     this.settings = settings;
     this.endings = List.of(endings);
   }
@@ -52,7 +46,7 @@ public enum ImageFormat {
 
   /** Whether it obeys a setting: base, fill, word-width, lane, depth or loader. */
   public boolean takes(String setting) {
-    return List.of(settings.names.split(" ")).contains(setting);
+    return List.of(settings.split(" ")).contains(setting);
   }
 
   /** The names of the formats that obey a setting, for a message. */
@@ -92,7 +86,12 @@ public enum ImageFormat {
 
   /** Writes the file whole or not at all. An ELF file is made executable. */
   public void write(Image image, WriteOptions options, Path file) {
-    OutputFile.write(file, encode(image, options), this == ELF);
+    addTo(new OutputSet(), image, options, file).write();
+  }
+
+  /** As {@link #write}, together with other files. */
+  public OutputSet addTo(OutputSet outputs, Image image, WriteOptions options, Path file) {
+    return outputs.add(file, encode(image, options), this == ELF);
   }
 
   /** The name as users write it. */

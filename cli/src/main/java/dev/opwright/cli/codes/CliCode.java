@@ -1,4 +1,4 @@
-package dev.opwright.cli;
+package dev.opwright.cli.codes;
 
 import dev.opwright.diagnostics.Code;
 
