@@ -92,9 +92,15 @@ record EmulatedRun(
 
   private Machine start(Launch launch, Image image) {
     Board board = options.board.board(image);
-    if (!board.isEmpty() && options.host != null && options.host != HostKind.BARE) {
+    HostKind host = launch.board(board).hostFor(image);
+    if (!board.isEmpty() && host != HostKind.BARE) {
       throw new Subcommand.Misuse(
           "--rom, --ram, --console, --stop and --timer need --host bare", null);
+    } else if (options.folder != null && host != HostKind.LINUX) {
+      throw Subcommand.Misuse.noEffect("--dir", "on `" + host.section() + "`, which has no files");
+    } else if (argv.size() > 1 && host == HostKind.BARE) {
+      throw new Subcommand.Misuse(
+          "`host bare` cannot pass arguments to the program", "leave them out");
     } else if (options.maxCycles < 0) {
       throw new Subcommand.Misuse("--max-cycles cannot be negative", null);
     } else if (options.profile && (options.trace != null || options.traceFile != null)) {
@@ -104,7 +110,7 @@ record EmulatedRun(
     } else if (image.segments().stream().allMatch(segment -> segment.size() == 0)) {
       throw EmulatorCode.BAD_IMAGE.refusal(argv.getFirst() + " holds no code", null);
     }
-    Machine machine = launch.board(board).start(image);
+    Machine machine = launch.start(image);
     if (options.entry != null) {
       machine.jump(codeAddress(options.entry, image));
     }

@@ -15,7 +15,7 @@ final class Keyboard implements AutoCloseable {
   private volatile @Nullable String saved;
 
   Keyboard(InputStream in) {
-    this.in = in;
+    this.in = in instanceof WatchedInput watched ? watched.source : in;
   }
 
   /** Turns off echo and line editing. Gives false if the input is no terminal. */

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class WatchedInput extends InputStream {
   private static final long POLL_MILLIS = 50;
 
-  private final InputStream source;
+  final InputStream source;
   private final Runnable endIfOutdated;
   private ByteBuffer ready = ByteBuffer.allocate(0);
   private @Nullable FutureTask<byte[]> pending;

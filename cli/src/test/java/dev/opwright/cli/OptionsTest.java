@@ -62,6 +62,10 @@ class OptionsTest {
           run --isa z80 @a.bin -I @ | --include
           run --isa z80 @a.bin --device zx48 | --device
           run --isa z80 @a.bin --no-checks | --no-checks
+          run --isa z80 @a.bin --host cpm --dir @ | --dir
+          run --isa z80 @a.bin --dir @ | --dir
+          run --isa rv32imc_zicsr @M.mod --host bare --dir @ | --dir
+          run --isa z80 @a.bin -- word | arguments
           run --isa z80 @a.asm --word-bits 16 | --word-bits
           run --isa rv32i @M.mod --dialect gnu | --dialect
           run --isa rv32i @M.mod --origin 0 | --origin

@@ -107,7 +107,7 @@ public final class Launch {
   public Machine start(Image image) {
     checkTarget(image);
     var machine = new Machine(processor, engine);
-    HostKind kind = host != null ? host : defaultHost(image);
+    HostKind kind = hostFor(image);
     var facts = new HostFacts(machine, kind);
     checkSettings(kind, facts);
     var console = new Console(in, out, err);
@@ -125,6 +125,11 @@ public final class Launch {
       case BARE -> new BareHost(machine, facts, console, image).start(board);
     }
     return machine;
+  }
+
+  /** The host that {@link #start} will give an image. */
+  public HostKind hostFor(Image image) {
+    return host != null ? host : defaultHost(image);
   }
 
   private HostKind defaultHost(Image image) {
