@@ -15,6 +15,7 @@ import dev.opwright.isa.model.Description;
 import dev.opwright.isa.model.Layout;
 import dev.opwright.isa.tree.Alternative;
 import dev.opwright.isa.tree.DecisionTree;
+import dev.opwright.isa.tree.Overlaps;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +39,7 @@ public final class Processor {
   public Processor(Description description, DecisionTree tree, Forms.Maker maker) {
     this.description = description;
     this.tree = tree;
-    this.forms = new Forms(maker);
+    this.forms = new Forms(maker, new Overlaps(tree));
     this.layout = new Layout(description.code(), description.instructions().unitBits());
   }
 
@@ -89,7 +90,7 @@ public final class Processor {
 
   public synchronized Encoder encoder() {
     if (encoder == null) {
-      encoder = new Encoder(matcher(), inverses, description.code().cellBytes());
+      encoder = new Encoder(matcher(), inverses, this::decoder, description.code().cellBytes());
     }
     return encoder;
   }

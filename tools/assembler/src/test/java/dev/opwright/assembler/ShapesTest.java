@@ -55,7 +55,7 @@ class ShapesTest {
   }
 
   private static String encode(Processor processor, String text, Match match) {
-    Encoding result = processor.encoder().encode(match, Literals.values(text, match, _ -> 0), 0, 0);
+    Encoding result = processor.encoder().encode(match, Literals.values(text, match), 0, 0);
     return result instanceof Encoding.Bytes(byte[] bytes) ? Builds.hex(bytes) : "no encoding";
   }
 }

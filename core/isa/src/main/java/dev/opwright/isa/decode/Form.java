@@ -34,6 +34,7 @@ public final class Form {
   private Supplier<List<Choice>> choices = List::of;
   private @Nullable Optional<Behaviour> behaviour;
   private @Nullable FormText text;
+  boolean mayBeShadowed = true;
 
   /**
    * @param variant one whose slots are all operands
@@ -131,6 +132,11 @@ public final class Form {
   /** What the operands' bits must satisfy. */
   public Expr guard() {
     return guard;
+  }
+
+  /** Whether a narrower instruction takes some of its bits. If not, all of them decode as it. */
+  public boolean mayBeShadowed() {
+    return mayBeShadowed;
   }
 
   public boolean allows(long[] values) {

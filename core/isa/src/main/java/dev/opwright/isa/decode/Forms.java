@@ -1,5 +1,6 @@
 package dev.opwright.isa.decode;
 
+import dev.opwright.isa.tree.Overlaps;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -63,7 +64,10 @@ public final class Forms {
         for (Path at = this; at.parent != null; at = at.parent) {
           choices.add(at.choice);
         }
-        form = maker.make(List.copyOf(choices.reversed()));
+        List<Integer> inOrder = List.copyOf(choices.reversed());
+        Form made = maker.make(inOrder);
+        made.mayBeShadowed = overlaps.mayBeShadowed(inOrder);
+        form = made;
       }
       return form;
     }
@@ -74,9 +78,17 @@ public final class Forms {
   private final Maker maker;
   private final Path start;
 
-  public Forms(Maker maker) {
+  private final Overlaps overlaps;
+
+  public Forms(Maker maker, Overlaps overlaps) {
+    this.overlaps = overlaps;
     this.maker = maker;
     this.start = new Path(null, 0);
+  }
+
+  /** Whether an instruction's bytes can be the start of a longer one's. */
+  public boolean mayRunTogether() {
+    return overlaps.mayRunTogether();
   }
 
   /** The path before any choice. */

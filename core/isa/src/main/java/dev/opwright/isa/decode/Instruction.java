@@ -1,5 +1,7 @@
 package dev.opwright.isa.decode;
 
+import dev.opwright.isa.behaviour.Behaviour;
+import dev.opwright.isa.logic.Equivalence;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +40,21 @@ public final class Instruction {
   /** Its bytes, with ignored bits zero. */
   public byte[] bytes() {
     return form.toBytes(fields);
+  }
+
+  /** Whether both have behaviours, and those are proved equal but for their cycles. */
+  public boolean doesTheSameAs(Instruction other) {
+    return form.behaviour() instanceof Behaviour own
+        && other.form.behaviour() instanceof Behaviour theirs
+        && Equivalence.holds(own.withFields(fields), theirs.withFields(other.fields));
+  }
+
+  /** Whether both are one instruction, as {@code ld [r1]} and {@code ld [r1, #0]} may be. */
+  public boolean isSpellingOf(Instruction other) {
+    return form == other.form
+        || (form.variant().origin().span().equals(other.form.variant().origin().span())
+            && form.length() == other.form.length()
+            && doesTheSameAs(other));
   }
 
   public String text() {

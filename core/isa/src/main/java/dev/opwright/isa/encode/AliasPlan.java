@@ -3,6 +3,7 @@ package dev.opwright.isa.encode;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Formulas;
 import dev.opwright.isa.model.Alias;
+import dev.opwright.isa.model.Written;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -15,18 +16,12 @@ import org.jspecify.annotations.Nullable;
 final class AliasPlan {
   private static final int MAX_CACHED = 100_000;
 
-  /** An argument of a line: {@code constant + factor * formula}. */
-  record Term(long constant, long factor, @Nullable Expr formula) {}
-
-  record Line(Match match, Term[] terms) {
+  /** {@code arguments} are over the alias's inputs. */
+  record Line(Match match, Expr[] arguments) {
     long[] values(long[] inputs, long address) {
-      long[] values = new long[terms.length];
+      long[] values = new long[arguments.length];
       for (int at = 0; at < values.length; at++) {
-        Term term = terms[at];
-        values[at] =
-            term.formula == null
-                ? term.constant
-                : term.factor * Formulas.evaluate(term.formula, inputs, address, address);
+        values[at] = Formulas.evaluate(arguments[at], inputs, address, address);
       }
       return values;
     }
@@ -98,26 +93,26 @@ final class AliasPlan {
     off.addAll(alias.without());
     var lines = new ArrayList<Line>();
     for (Alias.Line line : alias.lines()) {
-      AliasExpander.Filled filled = AliasExpander.fill(alias, line, candidate);
+      Statement statement = Statement.of(alias, line, slot -> nameIn(candidate, slot));
       Match match =
-          matcher.match(filled.text(), alias.without().isEmpty() ? optionsOff : Set.copyOf(off));
+          statement.match(matcher, alias.without().isEmpty() ? optionsOff : Set.copyOf(off));
       if (match == null) {
         break;
       }
-      // With each placeholder as its number from 1 up, an argument shows which one it is.
-      long[] constants = Literals.values(filled.text(), match, _ -> 0);
-      long[] numbered = Literals.values(filled.text(), match, index -> index + 1L);
-      var terms = new Term[constants.length];
-      for (int at = 0; at < terms.length; at++) {
-        long shown = numbered[at] - constants[at];
-        terms[at] =
-            new Term(
-                constants[at],
-                Long.signum(shown),
-                shown == 0 ? null : filled.numbers().get((int) Math.abs(shown) - 1));
-      }
-      lines.add(new Line(match, terms));
+      lines.add(
+          new Line(match, match.arguments().stream().map(statement::value).toArray(Expr[]::new)));
     }
     return lines.toArray(new Line[0]);
+  }
+
+  private @Nullable String nameIn(Candidate candidate, int slot) {
+    for (Written way : alias.slots().get(slot).operand().written()) {
+      if (candidate.nameStart(slot) >= 0
+          && way instanceof Written.Names(var names)
+          && names.get(candidate.named[slot]) instanceof String name) {
+        return name;
+      }
+    }
+    return null;
   }
 }

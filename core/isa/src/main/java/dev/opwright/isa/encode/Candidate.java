@@ -76,7 +76,7 @@ public final class Candidate {
   boolean takesAllThat(Candidate other) {
     Form form = common.form;
     Target[] targets = common.targets;
-    boolean same = form != null && Exprs.is(form.guard(), 1);
+    boolean same = form != null && Exprs.is(form.guard(), 1) && !form.mayBeShadowed();
     for (int at = 0; same && at < targets.length; at++) {
       same =
           targets[at] instanceof Target.Slot(_, var own)

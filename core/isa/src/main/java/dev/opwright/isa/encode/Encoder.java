@@ -1,13 +1,21 @@
 package dev.opwright.isa.encode;
 
+import dev.opwright.isa.behaviour.Behaviour;
+import dev.opwright.isa.behaviour.Expr;
+import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.behaviour.Formulas;
+import dev.opwright.isa.behaviour.Stmt;
+import dev.opwright.isa.behaviour.Type;
+import dev.opwright.isa.decode.Decoder;
 import dev.opwright.isa.decode.Form;
+import dev.opwright.isa.decode.Instruction;
 import dev.opwright.isa.encode.Candidate.Target;
 import dev.opwright.isa.encode.Encoding.Bytes;
 import dev.opwright.isa.encode.Encoding.Misfit;
 import dev.opwright.isa.inverse.Inverse;
 import dev.opwright.isa.inverse.Inverses;
 import dev.opwright.isa.inverse.Site;
+import dev.opwright.isa.model.Operand;
 import dev.opwright.isa.model.Variant;
 import dev.opwright.isa.model.Written;
 import java.util.Arrays;
@@ -16,16 +24,26 @@ import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a match and the values of its expressions into bytes. The shortest that fits wins. */
+/**
+ * Turns a match and the values of its expressions into bytes. The shortest that fits wins. Bits
+ * that a narrower instruction has taken do not fit, so the bytes always decode as the form that was
+ * meant.
+ */
 public final class Encoder {
   private final Matcher matcher;
   private final Inverses inverses;
   private final AliasExpander aliases;
 
-  public Encoder(Matcher matcher, Inverses inverses, int cellBytes) {
+  private final Supplier<Decoder> decoder;
+  private final int cellBytes;
+
+  public Encoder(Matcher matcher, Inverses inverses, Supplier<Decoder> decoder, int cellBytes) {
+    this.decoder = decoder;
+    this.cellBytes = cellBytes;
     this.matcher = matcher;
     this.inverses = inverses;
     this.aliases = new AliasExpander(matcher, cellBytes);
@@ -72,7 +90,8 @@ public final class Encoder {
         for (int at = 0; at < bytes.length; at++) {
           bytes[at] |= (byte) (sample[at] ^ plain[at]);
         }
-        if (Arrays.equals(bytes, sample)) {
+        result = unlessShadowed(form, bytes, address);
+        if (result instanceof Bytes && Arrays.equals(bytes, sample)) {
           return result;
         }
       }
@@ -84,7 +103,7 @@ public final class Encoder {
   /** Encodes a text whose numbers are plain literals; null if no template fits. */
   public @Nullable Encoding encode(String text, long address, Set<String> optionsOff) {
     Match match = matcher.match(text, optionsOff);
-    return match == null ? null : encode(match, Literals.values(text, match, _ -> 0), address, 0);
+    return match == null ? null : encode(match, Literals.values(text, match), address, 0);
   }
 
   /** The encoding of one statement, with all the aliases that it leads through. */
@@ -109,7 +128,7 @@ public final class Encoder {
         Form form = candidate.form();
         Encoding result =
             form != null
-                ? encodeForm(form, candidate, values, address, null)
+                ? checked(form, encodeForm(form, candidate, values, address, null), address)
                 : aliases.expand(this, candidate, match.optionsOff(), values, address, atLeast);
         if (result instanceof Bytes bytes) {
           if (bytes.bytes().length < atLeast) {
@@ -127,6 +146,35 @@ public final class Encoder {
         return best != null ? best : Objects.requireNonNull(tooShort);
       }
       return misfit != null ? misfit : notAmongSpelledOut(match, values);
+    }
+
+    /** Why the lines of an alias, which end at these offsets, do not decode one by one. */
+    @Nullable Misfit checkLines(AliasPlan.Line[] lines, byte[] bytes, int[] ends, long address) {
+      for (int line = 0, from = 0; line < ends.length - 1; from = ends[line++]) {
+        if (mayClashWithNext(lines[line].match())
+            && clashWithNext(bytes, from, ends[line], bytes.length, address + from / cellBytes)
+                instanceof String reason) {
+          return new Misfit(-1, () -> reason);
+        }
+      }
+      return null;
+    }
+
+    /** Why a number is not one of an alias's hole; null if it is. */
+    @Nullable Misfit checkHole(Operand operand, Written.Number number, long value, int at) {
+      Type type = number.type();
+      if (number.shown() instanceof Expr.Field && Exprs.is(operand.condition(), 1)) {
+        return type.holds(value) ? null : new Misfit(at, () -> value + " does not fit in " + type);
+      } else if (Formulas.usesAddress(number.shown())) {
+        // How far it reaches depends on the line that it is passed to.
+        return new Type(type.width(), Type.Sign.EITHER).holds(value)
+            ? null
+            : new Misfit(at, () -> value + " does not fit in " + type.width() + " bits");
+      }
+      Inverse inverse = inverses.ofText(operand, number);
+      return inverse.encode(value, Site.NOWHERE).isPresent()
+          ? null
+          : new Misfit(at, () -> inverse.whyNot(value, Site.NOWHERE, number.style()));
     }
 
     Encoding encodeForm(
@@ -162,6 +210,70 @@ public final class Encoder {
           ? new Bytes(form.toBytes(fields))
           : new Misfit(-1, () -> brokenCondition(form.variant().conditions(), fields, address));
     }
+  }
+
+  private Encoding checked(Form form, Encoding encoding, long address) {
+    return form.mayBeShadowed() && encoding instanceof Bytes(byte[] bytes)
+        ? unlessShadowed(form, bytes, address)
+        : encoding;
+  }
+
+  private Encoding unlessShadowed(Form form, byte[] bytes, long address) {
+    Instruction other =
+        form.mayBeShadowed() ? decoder.get().decode(bytes, 0, bytes.length, address) : null;
+    return other == null
+            || other.form() == form
+            || other.isSpellingOf(new Instruction(form, form.readFields(bytes, 0), address))
+        ? new Bytes(bytes)
+        : new Misfit(
+            -1,
+            () ->
+                "with these operands the bits are those of another instruction; write `"
+                    + other.text()
+                    + "` if that is meant");
+  }
+
+  /** Whether a statement needs {@link #clashWithNext}. Few do. */
+  public boolean mayClashWithNext(Match match) {
+    List<Candidate> candidates = match.candidates();
+    for (int at = 0; matcher.forms.mayRunTogether() && at < candidates.size(); at++) {
+      if (!(candidates.get(at).form() instanceof Form form) || form.mayBeShadowed()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /**
+   * Checks a statement's bytes in their place, where a longer instruction may take in those that
+   * follow. Only a prefix is meant to join them.
+   *
+   * @param from the statement's first byte
+   * @param to the end of the statement's bytes
+   * @param limit the end of the bytes that follow without a gap
+   * @return what is wrong, or null
+   */
+  public @Nullable String clashWithNext(byte[] bytes, int from, int to, int limit, long address) {
+    for (int at = from; at < to; ) {
+      Form meant = decoder.get().form(bytes, at, to);
+      Instruction found = decoder.get().decode(bytes, at, limit, address + (at - from) / cellBytes);
+      if (meant == null || found == null) {
+        break;
+      }
+      if (found.form() != meant
+          && !(meant.behaviour() instanceof Behaviour code
+              && Stmt.all(code.body()).contains(Stmt.Control.PREFIX))) {
+        return runTogether(found);
+      }
+      at += meant.length();
+    }
+    return null;
+  }
+
+  private static String runTogether(Instruction found) {
+    return "together with the bytes after it, this decodes as `"
+        + found.text()
+        + "`; write that if it is meant, or put another instruction between them";
   }
 
   private static boolean spelledOutNumbersAgree(Candidate candidate, long[] values) {

@@ -6,6 +6,7 @@ import dev.opwright.isa.encode.SyntaxTrie.Leaf;
 import dev.opwright.isa.encode.SyntaxTrie.Node;
 import dev.opwright.isa.model.Alias;
 import dev.opwright.isa.model.NumberStyle;
+import dev.opwright.isa.model.Operand;
 import dev.opwright.isa.model.Rule;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -31,7 +32,7 @@ public final class Matcher {
               : a.common.rank() - b.common.rank();
 
   final SyntaxTrie trie;
-  private final Forms forms;
+  final Forms forms;
   private final int unitBytes;
 
   public Matcher(Rule instructions, List<Alias> aliases, Forms forms, int unitBytes) {
@@ -168,6 +169,12 @@ public final class Matcher {
       }
       for (int at = 0; at < node.calls.size(); at++) {
         SyntaxTrie.Call call = node.calls.get(at);
+        if (scanner instanceof Statement statement
+            && call.type() instanceof Operand operand
+            && statement.fill(next, operand) instanceof Leaf whole) {
+          walk(call.next(), next + 1, resume, new Reading(whole, next, next + 1, read), cost);
+          continue;
+        }
         walk(call.callee(), position, new Resume(call.next(), next, resume), read, cost);
       }
       for (int at = 0; at < node.expressions.size() && !spaceNeeded; at++) {

@@ -52,7 +52,7 @@ final class SyntaxTrie {
   }
 
   /** An edge that reads a slot, by the trie of its type. */
-  record Call(Node callee, Node next) {}
+  record Call(SlotType type, Node callee, Node next) {}
 
   /** An edge that reads an expression. */
   record Expression(Leaf leaf, Node next) {}
@@ -220,7 +220,7 @@ final class SyntaxTrie {
           holes.add(slot);
           Node callee = trieOf(type);
           Node from = node;
-          node = edge(from, callee, next -> from.calls.add(new Call(callee, next)));
+          node = edge(from, callee, next -> from.calls.add(new Call(type, callee, next)));
         }
       }
     }

@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts one variant of a subrule in that subrule's place: text, bits, conditions and code. */
 public final class Inliner {
-  /** Spellings multiply; those past this many are dropped. */
-  private static final int MAX_SPELLINGS = 256;
+  /** Spellings multiply, so a variant keeps at most this many. */
+  public static final int MAX_SPELLINGS = 256;
 
   /** Marks the slot that is being replaced, while the others move. */
   private static final int REPLACED = -1;

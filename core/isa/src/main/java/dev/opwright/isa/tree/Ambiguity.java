@@ -81,7 +81,7 @@ final class Ambiguity {
       }
       var children = new ArrayList<Branch>();
       used.forEach(layer -> children.addAll(only(layer, rule.children())));
-      return rule.withChildren(children);
+      return new Branch.Rule(rule.source(), rule.alternatives(), children, Map.copyOf(narrower));
     }
 
     /** Compares the variants of two masks that agree under the bits common to both. */

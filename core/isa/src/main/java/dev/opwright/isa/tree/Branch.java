@@ -4,6 +4,7 @@ import dev.opwright.isa.behaviour.BehaviourText;
 import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.passes.Node;
 import java.util.List;
+import java.util.Map;
 
 /** A node of a rule's decision tree. Children are tried in order, and the first to match wins. */
 public sealed interface Branch extends Node<Branch> {
@@ -13,12 +14,20 @@ public sealed interface Branch extends Node<Branch> {
   /** One line of a dump. */
   String label();
 
-  /** The top of one rule's tree. */
-  record Rule(Grammar.Rule source, List<Alternative> alternatives, List<Branch> children)
+  /**
+   * The top of one rule's tree.
+   *
+   * @param narrower for each variant that gives way to others, their indexes
+   */
+  record Rule(
+      Grammar.Rule source,
+      List<Alternative> alternatives,
+      List<Branch> children,
+      Map<Integer, List<Integer>> narrower)
       implements Branch {
     @Override
     public Rule withChildren(List<Branch> others) {
-      return new Rule(source, alternatives, others);
+      return new Rule(source, alternatives, others, narrower);
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.opwright.isa.tree;
 import dev.opwright.isa.tree.Grammar.Element;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Afterwards each variant holds one mask with one pattern. Subrules have offsets, and the mask is
@@ -23,7 +24,7 @@ final class MergePatterns {
         Branch mask = new Branch.Mask(0, merged.mask(), List.of(pattern));
         children.add(new Branch.Variant(merged, List.of(mask)));
       }
-      rules.add(new Branch.Rule(rule, alternatives, children));
+      rules.add(new Branch.Rule(rule, alternatives, children, Map.of()));
     }
     return new DecisionTree(grammar.roots(), rules, grammar.formats());
   }

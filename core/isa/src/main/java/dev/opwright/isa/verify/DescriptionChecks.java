@@ -2,18 +2,23 @@ package dev.opwright.isa.verify;
 
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Diagnostics;
+import dev.opwright.diagnostics.Refusal;
+import dev.opwright.diagnostics.Suggestions;
 import dev.opwright.isa.IsaCode;
 import dev.opwright.isa.Processor;
-import dev.opwright.isa.encode.AliasExpander;
+import dev.opwright.isa.encode.Encoding;
+import dev.opwright.isa.encode.Statement;
 import dev.opwright.isa.inverse.Inverse;
 import dev.opwright.isa.inverse.Proof;
 import dev.opwright.isa.model.Alias;
+import dev.opwright.isa.model.Description;
 import dev.opwright.isa.model.Operand;
+import dev.opwright.isa.model.Section;
 import dev.opwright.isa.model.Written;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The checks that need a finished processor. */
 public final class DescriptionChecks {
@@ -31,7 +36,10 @@ public final class DescriptionChecks {
     }
   }
 
-  /** What is too slow for every load: that each operand can be encoded, and each alias expanded. */
+  /**
+   * What is too slow for every load: that each operand can be encoded and each alias expanded, that
+   * a spelling has one meaning, and that what the sections name exists.
+   */
   public static void thorough(Processor processor, Diagnostics findings) {
     for (Operand operand : processor.description().instructions().operands()) {
       Written.Number number = operand.number();
@@ -42,6 +50,40 @@ public final class DescriptionChecks {
     }
     for (Alias alias : processor.description().assembly().aliases()) {
       alias.lines().forEach(line -> checkLine(processor, alias, line, findings));
+    }
+    checkSections(processor, findings);
+    if (processor.assembles() && !findings.hasErrors()) {
+      try {
+        RoundTrips.check(processor, SameSpelling.suspects(processor.forms()), findings);
+      } catch (Refusal _) {
+        // There are too many forms to list, which only `verify` needs to say.
+      }
+    }
+  }
+
+  private static void checkSections(Processor processor, Diagnostics findings) {
+    Description description = processor.description();
+    Section assembly = description.section("assembly");
+    if (assembly.entries().get("padding") instanceof Section.Entry entry
+        && !(processor.encoder().encode(assembly.text("padding", ""), 0, Set.of())
+            instanceof Encoding.Bytes)) {
+      findings.add(
+          Diagnostic.at(IsaCode.NO_SUCH_INSTRUCTION, entry.span(), "the padding is no instruction")
+              .withHelp("give one that assembles, such as \"nop\""));
+    }
+    Section gdb = description.section("gdb");
+    if (gdb.entries().get("registers") instanceof Section.Entry entry) {
+      for (String text : gdb.texts("registers")) {
+        String name = text.substring(text.indexOf('=') + 1);
+        if (processor.stateNames().find(name) == null
+            && !name.equals(description.state().counter().name())) {
+          findings.add(
+              Diagnostic.at(
+                      IsaCode.UNKNOWN_NAME, entry.span(), "`" + name + "` is no register or view")
+                  .withHelp(
+                      Suggestions.didYouMean(name, processor.stateNames().all(), "declare it")));
+        }
+      }
     }
   }
 
@@ -102,10 +144,9 @@ public final class DescriptionChecks {
     // A line may rightly refuse some names, so it is enough that one round of them matches.
     for (int round = 0; round < 64; round++) {
       int index = round;
-      String text =
-          AliasExpander.fill(line, slot -> sampleName(alias.slots().get(slot).operand(), index))
-              .text();
-      if (processor.matcher().match(text, Set.of()) != null) {
+      Statement statement =
+          Statement.of(alias, line, slot -> sampleName(alias.slots().get(slot).operand(), index));
+      if (statement.match(processor.matcher(), Set.of()) != null) {
         return;
       }
     }
@@ -115,7 +156,7 @@ public final class DescriptionChecks {
             .withHelp("spell an instruction or another alias, with computed numbers in braces"));
   }
 
-  private static Optional<String> sampleName(Operand operand, int index) {
+  private static @Nullable String sampleName(Operand operand, int index) {
     var names =
         operand.written().stream()
             .flatMap(
@@ -124,6 +165,6 @@ public final class DescriptionChecks {
                         ? it.byBits().values().stream()
                         : Stream.empty())
             .toList();
-    return names.isEmpty() ? Optional.empty() : Optional.of(names.get(index % names.size()));
+    return names.isEmpty() ? null : names.get(index % names.size());
   }
 }

@@ -12,7 +12,9 @@ import dev.opwright.isa.encode.Candidate;
 import dev.opwright.isa.encode.Encoding;
 import dev.opwright.isa.encode.Literals;
 import dev.opwright.isa.encode.Match;
+import dev.opwright.isa.model.Spelling;
 import dev.opwright.isa.model.Written;
+import java.util.Collection;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
@@ -20,7 +22,10 @@ import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Checks for each form that printing, parsing and encoding return the same instruction. */
+/**
+ * Checks for each form that printing, parsing and encoding return the same instruction, and that
+ * bits which another instruction has taken are not written.
+ */
 public final class RoundTrips {
   /** A form with up to this many operand bits is tried with every value. */
   public static final int EXHAUSTIVE_BITS = 10;
@@ -38,8 +43,11 @@ public final class RoundTrips {
   }
 
   public static Tally check(Processor processor, Diagnostics findings) {
+    return check(processor, processor.forms(), findings);
+  }
+
+  static Tally check(Processor processor, Collection<Form> forms, Diagnostics findings) {
     var trips = new RoundTrips(processor);
-    List<Form> forms = processor.forms();
     // Many forms share the effort, so that a large description is still checked in seconds.
     int effort = Math.clamp(2_000_000 / Math.max(1, forms.size()), 8, 1 << EXHAUSTIVE_BITS);
     int exhaustive = 0;
@@ -47,7 +55,7 @@ public final class RoundTrips {
     for (Form form : forms) {
       int bits = IntStream.range(0, form.operandCount()).map(it -> form.operand(it).width()).sum();
       boolean all = bits <= EXHAUSTIVE_BITS && 1 << bits <= effort;
-      String fault = null;
+      Diagnostic fault = null;
       for (int round = 0;
           fault == null && round < (all ? 1 << bits : Math.min(SAMPLES, effort));
           round++) {
@@ -55,9 +63,7 @@ public final class RoundTrips {
       }
       if (fault != null) {
         failed++;
-        findings.add(
-            Diagnostic.at(IsaCode.ROUND_TRIP, form.variant().origin().span(), fault)
-                .withHelp("change the template, so that it cannot be read in another way"));
+        findings.add(fault);
       } else if (all) {
         exhaustive++;
       }
@@ -88,36 +94,71 @@ public final class RoundTrips {
     return fields;
   }
 
-  private @Nullable String fault(Form form, long[] fields) {
-    byte[] bytes = form.toBytes(fields);
-    // Bits that are excluded, or that a narrower variant takes, are not this instruction.
-    if (processor.decoder().form(bytes, 0, bytes.length) != form) {
+  private @Nullable Diagnostic fault(Form form, long[] fields) {
+    if (!form.allows(fields)) {
       return null;
     }
     long address =
         random.nextLong() & Type.mask(processor.description().state().counter().width() - 1) & -16;
     var instruction = new Instruction(form, fields, address);
-    String text = instruction.text();
+    byte[] bytes = instruction.bytes();
+    boolean shadowed = processor.decoder().form(bytes, 0, bytes.length) != form;
+    String misread = misread(instruction, shadowed);
+    if (misread != null) {
+      return Diagnostic.at(IsaCode.ROUND_TRIP, form.variant().origin().span(), misread)
+          .withHelp("change the template, so that it cannot be read in another way");
+    }
+    for (Spelling spelling : shadowed ? List.<Spelling>of() : form.spellings()) {
+      String text = withPlainHex(form.print(spelling, fields, address));
+      if (spelling.option() == null
+          && processor.encoder().encode(text, address, Set.of())
+              instanceof Encoding.Bytes(byte[] chosen)
+          && processor.decoder().decode(chosen, 0, chosen.length, address)
+              instanceof Instruction written
+          && SameSpelling.check(text, instruction, written) instanceof Diagnostic finding) {
+        return finding;
+      }
+    }
+    return null;
+  }
+
+  private @Nullable String misread(Instruction instruction, boolean shadowed) {
+    Form form = instruction.form();
+    long address = instruction.address();
+    byte[] bytes = instruction.bytes();
+    String text = withPlainHex(instruction.text());
     String hex = HexFormat.ofDelimiter(" ").withUpperCase().formatHex(bytes);
     Match match = processor.matcher().match(text, Set.of());
     for (Candidate candidate : match == null ? List.<Candidate>of() : match.candidates()) {
       if (match != null && candidate.form() == form) {
         var only = new Match(List.of(candidate), match.arguments(), Set.of());
-        switch (processor
-            .encoder()
-            .encode(only, Literals.values(text, match, _ -> 0), address, 0)) {
+        switch (processor.encoder().encode(only, Literals.values(text, match), address, 0)) {
+          case Encoding.Bytes(byte[] again)
+              when !(processor.decoder().decode(again, 0, again.length, address)
+                      instanceof Instruction found
+                  && found.isSpellingOf(instruction)) -> {
+            return "`%s` gives bytes that decode as another instruction".formatted(text);
+          }
           case Encoding.Bytes(byte[] again)
               when sameOperands(instruction, form.readFields(again, 0)) -> {
             return null;
           }
-          case Encoding.Misfit misfit when misfit.argument() >= 0 -> {
+          case Encoding.Misfit misfit when misfit.argument() >= 0 && !shadowed -> {
             return "%s prints as `%s`, but %s".formatted(hex, text, misfit.reason().get());
           }
           default -> {}
         }
       }
     }
-    return "%s prints as `%s`, which does not read back as this instruction".formatted(hex, text);
+    return shadowed
+        ? null
+        : "%s prints as `%s`, which does not read back as this instruction".formatted(hex, text);
+  }
+
+  /** {@link Literals} knows only the usual marks of hex numbers. */
+  private String withPlainHex(String text) {
+    String mark = processor.description().section("assembly").text("hex", "$");
+    return "#&".contains(mark) ? text.replaceAll(mark + "(?=\\p{XDigit})", "0x") : text;
   }
 
   /** Other bits are as good where they give the same number and the same value. */

@@ -2,6 +2,7 @@ package dev.opwright.isa.verify;
 
 import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.isa.Processor;
+import dev.opwright.isa.decode.Form;
 import dev.opwright.isa.inverse.Inverse;
 import dev.opwright.isa.inverse.Proof;
 import dev.opwright.isa.model.Operand;
@@ -34,6 +35,11 @@ public final class SelfCheck {
     out.append("Printing, parsing and encoding return the same instruction:\n");
     out.append("  %s forms proved, with every operand value\n".formatted(trips.exhaustive()));
     out.append("  %s forms sampled\n".formatted(trips.sampled()));
+    long shared = processor.forms().stream().filter(Form::mayBeShadowed).count();
+    out.append("No instruction is written with the bits of another:\n");
+    out.append(
+        "  %s forms proved to give way to no other\n".formatted(processor.forms().size() - shared));
+    out.append("  %s forms give way to others; the assembler decodes each use\n".formatted(shared));
     passed += trips.exhaustive() + trips.sampled();
     return out.append("%s passed, %s failed\n".formatted(passed, failed + trips.failed()))
         .toString();

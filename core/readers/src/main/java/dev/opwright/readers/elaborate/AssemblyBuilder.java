@@ -1,6 +1,7 @@
 package dev.opwright.readers.elaborate;
 
 import dev.opwright.diagnostics.Span;
+import dev.opwright.isa.IsaCode;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.behaviour.Formulas;
@@ -57,7 +58,7 @@ final class AssemblyBuilder {
         outer
             .with(declared.parameter().name().text(), input(0, type))
             .with(ARGUMENT_THERE, input(1, type));
-    Expr formula = number(declared.value(), scope);
+    Expr formula = number(declared.value(), scope, null);
     boolean looksAtLabel =
         Formulas.contains(formula, it -> it instanceof Expr.Field field && field.slot() == 1);
     modifiers.put(
@@ -70,17 +71,21 @@ final class AssemblyBuilder {
   }
 
   /** A term as a number of assembly: extended to 64 bits by its own sign. */
-  private Expr number(Term term, Scope scope) {
+  private Expr number(Term term, Scope scope, @Nullable ExactArithmetic exact) {
     return terms.formula(
         term.span(),
         false,
-        code ->
-            ((Bits) Builtins.cast(Type.signed(64), terms.side(term, scope, code), code)).expr());
+        code -> {
+          code.exact = exact;
+          return ((Bits) Builtins.cast(Type.signed(64), terms.side(term, scope, code), code))
+              .expr();
+        });
   }
 
   void add(Declaration.Alias declared, Scope outer, int addressBits) {
     var holes = new Holes(rules, declared.spellings(), Map.of(), outer);
     var slots = new ArrayList<Slot>();
+    var exact = new ExactArithmetic();
     Scope scope = outer;
     for (Slot slot : holes.slots) {
       Operand operand =
@@ -88,10 +93,14 @@ final class AssemblyBuilder {
               ? asNames(rule, holes.places.get(slots.size()))
               : slot.operand();
       Written.Number number = operand.number();
-      scope =
-          scope.with(
-              slot.name(),
-              input(slots.size(), number != null ? number.type() : Type.unsigned(operand.width())));
+      Bits value =
+          input(slots.size(), number != null ? number.type() : Type.unsigned(operand.width()));
+      if (number != null && Formulas.usesAddress(number.shown())) {
+        exact.address(value);
+      } else if (value.type().sign() == Type.Sign.EITHER) {
+        exact.written(value, new Expr.Field(slots.size(), 64));
+      }
+      scope = scope.with(slot.name(), value);
       slots.add(new Slot(slot.name(), operand));
     }
     var labels = new ArrayList<Integer>();
@@ -101,7 +110,16 @@ final class AssemblyBuilder {
       if (label == null) {
         instructions.add(line);
       } else {
-        scope = scope.with(label, input(slots.size() + labels.size(), Type.unsigned(addressBits)));
+        if (scope.find(label) != null) {
+          throw Mistakes.at(
+              line.span(),
+              IsaCode.DUPLICATE,
+              "`" + label + "` is defined twice",
+              "rename the label");
+        }
+        Bits address = input(slots.size() + labels.size(), Type.unsigned(addressBits));
+        exact.address(address);
+        scope = scope.with(label, address);
         labels.add(instructions.size());
       }
     }
@@ -109,10 +127,17 @@ final class AssemblyBuilder {
     var conditions = new ArrayList<Variant.Condition>();
     for (Term test : declared.conditions()) {
       Expr formula =
-          terms.formula(test.span(), false, code -> terms.fit(test, Type.BIT, inner, code));
+          terms.formula(
+              test.span(),
+              false,
+              code -> {
+                code.exact = exact;
+                return terms.fit(test, Type.BIT, inner, code);
+              });
       conditions.add(new Variant.Condition(formula, test.span().text()));
     }
-    List<Alias.Line> lines = instructions.stream().map(it -> line(it, holes, inner)).toList();
+    List<Alias.Line> lines =
+        instructions.stream().map(it -> line(it, holes, inner, exact)).toList();
     Set<String> without =
         declared.without().stream().map(it -> Holes.option(it, terms)).collect(Collectors.toSet());
     aliases.add(
@@ -134,18 +159,19 @@ final class AssemblyBuilder {
         : null;
   }
 
-  private Alias.Line line(Template template, Holes holes, Scope scope) {
+  private Alias.Line line(Template template, Holes holes, Scope scope, ExactArithmetic exact) {
     var parts = new ArrayList<Alias.Part>();
     for (Template.Part part : template.parts()) {
       parts.add(
           part instanceof Template.Hole hole
-              ? part(hole, holes, scope)
+              ? part(hole, holes, scope, exact)
               : new Alias.Part.Text(((Template.Literal) part).text()));
     }
     return new Alias.Line(template.span(), parts);
   }
 
-  private Alias.Part part(Template.Hole hole, Holes holes, Scope scope) {
+  private Alias.Part part(Template.Hole hole, Holes holes, Scope scope, ExactArithmetic exact) {
+    Holes.refuseType(hole);
     if (hole.value() instanceof Term.Name name) {
       if (holes.indexOf(name.text()) >= 0) {
         return new Alias.Part.Name(holes.indexOf(name.text()));
@@ -154,7 +180,7 @@ final class AssemblyBuilder {
         return new Alias.Part.Text(Holes.constantText(hole, scope, rules));
       }
     }
-    return new Alias.Part.Number(number(hole.value(), scope));
+    return new Alias.Part.Number(number(hole.value(), scope, exact));
   }
 
   /** An alias passes text on, so a rule that only spells names serves as an operand of them. */
@@ -162,10 +188,11 @@ final class AssemblyBuilder {
     var ways = new ArrayList<Written>();
     for (int index = 0; index < rule.variants().size(); index++) {
       Variant variant = rule.variants().get(index);
-      if (!variant.slots().isEmpty()) {
+      if (!variant.slots().isEmpty()
+          || variant.spellings().stream().anyMatch(it -> it.option() != null)) {
         throw Mistakes.misuse(
             span,
-            "an alias cannot take rule `" + rule + "`, whose variants have holes",
+            "an alias cannot take rule `" + rule + "`, whose variants have holes or options",
             "give the instruction a second spelling instead");
       }
       for (var spelling : variant.spellings()) {

@@ -1,24 +1,27 @@
 package dev.opwright.readers.elaborate;
 
+import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Span;
 import dev.opwright.isa.IsaCode;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
+import dev.opwright.isa.behaviour.Formulas;
 import dev.opwright.isa.behaviour.Meaning;
 import dev.opwright.isa.behaviour.Stmt;
 import dev.opwright.isa.decode.Form;
 import dev.opwright.isa.decode.Forms;
 import dev.opwright.isa.decode.RuleForms;
 import dev.opwright.isa.encode.Candidate;
-import dev.opwright.isa.encode.Literals;
 import dev.opwright.isa.encode.Match;
 import dev.opwright.isa.encode.Matcher;
+import dev.opwright.isa.encode.Statement;
 import dev.opwright.isa.inverse.Inverse;
 import dev.opwright.isa.inverse.Site;
 import dev.opwright.isa.model.Layout;
 import dev.opwright.isa.model.Operand;
 import dev.opwright.isa.model.Rule;
 import dev.opwright.isa.model.Written;
+import dev.opwright.isa.tree.Overlaps;
 import dev.opwright.readers.syntax.Template;
 import dev.opwright.readers.syntax.Term;
 import java.util.ArrayList;
@@ -37,18 +40,31 @@ final class Borrowing {
     this.rules = rules;
     this.matcher =
         new Matcher(
-            lenders, List.of(), new Forms(new RuleForms(lenders, layout)), layout.unitBytes());
+            lenders,
+            List.of(),
+            new Forms(new RuleForms(lenders, layout), Overlaps.NONE),
+            layout.unitBytes());
   }
 
   Meaning meaning(Draft borrower, Template template) {
     var slotAt = new HashMap<Integer, Integer>();
-    String text = sampleText(borrower, template, slotAt);
-    Match match = matcher.match(text, Set.of());
+    Statement statement = statement(borrower, template, slotAt);
+    Match match = statement.match(matcher, Set.of());
+    List<Expr> values =
+        match == null ? List.of() : match.arguments().stream().map(statement::value).toList();
+    Refusal unsuited = null;
     for (Candidate candidate : match == null ? List.<Candidate>of() : match.candidates()) {
       Meaning lent = Objects.requireNonNull(candidate.form()).meaning();
-      if (match != null && lent != null) {
-        return new Loan(borrower, template.span(), text, match, candidate).rebind(lent, slotAt);
+      try {
+        if (match != null && lent != null && spelledOutNumbersAgree(candidate, values)) {
+          return new Loan(borrower, template.span(), values, match, candidate).rebind(lent, slotAt);
+        }
+      } catch (Refusal refusal) {
+        unsuited = unsuited == null ? refusal : unsuited;
       }
+    }
+    if (unsuited != null) {
+      throw unsuited;
     }
     if (rules.terms.mistakes.findings.hasErrors()) {
       throw new Mistakes.AlreadyReported();
@@ -60,27 +76,30 @@ final class Borrowing {
         "name a real instruction, not an alias");
   }
 
-  /**
-   * The text with a sample for each hole; {@code slotAt} gets the slot that starts at each offset.
-   */
-  private String sampleText(Draft borrower, Template template, Map<Integer, Integer> slotAt) {
-    var text = new StringBuilder();
+  private static boolean spelledOutNumbersAgree(Candidate candidate, List<Expr> values) {
+    for (int at = 0; at < values.size(); at++) {
+      if (candidate.target(at) instanceof Candidate.Target.Exactly(long value)
+          && !Exprs.is(values.get(at), value)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** {@code slotAt} gets the borrower's slot for the position of each hole. */
+  private Statement statement(Draft borrower, Template template, Map<Integer, Integer> slotAt) {
+    var statement = new Statement();
     for (Template.Part part : template.parts()) {
       if (!(part instanceof Template.Hole hole)) {
-        text.append(((Template.Literal) part).text());
+        statement.text(((Template.Literal) part).text());
         continue;
       }
+      Holes.refuseType(hole);
       int slot = hole.value() instanceof Term.Name name ? borrower.holes.indexOf(name.text()) : -1;
       if (slot < 0) {
-        text.append(Holes.constantText(hole, borrower.scope, rules));
+        statement.text(Holes.constantText(hole, borrower.scope, rules));
       } else if (borrower.holes.slots.get(slot).type() instanceof Operand operand) {
-        slotAt.put(text.length(), slot);
-        text.append(
-            operand.number() == null
-                    && operand.written().getFirst() instanceof Written.Names names
-                    && !names.byBits().isEmpty()
-                ? names.byBits().lastEntry().getValue()
-                : Literals.placeholder(0));
+        slotAt.put(statement.operand(new Expr.Field(slot, 64), operand), slot);
       } else {
         throw Mistakes.misuse(
             hole.value().span(),
@@ -88,10 +107,11 @@ final class Borrowing {
             "put the behaviour in a function that both call");
       }
     }
-    return text.toString();
+    return statement;
   }
 
-  private record Loan(Draft borrower, Span span, String text, Match match, Candidate candidate) {
+  private record Loan(
+      Draft borrower, Span span, List<Expr> values, Match match, Candidate candidate) {
     Meaning rebind(Meaning lent, Map<Integer, Integer> slotAt) {
       Form form = Objects.requireNonNull(candidate.form());
       int[] own = new int[form.operandCount()];
@@ -119,6 +139,17 @@ final class Borrowing {
             "each hole must stand for a whole operand of the other instruction",
             "put the behaviour in a function that both call");
       }
+      Expr guard =
+          Formulas.substitute(
+              form.guard(),
+              leaf ->
+                  leaf instanceof Expr.Field(int slot, int width) && own[slot] < 0
+                      ? Exprs.constant(width, fixed[slot])
+                      : leaf);
+      if (Exprs.is(guard, 0)) {
+        throw Mistakes.misuse(
+            span, "the other instruction excludes these operands", "use legal ones");
+      }
       return withOwnCycles(
           code.withSlots(slot -> own[slot], leaf -> field((Expr.Field) leaf, own, fixed)));
     }
@@ -134,8 +165,13 @@ final class Borrowing {
 
     private long encoded(Operand operand, int argument) {
       Written.Number number = ((Candidate.Target.Slot) candidate.target(argument)).number();
-      long value = Literals.values(text, match, _ -> 0)[argument];
       Inverse inverse = Inverse.ofText(operand, number);
+      if (!(values.get(argument) instanceof Expr.Const(_, long value)) || inverse.isRelative()) {
+        throw Mistakes.misuse(
+            span,
+            "a number here must be a whole hole, or a constant that does not depend on the address",
+            "put the behaviour in a function that both call");
+      }
       return inverse
           .encode(value, Site.NOWHERE)
           .orElseThrow(
@@ -172,7 +208,10 @@ final class Borrowing {
 
     private Expr field(Expr.Field field, int[] own, long[] fixed) {
       int slot = own[field.slot()];
-      if (slot >= 0 && borrower.holes.slots.get(slot).type().width() != field.width()) {
+      if (slot >= 0
+          && !sameBits(
+              borrower.holes.slots.get(slot).operand(),
+              Objects.requireNonNull(candidate.form()).operand(field.slot()))) {
         throw Mistakes.misuse(
             span,
             "the other instruction uses an operand's raw bits, which differ here",
@@ -181,6 +220,11 @@ final class Borrowing {
       return slot < 0
           ? Exprs.constant(field.width(), fixed[field.slot()])
           : new Expr.Field(slot, field.width());
+    }
+
+    private static boolean sameBits(Operand a, Operand b) {
+      return a.width() == b.width()
+          && a.meaning().reading().body().equals(b.meaning().reading().body());
     }
 
     /** A constant count of its own replaces the one that the lender declares. */

@@ -94,6 +94,11 @@ final class Builtins {
   }
 
   static Value cast(Type type, Side of, Code code) {
+    if (code.exact != null
+        && of.value() instanceof Bits bits
+        && bits.type().width() < type.width()) {
+      return new Bits(code.exact.widened(bits, type.width()), type);
+    }
     return new Bits(
         of.value() instanceof Bits bits
             ? Exprs.resize(bits.expr(), type.width(), bits.type().isSigned())

@@ -4,6 +4,7 @@ import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Stmt;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The statements of one behaviour, as they are produced. */
 final class Code {
@@ -11,6 +12,9 @@ final class Code {
 
   /** Local 0 is kept for the value of a place. */
   private int locals = 1;
+
+  /** Set only in the formulas of an alias. */
+  @Nullable ExactArithmetic exact;
 
   void emit(Stmt stmt) {
     block.add(stmt);

@@ -121,6 +121,7 @@ public final class Elaborator {
     var set = new Description.Instructions(root, rules.operands.all(), unitBits, unknownLength());
     List<Source> sources =
         files.stream().map(file -> file.name().span().source()).distinct().toList();
+    facts.checkTraps(files);
     var description =
         new Description(
             name.text(),
@@ -148,27 +149,44 @@ public final class Elaborator {
   private void collect(List<DescriptionFile> files) {
     for (int file = 0; file < files.size(); file++) {
       for (Declaration declaration : files.get(file).declarations()) {
-        if (declaration instanceof Declaration.Named named) {
-          globals.declare(named, file);
+        if (isNamed(declaration)) {
+          collect(declaration, Scope.EMPTY, file);
         }
       }
     }
     for (int file = 0; file < files.size(); file++) {
       int position = file;
       List<Declaration> rest =
-          files.get(file).declarations().stream()
-              .filter(it -> !(it instanceof Declaration.Named))
-              .toList();
+          files.get(file).declarations().stream().filter(it -> !isNamed(it)).toList();
       new Expansion(terms)
           .expand(rest, Scope.EMPTY, (declaration, scope) -> collect(declaration, scope, position));
     }
+    globals.checkRedefinitions();
   }
 
-  private void collect(Declaration declaration, Scope scope, int file) {
+  private static boolean isNamed(Declaration declaration) {
+    return (declaration instanceof Declaration.Replace(var with) ? with : declaration)
+        instanceof Declaration.Named;
+  }
+
+  private void collect(Declaration marked, Scope scope, int file) {
+    boolean replaces = marked instanceof Declaration.Replace;
+    Declaration declaration = marked instanceof Declaration.Replace(var with) ? with : marked;
+    if (declaration instanceof Declaration.Modifier(var name, _, _)) {
+      globals.note("modifier " + name.text(), false, name.span(), file, replaces);
+    } else if (declaration instanceof Declaration.Interrupt(var name, _, _)) {
+      globals.note("interrupt " + name.text(), false, name.span(), file, replaces);
+    } else if (declaration instanceof Declaration.Hook(var event, _)) {
+      globals.claim("`on " + event.text() + "`", event.span());
+    } else if (declaration instanceof Declaration.Unit(Term type)) {
+      globals.claim("`unit`", type.span());
+    } else if (declaration instanceof Declaration.UnknownLength(var word, _)) {
+      globals.claim("`unknown`", word.span());
+    }
     if (!(declaration instanceof Declaration.Named named)) {
       items.add(new Item(declaration, scope));
     } else if (scope == Scope.EMPTY) {
-      globals.declare(named, file);
+      globals.declare(named, file, replaces);
     } else {
       throw Mistakes.misuse(
           named.name().span(),
@@ -205,6 +223,7 @@ public final class Elaborator {
       case Declaration.Interrupt interrupt -> facts.add(interrupt, item.scope);
       case Declaration.Section section -> facts.add(section, item.scope);
       case Declaration.Named _,
+          Declaration.Replace _,
           Declaration.For _,
           Declaration.If _,
           Declaration.Unit _,

@@ -1,6 +1,7 @@
 package dev.opwright.readers.elaborate;
 
 import dev.opwright.diagnostics.Span;
+import dev.opwright.diagnostics.Suggestions;
 import dev.opwright.isa.IsaCode;
 import dev.opwright.isa.behaviour.Behaviour;
 import dev.opwright.isa.behaviour.Expr;
@@ -10,6 +11,7 @@ import dev.opwright.isa.model.Description;
 import dev.opwright.isa.model.Section;
 import dev.opwright.isa.model.Section.Fact;
 import dev.opwright.readers.syntax.Declaration;
+import dev.opwright.readers.syntax.DescriptionFile;
 import dev.opwright.readers.syntax.Statement;
 import dev.opwright.readers.syntax.Term;
 import java.math.BigInteger;
@@ -17,6 +19,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeSet;
 
 /**
  * Builds hooks, interrupts and sections. A later one of the same name or key replaces an earlier.
@@ -26,6 +29,8 @@ final class FactsBuilder {
   private final Map<String, Behaviour> hooks = new LinkedHashMap<>();
   private final Map<String, Description.Interrupt> interrupts = new LinkedHashMap<>();
   private final Map<String, Section> sections = new LinkedHashMap<>();
+
+  private final List<Term.Name> events = new ArrayList<>();
 
   FactsBuilder(Terms terms) {
     this.terms = terms;
@@ -39,8 +44,31 @@ final class FactsBuilder {
     return sections;
   }
 
+  /** Refuses a hook or a host that waits for an event which nothing raises. */
+  void checkTraps(List<DescriptionFile> files) {
+    var known = new TreeSet<>(List.of("reset", "step", "idle", "illegal"));
+    files.forEach(file -> known.addAll(file.traps()));
+    Section linux = sections.getOrDefault("host linux", Section.EMPTY);
+    if (linux.entries().get("trap") instanceof Section.Entry entry) {
+      events.add(new Term.Name(entry.span(), linux.text("trap", "")));
+    }
+    // After a syntax error, the statement may be the one that was lost.
+    for (Term.Name event : terms.globals.incomplete ? List.<Term.Name>of() : events) {
+      if (!known.contains(event.text())) {
+        terms.mistakes.report(
+            event.span(),
+            IsaCode.UNKNOWN_NAME,
+            "nothing raises the event `" + event.text() + "`",
+            Suggestions.didYouMean(
+                event.text(),
+                known,
+                "raise it with `trap`, or use one of " + String.join(", ", known)));
+      }
+    }
+  }
+
   void add(Declaration.Hook hook, Scope scope) {
-    terms.globals.claim("`on " + hook.event().text() + "`", hook.event().span());
+    events.add(hook.event());
     hooks.put(hook.event().text(), behaviour(hook.body(), scope));
   }
 

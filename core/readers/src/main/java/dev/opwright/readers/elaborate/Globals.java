@@ -3,6 +3,7 @@ package dev.opwright.readers.elaborate;
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Span;
+import dev.opwright.diagnostics.Suggestions;
 import dev.opwright.isa.IsaCode;
 import dev.opwright.readers.syntax.Declaration;
 import dev.opwright.readers.syntax.Term;
@@ -24,13 +25,17 @@ import org.jspecify.annotations.Nullable;
 final class Globals {
   private record Entry(Declaration.Named declaration, int file) {}
 
+  /** A {@code parameter} is a constant or a type, which needs no {@code replace}. */
+  private record Definition(boolean parameter, Span span, int file, boolean replaces) {}
+
   private final Mistakes mistakes;
   private final Function<Declaration.Named, Value> define;
-  private final boolean incomplete;
+  final boolean incomplete;
   private final Map<String, Entry> entries = new LinkedHashMap<>();
   private final Map<String, Value> values = new HashMap<>();
   private final Set<String> underWay = new HashSet<>();
 
+  private final Map<String, List<Definition>> definitions = new LinkedHashMap<>();
   private final Map<String, Span> claimed = new HashMap<>();
 
   Globals(Mistakes mistakes, Function<Declaration.Named, Value> define) {
@@ -40,17 +45,50 @@ final class Globals {
   }
 
   /** Adds a declaration from the file of that position; later files win. */
-  void declare(Declaration.Named declaration, int file) {
+  void declare(Declaration.Named declaration, int file, boolean replaces) {
     Term.Name name = declaration.name();
+    note(name.text(), declaration instanceof Declaration.Constant, name.span(), file, replaces);
     Entry earlier = entries.get(name.text());
-    if (earlier != null && earlier.file == file) {
-      mistakes.findings.add(
-          Diagnostic.at(IsaCode.DUPLICATE, name.span(), "`" + name.text() + "` is defined twice")
-              .with(earlier.declaration.name().span(), "first defined here")
-              .withHelp("rename one of them"));
-    } else if (earlier == null || earlier.file < file) {
+    if (earlier == null || earlier.file < file) {
       entries.put(name.text(), new Entry(declaration, file));
     }
+  }
+
+  /** Notes a definition, for {@link #checkRedefinitions}. */
+  void note(String name, boolean parameter, Span span, int file, boolean replaces) {
+    definitions
+        .computeIfAbsent(name, _ -> new ArrayList<>(1))
+        .add(new Definition(parameter, span, file, replaces));
+  }
+
+  /** A redefinition changes the parent's own instructions, so it must be meant. */
+  void checkRedefinitions() {
+    definitions.forEach(
+        (name, all) -> {
+          all.sort(Comparator.comparingInt(Definition::file));
+          if (all.getFirst().replaces) {
+            mistakes.report(
+                all.getFirst().span,
+                IsaCode.UNKNOWN_NAME,
+                "no earlier file defines `" + name + "`",
+                Suggestions.didYouMean(name, definitions.keySet(), "leave out `replace`"));
+          }
+          for (int at = 1; at < all.size(); at++) {
+            Definition earlier = all.get(at - 1);
+            Definition later = all.get(at);
+            if (earlier.file == later.file
+                || !(later.replaces || (earlier.parameter && later.parameter))) {
+              mistakes.findings.add(
+                  Diagnostic.at(IsaCode.DUPLICATE, later.span, "`" + name + "` is defined twice")
+                      .with(earlier.span, "first defined here")
+                      .withHelp(
+                          earlier.file == later.file
+                              ? "rename one of them"
+                              : "rename this one, or put `replace` before its declaration to change"
+                                  + " every use of the other"));
+            }
+          }
+        });
   }
 
   /** Refuses a setting that its file has made already. An extending file may make it anew. */

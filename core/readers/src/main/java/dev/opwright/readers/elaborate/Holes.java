@@ -13,6 +13,7 @@ import dev.opwright.readers.syntax.Template;
 import dev.opwright.readers.syntax.Term;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
@@ -25,6 +26,7 @@ final class Holes {
   final List<Slot> slots = new ArrayList<>();
   final List<Span> places = new ArrayList<>();
   final List<Spelling> spellings = new ArrayList<>();
+  private final Map<String, SlotType> declaredTypes = new HashMap<>();
   private final Rules rules;
   private final Terms terms;
   private final Scope scope;
@@ -115,6 +117,7 @@ final class Holes {
       return new Spelling.Text(constantText(hole, scope, rules));
     }
     if (indexOf(name.text()) >= 0) {
+      checkRepeat(hole, slots.get(indexOf(name.text())));
       return new Spelling.Hole(indexOf(name.text()));
     }
     SlotType type = typeOf(hole, name);
@@ -130,12 +133,43 @@ final class Holes {
               + MAX_SLOTS,
           "give every spelling the same operands");
     }
-    if (!hole.style().isEmpty() && type instanceof Operand operand) {
+    declaredTypes.put(name.text(), type);
+    if (!hole.style().isEmpty()) {
+      if (!(type instanceof Operand operand) || operand.number() == null) {
+        throw Mistakes.misuse(
+            name.span(), "`" + name.text() + "` is not written as a number", "leave out the style");
+      }
       type = rules.operands.styled(operand, hole.style(), name.span());
     }
     slots.add(new Slot(name.text(), type));
     places.add(name.span());
     return new Spelling.Hole(slots.size() - 1);
+  }
+
+  /** A slot has one type and one style, which only its first hole need give. */
+  private void checkRepeat(Template.Hole hole, Slot slot) {
+    SlotType declared = declaredTypes.get(slot.name());
+    Span span = hole.value().span();
+    boolean sameStyle =
+        hole.style().isEmpty()
+            || (declared instanceof Operand operand
+                && rules.operands.styled(operand, hole.style(), span) == slot.type());
+    if (!sameStyle || (hole.type() != null && rules.slotType(hole.type(), scope) != declared)) {
+      throw Mistakes.misuse(
+          span,
+          "`" + slot.name() + "` has another type or style in its first hole",
+          "write {" + slot.name() + "}, or make this spelling an alias");
+    }
+  }
+
+  /** For a hole that passes a value on, and declares nothing. */
+  static void refuseType(Template.Hole hole) {
+    if (hole.type() instanceof Term type) {
+      throw Mistakes.misuse(
+          type.span(),
+          "this hole declares no operand, so it has no type",
+          "leave the type out, or cast the value");
+    }
   }
 
   /** Null if the hole is no slot, but text that a loop or a constant gives. */

@@ -53,6 +53,17 @@ final class InstructionSet {
     List<Draft> old = spelled(written(template, scope), template.span());
     edited = true;
     if (declared.bits().isEmpty()) {
+      Declaration.Marks marks = declared.marks();
+      if (!declared.conditions().isEmpty()
+          || marks.fallback()
+          || !marks.attributes().isEmpty()
+          || declared.spellings().size() > 1
+          || template.option() != null) {
+        throw Mistakes.misuse(
+            template.span(),
+            "without bits, `replace` only gives a behaviour and cycles",
+            "repeat the bits to change its conditions, spellings or marks");
+      }
       old.forEach(draft -> draft.emit(declared.effect(), scope));
     } else {
       drafts.removeAll(old);

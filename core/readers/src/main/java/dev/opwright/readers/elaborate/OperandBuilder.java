@@ -294,6 +294,7 @@ final class OperandBuilder {
       switch (part) {
         case Template.Literal(String text) -> texts.set(texts.size() - 1, text);
         case Template.Hole hole -> {
+          Holes.refuseType(hole);
           numbers.add(shown(hole.value(), scope));
           styles.add(hole.style());
           texts.add("");

@@ -38,10 +38,18 @@ final class Operators {
       return new Unsized(type -> Exprs.unary(op, unsized.in().apply(type)));
     }
     Bits bits = Conversions.bits(of.value, of.span, code);
-    return new Bits(Exprs.unary(op, bits.expr()), bits.type());
+    var result = new Bits(Exprs.unary(op, bits.expr()), bits.type());
+    return code.exact == null ? result : code.exact.unary(op, bits, result, code);
   }
 
   static Value binary(String operator, Side left, Side right, Code code) {
+    Value result = typed(operator, left, right, code);
+    return code.exact != null && result instanceof Bits bits && !operator.equals("++")
+        ? code.exact.binary(operator, left.value, right.value, bits, code)
+        : result;
+  }
+
+  private static Value typed(String operator, Side left, Side right, Code code) {
     Span whole = left.span.to(right.span);
     if (operator.equals("++")) {
       Bits high = Conversions.bits(left.value, left.span, code);
@@ -110,10 +118,13 @@ final class Operators {
         }
       }
     }
-    boolean swapped = operator.equals(">") || operator.equals(">=");
-    BinaryOp op = opFor(operator, type.isSigned());
     return new Bits(
-        Exprs.binary(op, swapped ? b : a, swapped ? a : b), op.compares() ? Type.BIT : type);
+        apply(operator, type.isSigned(), a, b), COMPARISONS.contains(operator) ? Type.BIT : type);
+  }
+
+  static Expr apply(String operator, boolean signed, Expr a, Expr b) {
+    boolean swapped = operator.equals(">") || operator.equals(">=");
+    return Exprs.binary(opFor(operator, signed), swapped ? b : a, swapped ? a : b);
   }
 
   private static BinaryOp opFor(String operator, boolean signed) {

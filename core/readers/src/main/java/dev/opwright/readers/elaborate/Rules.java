@@ -8,6 +8,7 @@ import dev.opwright.isa.model.Chunk;
 import dev.opwright.isa.model.Inliner;
 import dev.opwright.isa.model.Rule;
 import dev.opwright.isa.model.SlotType;
+import dev.opwright.isa.model.Spelling;
 import dev.opwright.isa.model.Variant;
 import dev.opwright.readers.syntax.Declaration;
 import dev.opwright.readers.syntax.Term;
@@ -126,6 +127,7 @@ final class Rules {
         scope,
         (item, round) -> {
           if (!(item instanceof Declaration.Variant variant)
+              || variant.marks().replaces()
               || variant.effect().borrowed() != null) {
             throw Mistakes.misuse(
                 declared.name().span(),
@@ -204,6 +206,31 @@ final class Rules {
     return chunks.stream().mapToInt(it -> ((Chunk.Bits) it).width()).sum();
   }
 
+  /** Each spelling of the one is joined with each of the other, and can have only one option. */
+  private void checkSpellings(Variant outer, Variant inner) {
+    Span span = outer.origin().span();
+    if (outer.spellings().size() * inner.spellings().size() > Inliner.MAX_SPELLINGS) {
+      terms.mistakes.report(
+          span,
+          IsaCode.TOO_COMPLEX,
+          "with its subrules, this has over " + Inliner.MAX_SPELLINGS + " spellings",
+          "give some of them fewer");
+    }
+    for (Spelling around : outer.spellings()) {
+      for (Spelling within : inner.spellings()) {
+        if (around.option() != null
+            && within.option() != null
+            && !around.option().equals(within.option())) {
+          terms.mistakes.report(
+              span,
+              IsaCode.MISUSE,
+              "this spelling and its subrule's depend on different options",
+              "keep one of the options");
+        }
+      }
+    }
+  }
+
   /** One variant for each combination of the variants of its subrules that have loose groups. */
   List<Variant> inlineLoose(Variant variant) {
     for (int slot = 0; slot < variant.slots().size(); slot++) {
@@ -211,6 +238,7 @@ final class Rules {
         var all = new ArrayList<Variant>();
         for (Variant inner : rule.variants()) {
           terms.mistakes.spend(variant.origin().span(), 30 + 2 * variant.template().length());
+          checkSpellings(variant, inner);
           Variant merged = Inliner.inline(variant, slot, inner);
           all.addAll(Exprs.is(merged.guard(), 0) ? List.of() : inlineLoose(merged));
         }

@@ -83,7 +83,10 @@ final class StateBuilder {
     var values = new HashMap<Integer, Long>();
     String name = declared.name().text();
     for (Statement statement : declared.hardwired()) {
-      if (!(statement instanceof Statement.Assign(Term target, _, Term value, _))
+      if (!(statement
+              instanceof Statement.Assign(Term target, var operator, Term value, boolean delayed))
+          || operator != null
+          || delayed
           || !((declared.count() != null && target instanceof Term.Index it ? it.of() : target)
                   instanceof Term.Name fixed
               && fixed.text().equals(name))) {
@@ -96,6 +99,7 @@ final class StateBuilder {
           target instanceof Term.Index it
               ? terms.within(it.index(), Scope.EMPTY, 0, count - 1, "index")
               : 0;
+      terms.globals.claim("the value of `" + name + "[" + index + "]`", target.span());
       var number = Conversions.integer(terms.constant(value, Scope.EMPTY), value.span());
       values.put(
           index, ((Expr.Const) Conversions.constant(number, type.width(), value.span())).value());

@@ -106,7 +106,11 @@ final class Terms {
   static Value kept(Side side, Code code) {
     if (side.value() instanceof Bits || side.value() instanceof Value.Unsized) {
       Bits bits = Conversions.bits(side.value(), side.span(), code);
-      return new Bits(code.keep(bits.expr()), bits.type());
+      var kept = new Bits(code.keep(bits.expr()), bits.type());
+      if (code.exact != null) {
+        code.exact.copied(bits, kept);
+      }
+      return kept;
     }
     return side.value();
   }
@@ -352,9 +356,14 @@ final class Terms {
           type -> Exprs.select(condition, thenIn.apply(type), otherwiseIn.apply(type)));
     }
     Type type = Operators.common("?", then, otherwise, code);
-    return new Bits(
-        Places.choose(condition, first, thenIn.apply(type), second, otherwiseIn.apply(type), code),
-        type);
+    var result =
+        new Bits(
+            Places.choose(
+                condition, first, thenIn.apply(type), second, otherwiseIn.apply(type), code),
+            type);
+    return code.exact == null
+        ? result
+        : code.exact.conditional(condition, then.value(), otherwise.value(), result, code);
   }
 
   private Value call(Term.Call call, Scope scope, Code code) {

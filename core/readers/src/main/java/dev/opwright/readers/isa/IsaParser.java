@@ -5,10 +5,12 @@ import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.FileCode;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Source;
+import dev.opwright.diagnostics.Span;
 import dev.opwright.diagnostics.Suggestions;
 import dev.opwright.diagnostics.scan.Token;
 import dev.opwright.diagnostics.scan.Token.Kind;
 import dev.opwright.diagnostics.scan.Tokens;
+import dev.opwright.isa.IsaCode;
 import dev.opwright.isa.state.Register;
 import dev.opwright.readers.syntax.Declaration;
 import dev.opwright.readers.syntax.Declaration.Parameter;
@@ -18,6 +20,7 @@ import dev.opwright.readers.syntax.Statement.Block;
 import dev.opwright.readers.syntax.Term;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 
@@ -26,10 +29,13 @@ public final class IsaParser {
   /** The words that start a declaration. */
   public static final List<String> KEYWORDS =
       List.of(
-          ("const type memory ports register hidden input counter view fn operand format rule alias"
-                  + " modifier option for if on interrupt host device abi elf assembly section unit"
-                  + " unknown remove replace fallback")
+          ("const type memory ports register hidden input counter view fn operand format rule"
+               + " modifier option on interrupt alias for if host device abi elf assembly section"
+               + " unit unknown remove replace fallback")
               .split(" "));
+
+  /** Those that may follow {@code replace}. */
+  private static final List<String> REPLACEABLE = KEYWORDS.subList(0, KEYWORDS.indexOf("alias"));
 
   private final Tokens tokens;
   private final TermParser terms;
@@ -66,7 +72,7 @@ public final class IsaParser {
     while (!tokens.atEnd()) {
       recoveringDeclaration(declarations);
     }
-    return new DescriptionFile(names.getLast(), parents, declarations);
+    return new DescriptionFile(names.getLast(), parents, declarations, statements.traps);
   }
 
   /** A string, or a name that may start with a digit and hold dashes and dots. */
@@ -108,6 +114,15 @@ public final class IsaParser {
   }
 
   private void declaration(List<Declaration> out) {
+    if (tokens.at("replace")
+        && REPLACEABLE.contains(tokens.peek(1).text())
+        && tokens.peek(1).kind() == Kind.WORD) {
+      tokens.next();
+      var marked = new ArrayList<Declaration>();
+      declaration(marked);
+      marked.forEach(it -> out.add(new Declaration.Replace(it)));
+      return;
+    }
     if (tokens.at(Kind.STRING) || tokens.at("@") || tokens.at("replace") || tokens.at("fallback")) {
       out.add(variants.variant());
       return;
@@ -192,8 +207,8 @@ public final class IsaParser {
     if (!(type() instanceof Term.Index shape)) {
       throw tokens.expected("the address type in brackets, as in u8[u16]");
     }
-    ByteOrder order = tokens.accept("big") ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN;
-    tokens.accept("little");
+    boolean big = !tokens.accept("little") && tokens.accept("big");
+    ByteOrder order = big ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN;
     return new Declaration.Memory(name, shape.of(), shape.index(), order, ports);
   }
 
@@ -244,7 +259,20 @@ public final class IsaParser {
 
   private List<Parameter> parameters() {
     tokens.expect("(");
-    return terms.listUntil(")", this::parameter);
+    List<Parameter> parameters = terms.listUntil(")", this::parameter);
+    var seen = new HashSet<String>();
+    for (Parameter parameter : parameters) {
+      if (!seen.add(parameter.name().text()) && !parameter.name().text().equals("_")) {
+        throw twice(parameter.name().span(), parameter.name().text());
+      }
+    }
+    return parameters;
+  }
+
+  static Refusal twice(Span span, String word) {
+    return new Refusal(
+        Diagnostic.at(IsaCode.DUPLICATE, span, "`" + word + "` is given twice")
+            .withHelp("keep one of them"));
   }
 
   private Declaration.Function function(Term.Name name) {
@@ -274,6 +302,9 @@ public final class IsaParser {
         do {
           written.add(way());
         } while (tokens.accept("|"));
+      } else if ((preference != null && tokens.at("prefer"))
+          || (encoder != null && tokens.at("encode"))) {
+        throw twice(tokens.peek().span(), tokens.peek().text());
       } else if (tokens.accept("prefer")) {
         preference = terms.term();
       } else if (tokens.at("encode")) {

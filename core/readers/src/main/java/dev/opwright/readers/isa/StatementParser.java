@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Parses behaviours. A statement ends at a semicolon or at the end of its line. */
@@ -24,6 +25,9 @@ final class StatementParser {
           "prefix", Stmt.Control.PREFIX);
   private static final Set<String> ASSIGNMENTS =
       Set.of("=", "+=", "-=", "*=", "&=", "|=", "^=", "<<=", ">>=");
+
+  /** The names that the `trap` statements so far give. */
+  final Set<String> traps = new TreeSet<>();
 
   private final Tokens tokens;
   private final TermParser terms;
@@ -78,7 +82,9 @@ final class StatementParser {
       }
       case "trap" -> {
         tokens.next();
-        yield new Statement.Plain(new Stmt.Trap(terms.name("the trap's name").text()));
+        String name = terms.name("the trap's name").text();
+        traps.add(name);
+        yield new Statement.Plain(new Stmt.Trap(name));
       }
       default -> assignmentOrCall();
     };

@@ -63,14 +63,16 @@ record VariantParser(
     String doc = docAbove(tokens.peek());
     var attributes = new LinkedHashMap<String, String>();
     while (tokens.accept("@")) {
-      String name = terms.name("an attribute's name").text();
+      Term.Name name = terms.name("an attribute's name");
       String value = "true";
       if (tokens.accept("(")) {
         Term given = terms.term();
         value = given instanceof Term.Text text ? text.text() : given.span().text();
         tokens.expect(")");
       }
-      attributes.put(name, value);
+      if (attributes.put(name.text(), value) != null) {
+        throw IsaParser.twice(name.span(), "@" + name.text());
+      }
     }
     boolean replaces = tokens.accept("replace");
     return new Declaration.Marks(tokens.accept("fallback"), replaces, attributes, doc);

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What stands at the top level of a description, or among a rule's variants. */
 public sealed interface Declaration {
-  /** One that defines a name. An extending file may define the name anew. */
+  /** One that defines a name. */
   sealed interface Named extends Declaration {
     Name name();
   }
@@ -103,6 +103,9 @@ public sealed interface Declaration {
       @Nullable Block body,
       @Nullable Term yields,
       @Nullable Template borrowed) {}
+
+  /** Takes the place of a name, a modifier or an interrupt of an extended description. */
+  record Replace(Declaration with) implements Declaration {}
 
   /** Drops the instructions that an extended description spells so. */
   record Remove(Term.Text spelling) implements Declaration {}

@@ -129,7 +129,7 @@ public final class Translator {
         place -> place.items.forEach(item -> findings.attempt(() -> other(item, place))));
     StateOutput.registers(typer, code, output);
     return new DescriptionFile(
-        Output.name(selected.isa().def.name()), List.of(), output.declarations);
+        Output.name(selected.isa().def.name()), List.of(), output.declarations, Set.of());
   }
 
   /** Programs are assembled whole, so there is no global offset table. */
