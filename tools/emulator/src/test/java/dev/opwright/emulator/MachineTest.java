@@ -4,6 +4,9 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.opwright.emulator.Outcome.Reason;
+import dev.opwright.emulator.hosts.HostKind;
+import dev.opwright.emulator.hosts.Launch;
+import dev.opwright.images.Image;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -182,6 +185,16 @@ class MachineTest {
     machine.run(2);
     assertEquals(0xC1, machine.get("f") & 0xD7);
     assertEquals("w15=1", seen.toString());
+  }
+
+  @Test
+  void aTimerThatIsSetAgainKeepsOneAlarm() {
+    // lui s2,0x2004; again: sw s2,0(s2); addi a0,a0,1; sw a0,4(s2); sw zero,4(s2); j again
+    Image image =
+        Processors.image("rv32i_zicsr", 0, "37490002 23202901 13051500 2322A900 23220900 6FF01FFF");
+    Machine machine = new Launch(Processors.named("rv32i_zicsr")).host(HostKind.BARE).start(image);
+    machine.run(1 + 5 * 100);
+    assertEquals(1, machine.internals().alarms());
   }
 
   @Test

@@ -16,7 +16,6 @@ import dev.opwright.isa.decode.Instruction;
 import dev.opwright.isa.model.Description;
 import dev.opwright.isa.state.Register;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -65,7 +64,7 @@ public final class Runner {
   /** What interrupts' conditions read, and how it stood when {@link #canWake} last answered. */
   private final List<Register> conditionRegisters = new ArrayList<>();
 
-  private final BitSet lastDriven = new BitSet();
+  private final boolean[] lastDriven;
   private final long[] lastState;
   private boolean wokeOnce;
 
@@ -92,6 +91,7 @@ public final class Runner {
         conditionRegisters.add(register);
       }
     }
+    lastDriven = new boolean[core.state.length];
     lastState = new long[core.state.length];
     core.warm = tuning.warm();
     core.attention = Core.RECHECK;
@@ -209,6 +209,10 @@ public final class Runner {
     alarms.add(alarm);
     core.attention |= Core.OUTSIDE;
     return alarm;
+  }
+
+  public int alarms() {
+    return alarms.size();
   }
 
   public void cancel(Alarm alarm) {
@@ -471,8 +475,8 @@ public final class Runner {
     boolean same = wokeOnce;
     for (Register register : conditionRegisters) {
       boolean driven = isDriven(register);
-      same &= driven == lastDriven.get(register.firstSlot());
-      lastDriven.set(register.firstSlot(), driven);
+      same &= driven == lastDriven[register.firstSlot()];
+      lastDriven[register.firstSlot()] = driven;
       for (int slot = register.firstSlot();
           slot < register.firstSlot() + register.count();
           slot++) {

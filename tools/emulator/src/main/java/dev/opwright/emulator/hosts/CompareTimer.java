@@ -5,12 +5,14 @@ import dev.opwright.emulator.engine.Runner;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.model.Place;
 import dev.opwright.isa.state.Memory;
+import dev.opwright.isa.state.Register;
 import org.jspecify.annotations.Nullable;
 
 /** A 64-bit count of cycles and a 64-bit alarm; a line is high while the count has reached it. */
 final class CompareTimer {
   private final Machine machine;
   private final Place line;
+  private final @Nullable Register lineRegister;
 
   /** The processor's own cycle counter that the clock is, if it has one. */
   private final @Nullable Place count;
@@ -22,6 +24,7 @@ final class CompareTimer {
   CompareTimer(Machine machine, Place line, @Nullable Place count, long alarm) {
     this.machine = machine;
     this.line = line;
+    this.lineRegister = line.register() instanceof Expr.Read read ? read.register() : null;
     this.count = count;
     this.alarm = alarm;
   }
@@ -69,11 +72,8 @@ final class CompareTimer {
     }
     long cycle = alarm - clockOffset;
     if (!due && cycle > machine.cycles()) {
-      Expr.Read driven = line.register();
-      check =
-          machine
-              .internals()
-              .schedule(cycle, driven == null ? null : driven.register(), this::update);
+
+      check = machine.internals().schedule(cycle, lineRegister, this::update);
     }
   }
 }
