@@ -5,6 +5,7 @@ import dev.opwright.emulator.EmulatorCode;
 import dev.opwright.emulator.Machine;
 import dev.opwright.emulator.Outcome;
 import dev.opwright.emulator.debug.Profile;
+import dev.opwright.emulator.internal.Internals;
 import dev.opwright.isa.decode.Instruction;
 import dev.opwright.readers.Descriptions;
 import dev.opwright.readers.Locator;
@@ -104,10 +105,10 @@ record RunReport(Machine machine, Outcome outcome, Terminal terminal) {
     print("%d steps%n%d cycles%n", outcome.steps(), outcome.cycles());
     print("%.3f s, %.1f million steps a second%n", nanos / 1e9, outcome.steps() * 1e3 / nanos);
     double translated =
-        100.0 * machine.internals().translatedSteps() / Math.max(1, outcome.steps());
+        100.0 * Internals.of(machine).translatedSteps() / Math.max(1, outcome.steps());
     print(
         "%.1f%% of the steps in %d translated regions%n",
-        translated, machine.internals().regions());
+        translated, Internals.of(machine).regions());
   }
 
   void profile(Profile profile) {

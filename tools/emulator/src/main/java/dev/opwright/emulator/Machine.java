@@ -1,23 +1,18 @@
 package dev.opwright.emulator;
 
 import dev.opwright.diagnostics.Diagnostic;
+import dev.opwright.emulator.engine.Controls;
 import dev.opwright.emulator.engine.Core;
-import dev.opwright.emulator.engine.Runner;
-import dev.opwright.emulator.engine.Tuning;
+import dev.opwright.emulator.engine.ListedState;
+import dev.opwright.emulator.jvm.HandlerEmitter;
 import dev.opwright.emulator.memory.Fault;
-import dev.opwright.emulator.memory.Loader;
 import dev.opwright.emulator.memory.Space;
 import dev.opwright.images.Image;
 import dev.opwright.isa.Processor;
-import dev.opwright.isa.behaviour.Behaviour;
-import dev.opwright.isa.behaviour.Expr;
-import dev.opwright.isa.behaviour.Stmt;
-import dev.opwright.isa.behaviour.Type;
 import dev.opwright.isa.decode.Instruction;
+import dev.opwright.isa.model.Description;
 import dev.opwright.isa.model.Place;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -34,23 +29,25 @@ public final class Machine {
   private final Core core;
   private final Runner runner;
   private final Symbols symbols = new Symbols();
-  private final Map<Place, Integer> slots = new IdentityHashMap<>();
-  private final Map<Place, Behaviour> readers = new IdentityHashMap<>();
-  private final Map<Place, Behaviour> writers = new IdentityHashMap<>();
 
   public Machine(Processor processor) {
     this(processor, Engine.TRANSLATOR);
   }
 
   public Machine(Processor processor, Engine engine) {
-    this(processor, engine, Tuning.USUAL);
-  }
-
-  /** For Opwright's own tests and tools; it is no part of the public API. */
-  public Machine(Processor processor, Engine engine, Tuning tuning) {
     this.processor = processor;
-    this.core = new Core(processor.description());
-    this.runner = new Runner(processor, core, engine, tuning);
+    Description description = processor.description();
+    Space[] spaces =
+        description.state().memories().stream()
+            .map(it -> new GuestSpace(it, this))
+            .toArray(Space[]::new);
+    this.core =
+        new Core(
+            description,
+            spaces,
+            TraitsReader.read(description),
+            (behaviour, own) -> HandlerEmitter.generate(behaviour, own));
+    this.runner = new Runner(processor, core, engine);
   }
 
   public Processor processor() {
@@ -59,14 +56,14 @@ public final class Machine {
 
   /** The memory that holds the code. */
   public AddressSpace memory() {
-    return core.code();
+    return (GuestSpace) core.code();
   }
 
   /** A memory or port space, by its name in the description. */
   public AddressSpace memory(String name) {
     for (Space space : core.spaces) {
       if (space.memory().name().equalsIgnoreCase(name)) {
-        return space;
+        return (GuestSpace) space;
       }
     }
     throw new IllegalArgumentException(processor.description().name() + " has no memory " + name);
@@ -79,7 +76,7 @@ public final class Machine {
    * @throws Refusal if it does not fit the memory
    */
   public void load(Image image) {
-    Loader.load(image, core.code());
+    core.code().load(image);
     image.symbols().forEach(symbols::add);
     jump(image.start());
   }
@@ -109,7 +106,7 @@ public final class Machine {
 
   /** A register, a view, an input line or the counter, by any of its names and in any case. */
   public long get(String name) {
-    return isCounter(name) ? pc() : get(place(name));
+    return isCounter(name) ? pc() : runner.get(place(name));
   }
 
   /** Assigns the low bits of a value. Setting an input line is how an interrupt is raised. */
@@ -117,60 +114,8 @@ public final class Machine {
     if (isCounter(name)) {
       jump(value);
     } else {
-      set(place(name), value);
+      runner.set(place(name), value);
     }
-  }
-
-  public long get(Place place) {
-    int slot = slotOf(place);
-    if (slot >= 0) {
-      return core.state[slot] & Type.mask(place.width());
-    }
-    return runner.execute(readers.computeIfAbsent(place, it -> it.meaning().reading()), 0);
-  }
-
-  public void set(Place place, long value) {
-    Behaviour writing = writers.computeIfAbsent(place, it -> it.meaning().writing());
-    if (writing == null) {
-      throw new IllegalArgumentException(place.name() + " cannot be assigned");
-    }
-    int slot = slotOf(place);
-    if (slot >= 0 && !runner.tracesWrites()) {
-      core.state[slot] = value & Type.mask(place.width());
-    } else {
-      runner.execute(writing, value & Type.mask(place.width()));
-    }
-  }
-
-  private int slotOf(Place place) {
-    Integer known = slots.get(place);
-    return known != null ? known : slots.computeIfAbsent(place, this::plainSlot);
-  }
-
-  /** The slot of a register that is only storage, or -1. Hosts use those for each system call. */
-  private int plainSlot(Place place) {
-    Expr.Read read = place.register();
-    Behaviour writing = place.meaning().writing();
-    return read != null
-            && read.index() instanceof Expr.Const(_, long index)
-            && index < read.register().count()
-            && !read.register().hardwired().containsKey((int) index)
-            && !core.isSensitive(read.register())
-            && !core.isCounter(read.register())
-            && writing != null
-            && writing
-                .body()
-                .equals(
-                    List.of(
-                        new Stmt.Write(
-                            read.register(), read.index(), new Expr.Local(0, place.width()))))
-        ? read.register().firstSlot() + (int) index
-        : -1;
-  }
-
-  /** Runs code from a section of the description, outside any instruction. It may jump. */
-  public void execute(Behaviour code) {
-    runner.execute(code, 0);
   }
 
   private boolean isCounter(String name) {
@@ -190,7 +135,7 @@ public final class Machine {
     var values = new LinkedHashMap<String, Long>();
     values.put(processor.description().state().counter().name(), pc());
     for (Place place : ListedState.of(processor)) {
-      values.put(place.name(), get(place));
+      values.put(place.name(), runner.get(place));
     }
     return values;
   }
@@ -240,7 +185,8 @@ public final class Machine {
       String where =
           symbols.describe(pc()) + (instruction == null ? "" : ": " + instruction.text());
       Diagnostic finding =
-          Diagnostic.ofBuild(fault.code(), fault.getMessage() + ", at " + where)
+          Diagnostic.ofBuild(
+                  EmulatorCode.valueOf(fault.kind().name()), fault.getMessage() + ", at " + where)
               .withHelp(fault.help());
       return new Outcome(Outcome.Reason.FAULT, 1, core.steps, core.cycles, finding);
     }
@@ -300,8 +246,7 @@ public final class Machine {
     runner.trace(tracer);
   }
 
-  /** The engine's own controls, for Opwright's tools. They are no part of the public API. */
-  public Runner internals() {
+  Controls controls() {
     return runner;
   }
 }

@@ -3,6 +3,7 @@ package dev.opwright.emulator;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.opwright.emulator.internal.Internals;
 import dev.opwright.emulator.memory.Space;
 import dev.opwright.emulator.memory.Window;
 import java.util.Arrays;
@@ -38,7 +39,7 @@ class GroupedAccessesTest {
     machine.memory().rom(ROM, ROM + 3);
     machine.set("x1", edge - DISTANCE);
     Outcome outcome = machine.run(2 * DISTANCE * 9);
-    assertTrue(engine == Engine.EVALUATOR || machine.internals().translatedSteps() > 100);
+    assertTrue(engine == Engine.EVALUATOR || Internals.of(machine).translatedSteps() > 100);
     return outcome
         + " "
         + machine.registers()

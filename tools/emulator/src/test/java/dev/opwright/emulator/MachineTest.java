@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.opwright.emulator.Outcome.Reason;
 import dev.opwright.emulator.hosts.HostKind;
 import dev.opwright.emulator.hosts.Launch;
+import dev.opwright.emulator.internal.Internals;
 import dev.opwright.images.Image;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -169,7 +170,7 @@ class MachineTest {
     machine.run(5 * 20_000);
     assertEquals(20_000 * start + 8L * 19_999 * 10_000, machine.get("a2"));
     assertEquals(start + 8 * 12_345, machine.memory().read(start + 8 * 12_345, 8));
-    assertTrue(machine.internals().translatedSteps() > 80_000);
+    assertTrue(Internals.of(machine).translatedSteps() > 80_000);
   }
 
   @ParameterizedTest
@@ -194,7 +195,7 @@ class MachineTest {
         Processors.image("rv32i_zicsr", 0, "37490002 23202901 13051500 2322A900 23220900 6FF01FFF");
     Machine machine = new Launch(Processors.named("rv32i_zicsr")).host(HostKind.BARE).start(image);
     machine.run(1 + 5 * 100);
-    assertEquals(1, machine.internals().alarms());
+    assertEquals(1, Internals.of(machine).alarms());
   }
 
   @Test

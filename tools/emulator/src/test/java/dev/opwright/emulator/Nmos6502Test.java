@@ -54,7 +54,7 @@ class Nmos6502Test {
   void everyCycleIsAnAccess(String bytes, String accesses) {
     int length = bytes.replace(" ", "").length() / 2;
     for (Engine engine : Engine.values()) {
-      var machine = new Machine(Processors.named("6502"), engine, Tuning.EAGER);
+      var machine = Processors.tuned(Processors.named("6502"), engine, Tuning.EAGER);
       var seen = new AccessLog();
       machine.load(Processors.image("6502", 0x480, bytes));
       machine.memory().attach(0, 0xFFFF, seen);

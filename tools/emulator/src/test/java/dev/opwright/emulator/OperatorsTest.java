@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.opwright.diagnostics.Source;
 import dev.opwright.emulator.engine.Tuning;
+import dev.opwright.emulator.internal.Internals;
 import dev.opwright.isa.Processor;
 import dev.opwright.readers.Descriptions;
 import java.util.EnumMap;
@@ -79,7 +80,7 @@ class OperatorsTest {
         Descriptions.load(Source.of("operators.isa", text + "\"again\" 0x00 { pc = 0 }\n"));
     var machines = new EnumMap<Engine, Machine>(Engine.class);
     for (Engine engine : Engine.values()) {
-      machines.put(engine, new Machine(processor, engine, new Tuning(0, 2, 50, true)));
+      machines.put(engine, Processors.tuned(processor, engine, new Tuning(0, 2, 50, true)));
       machines.get(engine).memory().writeBytes(0, program);
     }
     var random = new SplittableRandom(width);
@@ -99,7 +100,7 @@ class OperatorsTest {
       }
     }
     assertTrue(
-        machines.get(Engine.TRANSLATOR).internals().translatedSteps() > 390L * program.length);
+        Internals.of(machines.get(Engine.TRANSLATOR)).translatedSteps() > 390L * program.length);
   }
 
   private static long value(SplittableRandom random, int width) {

@@ -1,6 +1,7 @@
 package dev.opwright.emulator;
 
 import dev.opwright.emulator.engine.Tuning;
+import dev.opwright.emulator.internal.Internals;
 import dev.opwright.images.Cells;
 import dev.opwright.images.Image;
 import dev.opwright.images.ImageFiles;
@@ -27,8 +28,14 @@ final class Processors {
 
   /** A machine that generates code at once, with bytes in hexadecimal at the counter. */
   static Machine machine(String name, Engine engine, long origin, String bytes) {
-    var machine = new Machine(named(name), engine, new Tuning(0, 2, 50, true));
+    Machine machine = tuned(named(name), engine, new Tuning(0, 2, 50, true));
     machine.load(image(name, origin, bytes));
+    return machine;
+  }
+
+  static Machine tuned(Processor processor, Engine engine, Tuning tuning) {
+    var machine = new Machine(processor, engine);
+    Internals.of(machine).restartWith(tuning);
     return machine;
   }
 

@@ -3,7 +3,9 @@ package dev.opwright.emulator;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.opwright.emulator.engine.ListedState;
 import dev.opwright.emulator.engine.Tuning;
+import dev.opwright.emulator.internal.Internals;
 import dev.opwright.images.Cells;
 import dev.opwright.images.ImageFiles;
 import dev.opwright.isa.Processor;
@@ -55,7 +57,7 @@ class RandomProgramsTest {
         assertEquals(expected, fast.advance(), "translator, seed " + seed + ", piece " + piece);
         reasons.add(oracle.outcome.reason());
       }
-      translated += fast.machine.internals().translatedSteps();
+      translated += Internals.of(fast.machine).translatedSteps();
     }
     assertTrue(translated > 500L * PROGRAMS, "only " + translated + " steps were translated");
     assertTrue(
@@ -76,7 +78,7 @@ class RandomProgramsTest {
     Outcome outcome;
 
     Trial(Processor processor, Engine engine, int seed) {
-      machine = new Machine(processor, engine, new Tuning(0, 1 + seed % 5, 50, true));
+      machine = Processors.tuned(processor, engine, new Tuning(0, 1 + seed % 5, 50, true));
       random = new SplittableRandom(seed);
       description = processor.description();
       places = ListedState.complete(processor);
@@ -141,7 +143,7 @@ class RandomProgramsTest {
     }
 
     private void scramble() {
-      places.forEach(place -> machine.set(place, value()));
+      places.forEach(place -> Internals.of(machine).set(place, value()));
       machine.jump(starts.get(random.nextInt(starts.size())));
     }
 
@@ -178,7 +180,11 @@ class RandomProgramsTest {
               : machine.run(5000, random.nextInt(2000));
       var text = new StringBuilder(outcome + " pc=" + machine.pc() + " device=" + seenByDevice);
       places.forEach(
-          place -> text.append(' ').append(place.name()).append('=').append(machine.get(place)));
+          place ->
+              text.append(' ')
+                  .append(place.name())
+                  .append('=')
+                  .append(Internals.of(machine).get(place)));
       for (Memory memory : description.state().memories()) {
         int cells = memory.addressBits() <= 16 ? 1 << memory.addressBits() : 2 * SPAN;
         if (!memory.ports()) {

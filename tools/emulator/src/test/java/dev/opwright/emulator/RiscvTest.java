@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.opwright.emulator.engine.Tuning;
+import dev.opwright.emulator.internal.Internals;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -20,7 +21,7 @@ class RiscvTest {
   private static final int HANDLER = 0x2000;
 
   private static Machine machine(String isa, Engine engine) {
-    var machine = new Machine(Processors.named(isa), engine, Tuning.EAGER);
+    var machine = Processors.tuned(Processors.named(isa), engine, Tuning.EAGER);
     machine.set("mtvec", HANDLER);
     return machine;
   }
@@ -203,6 +204,6 @@ class RiscvTest {
     assertEquals(
         List.of(99L * 15 + 10, 99L * 15 + 11, 99L * 6 + 3, 1500L),
         Stream.of("a0", "a1", "a2", "mcycle").map(machine::get).toList());
-    assertEquals(engine == Engine.TRANSLATOR, machine.internals().translatedSteps() > 90);
+    assertEquals(engine == Engine.TRANSLATOR, Internals.of(machine).translatedSteps() > 90);
   }
 }

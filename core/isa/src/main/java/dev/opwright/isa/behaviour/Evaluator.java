@@ -31,6 +31,10 @@ public abstract class Evaluator {
 
   protected abstract long load(Memory memory, long at, int cells);
 
+  protected void dummyLoad(Memory memory, long at, int cells) {
+    load(memory, at, cells);
+  }
+
   protected abstract void store(Memory memory, long at, int cells, long value);
 
   protected abstract void jump(long target, boolean delayed);
@@ -63,7 +67,12 @@ public abstract class Evaluator {
       } else if (stmt instanceof Stmt.Cycles cycles) {
         cycles(value(cycles.count()));
       } else if (stmt instanceof Stmt.Load(var local, var memory, var at)) {
-        locals[local.id()] = load(memory, value(at), local.width() / memory.cellBits());
+        int cells = local.width() / memory.cellBits();
+        if (local.id() == Stmt.Load.DUMMY) {
+          dummyLoad(memory, value(at), cells);
+        } else {
+          locals[local.id()] = load(memory, value(at), cells);
+        }
       } else if (stmt instanceof Stmt.Store(var memory, var at, var value)) {
         store(memory, value(at), value.width() / memory.cellBits(), value(value));
       } else if (stmt instanceof Stmt.If branch) {

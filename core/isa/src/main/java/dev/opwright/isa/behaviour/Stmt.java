@@ -18,7 +18,10 @@ public sealed interface Stmt {
    * Reads as many cells as fill the local, in the memory's order; addresses wrap. It is an effect
    * because a device or a fault may see it.
    */
-  record Load(Local local, Memory memory, Expr address) implements Stmt {}
+  record Load(Local local, Memory memory, Expr address) implements Stmt {
+    /** The local's id once a tool has found that nothing uses the value. */
+    public static final int DUMMY = -1;
+  }
 
   record Store(Memory memory, Expr address, Expr value) implements Stmt {}
 

@@ -5,6 +5,7 @@ import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.emulator.EmulatorCode;
 import dev.opwright.emulator.Machine;
 import dev.opwright.emulator.Outcome;
+import dev.opwright.emulator.internal.Internals;
 import dev.opwright.emulator.memory.Fault;
 import dev.opwright.emulator.memory.Space;
 import dev.opwright.images.Cells;
@@ -241,12 +242,12 @@ public final class GdbServer {
                 type != 3,
                 hit -> {
                   watched = kind + Long.toHexString(hit) + ";";
-                  machine.internals().pauseBefore();
+                  Internals.of(machine).pauseBefore();
                 });
         watches.put(key, watch);
         memory.watch(watch);
       }
-      machine.internals().setUndoable(target.stopsBeforeAccess && !watches.isEmpty());
+      Internals.of(machine).setUndoable(target.stopsBeforeAccess && !watches.isEmpty());
     }
     return "OK";
   }
@@ -271,7 +272,7 @@ public final class GdbServer {
   private String resume(boolean oneStep, Packets packets) throws IOException {
     watched = "";
     if (oneStep) {
-      machine.internals().passBreakpoint();
+      Internals.of(machine).passBreakpoint();
     }
     Outcome outcome = stepper.run(oneStep ? 1 : SLICE);
     while (outcome == null && !oneStep) {
@@ -299,7 +300,7 @@ public final class GdbServer {
   private String detach() {
     breakpoints.forEach(machine::removeBreakpoint);
     watches.values().forEach(memory::unwatch);
-    machine.internals().setUndoable(false);
+    Internals.of(machine).setUndoable(false);
     last = null;
     done = true;
     return "OK";

@@ -1,7 +1,7 @@
 package dev.opwright.emulator.debug;
 
 import dev.opwright.emulator.EmulatorCode;
-import dev.opwright.emulator.ListedState;
+import dev.opwright.emulator.engine.ListedState;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.model.Description;
 import dev.opwright.isa.model.Place;

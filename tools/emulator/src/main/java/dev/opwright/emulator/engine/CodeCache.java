@@ -38,7 +38,7 @@ public final class CodeCache implements Space.Listener {
   private final @Nullable Op[] recent = new Op[RECENT];
   private int longestExtent = 1;
 
-  CodeCache(Core core, Fetcher fetcher, LongPredicate isSpecial) {
+  public CodeCache(Core core, Fetcher fetcher, LongPredicate isSpecial) {
     this.core = core;
     this.space = core.code();
     this.fetcher = fetcher;
@@ -50,7 +50,7 @@ public final class CodeCache implements Space.Listener {
   }
 
   /** The instruction at an address, decoded if need be. A fickle one may be out of date. */
-  Op at(long address) {
+  public Op at(long address) {
     Op op = recent(address);
     if (op == null) {
       op = find(address);
@@ -65,13 +65,13 @@ public final class CodeCache implements Space.Listener {
   }
 
   /** The instruction at an address, if it has lately been asked for. */
-  @Nullable Op recent(long address) {
+  public @Nullable Op recent(long address) {
     Op op = recent[slot(address)];
     return op != null && op.address == address && !op.stale ? op : null;
   }
 
   /** The instruction that is at an address now. */
-  Op current(long address) {
+  public Op current(long address) {
     Op op = at(address);
     byte[] bytes = op.fickleBytes;
     if (bytes == null) {
@@ -127,7 +127,7 @@ public final class CodeCache implements Space.Listener {
   }
 
   /** Starts afresh if too much has been decoded. */
-  void trim() {
+  public void trim() {
     if (pages.size() > MAX_PAGES) {
       rearranged();
     }
@@ -145,7 +145,7 @@ public final class CodeCache implements Space.Listener {
     space.unmarkCode(address);
   }
 
-  void drop(Op op) {
+  public void drop(Op op) {
     remove(op);
     core.attention |= Core.OUTSIDE;
   }

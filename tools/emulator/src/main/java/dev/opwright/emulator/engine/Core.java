@@ -43,15 +43,16 @@ public final class Core {
   public int fuel;
 
   /** After so many runs of a form, it gets a handler. */
-  int warm;
+  public int warm;
 
   public long delayedTarget;
   public String trap = "";
 
   public final Traits traits;
+  final Handler.Generator generator;
 
   /** Ends an instruction that has been undone. */
-  static final class Undone extends RuntimeException {
+  public static final class Undone extends RuntimeException {
     private Undone() {
       super(null, null, false, false);
     }
@@ -72,11 +73,12 @@ public final class Core {
   private final Description description;
   private final BitSet sensitive;
 
-  public Core(Description description) {
+  public Core(Description description, Space[] spaces, Traits traits, Handler.Generator generator) {
+    this.generator = generator;
     this.description = description;
-    this.traits = Traits.of(description);
+    this.traits = traits;
     this.state = new long[description.state().slots()];
-    this.spaces = description.state().memories().stream().map(Space::new).toArray(Space[]::new);
+    this.spaces = spaces;
     this.sensitive = new BitSet();
     for (Description.Interrupt interrupt : description.events().interrupts()) {
       noteSensitive(interrupt.condition());
@@ -120,7 +122,7 @@ public final class Core {
     return saved != null;
   }
 
-  void setUndoable(boolean undoable) {
+  public void setUndoable(boolean undoable) {
     saved = undoable ? new long[state.length] : null;
     savedSteps = -1;
   }
@@ -134,12 +136,12 @@ public final class Core {
     }
   }
 
-  void dropCheckpoint() {
+  public void dropCheckpoint() {
     savedSteps = -1;
   }
 
   /** Within an instruction's behaviour, puts the registers and counts back and ends it. */
-  void undo() {
+  public void undo() {
     if (saved != null && savedSteps == steps) {
       System.arraycopy(saved, 0, state, 0, state.length);
       cycles = savedCycles;
@@ -149,7 +151,7 @@ public final class Core {
     }
   }
 
-  void clearRegisters() {
+  public void clearRegisters() {
     counted = cycles;
     Arrays.fill(state, 0);
     for (Register register : description.state().registers()) {

@@ -1,6 +1,5 @@
 package dev.opwright.emulator.engine;
 
-import dev.opwright.emulator.region.Cost;
 import org.jspecify.annotations.Nullable;
 
 /** One way out of a region. */
@@ -17,17 +16,17 @@ public final class Exit {
     SPENT
   }
 
-  final Kind kind;
-  final long address;
+  public final Kind kind;
+  public final long address;
 
   /** The cost that the region has not yet counted. */
-  final int fuel;
+  public final int fuel;
 
-  final int lessSteps;
-  final int lessCycles;
+  public final int lessSteps;
+  public final int lessCycles;
 
   /** The region that this exit last led to. */
-  @Nullable Region linked;
+  public @Nullable Region linked;
 
   public Exit(Kind kind, long address, Cost owed) {
     this.kind = kind;

@@ -1,6 +1,5 @@
 package dev.opwright.emulator.engine;
 
-import dev.opwright.emulator.EmulatorCode;
 import dev.opwright.emulator.memory.Fault;
 import dev.opwright.emulator.memory.Space;
 import dev.opwright.emulator.memory.Window;
@@ -18,7 +17,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Decodes the instruction at an address of the code memory. */
-final class Fetcher {
+public final class Fetcher {
   /** No instruction is longer. */
   private static final int MAX_BYTES = 128;
 
@@ -37,7 +36,7 @@ final class Fetcher {
   /** A form's routine, and how many cells decide that it is this form. */
   private record Shape(@Nullable Routine routine, int extent) {}
 
-  Fetcher(Processor processor, Core core) {
+  public Fetcher(Processor processor, Core core) {
     this.core = core;
     this.processor = processor;
     this.decoder = processor.decoder();
@@ -61,13 +60,13 @@ final class Fetcher {
     return space.readBytes(address, cells);
   }
 
-  @Nullable Instruction instructionAt(long address) {
+  public @Nullable Instruction instructionAt(long address) {
     byte[] bytes = bytesAt(address & space.lastAddress());
     return decoder.decode(bytes, 0, bytes.length, address);
   }
 
   /** The address after the instruction at an address. */
-  long after(long address) {
+  public long after(long address) {
     byte[] bytes = bytesAt(address & space.lastAddress());
     Form form = decoder.form(bytes, 0, bytes.length);
     return address + (form == null ? unknownCells(bytes) : form.cells()) & counterMask;
@@ -81,10 +80,10 @@ final class Fetcher {
   Op fetch(long address) {
     byte[] bytes = bytesAt(address & space.lastAddress());
     if (bytes.length == 0) {
-      throw new Fault(EmulatorCode.BAD_ACCESS, "cannot fetch code from outside RAM and ROM", null);
+      throw new Fault(Fault.Kind.BAD_ACCESS, "cannot fetch code from outside RAM and ROM", null);
     } else if ((address & core.traits.alignment() - 1) != 0) {
       throw new Fault(
-          EmulatorCode.BAD_ACCESS,
+          Fault.Kind.BAD_ACCESS,
           "cannot fetch code from an address that is no multiple of " + core.traits.alignment(),
           null);
     }
@@ -96,7 +95,7 @@ final class Fetcher {
     Shape shape = shapes.computeIfAbsent(form, this::shapeOf);
     if (shape.routine == null) {
       throw new Fault(
-          EmulatorCode.NO_BEHAVIOUR,
+          Fault.Kind.NO_BEHAVIOUR,
           "the description does not say what this instruction does",
           "give `" + form + "` a behaviour in braces");
     }

@@ -38,13 +38,13 @@ public final class Op {
   /** The cells that its decoding rests on, which may be more than its own. */
   final int extent;
 
-  Handler handler;
+  public Handler handler;
 
   /** Whether it is stale, fickle, intercepted or at a breakpoint. */
   public boolean special;
 
   /** Whether its cells have changed since it was decoded. */
-  boolean stale;
+  public boolean stale;
 
   /** For code that keeps changing, the bytes to compare before each run; else null. */
   byte @Nullable [] fickleBytes;
@@ -59,7 +59,7 @@ public final class Op {
   public @Nullable Region region;
 
   /** The instruction at {@link #next}, once execution has gone there. */
-  @Nullable Op following;
+  public @Nullable Op following;
 
   private Edge[] edges = NO_EDGES;
   private List<Region> users = List.of();
@@ -74,12 +74,12 @@ public final class Op {
     this.handler = routine;
   }
 
-  @Nullable Instruction instruction() {
+  public @Nullable Instruction instruction() {
     return form == null ? null : new Instruction(form, fields, address);
   }
 
   /** Counts a jump, and gives the instruction that it leads to. */
-  Op jumpTo(long target, CodeCache code) {
+  public Op jumpTo(long target, CodeCache code) {
     Edge[] known = edges;
     for (int at = 0; at < known.length; at++) {
       Edge edge = known[at];

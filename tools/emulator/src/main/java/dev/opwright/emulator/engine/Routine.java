@@ -1,7 +1,5 @@
 package dev.opwright.emulator.engine;
 
-import dev.opwright.emulator.Tracer;
-import dev.opwright.emulator.jvm.HandlerEmitter;
 import dev.opwright.isa.behaviour.Behaviour;
 import dev.opwright.isa.behaviour.Stmt;
 import dev.opwright.isa.decode.Form;
@@ -56,17 +54,17 @@ public final class Routine extends Handler {
     return behaviour;
   }
 
-  long evaluate(Core core, Op op, @Nullable Tracer tracer) {
+  public long evaluate(Core core, Op op, Execution.@Nullable Listener writes) {
     core.checkpoint();
-    var evaluator = new Evaluator(core, op.fields, op.address, op.next, tracer);
-    evaluator.run(behaviour, 0);
-    return evaluator.target();
+    var execution = new Execution(core, op.fields, op.address, op.next, writes);
+    execution.run(behaviour, 0);
+    return execution.target();
   }
 
   @Override
   public long run(Core core, Op op) {
     if (generated == null && runs++ >= core.warm) {
-      generated = HandlerEmitter.generate(behaviour, core);
+      generated = core.generator.generate(behaviour, core);
       runs = Integer.MIN_VALUE;
     }
     Handler handler = generated;

@@ -13,9 +13,7 @@ import java.util.List;
 import java.util.Set;
 
 /** Puts together all that one step does for a form, as one behaviour that every engine runs. */
-public final class StepBody {
-  /** The number of the local that a dummy read loads into. */
-  private static final int DISCARDED = -1;
+final class StepBody {
 
   private final Traits traits;
   private final BitSet usedLocals = new BitSet();
@@ -48,11 +46,6 @@ public final class StepBody {
         new Behaviour(rewrite(body), Math.max(own.locals(), hook == null ? 0 : hook.locals()));
   }
 
-  /** Whether nothing uses a load's value. Devices see such a read, but it is never a fault. */
-  public static boolean isDummy(Expr.Local loaded) {
-    return loaded.id() == DISCARDED;
-  }
-
   boolean touchesCounters() {
     return touchesCounters;
   }
@@ -77,7 +70,7 @@ public final class StepBody {
         result.add(new Stmt.If(condition, rewrite(then), rewrite(otherwise)));
       } else if (stmt instanceof Stmt.Load(var local, var memory, var address)
           && !usedLocals.get(local.id())) {
-        result.add(new Stmt.Load(new Expr.Local(DISCARDED, local.width()), memory, address));
+        result.add(new Stmt.Load(new Expr.Local(Stmt.Load.DUMMY, local.width()), memory, address));
       } else if (stmt instanceof Stmt.Jump jump
           && traits.alignment() > 1
           && traits.misalignedTarget() instanceof Register noted) {

@@ -1,4 +1,4 @@
-/** Internal: fetches, interprets and schedules guest code. */
+/** Internal: a machine's state, and its decoded and translated code. */
 @NullMarked
 package dev.opwright.emulator.engine;
 

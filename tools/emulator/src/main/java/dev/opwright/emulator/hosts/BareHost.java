@@ -2,9 +2,9 @@ package dev.opwright.emulator.hosts;
 
 import dev.opwright.emulator.EmulatorCode;
 import dev.opwright.emulator.Machine;
-import dev.opwright.emulator.engine.Runner;
+import dev.opwright.emulator.engine.Controls;
 import dev.opwright.emulator.hosts.Board.Location;
-import dev.opwright.emulator.memory.Loader;
+import dev.opwright.emulator.internal.Internals;
 import dev.opwright.emulator.memory.Space;
 import dev.opwright.images.Image;
 import dev.opwright.images.Segment;
@@ -60,8 +60,8 @@ final class BareHost {
     }
     var code = (Space) machine.memory();
     for (Segment segment : image.segments()) {
-      long cells = Loader.cells(segment, code.memory(), false);
-      Loader.requireFit(segment.loadAddress(), cells, code);
+      long cells = code.cells(segment, false);
+      code.requireFit(segment.loadAddress(), cells);
       if (!code.allows(segment.loadAddress(), cells, false)) {
         throw EmulatorCode.BAD_IMAGE.refusal(
             "the program's %s cells at %#x are not all in ROM or RAM"
@@ -117,14 +117,14 @@ final class BareHost {
   }
 
   private void tickAt(Board.Timer timer, Register line, long cycle) {
-    Runner runner = machine.internals();
-    runner.schedule(
+    Controls controls = Internals.of(machine);
+    controls.schedule(
         cycle,
         line,
         () -> {
           machine.set(line.name(), 1);
           if (timer.hold() > 0) {
-            runner.schedule(cycle + timer.hold(), line, () -> machine.set(line.name(), 0));
+            controls.schedule(cycle + timer.hold(), line, () -> machine.set(line.name(), 0));
           }
           tickAt(timer, line, cycle + timer.period());
         });

@@ -4,8 +4,8 @@ import dev.opwright.emulator.Device;
 import dev.opwright.emulator.EmulatorCode;
 import dev.opwright.emulator.Machine;
 import dev.opwright.emulator.hosts.Board.Location;
+import dev.opwright.emulator.internal.Internals;
 import dev.opwright.emulator.memory.Fault;
-import dev.opwright.emulator.memory.Loader;
 import dev.opwright.emulator.memory.Space;
 import dev.opwright.images.Image;
 import dev.opwright.images.Segment;
@@ -150,12 +150,12 @@ final class BoardDevices {
           new WideRegister(memoryOf(at), at.address(), 32) {
             @Override
             long get() {
-              return machine.get(line);
+              return Internals.of(machine).get(line);
             }
 
             @Override
             void set(long value, long written) {
-              machine.set(line, value & 1);
+              Internals.of(machine).set(line, value & 1);
             }
           };
       attachOwn("software", at, register.size, register);
@@ -241,8 +241,8 @@ final class BoardDevices {
   private boolean isCovered(Location at, long cells) {
     Space space = facts.space(at.space());
     for (Segment segment : space == machine.memory() ? image.segments() : List.<Segment>of()) {
-      if (overlap(segment.loadAddress(), Loader.cells(segment, space.memory(), false), at, cells)
-          || overlap(segment.address(), Loader.cells(segment, space.memory(), true), at, cells)) {
+      if (overlap(segment.loadAddress(), space.cells(segment, false), at, cells)
+          || overlap(segment.address(), space.cells(segment, true), at, cells)) {
         return true;
       }
     }
@@ -262,6 +262,8 @@ final class BoardDevices {
     long mask = space.memory().ports() ? facts.section.number("port_mask").orElse(-1) : -1;
     // An address with bits outside the mask asks for full decoding.
     boolean mirrored = cells == 1 && (location.address() & ~mask) == 0;
-    space.attach(location.address(), last, mirrored ? mask : -1, device);
+    machine
+        .memory(space.memory().name())
+        .attach(location.address(), last, mirrored ? mask : -1, device);
   }
 }

@@ -1,7 +1,8 @@
 package dev.opwright.emulator.hosts;
 
 import dev.opwright.emulator.Machine;
-import dev.opwright.emulator.engine.Runner;
+import dev.opwright.emulator.engine.Controls;
+import dev.opwright.emulator.internal.Internals;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.model.Place;
 import dev.opwright.isa.state.Memory;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** A 64-bit count of cycles and a 64-bit alarm; a line is high while the count has reached it. */
 final class CompareTimer {
   private final Machine machine;
+  private final Controls controls;
   private final Place line;
   private final @Nullable Register lineRegister;
 
@@ -19,10 +21,11 @@ final class CompareTimer {
 
   private long alarm;
   private long clockOffset;
-  private Runner.@Nullable Alarm check;
+  private Controls.@Nullable Alarm check;
 
   CompareTimer(Machine machine, Place line, @Nullable Place count, long alarm) {
     this.machine = machine;
+    this.controls = Internals.of(machine);
     this.line = line;
     this.lineRegister = line.register() instanceof Expr.Read read ? read.register() : null;
     this.count = count;
@@ -40,7 +43,7 @@ final class CompareTimer {
       void set(long value, long written) {
         clockOffset = value - machine.cycles();
         if (count != null) {
-          machine.set(count, value);
+          controls.set(count, value);
         }
         update();
       }
@@ -65,15 +68,15 @@ final class CompareTimer {
   /** Sets the line, and replaces the check that is scheduled. */
   void update() {
     boolean due = Long.compareUnsigned(machine.cycles() + clockOffset, alarm) >= 0;
-    machine.set(line, due ? 1 : 0);
+    controls.set(line, due ? 1 : 0);
     if (check != null) {
-      machine.internals().cancel(check);
+      controls.cancel(check);
       check = null;
     }
     long cycle = alarm - clockOffset;
     if (!due && cycle > machine.cycles()) {
 
-      check = machine.internals().schedule(cycle, lineRegister, this::update);
+      check = controls.schedule(cycle, lineRegister, this::update);
     }
   }
 }

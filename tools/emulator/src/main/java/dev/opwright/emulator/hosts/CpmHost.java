@@ -3,6 +3,8 @@ package dev.opwright.emulator.hosts;
 import dev.opwright.emulator.AddressSpace;
 import dev.opwright.emulator.EmulatorCode;
 import dev.opwright.emulator.Machine;
+import dev.opwright.emulator.engine.Controls;
+import dev.opwright.emulator.internal.Internals;
 import dev.opwright.emulator.memory.Fault;
 import dev.opwright.images.Image;
 import dev.opwright.images.Segment;
@@ -28,6 +30,7 @@ final class CpmHost {
   private static final int VERSION = 0x22;
 
   private final Machine machine;
+  private final Controls controls;
   private final HostFacts facts;
   private final AddressSpace memory;
   private final CpmConsole console;
@@ -43,6 +46,7 @@ final class CpmHost {
   CpmHost(Machine machine, HostFacts facts, CpmConsole console) {
 
     this.machine = machine;
+    this.controls = Internals.of(machine);
     this.facts = facts;
     this.memory = machine.memory();
     this.console = console;
@@ -77,7 +81,7 @@ final class CpmHost {
     passArguments(arguments.stream().skip(1).map(it -> it.toUpperCase(Locale.ROOT)).toList());
     machine.load(image);
     // The word at the top of the stack is zero, so a return ends the program.
-    machine.set(facts.targets("stack").getFirst(), BDOS - 2);
+    controls.set(facts.targets("stack").getFirst(), BDOS - 2);
   }
 
   /** Programs read these jumps to find the system; the host acts before they would run. */
@@ -112,8 +116,8 @@ final class CpmHost {
   }
 
   private void bdos() {
-    int number = (int) machine.get(function);
-    int argument = (int) machine.get(character);
+    int number = (int) controls.get(function);
+    int argument = (int) controls.get(character);
     long result = 0;
     switch (number) {
       case 0 -> machine.exit(0);
@@ -148,11 +152,11 @@ final class CpmHost {
       case 0, 1 -> machine.exit(0);
       case 2 -> result = status();
       case 3 -> result = console.key();
-      case 4 -> console.put((int) machine.get(function));
+      case 4 -> console.put((int) controls.get(function));
       default -> throw unsupported("BIOS entry " + entry);
     }
-    machine.set(results.getFirst(), result);
-    machine.execute(back);
+    controls.set(results.getFirst(), result);
+    controls.execute(back, 0);
   }
 
   private static Fault unsupported(String call) {
@@ -161,12 +165,12 @@ final class CpmHost {
 
   private void answer(long result) {
     for (Place place : results) {
-      machine.set(place, result);
+      controls.set(place, result);
     }
     if (resultHigh != null) {
-      machine.set(resultHigh, result >>> 8);
+      controls.set(resultHigh, result >>> 8);
     }
-    machine.execute(back);
+    controls.execute(back, 0);
   }
 
   private int status() {
@@ -184,12 +188,12 @@ final class CpmHost {
   }
 
   private void printString() {
-    long start = machine.get(address);
+    long start = controls.get(address);
     int length = 0;
     while (memory.read(start + length) != '$') {
       if (++length > 0xFFFF) {
         throw new Fault(
-            EmulatorCode.UNSUPPORTED_CALL,
+            Fault.Kind.UNSUPPORTED_CALL,
             "the string at %#x has no `$` to end it".formatted(start),
             null);
       }
@@ -200,7 +204,7 @@ final class CpmHost {
   }
 
   private void readLine() {
-    long buffer = machine.get(address);
+    long buffer = controls.get(address);
     String line = console.line((int) memory.read(buffer));
     if (line == null) {
       machine.exit(0);

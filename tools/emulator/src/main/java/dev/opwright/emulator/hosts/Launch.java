@@ -3,7 +3,6 @@ package dev.opwright.emulator.hosts;
 import dev.opwright.emulator.EmulatorCode;
 import dev.opwright.emulator.Engine;
 import dev.opwright.emulator.Machine;
-import dev.opwright.emulator.memory.Loader;
 import dev.opwright.images.ElfTarget;
 import dev.opwright.images.Image;
 import dev.opwright.isa.Processor;
@@ -111,7 +110,7 @@ public final class Launch {
     var facts = new HostFacts(machine, kind);
     checkSettings(kind, facts);
     var console = new Console(in, out, err);
-    otherMemories.forEach((name, contents) -> Loader.load(contents, facts.space(name)));
+    otherMemories.forEach((name, contents) -> facts.space(name).load(contents));
     switch (kind) {
       case LINUX -> {
         Image data = otherMemories.get(facts.data().memory().name());

@@ -1,6 +1,8 @@
 package dev.opwright.emulator.hosts;
 
 import dev.opwright.emulator.Machine;
+import dev.opwright.emulator.engine.Controls;
+import dev.opwright.emulator.internal.Internals;
 import dev.opwright.emulator.memory.Fault;
 import dev.opwright.images.Image;
 import dev.opwright.isa.behaviour.Type;
@@ -68,6 +70,7 @@ final class LinuxHost {
   }
 
   private final Machine machine;
+  private final Controls controls;
   private final HostFacts facts;
   private final ProcessMemory memory;
   private final Descriptors files;
@@ -81,6 +84,7 @@ final class LinuxHost {
   LinuxHost(Machine machine, HostFacts facts, ProcessMemory memory, Descriptors files) {
 
     this.machine = machine;
+    this.controls = Internals.of(machine);
     this.facts = facts;
     this.memory = memory;
     this.files = files;
@@ -99,7 +103,7 @@ final class LinuxHost {
   void start(Image program, List<String> words) {
     machine.onTrap(facts.section.text("trap", "syscall"), this::answer);
     if (facts.has("stack")) {
-      machine.set(
+      controls.set(
           facts.targets("stack").getFirst(), InitialStack.write(memory, wordCells, program, words));
     }
   }
@@ -119,14 +123,14 @@ final class LinuxHost {
       failure = causeOf(e);
       value = error == null ? -failure : failure;
     }
-    machine.set(result, value);
+    controls.set(result, value);
     if (error != null) {
-      machine.set(error, failure == 0 ? 0 : 1);
+      controls.set(error, failure == 0 ? 0 : 1);
     }
   }
 
   private Call call() throws Errno {
-    long asked = machine.get(number);
+    long asked = controls.get(number);
     Call call = calls.get(asked);
     if (call != null) {
       return call;
@@ -257,7 +261,7 @@ final class LinuxHost {
           "argument " + (index + 1) + " of this system call",
           "list more `arguments` in `host linux`");
     }
-    return machine.get(arguments.get(index));
+    return controls.get(arguments.get(index));
   }
 
   private long signed(int index) {

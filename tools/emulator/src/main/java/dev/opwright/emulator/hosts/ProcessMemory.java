@@ -2,7 +2,6 @@ package dev.opwright.emulator.hosts;
 
 import dev.opwright.emulator.EmulatorCode;
 import dev.opwright.emulator.Machine;
-import dev.opwright.emulator.memory.Loader;
 import dev.opwright.emulator.memory.Space;
 import dev.opwright.images.Image;
 import dev.opwright.images.Segment;
@@ -59,7 +58,7 @@ final class ProcessMemory {
     List<Segment> placed =
         program.segments().stream().map(it -> it.loadedAt(it.address())).toList();
     for (Segment segment : placed) {
-      Loader.requireFit(segment.address(), Loader.cells(segment, code.memory(), true), code);
+      code.requireFit(segment.address(), code.cells(segment, true));
     }
     List<Segment> segments =
         (space == code ? placed : data == null ? List.<Segment>of() : data.segments())
@@ -85,7 +84,7 @@ final class ProcessMemory {
   }
 
   private long end(Segment segment) {
-    return segment.address() + Loader.cells(segment, space.memory(), true);
+    return segment.address() + space.cells(segment, true);
   }
 
   private static long pageUp(long address) {
@@ -252,7 +251,7 @@ final class ProcessMemory {
     }
     byte[] bytes = new byte[count];
     for (int at = 0; at < count; at++) {
-      bytes[at] = (byte) space.read(address + at);
+      bytes[at] = (byte) space.read(address + at, 1);
     }
     return bytes;
   }
@@ -264,7 +263,7 @@ final class ProcessMemory {
       return;
     }
     for (int at = 0; at < bytes.length; at++) {
-      space.write(address + at, bytes[at] & 0xFF);
+      space.write(address + at, 1, bytes[at] & 0xFF);
     }
   }
 }

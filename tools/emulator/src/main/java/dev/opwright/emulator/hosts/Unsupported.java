@@ -1,6 +1,5 @@
 package dev.opwright.emulator.hosts;
 
-import dev.opwright.emulator.EmulatorCode;
 import dev.opwright.emulator.memory.Fault;
 import org.jspecify.annotations.Nullable;
 
@@ -9,7 +8,7 @@ final class Unsupported {
   private Unsupported() {}
 
   static Fault feature(String name, @Nullable String help) {
-    return new Fault(EmulatorCode.UNSUPPORTED_CALL, name + " is not provided", help);
+    return new Fault(Fault.Kind.UNSUPPORTED_CALL, name + " is not provided", help);
   }
 
   /** Throws unless every bit of a system call's flags is a known one. */

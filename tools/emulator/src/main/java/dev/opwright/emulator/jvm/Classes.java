@@ -56,6 +56,11 @@ final class Classes {
     return ClassDesc.ofDescriptor(type.descriptorString());
   }
 
+  /** A space's own class is out of this package's reach. */
+  private static ClassDesc typeOf(Object constant) {
+    return constant instanceof Space ? SPACE : describe(constant.getClass());
+  }
+
   /** Pushes an object from a static final field, so that the JVM's compilers see through it. */
   void push(CodeBuilder code, Object constant) {
     int index = 0;
@@ -65,7 +70,7 @@ final class Classes {
     if (index == constants.size()) {
       constants.add(constant);
     }
-    code.getstatic(self, Integer.toString(index), describe(constant.getClass()));
+    code.getstatic(self, Integer.toString(index), typeOf(constant));
   }
 
   /** Defines the class and makes its one instance. */
@@ -95,7 +100,7 @@ final class Classes {
               for (int index = 0; index < constants.size(); index++) {
                 builder.withField(
                     Integer.toString(index),
-                    describe(constants.get(index).getClass()),
+                    typeOf(constants.get(index)),
                     ClassFile.ACC_STATIC | ClassFile.ACC_FINAL);
               }
               builder.withMethodBody(
@@ -125,7 +130,7 @@ final class Classes {
     var classDataAt =
         MethodTypeDesc.of(CD_Object, CD_MethodHandles_Lookup, CD_String, CD_Class, CD_int);
     for (int index = 0; index < constants.size(); index++) {
-      ClassDesc type = describe(constants.get(index).getClass());
+      ClassDesc type = typeOf(constants.get(index));
       code.invokestatic(CD_MethodHandles, "lookup", MethodTypeDesc.of(CD_MethodHandles_Lookup))
           .ldc(DEFAULT_NAME)
           .ldc(CD_Object)

@@ -9,7 +9,6 @@ import dev.opwright.emulator.engine.Core;
 import dev.opwright.emulator.engine.Handler;
 import dev.opwright.emulator.engine.Op;
 import dev.opwright.emulator.engine.Routine;
-import dev.opwright.emulator.engine.StepBody;
 import dev.opwright.isa.behaviour.Behaviour;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Stmt;
@@ -116,7 +115,7 @@ public final class HandlerEmitter extends ExprEmitter {
       code.ladd().putfield(Classes.CORE, "cycles", CD_long);
     } else if (stmt instanceof Stmt.Load(var local, var memory, var address)) {
       access(memory, address, local.width());
-      if (StepBody.isDummy(local)) {
+      if (local.id() == Stmt.Load.DUMMY) {
         code.invokevirtual(Classes.SPACE, "touch", LOAD.changeReturnType(CD_void));
       } else {
         code.invokevirtual(Classes.SPACE, "load", LOAD);

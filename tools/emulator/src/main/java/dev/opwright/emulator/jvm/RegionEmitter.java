@@ -4,10 +4,10 @@ import static java.lang.constant.ConstantDescs.CD_int;
 import static java.lang.constant.ConstantDescs.CD_long;
 
 import dev.opwright.emulator.engine.Core;
+import dev.opwright.emulator.engine.Cost;
 import dev.opwright.emulator.engine.Exit;
 import dev.opwright.emulator.engine.Region;
 import dev.opwright.emulator.region.AccessGroups;
-import dev.opwright.emulator.region.Cost;
 import dev.opwright.emulator.region.Plan;
 import dev.opwright.emulator.region.RegionGraph;
 import dev.opwright.emulator.region.RegisterUse;
@@ -86,7 +86,7 @@ public final class RegionEmitter {
                 Region.class,
                 MethodTypeDesc.of(CD_int),
                 code -> new RegionEmitter(code, classes, core, graph, exits).emit());
-        region.install(graph, exits);
+        region.install(graph.used(), exits, graph.margin(), graph.isOneStep());
         return region;
       } catch (Classes.TooLong tooLong) {
         size = (int) (0.9 * size * Classes.MAX_METHOD_BYTES / tooLong.bytes);

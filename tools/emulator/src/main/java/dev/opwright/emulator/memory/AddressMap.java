@@ -1,6 +1,5 @@
 package dev.opwright.emulator.memory;
 
-import dev.opwright.emulator.Device;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +23,7 @@ final class AddressMap {
     }
   }
 
-  record Range(long first, long last, long mask, Kind kind, @Nullable Device device) {
+  record Range(long first, long last, long mask, Kind kind, @Nullable Peripheral device) {
     boolean holds(long address) {
       return Long.compareUnsigned((address & mask) - first, last - first) <= 0;
     }

@@ -1,6 +1,5 @@
 package dev.opwright.emulator.memory;
 
-import dev.opwright.emulator.EmulatorCode;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -76,7 +75,7 @@ final class Pages {
     if (page == null) {
       if ((long) all.size() * pageBytes >= MAX_BYTES) {
         throw new Fault(
-            EmulatorCode.BAD_ACCESS,
+            Fault.Kind.BAD_ACCESS,
             "the guest has written to over " + (MAX_BYTES >> 20) + " MiB of scattered memory",
             null);
       }

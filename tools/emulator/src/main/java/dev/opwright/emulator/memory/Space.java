@@ -1,11 +1,10 @@
 package dev.opwright.emulator.memory;
 
-import dev.opwright.emulator.AddressSpace;
-import dev.opwright.emulator.Device;
-import dev.opwright.emulator.EmulatorCode;
 import dev.opwright.emulator.memory.AddressMap.Kind;
 import dev.opwright.emulator.memory.AddressMap.Range;
 import dev.opwright.images.Cells;
+import dev.opwright.images.Image;
+import dev.opwright.images.Segment;
 import dev.opwright.isa.behaviour.Type;
 import dev.opwright.isa.state.Memory;
 import java.util.ArrayList;
@@ -15,7 +14,7 @@ import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** An address space: a window that is one array, sparse pages around it, and a map over both. */
-public final class Space implements AddressSpace {
+public abstract class Space {
   /** The largest window. */
   public static final int MAX_WINDOW_BYTES = 1 << 30;
 
@@ -40,8 +39,8 @@ public final class Space implements AddressSpace {
   /** Calls an action when the guest touches a range in one of the ways given. */
   public record Watch(long first, long last, boolean reads, boolean writes, LongConsumer action) {}
 
-  private static final Device OPEN_BUS =
-      new Device() {
+  private static final Peripheral OPEN_BUS =
+      new Peripheral() {
         @Override
         public long read(long address, int cells) {
           return -1;
@@ -63,7 +62,7 @@ public final class Space implements AddressSpace {
   private int mapVersion;
   private int strays;
 
-  public Space(Memory memory) {
+  protected Space(Memory memory) {
     this.memory = memory;
     this.codec = CellCodec.of(memory);
     this.addressMask = Type.mask(memory.addressBits());
@@ -78,9 +77,19 @@ public final class Space implements AddressSpace {
     this.window = new Window(0, small && !memory.ports() ? (int) addressMask + 1 : 0, codec, small);
   }
 
-  @Override
   public Memory memory() {
     return memory;
+  }
+
+  /** Copies each segment to its load address, or refuses an image that does not fit. */
+  public abstract void load(Image image);
+
+  /** Refuses a range of cells that does not fit. */
+  public abstract void requireFit(long address, long cells);
+
+  /** The cells that a segment takes, with or without its zero fill. */
+  public long cells(Segment segment, boolean filled) {
+    return Math.ceilDiv(segment.size() + (filled ? segment.zeroFill() : 0), memory.cellBytes());
   }
 
   public CellCodec codec() {
@@ -155,12 +164,10 @@ public final class Space implements AddressSpace {
     rearrange();
   }
 
-  @Override
   public void ram(long first, long last) {
     add(new Range(first, last, -1, Kind.RAM, null));
   }
 
-  @Override
   public void rom(long first, long last) {
     add(new Range(first, last, -1, Kind.ROM, null));
   }
@@ -170,13 +177,11 @@ public final class Space implements AddressSpace {
     add(new Range(first, last, -1, Kind.PROTECTED, null));
   }
 
-  @Override
   public void unmap(long first, long last) {
     add(new Range(first, last, -1, Kind.UNMAPPED, null));
   }
 
-  @Override
-  public void attach(long first, long last, long mask, Device device) {
+  protected void connect(long first, long last, long mask, Peripheral device) {
     add(
         new Range(
             first, last, (mask & addressMask) == addressMask ? -1 : mask, Kind.DEVICE, device));
@@ -332,16 +337,16 @@ public final class Space implements AddressSpace {
       noteAccess(address, cells);
       return read(address, cells);
     }
-    Device device = check(address, cells, false);
+    Peripheral device = check(address, cells, false);
     if (device != null) {
       return device.read(address, cells) & Type.mask(cells * codec.bits());
     }
     long value = 0;
     for (int at = 0; at < cells; at++) {
       long cell = address + at & addressMask;
-      Device own = map.at(cell).device();
+      Peripheral own = map.at(cell).device();
       value |=
-          (own == null ? read(cell) : own.read(cell, 1) & cellMask) << codec.shiftOf(at, cells);
+          (own == null ? read(cell, 1) : own.read(cell, 1) & cellMask) << codec.shiftOf(at, cells);
     }
     return value;
   }
@@ -363,7 +368,7 @@ public final class Space implements AddressSpace {
       write(address, cells, value);
       return;
     }
-    Device device = check(address, cells, true);
+    Peripheral device = check(address, cells, true);
     if (device != null) {
       device.write(address, cells, value);
       return;
@@ -375,22 +380,22 @@ public final class Space implements AddressSpace {
       if (range.device() != null) {
         range.device().write(cell, 1, part);
       } else if (range.kind() == Kind.RAM) {
-        write(cell, part);
+        write(cell, 1, part);
       }
     }
   }
 
   /** Raises any fault and tells the watches. Gives the device, if one takes the whole access. */
-  private @Nullable Device check(long address, int cells, boolean write) {
+  private @Nullable Peripheral check(long address, int cells, boolean write) {
     Range first = map.at(address);
     Range last = map.at(address + cells - 1 & addressMask);
     boolean isRegister = first.first() == first.last() && last.device() == null;
-    Device device = isRegister || first.equals(last) ? first.device() : null;
+    Peripheral device = isRegister || first.equals(last) ? first.device() : null;
     for (int at = 0; device == null && at < cells; at++) {
       Kind kind = map.at(address + at & addressMask).kind();
       if (kind == Kind.UNMAPPED || (write && kind == Kind.PROTECTED)) {
         throw new Fault(
-            EmulatorCode.BAD_ACCESS,
+            Fault.Kind.BAD_ACCESS,
             "cannot %s %s[%#x], which is %s"
                 .formatted(
                     write ? "write" : "read",
@@ -410,7 +415,6 @@ public final class Space implements AddressSpace {
     return device;
   }
 
-  @Override
   public long read(long address, int cells) {
     long start = address & addressMask;
     if (codec.isWhole(cells)) {
@@ -429,7 +433,6 @@ public final class Space implements AddressSpace {
     return value;
   }
 
-  @Override
   public void write(long address, int cells, long value) {
     Pages.Page page = cells > 1 && codec.isWhole(cells) ? pages.find(address) : null;
     if (page != null && !page.holdsCode && Pages.offset(address) <= Pages.CELLS - cells) {
@@ -462,7 +465,6 @@ public final class Space implements AddressSpace {
     }
   }
 
-  @Override
   public byte[] readBytes(long address, int cells) {
     if (memory.cellBits() == 8 && window.holds(address, cells)) {
       int offset = (int) (address - window.base);
@@ -471,12 +473,11 @@ public final class Space implements AddressSpace {
     var layout = new Cells(memory.cellBits(), memory.order());
     byte[] bytes = new byte[cells * layout.bytes()];
     for (int at = 0; at < cells; at++) {
-      layout.put(bytes, at * layout.bytes(), read(address + at));
+      layout.put(bytes, at * layout.bytes(), read(address + at, 1));
     }
     return bytes;
   }
 
-  @Override
   public void writeBytes(long address, byte[] bytes) {
     if (memory.cellBits() == 8 && window.holdsNoCode(address, bytes.length)) {
       System.arraycopy(bytes, 0, window.bytes, (int) (address - window.base), bytes.length);
@@ -484,7 +485,7 @@ public final class Space implements AddressSpace {
     }
     var layout = new Cells(memory.cellBits(), memory.order());
     for (int at = 0; at < bytes.length / layout.bytes(); at++) {
-      write(address + at, layout.get(bytes, at * layout.bytes()));
+      write(address + at, 1, layout.get(bytes, at * layout.bytes()));
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.opwright.emulator.region;
 
+import dev.opwright.emulator.engine.Cost;
 import dev.opwright.emulator.engine.Op;
 import dev.opwright.emulator.memory.Space;
 import dev.opwright.isa.behaviour.Expr;

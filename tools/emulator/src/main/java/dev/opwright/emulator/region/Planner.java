@@ -2,9 +2,9 @@ package dev.opwright.emulator.region;
 
 import dev.opwright.emulator.engine.CodeCache;
 import dev.opwright.emulator.engine.Core;
+import dev.opwright.emulator.engine.Cost;
 import dev.opwright.emulator.engine.Op;
 import dev.opwright.emulator.engine.Routine;
-import dev.opwright.emulator.engine.StepBody;
 import dev.opwright.emulator.memory.Space;
 import dev.opwright.isa.behaviour.Behaviour;
 import dev.opwright.isa.behaviour.BinaryOp;
@@ -182,7 +182,7 @@ final class Planner {
   private Plan load(Expr.Local local, Space space, Expr address, Rest rest, Effects effects) {
     int cellBits = space.memory().cellBits();
     int cells = local.width() / cellBits;
-    boolean dummy = StepBody.isDummy(local);
+    boolean dummy = local.id() == Stmt.Load.DUMMY;
     long first = address instanceof Expr.Const at ? at.value() : 0;
     if (dummy && cells == 1 && space.isUnseen(first, Bounds.largest(address))) {
       return run(rest, effects);

@@ -8,6 +8,7 @@ import dev.opwright.passes.dataflow.Dataflow;
 import dev.opwright.passes.dataflow.Graph;
 import dev.opwright.passes.dataflow.Merge;
 import dev.opwright.passes.dataflow.Solution;
+import dev.opwright.passes.lattice.SetLattice;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -99,7 +100,7 @@ public final class RegisterUse {
       }
     }
     Solution<Unit, BitSet> known =
-        Dataflow.forward(flow, new BitSets(facts.size()), Merge.INTERSECTION)
+        Dataflow.forward(flow, new SetLattice(facts.size()), Merge.INTERSECTION)
             .boundary(new BitSet(), List.of(graph.units.getFirst()))
             .solve((unit, before) -> factsAfter(unit, before, facts));
     for (Unit unit : graph.units) {

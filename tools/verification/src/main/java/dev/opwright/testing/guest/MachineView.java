@@ -2,6 +2,7 @@ package dev.opwright.testing.guest;
 
 import dev.opwright.assembler.MachineState;
 import dev.opwright.emulator.Machine;
+import dev.opwright.emulator.internal.Internals;
 import dev.opwright.isa.model.Place;
 import dev.opwright.isa.state.Memory;
 
@@ -17,12 +18,12 @@ final class MachineView implements MachineState {
 
   @Override
   public long read(Place place) {
-    return machine.get(place);
+    return Internals.of(machine).get(place);
   }
 
   @Override
   public void write(Place place, long value) {
-    machine.set(place, value);
+    Internals.of(machine).set(place, value);
   }
 
   @Override

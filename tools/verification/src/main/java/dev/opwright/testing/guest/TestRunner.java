@@ -9,6 +9,7 @@ import dev.opwright.emulator.Machine;
 import dev.opwright.emulator.Outcome;
 import dev.opwright.emulator.hosts.HostKind;
 import dev.opwright.emulator.hosts.Launch;
+import dev.opwright.emulator.internal.Internals;
 import dev.opwright.images.Image;
 import dev.opwright.images.Symbol;
 import dev.opwright.isa.model.Description;
@@ -155,8 +156,8 @@ public final class TestRunner {
     private void giveStack(GuestTest test) {
       for (var section : description.sections().values()) {
         for (Place stack : section.places("stack")) {
-          if (machine.get(stack) == 0) {
-            machine.set(stack, test.start() & -STACK_ALIGNMENT);
+          if (Internals.of(machine).get(stack) == 0) {
+            Internals.of(machine).set(stack, test.start() & -STACK_ALIGNMENT);
           }
         }
       }

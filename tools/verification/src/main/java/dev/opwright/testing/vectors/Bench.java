@@ -7,6 +7,7 @@ import dev.opwright.emulator.Machine;
 import dev.opwright.emulator.Outcome;
 import dev.opwright.emulator.Tracer;
 import dev.opwright.emulator.engine.Tuning;
+import dev.opwright.emulator.internal.Internals;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.behaviour.Type;
 import dev.opwright.isa.decode.Instruction;
@@ -32,7 +33,7 @@ final class Bench implements Device {
 
   /** With the evaluator, it also notices writes that a vector does not list. */
   Bench(Processor processor, Engine engine) {
-    this.machine = new Machine(processor, engine, Tuning.EAGER);
+    this.machine = new Machine(processor, engine);
     this.description = processor.description();
     description.state().memories().stream()
         .filter(Memory::ports)
@@ -88,8 +89,8 @@ final class Bench implements Device {
 
   /** Runs a vector whose keys are all known, and says what differs. */
   List<String> differences(Vector vector) {
-    machine.internals().forgetCode();
-    machine.internals().clear();
+    Internals.of(machine).restartWith(Tuning.EAGER);
+    Internals.of(machine).clear();
     seen.clear();
     written.clear();
     expected = vector.ports();

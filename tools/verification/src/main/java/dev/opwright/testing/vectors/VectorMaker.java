@@ -6,9 +6,10 @@ import dev.opwright.diagnostics.Refusal;
 import dev.opwright.emulator.AddressSpace;
 import dev.opwright.emulator.Device;
 import dev.opwright.emulator.Engine;
-import dev.opwright.emulator.ListedState;
 import dev.opwright.emulator.Machine;
 import dev.opwright.emulator.Outcome;
+import dev.opwright.emulator.engine.ListedState;
+import dev.opwright.emulator.internal.Internals;
 import dev.opwright.images.ImageFiles;
 import dev.opwright.images.OutputFile;
 import dev.opwright.isa.Processor;
@@ -116,7 +117,7 @@ public final class VectorMaker {
     before.clear();
     after.clear();
     ports.clear();
-    machine.internals().clear();
+    Internals.of(machine).clear();
     for (Memory memory : description.state().memories()) {
       machine
           .memory(memory.name())
@@ -127,7 +128,7 @@ public final class VectorMaker {
     if (instruction == null || instruction.form() != form) {
       return null;
     }
-    places.forEach(place -> machine.set(place, value(place.width())));
+    places.forEach(place -> Internals.of(machine).set(place, value(place.width())));
     Map<String, Long> registers = registers();
     long start = machine.cycles();
     Outcome outcome = machine.step();
@@ -178,7 +179,7 @@ public final class VectorMaker {
 
   private Map<String, Long> registers() {
     var values = new LinkedHashMap<>(Map.of(description.state().counter().name(), machine.pc()));
-    places.forEach(place -> values.put(place.name(), machine.get(place)));
+    places.forEach(place -> values.put(place.name(), Internals.of(machine).get(place)));
     return values;
   }
 

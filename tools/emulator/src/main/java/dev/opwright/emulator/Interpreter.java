@@ -1,5 +1,11 @@
-package dev.opwright.emulator.engine;
+package dev.opwright.emulator;
 
+import dev.opwright.emulator.engine.CodeCache;
+import dev.opwright.emulator.engine.Core;
+import dev.opwright.emulator.engine.Exit;
+import dev.opwright.emulator.engine.Op;
+import dev.opwright.emulator.engine.Region;
+import dev.opwright.emulator.engine.Tuning;
 import dev.opwright.emulator.jvm.RegionEmitter;
 import dev.opwright.emulator.region.Selection;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +44,7 @@ final class Interpreter {
     this.hot = translates ? tuning.hot() : 0;
     this.busy = tuning.busy();
     this.eager = tuning.eager();
+    core.warm = tuning.warm();
   }
 
   /**

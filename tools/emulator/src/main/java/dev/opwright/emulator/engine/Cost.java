@@ -1,4 +1,4 @@
-package dev.opwright.emulator.region;
+package dev.opwright.emulator.engine;
 
 /**
  * Steps and cycles, in the form in which regions count them. Fuel is at least either count, so one
@@ -7,7 +7,7 @@ package dev.opwright.emulator.region;
 public record Cost(int fuel, int lessSteps, int lessCycles) {
   public static final Cost NONE = new Cost(0, 0, 0);
 
-  static Cost of(int steps, int cycles) {
+  public static Cost of(int steps, int cycles) {
     int fuel = Math.max(steps, cycles);
     return new Cost(fuel, fuel - steps, fuel - cycles);
   }

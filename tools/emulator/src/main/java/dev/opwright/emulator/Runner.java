@@ -1,9 +1,13 @@
-package dev.opwright.emulator.engine;
+package dev.opwright.emulator;
 
-import dev.opwright.emulator.EmulatorCode;
-import dev.opwright.emulator.Engine;
 import dev.opwright.emulator.Outcome.Reason;
-import dev.opwright.emulator.Tracer;
+import dev.opwright.emulator.engine.CodeCache;
+import dev.opwright.emulator.engine.Controls;
+import dev.opwright.emulator.engine.Core;
+import dev.opwright.emulator.engine.Execution;
+import dev.opwright.emulator.engine.Fetcher;
+import dev.opwright.emulator.engine.Op;
+import dev.opwright.emulator.engine.Tuning;
 import dev.opwright.emulator.memory.Fault;
 import dev.opwright.emulator.memory.Space;
 import dev.opwright.isa.Processor;
@@ -14,6 +18,8 @@ import dev.opwright.isa.behaviour.Stmt;
 import dev.opwright.isa.behaviour.Type;
 import dev.opwright.isa.decode.Instruction;
 import dev.opwright.isa.model.Description;
+import dev.opwright.isa.model.Place;
+import dev.opwright.isa.state.Memory;
 import dev.opwright.isa.state.Register;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -32,12 +38,9 @@ import org.jspecify.annotations.Nullable;
  * Takes a machine from step to step. It sees to all that is rare: limits, interrupts, traps,
  * delayed jumps, waiting and tracing. Runs of plain instructions go to the interpreter.
  */
-public final class Runner {
+final class Runner implements Controls {
   /** A chain of prefixes counts as a step at this length, so that a step limit ends it. */
   private static final int MAX_PREFIXES = 1 << 16;
-
-  /** With a line, the action is known to change nothing else. */
-  public record Alarm(long cycle, long order, @Nullable Register line, Runnable action) {}
 
   private final Core core;
   private final Engine engine;
@@ -45,7 +48,8 @@ public final class Runner {
   private final long counterMask;
   private final Fetcher fetcher;
   private final CodeCache code;
-  private final Interpreter interpreter;
+  private final Places places;
+  private Interpreter interpreter;
   private final Map<String, Runnable> trapHandlers = new HashMap<>();
   private final Map<Long, Runnable> intercepts = new HashMap<>();
   private final List<Consumer<String>> interruptListeners = new ArrayList<>();
@@ -54,6 +58,22 @@ public final class Runner {
       new PriorityQueue<>(Comparator.comparingLong(Alarm::cycle).thenComparingLong(Alarm::order));
   private long alarmsSet;
   private @Nullable Tracer tracer;
+  private final Execution.Listener writeListener =
+      new Execution.Listener() {
+        @Override
+        public void wrote(Register register, int index, long value) {
+          if (tracer != null) {
+            tracer.wrote(register, index, value);
+          }
+        }
+
+        @Override
+        public void wrote(Memory memory, long address, int cells, long value) {
+          if (tracer != null) {
+            tracer.wrote(memory, address, cells, value);
+          }
+        }
+      };
   private @Nullable Reason stop;
   private int status;
   private boolean waiting;
@@ -75,14 +95,15 @@ public final class Runner {
   /** Whether a handler or a device has moved the counter during this step. */
   private boolean redirected;
 
-  public Runner(Processor processor, Core core, Engine engine, Tuning tuning) {
+  Runner(Processor processor, Core core, Engine engine) {
+    this.places = new Places(core, this);
     this.core = core;
     this.engine = engine;
     this.events = processor.description().events();
     this.counterMask = Type.mask(processor.description().state().counter().width());
     this.fetcher = new Fetcher(processor, core);
     this.code = new CodeCache(core, fetcher, this::isSpecial);
-    this.interpreter = new Interpreter(core, code, tuning, engine == Engine.TRANSLATOR);
+    this.interpreter = new Interpreter(core, code, Tuning.USUAL, engine == Engine.TRANSLATOR);
     for (Space space : core.spaces) {
       space.listen(code);
     }
@@ -93,44 +114,52 @@ public final class Runner {
     }
     lastDriven = new boolean[core.state.length];
     lastState = new long[core.state.length];
-    core.warm = tuning.warm();
+
     core.attention = Core.RECHECK;
   }
 
-  public Core core() {
-    return core;
+  @Override
+  public long get(Place place) {
+    return places.get(place);
   }
 
-  /** The steps that have run as translated code. */
+  @Override
+  public void set(Place place, long value) {
+    places.set(place, value);
+  }
+
+  @Override
   public long translatedSteps() {
     return interpreter.translatedSteps;
   }
 
+  @Override
   public int regions() {
     return interpreter.regionsMade;
   }
 
-  /** Drops all decoded and translated code, and what has been learnt about it. */
-  public void forgetCode() {
+  @Override
+  public void restartWith(Tuning tuning) {
+    interpreter = new Interpreter(core, code, tuning, engine == Engine.TRANSLATOR);
     code.rearranged();
   }
 
-  public int status() {
+  int status() {
     return status;
   }
 
-  public @Nullable Instruction instructionAt(long address) {
+  @Nullable Instruction instructionAt(long address) {
     return fetcher.instructionAt(address);
   }
 
-  /** Zeroes the registers and the counter. */
+  @Override
   public void clear() {
     core.clearRegisters();
     jump(0);
     core.attention |= Core.RECHECK;
   }
 
-  public void reset() {
+  void reset() {
     clear();
     Behaviour hook = events.hooks().get("reset");
     if (hook != null) {
@@ -138,7 +167,7 @@ public final class Runner {
     }
   }
 
-  public void jump(long address) {
+  void jump(long address) {
     core.pc = address & counterMask;
     core.attention = core.attention & Core.RECHECK | Core.OUTSIDE;
     redirected = true;
@@ -147,19 +176,19 @@ public final class Runner {
     delayedJump = OptionalLong.empty();
   }
 
-  /** Runs code that is no instruction, with a value in local 0, and gives what is there after. */
+  @Override
   public long execute(Behaviour behaviour, long carried) {
     int before = core.attention;
-    var evaluator = new Evaluator(core, writeTracer());
-    long result = evaluator.run(behaviour, carried);
+    var execution = new Execution(core, writeTracer());
+    long result = execution.run(behaviour, carried);
     core.attention = before | core.attention & (Core.RECHECK | Core.OUTSIDE);
-    if (evaluator.jumped()) {
-      jump(evaluator.target());
+    if (execution.jumped()) {
+      jump(execution.target());
     }
     return result;
   }
 
-  public void stop(Reason reason, int exitStatus) {
+  void stop(Reason reason, int exitStatus) {
     if (stop != Reason.EXITED) {
       stop = reason;
       status = exitStatus;
@@ -167,26 +196,26 @@ public final class Runner {
     core.attention |= Core.OUTSIDE;
   }
 
-  public void onTrap(String name, Runnable handler) {
+  void onTrap(String name, Runnable handler) {
     trapHandlers.put(name, handler);
   }
 
-  public void onInterrupt(Consumer<String> listener) {
+  void onInterrupt(Consumer<String> listener) {
     interruptListeners.add(listener);
   }
 
-  public void intercept(long address, Runnable handler) {
+  void intercept(long address, Runnable handler) {
     intercepts.put(address, handler);
     forget(address);
   }
 
-  public void breakpoint(long address, boolean set) {
+  void breakpoint(long address, boolean set) {
     if (set ? breakpoints.add(address) : breakpoints.remove(address)) {
       forget(address);
     }
   }
 
-  /** Lets the next step start even at a breakpoint. */
+  @Override
   public void passBreakpoint() {
     passedBreakpoint = OptionalLong.of(core.pc);
   }
@@ -203,7 +232,7 @@ public final class Runner {
         || (!breakpoints.isEmpty() && breakpoints.contains(address));
   }
 
-  /** An action that only drives one input line names it, so that a hopeless wait can end. */
+  @Override
   public Alarm schedule(long cycle, @Nullable Register line, Runnable action) {
     var alarm = new Alarm(cycle, alarmsSet++, line, action);
     alarms.add(alarm);
@@ -211,41 +240,43 @@ public final class Runner {
     return alarm;
   }
 
+  @Override
   public int alarms() {
     return alarms.size();
   }
 
+  @Override
   public void cancel(Alarm alarm) {
-    alarms.removeIf(it -> it.order == alarm.order);
+    alarms.removeIf(it -> it.order() == alarm.order());
   }
 
-  /** Lets {@link #pauseBefore} undo instructions, which slows the interpreter. */
+  @Override
   public void setUndoable(boolean undoable) {
     core.setUndoable(undoable);
-    forgetCode();
+    code.rearranged();
   }
 
-  /** From a watch: ends the run as it was before this instruction or, failing that, after it. */
+  @Override
   public void pauseBefore() {
     core.undo();
     stop(Reason.PAUSED, 0);
   }
 
-  public void trace(@Nullable Tracer newTracer) {
+  void trace(@Nullable Tracer newTracer) {
     tracer = newTracer;
     core.attention |= Core.OUTSIDE;
   }
 
-  public boolean tracesWrites() {
+  boolean tracesWrites() {
     return writeTracer() != null;
   }
 
-  private @Nullable Tracer writeTracer() {
-    return tracer != null && tracer.seesWrites() ? tracer : null;
+  private Execution.@Nullable Listener writeTracer() {
+    return tracer != null && tracer.seesWrites() ? writeListener : null;
   }
 
   /** Runs until a count reaches its limit or something else ends the run; may throw a fault. */
-  public Reason run(long stepLimit, long cycleLimit) {
+  Reason run(long stepLimit, long cycleLimit) {
     wakeable = false;
     try {
       while (true) {
@@ -267,7 +298,7 @@ public final class Runner {
   private @Nullable Reason advance(long stepLimit, long cycleLimit) {
     while (prefixes == 0 && stop == null && nextAlarm() <= core.cycles) {
       wakeable = false;
-      alarms.remove().action.run();
+      alarms.remove().action().run();
     }
     if (stop != null) {
       return stop;
@@ -311,7 +342,7 @@ public final class Runner {
 
   private long nextAlarm() {
     Alarm first = alarms.peek();
-    return first == null ? Long.MAX_VALUE : first.cycle;
+    return first == null ? Long.MAX_VALUE : first.cycle();
   }
 
   private boolean intercepted() {
@@ -332,7 +363,7 @@ public final class Runner {
     boolean inSlot = delayedJump.isPresent();
     op.runs++;
     long before = core.cycles;
-    Tracer writes = writeTracer();
+    Execution.Listener writes = writeTracer();
     boolean plainly = engine == Engine.EVALUATOR || writes != null;
     finish(op, plainly ? op.routine.evaluate(core, op, writes) : op.handler.run(core, op));
     if (inSlot) {
@@ -391,9 +422,9 @@ public final class Runner {
       if (handler != null) {
         handler.run();
       } else if (hook != null && depth < events.hooks().size()) {
-        var evaluator = new Evaluator(core, new long[0], address, next, writeTracer());
-        evaluator.run(hook, 0);
-        result = evaluator.jumped() ? evaluator.target() : result;
+        var execution = new Execution(core, new long[0], address, next, writeTracer());
+        execution.run(hook, 0);
+        result = execution.jumped() ? execution.target() : result;
       } else {
         throw unhandled(core.trap, hook != null);
       }
@@ -403,28 +434,28 @@ public final class Runner {
 
   private Fault unhandled(String name, boolean endless) {
     if (endless) {
-      return new Fault(EmulatorCode.UNHANDLED_TRAP, "the trap `" + name + "` raises itself", null);
+      return new Fault(Fault.Kind.UNHANDLED_TRAP, "the trap `" + name + "` raises itself", null);
     } else if (name.equals("illegal")) {
       Space space = core.code();
       int cells = (int) (fetcher.after(core.pc) - core.pc & counterMask);
       String bytes = HexFormat.ofDelimiter(" ").formatHex(space.readBytes(core.pc, cells));
-      return new Fault(EmulatorCode.ILLEGAL, "illegal instruction (" + bytes + ")", null);
+      return new Fault(Fault.Kind.ILLEGAL, "illegal instruction (" + bytes + ")", null);
     }
     return new Fault(
-        EmulatorCode.UNHANDLED_TRAP,
+        Fault.Kind.UNHANDLED_TRAP,
         "nothing takes the trap `" + name + "`",
         "choose a host that takes it, or add `on " + name + " { ... }` to the description");
   }
 
   private boolean takeInterrupt() {
-    var evaluator = new Evaluator(core, writeTracer());
+    var execution = new Execution(core, writeTracer());
     for (Description.Interrupt interrupt : events.interrupts()) {
-      if (evaluator.value(interrupt.condition()) != 0) {
+      if (execution.value(interrupt.condition()) != 0) {
         long address = core.pc;
         long before = core.cycles;
         waiting = false;
         wakeable = false;
-        runAsStep(interrupt.behaviour(), evaluator);
+        runAsStep(interrupt.behaviour(), execution);
         interruptListeners.forEach(listener -> listener.accept(interrupt.name()));
         if (tracer != null) {
           tracer.interrupted(address, interrupt.name(), core.cycles - before);
@@ -437,10 +468,10 @@ public final class Runner {
   }
 
   /** Runs code between instructions as one step, which takes at least a cycle. */
-  private void runAsStep(Behaviour behaviour, Evaluator evaluator) {
+  private void runAsStep(Behaviour behaviour, Execution execution) {
     long before = core.cycles;
-    evaluator.run(behaviour, 0);
-    long next = trap(core.pc, core.pc, evaluator.target());
+    execution.run(behaviour, 0);
+    long next = trap(core.pc, core.pc, execution.target());
     core.pc = redirected ? core.pc : next;
     core.cycles = Math.max(core.cycles, before + 1);
     settle(core.attention);
@@ -460,7 +491,7 @@ public final class Runner {
       core.cycles = until;
       core.steps++;
     } else {
-      runAsStep(hook, new Evaluator(core, writeTracer()));
+      runAsStep(hook, new Execution(core, writeTracer()));
       waiting = !redirected;
     }
     if (tracer != null) {
@@ -514,7 +545,7 @@ public final class Runner {
   private boolean isDriven(Register register) {
     if (register.kind() == Register.Kind.INPUT) {
       for (Alarm alarm : alarms) {
-        if (alarm.line == null || alarm.line.firstSlot() == register.firstSlot()) {
+        if (alarm.line() == null || alarm.line().firstSlot() == register.firstSlot()) {
           return true;
         }
       }

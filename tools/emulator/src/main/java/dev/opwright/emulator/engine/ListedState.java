@@ -1,4 +1,4 @@
-package dev.opwright.emulator;
+package dev.opwright.emulator.engine;
 
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.behaviour.Expr;

@@ -1,0 +1,52 @@
+package dev.opwright.emulator.engine;
+
+import dev.opwright.isa.behaviour.Behaviour;
+import dev.opwright.isa.model.Place;
+import dev.opwright.isa.state.Register;
+import org.jspecify.annotations.Nullable;
+
+/** What hosts, debuggers and test benches do with a machine, beyond its public API. */
+public interface Controls {
+  /** Each of a machine's address spaces is one. */
+  interface Holder {
+    Controls controls();
+  }
+
+  /** An action that is due at a cycle. With a line, it is known to change nothing else. */
+  record Alarm(long cycle, long order, @Nullable Register line, Runnable action) {}
+
+  long get(Place place);
+
+  void set(Place place, long value);
+
+  /** Runs code that is no instruction, with a value in local 0, and gives what is there after. */
+  long execute(Behaviour code, long carried);
+
+  /** An action that only drives one input line names it, so that a hopeless wait can end. */
+  Alarm schedule(long cycle, @Nullable Register line, Runnable action);
+
+  void cancel(Alarm alarm);
+
+  /** The number of alarms that are scheduled. */
+  int alarms();
+
+  /** Lets the next step start even at a breakpoint. */
+  void passBreakpoint();
+
+  /** Lets {@link #pauseBefore} undo instructions, which slows the interpreter. */
+  void setUndoable(boolean undoable);
+
+  /** From a watch: ends the run as it was before this instruction or, failing that, after it. */
+  void pauseBefore();
+
+  /** Zeroes the registers and the counter. */
+  void clear();
+
+  /** Drops all decoded and translated code, and sets when code is generated from now on. */
+  void restartWith(Tuning tuning);
+
+  /** The steps that have run as translated code. */
+  long translatedSteps();
+
+  int regions();
+}

@@ -1,0 +1,107 @@
+package dev.opwright.emulator.engine;
+
+import dev.opwright.isa.behaviour.Evaluator;
+import dev.opwright.isa.behaviour.Stmt;
+import dev.opwright.isa.state.Memory;
+import dev.opwright.isa.state.Register;
+import org.jspecify.annotations.Nullable;
+
+/** One run of a behaviour on a core, by walking its tree. */
+public final class Execution extends Evaluator {
+  /** Sees each write as it happens. */
+  public interface Listener {
+    void wrote(Register register, int index, long value);
+
+    void wrote(Memory memory, long address, int cells, long value);
+  }
+
+  private final Core core;
+  private final @Nullable Listener listener;
+  private long target;
+  private boolean jumped;
+
+  public Execution(Core core, long[] fields, long address, long next, @Nullable Listener listener) {
+    super(fields, address, next);
+    this.core = core;
+    this.listener = listener;
+    this.target = next;
+    core.updateCounters();
+  }
+
+  /** For code that is no instruction: both addresses are the counter. */
+  public Execution(Core core, @Nullable Listener listener) {
+    this(core, new long[0], core.pc, core.pc, listener);
+  }
+
+  /** Where execution goes on. */
+  public long target() {
+    return target;
+  }
+
+  public boolean jumped() {
+    return jumped;
+  }
+
+  @Override
+  protected long read(Register register, int index) {
+    return core.state[register.firstSlot() + index];
+  }
+
+  @Override
+  protected void write(Register register, int index, long value) {
+    int slot = register.firstSlot() + index;
+    if (core.state[slot] != value && core.isSensitive(register)) {
+      core.attention |= Core.RECHECK;
+    }
+    core.state[slot] = value;
+    if (listener != null) {
+      listener.wrote(register, index, value);
+    }
+  }
+
+  @Override
+  protected long load(Memory memory, long at, int cells) {
+    return core.spaces[memory.index()].load(at, cells);
+  }
+
+  @Override
+  protected void dummyLoad(Memory memory, long at, int cells) {
+    core.spaces[memory.index()].touch(at, cells);
+  }
+
+  @Override
+  protected void store(Memory memory, long at, int cells, long value) {
+    core.spaces[memory.index()].store(at, cells, value);
+    if (listener != null) {
+      listener.wrote(memory, at, cells, value);
+    }
+  }
+
+  @Override
+  protected void jump(long to, boolean delayed) {
+    jumped = !delayed;
+    target = delayed ? next : to;
+    if (delayed) {
+      core.delayedTarget = to;
+      core.attention |= Core.DELAY;
+    } else {
+      core.attention &= ~Core.DELAY;
+    }
+  }
+
+  @Override
+  protected void cycles(long count) {
+    core.cycles += count;
+  }
+
+  @Override
+  protected void trap(String name) {
+    core.trap = name;
+    core.attention |= Core.TRAP;
+  }
+
+  @Override
+  protected void control(Stmt.Control control) {
+    core.attention |= Routine.attentionFor(control);
+  }
+}
