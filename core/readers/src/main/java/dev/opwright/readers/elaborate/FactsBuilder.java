@@ -48,6 +48,12 @@ final class FactsBuilder {
   void checkTraps(List<DescriptionFile> files) {
     var known = new TreeSet<>(List.of("reset", "step", "idle", "illegal"));
     files.forEach(file -> known.addAll(file.traps()));
+    if (sections
+        .getOrDefault("emulator", Section.EMPTY)
+        .entries()
+        .containsKey("misaligned_target")) {
+      known.add("misaligned");
+    }
     Section linux = sections.getOrDefault("host linux", Section.EMPTY);
     if (linux.entries().get("trap") instanceof Section.Entry entry) {
       events.add(new Term.Name(entry.span(), linux.text("trap", "")));
