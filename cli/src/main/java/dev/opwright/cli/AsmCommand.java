@@ -108,14 +108,18 @@ final class AsmCommand extends Subcommand.Watchable {
     either(map, project, "map").ifPresent(file -> outputs.add(file, assembly.map()));
     var regionFormats = new ArrayList<ImageFormat>();
     for (Assembly.File file : assembly.files()) {
-      Path path = OutputSet.confined(Path.of(file.name()), project.folder());
+      Path path = Path.of(file.name());
       if (!file.raw()) {
         ImageFormat own = LayoutOptions.formatOf(path, asked, ImageFormat.BIN);
         regionFormats.add(own);
         Image image = assembly.image().elf().map(file.image()::withElf).orElse(file.image());
-        own.addTo(outputs, image, layout.forFile(path, own, project, false), path);
+        own.addTo(
+            outputs,
+            image,
+            layout.forFile(path, own, project, false),
+            OutputSet.confined(path, project.folder()));
       } else if (main == null || !OutputSet.isSame(main, path) || !isMain(file, assembly)) {
-        outputs.add(path, flat(file.image()), false);
+        outputs.add(OutputSet.confined(path, project.folder()), flat(file.image()), false);
       }
     }
     if (main != null) {

@@ -5,6 +5,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.opwright.testsupport.Tools;
 import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -67,6 +69,14 @@ class ImageInputTest {
     assertRefused("dis --isa z80 @" + name, cause);
     assertRefused("run --isa z80 @" + name, cause);
     assertEquals(0, Cli.runLine(folder, "dis --isa z80 --raw @" + name).status());
+  }
+
+  @Test
+  void textInAnyEncodingIsRefused() throws IOException {
+    for (Charset charset : List.of(StandardCharsets.ISO_8859_1, StandardCharsets.UTF_16)) {
+      Files.writeString(folder.resolve("a.txt"), " nop ; déjà été\r\n", charset);
+      assertRefused("dis --isa z80 @a.txt", "text");
+    }
   }
 
   @Test

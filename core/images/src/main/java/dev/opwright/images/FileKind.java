@@ -94,7 +94,7 @@ final class FileKind {
         || head.startsWith("\u00FE\u00FF") && head.matches("(?s)..(\0[\t-~]){4}.*");
   }
 
-  /** No control characters but those of layout, and either UTF-8 or nearly all ASCII. */
+  /** No control characters but those of layout, and either UTF-8 or mostly ASCII. */
   private static boolean isText(byte[] bytes) {
     int high = 0;
     for (byte value : bytes) {
@@ -103,7 +103,9 @@ final class FileKind {
       }
       high += value < 0 ? 1 : 0;
     }
-    return high <= bytes.length / 10 || new String(bytes, UTF_8).indexOf('\uFFFD') < 0;
+    boolean wholeLines = bytes[bytes.length - 1] == '\n';
+    return high <= bytes.length / (wholeLines ? 2 : 10)
+        || new String(bytes, UTF_8).indexOf('\uFFFD') < 0;
   }
 
   private static Refusal refusal(Path file, String what) {
