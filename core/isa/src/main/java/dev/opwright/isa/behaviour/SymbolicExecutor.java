@@ -39,7 +39,7 @@ public class SymbolicExecutor {
     this.maxNodes = maxNodes;
   }
 
-  /** What stands for a field, an address, or a register's value at the start. */
+  /** What stands for a field, an address, a local that is not set, or a register at the start. */
   protected Expr input(Expr leaf) {
     return leaf;
   }
@@ -141,7 +141,7 @@ public class SymbolicExecutor {
   }
 
   final Expr bounded(Expr expr) {
-    if (Formulas.size(expr, maxNodes) > maxNodes) {
+    if (maxNodes < Integer.MAX_VALUE && Formulas.size(expr, maxNodes) > maxNodes) {
       throw new TooLarge();
     }
     return expr;

@@ -80,14 +80,15 @@ public final class SymbolicState {
     return copy;
   }
 
-  /** What an expression comes to now. A local that was never set stays as it is. */
+  /** What an expression comes to now. */
   public Expr value(Expr expr) {
     return executor.bounded(substituted(expr));
   }
 
   private Expr substituted(Expr expr) {
     if (expr instanceof Expr.Local) {
-      return locals.getOrDefault(expr, expr);
+      Expr known = locals.get(expr);
+      return known == null ? executor.input(expr) : known;
     } else if (expr instanceof Expr.Read(var register, var index)) {
       return read(register, substituted(index));
     } else if (expr instanceof Expr.Select(var condition, var then, var otherwise, _)) {
@@ -138,7 +139,8 @@ public final class SymbolicState {
     return -1;
   }
 
-  private static Expr writable(Register register, Expr index) {
+  /** Whether an element is neither hardwired nor past the end. */
+  public static Expr writable(Register register, Expr index) {
     long last = Type.mask(index.width());
     Expr holds =
         Long.compareUnsigned(last, register.count()) < 0

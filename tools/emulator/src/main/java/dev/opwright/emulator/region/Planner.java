@@ -15,6 +15,7 @@ import dev.opwright.isa.behaviour.Stmt;
 import dev.opwright.isa.model.Description;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,7 +54,7 @@ final class Planner {
   }
 
   Plan plan(Op op) {
-    return begin(op, new Effects(op, Exprs.FALSE, core.traits.counters()));
+    return begin(op, new Effects(core, op));
   }
 
   private Plan begin(@Nullable Op op, Effects effects) {
@@ -63,7 +64,7 @@ final class Planner {
     used.add(op);
     Behaviour behaviour = op.routine.behaviour();
     effects.op = op;
-    effects.locals = new Expr[behaviour.locals()];
+
     effects.target = Exprs.constant(counterWidth, op.next);
     effects.asked = 0;
     return run(new Rest(behaviour.body(), 0, null), effects);
@@ -76,7 +77,7 @@ final class Planner {
         if (statements++ > MAX_STATEMENTS) {
           return Plan.DECLINE;
         } else if (isHarmless(stmt)) {
-          apply(stmt, effects, Exprs.TRUE);
+          effects.apply(stmt);
         } else if (stmt instanceof Stmt.Jump jump) {
           jump(effects.value(jump.target()), jump.delayed(), effects);
         } else if (stmt == Stmt.Control.SKIP || stmt == Stmt.Control.PREFIX) {
@@ -91,30 +92,6 @@ final class Planner {
 
   private static boolean isHarmless(Stmt stmt) {
     return stmt instanceof Stmt.Write || stmt instanceof Stmt.Set || stmt instanceof Stmt.Cycles;
-  }
-
-  /** Applies a harmless statement, or a branch of such, under a condition. */
-  private void apply(Stmt stmt, Effects effects, Expr condition) {
-    if (stmt instanceof Stmt.Write write) {
-      effects.write(
-          write.register(), effects.value(write.index()), effects.value(write.value()), condition);
-    } else if (stmt instanceof Stmt.Set(var local, var value)) {
-      Expr old = effects.locals[local.id()];
-      Expr now = effects.value(value);
-      effects.locals[local.id()] =
-          old == null || old.width() != now.width() ? now : Exprs.select(condition, now, old);
-    } else if (stmt instanceof Stmt.Cycles(var count)) {
-      effects.addCycles(
-          Exprs.select(condition, effects.value(count), Exprs.constant(count.width(), 0)));
-    } else if (stmt instanceof Stmt.If branch) {
-      Expr test = effects.value(branch.condition());
-      for (Stmt inner : branch.then()) {
-        apply(inner, effects, Exprs.and(condition, test));
-      }
-      for (Stmt inner : branch.otherwise()) {
-        apply(inner, effects, Exprs.and(condition, Exprs.not(test)));
-      }
-    }
   }
 
   private void jump(Expr target, boolean delayed, Effects effects) {
@@ -156,12 +133,12 @@ final class Planner {
       if (statements > MAX_STATEMENTS) {
         return Plan.DECLINE;
       }
-      apply(branch, effects, Exprs.TRUE);
+      effects.apply(branch);
       return run(rest, effects);
     } else if (++forks > MAX_FORKS) {
       return Plan.DECLINE;
     }
-    Plan then = run(new Rest(branch.then(), 0, rest), effects.copy());
+    Plan then = run(new Rest(branch.then(), 0, rest), new Effects(effects));
     return new Plan.Fork(condition, then, run(new Rest(branch.otherwise(), 0, rest), effects));
   }
 
@@ -218,9 +195,7 @@ final class Planner {
               ? part
               : space.memory().bigEndian() ? Exprs.concat(whole, part) : Exprs.concat(part, whole);
     }
-    if (!dummy) {
-      effects.locals[local.id()] = whole;
-    }
+    effects.state.bind(local, Objects.requireNonNull(whole));
     Plan plan = Exprs.is(apart, 0) ? Plan.DECLINE : run(rest, effects);
     for (Plan.Load read : reads.reversed()) {
       plan = new Plan.Load(read.local(), space, read.address(), plan);
@@ -297,11 +272,22 @@ final class Planner {
   }
 
   private Plan commit(Effects effects, Expr target) {
-    if (effects.cycles > MAX_CYCLES || effects.usesCounter) {
+    List<Plan.Write> writes = effects.writes();
+    Expr more = effects.state.cycles();
+    long cycles = 0;
+    if (more instanceof Expr.Const known) {
+      cycles = known.value();
+      more = Exprs.constant(64, 0);
+    } else if (more instanceof Expr.Binary(var op, var varying, Expr.Const known, _)
+        && op == BinaryOp.ADD) {
+      cycles = known.value();
+      more = varying;
+    }
+    if (writes == null || Long.compareUnsigned(cycles, MAX_CYCLES) > 0) {
       return Plan.DECLINE;
     }
     Expr interrupts = Exprs.FALSE;
-    for (Plan.Write write : effects.writes) {
+    for (Plan.Write write : writes) {
       if (interrupts == Exprs.FALSE && core.isSensitive(write.register())) {
         for (Description.Interrupt interrupt : core.description().events().interrupts()) {
           Expr due =
@@ -312,15 +298,14 @@ final class Planner {
         }
       }
     }
-    Expr more = effects.moreCycles;
+
     Expr few = Exprs.TRUE;
     if (Long.compareUnsigned(Bounds.largest(more), MAX_CYCLES) > 0) {
       few = Exprs.binary(BinaryOp.LESS_UNSIGNED, more, Exprs.constant(64, MAX_CYCLES));
       more = Exprs.binary(BinaryOp.AND, more, Exprs.constant(64, MAX_CYCLES - 1));
     }
-    Cost cost = Cost.of(effects.steps, (int) effects.cycles);
-    Plan plan =
-        new Plan.Commit(effects.writes, effects.stores, interrupts, cost, more, target, effects.op);
+    Cost cost = Cost.of(effects.steps, (int) cycles);
+    Plan plan = new Plan.Commit(writes, effects.stores, interrupts, cost, more, target, effects.op);
     return few == Exprs.TRUE ? plan : new Plan.Fork(few, plan, Plan.DECLINE);
   }
 }
