@@ -132,6 +132,15 @@ public final class Processor {
     return allForms;
   }
 
+  /** The form that some choices name: a root, a variant of it, and one for each subrule in turn. */
+  public Form form(List<Integer> choices) {
+    Forms.Path path = forms.start();
+    for (int choice : choices) {
+      path = path.then(choice, choice + 1);
+    }
+    return path.form();
+  }
+
   /** The rules for which a variant is still to be chosen. */
   private record Pending(int rule, @Nullable Pending rest) {}
 

@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.FileCode;
 import dev.opwright.diagnostics.Refusal;
@@ -17,7 +18,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -37,6 +40,50 @@ class MistakesTest {
     }
     assertTrue(findings.hasErrors());
     Cases.assertMatches(Path.of(file + ".expected"), Renderer.PLAIN.render(findings.sorted()));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          fn less(a, b) = a                 | `less` is defined twice
+          const less = 1                    | `less` is defined twice
+          register a: u16                   | `a` is defined twice
+          if true { view b = a }            | `b` is defined twice
+          modifier "%lo"(v: u8) = v + 1     | `modifier %lo` is defined twice
+          interrupt tick when a == 1 {}     | `interrupt tick` is defined twice
+          replace fn lesser(a, b) = a       | no earlier file defines `lesser`
+          replace fn less(a, b) = a > b     |
+          replace register a, b: u8         |
+          replace modifier "%lo"(v: u8) = v |
+          const N = 2                       |
+          type word = u16                   |
+          on reset { a = 1 }                |
+          elf { machine: 2 }                |
+          """)
+  void aRedefinitionMustBeMeant(String line, String message, @TempDir Path folder)
+      throws IOException {
+    Files.writeString(
+        folder.resolve("parent.isa"),
+        """
+        isa parent
+        const N = 1
+        type word = u8
+        register a, b: u8
+        fn less(a, b) = a < b
+        modifier "%lo"(v: u8) = v
+        interrupt tick when a == 0 {}
+        on reset { a = 0 }
+        elf { machine: 1 }
+        "nop" 0x00
+        """);
+    Path child =
+        Files.writeString(folder.resolve("child.isa"), "isa child extends parent\n" + line);
+    var findings = new Diagnostics();
+    Descriptions.read(Source.read(child), findings, Observer.NONE);
+    assertEquals(
+        message, findings.sorted().stream().map(Diagnostic::message).findFirst().orElse(null));
   }
 
   @ParameterizedTest

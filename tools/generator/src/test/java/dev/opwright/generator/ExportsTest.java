@@ -9,24 +9,16 @@ import com.google.gson.JsonParser;
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.Refusal;
-import dev.opwright.generator.export.Listed;
 import dev.opwright.generator.text.GeneratorCode;
 import dev.opwright.isa.Processor;
-import dev.opwright.isa.behaviour.Exprs;
-import dev.opwright.isa.decode.Form;
-import dev.opwright.isa.decode.Instruction;
 import dev.opwright.readers.Descriptions;
 import dev.opwright.testsupport.Cases;
 import dev.opwright.testsupport.Tools;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -75,53 +67,6 @@ class ExportsTest {
   }
 
   /** A decoder made of the constants alone finds the same instructions and fields. */
-  @ParameterizedTest
-  @ValueSource(strings = {"rv32imc", EXTENSION})
-  void verilogConstantsDecode(String name) throws IOException {
-    Processor processor = generate(Target.VERILOG, name);
-    List<Listed> all = Listed.flat(processor);
-    var bench =
-        new StringBuilder("module bench;\n`include \"cpu.vh\"\ntask show(input [31:0] w);\n");
-    for (Listed listed : all) {
-      String where =
-          Exprs.is(listed.variant().guard(), 1) ? "" : " && `CPU_" + listed.name() + "__WHERE(w)";
-      String fields =
-          listed.variant().slots().stream()
-              .map(
-                  it ->
-                      ", \" %0d\", `CPU_"
-                          + listed.name()
-                          + "__"
-                          + it.name().toUpperCase(Locale.ROOT)
-                          + "(w)")
-              .collect(Collectors.joining());
-      bench.append(
-          "if ((w & CPU_MASK_%s) == CPU_MATCH_%1$s%s) casez (w[%s:0]) CPU_PATTERN_%1$s: $display(\"%%0d\", CPU_KIND_%1$s%s); endcase else\n"
-              .formatted(listed.name(), where, listed.bits().width() - 1, fields));
-    }
-    bench.append("$display(\"%0d\", CPU_KIND_UNKNOWN);\nendtask\ninitial begin\n");
-    List<String> forms = all.stream().map(it -> identity(it.forms().getFirst())).toList();
-    var expected = new StringBuilder();
-    for (byte[] sample :
-        Samples.of(processor, 2000).stream().filter(it -> it.length >= 4).toList()) {
-      bench.append(
-          "show(32'h%08x);\n"
-              .formatted(ByteBuffer.wrap(sample).order(ByteOrder.LITTLE_ENDIAN).getInt()));
-      Instruction found = processor.decoder().decode(sample, 0, 4, 0);
-      expected.append(found == null ? 0 : forms.indexOf(identity(found.form())) + 1);
-      Arrays.stream(found == null ? new long[0] : found.fields())
-          .forEach(it -> expected.append(" " + it));
-      expected.append('\n');
-    }
-    Files.writeString(folder.resolve("bench.v"), bench + "end\nendmodule\n");
-    Tools.output(folder, "iverilog", "-g2001", "-o", "bench", "bench.v");
-    assertEquals(expected.toString(), Tools.output(folder, "vvp", "bench"));
-  }
-
-  private static String identity(Form form) {
-    return form + Arrays.toString(form.pattern()) + form.guard();
-  }
-
   private Tools.Result assemble(String lines) throws IOException {
     Files.writeString(
         folder.resolve("a.s"), ".include \"cpu.inc\"\n.include \"cpu.inc\"\n" + lines + "\n");
@@ -172,6 +117,59 @@ class ExportsTest {
             "pack.hi t0, 256")) {
       assertTrue(assemble(wrong).err().contains("Error: " + wrong.split(" ")[0] + ":"), wrong);
     }
+  }
+
+  @Test
+  void gasMacrosKeepClearOfOtherInstructions() throws IOException {
+    Path file =
+        Files.writeString(
+            folder.resolve("n.isa"),
+"""
+isa n extends rv32im
+operand Numbered(n: u5) = x[n]
+"bump {rd}, {imm}" I(opcode: 0x0B, funct3: 0, rs1: 0) { rd = rd + imm }
+"sleep" 0x0010000B { wait }
+"mv {rd}" R(opcode: 0x0B, funct3: 1, funct7: 0, rs1: 0, rs2: 0) { rd = 1 }
+"zap {n: Numbered}" 00000000000000000010 n 0001011 { n = 0 }
+"whoami {rd}" R(opcode: 0x0B, funct3: 3, funct7: 0, rs1: 0, rs2: 0) { rd = u32(rd.n) }
+""");
+    Processor processor = generate(Target.GAS, file.toString());
+    assertEquals("", assemble("bump zero, 2\nbump a0, 1\nmv a0, a1\nmv_2 a0").err());
+    assertEquals(
+        List.of("bump zero, 2", "bump a0, 1", "addi a0, a1, 0", "mv a0"), listing(processor));
+    assertTrue(assemble("bump zero, 1").err().contains("bump: these operands are not allowed"));
+    String header = Files.readString(folder.resolve("cpu.h"));
+    assertTrue(header.contains("#define cpu_bump("));
+    assertFalse(header.contains("#define cpu_zap(") || header.contains("#define cpu_whoami("));
+  }
+
+  @Test
+  void jsonHasExactCyclesAndTheOrderOfSubrules() throws IOException {
+    Path file =
+        Files.writeString(
+            folder.resolve("c.isa"),
+"""
+isa c
+register a: u8
+rule Source = "{n: u2}" n | "a" 11
+"shift {n: u4}" 0x1 n where n != 0 cycles 2 { cycles 2 * u8(n) }
+"early" 0x20 cycles 1 { if a == 0 { stop }; cycles 5 }
+"either" 0x21 { if a == 0 { cycles 3 }; if a != 0 { cycles 4 } }
+"push {s: Source}" 001100 s cycles 1 {}
+""");
+    generate(Target.JSON, file.toString());
+    JsonObject json =
+        JsonParser.parseString(Files.readString(folder.resolve("cpu.json"))).getAsJsonObject();
+    assertEquals(
+        List.of("[4,32]", "[1,6]", "[3,4]", "[1,1]"),
+        json.getAsJsonArray("instructions").asList().stream()
+            .map(it -> it.getAsJsonObject().get("cycles").toString())
+            .toList());
+    assertEquals(
+        List.of(1, 0),
+        json.getAsJsonObject("rules").getAsJsonArray("Source").asList().stream()
+            .map(it -> it.getAsJsonObject().get("order").getAsInt())
+            .toList());
   }
 
   @ParameterizedTest

@@ -34,7 +34,7 @@ public final class Form {
   private Supplier<List<Choice>> choices = List::of;
   private @Nullable Optional<Behaviour> behaviour;
   private @Nullable FormText text;
-  boolean mayBeShadowed = true;
+  boolean mayBeShadowed;
 
   /**
    * @param variant one whose slots are all operands

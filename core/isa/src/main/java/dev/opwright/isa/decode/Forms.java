@@ -2,6 +2,7 @@ package dev.opwright.isa.decode;
 
 import dev.opwright.isa.tree.Overlaps;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -41,8 +42,8 @@ public final class Forms {
     }
 
     private synchronized Path add(int index, int count) {
-      if (next.length == 0) {
-        next = new Path[count];
+      if (next.length < count) {
+        next = Arrays.copyOf(next, Math.max(count, 2 * next.length));
       }
       Path found = next[index];
       if (found == null) {

@@ -47,6 +47,21 @@ public final class Prover {
     return values;
   }
 
+  /** The least unsigned value of a formula where {@code given} holds; null if it never does. */
+  public static @Nullable Long least(Expr formula, Expr given) {
+    if (formula instanceof Expr.Const known && !Exprs.is(given, 0)) {
+      return known.value();
+    }
+    var prover = new Prover();
+    int[] bits = prover.circuit.bits(formula);
+    var assumed = new ArrayList<>(List.of(prover.circuit.bits(given)[0]));
+    if (!prover.solver.satisfiable(assumed)) {
+      return null;
+    }
+    prover.solver.minimise(bits, assumed);
+    return prover.solver.valueOf(bits);
+  }
+
   private int[] unknown(Expr leaf) {
     int[] bits = unknowns.get(leaf);
     if (bits == null) {

@@ -34,8 +34,12 @@ public record Layout(Memory code, int unitBits) {
 
   /** The bits in the order of stored bytes, each byte's highest first. Padding is ignored bits. */
   public Bits stored(Variant instruction) {
+    return stored(words(instruction));
+  }
+
+  public Bits stored(List<Bits> words) {
     var stored = new ArrayList<Bits>();
-    for (Bits word : words(instruction)) {
+    for (Bits word : words) {
       int bytes = word.width() / code.cellBits() * code.cellBytes();
       int[] sources = new int[bytes * 8];
       for (int at = 0; at < sources.length; at++) {

@@ -24,6 +24,11 @@ public record DecisionTree(
     return found;
   }
 
+  /** The position of the rule of this name. */
+  public int indexOf(String name) {
+    return rules.stream().map(rule -> rule.source().name()).toList().indexOf(name);
+  }
+
   DecisionTree withRules(List<Branch.Rule> others) {
     return new DecisionTree(roots, List.copyOf(others), formats);
   }

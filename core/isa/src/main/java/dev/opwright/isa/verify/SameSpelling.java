@@ -8,6 +8,7 @@ import dev.opwright.isa.model.Operand;
 import dev.opwright.isa.model.Spelling;
 import dev.opwright.isa.model.Written;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -45,6 +46,10 @@ final class SameSpelling {
     return found;
   }
 
+  private static String hex(Instruction instruction) {
+    return HexFormat.ofDelimiter(" ").withUpperCase().formatHex(instruction.bytes());
+  }
+
   private static boolean repeatsAName(Operand operand) {
     var seen = new HashMap<String, Long>();
     for (Written way : operand.written()) {
@@ -76,7 +81,8 @@ final class SameSpelling {
         Diagnostic.at(
             IsaCode.ROUND_TRIP,
             own,
-            "`" + text + "` spells two instructions of one length that do different things");
+            "`%s` spells both %s and %s, which do different things"
+                .formatted(text, hex(written), hex(meant)));
     return (own.equals(other) ? finding : finding.with(other, "the assembler writes this one"))
         .withHelp("give one of them another spelling");
   }

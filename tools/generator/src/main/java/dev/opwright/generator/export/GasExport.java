@@ -4,12 +4,14 @@ import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Source;
+import dev.opwright.diagnostics.Span;
 import dev.opwright.generator.text.GeneratorCode;
 import dev.opwright.generator.text.Identifiers;
 import dev.opwright.generator.text.KindNames;
 import dev.opwright.generator.text.Template;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.decode.Form;
+import dev.opwright.isa.model.Alias;
 import dev.opwright.isa.model.Operand;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -17,6 +19,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -73,6 +76,11 @@ public final class GasExport {
             stem + ".h", Template.bundled("export/gas-header.txt").fill(values)));
   }
 
+  private static Diagnostic noMacro(Span span, String message) {
+    return Diagnostic.at(GeneratorCode.NO_MACRO, span, message)
+        .withHelp("assemble code that uses it with `opwright asm`");
+  }
+
   private static String string(String line) {
     return "__asm__(\"" + line.replaceAll("[\"\\\\]", "\\\\$0") + "\");";
   }
@@ -81,14 +89,29 @@ public final class GasExport {
     Source own = processor.description().sources().getLast();
     var inherited = new HashSet<String>();
     var added = new ArrayList<Form>();
-    for (Listed listed : Listed.flat(processor)) {
-      if (listed.variant().origin().span().source().equals(own)) {
-        added.add(listed.forms().getFirst());
+    List<Form> all = Listed.flat(processor).stream().map(it -> it.forms().getFirst()).toList();
+    for (Alias alias : processor.description().assembly().aliases()) {
+      String template = alias.spellings().getFirst().render(_ -> "{}");
+      if (alias.span().source().equals(own)) {
+        findings.add(noMacro(alias.span(), "`" + template + "` gets no macro: it is an alias"));
       } else {
-        inherited.add(KindNames.mnemonic(listed.variant()).toLowerCase(Locale.ROOT));
+        inherited.add(template.strip().split("\\s", 2)[0].toLowerCase(Locale.ROOT));
+      }
+    }
+    for (Form form : all) {
+      if (form.variant().origin().span().source().equals(own)) {
+        added.add(form);
+      } else {
+        inherited.add(KindNames.mnemonic(form.variant()).toLowerCase(Locale.ROOT));
       }
     }
     var macros = new ArrayList<GasMacro>();
+    var placements = new HashMap<Operand, Optional<Placement>>();
+    Function<Operand, Optional<Placement>> placing =
+        operand ->
+            placements.computeIfAbsent(
+                operand,
+                _ -> Optional.ofNullable(operand.number()).map(it -> Placement.of(operand, it)));
     for (Form form : added) {
       // A macro would hide the assembler's own instruction of that name.
       String mnemonic = KindNames.mnemonic(form.variant()).toLowerCase(Locale.ROOT);
@@ -98,18 +121,19 @@ public final class GasExport {
       for (int number = 2; inherited.contains(name); number++) {
         name = base + "_" + number;
       }
-      GasMacro macro = GasMacro.of(name, form);
+      GasMacro macro =
+          GasMacro.of(
+              name,
+              form,
+              form.mayBeShadowed() ? all.subList(0, all.indexOf(form)) : List.of(),
+              placing);
       String obstacle = macro.obstacle();
       if (obstacle == null) {
         inherited.add(name);
         macros.add(macro);
       } else {
         findings.add(
-            Diagnostic.at(
-                    GeneratorCode.NO_MACRO,
-                    form.variant().origin().span(),
-                    "`" + form + "` gets no macro: " + obstacle)
-                .withHelp("assemble code that uses it with `opwright asm`"));
+            noMacro(form.variant().origin().span(), "`" + form + "` gets no macro: " + obstacle));
       }
     }
     if (macros.isEmpty()) {

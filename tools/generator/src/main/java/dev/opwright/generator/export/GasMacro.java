@@ -1,6 +1,7 @@
 package dev.opwright.generator.export;
 
 import dev.opwright.generator.text.Identifiers;
+import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.behaviour.Formulas;
 import dev.opwright.isa.decode.Form;
@@ -10,10 +11,12 @@ import dev.opwright.isa.model.Operand;
 import dev.opwright.isa.model.Spelling;
 import dev.opwright.isa.model.Written;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -25,13 +28,25 @@ import org.jspecify.annotations.Nullable;
  * One instruction as a macro of GNU as, which checks its operands and emits its bytes.
  *
  * @param slots the slot of each parameter
+ * @param legal which fields give this instruction, and no narrower one
+ * @param placements by slot, for those that are numbers
  */
-record GasMacro(String name, Form form, List<Integer> slots, List<String> parameters) {
+record GasMacro(
+    String name,
+    Form form,
+    List<Integer> slots,
+    List<String> parameters,
+    Expr legal,
+    Map<Integer, Placement> placements) {
   /** An operand that is written as names has a symbol for each, up to this many bits. */
   private static final int MAX_NAMED_BITS = 12;
 
-  /** The parameters are the holes of the first spelling, in their order. */
-  static GasMacro of(String name, Form form) {
+  /**
+   * The parameters are the holes of the first spelling, in their order. The decoder tries the forms
+   * {@code before} first.
+   */
+  static GasMacro of(
+      String name, Form form, List<Form> before, Function<Operand, Optional<Placement>> placing) {
     List<Integer> slots =
         form.spellings().getFirst().pieces().stream()
             .flatMap(it -> it instanceof Spelling.Hole(int slot) ? Stream.of(slot) : Stream.empty())
@@ -44,7 +59,50 @@ record GasMacro(String name, Form form, List<Integer> slots, List<String> parame
                 slot ->
                     names.unique(Identifiers.snake(form.variant().slots().get(slot).name(), "p")))
             .toList();
-    return new GasMacro(name, form, slots, parameters);
+    var placements = new HashMap<Integer, Placement>();
+    slots.stream()
+        .filter(slot -> !isNamed(form.operand(slot)))
+        .forEach(
+            slot -> placing.apply(form.operand(slot)).ifPresent(it -> placements.put(slot, it)));
+    Expr legal = form.guard();
+    for (Form other : before) {
+      legal = Exprs.and(legal, Exprs.not(takenBy(other, form)));
+    }
+    return new GasMacro(name, form, slots, parameters, legal, placements);
+  }
+
+  /** For which of a form's fields its bytes match another form too. */
+  private static Expr takenBy(Form other, Form form) {
+    Bits theirs = other.stored();
+    Expr taken = other.length() > form.length() ? Exprs.FALSE : Exprs.TRUE;
+    for (int at = 0; at < theirs.width() && !Exprs.is(taken, 0); at++) {
+      if (theirs.at(at) == Bits.ONE || theirs.at(at) == Bits.ZERO) {
+        taken =
+            Exprs.and(taken, theirs.at(at) == Bits.ONE ? bit(form, at) : Exprs.not(bit(form, at)));
+      }
+    }
+    return Exprs.is(taken, 0)
+        ? taken
+        : Exprs.and(
+            taken,
+            Formulas.substitute(
+                other.guard(),
+                leaf ->
+                    leaf instanceof Expr.Field(int slot, int width)
+                        ? IntStream.range(0, width)
+                            .mapToObj(at -> bit(form, other.field(slot).position(at)))
+                            .reduce(Exprs::concat)
+                            .orElseThrow()
+                        : leaf));
+  }
+
+  private static Expr bit(Form form, int position) {
+    int source = form.stored().at(position);
+    if (source < 0) {
+      return source == Bits.ONE ? Exprs.TRUE : Exprs.FALSE;
+    }
+    int slot = Bits.slotOf(source);
+    return Exprs.slice(new Expr.Field(slot, form.operand(slot).width()), Bits.bitOf(source), 1);
   }
 
   /** Why no macro can encode it; null if one can. */
@@ -56,7 +114,7 @@ record GasMacro(String name, Form form, List<Integer> slots, List<String> parame
         continue;
       } else if (number != null && Formulas.usesAddress(number.shown())) {
         return "`" + operand + "` depends on the address, which needs a relocation";
-      } else if (number == null || Placement.of(operand, number) == null) {
+      } else if (!placements.containsKey(slot)) {
         return "the number of `" + operand + "` is more than its bits moved about";
       }
     }
@@ -90,7 +148,7 @@ record GasMacro(String name, Form form, List<Integer> slots, List<String> parame
   }
 
   private @Nullable String guard() {
-    return new InfixFormula(GasMacro::hex, GasMacro::symbol).of(form.guard());
+    return new InfixFormula(GasMacro::hex, GasMacro::symbol).of(legal);
   }
 
   private static String symbol(int slot) {
@@ -128,13 +186,12 @@ record GasMacro(String name, Form form, List<Integer> slots, List<String> parame
         refuse(lines, ".ifndef " + named, problem);
         lines.add("  .set " + field + ", " + named);
       } else {
-        var placement =
-            Objects.requireNonNull(Placement.of(operand, Objects.requireNonNull(operand.number())));
+        var placement = Objects.requireNonNull(placements.get(slots.get(at)));
         lines.add("  .set " + field + ", " + placement.field("(" + argument + ")"));
         refuse(lines, ".if " + placement.misfits("(" + argument + ")", field), problem);
       }
     }
-    if (!Exprs.is(form.guard(), 1)) {
+    if (!Exprs.is(legal, 1)) {
       refuse(lines, ".if " + guard() + " == 0", "these operands are not allowed");
     }
     List<Bits> words = layout.words(form.variant());

@@ -10,12 +10,12 @@ import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes simple formulas in the operators that Verilog and GNU as share, on 64-bit numbers.
+ * Writes simple formulas in the operators of GNU as, on 64-bit numbers.
  *
  * @param fields the code for each slot's bits
  */
 record InfixFormula(LongFunction<String> literal, IntFunction<String> fields) {
-  private static final int MAX_SIZE = 200;
+  private static final int MAX_SIZE = 2000;
 
   private static final class Unwritable extends RuntimeException {
     private Unwritable() {
@@ -58,7 +58,13 @@ record InfixFormula(LongFunction<String> literal, IntFunction<String> fields) {
     return switch (op) {
       case ADD, SUB, MUL, AND, OR, XOR, EQUAL, NOT_EQUAL, LESS_UNSIGNED, AT_MOST_UNSIGNED ->
           join(write(left), symbol, write(right));
-      case SHIFT_LEFT, SHIFT_RIGHT_UNSIGNED -> join(write(left), symbol, write(right));
+      case SHIFT_LEFT, SHIFT_RIGHT_UNSIGNED -> {
+        // What GNU as makes of a count over 63 depends on its version.
+        if (!(right instanceof Expr.Const) && right.width() > 6) {
+          throw new Unwritable();
+        }
+        yield join(write(left), symbol, write(right));
+      }
       case LESS_SIGNED, AT_MOST_SIGNED -> join(biased(left), symbol, biased(right));
       default -> throw new Unwritable();
     };

@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.StringJoiner;
-import java.util.stream.Stream;
 
 /** A C macro that runs one instruction through gcc's inline assembly. */
 final class Intrinsic {
@@ -39,7 +38,7 @@ final class Intrinsic {
       return heading + ": only as assembly, since its effect on registers is not described.\n";
     }
     var intrinsic = new Intrinsic(macro);
-    List<Stmt> statements = statements(meaning.prepare()).toList();
+    List<Stmt> statements = Stmt.all(meaning.prepare());
     for (Stmt statement : statements) {
       if (statement instanceof Stmt.Use(int slot, var phase, _)
           && phase != Stmt.Use.Phase.PREPARE) {
@@ -53,32 +52,40 @@ final class Intrinsic {
       }
     }
     boolean fits =
-        macro.slots().stream()
-                .map(macro.form()::operand)
-                .allMatch(
-                    it -> isRegister(it, general) || it.number() != null && !GasMacro.isNamed(it))
-            && statements.stream().noneMatch(it -> it instanceof Stmt.Jump || uses(it, general));
+        statements.stream()
+            .noneMatch(
+                it ->
+                    it instanceof Stmt.Jump
+                        || it == Stmt.Control.SKIP
+                        || it == Stmt.Control.PREFIX
+                        || uses(it, general));
+    boolean pure = statements.stream().allMatch(Intrinsic::isPure);
+    for (int slot : macro.slots()) {
+      Operand operand = macro.form().operand(slot);
+      if (isRegister(operand, general)) {
+        // Its number is gcc's choice, so nothing may depend on that.
+        fits &=
+            statements.stream()
+                .flatMap(it -> it.inputs().stream())
+                .noneMatch(
+                    it -> Formulas.contains(it, new Expr.Field(slot, operand.width())::equals));
+      } else {
+        List<Stmt> own = Stmt.all(operand.meaning().reading().body());
+        fits &=
+            operand.number() != null
+                && !GasMacro.isNamed(operand)
+                && own.stream().noneMatch(it -> uses(it, general));
+        pure &= operand.value() != null;
+        intrinsic.written.clear(slot);
+      }
+    }
     if (!fits) {
       return heading
           + ": only as assembly, since it jumps or needs particular registers or names.\n";
     }
-    boolean pure =
-        statements.stream().allMatch(Intrinsic::isPure)
-            && statements(behaviour.body())
-                .noneMatch(it -> it instanceof Stmt.Load || it instanceof Stmt.Store);
     return heading
         + "\n"
         + intrinsic.definition(name, general, pure && !intrinsic.written.isEmpty());
-  }
-
-  private static Stream<Stmt> statements(List<Stmt> block) {
-    return block.stream()
-        .flatMap(
-            it ->
-                it instanceof Stmt.If(_, var then, var otherwise)
-                    ? Stream.concat(
-                        Stream.of(it), Stream.concat(statements(then), statements(otherwise)))
-                    : Stream.of(it));
   }
 
   /** Whether gcc may choose any register of the file for an operand. */
@@ -148,7 +155,7 @@ final class Intrinsic {
       if (read.get(slot) || place.equals(parameter)) {
         parameters.add(parameter);
       }
-      outputs.add("[%s] \"%sr\"(%s)".formatted(label, read.get(slot) ? "+" : "=&", place));
+      outputs.add("[%s] \"%sr\"(%s)".formatted(label, read.get(slot) ? "+&" : "=&", place));
     }
     return "#define %s(%s) __extension__({ \\\n%s  __asm__%s(\"%s%s\" \\\n      : %s \\\n      : %s%s); \\\n%s})\n"
         .formatted(

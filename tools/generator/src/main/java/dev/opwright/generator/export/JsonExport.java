@@ -69,7 +69,13 @@ public final class JsonExport {
     out.put("instructions", instructions);
     var rules = new LinkedHashMap<String, Object>();
     for (Rule rule : Listed.subrules(listed.stream().map(Listed::variant).toList())) {
-      rules.put(nameOf(rule), rule.variants().stream().map(it -> subvariant(rule, it)).toList());
+      var variants = new ArrayList<Map<String, Object>>();
+      rule.variants().forEach(it -> variants.add(subvariant(rule, it)));
+      int order = 0;
+      for (Alternative tried : processor.tree().inOrder(processor.tree().indexOf(rule.name()))) {
+        variants.get(tried.index()).put("order", order++);
+      }
+      rules.put(nameOf(rule), variants);
     }
     out.put("rules", rules);
     out.put("operands", operands);

@@ -7,12 +7,11 @@ import dev.opwright.generator.text.KindNames;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.behaviour.Behaviour;
 import dev.opwright.isa.behaviour.Exprs;
+import dev.opwright.isa.behaviour.SymbolicExecutor;
 import dev.opwright.isa.decode.Form;
-import dev.opwright.isa.decode.FormatForms;
-import dev.opwright.isa.decode.Forms;
-import dev.opwright.isa.decode.RuleForms;
 import dev.opwright.isa.inverse.LegalValues;
 import dev.opwright.isa.inverse.Site;
+import dev.opwright.isa.logic.Cycles;
 import dev.opwright.isa.logic.Gates;
 import dev.opwright.isa.model.Chunk.Bits;
 import dev.opwright.isa.model.Layout;
@@ -30,11 +29,14 @@ import dev.opwright.isa.tree.Grammar;
 import dev.opwright.isa.tree.Grammars;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -55,7 +57,7 @@ public record Listed(
     Bits stored,
     List<BitField> fields,
     List<Form> forms) {
-  public static final int MAX_FORMS_EACH = 256;
+  public static final int MAX_FORMS_EACH = 4096;
 
   /** A run of a field's bits, numbered from the lowest bit of the instruction. */
   public record Range(int high, int low) {}
@@ -69,16 +71,14 @@ public record Listed(
     Layout layout = processor.layout();
     Rule root = processor.description().instructions().root();
     List<String> names = KindNames.of(root.variants());
-    var maker = new RuleForms(root, layout);
+
     var listed = new ArrayList<Listed>();
     for (Alternative alternative :
         tree.rules().get(tree.roots().getFirst().rule()).alternatives()) {
       Variant variant = root.variants().get(alternative.index());
       List<Bits> words = layout.words(variant);
-      List<Form> forms =
-          choices(tree, alternative, MAX_FORMS_EACH).stream()
-              .map(it -> maker.make(joined(List.of(0), it)))
-              .toList();
+      List<List<Integer>> all = choices(tree, alternative, MAX_FORMS_EACH);
+      List<Form> forms = all.stream().map(it -> processor.form(joined(List.of(0), it))).toList();
       listed.add(
           new Listed(
               names.get(alternative.index()),
@@ -107,18 +107,23 @@ public record Listed(
               .withHelp("`gen java`, `gen c`, `gen dot` and `edigen` take such descriptions"));
     }
     int limit = processor.forms().isEmpty() ? 0 : Processor.MAX_LISTED_FORMS;
-    Forms.Maker maker =
-        hasFormats
-            ? new FormatForms(tree)
-            : new RuleForms(processor.description().instructions().root(), processor.layout());
     var forms = new ArrayList<Form>();
+    var declared = new TreeMap<int[], Form>(Arrays::compare);
     for (int root = 0; root < tree.roots().size(); root++) {
       for (List<Integer> choices : choices(tree, tree.roots().get(root).rule(), limit)) {
-        forms.add(maker.make(joined(List.of(root), choices)));
+        List<Integer> path = joined(List.of(root), choices);
+        Form form = processor.form(path);
+        if (!Exprs.is(form.guard(), 0)) {
+          forms.add(form);
+          declared.put(path.stream().mapToInt(Integer::intValue).toArray(), form);
+        }
       }
     }
-    forms.removeIf(form -> Exprs.is(form.guard(), 0));
-    Iterator<String> names = KindNames.of(forms.stream().map(Form::variant).toList()).iterator();
+    Iterator<String> inOrder =
+        KindNames.ofForms(List.copyOf(declared.values()), processor.layout().unitBytes())
+            .iterator();
+    var names = new HashMap<Form, String>();
+    declared.values().forEach(form -> names.put(form, inOrder.next()));
     var listed = new ArrayList<Listed>();
     for (Form form : forms) {
       List<Bits> words = processor.layout().words(form.variant());
@@ -127,7 +132,13 @@ public record Listed(
               ? IntStream.range(0, form.operandCount()).mapToObj(form::field).toList()
               : Grammars.fields(form.variant(), Bits.join(words));
       listed.add(
-          new Listed(names.next(), form.variant(), words, form.stored(), fields, List.of(form)));
+          new Listed(
+              Objects.requireNonNull(names.get(form)),
+              form.variant(),
+              words,
+              form.stored(),
+              fields,
+              List.of(form)));
     }
     return listed;
   }
@@ -165,12 +176,24 @@ public record Listed(
     return Bits.join(words);
   }
 
-  /** The fewest and the most cycles; null if the description gives none. */
+  /**
+   * The fewest and the most cycles; null if the description gives none, or they cannot be found.
+   */
   public Behaviour.@Nullable CycleRange cycles() {
+    try {
+      return forms.size() < MAX_FORMS_EACH ? rangeOfForms() : null;
+    } catch (Gates.TooHard | SymbolicExecutor.TooLarge _) {
+      return null;
+    }
+  }
+
+  private Behaviour.@Nullable CycleRange rangeOfForms() {
     return forms.stream()
-        .map(Form::behaviour)
-        .filter(Objects::nonNull)
-        .map(Behaviour::cycles)
+        .map(
+            form ->
+                form.behaviour() instanceof Behaviour code
+                    ? Cycles.range(code, form.guard())
+                    : null)
         .filter(Objects::nonNull)
         .reduce(
             (a, b) ->

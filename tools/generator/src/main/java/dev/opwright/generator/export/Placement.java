@@ -1,12 +1,16 @@
 package dev.opwright.generator.export;
 
+import dev.opwright.isa.behaviour.BinaryOp;
+import dev.opwright.isa.behaviour.Expr;
+import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.behaviour.Formulas;
 import dev.opwright.isa.behaviour.Type;
+import dev.opwright.isa.logic.Gates;
+import dev.opwright.isa.logic.Prover;
 import dev.opwright.isa.model.NumberStyle;
 import dev.opwright.isa.model.Operand;
 import dev.opwright.isa.model.Written;
 import java.util.List;
-import java.util.Random;
 import java.util.StringJoiner;
 import java.util.function.BiFunction;
 import java.util.function.LongUnaryOperator;
@@ -20,10 +24,8 @@ import org.jspecify.annotations.Nullable;
  * @param typeWidth if the number may be written with either sign, its width; otherwise 0
  */
 record Placement(long base, List<Long> weights, int typeWidth) {
-  /** Fields up to this wide are checked in full, and wider ones with as many samples. */
-  private static final int CHECKED_BITS = 12;
 
-  /** Null if the operand's number is anything else. */
+  /** Null unless the operand's number is proved to be that. */
   static @Nullable Placement of(Operand operand, Written.Number number) {
     if (number.style().notation() == NumberStyle.Notation.FLOAT) {
       return null;
@@ -37,22 +39,31 @@ record Placement(long base, List<Long> weights, int typeWidth) {
             .toList();
     boolean either = number.type().sign() == Type.Sign.EITHER;
     var placement = new Placement(base, weights, either ? number.type().width() : 0);
-    var random = new Random(0);
-    for (int round = 0; round < 1 << CHECKED_BITS; round++) {
-      long bits =
-          (operand.width() <= CHECKED_BITS ? round : random.nextLong())
-              & Type.mask(operand.width());
-      long sum = 0;
-      long back = 0;
-      for (int bit = 0; bit < operand.width(); bit++) {
-        sum += (bits >>> bit & 1) * weights.get(bit);
-        back |= (shown.applyAsLong(bits) - base >>> placement.position(bit) & 1) << bit;
-      }
-      if (base + sum != shown.applyAsLong(bits) || back != bits) {
+    Expr field = new Expr.Field(0, operand.width());
+    Expr offset =
+        Exprs.binary(
+            BinaryOp.SUB,
+            Exprs.resize(number.shown(), 64, number.type().isSigned()),
+            Exprs.constant(64, base));
+    Expr sum = Exprs.constant(64, 0);
+    Expr holds = Exprs.TRUE;
+    for (int bit = 0; bit < operand.width(); bit++) {
+      if (weights.get(bit) == 0) {
         return null;
       }
+      Expr set = Exprs.slice(field, bit, 1);
+      sum =
+          Exprs.binary(
+              BinaryOp.ADD,
+              sum,
+              Exprs.select(set, Exprs.constant(64, weights.get(bit)), Exprs.constant(64, 0)));
+      holds = Exprs.and(holds, Exprs.equal(set, Exprs.slice(offset, placement.position(bit), 1)));
     }
-    return placement;
+    try {
+      return Prover.proves(Exprs.and(holds, Exprs.equal(sum, offset))) ? placement : null;
+    } catch (Gates.TooHard _) {
+      return null;
+    }
   }
 
   private int position(int bit) {

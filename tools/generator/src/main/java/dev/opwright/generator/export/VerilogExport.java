@@ -6,69 +6,130 @@ import dev.opwright.isa.Processor;
 import dev.opwright.isa.behaviour.BehaviourText;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
+import dev.opwright.isa.decode.Form;
+import dev.opwright.isa.model.Chunk.Bits;
+import dev.opwright.isa.model.Layout;
 import dev.opwright.isa.tree.BitField;
 import dev.opwright.isa.tree.Grammars;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
-/** Decode constants, to be included within a Verilog-2001 module. */
+/**
+ * Decode constants, to be included within a Verilog-2001 module. All are over one fetched signal,
+ * as wide as the longest instruction, so that they can share a {@code casez}.
+ */
 public final class VerilogExport {
-  private VerilogExport() {}
+  private final String prefix;
+  private final int width;
+
+  /** For each stored bit, its position in the signal, counted from the highest. */
+  private final Bits positions;
+
+  private final StringBuilder out = new StringBuilder();
+
+  private VerilogExport(String prefix, List<Integer> wordWidths, Layout layout) {
+    var words = new ArrayList<Bits>();
+    int start = 0;
+    for (int wordWidth : wordWidths) {
+      words.add(new Bits(IntStream.range(start, start + wordWidth).toArray()));
+      start += wordWidth;
+    }
+    this.prefix = prefix;
+    this.width = start;
+    this.positions = layout.stored(words);
+  }
 
   /** The one file, by its name. */
   public static Map<String, String> generate(Processor processor, String stem) {
-    String prefix = stem.toUpperCase(Locale.ROOT);
-    var out = new StringBuilder();
     List<Listed> all = Listed.flat(processor);
+    List<Integer> words = fetchedWords(all, processor.layout());
+    var export = new VerilogExport(stem.toUpperCase(Locale.ROOT), words, processor.layout());
     for (int at = 0; at < all.size(); at++) {
-      instruction(out, prefix, all.get(at), at + 1);
+      export.instruction(all.get(at), at + 1);
     }
     var values =
         Map.of(
             "description", Identifiers.comment(processor.description().name()),
-            "PREFIX", prefix,
-            "instructions", out.toString());
+            "PREFIX", export.prefix,
+            "width", Integer.toString(export.width),
+            "words", words.stream().map(String::valueOf).collect(Collectors.joining(", ")),
+            "order", processor.layout().code().bigEndian() ? "big" : "little",
+            "instructions", export.out.toString());
     return Map.of(stem + ".vh", Template.bundled("export/verilog.txt").fill(values));
   }
 
-  private static void instruction(StringBuilder out, String prefix, Listed listed, int number) {
-    var pattern = Grammars.pattern(listed.bits());
-    int width = pattern.mask().length();
+  /**
+   * The widths of the signal's words. They cannot depend on the instruction, which is not known.
+   */
+  private static List<Integer> fetchedWords(List<Listed> all, Layout layout) {
+    List<List<Integer>> cuts =
+        all.stream().map(it -> it.words().stream().map(Bits::width).toList()).distinct().toList();
+    List<Integer> longest =
+        cuts.stream()
+            .max(Comparator.comparingInt(VerilogExport::sum))
+            .orElse(List.of(layout.unitBits()));
+    if (cuts.stream().allMatch(cut -> Collections.indexOfSubList(longest, cut) == 0)) {
+      return longest;
+    }
+    return cuts.stream().map(List::getFirst).distinct().count() > 1
+        ? List.of(sum(longest))
+        : Collections.nCopies(sum(longest) / layout.unitBits(), layout.unitBits());
+  }
+
+  private static int sum(List<Integer> widths) {
+    return widths.stream().mapToInt(Integer::intValue).sum();
+  }
+
+  private void instruction(Listed listed, int number) {
+    Form form = listed.forms().getFirst();
+    int[] fetched = new int[width];
+    Arrays.fill(fetched, Bits.IGNORED);
+    for (int at = 0; at < form.stored().width(); at++) {
+      if (positions.at(at) >= 0) {
+        fetched[positions.at(at)] = form.stored().at(at);
+      }
+    }
+    var pattern = Grammars.pattern(new Bits(fetched));
     String name = listed.name();
     String constant =
         "localparam [" + (width - 1) + ":0] " + prefix + "_%s_" + name + " = " + width + "'%s;\n";
-    out.append("\n// Instruction: ")
-        .append(Identifiers.comment(listed.variant().template()))
-        .append('\n');
+    out.append("\n// Instruction: " + Identifiers.comment(listed.variant().template()) + "\n");
     out.append("localparam integer %s_KIND_%s = %s;\n".formatted(prefix, name, number));
+    out.append("localparam integer %s_CELLS_%s = %s;\n".formatted(prefix, name, form.cells()));
     out.append(constant.formatted("PATTERN", "b" + Listed.digits(pattern, '?')));
     out.append(constant.formatted("MASK", "h" + pattern.mask().value().toString(16)));
     out.append(constant.formatted("MATCH", "h" + pattern.bits().value().toString(16)));
-    var fields = new ArrayList<String>();
     var names = new Identifiers("WHERE");
-    for (BitField field : listed.fields()) {
-      String slot = listed.variant().slots().get(fields.size()).name();
-      fields.add(
-          Listed.ranges(field, width).stream()
-              .map(it -> "w[" + it.high() + (it.high() == it.low() ? "" : ":" + it.low()) + "]")
-              .collect(Collectors.joining(", ", "{", "}")));
+    for (int slot = 0; slot < form.operandCount(); slot++) {
+      String field = Identifiers.constant(listed.variant().slots().get(slot).name(), "FIELD");
       // Two underscores, which no instruction's name has.
-      String macro = name + "__" + names.unique(Identifiers.constant(slot, "FIELD"));
-      if (field.width() > 0) {
-        out.append("`define %s_%s(w) %s\n".formatted(prefix, macro, fields.getLast()));
+      String macro = name + "__" + names.unique(field);
+      if (form.field(slot).width() > 0) {
+        out.append("`define %s_%s(w) %s\n".formatted(prefix, macro, bits(form.field(slot))));
       }
     }
-    Expr guard = listed.variant().guard();
+    Expr guard = form.guard();
     if (!Exprs.is(guard, 1)) {
-      String code = new InfixFormula(it -> "64'h" + Long.toHexString(it), fields::get).of(guard);
       String text = BehaviourText.of(guard, slot -> listed.variant().slots().get(slot).name());
-      out.append("// Only where ").append(Identifiers.comment(text)).append('\n');
-      if (code != null) {
-        out.append("`define %s_%s__WHERE(w) (%s != 0)\n".formatted(prefix, name, code));
-      }
+      String function = prefix + "_HOLDS_" + name;
+      out.append("// Only where " + Identifiers.comment(text) + "\n");
+      out.append(VerilogFunction.of(function, width, guard, slot -> bits(form.field(slot))));
+      out.append("`define %s_%s__WHERE(w) %s(w)\n".formatted(prefix, name, function));
     }
+  }
+
+  private String bits(BitField stored) {
+    int[] fetched =
+        IntStream.range(0, stored.width()).map(at -> positions.at(stored.position(at))).toArray();
+    return Listed.ranges(new BitField(fetched), width).stream()
+        .map(it -> "w[" + it.high() + (it.high() == it.low() ? "" : ":" + it.low()) + "]")
+        .collect(Collectors.joining(", ", "{", "}"));
   }
 }

@@ -22,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The opcode maps and the free encoding space. */
 final class SpaceSections {
+  private static final int MAX_FORMS_DRAWN = 256;
+
   private static final int MAX_MAPS = 24;
   private static final int MAX_LABELS = 8;
   private static final int MAX_BLOCKS = 16;
@@ -54,7 +56,7 @@ final class SpaceSections {
       if (listed.variant().origin().fallback()) {
         continue;
       }
-      if (listed.forms().size() >= Listed.MAX_FORMS_EACH) {
+      if (listed.forms().size() >= MAX_FORMS_DRAWN) {
         points.add(new Point(listed, listed.variant(), Grammars.pattern(listed.stored())));
         continue;
       }

@@ -29,7 +29,7 @@ public final class Identifiers {
     return found;
   }
 
-  private static String essence(String name) {
+  static String essence(String name) {
     return name.replaceAll("(?<![0-9])_|_(?![0-9])", "").toLowerCase(Locale.ROOT);
   }
 

@@ -16,24 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Parses a file's sections, and passes over what Opwright has no use for. */
 public final class VadlParser {
-  /** The annotations whose values are expressions that a later stage reads. */
-  private static final Set<String> VALUED =
-      Set.of(
-          "zero",
-          "const",
-          "require",
-          "assert",
-          "undefined when",
-          "select when",
-          "alignment",
-          "overwrite source",
-          "commentString",
-          "comment string",
-          "bigEndian",
-          "littleEndian",
-          "big endian",
-          "little endian");
-
   /** After a mistake, parsing goes on at a line that starts with one of these. */
   private static final Set<String> STARTS =
       Set.of(
@@ -104,7 +86,8 @@ public final class VadlParser {
     in.next();
     boolean equation = in.peek(1).is("(");
     String name = equation ? "const" : terms.words();
-    Ex value = VALUED.contains(name) && (equation || in.accept(":")) ? terms.expression() : null;
+    Ex value =
+        Annotations.hasExpression(name) && (equation || in.accept(":")) ? terms.expression() : null;
     if (value == null) {
       in.rewind(end);
     }

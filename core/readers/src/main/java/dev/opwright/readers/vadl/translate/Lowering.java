@@ -56,7 +56,19 @@ final class Lowering {
   }
 
   Statement.Block behaviour(List<Effect> effects) {
-    return block(effects, new HashSet<>(), true);
+    // A device or a fault sees a load, even if its value goes to a register that is always zero.
+    List<Expr> loads =
+        graph.needed(values(effects)).stream()
+            .filter(
+                it ->
+                    graph.node(it) instanceof Graph.Reading(var part, _) && part.store().isMemory())
+            .map(Expr.class::cast)
+            .toList();
+    var known = new HashSet<Expr.Local>();
+    var statements = new ArrayList<Statement>();
+    define(loads, known, statements);
+    statements.addAll(block(effects, known, true).statements());
+    return new Statement.Block(span, statements);
   }
 
   /** {@code last} says that nothing follows it, so that its reads can wait until it is entered. */

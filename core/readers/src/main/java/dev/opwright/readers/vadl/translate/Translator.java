@@ -6,6 +6,7 @@ import dev.opwright.readers.syntax.Declaration;
 import dev.opwright.readers.syntax.DescriptionFile;
 import dev.opwright.readers.syntax.Statement;
 import dev.opwright.readers.syntax.Term;
+import dev.opwright.readers.vadl.parse.Annotations;
 import dev.opwright.readers.vadl.parse.Def;
 import dev.opwright.readers.vadl.parse.Ex;
 import dev.opwright.readers.vadl.parse.Stat;
@@ -26,41 +27,6 @@ import java.util.Set;
 
 /** Translates the sections that make up one processor. */
 public final class Translator {
-  /** The annotations that are read, and those that make no difference to one core's results. */
-  private static final Set<String> UNDERSTOOD =
-      Set.of(
-          "zero",
-          "const",
-          "current",
-          "next",
-          "next next",
-          "bigEndian",
-          "littleEndian",
-          "big endian",
-          "little endian",
-          "instruction",
-          "data",
-          "require",
-          "assert",
-          "undefined when",
-          "select when",
-          "absolute",
-          "relative",
-          "global offset",
-          "preferred alias",
-          "overwrite source",
-          "alignment",
-          "commentString",
-          "comment string",
-          "full read",
-          "full write",
-          "partial read",
-          "partial write",
-          "read full",
-          "write full",
-          "read partial",
-          "write partial");
-
   final Typer typer;
   final Members members;
   final Syntax syntax;
@@ -227,8 +193,9 @@ public final class Translator {
       findings.skip(part.span(), part.what());
       return;
     }
+    Annotations.check(item, findings::add);
     for (Def.Annotation note : item.annotations()) {
-      if (!UNDERSTOOD.contains(note.name())) {
+      if (Annotations.isPassedOver(note)) {
         findings.skip(
             note.span(),
             "the annotation `" + note.name().replaceFirst("^operation .*", "operation") + "`");

@@ -252,18 +252,6 @@ public final class StateModel {
 
   Val memory(Symbol symbol, Def.Memory declared) {
     Frame frame = Frame.of(symbol.home);
-    for (Def.Annotation note : symbol.annotations) {
-      if (note.name().startsWith("translate")
-          || note.name().startsWith("raise")
-          || note.value() != null) {
-        throw Findings.unsupported(
-            note.span(),
-            note.value() != null
-                ? "a byte order that depends on a condition"
-                : "a memory that translates addresses or raises exceptions",
-            "remove the annotation, or write its effect into the instructions");
-      }
-    }
     Store.Kind kind =
         symbol.has("bigEndian", "big endian") ? Store.Kind.BIG_MEMORY : Store.Kind.LITTLE_MEMORY;
     int cell =

@@ -1,0 +1,39 @@
+package dev.opwright.isa.logic;
+
+import dev.opwright.isa.behaviour.Behaviour;
+import dev.opwright.isa.behaviour.Behaviour.CycleRange;
+import dev.opwright.isa.behaviour.Expr;
+import dev.opwright.isa.behaviour.Exprs;
+import dev.opwright.isa.behaviour.Stmt;
+import dev.opwright.isa.behaviour.SymbolicExecutor;
+import dev.opwright.isa.behaviour.SymbolicState;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The exact range of an instruction's cycles, counts that are computed as it runs included. */
+public final class Cycles {
+  private static final int MAX_NODES = 100_000;
+
+  private Cycles() {}
+
+  /**
+   * Null if no fields are {@code legal}.
+   *
+   * @throws Gates.TooHard or {@link SymbolicExecutor.TooLarge} past their limits
+   */
+  public static @Nullable CycleRange range(Behaviour code, Expr legal) {
+    List<Stmt> counts =
+        Stmt.all(code.body()).stream().filter(Stmt.Cycles.class::isInstance).toList();
+    boolean plain = counts.isEmpty() || counts.equals(code.body().subList(0, 1));
+    SymbolicExecutor.Outcome outcome =
+        new SymbolicExecutor(MAX_NODES).run(plain ? counts : code.body());
+
+    Expr cycles = outcome.normal() == null ? Exprs.constant(64, 0) : outcome.normal().cycles();
+    for (SymbolicState end : outcome.traps().values()) {
+      cycles = Exprs.select(end.when(), end.cycles(), cycles);
+    }
+    Long least = Prover.least(cycles, legal);
+    Long most = Prover.least(Exprs.not(cycles), legal);
+    return least == null || most == null ? null : new CycleRange(least, ~most);
+  }
+}
