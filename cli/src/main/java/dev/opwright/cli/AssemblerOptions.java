@@ -1,9 +1,9 @@
 package dev.opwright.cli;
 
-import dev.opwright.assembler.AsmCode;
 import dev.opwright.assembler.Assembler;
 import dev.opwright.assembler.Dialect;
 import dev.opwright.assembler.Project;
+import dev.opwright.assembler.text.AsmCode;
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.inputs.Inputs;
 import dev.opwright.isa.Processor;

@@ -167,7 +167,10 @@ class AsmCommandTest {
         "--format",
         "elf");
     assertEquals(
-        "\n_start:\n00010000  0b 85 c5 00  mac a0, a1, a2\n00010004  ff ff ff ff  unknown\n",
+        "\n"
+            + "_start:\n"
+            + "00010000  0b 85 c5 00  mac a0, a1, a2\n"
+            + "00010004  ff ff ff ff  .byte 0xff, 0xff, 0xff, 0xff\n",
         Cli.run("dis", "--isa", isa, program).out());
     assertEquals(
         "{\"address\": 65536, \"bytes\": \"0b85c500\", \"text\": \"mac a0, a1, a2\"}",

@@ -1,7 +1,6 @@
 ; options: dialect=sjasmplus listing
         DEVICE ZXSPECTRUM48
         ORG #8000
-        OPT --syntax=a
         DEFARRAY names b, c, <(hl)>
         DEFARRAY+ names <15 !>!> 1>
         DEFARRAY order 3, 0
@@ -34,4 +33,3 @@ size    ret
 EndTest
 end
         dw EndTest
-        SAVESNA "game.sna", main

@@ -28,7 +28,7 @@ table_name db items
         dc "ab"
         add b
         ld hx,1
-ret
+ret:
 later = 2
         STRUCT Header
 magic   TEXT 3, { "Z", 1 }

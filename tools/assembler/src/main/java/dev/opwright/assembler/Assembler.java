@@ -1,22 +1,34 @@
 package dev.opwright.assembler;
 
 import dev.opwright.assembler.decide.Decide;
+import dev.opwright.assembler.decide.Layout;
+import dev.opwright.assembler.decide.LinkOptions;
 import dev.opwright.assembler.emit.Emit;
 import dev.opwright.assembler.emit.Outputs;
+import dev.opwright.assembler.gather.DialectSpec;
 import dev.opwright.assembler.gather.Gather;
-import dev.opwright.assembler.program.Program;
-import dev.opwright.assembler.program.Settings;
+import dev.opwright.assembler.gather.GatherOptions;
+import dev.opwright.assembler.gather.Premises;
+import dev.opwright.assembler.object.Area;
+import dev.opwright.assembler.object.Regions;
+import dev.opwright.assembler.object.Unit;
+import dev.opwright.assembler.text.AsmCode;
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Source;
 import dev.opwright.images.ImageFormat;
 import dev.opwright.isa.Processor;
-import dev.opwright.readers.Descriptions;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Assembles text for a processor. Set it up, and then call {@link #assemble} as often as needed:
@@ -24,9 +36,28 @@ import java.util.OptionalLong;
  * findings, never exceptions.
  */
 public final class Assembler {
+  /**
+   * Each reading but the last has shown more names to be used, or another processor to be meant.
+   */
+  private static final int MAX_READINGS = 8;
+
   private final Processor processor;
-  private final Settings settings = new Settings();
+  private final List<Path> includeFolders = new ArrayList<>();
+  private final Map<String, String> defines = new LinkedHashMap<>();
+  private final List<Region> regions = new ArrayList<>();
   private final List<Diagnostic.OfBuild> buildFindings = new ArrayList<>();
+  private @Nullable Dialect dialect;
+  private @Nullable ImageFormat format;
+  private @Nullable String device;
+  private OptionalLong origin = OptionalLong.empty();
+  private OptionalLong maxSize = OptionalLong.empty();
+  private boolean ignoreCase;
+  private boolean allowOverlap;
+  private boolean warnUnused;
+  private boolean sweepModules;
+  private boolean sweepLibraries;
+  private boolean withTests;
+  private boolean withLines;
 
   public Assembler(Processor processor) {
     this.processor = processor;
@@ -34,87 +65,87 @@ public final class Assembler {
 
   /** Otherwise it is the one that the description names. */
   public Assembler dialect(Dialect dialect) {
-    settings.dialect = dialect;
+    this.dialect = dialect;
     return this;
   }
 
   /** Where code starts until the source says otherwise. */
   public Assembler origin(long address) {
-    settings.origin = OptionalLong.of(address);
+    origin = OptionalLong.of(address);
     return this;
   }
 
   /** The format that the image is meant for. ELF has its own origin, and data on its own page. */
   public Assembler format(ImageFormat format) {
-    settings.format = format;
+    this.format = format;
     return this;
   }
 
   /** Takes regions, an origin and a host from one of the description's {@code device} sections. */
   public Assembler device(String name) {
-    settings.device = name;
+    this.device = name;
     return this;
   }
 
   public Assembler region(Region region) {
-    settings.regions.add(region);
+    regions.add(region);
     return this;
   }
 
   public Assembler includeFolder(Path folder) {
-    settings.includeFolders.add(folder);
+    includeFolders.add(folder);
     return this;
   }
 
   /** Defines a constant as the value of an expression. */
   public Assembler define(String name, String value) {
-    settings.defines.put(name, value);
+    defines.put(name, value);
     return this;
   }
 
   /** The most cells that the main output may span. */
   public Assembler maxSize(long cells) {
-    settings.maxSize = OptionalLong.of(cells);
+    maxSize = OptionalLong.of(cells);
     return this;
   }
 
   public Assembler ignoreCase(boolean on) {
-    settings.ignoreCase = on;
+    ignoreCase = on;
     return this;
   }
 
   /** Lets later bytes replace earlier ones at the same address. */
   public Assembler allowOverlap(boolean on) {
-    settings.allowOverlap = on;
+    allowOverlap = on;
     return this;
   }
 
   public Assembler warnOfUnusedLabels(boolean on) {
-    settings.warnUnused = on;
+    warnUnused = on;
     return this;
   }
 
   /** Leaves out the modules that nothing uses. */
   public Assembler sweepModules(boolean on) {
-    settings.sweepModules = on;
+    sweepModules = on;
     return this;
   }
 
   /** Leaves out the libraries that nothing uses. */
   public Assembler sweepLibraries(boolean on) {
-    settings.sweepLibraries = on;
+    sweepLibraries = on;
     return this;
   }
 
   /** Assembles the bodies of tests too. The main output stays as it is. */
   public Assembler withTests(boolean on) {
-    settings.withTests = on;
+    withTests = on;
     return this;
   }
 
   /** Keeps every line and its bytes, for a listing or for coverage. */
   public Assembler keepLines(boolean on) {
-    settings.withLines = on;
+    withLines = on;
     return this;
   }
 
@@ -127,46 +158,110 @@ public final class Assembler {
   /** Reads the files and assembles them as one program. */
   public Assembly assembleFiles(List<Path> files) {
     var sources = new ArrayList<Source>();
-    Program failed = start(processor, false);
+    Diagnostics findings = startFindings();
     for (Path file : files) {
       try {
         sources.add(Source.read(file));
       } catch (Refusal refusal) {
-        failed.findings.addAll(refusal.findings());
+        findings.addAll(refusal.findings());
       }
     }
-    return sources.size() == files.size() ? assemble(sources) : new Assembly(failed, null);
+    return sources.size() == files.size()
+        ? assemble(sources)
+        : new Assembly(
+            new Gather.Result(List.of(), new Premises(processor, Set.of()), Set.of()),
+            new Regions(processor.description(), origin, false),
+            findings,
+            null);
   }
 
   /** Assembles the sources as one program. Includes are looked for beside their names. */
   public Assembly assemble(List<Source> sources) {
-    return build(processor, sources, settings.withLines || settings.withTests);
+    Dialect chosen = dialect != null ? dialect : Dialect.of(processor);
+    DialectSpec spec = chosen.spec();
+    var premises = new Premises(processor, Set.of());
+    for (int reading = 1; ; reading++) {
+      Diagnostics findings = startFindings();
+      Regions areas = startRegions(premises.processor(), findings);
+      var options =
+          new GatherOptions(
+              spec,
+              chosen.optionsOff(premises.processor()),
+              List.copyOf(includeFolders),
+              defines,
+              ignoreCase,
+              withTests,
+              withLines);
+      Gather.Result read = Gather.run(sources, premises, options, areas, findings);
+      if (read.premises().equals(premises)) {
+        return new Assembly(
+            read,
+            areas,
+            findings,
+            read.objects().isEmpty() ? null : link(read, spec, areas, findings));
+      } else if (reading == MAX_READINGS) {
+        findings.add(
+            Diagnostic.ofBuild(
+                    AsmCode.ENDLESS,
+                    "after " + reading + " readings, `ifused` still finds more names in use")
+                .withHelp("put each routine above the routines that it calls"));
+        return new Assembly(read, areas, findings, null);
+      }
+      premises = read.premises();
+    }
   }
 
-  private Program start(Processor target, boolean tracing) {
+  private Diagnostics startFindings() {
     var findings = new Diagnostics();
     findings.addAll(buildFindings);
-    return new Program(target, settings, findings, tracing);
+    return findings;
   }
 
-  private Assembly build(Processor target, List<Source> sources, boolean tracing) {
-    Program program = start(target, tracing);
+  /** The regions of the options, and then those of the device. */
+  private Regions startRegions(Processor target, Diagnostics findings) {
+    var areas = new Regions(target.description(), origin, format == ImageFormat.ELF);
+    var byName = new LinkedHashMap<String, Region>();
+    regions.forEach(region -> byName.put(region.name(), region));
     try {
-      if (!Gather.run(program, sources) || !Decide.run(program)) {
-        return new Assembly(program, null);
+      for (Region it : byName.values()) {
+        areas.declare(
+            new Area(
+                it.name(),
+                areas.memory(it.name(), it.space()),
+                it.address(),
+                it.size(),
+                it.fill(),
+                it.load(),
+                it.file(),
+                it.sections()));
       }
-    } catch (Gather.Extension wanted) {
-      Processor extension = Descriptions.load(wanted.name);
-      if (Gather.includes(extension.description(), program.description.name())) {
-        return build(extension, sources, tracing);
+      if (device != null) {
+        areas.useDevice(device);
       }
-      program.findings.add(
-          wanted.place.finding(
-              AsmCode.BAD_SETTING, wanted.name + " does not extend " + program.description.name()));
-      return new Assembly(program, null);
+    } catch (Refusal refusal) {
+      findings.addAll(refusal.findings());
     }
-    Outputs outputs = Emit.run(program);
-    // Finished lines are not kept, so a finding about their bytes takes a second reading.
-    return outputs == null ? build(target, sources, true) : new Assembly(program, outputs);
+    return areas;
+  }
+
+  private @Nullable Outputs link(
+      Gather.Result read, DialectSpec spec, Regions areas, Diagnostics findings) {
+    if (origin.isPresent() && !areas.takesOrigin()) {
+      findings.add(
+          Diagnostic.ofBuild(
+                  AsmCode.BAD_SETTING,
+                  "the origin %#x is in no region of the code's memory"
+                      .formatted(origin.getAsLong()))
+              .withHelp("leave it out, or give an address within one"));
+    }
+    Set<Unit.Kind> sweeps =
+        Stream.of(Unit.Kind.MODULE, Unit.Kind.LIBRARY)
+            .filter(kind -> kind == Unit.Kind.MODULE ? sweepModules : sweepLibraries)
+            .collect(Collectors.toSet());
+    var options =
+        new LinkOptions(format, maxSize, sweeps, allowOverlap, warnUnused, spec.packsRawOutput());
+    Layout layout =
+        Decide.run(read.premises().processor(), read.objects(), areas, options, findings);
+    return layout == null ? null : Emit.run(layout);
   }
 }

@@ -1,19 +1,26 @@
 package dev.opwright.assembler;
 
+import dev.opwright.assembler.decide.Layout;
 import dev.opwright.assembler.emit.Listing;
 import dev.opwright.assembler.emit.MemoryMap;
 import dev.opwright.assembler.emit.Outputs;
-import dev.opwright.assembler.program.Area;
-import dev.opwright.assembler.program.Name;
-import dev.opwright.assembler.program.Program;
-import dev.opwright.assembler.program.Unit;
+import dev.opwright.assembler.gather.Gather;
+import dev.opwright.assembler.object.Area;
+import dev.opwright.assembler.object.Definition;
+import dev.opwright.assembler.object.ObjectFile;
+import dev.opwright.assembler.object.Regions;
+import dev.opwright.assembler.object.Request;
+import dev.opwright.assembler.object.Unit;
+import dev.opwright.assembler.text.Text;
 import dev.opwright.diagnostics.Diagnostic;
+import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Span;
 import dev.opwright.images.Image;
 import dev.opwright.images.Symbol;
 import dev.opwright.isa.Processor;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,7 +28,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What a build gave. If it has not {@link #succeeded}, only its findings may be asked for. */
@@ -36,25 +42,29 @@ public final class Assembly {
   /** An instruction of the program, or all those of a pseudo-instruction. */
   public record CodeLine(Span span, long address) {}
 
-  private final Program program;
+  private final Gather.Result read;
+  private final Regions regions;
+  private final Diagnostics findings;
   private final @Nullable Outputs outputs;
 
-  Assembly(Program program, @Nullable Outputs outputs) {
-    this.program = program;
+  Assembly(Gather.Result read, Regions regions, Diagnostics findings, @Nullable Outputs outputs) {
+    this.read = read;
+    this.regions = regions;
+    this.findings = findings;
     this.outputs = outputs;
   }
 
   /** Those about the build, then errors by file and line, then the others as they were raised. */
   public List<Diagnostic> findings() {
-    return program.findings.sorted();
+    return findings.sorted();
   }
 
   public boolean succeeded() {
-    return outputs != null && !program.findings.hasErrors();
+    return outputs != null && !findings.hasErrors();
   }
 
   private Outputs outputs() {
-    if (outputs == null || program.findings.hasErrors()) {
+    if (outputs == null || findings.hasErrors()) {
       throw new Refusal(findings());
     }
     return outputs;
@@ -62,7 +72,7 @@ public final class Assembly {
 
   /** The processor that was given, or the extension of it that the source asked for. */
   public Processor processor() {
-    return program.processor;
+    return read.premises().processor();
   }
 
   /** The main output, with its entry and symbols. */
@@ -71,7 +81,7 @@ public final class Assembly {
   }
 
   public List<File> files() {
-    return List.copyOf(outputs().files());
+    return outputs().files().stream().map(it -> new File(it.name(), it.image(), it.raw())).toList();
   }
 
   /** What to load in order to run it, by the name of the memory. */
@@ -81,12 +91,25 @@ public final class Assembly {
 
   /** The regions of the device, the options and the source. */
   public List<Region> regions() {
-    return program.areas.stream().filter(Area::declared).map(Area::region).toList();
+    return regions.areas().stream()
+        .filter(Area::declared)
+        .map(
+            it ->
+                new Region(
+                    it.name(),
+                    Optional.of(it.memory().name()),
+                    it.address(),
+                    it.size(),
+                    it.fill(),
+                    it.load(),
+                    it.file(),
+                    it.sections()))
+        .toList();
   }
 
   /** The host that the device names. */
   public Optional<String> host() {
-    return Optional.ofNullable(program.host);
+    return Optional.ofNullable(regions.host());
   }
 
   public List<Symbol> symbols() {
@@ -95,60 +118,68 @@ public final class Assembly {
 
   /** The files that the sources include. */
   public Set<Path> includedFiles() {
-    return Collections.unmodifiableSet(program.filesRead);
+    return Collections.unmodifiableSet(read.filesRead());
   }
 
   /** Where everything lies, and what was swept. */
   public String map() {
-    outputs();
-    return MemoryMap.of(program);
+    return MemoryMap.of(outputs().layout());
   }
 
   /** The source with addresses, bytes and cycles. It needs {@link Assembler#keepLines}. */
   public String listing() {
-    outputs();
-    return Listing.of(program);
+    return Listing.of(outputs().layout());
   }
 
   /** The listing's rows for one line of a source, with what it expands to. */
   public String listing(String source, int line) {
-    outputs();
-    return Listing.ofLine(program, source, line);
+    return Listing.ofLine(outputs().layout(), source, line);
   }
 
   /** Where each name is defined. It may be asked for even if the build failed. */
   public Map<String, Span> definitions() {
     var places = new LinkedHashMap<String, Span>();
-    for (Name name : program.names) {
-      if (name.place != null && !name.hidden) {
-        places.putIfAbsent(name.text, name.place.span());
+    for (ObjectFile object : read.objects()) {
+      for (Definition symbol : object.symbols()) {
+        if (symbol.place() instanceof Text place && !symbol.usage().hidden()) {
+          places.putIfAbsent(symbol.name().text(), place.span());
+        }
       }
     }
     return places;
   }
 
-  /** The instructions outside tests. It needs {@link Assembler#keepLines}. */
+  /** The instructions outside tests. */
   public List<CodeLine> codeLines() {
-    return program.pieces.stream()
-        .filter(
-            it -> it.isCode() && it.fragment().section.isLive() && !it.fragment().section.isTest())
-        .map(it -> new CodeLine(it.place().span(), it.fragment().addressAt(it.from())))
-        .toList();
+    var lines = new ArrayList<CodeLine>();
+    outputs()
+        .forEachInstruction(
+            (piece, fragment) -> {
+              if (!fragment.section().isTest()) {
+                lines.add(new CodeLine(piece.place().span(), fragment.addressAt(piece.from())));
+              }
+            });
+    return lines;
   }
 
   /** The {@code !test} blocks. It needs {@link Assembler#withTests}. */
   public List<GuestTest> tests() {
-    Map<Unit, List<Program.Piece>> code =
-        program.pieces.stream()
-            .filter(it -> it.isCode() && it.fragment().section.isTest())
-            .collect(
-                Collectors.groupingBy(it -> Objects.requireNonNull(it.fragment().section.unit)));
-    return program.units.stream()
+    Layout layout = outputs().layout();
+    var tests = new LinkedHashMap<Unit, GuestTest>();
+    layout.units.keySet().stream()
         .filter(unit -> unit.kind == Unit.Kind.TEST)
-        .map(
-            unit ->
-                new GuestTest(
-                    program, unit, outputs().imageOf(unit), code.getOrDefault(unit, List.of())))
-        .toList();
+        .forEach(unit -> tests.put(unit, new GuestTest(layout, unit, outputs().imageOf(unit))));
+    for (Request.Probe probe : layout.requests(Request.Probe.class)) {
+      Objects.requireNonNull(tests.get(layout.location(probe.position()).section().unit()))
+          .add(probe);
+    }
+    outputs()
+        .forEachInstruction(
+            (piece, fragment) -> {
+              if (tests.get(fragment.section().unit()) instanceof GuestTest test) {
+                test.addInstruction(fragment.addressAt(piece.from()), piece.place());
+              }
+            });
+    return List.copyOf(tests.values());
   }
 }

@@ -2,6 +2,7 @@ package dev.opwright.assembler;
 
 import dev.opwright.assembler.dis.Lines;
 import dev.opwright.assembler.dis.SourceWriter;
+import dev.opwright.assembler.gather.GatherOptions;
 import dev.opwright.images.Image;
 import dev.opwright.images.Section;
 import dev.opwright.isa.Processor;
@@ -36,7 +37,9 @@ public final class Disassembler {
 
   /** Source that assembles to the same bytes. Parts that are not executable become data. */
   public void source(Image image, Dialect dialect, Consumer<CharSequence> sink) {
-    var writer = new SourceWriter(processor, dialect, sink);
+    var writer =
+        new SourceWriter(
+            processor, GatherOptions.of(dialect.spec(), dialect.optionsOff(processor)), sink);
     List<Section> parts = parts(image);
     for (int index = 0; index < parts.size(); index++) {
       writer.write(parts.get(index), index == 0);

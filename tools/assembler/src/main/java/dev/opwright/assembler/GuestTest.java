@@ -1,12 +1,13 @@
 package dev.opwright.assembler;
 
+import dev.opwright.assembler.decide.Layout;
 import dev.opwright.assembler.emit.Assertions;
-import dev.opwright.assembler.program.Evaluator;
-import dev.opwright.assembler.program.Expression;
-import dev.opwright.assembler.program.Probe;
-import dev.opwright.assembler.program.Program;
-import dev.opwright.assembler.program.Unit;
-import dev.opwright.assembler.program.Values;
+import dev.opwright.assembler.object.Arithmetic;
+import dev.opwright.assembler.object.Evaluator;
+import dev.opwright.assembler.object.Expression;
+import dev.opwright.assembler.object.Request;
+import dev.opwright.assembler.object.Unit;
+import dev.opwright.assembler.text.AsmCode;
 import dev.opwright.assembler.text.Text;
 import dev.opwright.diagnostics.Code;
 import dev.opwright.diagnostics.Diagnostic;
@@ -34,19 +35,28 @@ public final class GuestTest {
    */
   public record Step(Optional<Diagnostic> failure, OptionalLong next) {}
 
-  private final Program program;
+  private final Layout layout;
+  private final Evaluator evaluator;
   private final Unit unit;
   private final Image code;
-  private final Map<Long, Probe> probes = new HashMap<>();
-
+  private final Map<Long, Request.Probe> probes = new HashMap<>();
   private final Map<Long, Text> lines = new HashMap<>();
+  private long start;
 
-  GuestTest(Program program, Unit unit, Image code, List<Program.Piece> own) {
-    own.forEach(piece -> lines.put(piece.fragment().addressAt(piece.from()), piece.place()));
-    this.program = program;
+  GuestTest(Layout layout, Unit unit, Image code) {
+    this.layout = layout;
+    this.evaluator = layout.evaluator;
     this.unit = unit;
     this.code = code;
-    unit.probes.forEach(probe -> probes.put(program.evaluator.evaluate(probe.position()), probe));
+  }
+
+  void add(Request.Probe probe) {
+    probes.put(evaluator.evaluate(probe.position()), probe);
+    start = layout.location(probe.position()).owner.start;
+  }
+
+  void addInstruction(long address, Text line) {
+    lines.put(address, line);
   }
 
   public String name() {
@@ -63,7 +73,7 @@ public final class GuestTest {
   }
 
   public long start() {
-    return unit.probes.getLast().position().fragment().section.start;
+    return start;
   }
 
   /** The addresses of its settings, its assertions and its end. */
@@ -82,34 +92,40 @@ public final class GuestTest {
   }
 
   public Step perform(long stop, MachineState machine) {
-    Probe probe = Objects.requireNonNull(probes.get(stop));
-    Evaluator evaluator = program.evaluator;
-    evaluator.observe(machine);
+    Request.Probe probe = Objects.requireNonNull(probes.get(stop));
+    evaluator.observe(
+        term ->
+            switch (term) {
+              case Expression.State(var place) -> machine.read(place);
+              case Expression.Contents(var memory, var at, int cells) ->
+                  machine.load(memory, evaluator.value(at), cells);
+              default -> machine.cycles();
+            });
     Diagnostic failure =
         switch (probe) {
-          case Probe.Check(Text place, _, Expression condition, String message) ->
+          case Request.Check(Text place, _, Expression condition, String message) ->
               evaluator.evaluate(condition) != 0
                   ? null
-                  : Assertions.failure(evaluator, place, condition, message);
-          case Probe.Setting setting -> set(setting, machine);
-          case Probe.End _ -> null;
+                  : Assertions.failure(evaluator, place, condition, AsmCode.ASSERTION, message);
+          case Request.Setting setting -> set(setting, machine);
+          case Request.EndOfTest _ -> null;
         };
-    long cells = program.processor.layout().unitBytes() / program.description.code().cellBytes();
+    long cells = layout.processor.layout().unitBytes() / layout.description.code().cellBytes();
     return new Step(
         Optional.ofNullable(failure),
-        probe instanceof Probe.End ? OptionalLong.empty() : OptionalLong.of(stop + cells));
+        probe instanceof Request.EndOfTest ? OptionalLong.empty() : OptionalLong.of(stop + cells));
   }
 
-  private @Nullable Diagnostic set(Probe.Setting setting, MachineState machine) {
-    Evaluator evaluator = program.evaluator;
+  private @Nullable Diagnostic set(Request.Setting setting, MachineState machine) {
     long[] values = setting.values().stream().mapToLong(evaluator::evaluate).toArray();
     int bits = setting.target().bits();
     for (long value : values) {
-      if (!Values.fits(value, bits, program.dialect)) {
+      if (!evaluator.arithmetic().fits(value, bits)) {
         return setting
             .place()
             .finding(
-                AsmCode.OUT_OF_RANGE, Values.show(value) + " does not fit in " + bits + " bits");
+                AsmCode.OUT_OF_RANGE,
+                Arithmetic.show(value) + " does not fit in " + bits + " bits");
       }
     }
     if (setting.target() instanceof Expression.State(var place)) {

@@ -2,6 +2,7 @@ package dev.opwright.assembler;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.opwright.assembler.text.AsmCode;
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Source;

@@ -3,6 +3,7 @@ package dev.opwright.assembler;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
+import dev.opwright.assembler.text.AsmCode;
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Source;
 import dev.opwright.images.Image;
@@ -73,7 +74,7 @@ class AssemblerTest {
       assertEquals(at + 3, bytes[at + 1] & 0xFF | (bytes[at + 2] & 0xFF) << 8);
     }
     assertEquals(
-        List.of("E1009", "W1050"),
+        List.of("E1009", "E1009"),
         codes(Builds.assemble(Builds.assembler("z80"), " ld a,big\n jr big\nbig = 999\n" + lines)));
   }
 

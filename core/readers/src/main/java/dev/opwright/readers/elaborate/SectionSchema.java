@@ -27,6 +27,7 @@ final class SectionSchema {
       dialect padding: string
       comments data_names: string ...
       hex: "0x" | "$" | "#" | "&"
+      hex_marks: "#" | "&" | "#" "&" | "&" "#"
       word: 1..8
       overflow: "warn" | "error"
       characters: character number ...

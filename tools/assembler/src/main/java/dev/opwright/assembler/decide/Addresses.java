@@ -1,11 +1,12 @@
 package dev.opwright.assembler.decide;
 
-import dev.opwright.assembler.program.Area;
-import dev.opwright.assembler.program.Expression;
-import dev.opwright.assembler.program.Fragment;
-import dev.opwright.assembler.program.Program;
-import dev.opwright.assembler.program.Section;
-import dev.opwright.assembler.program.Tail;
+import dev.opwright.assembler.object.Area;
+import dev.opwright.assembler.object.Expression;
+import dev.opwright.assembler.object.Expression.Literal;
+import dev.opwright.assembler.object.Section;
+import dev.opwright.assembler.object.Tail;
+import dev.opwright.assembler.object.Unit;
+import dev.opwright.isa.state.Memory;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -22,9 +23,12 @@ final class Addresses {
 
   private static final long TEST_ROOM = 0x1000;
 
-  private final Program program;
-  private final Map<Area, List<Section>> byArea = new LinkedHashMap<>();
-  private final List<Section> tests = new ArrayList<>();
+  private record Group(String name, @Nullable Unit unit) {}
+
+  private final Layout layout;
+  private final Memory code;
+  private final Map<Area, List<PlacedSection>> byArea = new LinkedHashMap<>();
+  private final List<PlacedSection> tests = new ArrayList<>();
   private boolean moved;
 
   /** The last size or origin that changed with an address. */
@@ -33,27 +37,46 @@ final class Addresses {
   /** Whether any size or origin is more than a number, so that placing once may not do. */
   boolean dependOnNames;
 
-  Addresses(Program program) {
-    this.program = program;
-    for (Section section : program.sections) {
-      if (section.isTest() && section.area.equals(program.areas.getFirst())) {
-        tests.add(section);
-      } else if (section.isLive()) {
-        byArea.computeIfAbsent(section.area, _ -> new ArrayList<>()).add(section);
+  Addresses(Layout layout) {
+    this.layout = layout;
+    this.code = layout.description.code();
+    var groups = new LinkedHashMap<Group, List<PlacedSection>>();
+    for (PlacedSection part : layout.sections) {
+      Section section = part.section;
+      if (section.isTest() && section.area().equals(layout.regions.areas().getFirst())) {
+        tests.add(part);
+      } else if (part.live) {
+        groups
+            .computeIfAbsent(
+                new Group(section.attributes().group(), section.unit()), _ -> new ArrayList<>())
+            .add(part);
       }
     }
-    byArea.values().forEach(sections -> sections.sort(Comparator.comparingInt(this::rank)));
+    var sorted = new ArrayList<>(groups.values());
+    sorted.sort(Comparator.comparingInt(group -> rank(group.getFirst().section)));
+    for (List<PlacedSection> group : sorted) {
+      group.sort(Comparator.comparingLong(it -> it.section.attributes().priority()));
+      group.forEach(
+          part -> byArea.computeIfAbsent(part.section.area(), _ -> new ArrayList<>()).add(part));
+    }
+    // A later object may have the section that starts a region.
+    byArea
+        .values()
+        .forEach(
+            parts -> parts.sort(Comparator.comparing(it -> it.section.fixedStart().isEmpty())));
   }
 
   /** The program, then modules and libraries, then zeros; an executable goes by kind alone. */
   private int rank(Section section) {
-    if (section.fixedStart.isPresent()) {
+    if (section.fixedStart().isPresent()) {
       return -1;
     }
     int kind =
-        section.area.declared() && section.kind != Section.Kind.ZEROS ? 0 : section.kind.ordinal();
-    int apart = section.unit == null ? 0 : section.isTest() ? 2 : 1;
-    return section.kind == Section.Kind.ZEROS || program.isExecutable()
+        section.area().declared() && section.kind() != Section.Kind.ZEROS
+            ? 0
+            : section.kind().ordinal();
+    int apart = section.unit() == null ? 0 : section.isTest() ? 2 : 1;
+    return section.kind() == Section.Kind.ZEROS || layout.isExecutable()
         ? 4 * kind + apart
         : 4 * apart + kind;
   }
@@ -61,44 +84,43 @@ final class Addresses {
   /** Places everything once; whether anything has moved. */
   boolean assign() {
     moved = false;
-    byArea.forEach(
-        (area, sections) -> {
-          long next = program.startOf(area);
-          boolean writable = false;
-          for (Section section : sections) {
-            boolean isData = section.kind.compareTo(Section.Kind.VARIABLES) >= 0;
-            boolean paged =
-                isData
-                    && !writable
-                    && program.isExecutable()
-                    && !area.declared()
-                    && area.memory().addressBits() >= 32;
-            writable |= isData;
-            place(
-                section,
-                section.fixedStart.orElse(
-                    aligned(next, paged ? Math.max(PAGE, section.alignment) : alignment(section))));
-            next =
-                section.fixedStart.isPresent() || Long.compareUnsigned(section.end, next) > 0
-                    ? section.end
-                    : next;
-          }
-        });
+    byArea.forEach(this::placeAll);
     if (!tests.isEmpty()) {
       long start = roomForTests();
-      tests.forEach(test -> place(test, aligned(start, alignment(test))));
+      tests.forEach(test -> place(test, aligned(start, alignment(test.section))));
     }
-    program.evaluator.addressesChanged();
+    layout.evaluator.addressesChanged();
     return moved;
   }
 
+  private void placeAll(Area area, List<PlacedSection> parts) {
+    long next = layout.regions.startOf(area);
+    boolean hasPages =
+        layout.isExecutable() && !area.declared() && area.memory().addressBits() >= 32;
+    boolean writable = false;
+    for (PlacedSection part : parts) {
+      Section section = part.section;
+      boolean isData = section.kind().compareTo(Section.Kind.VARIABLES) >= 0;
+      long alignment =
+          hasPages && isData && !writable
+              ? Math.max(PAGE, section.alignment())
+              : alignment(section);
+      writable |= isData;
+      place(part, section.fixedStart().orElse(aligned(next, alignment)));
+      next =
+          section.fixedStart().isPresent() || Long.compareUnsigned(part.end, next) > 0
+              ? part.end
+              : next;
+    }
+  }
+
   private long alignment(Section section) {
-    long unit = program.processor.layout().unitBytes() / program.description.code().cellBytes();
+    long unit = layout.processor.layout().unitBytes() / code.cellBytes();
     boolean isCode =
-        section.kind == Section.Kind.CODE
-            && section.area.memory().equals(program.description.code())
+        section.kind() == Section.Kind.CODE
+            && section.area().memory().equals(code)
             && !section.reservesOnly();
-    return Math.max(section.alignment, isCode ? unit : 1);
+    return Math.max(section.alignment(), isCode ? unit : 1);
   }
 
   private static long aligned(long address, long multiple) {
@@ -106,62 +128,59 @@ final class Addresses {
     return over == 0 ? address : address + multiple - over;
   }
 
-  private void place(Section section, long start) {
-    section.start = start;
+  private void place(PlacedSection part, long start) {
+    part.start = start;
     long address = start;
     long place = start;
     boolean empty = true;
     Tail before = null;
-    for (Fragment fragment : section.fragments) {
+    for (PlacedFragment fragment : part.fragments) {
       long old = fragment.address;
       fragment.address = address;
       fragment.place = place;
       if (before instanceof Tail.Move move) {
-        move.apply(valueOf(move.target), fragment);
-        restless =
-            old == fragment.address || move.target instanceof Expression.Literal ? restless : move;
+        move.apply(valueOf(move.target()), fragment);
+        part.start = move.kind() == Tail.Move.Kind.START ? fragment.place : part.start;
+        restless = old == fragment.address || move.target() instanceof Literal ? restless : move;
       }
       moved |= old != fragment.address;
-      before = fragment.tail;
+      before = fragment.tail();
       if (before instanceof Tail.Align align) {
-        align.cells = align.cellsAt(fragment.addressAt(fragment.to));
+        fragment.tailCells = align.cellsAt(fragment.tailAddress());
       } else if (before instanceof Tail.Fill fill) {
-        long cells = fill.cellsFor(valueOf(fill.count));
-        restless = cells == fill.cells ? restless : fill;
-        fill.cells = cells;
+        long cells = fill.cellsFor(valueOf(fill.count()));
+        restless = cells == fragment.tailCells || fill.count() instanceof Literal ? restless : fill;
+        moved |= cells != fragment.tailCells;
+        fragment.tailCells = cells;
       }
       long cells = fragment.cells();
       address = fragment.address + cells;
       place = fragment.place + cells;
-      if (cells > 0 && (empty || Long.compareUnsigned(place, section.end) > 0)) {
-        section.end = place;
+      if (cells > 0 && (empty || Long.compareUnsigned(place, part.end) > 0)) {
+        part.end = place;
         empty = false;
       }
     }
-    section.end = empty ? place : section.end;
+    part.end = empty ? place : part.end;
   }
 
   private long valueOf(Expression expression) {
-    dependOnNames |= !(expression instanceof Expression.Literal);
-    program.evaluator.addressesChanged();
-    return program.evaluator.evaluate(expression);
+    dependOnNames |= !(expression instanceof Literal);
+    layout.evaluator.addressesChanged();
+    return layout.evaluator.evaluate(expression);
   }
 
   /** Well into a gap, away from the variables that follow a program and from a stack at the top. */
   private long roomForTests() {
     var used = new ArrayList<long[]>();
-    byArea.forEach(
-        (area, sections) -> {
-          for (Section section :
-              area.memory().equals(program.description.code()) ? sections : List.<Section>of()) {
-            section.fragments.stream()
-                .filter(it -> it.cells() > 0)
-                .forEach(it -> used.add(new long[] {it.place, it.place + it.cells()}));
-          }
-        });
+    byArea.values().stream()
+        .flatMap(List::stream)
+        .filter(part -> part.section.area().memory().equals(code))
+        .flatMap(part -> part.fragments.stream())
+        .filter(it -> it.cells() > 0)
+        .forEach(it -> used.add(new long[] {it.place, it.place + it.cells()}));
     used.sort(Comparator.comparingLong(range -> range[0]));
-    long top =
-        program.areas.getFirst().last() < 0 ? Long.MAX_VALUE : program.areas.getFirst().last();
+    long top = layout.lastAddress() < 0 ? Long.MAX_VALUE : layout.lastAddress();
     used.add(new long[] {top, top});
     long from = 0;
     long bestFrom = 0;

@@ -1,22 +1,22 @@
 package dev.opwright.assembler.decide;
 
-import dev.opwright.assembler.AsmCode;
-import dev.opwright.assembler.program.Fragment;
-import dev.opwright.assembler.program.Program;
-import dev.opwright.assembler.program.Section;
-import dev.opwright.assembler.program.Tail;
-import dev.opwright.assembler.program.Values;
+import dev.opwright.assembler.object.ObjectFile;
+import dev.opwright.assembler.object.Regions;
+import dev.opwright.assembler.object.Tail;
+import dev.opwright.assembler.text.AsmCode;
 import dev.opwright.diagnostics.Diagnostic;
+import dev.opwright.diagnostics.Diagnostics;
+import dev.opwright.diagnostics.Refusal;
+import dev.opwright.isa.Processor;
 import dev.opwright.isa.encode.Encoding;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The second pass. It sweeps what is unused, places the rest, and settles sizes: each instruction
- * starts at its shortest and grows until all fit. Afterwards every fragment has its final address.
+ * The second pass. It joins the names of objects, sweeps what is unused, places the rest, and
+ * settles sizes: each instruction starts at its shortest and grows until all fit.
  */
 public final class Decide {
   /** Rounds that are always allowed, and the encodings that further ones may cost. */
@@ -27,19 +27,19 @@ public final class Decide {
   /** Rounds in which sizes and origins may move with no instruction growing. */
   private static final int MAX_IDLE_ROUNDS = 100;
 
-  private final Program program;
+  private final Layout layout;
   private final Addresses addresses;
-  private final List<Fragment> open = new ArrayList<>();
+  private final List<PlacedFragment> open = new ArrayList<>();
   private final List<Diagnostic> warnings = new ArrayList<>();
   private boolean relocates;
 
-  private Decide(Program program) {
-    this.program = program;
-    this.addresses = new Addresses(program);
-    for (Section section : program.sections) {
-      for (Fragment fragment : section.isLive() ? section.fragments : List.<Fragment>of()) {
+  private Decide(Layout layout) {
+    this.layout = layout;
+    this.addresses = new Addresses(layout);
+    for (PlacedSection section : layout.sections) {
+      for (PlacedFragment fragment : section.live ? section.fragments : List.<PlacedFragment>of()) {
         relocates |= fragment.relocatable;
-        Tail tail = fragment.tail;
+        Tail tail = fragment.tail();
         if (tail instanceof Tail.Growing
             || tail instanceof Tail.Leb128
             || tail instanceof Tail.RelocationTable) {
@@ -49,10 +49,23 @@ public final class Decide {
     }
   }
 
-  /** False if the sizes never settle. */
-  public static boolean run(Program program) {
-    Sweep.run(program);
-    return new Decide(program).settle();
+  /** A layout in which every fragment has its final address; null, after a finding, if none is. */
+  public static @Nullable Layout run(
+      Processor processor,
+      List<ObjectFile> objects,
+      Regions regions,
+      LinkOptions options,
+      Diagnostics findings) {
+    var layout = new Layout(processor, objects, regions, options, findings);
+    try {
+      GlobalNames.resolve(layout);
+    } catch (Refusal refusal) {
+      findings.addAll(refusal.findings());
+      return null;
+    }
+    new Sweep(layout).run();
+    new ProvidedNames(layout).provide();
+    return new Decide(layout).settle() ? layout : null;
   }
 
   private boolean settle() {
@@ -63,22 +76,22 @@ public final class Decide {
         changed = addresses.restless;
         break;
       }
-      int before = program.relocations.size();
+      int before = layout.relocations.size();
       var unstable = new ArrayList<Diagnostic>();
-      program.relocations = relocates ? Relocations.find(program, unstable) : List.of();
+      layout.relocations = relocates ? Relocations.find(layout, unstable) : List.of();
       // A chain in which each growth causes one more would take quadratic time, so in the end
       // everything takes its longest form.
       changed = grow(round >= patience);
-      if (changed == null && before == program.relocations.size()) {
-        program.findings.addAll(unstable);
+      if (changed == null && before == layout.relocations.size()) {
+        layout.findings.addAll(unstable);
         return true;
       }
     }
     String message = "this size or address depends on itself, and never settles";
-    program.findings.add(
+    layout.findings.add(
         changed == null
             ? Diagnostic.ofBuild(AsmCode.CIRCULAR, "sizes never settle")
-            : changed.place.finding(AsmCode.CIRCULAR, message));
+            : changed.place().finding(AsmCode.CIRCULAR, message));
     return false;
   }
 
@@ -94,44 +107,42 @@ public final class Decide {
   /** Gives each open size what it needs at the present addresses; one that changed, or null. */
   private @Nullable Tail grow(boolean toLongest) {
     Tail changed = null;
-    for (Fragment fragment : open) {
-      Tail tail = Objects.requireNonNull(fragment.tail);
+    for (PlacedFragment fragment : open) {
+      Tail tail = fragment.tail();
       long cells =
-          switch (tail) {
-            case Tail.Growing growing -> cellsOf(growing, fragment, toLongest);
-            case Tail.Leb128 number ->
-                Values.leb128(
-                        program.evaluator.evaluate(number.value),
-                        number.signed,
-                        (int) Math.max(1, tail.cells))
-                    .length;
-            default -> 2L * program.relocations.size();
-          };
-      changed = cells == tail.cells ? changed : tail;
-      tail.cells = cells;
+          tail instanceof Tail.Growing growing
+              ? cellsOf(growing, fragment, toLongest)
+              : tail instanceof Tail.Leb128 number
+                  ? number.encode(
+                          layout.evaluator.evaluate(number.value()),
+                          (int) Math.max(1, fragment.tailCells))
+                      .length
+                  : 2L * layout.relocations.size();
+      changed = cells == fragment.tailCells ? changed : tail;
+      fragment.tailCells = cells;
     }
     return changed;
   }
 
-  private long cellsOf(Tail.Growing tail, Fragment fragment, boolean toLongest) {
-    byte[] before = tail.bytes;
-    tail.bytes = null;
-    if (tail.cells == tail.most) {
-      return tail.cells;
+  private long cellsOf(Tail.Growing tail, PlacedFragment fragment, boolean toLongest) {
+    byte[] before = fragment.encoding;
+    fragment.encoding = null;
+    if (fragment.tailCells == tail.most()) {
+      return fragment.tailCells;
     }
-    int cellBytes = fragment.section.cellBytes;
-    program.evaluator.begin();
-    long[] values = tail.instruction.values(program.evaluator);
-    int atLeast = toLongest ? Integer.MAX_VALUE : (int) tail.cells * cellBytes;
+    layout.evaluator.begin();
+    long[] values = tail.instruction().values(layout.evaluator);
+    int atLeast = toLongest ? Integer.MAX_VALUE : fragment.tailBytes();
     warnings.clear();
-    if (program.evaluator.hasValue()
-        && program.encodings.encode(
-                tail.instruction, values, fragment.addressAt(fragment.to), atLeast, warnings)
+    if (layout.evaluator.isFinal()
+        && layout.encodings.encode(
+                tail.instruction(), values, fragment.tailAddress(), atLeast, warnings)
             instanceof Encoding.Bytes(byte[] bytes)) {
       // Keeping the old array spares the collector, since most rounds change nothing.
-      tail.bytes = !warnings.isEmpty() ? null : Arrays.equals(before, bytes) ? before : bytes;
-      return bytes.length / cellBytes;
+      fragment.encoding =
+          !warnings.isEmpty() ? null : Arrays.equals(before, bytes) ? before : bytes;
+      return bytes.length / fragment.section().cellBytes();
     }
-    return tail.cells;
+    return fragment.tailCells;
   }
 }

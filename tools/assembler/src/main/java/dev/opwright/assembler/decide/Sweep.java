@@ -1,10 +1,10 @@
 package dev.opwright.assembler.decide;
 
-import dev.opwright.assembler.AsmCode;
-import dev.opwright.assembler.program.Name;
-import dev.opwright.assembler.program.Program;
-import dev.opwright.assembler.program.Settings;
-import dev.opwright.assembler.program.Unit;
+import dev.opwright.assembler.object.Binding;
+import dev.opwright.assembler.object.Linkage;
+import dev.opwright.assembler.object.Request;
+import dev.opwright.assembler.object.Unit;
+import dev.opwright.assembler.text.AsmCode;
 import dev.opwright.diagnostics.Suggestions;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -16,90 +16,70 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the modules and libraries that nothing reaches from the program, KEEP or GLOBAL. */
 final class Sweep {
-  private final Program program;
+  private final Layout layout;
   private final Deque<Unit> reached = new ArrayDeque<>();
 
-  private Sweep(Program program) {
-    this.program = program;
+  Sweep(Layout layout) {
+    this.layout = layout;
   }
 
-  static void run(Program program) {
-    new Sweep(program).run();
-  }
-
-  private void run() {
-    Settings settings = program.settings;
+  void run() {
     var byName = new HashMap<String, List<Unit>>();
-    for (Unit unit : program.units) {
-      unit.swept = true;
+    var inner = new HashMap<Unit, List<Unit>>();
+    layout.swept.addAll(layout.units.keySet());
+    for (Unit unit : layout.units.keySet()) {
       byName.computeIfAbsent(unit.name, _ -> new ArrayList<>()).add(unit);
-    }
-    for (Unit unit : program.units) {
-      boolean sweepable =
-          switch (unit.kind) {
-            case MODULE -> settings.sweepModules;
-            case LIBRARY -> settings.sweepLibraries;
-            case TEST -> false;
-          };
-      if (!sweepable && (unit.outer == null || !unit.outer.swept || unit.kind == Unit.Kind.TEST)) {
+      if (layout.options.sweeps().contains(unit.kind)) {
+        continue;
+      } else if (unit.outer == null || unit.kind == Unit.Kind.TEST) {
         keep(unit);
+      } else {
+        inner.computeIfAbsent(unit.outer, _ -> new ArrayList<>()).add(unit);
       }
     }
-    for (Program.Root root : program.roots) {
+    for (Request.Keep root : layout.requests(Request.Keep.class)) {
       List<Unit> named =
           root.exported() ? List.of() : byName.getOrDefault(root.place().toString(), List.of());
       named.forEach(this::keep);
       check(root, !named.isEmpty(), byName.keySet());
     }
-    for (Name name : program.units.isEmpty() ? List.<Name>of() : program.names) {
-      if (name.root || name.global) {
+    for (Binding name : layout.units.isEmpty() ? List.<Binding>of() : layout.names) {
+      if (name.root || name.isGlobal()) {
         keep(name.resolved().unit);
       }
     }
-    followUses();
+    while (reached.poll() instanceof Unit unit) {
+      layout
+          .units
+          .getOrDefault(unit, List.of())
+          .forEach(name -> keep(layout.binding(name).resolved().unit));
+      inner.getOrDefault(unit, List.of()).forEach(this::keep);
+    }
+    layout.sections.forEach(it -> it.live &= !layout.swept.contains(it.section.unit()));
   }
 
-  private void check(Program.Root root, boolean namesUnit, Set<String> units) {
-    Name name = root.name().resolved();
+  private void check(Request.Keep root, boolean namesUnit, Set<String> units) {
+    Binding name = layout.binding(root.name()).resolved();
     name.used = true;
-    name.global |= root.exported();
+    name.linkage = root.exported() && !name.isGlobal() ? Linkage.GLOBAL : name.linkage;
     keep(name.unit);
     if (!name.isDefined() && !namesUnit) {
       var known = new ArrayList<>(units);
-      program.names.stream().filter(Name::isDefined).forEach(it -> known.add(it.text));
+      layout.names.stream().filter(Binding::isDefined).forEach(it -> known.add(it.text()));
       String message =
           root.place().quoted()
               + " is to be "
               + (root.exported() ? "exported" : "kept")
               + ", but is not defined";
-      program.findings.add(
+      layout.findings.add(
           root.place()
               .finding(AsmCode.UNKNOWN_NAME, message)
-              .withHelp(Suggestions.didYouMean(name.text, known)));
-    }
-  }
-
-  private void followUses() {
-    var inner = new HashMap<Unit, List<Unit>>();
-    for (Unit unit : program.units) {
-      boolean sweepable =
-          unit.kind == Unit.Kind.MODULE
-              ? program.settings.sweepModules
-              : program.settings.sweepLibraries;
-      if (unit.outer != null && !sweepable) {
-        inner.computeIfAbsent(unit.outer, _ -> new ArrayList<>()).add(unit);
-      }
-    }
-    while (!reached.isEmpty()) {
-      Unit unit = reached.pop();
-      unit.uses.forEach(name -> keep(name.resolved().unit));
-      inner.getOrDefault(unit, List.of()).forEach(this::keep);
+              .withHelp(Suggestions.didYouMean(name.text(), known)));
     }
   }
 
   private void keep(@Nullable Unit unit) {
-    if (unit != null && unit.swept) {
-      unit.swept = false;
+    if (unit != null && layout.swept.remove(unit)) {
       reached.push(unit);
     }
   }

@@ -1,6 +1,6 @@
 package dev.opwright.assembler.dis;
 
-import dev.opwright.assembler.Dialect;
+import dev.opwright.assembler.gather.GatherOptions;
 import dev.opwright.assembler.gather.Trial;
 import dev.opwright.images.Cells;
 import dev.opwright.images.Section;
@@ -41,17 +41,17 @@ public final class SourceWriter {
   private final boolean originMoves;
   private int pages;
 
-  public SourceWriter(Processor processor, Dialect dialect, Consumer<CharSequence> sink) {
+  public SourceWriter(Processor processor, GatherOptions options, Consumer<CharSequence> sink) {
     this.processor = processor;
     this.memory = processor.description().code();
     this.cells = new Cells(memory.cellBits(), memory.order());
-    this.trial = new Trial(processor, dialect);
+    this.trial = new Trial(processor, options);
     this.sink = sink;
     this.hex = processor.description().section("assembly").text("hex", "").equals("$") ? "$" : "0x";
-    boolean bare = hex.equals("0x") && dialect != Dialect.GNU && dialect != Dialect.CA65;
+    boolean bare = hex.equals("0x") && options.dialect().directives().find("org") != null;
     this.mark =
         bare && Stream.of("org", "db").noneMatch(processor.matcher()::startsStatement) ? "" : ".";
-    this.originMoves = dialect != Dialect.CA65;
+    this.originMoves = options.dialect().originMovesBytes();
   }
 
   /** Writes one section. They must come in the order of their loads. */

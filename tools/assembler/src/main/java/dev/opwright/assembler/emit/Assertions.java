@@ -1,10 +1,10 @@
 package dev.opwright.assembler.emit;
 
-import dev.opwright.assembler.AsmCode;
-import dev.opwright.assembler.program.Evaluator;
-import dev.opwright.assembler.program.Expression;
-import dev.opwright.assembler.program.Operator;
-import dev.opwright.assembler.program.Values;
+import dev.opwright.assembler.object.Arithmetic;
+import dev.opwright.assembler.object.Evaluator;
+import dev.opwright.assembler.object.Expression;
+import dev.opwright.assembler.object.Operator;
+import dev.opwright.assembler.text.AsmCode;
 import dev.opwright.assembler.text.Text;
 import dev.opwright.diagnostics.Diagnostic;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +14,11 @@ public final class Assertions {
   private Assertions() {}
 
   public static Diagnostic failure(
-      Evaluator evaluator, Text place, Expression condition, @Nullable String message) {
+      Evaluator evaluator,
+      Text place,
+      Expression condition,
+      AsmCode code,
+      @Nullable String message) {
     Expression failing = condition;
     while (failing instanceof Expression.Infix(Operator operator, var left, var right)
         && operator == Operator.BOTH) {
@@ -36,11 +40,10 @@ public final class Assertions {
           ": expected %s%s, actual %s"
               .formatted(
                   relation,
-                  Values.show(evaluator.evaluate(right)),
-                  Values.show(evaluator.evaluate(left)));
+                  Arithmetic.show(evaluator.evaluate(right)),
+                  Arithmetic.show(evaluator.evaluate(left)));
     }
     return place.finding(
-        AsmCode.ASSERTION,
-        (message != null ? message : "assertion " + place.quoted() + " fails") + values);
+        code, (message != null ? message : "assertion " + place.quoted() + " fails") + values);
   }
 }

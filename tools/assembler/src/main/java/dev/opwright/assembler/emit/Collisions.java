@@ -1,25 +1,26 @@
 package dev.opwright.assembler.emit;
 
-import dev.opwright.assembler.AsmCode;
-import dev.opwright.assembler.program.Program;
+import dev.opwright.assembler.decide.Layout;
+import dev.opwright.assembler.object.Request;
+import dev.opwright.assembler.text.AsmCode;
 import dev.opwright.assembler.text.Text;
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Diagnostics;
 import java.util.List;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** Reports runs that lie on each other, or past the size limit. */
 final class Collisions {
-  private final Emit emit;
-  private final Program program;
 
-  Collisions(Emit emit) {
-    this.emit = emit;
-    this.program = emit.program;
+  private final Layout layout;
+
+  Collisions(Layout layout) {
+    this.layout = layout;
   }
 
   void checkOverlap(List<Run> runs, boolean harmless) {
-    if (program.settings.allowOverlap) {
+    if (layout.options.allowsOverlap()) {
       return;
     }
     Run widest = null;
@@ -30,10 +31,10 @@ final class Collisions {
               ? widest
               : background != null
                       && overlaps(background, run)
-                      && !background.section.area.equals(run.section.area)
+                      && !background.section.area().equals(run.section.area())
                   ? background
                   : null;
-      if (other != null && program.findings.errorCount() < Diagnostics.MAX_KEPT) {
+      if (other != null && layout.findings.errorCount() < Diagnostics.MAX_KEPT) {
         reportOverlap(other, run, harmless);
       }
       if (run.fragments.isEmpty()) {
@@ -56,16 +57,16 @@ final class Collisions {
     Run earlier = later == higher ? lower : higher;
     AsmCode code = harmless ? AsmCode.SAME_ADDRESS : AsmCode.OVERLAP;
     String message = "address %#06x is written twice".formatted(address);
-    Text second = emit.lineAt(later, later.place + address - later.load());
-    Text first = emit.lineAt(earlier, earlier.place + address - earlier.load());
+    Text second = later.lineAt(later.place + address - later.load());
+    Text first = earlier.lineAt(earlier.place + address - earlier.load());
     Diagnostic finding =
         second == null
             ? Diagnostic.ofBuild(code, message + ", by two regions")
             : first == null
                 ? second.finding(
-                    code, message + ": it is also in region `" + earlier.section.name + "`")
+                    code, message + ": it is also in region `" + earlier.section.name() + "`")
                 : second.finding(code, message).with(first.span(), "first written here");
-    program.findings.add(
+    layout.findings.add(
         finding.withHelp(
             harmless
                 ? "the file holds both, one after the other"
@@ -78,20 +79,24 @@ final class Collisions {
             .filter(run -> run.bytes.length > 0 && !run.fragments.isEmpty())
             .sorted(Run.BY_LOAD)
             .toList();
-    if (program.maxSize.isEmpty() || stored.isEmpty()) {
+    List<Request.SizeLimit> asked = layout.requests(Request.SizeLimit.class);
+    OptionalLong maxSize =
+        asked.isEmpty() ? layout.options.maxSize() : OptionalLong.of(asked.getLast().cells());
+    if (maxSize.isEmpty() || stored.isEmpty()) {
       return;
     }
-    long limit = program.maxSize.getAsLong();
+    long limit = maxSize.getAsLong();
     long base = stored.getFirst().load();
     long size = stored.stream().mapToLong(run -> run.load() + run.cells - base).max().orElseThrow();
     for (Run run : stored) {
       if (run.load() + run.cells - base > limit) {
         long inside = Math.max(0, base + limit - run.load());
-        emit.report(
-            run,
-            run.place + inside,
-            AsmCode.OVERFLOW,
-            "the code passes its size limit of %d here; in all it takes %d".formatted(limit, size));
+        layout.findings.add(
+            run.finding(
+                run.place + inside,
+                AsmCode.OVERFLOW,
+                "the code passes its size limit of %d here; in all it takes %d"
+                    .formatted(limit, size)));
         return;
       }
     }

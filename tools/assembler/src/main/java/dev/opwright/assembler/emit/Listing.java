@@ -1,8 +1,9 @@
 package dev.opwright.assembler.emit;
 
-import dev.opwright.assembler.program.Fragment;
-import dev.opwright.assembler.program.Program;
-import dev.opwright.assembler.program.Program.Piece;
+import dev.opwright.assembler.decide.Layout;
+import dev.opwright.assembler.decide.LinkedObject;
+import dev.opwright.assembler.decide.PlacedFragment;
+import dev.opwright.assembler.object.Pieces;
 import dev.opwright.diagnostics.Span;
 import dev.opwright.images.Cells;
 import dev.opwright.isa.behaviour.Behaviour;
@@ -13,102 +14,109 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.StringJoiner;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /** The source, with each line's address, bytes and cycles. */
 public final class Listing {
   private static final int CELLS_A_ROW = 4;
   private static final int MAX_ROWS = 8;
 
-  private final Program program;
+  private final Layout layout;
   private final StringBuilder out = new StringBuilder();
   private final Map<Form, Behaviour.CycleRange> cyclesOfForms = new IdentityHashMap<>();
   private final int addressDigits;
   private final int bytesWidth;
 
-  private Listing(Program program) {
-    this.program = program;
-    this.addressDigits = Math.min(8, Math.ceilDiv(program.description.code().addressBits(), 4));
-    this.bytesWidth = CELLS_A_ROW * (Math.ceilDiv(program.description.code().cellBits(), 4) + 1);
+  private Listing(Layout layout) {
+    this.layout = layout;
+    this.addressDigits = Math.min(8, Math.ceilDiv(layout.description.code().addressBits(), 4));
+    this.bytesWidth = CELLS_A_ROW * (Math.ceilDiv(layout.description.code().cellBits(), 4) + 1);
   }
 
-  public static String of(Program program) {
-    var listing = new Listing(program);
+  public static String of(Layout layout) {
+    var listing = new Listing(layout);
     String file = "";
-    for (int index = 0; index < program.lines.size(); index++) {
-      Program.Line line = program.lines.get(index);
-      String name = line.text().origin().source().name();
-      if (!line.expanded() && !name.equals(file)) {
-        listing.out.append(file.isEmpty() ? "" : "\n").append("# ").append(name).append('\n');
-        file = name;
+    for (LinkedObject object : layout.objects) {
+      List<Pieces.Line> lines = object.file.pieces().lines();
+      for (int index = 0; index < lines.size(); index++) {
+        Pieces.Line line = lines.get(index);
+        String name = line.text().origin().source().name();
+        if (!line.expanded() && !name.equals(file)) {
+          listing.out.append(file.isEmpty() ? "" : "\n").append("# ").append(name).append('\n');
+          file = name;
+        }
+        listing.line(object, line, piecesOf(object, index));
       }
-      listing.line(line, listing.piecesOf(index));
     }
     return listing.out.toString();
   }
 
   /** The rows of one line of a source and of what it expands to, as far as they have bytes. */
-  public static String ofLine(Program program, String source, int number) {
-    var listing = new Listing(program);
+  public static String ofLine(Layout layout, String source, int number) {
+    var listing = new Listing(layout);
     boolean wanted = false;
-    for (int index = 0; index < program.lines.size(); index++) {
-      Program.Line line = program.lines.get(index);
-      Span place = line.text().span();
-      wanted =
-          line.expanded() ? wanted : place.source().name().equals(source) && place.line() == number;
-      if (wanted && !listing.piecesOf(index).isEmpty()) {
-        listing.line(line, listing.piecesOf(index));
+    for (LinkedObject object : layout.objects) {
+      List<Pieces.Line> lines = object.file.pieces().lines();
+      for (int index = 0; index < lines.size(); index++) {
+        Pieces.Line line = lines.get(index);
+        Span place = line.text().span();
+        wanted =
+            line.expanded()
+                ? wanted
+                : place.source().name().equals(source) && place.line() == number;
+        if (wanted && !piecesOf(object, index).isEmpty()) {
+          listing.line(object, line, piecesOf(object, index));
+        }
       }
     }
     return listing.out.toString();
   }
 
-  private List<Piece> piecesOf(int line) {
-    int end =
-        line + 1 < program.lines.size()
-            ? program.lines.get(line + 1).firstPiece()
-            : program.pieces.size();
-    return program.pieces.subList(program.lines.get(line).firstPiece(), end);
+  private static List<Pieces.Piece> piecesOf(LinkedObject object, int line) {
+    Pieces all = object.file.pieces();
+    int end = line + 1 < all.lines().size() ? all.lines().get(line + 1).firstPiece() : all.count();
+    return IntStream.range(all.lines().get(line).firstPiece(), end).mapToObj(all::get).toList();
   }
 
-  private void line(Program.Line line, List<Piece> all) {
-    List<Piece> pieces =
+  private void line(LinkedObject object, Pieces.Line line, List<Pieces.Piece> all) {
+    Function<Pieces.Piece, PlacedFragment> home = piece -> object.fragments.get(piece.fragment());
+    List<Pieces.Piece> pieces =
         all.stream()
             .filter(
                 it ->
-                    it.fragment().section.isLive()
-                        && (it.isTail()
-                            ? Objects.requireNonNull(it.fragment().tail).cells > 0
-                            : it.to() > it.from()))
+                    home.apply(it).owner.live
+                        && (it.isTail() ? home.apply(it).tailCells > 0 : it.to() > it.from()))
             .toList();
     String number = line.text().span().line() + (line.expanded() ? "+" : " ");
     if (pieces.isEmpty()) {
       row(
           number,
-          all.stream().anyMatch(it -> !it.fragment().section.isLive()) ? "-" : "",
+          all.stream().anyMatch(it -> !home.apply(it).owner.live) ? "-" : "",
           "",
           "",
           line.text().toString());
       return;
     }
-    Piece first = pieces.getFirst();
-    Cells cells = first.fragment().section.area.cells();
+    PlacedFragment first = home.apply(pieces.getFirst());
+    Cells cells = first.section().area().cells();
     int most = MAX_ROWS * CELLS_A_ROW * cells.bytes();
     var shown = new ByteArrayOutputStream();
     var code = new ByteArrayOutputStream();
-    for (Piece piece : pieces) {
+    for (Pieces.Piece piece : pieces) {
       byte[] bytes =
           bytesOf(
               piece,
+              home.apply(piece),
               piece.isCode()
                   ? Integer.MAX_VALUE
                   : Math.max(0, most + cells.bytes() - shown.size()));
-      shown.writeBytes(first.fragment().section.reservesOnly() ? new byte[0] : bytes);
+      shown.writeBytes(first.section().reservesOnly() ? new byte[0] : bytes);
       code.writeBytes(piece.isCode() ? bytes : new byte[0]);
     }
     byte[] bytes = shown.toByteArray();
-    long address = first.fragment().addressAt(first.from());
+    long address = first.addressAt(pieces.getFirst().from());
     int step = CELLS_A_ROW * cells.bytes();
     for (int at = 0; at == 0 || at < Math.min(most, bytes.length); at += step) {
       var hex = new StringJoiner(" ");
@@ -125,19 +133,16 @@ public final class Listing {
     }
   }
 
-  private byte[] bytesOf(Piece piece, int most) {
+  private byte[] bytesOf(Pieces.Piece piece, PlacedFragment fragment, int most) {
     if (!piece.isTail()) {
       return Arrays.copyOfRange(
-          program.bytes, piece.from(), piece.from() + Math.min(most, piece.to() - piece.from()));
+          fragment.object.bytes,
+          piece.from(),
+          piece.from() + Math.min(most, piece.to() - piece.from()));
     }
-    Fragment fragment = piece.fragment();
     byte[] bytes =
-        new byte
-            [(int)
-                Math.min(
-                    most,
-                    Objects.requireNonNull(fragment.tail).cells * fragment.section.cellBytes)];
-    Emit.renderTail(program, fragment, bytes, 0, bytes.length);
+        new byte[(int) Math.min(most, fragment.tailCells * fragment.section().cellBytes())];
+    Tails.render(layout, fragment, bytes, 0, bytes.length);
     return bytes;
   }
 
@@ -146,7 +151,7 @@ public final class Listing {
     long least = 0;
     long most = 0;
     for (int at = 0; at < code.length; ) {
-      Form form = program.processor.decoder().form(code, at, code.length);
+      Form form = layout.processor.decoder().form(code, at, code.length);
       Behaviour behaviour = form == null ? null : form.behaviour();
       if (form == null || behaviour == null) {
         return "";

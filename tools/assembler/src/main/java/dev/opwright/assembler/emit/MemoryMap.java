@@ -1,11 +1,11 @@
 package dev.opwright.assembler.emit;
 
-import dev.opwright.assembler.Region;
-import dev.opwright.assembler.program.Area;
-import dev.opwright.assembler.program.Fragment;
-import dev.opwright.assembler.program.Program;
-import dev.opwright.assembler.program.Section;
-import dev.opwright.assembler.program.Unit;
+import dev.opwright.assembler.decide.Layout;
+import dev.opwright.assembler.decide.PlacedFragment;
+import dev.opwright.assembler.decide.PlacedSection;
+import dev.opwright.assembler.object.Area;
+import dev.opwright.assembler.object.Section;
+import dev.opwright.assembler.object.Unit;
 import java.util.LinkedHashMap;
 import java.util.List;
 
@@ -13,12 +13,12 @@ import java.util.List;
 public final class MemoryMap {
   private MemoryMap() {}
 
-  public static String of(Program program) {
+  public static String of(Layout layout) {
     var out = new StringBuilder();
-    for (Area area : program.areas) {
+    for (Area area : layout.regions.areas()) {
       List<Run> runs =
-          program.sections.stream()
-              .filter(it -> it.area.equals(area) && it.isLive() && !it.isTest())
+          layout.sections.stream()
+              .filter(it -> it.section.area().equals(area) && it.live && !it.section.isTest())
               .flatMap(it -> Run.of(it).stream())
               .sorted((a, b) -> Long.compareUnsigned(a.place, b.place))
               .toList();
@@ -27,14 +27,14 @@ public final class MemoryMap {
       }
       String hex = "%#0" + (2 + Math.min(8, Math.ceilDiv(area.memory().addressBits(), 4))) + "x";
       long used = runs.stream().mapToLong(run -> run.cells).sum();
-      Region region = area.region();
-      out.append(area.declared() ? "region " + region.name() + " in " : "memory ")
+
+      out.append(area.declared() ? "region " + area.name() + " in " : "memory ")
           .append(area.memory().name());
       out.append(
-          (": " + hex + " to " + hex + ", %d used").formatted(region.address(), area.last(), used));
-      out.append(area.declared() ? ", " + (region.size() - used) + " free" : "");
-      region.load().ifPresent(load -> out.append((", loaded at " + hex).formatted(load)));
-      region.file().ifPresent(file -> out.append(", file ").append(file));
+          (": " + hex + " to " + hex + ", %d used").formatted(area.address(), area.last(), used));
+      out.append(area.declared() ? ", " + (area.size() - used) + " free" : "");
+      area.load().ifPresent(load -> out.append((", loaded at " + hex).formatted(load)));
+      area.file().ifPresent(file -> out.append(", file ").append(file));
       out.append('\n');
       for (Run run : runs) {
         out.append(
@@ -43,11 +43,13 @@ public final class MemoryMap {
       }
     }
     var sizes = new LinkedHashMap<Unit, Long>();
-    program.units.stream().filter(unit -> unit.swept).forEach(unit -> sizes.put(unit, 0L));
-    for (Section section : program.sections) {
+    layout.units.keySet().stream()
+        .filter(layout.swept::contains)
+        .forEach(unit -> sizes.put(unit, 0L));
+    for (PlacedSection part : layout.sections) {
       sizes.computeIfPresent(
-          section.unit,
-          (_, size) -> size + section.fragments.stream().mapToLong(Fragment::cells).sum());
+          part.section.unit(),
+          (_, size) -> size + part.fragments.stream().mapToLong(PlacedFragment::cells).sum());
     }
     sizes.forEach(
         (unit, size) ->
@@ -58,8 +60,8 @@ public final class MemoryMap {
   }
 
   private static String title(Section section) {
-    return section.unit == null
-        ? section.name
-        : section.name + " of " + section.unit.kind + " " + section.unit.name;
+    return section.unit() == null
+        ? section.name()
+        : section.name() + " of " + section.unit().kind + " " + section.unit().name;
   }
 }

@@ -1,19 +1,17 @@
 package dev.opwright.assembler.emit;
 
-import dev.opwright.assembler.AsmCode;
-import dev.opwright.assembler.Assembly;
-import dev.opwright.assembler.Dialect;
-import dev.opwright.assembler.Region;
-import dev.opwright.assembler.program.Area;
-import dev.opwright.assembler.program.Deferred;
-import dev.opwright.assembler.program.Expression;
-import dev.opwright.assembler.program.Name;
-import dev.opwright.assembler.program.Program;
-import dev.opwright.assembler.program.Section;
-import dev.opwright.assembler.program.Unit;
-import dev.opwright.assembler.text.Text;
+import dev.opwright.assembler.decide.Layout;
+import dev.opwright.assembler.decide.LinkedObject;
+import dev.opwright.assembler.decide.PlacedFragment;
+import dev.opwright.assembler.object.Area;
+import dev.opwright.assembler.object.Binding;
+import dev.opwright.assembler.object.Expression.Use;
+import dev.opwright.assembler.object.Pieces;
+import dev.opwright.assembler.object.Request;
+import dev.opwright.assembler.object.Section;
+import dev.opwright.assembler.object.Unit;
+import dev.opwright.assembler.text.AsmCode;
 import dev.opwright.diagnostics.Diagnostic;
-import dev.opwright.images.Cells;
 import dev.opwright.images.ElfTarget;
 import dev.opwright.images.Image;
 import dev.opwright.images.ImageFiles;
@@ -27,173 +25,177 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Sorts runs into the images of a build. */
 public final class Outputs {
   static final String ENTRY = "_start";
 
-  private final Emit emit;
-  private final Program program;
+  /** A further file. {@code raw} says that it is plain bytes, whatever the main output's format. */
+  public record File(String name, Image image, boolean raw) {}
+
+  private final Layout layout;
+  private final Resolver resolver;
+  private final List<Run> runs;
+  private final Memory code;
   private final Segments joiner;
   private final List<Run> main = new ArrayList<>();
   private final Image image;
-  private final List<Assembly.File> files = new ArrayList<>();
+  private final List<File> files = new ArrayList<>();
+  private @Nullable Symbols symbols;
 
-  Outputs(Emit emit) {
-    this.emit = emit;
-    this.program = emit.program;
-    this.joiner = new Segments(program);
-    var collisions = new Collisions(emit);
+  Outputs(Layout layout, Resolver resolver, List<Run> runs) {
+    this.layout = layout;
+    this.resolver = resolver;
+    this.runs = runs;
+    this.code = layout.description.code();
+    this.joiner = new Segments(layout.isExecutable(), some -> table().in(some));
+    var collisions = new Collisions(layout);
     var named = new LinkedHashMap<String, List<Run>>();
-    for (Run run : withBackgrounds()) {
-      Area area = run.section.area;
-      String file = run.output != null ? run.output : area.region().file().orElse(null);
-      if (run.section.isTest() || area.reservesOnly()) {
-        continue;
-      } else if (file != null) {
-        named.computeIfAbsent(file, _ -> new ArrayList<>()).add(run);
-      } else if (isInMain(run)) {
-        main.add(run);
-      } else if (program.settings.format != null
-          && run.bytes.length > 0
-          && !Arrays.equals(run.bytes, new byte[run.bytes.length])) {
-        emit.report(
-            run,
-            run.place,
-            AsmCode.NOT_WRITTEN,
-            "no output holds region `"
-                + area.region().name()
-                + "`: give it a `file` or a `load` address");
-      }
-    }
-    for (List<Run> runs : named.values()) {
-      Run first = runs.getFirst();
-      boolean raw = first.output != null;
-      collisions.checkOverlap(runs, raw);
-      String name = raw ? first.output : first.section.area.region().file().orElseThrow();
-      files.add(
-          new Assembly.File(
-              Objects.requireNonNull(name),
-              raw ? joiner.packed(runs) : joiner.join(first.section.area.memory(), runs),
-              raw));
-    }
+    withBackgrounds().forEach(run -> sort(run, named));
+    named.forEach(
+        (name, own) -> {
+          boolean raw = own.getFirst().output != null;
+          collisions.checkOverlap(own, raw);
+          files.add(
+              new File(
+                  name,
+                  raw
+                      ? joiner.packed(own)
+                      : joiner.join(own.getFirst().section.area().memory(), own),
+                  raw));
+        });
     boolean packs =
-        program.dialect == Dialect.SJASMPLUS
-            && program.settings.format == ImageFormat.BIN
-            && program.areas.size() == 1;
+        layout.options.packsRawOutput()
+            && layout.options.format() == ImageFormat.BIN
+            && layout.regions.areas().size() == 1;
     if (main.isEmpty() && !files.isEmpty() && files.getLast().raw()) {
       main.addAll(named.lastEntry().getValue());
     } else {
       collisions.checkOverlap(main, packs);
     }
     collisions.checkSize(main);
-    image =
-        describe(
-            packs && !main.isEmpty()
-                ? joiner.packed(main)
-                : joiner.join(program.description.code(), main));
+    image = describe(packs && !main.isEmpty() ? joiner.packed(main) : joiner.join(code, main));
     save();
   }
 
-  private boolean isInMain(Run run) {
-    Area area = run.section.area;
-    return area.memory().equals(program.description.code())
-        || area.region().load().isPresent()
+  private void sort(Run run, Map<String, List<Run>> named) {
+    Area area = run.section.area();
+    String file = run.output != null ? run.output : area.file().orElse(null);
+    if (run.section.isTest() || area.reservesOnly()) {
+      return;
+    } else if (file != null) {
+      named.computeIfAbsent(file, _ -> new ArrayList<>()).add(run);
+    } else if (area.memory().equals(code)
+        || area.load().isPresent()
             && run.bytes.length > 0
-            && area.memory().cellBytes() == program.description.code().cellBytes();
+            && area.memory().cellBytes() == code.cellBytes()) {
+      main.add(run);
+    } else if (layout.options.format() != null
+        && !Arrays.equals(run.bytes, new byte[run.bytes.length])) {
+      layout.findings.add(
+          run.finding(
+                  run.place,
+                  AsmCode.BAD_REGION,
+                  "this lies in the memory `" + area.memory().name() + "`, which no output holds")
+              .withHelp(
+                  area.declared()
+                      ? "give region `" + area.name() + "` a `file` or a `load` address"
+                      : "declare a region there for section `"
+                          + run.section.name()
+                          + "`, with a `file` or a `load` address"));
+    }
   }
 
   /** The runs, after one of fill for each region that has a fill. */
   private List<Run> withBackgrounds() {
-    var runs = new ArrayList<Run>();
-    for (Area area : program.areas) {
-      Region region = area.region();
-      if (region.fill().isEmpty() || area.reservesOnly()) {
+    var all = new ArrayList<Run>();
+    for (Area area : layout.regions.areas()) {
+      if (area.fill().isEmpty()) {
         continue;
-      } else if (region.size() > ImageFiles.MAX_BYTES / area.memory().cellBytes()) {
-        program.findings.add(
+      } else if (area.size() > ImageFiles.MAX_BYTES / area.memory().cellBytes()) {
+        layout.findings.add(
             Diagnostic.ofBuild(
-                AsmCode.OVERFLOW, "region `" + region.name() + "` is too large to fill"));
+                AsmCode.OVERFLOW, "region `" + area.name() + "` is too large to fill"));
         continue;
       }
+      var attributes = Section.Attributes.of(area.name(), Section.Kind.CODE);
       var run =
           new Run(
-              new Section(region.name(), Section.Kind.CODE, area, null), null, region.address());
-      run.cells = region.size();
-      run.bytes = new byte[(int) run.cells * run.section.cellBytes];
-      Emit.repeat(area.cells(), region.fill().getAsLong(), 1, run.bytes, 0, run.bytes.length);
-      runs.add(run);
+              new Section(area.name(), attributes, area, null, OptionalLong.empty(), 1),
+              null,
+              area.address());
+      run.cells = area.size();
+      run.bytes = new byte[(int) run.cells * run.section.cellBytes()];
+      Tails.repeat(area, area.fill().getAsLong(), 1, run.bytes, 0, run.bytes.length);
+      all.add(run);
     }
-    runs.addAll(emit.runs);
-    return runs;
+    all.addAll(runs);
+    return all;
   }
 
   /** Adds the entry, the symbols and what ELF says of the processor. */
   private Image describe(Image bare) {
-    var facts = program.description.section("elf");
-    int bits = program.description.code().addressBits() > 32 ? 64 : 32;
-    Image image =
+    var facts = layout.description.section("elf");
+    Image described =
         bare.withElf(
             new ElfTarget(
                 (int) facts.number("machine").orElse(0),
-                bits,
+                code.addressBits() > 32 ? 64 : 32,
                 (int) facts.number("flags").orElse(0)));
-    if (program.settings.format == null || program.isExecutable()) {
-      image = image.withSymbols(symbols());
+    if (layout.options.format() == null || layout.isExecutable()) {
+      described = described.withSymbols(symbols());
     }
-    if (program.entry != null && program.entryPlace != null) {
-      return image.withEntry(emit.resolver.value(program.entryPlace, program.entry));
+    List<Request.Entry> entries = layout.requests(Request.Entry.class);
+    if (!entries.isEmpty()) {
+      return described.withEntry(
+          resolver.value(entries.getLast().place(), entries.getLast().address()));
     }
-    for (Name name : program.names) {
-      if (name.text.equals(ENTRY) && name.definition != null) {
-        return image.withEntry(program.evaluator.evaluate(name.definition));
-      }
+    Binding start = null;
+    for (Binding name : layout.names) {
+      start =
+          name.text().equals(ENTRY) && name.isDefined() && (start == null || name.isGlobal())
+              ? name
+              : start;
     }
-    return program.isExecutable() ? image.withEntry(image.start()) : image;
+    if (start != null) {
+      return described.withEntry(layout.evaluator.evaluate(new Use(start.name, null)));
+    }
+    // A process needs an entry, but on a bare board one would pass over the reset vector.
+    boolean isProcess =
+        layout.isExecutable() && layout.description.sections().containsKey("host linux");
+    return isProcess ? described.withEntry(described.start()) : described;
   }
 
   private void save() {
-    for (Deferred work : program.deferred) {
-      if (work
-          instanceof
-          Deferred.Save(_, Text place, String file, Expression from, Expression length)) {
-        Cells cells = image.cells();
-        long start = emit.resolver.value(place, from);
-        long room = program.areas.getFirst().last() + 1 - start;
-        long count = length == null ? room : emit.resolver.value(place, length);
-        if (start < 0
-            || count < 0
-            || count > Math.min(room, ImageFiles.MAX_BYTES / cells.bytes())) {
-          program.findings.add(
-              place.finding(AsmCode.OUT_OF_RANGE, "this range is not within the memory"));
-          continue;
-        }
-        byte[] bytes = new byte[(int) count * cells.bytes()];
-        for (Run run : emit.runs) {
-          long first = Math.max(start, run.place);
-          long end = Math.min(start + count, run.place + run.bytes.length / cells.bytes());
-          if (first < end) {
-            System.arraycopy(
-                run.bytes,
-                (int) (first - run.place) * cells.bytes(),
-                bytes,
-                (int) (first - start) * cells.bytes(),
-                (int) (end - first) * cells.bytes());
+    Snapshots snapshots = null;
+    for (LinkedObject object : layout.objects) {
+      for (Request request : object.file.requests()) {
+        if (request instanceof Request.Save save) {
+          snapshots = snapshots != null ? snapshots : new Snapshots(layout, resolver, runs);
+          if (snapshots.take(save, object) instanceof Image taken) {
+            // As in a file system, a later file replaces an earlier one of its name.
+            files.removeIf(it -> it.raw && it.name.equals(save.file()));
+            files.add(new File(save.file(), taken, true));
           }
         }
-        files.add(
-            new Assembly.File(file, Image.of(cells, List.of(Segment.of(start, bytes))), true));
       }
     }
+  }
+
+  public Layout layout() {
+    return layout;
   }
 
   public Image image() {
     return image;
   }
 
-  public List<Assembly.File> files() {
-    return files;
+  public List<File> files() {
+    return List.copyOf(files);
   }
 
   /**
@@ -201,19 +203,12 @@ public final class Outputs {
    */
   public Map<String, Image> memories() {
     var memories = new LinkedHashMap<String, Image>();
-    for (Memory memory : program.description.state().memories()) {
-      boolean isCode = memory.equals(program.description.code());
+    for (Memory memory : layout.description.state().memories()) {
+      boolean isCode = memory.equals(code);
       var segments = new ArrayList<>(isCode ? image.segments() : List.of());
       var inMain = new HashSet<>(isCode ? main : List.of());
-      List<Run> others =
-          emit.runs.stream()
-              .filter(
-                  run ->
-                      run.section.area.memory().equals(memory)
-                          && !run.section.isTest()
-                          && !inMain.contains(run))
-              .toList();
-      for (Run run : others) {
+      for (Run run :
+          runsIn(memory).filter(it -> !it.section.isTest() && !inMain.contains(it)).toList()) {
         Segment segment = joiner.segment(List.of(run), run.cells, memory).loadedAt(run.place);
         if (segments.stream().noneMatch(other -> collide(segment, other, memory.cellBytes()))) {
           segments.add(segment);
@@ -236,6 +231,10 @@ public final class Outputs {
     return memories;
   }
 
+  private Stream<Run> runsIn(Memory memory) {
+    return runs.stream().filter(run -> run.section.area().memory().equals(memory));
+  }
+
   private static boolean collide(Segment one, Segment other, int cellBytes) {
     return Long.compareUnsigned(
                 one.address() - other.address(), (other.size() + other.zeroFill()) / cellBytes)
@@ -247,32 +246,30 @@ public final class Outputs {
 
   /** The code of one test. */
   public Image imageOf(Unit test) {
-    Memory code = program.description.code();
-    return joiner.join(
-        code,
-        emit.runs.stream()
-            .filter(run -> run.section.unit == test && run.section.area.memory().equals(code))
-            .toList());
+    return joiner.join(code, runsIn(code).filter(run -> run.section.unit() == test).toList());
+  }
+
+  private Symbols table() {
+    if (symbols == null) {
+      symbols = new Symbols(layout);
+    }
+    return symbols;
   }
 
   public List<Symbol> symbols() {
-    var symbols = new ArrayList<Symbol>();
-    for (Name name : program.names) {
-      boolean temporary = program.dialect == Dialect.GNU && name.text.startsWith(".L");
-      if (name.definition != null && !name.hidden && !temporary && name.isLive()) {
-        long size =
-            name.size == null
-                ? 0
-                : program.evaluator.evaluate(name.size) * program.description.code().cellBytes();
-        symbols.add(
-            new Symbol(
-                name.text,
-                program.evaluator.evaluate(name.definition),
-                size,
-                name.kind,
-                name.global));
+    return List.copyOf(table().all());
+  }
+
+  /** The statements that gave instructions, each with the fragment that holds them. */
+  public void forEachInstruction(BiConsumer<Pieces.Piece, PlacedFragment> visitor) {
+    for (LinkedObject object : layout.objects) {
+      for (int index = 0; index < object.file.pieces().count(); index++) {
+        Pieces.Piece piece = object.file.pieces().get(index);
+        PlacedFragment fragment = object.fragments.get(piece.fragment());
+        if (piece.isCode() && fragment.owner.live) {
+          visitor.accept(piece, fragment);
+        }
       }
     }
-    return symbols;
   }
 }

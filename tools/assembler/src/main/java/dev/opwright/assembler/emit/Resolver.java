@@ -1,12 +1,11 @@
 package dev.opwright.assembler.emit;
 
-import dev.opwright.assembler.AsmCode;
-import dev.opwright.assembler.program.Evaluator;
-import dev.opwright.assembler.program.Expression;
-import dev.opwright.assembler.program.Instruction;
-import dev.opwright.assembler.program.Name;
-import dev.opwright.assembler.program.Program;
-import dev.opwright.assembler.program.Values;
+import dev.opwright.assembler.decide.Layout;
+import dev.opwright.assembler.object.Binding;
+import dev.opwright.assembler.object.Evaluator;
+import dev.opwright.assembler.object.Expression;
+import dev.opwright.assembler.object.Instruction;
+import dev.opwright.assembler.text.AsmCode;
 import dev.opwright.assembler.text.Text;
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Diagnostics;
@@ -25,24 +24,29 @@ public final class Resolver {
 
   private static final int MAX_REGISTERS_LISTED = 80;
 
-  private final Program program;
+  private final Layout layout;
   private final Evaluator evaluator;
   private final List<Diagnostic> warnings = new ArrayList<>();
   private int suggestions;
 
-  Resolver(Program program) {
-    this.program = program;
-    this.evaluator = program.evaluator;
+  Resolver(Layout layout) {
+    this.layout = layout;
+    this.evaluator = layout.evaluator;
   }
 
   /** The value; zero after a finding, which {@link #succeeded} tells. */
   long value(Text place, Expression expression) {
     long value = evaluator.evaluate(expression);
-    if (evaluator.hasValue()) {
+    if (evaluator.isFinal()) {
       return value;
+    } else if (evaluator.hasValue()) {
+      layout.findings.add(
+          place
+              .finding(AsmCode.BAD_REGION, "this is an address in a section that is not loaded")
+              .withHelp("give that section the flag `a`, as in `.section NAME, \"a\"`"));
     }
     if (evaluator.fault() instanceof String fault) {
-      program.findings.add(place.finding(AsmCode.OUT_OF_RANGE, fault));
+      layout.findings.add(place.finding(AsmCode.OUT_OF_RANGE, fault));
     }
     reportUnknown(place, expression);
     return 0;
@@ -52,10 +56,10 @@ public final class Resolver {
     return evaluator.hasValue();
   }
 
-  void checkConstant(Name name, Text place, Expression definition) {
+  void checkConstant(Binding name, Text place, Expression definition) {
     String fault = evaluator.faultOf(name);
     if (fault != null) {
-      program.findings.add(
+      layout.findings.add(
           place.finding(fault.contains("itself") ? AsmCode.CIRCULAR : AsmCode.OUT_OF_RANGE, fault));
     } else if (!evaluator.hasValue()) {
       reportUnknown(place, definition);
@@ -72,18 +76,19 @@ public final class Resolver {
   }
 
   private void report(
-      Text statement, Expression expression, BiFunction<Text, Name, Diagnostic> finding) {
+      Text statement, Expression expression, BiFunction<Text, Binding, Diagnostic> finding) {
     expression.forEachUse(
         use -> {
-          if (!use.name().resolved().isDefined()) {
-            program.findings.add(finding.apply(use.place(statement), use.name()));
+          Binding name = layout.binding(use.name());
+          if (!name.resolved().isDefined()) {
+            layout.findings.add(finding.apply(use.place(statement), name));
           }
         });
   }
 
-  private Diagnostic unknownInTest(Text place, Name name) {
+  private Diagnostic unknownInTest(Text place, Binding name) {
     String help = suggestion(place.toString(), name);
-    Set<String> registers = program.processor.stateNames().all();
+    Set<String> registers = layout.processor.stateNames().all();
     if (help == null) {
       help =
           "the registers and flags are "
@@ -93,10 +98,10 @@ public final class Resolver {
     return undefined(place, name).withHelp(help);
   }
 
-  private Diagnostic unknown(Text place, Name name) {
+  private Diagnostic unknown(Text place, Binding name) {
     String written = place.toString();
-    if (program.processor.matcher().spells(written)
-        && !program.processor.matcher().startsStatement(written)) {
+    if (layout.processor.matcher().spells(written)
+        && !layout.processor.matcher().startsStatement(written)) {
       return place
           .finding(
               AsmCode.UNKNOWN_NAME,
@@ -107,18 +112,27 @@ public final class Resolver {
     return undefined(place, name).withHelp(suggestion(written, name));
   }
 
-  private static Diagnostic undefined(Text place, Name name) {
-    return place.finding(AsmCode.UNKNOWN_NAME, "`" + name.resolved().text + "` is not defined");
+  private static Diagnostic undefined(Text place, Binding name) {
+    return place.finding(AsmCode.UNKNOWN_NAME, "`" + name.resolved().text() + "` is not defined");
   }
 
-  private @Nullable String suggestion(String written, Name name) {
-    String full = name.resolved().text;
+  private @Nullable String suggestion(String written, Binding name) {
+    String full = name.resolved().text();
     String help = null;
     if (suggestions++ < MAX_SUGGESTIONS) {
+      for (Binding other : layout.names) {
+        if (other.name.object() != name.name.object()
+            && other.text().equals(full)
+            && other.place != null
+            && !other.isGlobal()) {
+          return "%s defines it, but each source has its own names; export it there"
+              .formatted(other.place.span().source().name());
+        }
+      }
       List<String> known =
-          program.names.stream()
-              .filter(it -> it.place != null && !it.hidden)
-              .map(it -> it.text)
+          layout.names.stream()
+              .filter(it -> it.place != null && it.isDefined() && !it.hidden)
+              .map(it -> it.text())
               .toList();
       String ending = written.startsWith(".") ? written : "." + written;
       help =
@@ -127,7 +141,7 @@ public final class Resolver {
               .findFirst()
               .map(it -> "did you mean `" + it + "`?")
               .orElse(null);
-      help = help != null ? help : Suggestions.didYouMean(name.text, known);
+      help = help != null ? help : Suggestions.didYouMean(name.text(), known);
       help = help != null ? help : Suggestions.didYouMean(full, known);
     }
     return help;
@@ -137,22 +151,22 @@ public final class Resolver {
   byte @Nullable [] encode(Instruction instruction, long address, int length) {
     evaluator.begin();
     long[] values = instruction.values(evaluator);
-    if (!evaluator.hasValue()) {
+    if (!evaluator.isFinal()) {
       for (int at = 0; at < values.length; at++) {
         value(instruction.placeOf(at), instruction.arguments()[at]);
       }
       return null;
     }
     warnings.clear();
-    switch (program.encodings.encode(instruction, values, address, length, warnings)) {
+    switch (layout.encodings.encode(instruction, values, address, length, warnings)) {
       case Encoding.Bytes(byte[] bytes) -> {
-        program.findings.addAll(warnings);
+        layout.findings.addAll(warnings);
         return bytes;
       }
       case Encoding.Misfit misfit -> {
         // A reason may take a search, which a finding that is only counted does not need.
-        boolean shown = program.findings.errorCount() < Diagnostics.MAX_KEPT;
-        program.findings.add(
+        boolean shown = layout.findings.errorCount() < Diagnostics.MAX_KEPT;
+        layout.findings.add(
             instruction
                 .placeOf(misfit.argument())
                 .finding(AsmCode.OUT_OF_RANGE, shown ? misfit.reason().get() : ""));
@@ -164,8 +178,8 @@ public final class Resolver {
   /** The value of data that is so many bits wide. */
   long data(Text place, Expression expression, int bits) {
     long value = value(place, expression);
-    if (!Values.fits(value, bits, program.dialect)) {
-      program.findings.add(place.finding(AsmCode.TRUNCATED, Values.truncation(value, bits)));
+    if (!evaluator.arithmetic().fits(value, bits)) {
+      layout.findings.add(evaluator.arithmetic().tooWide(place, value, bits));
     }
     return value;
   }

@@ -1,8 +1,11 @@
 package dev.opwright.assembler.emit;
 
-import dev.opwright.assembler.Region;
-import dev.opwright.assembler.program.Fragment;
-import dev.opwright.assembler.program.Section;
+import dev.opwright.assembler.decide.PlacedFragment;
+import dev.opwright.assembler.decide.PlacedSection;
+import dev.opwright.assembler.object.Section;
+import dev.opwright.assembler.text.AsmCode;
+import dev.opwright.assembler.text.Text;
+import dev.opwright.diagnostics.Diagnostic;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -16,7 +19,7 @@ final class Run {
   final Section section;
   final @Nullable String output;
   final long place;
-  final List<Fragment> fragments = new ArrayList<>();
+  final List<PlacedFragment> fragments = new ArrayList<>();
   long cells;
 
   /** Empty if the run only reserves room. */
@@ -28,18 +31,28 @@ final class Run {
     this.place = place;
   }
 
-  static List<Run> of(Section section) {
+  static List<Run> of(PlacedSection part) {
     var runs = new ArrayList<Run>();
     Run run = null;
-    for (Fragment fragment : section.fragments) {
+    var waiting = new ArrayList<PlacedFragment>();
+    for (PlacedFragment fragment : part.fragments) {
       if (fragment.cells() == 0) {
+        // It may hold a label.
+        (run != null && run.place + run.cells == fragment.place ? run.fragments : waiting)
+            .add(fragment);
         continue;
       }
       if (run == null
           || run.place + run.cells != fragment.place
-          || !Objects.equals(run.output, fragment.output)) {
-        run = new Run(section, fragment.output, fragment.place);
+          || !Objects.equals(run.output, fragment.fragment.output())) {
+        run = new Run(part.section, fragment.fragment.output(), fragment.place);
         runs.add(run);
+      }
+      if (!waiting.isEmpty()) {
+        long place = fragment.place;
+        waiting.removeIf(it -> it.place != place);
+        run.fragments.addAll(waiting);
+        waiting.clear();
       }
       run.fragments.add(fragment);
       run.cells += fragment.cells();
@@ -49,14 +62,28 @@ final class Run {
 
   /** Where its output holds it. */
   long load() {
-    Region region = section.area.region();
-    return section.reservesOnly()
-        ? place
-        : place - region.address() + region.load().orElse(region.address());
+    return section.reservesOnly() ? place : section.area().loadOf(place);
   }
 
   /** Rises through the source. */
   int order() {
-    return fragments.isEmpty() ? -1 : fragments.getFirst().from;
+    return fragments.isEmpty() ? -1 : fragments.getFirst().order;
+  }
+
+  /** The statement that gave the cell at a place; null in the fill of a region. */
+  @Nullable Text lineAt(long cell) {
+    for (PlacedFragment fragment : fragments) {
+      long offset = cell - fragment.place;
+      if (offset >= 0 && offset < fragment.cells()) {
+        return fragment.placeOf(offset);
+      }
+    }
+    return null;
+  }
+
+  Diagnostic finding(long cell, AsmCode code, String message) {
+    return lineAt(cell) instanceof Text line
+        ? line.finding(code, message)
+        : Diagnostic.ofBuild(code, message);
   }
 }

@@ -1,28 +1,31 @@
 package dev.opwright.assembler.emit;
 
-import dev.opwright.assembler.Dialect;
-import dev.opwright.assembler.program.Program;
-import dev.opwright.assembler.program.Section;
+import dev.opwright.assembler.object.Section;
 import dev.opwright.images.Cells;
 import dev.opwright.images.Image;
 import dev.opwright.images.ImageFiles;
 import dev.opwright.images.Permissions;
 import dev.opwright.images.Segment;
+import dev.opwright.images.Symbol;
 import dev.opwright.isa.state.Memory;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Function;
 
 /** Joins runs into the segments of an image. */
 final class Segments {
   /** Beside what a section's own alignment asks for, as instructions may need some too. */
   private static final int MAX_GAP = 8;
 
-  private final Program program;
+  private final boolean executable;
 
-  Segments(Program program) {
-    this.program = program;
+  private final Function<List<Run>, List<Symbol>> symbolsIn;
+
+  Segments(boolean executable, Function<List<Run>, List<Symbol>> symbolsIn) {
+    this.symbolsIn = symbolsIn;
+    this.executable = executable;
   }
 
   static Cells cellsOf(Memory memory) {
@@ -34,7 +37,7 @@ final class Segments {
     var bytes = new ByteArrayOutputStream();
     runs.forEach(run -> bytes.writeBytes(run.bytes));
     return Image.of(
-        runs.getFirst().section.area.cells(),
+        runs.getFirst().section.area().cells(),
         List.of(Segment.of(runs.getFirst().place, bytes.toByteArray())));
   }
 
@@ -48,7 +51,7 @@ final class Segments {
       int to = from + 1;
       for (; to < sorted.size(); to++) {
         Run next = sorted.get(to);
-        long room = continues(first.section, next.section) ? next.section.alignment + MAX_GAP : 0;
+        long room = continues(first.section, next.section) ? next.section.alignment() + MAX_GAP : 0;
         if (Long.compareUnsigned(next.load() - first.load(), cells + room) >= 0) {
           break;
         }
@@ -56,8 +59,9 @@ final class Segments {
       }
       sections.add(
           new dev.opwright.images.Section(
-              program.isExecutable() ? family(first.section) : first.section.name,
-              segment(sorted.subList(from, to), cells, memory)));
+              executable ? family(first.section) : first.section.name(),
+              segment(sorted.subList(from, to), cells, memory),
+              executable ? symbolsIn.apply(sorted.subList(from, to)) : List.of()));
       from = to;
     }
     return Image.of(cellsOf(memory), sections.stream().map(it -> it.contents()).toList())
@@ -66,20 +70,22 @@ final class Segments {
 
   /** As a linker does, an executable joins the likes of {@code .text.main} into one section. */
   private boolean continues(Section first, Section next) {
-    return program.isExecutable()
-        && first.kind == next.kind
-        && first.area.equals(next.area)
+    return executable
+        && first.kind() == next.kind()
+        && first.area().equals(next.area())
         && family(first).equals(family(next));
   }
 
   private static String family(Section section) {
-    int dot = section.name.indexOf('.', 1);
-    return dot < 0 || !section.name.startsWith(".") ? section.name : section.name.substring(0, dot);
+    int dot = section.name().indexOf('.', 1);
+    return dot < 0 || !section.name().startsWith(".")
+        ? section.name()
+        : section.name().substring(0, dot);
   }
 
   Segment segment(List<Run> group, long cells, Memory memory) {
     Run first = group.getFirst();
-    int cellBytes = first.section.cellBytes;
+    int cellBytes = first.section.cellBytes();
     byte[] bytes = first.bytes;
     if (group.size() > 1) {
       List<Run> stored =
@@ -101,24 +107,17 @@ final class Segments {
       }
     }
     return Segment.of(
-            first.section.area.memory().equals(memory) ? first.place : first.load(), bytes)
+            first.section.area().memory().equals(memory) ? first.place : first.load(), bytes)
         .loadedAt(first.load())
         .withZeroFill(cells * cellBytes - bytes.length)
         .withPermissions(
-            group.stream().allMatch(run -> run.section.kind == first.section.kind)
-                ? permissions(first.section)
-                : Permissions.ALL);
+            group.stream().map(Segments::permissions).reduce(Permissions::union).orElseThrow());
   }
 
-  /** Only GNU's dialect keeps variables out of its code. */
-  private Permissions permissions(Section section) {
-    return switch (section.kind) {
-      case CODE ->
-          program.dialect == Dialect.GNU && !section.area.declared()
-              ? Permissions.CODE
-              : Permissions.ALL;
-      case CONSTANTS -> Permissions.READ_ONLY;
-      case VARIABLES, ZEROS, DROPPED -> Permissions.DATA;
-    };
+  /** In a region, variables may stand among the code. */
+  private static Permissions permissions(Run run) {
+    return run.section.area().declared() && run.section.kind() == Section.Kind.CODE
+        ? Permissions.ALL
+        : run.section.attributes().permissions();
   }
 }

@@ -1,6 +1,8 @@
 package dev.opwright.assembler.gather;
 
-import dev.opwright.assembler.Dialect;
+import dev.opwright.assembler.gather.Directive.Trait;
+import dev.opwright.assembler.text.AsmCode;
+import dev.opwright.assembler.text.Origin;
 import dev.opwright.assembler.text.Origin.Trail;
 import dev.opwright.assembler.text.Text;
 import dev.opwright.diagnostics.Diagnostic;
@@ -8,12 +10,13 @@ import dev.opwright.diagnostics.Refusal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the lines of a block out of the input, and plays them back. */
-final class Bodies {
+public final class Bodies {
   /** Decides the rounds of a body. */
-  interface Rounds {
+  public interface Rounds {
     /** The arguments of a round, counted from 0; null if there is no such round. */
     @Nullable Map<String, String> arguments(long round);
   }
@@ -21,82 +24,119 @@ final class Bodies {
   /** A repeat is left after so many failed statements, since its further rounds would fail too. */
   private static final int MAX_MISTAKES = 50;
 
-  private final Gather gather;
+  private Bodies() {}
 
-  Bodies(Gather gather) {
-    this.gather = gather;
+  /** The lines up to the end of the macro or the repeat that a statement opens. */
+  public static List<Text> capture(Statement opening, String closer, Context context) {
+    return capture(
+        opening,
+        closer,
+        context,
+        it ->
+            it.has(Trait.OPENS_BODY)
+                ? 1
+                : it.has(Trait.CLOSES_BODY) || it.has(Trait.CLOSES_ANY) ? -1 : 0);
   }
 
-  /** The lines up to the end of the block that a statement opens. */
-  List<Text> capture(Statement opening, String closer) {
+  /**
+   * The same for any block. {@code nesting} is 1 for a directive that opens one, and -1 for its
+   * end.
+   */
+  public static List<Text> capture(
+      Statement opening, String closer, Context context, ToIntFunction<Directive> nesting) {
     var lines = new ArrayList<Text>();
     int depth = 1;
-    for (Text line = gather.nextLine(); line != null; line = gather.nextLine()) {
+    for (Text line = context.nextLine(); line != null; line = context.nextLine()) {
       for (Text rest = line; rest != null; ) {
-        Statement statement = gather.statements.first(rest);
+        Statement statement = context.statements.first(rest);
         Text after = statement.next() < 0 ? null : line.part(statement.next(), line.end());
-        depth += nesting(statement.directive(), opening.directive() == Directive.TEST);
+        depth +=
+            statement.directive() instanceof Directive directive
+                ? nesting.applyAsInt(directive)
+                : 0;
         if (depth == 0) {
           Text before = line.part(line.start(), statement.body().start());
           if (!before.after(before.start()).isEmpty()) {
             lines.add(before);
           }
-          gather.inputs.top().rest = after;
+          context.inputs.top().rest = after;
+          if (!statement.operands().isEmpty()) {
+            context.report(
+                statement
+                    .operands()
+                    .finding(AsmCode.SYNTAX, statement.word().quoted() + " takes no operands"));
+          }
           return lines;
         }
         rest = after;
       }
       lines.add(line);
     }
-    throw new Refusal(Gather.neverClosed(opening.whole(), closer));
-  }
-
-  private int nesting(@Nullable Directive directive, boolean inTest) {
-    if (directive == null) {
-      return 0;
-    } else if (inTest) {
-      return directive == Directive.END_TEST ? -1 : 0;
-    }
-    // In our dialect, a plain `end` closes a macro, a structure or an enumeration.
-    boolean endCloses = gather.syntax.is(Dialect.OPWRIGHT);
-    return switch (directive) {
-      case END_BODY -> -1;
-      case STRUCT, ENUM -> endCloses ? 1 : 0;
-      case END, END_STRUCT, END_ENUM -> endCloses ? -1 : 0;
-      default -> directive.opensBody() ? 1 : 0;
-    };
+    throw new Refusal(Statement.neverClosed(opening.whole(), closer));
   }
 
   /** Reads the lines once for each round. {@code count} numbers a macro's use; -1 for a repeat. */
-  void play(List<Text> lines, Trail trail, long count, Rounds rounds) {
+  public static void play(
+      List<Text> lines, Trail trail, long count, Rounds rounds, Context context) {
     Map<String, String> first = rounds.arguments(0);
     if (first != null && !lines.isEmpty()) {
-      gather.inputs.push(new BodyInput(lines, trail, count, rounds, first));
+      var input = new BodyInput(lines, trail, count, rounds, context);
+      context.inputs.push(input);
+      input.start(first);
     }
   }
 
+  /**
+   * Leaves the innermost body; with {@code wholeMacro}, the innermost macro and the repeats in it.
+   *
+   * @return false if no body is open
+   */
+  public static boolean exit(boolean wholeMacro, Context context) {
+    var left = new ArrayList<InputStack.Input>();
+    for (InputStack.Input input : context.inputs.all()) {
+      if (!(input instanceof BodyInput body)) {
+        break;
+      }
+      left.add(input);
+      if (body.count >= 0 || !wholeMacro) {
+        left.forEach(it -> it.ended = true);
+        return true;
+      }
+    }
+    if (!left.isEmpty()) {
+      left.getFirst().ended = true;
+    }
+    return !left.isEmpty();
+  }
+
   /** The lines of a macro or a repeat. Each round has local labels of its own. */
-  final class BodyInput extends Inputs.Input {
+  static final class BodyInput extends InputStack.Input {
     private final List<Text> lines;
     private final long count;
     private final Rounds rounds;
-    private final Names.@Nullable Locals outside = gather.names.locals;
-    private final int earlierMistakes = gather.mistakes;
-    private Map<String, String> arguments;
+    private final Context context;
+    private final Names.@Nullable Locals outside;
+    private final int earlierMistakes;
+    private Map<String, String> arguments = Map.of();
+    private @Nullable Origin written;
+    private @Nullable Origin played;
     private long round;
     private int next;
 
-    BodyInput(List<Text> lines, Trail trail, long count, Rounds rounds, Map<String, String> first) {
+    BodyInput(List<Text> lines, Trail trail, long count, Rounds rounds, Context context) {
       super(trail);
       this.lines = lines;
       this.count = count;
       this.rounds = rounds;
-      this.arguments = first;
-      gather.names.locals = new Names.Locals(outside, true);
+      this.context = context;
+      this.outside = context.names.locals;
+      this.earlierMistakes = context.mistakes;
     }
 
-    boolean isMacro() {
-      return count >= 0;
+    private void start(Map<String, String> values) {
+      arguments = values;
+      next = 0;
+      context.names.locals = new Names.Locals(outside, true);
     }
 
     @Override
@@ -104,29 +144,32 @@ final class Bodies {
       if (next == lines.size()) {
         return null;
       }
-      Text written = lines.get(next++);
-      var line = new Text(written.origin().within(trail, scope), written.start(), written.end());
-      return arguments.isEmpty() && !isMacro()
+      Text source = lines.get(next++);
+      Origin origin =
+          (source.origin() == written && played != null ? played : source.origin())
+              .within(trail, scope);
+      written = source.origin();
+      played = origin;
+      var line = new Text(origin, source.start(), source.end());
+      return arguments.isEmpty() && count < 0
           ? line
-          : gather.substitution.applyArguments(line, arguments, count);
+          : context.dialect.macros().expand(line, arguments, count, context);
     }
 
     @Override
     boolean repeat() {
-      gather.names.locals = outside;
-      boolean hopeless = gather.mistakes - earlierMistakes >= MAX_MISTAKES;
+      close();
+      boolean hopeless = context.mistakes - earlierMistakes >= MAX_MISTAKES;
       Map<String, String> following = hopeless ? null : rounds.arguments(++round);
       if (following != null) {
-        arguments = following;
-        next = 0;
-        gather.names.locals = new Names.Locals(outside, true);
+        start(following);
       }
       return following != null;
     }
 
     @Override
     void close() {
-      gather.names.locals = outside;
+      context.names.locals = outside;
     }
   }
 }

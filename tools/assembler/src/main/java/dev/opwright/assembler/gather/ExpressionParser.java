@@ -1,25 +1,35 @@
 package dev.opwright.assembler.gather;
 
-import dev.opwright.assembler.AsmCode;
-import dev.opwright.assembler.Dialect;
-import dev.opwright.assembler.program.Expression;
-import dev.opwright.assembler.program.Expression.Literal;
-import dev.opwright.assembler.program.Operator;
-import dev.opwright.assembler.program.Program;
+import dev.opwright.assembler.object.Arithmetic;
+import dev.opwright.assembler.object.Expression;
+import dev.opwright.assembler.object.Expression.Infix;
+import dev.opwright.assembler.object.Expression.Literal;
+import dev.opwright.assembler.object.Expression.Position;
+import dev.opwright.assembler.object.Expression.Prefix;
+import dev.opwright.assembler.object.Expression.Use;
+import dev.opwright.assembler.object.Operator;
+import dev.opwright.assembler.object.Regions;
+import dev.opwright.assembler.text.AsmCode;
+import dev.opwright.assembler.text.Lexicon.Feature;
+import dev.opwright.assembler.text.Numerals;
 import dev.opwright.assembler.text.Syntax;
 import dev.opwright.assembler.text.Text;
 import dev.opwright.isa.encode.ExpressionScanner;
 import dev.opwright.isa.model.Description;
 import dev.opwright.isa.state.Memory;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Parses expressions by precedence climbing, and folds their constant parts. For the matcher it
  * also only scans them, which binds no names.
  */
-final class ExpressionParser implements ExpressionScanner {
+public final class ExpressionParser implements ExpressionScanner {
   private static final int MAX_NESTING = 256;
   private static final int MAX_OPERATORS = 1000;
   private static final int MAX_CHARACTERS = 8;
@@ -27,14 +37,12 @@ final class ExpressionParser implements ExpressionScanner {
   /** Stands for any operand while scanning. */
   private static final Expression SCANNED = Expression.ZERO;
 
-  private final Gather gather;
+  private final Context context;
   private final Syntax syntax;
-  private final Grammar grammar;
+  private final Operators grammar;
+  private final Arithmetic arithmetic;
   private final Numerals numerals;
-  private final Terms terms;
   private final List<Description.Modifier> modifiers;
-  private final boolean hashIsHex;
-  private final boolean ampersandIsHex;
 
   /** What is being parsed; null while scanning. */
   private @Nullable Text text;
@@ -45,22 +53,32 @@ final class ExpressionParser implements ExpressionScanner {
   private int nesting;
   private int operators;
 
-  /** What a modifier was last given, until someone takes it. */
-  @Nullable Expression modified;
+  /** The nesting at the term whose argument is being parsed. */
+  private int outerNesting;
+
+  /** Set while a statement of a test is parsed. */
+  private @Nullable StateTerms machine;
 
   /** Set by each operand that is, or might have been, more than a literal. */
   boolean lookedAround;
 
-  ExpressionParser(Gather gather, Program program, Syntax syntax) {
-    this.gather = gather;
-    this.syntax = syntax;
-    this.grammar = new Grammar(syntax.dialect());
-    this.numerals = new Numerals(syntax.dialect());
-    this.terms = new Terms(gather);
-    this.modifiers = program.description.assembly().modifiers();
-    var matcher = program.processor.matcher();
-    this.hashIsHex = !matcher.uses('#') && !syntax.is(Dialect.GNU);
-    this.ampersandIsHex = !matcher.uses('&') && !syntax.is(Dialect.GNU);
+  ExpressionParser(Context context) {
+    this.context = context;
+    this.syntax = context.syntax;
+    this.grammar = context.dialect.operators();
+    this.arithmetic = context.dialect.arithmetic();
+    this.numerals = syntax.lexicon().numerals();
+    this.modifiers = context.processor.description().assembly().modifiers();
+  }
+
+  /** The words that are not read as any other name is. */
+  Set<String> reservedWords() {
+    var reserved = new HashSet<>(grammar.words());
+    reserved.addAll(List.of(grammar.nameSuffix().split("\\W")));
+    for (var modifier : modifiers) {
+      reserved.addAll(List.of(modifier.name().toLowerCase(Locale.ROOT).split("[^\\w.]+")));
+    }
+    return reserved;
   }
 
   @Override
@@ -70,15 +88,16 @@ final class ExpressionParser implements ExpressionScanner {
   }
 
   /** Parses text that must be one expression. */
-  Expression parse(Text whole) {
+  public Expression parse(Text whole) {
     start(whole, whole.chars(), whole.start(), whole.end());
     // Most operands are one number or one name.
     char first = charAt(at);
     if (Syntax.isDigit(first) && numerals.end(chars, at, limit) == limit) {
       return Objects.requireNonNull(number());
-    } else if (Character.isLetter(first) && syntax.endOfWord(chars, at, limit) == limit) {
-      lookedAround = true;
-      return terms.word(whole, whole.toString());
+    } else if (Character.isLetter(first)
+        && syntax.endOfWord(chars, at, limit) == limit
+        && grammar.word(chars, at, limit) == null) {
+      return name(whole, whole.toString());
     }
     Expression expression = Objects.requireNonNull(choice());
     lookedAround |= !(expression instanceof Literal);
@@ -87,6 +106,16 @@ final class ExpressionParser implements ExpressionScanner {
       throw rest.mistake(AsmCode.SYNTAX, "unexpected " + rest.quoted() + " after the expression");
     }
     return expression;
+  }
+
+  /** Parses an expression of a test, which may name registers and memory. */
+  public Expression parseWithState(Text whole) {
+    machine = new StateTerms(context.processor, context.names);
+    try {
+      return parse(whole);
+    } finally {
+      machine = null;
+    }
   }
 
   /** Says what is wrong with the expression at the start of a text, if anything is. */
@@ -100,7 +129,7 @@ final class ExpressionParser implements ExpressionScanner {
     chars = source;
     at = start;
     limit = end;
-    nesting = 0;
+    nesting = outerNesting;
     operators = 0;
   }
 
@@ -138,7 +167,7 @@ final class ExpressionParser implements ExpressionScanner {
   private @Nullable Expression choice() {
     Expression condition = infix(0);
     int end = at;
-    if (condition == null || !take('?')) {
+    if (condition == null || !grammar.hasChoice() || !take('?')) {
       return condition;
     } else if (++nesting > MAX_NESTING) {
       return tooDeep();
@@ -170,49 +199,52 @@ final class ExpressionParser implements ExpressionScanner {
     while (left != null && at < limit) {
       int end = at;
       int position = skipSpace(at);
-      Operator operator = operatorAt(position);
-      if (operator == null || grammar.precedence(operator) <= floor) {
+      char first = charAt(position);
+      Operators.Spelling spelling =
+          first >= 'A' && Character.isLetter(first) || first == '.'
+              ? grammar.word(chars, position, syntax.endOfWord(chars, position + 1, limit))
+              : grammar.sign(chars, position, limit, true);
+      if (spelling == null
+          || !(spelling.infix instanceof Operators.Level level)
+          || level.precedence() <= floor) {
         break;
       }
-      at = position + grammar.length;
-      Expression right =
-          ++operators > MAX_OPERATORS ? tooDeep() : infix(grammar.precedence(operator));
+      at = position + spelling.text.length();
+      Expression right = ++operators > MAX_OPERATORS ? tooDeep() : infix(level.precedence());
       if (right == null) {
         at = end;
         break;
       }
-      left = text == null ? SCANNED : join(operator, left, right);
+      left = text == null ? SCANNED : join(level.operator(), left, right);
     }
     nesting--;
     return left;
   }
 
-  private @Nullable Operator operatorAt(int position) {
-    char first = charAt(position);
-    return first >= 'A' && Character.isLetter(first) || first == '.'
-        ? grammar.infixWord(chars.substring(position, syntax.endOfWord(chars, position + 1, limit)))
-        : grammar.infixAt(first, charAt(position + 1), charAt(position + 2));
-  }
-
   private Expression join(Operator operator, Expression left, Expression right) {
+    if (operator == Operator.SUBTRACT
+        && left instanceof Use end
+        && (right instanceof Use || right instanceof Position)) {
+      context.evaluator.binding(end.name()).addressUses--;
+    }
     // An assertion reports both sides of a comparison, so that is not folded.
     return left instanceof Literal(long a)
             && right instanceof Literal(long b)
             && b != 0
             && !operator.compares()
-        ? new Literal(operator.apply(a, b, syntax.dialect()))
-        : new Expression.Infix(operator, left, right);
+        ? new Literal(arithmetic.apply(operator, a, b))
+        : new Infix(operator, left, right);
   }
 
-  private @Nullable Expression prefixed(Operator operator, int end) {
+  private @Nullable Expression prefixed(Operators.Level level, int end) {
     at = end;
-    Expression of = infix(grammar.precedence(operator));
+    Expression of = infix(level.precedence());
     if (of == null || text == null) {
       return of;
     }
     return of instanceof Literal(long value)
-        ? new Literal(operator.apply(value, 0, syntax.dialect()))
-        : new Expression.Prefix(operator, of);
+        ? new Literal(arithmetic.apply(level.operator(), value, 0))
+        : new Prefix(level.operator(), of);
   }
 
   private @Nullable Expression operand() {
@@ -226,7 +258,10 @@ final class ExpressionParser implements ExpressionScanner {
       if (charAt(skipSpace(at + name.length())) == '('
           && chars.regionMatches(true, at, name, 0, name.length())) {
         at += name.length();
-        return modify(modifiers.get(index), enclosed());
+        Expression of = enclosed();
+        return of == null || text == null
+            ? of
+            : new Expression.Modified(modifiers.get(index), of, context.statementAddress());
       }
     }
     char second = charAt(at + 1);
@@ -236,37 +271,90 @@ final class ExpressionParser implements ExpressionScanner {
         && at < limit) {
       int from = at;
       at = limit;
-      return text == null ? SCANNED : terms.signs(text.part(from, at));
+      return text == null
+          ? SCANNED
+          : context.names.useNumbered(
+              chars.substring(from, at), first == '+' ? 1 : -1, text.part(from, at));
     } else if (syntax.startsName(first)
         && (first != '.' && first != '$' || syntax.isWord(second))) {
       return word();
+    } else if (first == '(') {
+      return enclosed();
+    } else if (first == '"' || first == '\'') {
+      return quoted();
+    } else if (first == '%') {
+      return marked(1, 2);
+    } else if (syntax.marksHex(first) && (first != '$' || Numerals.digit(second) < 16)) {
+      int kind = first == '&' ? "hox".indexOf(second | 0x20) : -1;
+      return kind < 0 ? marked(1, 16) : marked(2, kind == 0 ? 16 : kind == 1 ? 8 : 2);
+    } else if (first == ':' && (second == '+' || second == '-')) {
+      return unnamed(second);
+    } else if (first == '[' && machine != null) {
+      return contents(Regions.dataMemory(context.processor.description()));
     }
-    return switch (first) {
-      case '(' -> enclosed();
-      case '"', '\'' -> quoted();
-      case '$' -> syntax.dollarIsHex() && Numerals.digit(second) < 16 ? marked(1, 16) : here();
-      case '.', '*' -> here();
-      case '#' -> hashIsHex ? marked(1, 16) : expected("a value");
-      case '%' -> marked(1, 2);
-      case '&' -> ampersandIsHex ? afterAmpersand(second) : expected("a value");
-      case ':' -> second == '+' || second == '-' ? unnamed(second) : expected("a value");
-      case '{' ->
-          text != null && syntax.is(Dialect.SJASMPLUS)
-              ? unsupported("reading memory with `{...}`")
-              : expected("a value");
-      case '[' ->
-          gather.tests.isProbing() ? contents(gather.tests.dataMemory()) : expected("a value");
-      default -> {
-        Operator operator = grammar.prefix(first);
-        yield operator == null ? expected("a value") : prefixed(operator, at + 1);
-      }
-    };
+    return signed(first);
   }
 
-  private Expression unsupported(String what) {
-    throw Objects.requireNonNull(text)
-        .part(at, limit)
-        .mistake(AsmCode.UNSUPPORTED, what + " is not supported");
+  private @Nullable Expression signed(char first) {
+    Operators.Spelling sign = grammar.sign(chars, at, limit, false);
+    if (sign != null && sign.prefix instanceof Operators.Level level) {
+      return prefixed(level, at + sign.text.length());
+    } else if (sign != null && sign.term instanceof Operators.Term term) {
+      return term(term, at + sign.text.length());
+    } else if (text != null
+        && (first == '#' || first == '&')
+        && Numerals.digit(charAt(at + 1)) < 16) {
+      throw text.part(at, numerals.end(chars, at + 1, limit))
+          .mistake(
+              AsmCode.SYNTAX,
+              "`" + first + "` starts no number here",
+              "leave it out for a decimal number, or write `0x` for a hex one");
+    }
+    return expected("a value");
+  }
+
+  /** One of the dialect's terms, whose own word or sign ends at {@code end}. */
+  private @Nullable Expression term(Operators.Term term, int end) {
+    int from = at;
+    int start = skipSpace(end);
+    boolean enclosed =
+        charAt(start) == '('
+            && (term.extent() == Operators.Extent.PARENTHESES
+                || term.extent() == Operators.Extent.PARENTHESES_OR_NAME);
+    at = end;
+    if (enclosed) {
+      at = syntax.endOfParentheses(chars, start, limit);
+      if (charAt(at - 1) != ')') {
+        return expected("`)`");
+      }
+    } else if (term.extent() == Operators.Extent.REST) {
+      at = limit;
+    } else if (term.extent() != Operators.Extent.NOTHING) {
+      if (!syntax.startsName(charAt(start))) {
+        return expected("a name");
+      }
+      at = endOfName(start);
+    }
+    Text whole = text;
+    if (whole == null) {
+      return SCANNED;
+    }
+    // The meaning may parse its argument with this parser.
+    int[] saved = {at, limit, nesting, operators, outerNesting};
+    outerNesting = nesting;
+    try {
+      return term.meaning()
+          .of(
+              whole.part(from, at),
+              enclosed ? whole.trimmed(start + 1, at - 1) : whole.trimmed(Math.min(start, at), at),
+              context);
+    } finally {
+      start(whole, whole.chars(), saved[0], saved[1]);
+      nesting = saved[2];
+      operators = saved[3];
+      outerNesting = saved[4];
+      lookedAround = true;
+    }
   }
 
   private @Nullable Expression enclosed() {
@@ -275,50 +363,29 @@ final class ExpressionParser implements ExpressionScanner {
     return inner == null || take(')') ? inner : expected("`)`");
   }
 
-  private @Nullable Expression modify(Description.Modifier modifier, @Nullable Expression of) {
-    if (of == null || text == null) {
-      return of;
-    }
-    modified = modifier.looksAtLabel() ? modified : of;
-    return new Expression.Modified(modifier, of, gather.sections.here());
-  }
-
-  private Expression here() {
-    if (text != null && syntax.is(Dialect.SJASMPLUS) && chars.startsWith("$$", at)) {
-      return unsupported("asking for a memory page with `$$`");
-    }
-    // Assemblers that write it as a star all let it advance through a list of data.
-    boolean advances = charAt(at++) == '*';
-    return text == null ? SCANNED : advances ? gather.sections.next() : gather.sections.here();
-  }
-
-  private @Nullable Expression afterAmpersand(char kind) {
-    return switch (Character.toLowerCase(kind)) {
-      case 'h' -> marked(2, 16);
-      case 'o' -> marked(2, 8);
-      case 'x' -> marked(2, 2);
-      default -> marked(1, 16);
-    };
-  }
-
   private @Nullable Expression marked(int markLength, int radix) {
     int from = at;
     at = numerals.end(chars, Math.min(limit, from + markLength), limit);
-    return numerals.digits(chars, from + markLength, at, radix) ? literal() : badNumber(from);
+    return literal(numerals.digits(chars, from + markLength, at, radix), from);
   }
 
-  private Expression literal() {
-    long value =
-        syntax.is(Dialect.SJASMPLUS) && numerals.value >> 32 == 0
-            ? (int) numerals.value
-            : numerals.value;
-    return text == null ? SCANNED : new Literal(value);
-  }
-
-  private @Nullable Expression badNumber(int from) {
-    return text == null
-        ? null
-        : fail(from, at, text.part(from, at).quoted() + " is not a number of up to 64 bits");
+  private @Nullable Expression literal(OptionalLong number, int from) {
+    if (text == null) {
+      return number.isPresent() ? SCANNED : null;
+    } else if (number.isEmpty()) {
+      return fail(from, at, text.part(from, at).quoted() + " is not a number of up to 64 bits");
+    }
+    long value = number.getAsLong();
+    if (arithmetic.bits() < 64 && value >>> arithmetic.bits() != 0) {
+      return fail(
+          from,
+          at,
+          text.part(from, at).quoted()
+              + " has more than the "
+              + arithmetic.bits()
+              + " bits of this dialect's numbers");
+    }
+    return new Literal(arithmetic.wrap(value));
   }
 
   private @Nullable Expression number() {
@@ -331,19 +398,30 @@ final class ExpressionParser implements ExpressionScanner {
       return SCANNED;
     }
     int last = chars.charAt(at - 1) | 0x20;
-    lookedAround |= (last == 'b' || last == 'f') && (charAt(from + 1) | 0x20) != 'x';
-    boolean isNumber = numerals.read(chars, from, at);
-    Expression label =
-        last == 'b' || last == 'f' ? terms.temporary(text.part(from, at), isNumber) : null;
-    return label != null ? label : isNumber ? literal() : badNumber(from);
+    OptionalLong number = numerals.read(chars, from, at);
+    if ((last == 'b' || last == 'f') && (charAt(from + 1) | 0x20) != 'x') {
+      lookedAround = true;
+      Text written = text.part(from, at);
+      String digits = chars.substring(from, at - (chars.charAt(at - 2) == '_' ? 2 : 1));
+      if (digits.chars().allMatch(c -> Syntax.isDigit((char) c))
+          && (number.isEmpty() || context.names.hasNumbered(digits))
+          && context.dialect.scoping().meansNumberedLabel(written, number.isPresent(), context)) {
+        return context.names.useNumbered(digits, last == 'f' ? 1 : -1, written);
+      }
+    }
+    return literal(number, from);
   }
 
+  /** {@code :+}, {@code :--} and the like. */
   private Expression unnamed(char direction) {
     int from = at++;
     while (charAt(at) == direction) {
       at++;
     }
-    return text == null ? SCANNED : terms.unnamed(text.part(from, at));
+    return text == null
+        ? SCANNED
+        : context.names.useNumbered(
+            "", (at - from - 1) * (direction == '+' ? 1 : -1), text.part(from, at));
   }
 
   private @Nullable Expression quoted() {
@@ -357,49 +435,63 @@ final class ExpressionParser implements ExpressionScanner {
       return SCANNED;
     }
     Text literal = text.part(from, end);
-    if (literal.first() == '"' && syntax.is(Dialect.GNU) && end - from > 2) {
+    if (literal.first() == '"' && syntax.has(Feature.QUOTED_NAMES) && end - from > 2) {
       lookedAround = true;
-      return terms.name(literal, gather.strings.plain(literal));
+      return context.names.use(context.strings.plain(literal), literal);
     }
-    int[] codes = gather.strings.codes(literal);
+    int[] codes = context.strings.codes(literal);
     long value = 0;
     for (int code : codes) {
       value = value << 8 | code;
     }
-    return codes.length <= MAX_CHARACTERS
-        ? new Literal(value)
+    return codes.length <= Math.min(MAX_CHARACTERS, arithmetic.bits() / 8)
+        ? new Literal(arithmetic.wrap(value))
         : fail(from, end, "this string is too long to be a number");
   }
 
-  private @Nullable Expression word() {
-    lookedAround |= text != null;
-    int from = at;
+  private int endOfName(int from) {
     int end = syntax.endOfWord(chars, from + 1, limit);
     while (charAt(end) == ':' && charAt(end + 1) == ':' && syntax.isWord(charAt(end + 2))) {
       end = syntax.endOfWord(chars, end + 2, limit);
     }
+    return end;
+  }
+
+  private @Nullable Expression word() {
+    int from = at;
+    int end = endOfName(from);
     int next = skipSpace(end);
-    char after = charAt(next);
-    if (startsOperand(end, next)) {
-      String word = chars.substring(from, end);
-      Operator operator = grammar.prefixWord(word);
-      if (operator != null) {
-        return prefixed(operator, end);
-      } else if (after == '(' && Terms.isStringFunction(word)) {
-        at = end;
-        return ofString(word.equalsIgnoreCase(".strat"));
-      } else if (Terms.isQuestion(word, after == '(', syntax.dialect())) {
-        at = end;
-        return question(word);
+    if (grammar.word(chars, from, end) instanceof Operators.Spelling spelling) {
+      if (spelling.prefix instanceof Operators.Level level && startsOperand(end, next)) {
+        return prefixed(level, end);
+      } else if (spelling.term instanceof Operators.Term term && takes(term.extent(), end, next)) {
+        return term(term, end);
       }
     }
-    at = syntax.is(Dialect.GNU) && chars.startsWith("@plt", end) ? Math.min(limit, end + 4) : end;
+    String suffix = grammar.nameSuffix();
+    at = chars.startsWith(suffix, end) ? Math.min(limit, end + suffix.length()) : end;
     if (text == null) {
       return SCANNED;
     }
     String word = chars.substring(from, end);
-    Memory memory = after == '[' ? gather.tests.memory(word) : null;
-    return memory != null ? contents(memory) : terms.word(text.part(from, end), word);
+    Memory memory = machine != null && charAt(next) == '[' ? machine.memory(word) : null;
+    return memory != null ? contents(memory) : name(text.part(from, end), word.replace("::", "."));
+  }
+
+  private Expression name(Text place, String word) {
+    lookedAround = true;
+    return machine != null && machine.state(word) instanceof Expression state
+        ? state
+        : context.names.use(word, place);
+  }
+
+  /** Without what it takes, the word of a term is an ordinary name. */
+  private boolean takes(Operators.Extent extent, int wordEnd, int next) {
+    return switch (extent) {
+      case NOTHING, REST -> true;
+      case PARENTHESES -> charAt(next) == '(';
+      case NAME, PARENTHESES_OR_NAME -> startsOperand(wordEnd, next);
+    };
   }
 
   /** Whether what follows a word is an operand: in `low -1` it is, and in `low - 1` it is not. */
@@ -410,48 +502,8 @@ final class ExpressionParser implements ExpressionScanner {
         next > wordEnd && "-~!%&".indexOf(first) >= 0 && second > ' ' && "=&".indexOf(second) < 0;
     return isPrefix
         || syntax.isWord(first)
-        || first == '.' && syntax.isWord(second)
+        || syntax.startsName(first) && syntax.isWord(second)
         || "($#'\"".indexOf(first) >= 0;
-  }
-
-  /** The length of a string, or the character at an index in it. */
-  private @Nullable Expression ofString(boolean indexed) {
-    take('(');
-    int from = skipSpace(at);
-    int end = syntax.endOfString(chars, from, limit);
-    if (end < 0) {
-      return expected("a string");
-    }
-    at = end;
-    Expression index = !indexed ? Expression.ZERO : take(',') ? choice() : expected("`,`");
-    if (index == null || !take(')')) {
-      return expected("`)`");
-    }
-    if (text == null) {
-      return SCANNED;
-    }
-    int[] codes = gather.strings.codes(text.part(from, end));
-    if (!indexed) {
-      return new Literal(codes.length);
-    }
-    return index instanceof Literal(long position) && position >= 0 && position < codes.length
-        ? new Literal(codes[(int) position])
-        : fail(end, at, "expected a constant index within the string");
-  }
-
-  /** A function of a name rather than of a value. */
-  private @Nullable Expression question(String function) {
-    boolean enclosed = take('(');
-    int from = skipSpace(at);
-    if (!syntax.startsName(charAt(from))) {
-      return expected("a name");
-    }
-    int end = syntax.endOfWord(chars, from + 1, limit);
-    at = end;
-    if (enclosed && !take(')')) {
-      return expected("`)`");
-    }
-    return text == null ? SCANNED : terms.answer(function, text.part(from, end));
   }
 
   /** In a test: {@code [address]} or {@code [address, cells]}. */

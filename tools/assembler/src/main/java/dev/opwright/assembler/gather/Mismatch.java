@@ -1,6 +1,6 @@
 package dev.opwright.assembler.gather;
 
-import dev.opwright.assembler.AsmCode;
+import dev.opwright.assembler.text.AsmCode;
 import dev.opwright.assembler.text.Text;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Suggestions;
@@ -11,29 +11,37 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Says why a statement is no instruction. */
-final class Mismatch {
+public final class Mismatch {
   private static final int MAX_SHOWN = 8;
   private static final Pattern NO_WORD = Pattern.compile("[^\\w.]");
 
-  private final Gather gather;
-  private final Habits habits;
+  private Mismatch() {}
 
-  Mismatch(Gather gather, Habits habits) {
-    this.gather = gather;
-    this.habits = habits;
-  }
-
-  Refusal explain(Text text, Text word) {
-    List<String> templates = gather.program.processor.matcher().templates();
-    String name = gather.program.description.name();
+  public static Refusal explain(Statement statement, Context context) {
+    Text text = statement.body();
+    Text word = statement.word();
+    List<String> templates = context.processor.matcher().templates();
+    String name = context.processor.description().name();
     if (word.isEmpty()) {
       return text.mistake(
           AsmCode.UNKNOWN_INSTRUCTION, text.quoted() + " is no instruction of " + name);
-    } else if (!gather.instructions.isMnemonic(word.toString())) {
-      var known = new TreeSet<>(gather.macros.names());
-      known.addAll(gather.statements.spellingsLike(word));
+    } else if (!context.instructions.isMnemonic(word.toString())) {
+      var known = new TreeSet<>(context.macros.names());
+      known.addAll(context.dialect.directives().spellingsLike(word));
       templates.forEach(template -> known.add(firstWord(template)));
-      boolean alone = word.end() == text.end();
+      Text next = context.syntax.firstWord(statement.operands());
+      boolean mayBeLabel =
+          next.isEmpty()
+              ? statement.operands().isEmpty()
+              : context.statements.keyword(next, next.start(), next.end()).exists()
+                  || context.userDefined(next) != null;
+      String asLabel =
+          mayBeLabel
+                      && statement.label() == null
+                      && !context.dialect.directives().isMark(word.first())
+                  || statement.operands().isEmpty()
+              ? "if it is a label, add a colon"
+              : null;
       Optional<String> extension = Extensions.having(word.toString(), name);
       return word.mistake(
           AsmCode.UNKNOWN_INSTRUCTION,
@@ -41,19 +49,19 @@ final class Mismatch {
           extension.isPresent()
               ? extension.get() + " has it: use --isa " + extension.get()
               : Suggestions.didYouMean(word.toString(), known) instanceof String close
-                  ? close
-                  : alone ? "if it is a label, add a colon" : null);
+                  ? close + (asLabel == null ? "" : " " + asLabel)
+                  : asLabel);
     }
     Text operands = text.after(word.end());
-    for (Text operand : gather.syntax.split(operands)) {
-      checkExpression(operand);
+    for (Text operand : context.syntax.split(operands)) {
+      checkExpression(operand, context);
     }
     List<String> forms = templates.stream().filter(it -> word.is(firstWord(it))).toList();
     String shown =
         forms.stream().limit(MAX_SHOWN).map(it -> "`" + it + "`").collect(Collectors.joining(", "));
     String more = forms.size() > MAX_SHOWN ? " and " + (forms.size() - MAX_SHOWN) + " more" : "";
     String help = forms.isEmpty() ? null : "its forms are " + shown + more;
-    if (habits.asNumber(text, operands) != null) {
+    if (Parentheses.asNumber(statement, context) != null) {
       help = "an operand in parentheses means memory; for a number, drop them or write `0+(...)`";
     }
     return operands.isEmpty()
@@ -65,16 +73,18 @@ final class Mismatch {
   }
 
   /** Reports an operand that is plainly meant as an expression, but is malformed. */
-  private void checkExpression(Text operand) {
-    boolean plain = operand.toString().chars().allMatch(c -> "#@[]{}!:".indexOf(c) < 0);
+  private static void checkExpression(Text operand, Context context) {
+    boolean plain =
+        operand.toString().chars().allMatch(c -> "#@[]{}!:".indexOf(c) < 0)
+            || operand.first() == '#' && !context.processor.matcher().uses('#');
     if (plain
         && !operand.isEmpty()
-        && !gather.program.processor.matcher().uses(operand.at(operand.end() - 1))) {
-      gather.parser.check(operand);
+        && !context.processor.matcher().uses(operand.at(operand.end() - 1))) {
+      context.parser.check(operand);
     }
   }
 
-  private static String firstWord(String template) {
+  static String firstWord(String template) {
     return NO_WORD.split(template, 2)[0];
   }
 }

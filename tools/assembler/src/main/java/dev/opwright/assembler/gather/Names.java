@@ -1,11 +1,12 @@
 package dev.opwright.assembler.gather;
 
-import dev.opwright.assembler.AsmCode;
-import dev.opwright.assembler.Dialect;
-import dev.opwright.assembler.program.Expression;
-import dev.opwright.assembler.program.Name;
-import dev.opwright.assembler.program.Program;
-import dev.opwright.assembler.program.Unit;
+import dev.opwright.assembler.object.Binding;
+import dev.opwright.assembler.object.Expression;
+import dev.opwright.assembler.object.Expression.Literal;
+import dev.opwright.assembler.object.Expression.Use;
+import dev.opwright.assembler.object.Linkage;
+import dev.opwright.assembler.object.ObjectBuilder;
+import dev.opwright.assembler.text.AsmCode;
 import dev.opwright.assembler.text.Syntax;
 import dev.opwright.assembler.text.Text;
 import dev.opwright.diagnostics.Diagnostic;
@@ -19,157 +20,187 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The scopes that are open, and the names in them. */
-final class Names {
+public final class Names {
   /**
-   * A module, a test or a file. It holds all that is defined in it.
+   * A module, a procedure or a test. It holds all that is defined in it.
    *
    * @param table shared with the outer scope if the names can be reached from there by the prefix
    */
-  record Scope(Map<String, Name> table, String prefix, @Nullable Scope outer, boolean hidden) {}
+  private record Scope(
+      Map<String, Binding> table, String prefix, @Nullable Scope outer, boolean hidden) {}
 
-  /** One use of a macro, or a procedure. It holds only the names that are declared local. */
+  /** One use of a macro, or a procedure without a name. It holds only names that are local. */
   static final class Locals {
     final @Nullable Locals outer;
     final boolean holdsLocalLabels;
-    private Map<String, Name> table = Map.of();
+    private Map<String, Binding> table = Map.of();
 
     Locals(@Nullable Locals outer, boolean holdsLocalLabels) {
       this.outer = outer;
       this.holdsLocalLabels = holdsLocalLabels;
     }
 
-    private void put(String key, Name name) {
+    private void put(String key, Binding name) {
       table = table.isEmpty() ? new HashMap<>(4) : table;
       table.put(key, name);
     }
   }
 
   /** The labels of one number, or those without a name: the ones so far, then those to come. */
-  private static final class Temporary {
-    final List<Name> labels = new ArrayList<>();
+  private static final class Numbered {
+    final List<Binding> labels = new ArrayList<>();
     int defined;
   }
 
-  final Scope global = new Scope(new HashMap<>(1 << 12), "", null, false);
-  Scope scope = global;
-  @Nullable Locals locals;
+  private final ObjectBuilder out;
+  private final Scoping scoping;
+  private final boolean ignoreCase;
+  private final Scope global = new Scope(new HashMap<>(1 << 12), "", null, false);
+  private final Map<String, Numbered> numbered = new HashMap<>();
+  private final Map<Binding, Directive> directives = new HashMap<>();
+
+  /** For the latest value of a variable, the name that was read before its first. */
+  private final Map<Binding, Binding> readEarly = new HashMap<>();
+
+  private Scope scope = global;
 
   /** The label that local ones belong to. */
-  String lastLabel = "";
+  private String lastLabel = "";
 
-  /** The module, library or test that is open. */
-  @Nullable Unit unit;
+  @Nullable Locals locals;
 
-  private final Program program;
-  private final Syntax syntax;
-  private final Map<String, Temporary> temporaries = new HashMap<>();
-
-  Names(Program program, Syntax syntax) {
-    this.program = program;
-    this.syntax = syntax;
+  Names(ObjectBuilder out, Scoping scoping, boolean ignoreCase) {
+    this.out = out;
+    this.scoping = scoping;
+    this.ignoreCase = ignoreCase;
   }
 
-  void enter(String name) {
-    scope = new Scope(scope.table, scope.prefix + name + ".", scope, scope.hidden);
-    lastLabel = "";
+  /** Opens a scope whose names are {@code NAME.x} from outside, and gives what closes it. */
+  public Runnable enter(String name) {
+    return enter(new Scope(scope.table, scope.prefix + name + ".", scope, scope.hidden));
   }
 
   /** Opens a scope whose names cannot be reached from outside. */
-  void enterPrivate(boolean hidden) {
-    scope = new Scope(new HashMap<>(), "", scope, hidden);
-    lastLabel = "";
+  public Runnable enterPrivate() {
+    return enter(new Scope(new HashMap<>(), "", scope, true));
   }
 
-  boolean isLocal(String word) {
-    char first = word.charAt(0);
-    return switch (syntax.dialect()) {
-      case OPWRIGHT -> first == '.' || first == '@';
-      case SJASMPLUS -> first == '.' || word.startsWith("@.");
-      case CA65 -> first == '@';
-      case PASMO, GNU -> false;
+  private Runnable enter(Scope inner) {
+    Scope outer = scope;
+    String label = lastLabel;
+    scope = inner;
+    lastLabel = "";
+    return () -> {
+      scope = outer;
+      lastLabel = label;
     };
   }
 
+  /** Opens a block that holds only the names that are declared local in it. */
+  public Runnable enterLocals() {
+    Locals outer = locals;
+    locals = new Locals(outer, false);
+    return () -> locals = outer;
+  }
+
+  /** The names of the open scopes, each with a dot after it. */
+  public String prefix() {
+    return scope.prefix;
+  }
+
+  public String lastLabel() {
+    return lastLabel;
+  }
+
+  public void setLastLabel(String label) {
+    lastLabel = label;
+  }
+
   private String key(String word) {
-    return program.settings.ignoreCase ? word.toLowerCase(Locale.ROOT) : word;
+    return scoping.key(ignoreCase ? word.toLowerCase(Locale.ROOT) : word);
   }
 
-  private boolean escapesScope(String word) {
-    return word.charAt(0) == '@' && syntax.is(Dialect.SJASMPLUS) && word.length() > 1;
+  /** What a use of a word stands for. The name is from now on in use. */
+  public Expression use(String word, Text place) {
+    return use(peek(word), place);
   }
 
-  /** The name that a use of a word means, which is from now on in use. */
-  Name use(String word) {
-    return markUsed(find(word, locals));
+  /** The same for a word outside all scopes. */
+  public Expression useGlobal(String word, Text place) {
+    return use(peekGlobal(word), place);
   }
 
-  private Name markUsed(Name name) {
-    name.used = true;
-    if (unit == null) {
-      name.root = true;
-    } else {
-      unit.uses.add(name);
-    }
-    return name;
+  public Binding peekGlobal(String word) {
+    return find(word, global);
   }
 
-  /** As {@link #use}, for a mere question about the word. */
-  Name peek(String word) {
-    return find(word, locals);
+  private Expression use(Binding name, Text place) {
+    out.use(name);
+    return name.value instanceof Literal known
+            && name.addresses == 0
+            && name.linkage != Linkage.WEAK
+        ? known
+        : new Use(name.name, place);
   }
 
-  /** In sjasmplus, {@code .@name} and {@code @.name} are local to the label, even in a macro. */
-  private boolean escapesMacro(String word) {
-    return syntax.is(Dialect.SJASMPLUS) && (word.startsWith(".@") || word.startsWith("@."));
+  /** The name that a word means here, for a mere question about it. */
+  public Binding peek(String word) {
+    Scoping.Reach reach = scoping.reach(word);
+    return switch (reach) {
+      case OF_LABEL ->
+          declaredLocal(word) instanceof Binding local
+              ? local
+              : find(lastLabel + scoping.unmarked(word), scope);
+      case GLOBAL -> find(scoping.unmarked(word), global);
+      case PLAIN, LOCAL, LOCAL_OR_GLOBAL -> find(word, reach, locals);
+    };
   }
 
-  private Name find(String word, @Nullable Locals from) {
-    if (escapesMacro(word)) {
-      return find(lastLabel + "." + word.substring(2), scope);
-    }
-    boolean local = isLocal(word);
+  private Binding find(String word, Scoping.Reach reach, @Nullable Locals from) {
+    boolean local = reach != Scoping.Reach.PLAIN;
     for (Locals holder = from; holder != null; holder = holder.outer) {
-      Name name = holder.table.get(key(word));
+      Binding name = holder.table.get(key(word));
       if (name == null && local && holder.holdsLocalLabels) {
         name = create(word, true);
         holder.put(key(word), name);
-        name.outer = find(word, holder.outer);
+        name.outer = find(word, reach, holder.outer);
       }
       if (name != null) {
         return name.isDefined() || name.outer == null
             ? name
-            : orVariable(name, find(word, holder.outer));
+            : orVariable(name, find(word, reach, holder.outer));
       }
     }
-    if (escapesScope(word)) {
-      return find(word.substring(1), global);
-    }
-    Name name = find(local ? lastLabel + word : word, scope);
-    if (local
-        && word.length() > 1
-        && word.charAt(0) == '@'
-        && syntax.is(Dialect.OPWRIGHT)
-        && !name.resolved().isDefined()) {
-      // To one assembler the mark means local, and to another global. Whichever exists is meant.
-      own(lastLabel + word, global).outer = own(word.substring(1), global);
+    Binding name = find(local ? lastLabel + word : word, scope);
+    if (reach == Scoping.Reach.LOCAL_OR_GLOBAL && !name.resolved().isDefined()) {
+      own(lastLabel + word, global).outer = own(scoping.unmarked(word), global);
     }
     return name;
   }
 
-  private Name find(String word, Scope in) {
-    Name name = own(word, in);
+  private @Nullable Binding declaredLocal(String word) {
+    for (Locals holder = locals; holder != null; holder = holder.outer) {
+      if (holder.table.get(key(word)) instanceof Binding name) {
+        return name;
+      }
+    }
+    return null;
+  }
+
+  private Binding find(String word, Scope in) {
+    Binding name = own(word, in);
     return name.isDefined() || in.outer == null ? name : orVariable(name, find(word, in.outer));
   }
 
   /** A variable is read at once, since it may have another value by the time scopes are closed. */
-  private static Name orVariable(Name inner, Name outer) {
+  private static Binding orVariable(Binding inner, Binding outer) {
     inner.outer = outer;
     return outer.variable ? outer : inner;
   }
 
-  Name own(String word, Scope in) {
+  private Binding own(String word, Scope in) {
     String full = in.prefix.isEmpty() ? word : in.prefix + word;
-    Name name = in.table.get(key(full));
+    Binding name = in.table.get(key(full));
     if (name == null) {
       name = create(full, in.hidden);
       in.table.put(key(full), name);
@@ -177,40 +208,59 @@ final class Names {
     return name;
   }
 
-  private Name create(String text, boolean hidden) {
-    var name = new Name(text);
+  private Binding create(String text, boolean hidden) {
+    Binding name = out.name(text);
     name.hidden = hidden;
-    program.names.add(name);
+    name.temporary = scoping.isTemporary(text);
     return name;
   }
 
   /** The name that a definition of a word here would define. */
-  Name toDefine(String word) {
-    if (escapesMacro(word)) {
-      return own(lastLabel + "." + word.substring(2), scope);
+  public Binding toDefine(String word) {
+    Scoping.Reach reach = scoping.reach(word);
+    if (reach == Scoping.Reach.OF_LABEL) {
+      return declaredLocal(word) instanceof Binding local
+          ? local
+          : own(lastLabel + scoping.unmarked(word), scope);
+    } else if (reach == Scoping.Reach.GLOBAL) {
+      return own(scoping.unmarked(word), global);
     }
-    boolean local = isLocal(word);
+    boolean local = reach != Scoping.Reach.PLAIN;
     for (Locals holder = locals; holder != null; holder = holder.outer) {
       if (local && holder.holdsLocalLabels && !holder.table.containsKey(key(word))) {
         holder.put(key(word), create(word, true));
       }
-      Name name = holder.table.get(key(word));
-      if (name != null) {
+      if (holder.table.get(key(word)) instanceof Binding name) {
         return name;
       }
     }
-    return escapesScope(word)
-        ? own(word.substring(1), global)
-        : own(local ? lastLabel + word : word, scope);
+    return own(local ? lastLabel + word : word, scope);
+  }
+
+  /** As {@link #toDefine}; the local labels that follow belong to it, unless it is one itself. */
+  public Binding toDefineLabel(String word) {
+    Binding name = toDefine(word);
+    holdLocals(word, name);
+    return name;
+  }
+
+  public void holdLocals(String word, Binding name) {
+    Scoping.Reach reach = scoping.reach(word);
+    if ((reach == Scoping.Reach.PLAIN || reach == Scoping.Reach.GLOBAL)
+        && (!name.hidden || scope.hidden)) {
+      lastLabel = reach == Scoping.Reach.GLOBAL ? scoping.unmarked(word) : word;
+    }
   }
 
   /** Puts a fresh name in the place of a variable, whose earlier uses keep its old value. */
-  Name replace(String word, Name old) {
-    var name = new Name(old.text);
-    name.hidden = old.hidden;
-    name.global = old.global;
+  public Binding replace(String word, Binding old) {
+    Binding name = create(old.text(), old.hidden);
+    name.linkage = old.linkage;
+    name.used = old.used;
     old.hidden = true;
-    program.names.add(name);
+    if ((old.isDefined() ? readEarly.remove(old) : old) instanceof Binding early) {
+      readEarly.put(name, early);
+    }
     for (Locals holder = locals; holder != null; holder = holder.outer) {
       if (holder.table.get(key(word)) == old) {
         holder.put(key(word), name);
@@ -218,68 +268,89 @@ final class Names {
       }
     }
     for (Scope in = scope; in != null; in = in.outer) {
-      in.table.replace(key(old.text), old, name);
+      in.table.replace(key(old.text()), old, name);
     }
     return name;
   }
 
-  void declareLocal(Locals holder, String word) {
-    holder.put(key(word), create(word, true));
+  /** Makes a word private to the open macro or procedure; false if none is open. */
+  public boolean declareLocal(String word) {
+    if (locals != null
+        && !(locals.table.get(key(word)) instanceof Binding known && known.outer == null)) {
+      locals.put(key(word), create(word, true));
+    }
+    return locals != null;
   }
 
-  void define(Name name, Text place, Expression definition, Symbol.Kind kind) {
-    Text earlier = name.place;
+  public void define(Binding name, Text place, Expression value, Symbol.Kind kind) {
     if (name.isDefined()) {
-      Diagnostic.AtPlace finding =
-          place.finding(AsmCode.DUPLICATE, "`" + name.text + "` is defined twice");
-      if (earlier == null) {
-        throw new Refusal(finding.withHelp("an option has defined it already"));
-      }
-      boolean sameLine = earlier.span().equals(place.span());
-      throw new Refusal(
-          sameLine
-              ? finding.withHelp(
-                  "this line is read more than once; use a local or a numbered label")
-              : finding
-                  .with(earlier.span(), "first defined here")
-                  .withHelp(
-                      name.isLabel() ? null : "for a value that changes, use `defl` or `.set`"));
+      throw new Refusal(duplicate(name, place));
     }
-    name.definition = definition;
-    name.place = place;
-    name.unit = unit;
-    name.kind = kind == Symbol.Kind.LABEL && name.kind != Symbol.Kind.CONSTANT ? name.kind : kind;
+    out.define(name, place, value, kind);
+    name.linkage = name.linkage == Linkage.COMMON ? Linkage.GLOBAL : name.linkage;
     if (name.assumedOuter) {
       throw place.mistake(
           AsmCode.DEFINED_LATER,
-          "`" + name.text + "` is defined after a line has acted on the outer name",
+          "`" + name.text() + "` is defined after a line has acted on the outer name",
           "move this definition up, or choose another name");
     }
   }
 
-  boolean hasTemporary(String number) {
-    Temporary known = temporaries.get(number);
-    return known != null && known.defined > 0;
+  private static Diagnostic duplicate(Binding name, Text place) {
+    Diagnostic.AtPlace finding =
+        place.finding(AsmCode.DUPLICATE, "`" + name.text() + "` is defined twice");
+    Text earlier = name.place;
+    if (earlier == null) {
+      return finding.withHelp("an option has defined it already");
+    } else if (earlier.span().equals(place.span())) {
+      return finding.withHelp("this line is read more than once; use a local or a numbered label");
+    }
+    return finding
+        .with(earlier.span(), "first defined here")
+        .withHelp(name.isLabel() ? null : "for a value that changes, use `defl` or `.set`");
   }
 
-  /** The label of a number that is so many ahead, or behind if negative; null if none is behind. */
-  @Nullable Name temporary(String number, int distance) {
-    Temporary known = temporaries.computeIfAbsent(number, _ -> new Temporary());
+  /** Lets a name start a statement, as a structure's does. */
+  public void setDirective(Binding name, Directive directive) {
+    directives.put(name, directive);
+  }
+
+  public @Nullable Directive directive(Text word) {
+    return directives.isEmpty() || word.isEmpty()
+        ? null
+        : directives.get(peek(word.toString()).resolved());
+  }
+
+  boolean hasNumbered(String number) {
+    return numbered.get(number) instanceof Numbered known && known.defined > 0;
+  }
+
+  /** A use of the label of a number that is so many ahead, or behind if negative. */
+  public Expression useNumbered(String number, int distance, Text written) {
+    Numbered known = numbered.computeIfAbsent(number, _ -> new Numbered());
     int index = known.defined + (distance > 0 ? distance - 1 : distance);
+    if (index < 0) {
+      throw written.mistake(
+          AsmCode.UNKNOWN_NAME, "there is no label for " + written.quoted() + " above this line");
+    }
     while (known.labels.size() <= index) {
       known.labels.add(
           create(
               number.isEmpty() ? ":+" : Syntax.isDigit(number.charAt(0)) ? number + "f" : number,
               true));
     }
-    return index < 0 ? null : markUsed(known.labels.get(index));
+    return new Use(out.use(known.labels.get(index)).name, written);
   }
 
-  Name nextTemporary(String number) {
-    Temporary known = temporaries.computeIfAbsent(number, _ -> new Temporary());
+  Binding nextNumbered(String number) {
+    Numbered known = numbered.computeIfAbsent(number, _ -> new Numbered());
     if (known.labels.size() == known.defined) {
       known.labels.add(create(number + "f", true));
     }
     return known.labels.get(known.defined++);
+  }
+
+  void finish() {
+    readEarly.forEach((last, early) -> early.outer = last);
   }
 }

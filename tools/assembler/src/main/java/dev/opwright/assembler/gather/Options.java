@@ -1,48 +1,36 @@
 package dev.opwright.assembler.gather;
 
-import dev.opwright.assembler.AsmCode;
-import dev.opwright.assembler.Dialect;
-import dev.opwright.assembler.program.Program;
+import dev.opwright.assembler.text.AsmCode;
 import dev.opwright.assembler.text.Text;
 import dev.opwright.isa.model.Description;
-import dev.opwright.readers.Locator;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
-import java.util.OptionalLong;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.regex.Pattern;
 
-/** The options that the source sets: the description's switches, and a few of the assembler's. */
-final class Options {
-  private final Gather gather;
-  private final Program program;
+/** Which of the description's switches are off. */
+public final class Options {
+  private final Description description;
   private final List<Description.Option> switches;
   private final Deque<Set<String>> pushed = new ArrayDeque<>();
   private final Set<String> firstWords = new HashSet<>();
   private Set<String> off;
 
-  Options(Gather gather, Program program) {
-    this.gather = gather;
-    this.program = program;
-    this.switches = program.description.assembly().options();
+  Options(Description description, Set<String> off) {
+    this.description = description;
+    this.switches = description.assembly().options();
+    this.off = off;
     for (Description.Option option : switches) {
       for (String line : List.of(option.on(), option.off())) {
         firstWords.add(line.split(" ", 2)[0].toLowerCase(Locale.ROOT));
       }
     }
-    // A switch that is named after a dialect starts on only there.
-    this.off =
-        switches.stream()
-            .map(Description.Option::name)
-            .filter(name -> Dialect.named(name).filter(it -> it != program.dialect).isPresent())
-            .collect(Collectors.toUnmodifiableSet());
   }
 
-  Set<String> off() {
+  public Set<String> off() {
     return off;
   }
 
@@ -51,7 +39,7 @@ final class Options {
   }
 
   /** Whether a statement is one of the lines that set a switch, which it then does. */
-  boolean setByLine(Text statement) {
+  public boolean setByLine(Text statement) {
     String line = statement.toString().replaceAll("\\s+", " ");
     for (Description.Option option : switches) {
       if (line.equalsIgnoreCase(option.on()) || line.equalsIgnoreCase(option.off())) {
@@ -60,11 +48,14 @@ final class Options {
       }
     }
     // Assemblers for several processors are told which one is meant, as in `.z80`.
-    return line.startsWith(".")
-        && Gather.includes(program.description, line.substring(1).toLowerCase(Locale.ROOT));
+    return line.startsWith(".") && includes(description, line.substring(1));
   }
 
-  private void set(String name, boolean on) {
+  public boolean has(String name) {
+    return switches.stream().anyMatch(it -> it.name().equals(name));
+  }
+
+  public void set(String name, boolean on) {
     var changed = new HashSet<>(off);
     if (on) {
       changed.remove(name);
@@ -74,41 +65,21 @@ final class Options {
     off = Set.copyOf(changed);
   }
 
-  void read(Statement statement) {
-    if (setByLine(statement.body())) {
-      return;
+  public void push() {
+    pushed.push(off);
+  }
+
+  public void pop(Statement statement) {
+    if (pushed.isEmpty()) {
+      throw statement.body().mistake(AsmCode.UNBALANCED, "no options have been pushed");
     }
-    Text operands = statement.operands();
-    Text word = gather.syntax.firstWord(operands);
-    Text value = operands.after(word.end());
-    value = value.first() == ',' || value.first() == '=' ? value.after(value.start() + 1) : value;
-    String name = word.toString().toLowerCase(Locale.ROOT);
-    boolean on = !value.is("off") && !value.is("false") && !value.is("no") && !value.is("0");
-    if (name.equals("push")) {
-      pushed.push(off);
-    } else if (name.equals("pop")) {
-      off = Objects.requireNonNullElse(pushed.poll(), off);
-    } else if (operands.toString().contains("--reversepop")) {
-      throw operands.mistake(
-          AsmCode.UNSUPPORTED,
-          "`--reversepop` is not supported",
-          "list the operands in the order in which they are taken");
-    } else if (name.equals("maxcodesize")) {
-      program.maxSize = OptionalLong.of(gather.decide(value, statement));
-    } else if (switches.stream().anyMatch(it -> it.name().equals(name))) {
-      set(name, on);
-    } else if (Locator.BUNDLED.contains(name)) {
-      if (on && !Gather.includes(program.description, name)) {
-        throw new Gather.Extension(name, word);
-      }
-    } else if (!name.equals("verbose")
-        && !gather.syntax.is(Dialect.GNU)
-        && !gather.syntax.is(Dialect.SJASMPLUS)) {
-      throw operands.mistake(
-          AsmCode.BAD_SETTING,
-          "there is no option " + word.quoted(),
-          "there are `maxcodesize`, `verbose`, `push`, `pop`, the description's switches, and the"
-              + " names of its bundled extensions");
-    }
+    off = pushed.pop();
+  }
+
+  /** Whether a description is the one of this name, in any letter case, or extends it. */
+  public static boolean includes(Description description, String name) {
+    return description.name().equalsIgnoreCase(name)
+        || description.sources().stream()
+            .anyMatch(it -> it.name().matches("(?i)(.*[/:])?" + Pattern.quote(name + ".isa")));
   }
 }

@@ -17,18 +17,21 @@ final class RepeatedLines {
   /** A line that is found saves about as much as so many look-ups cost. */
   private static final int GAIN = 6;
 
-  private record Entry(String line, byte[] bytes, int generation) {}
+  /** {@code start} and {@code end} bound the statement within its line. */
+  @SuppressWarnings("ArrayRecordComponent")
+  record Entry(String line, int start, int end, byte[] bytes, int generation) {}
 
   private final @Nullable Entry[] entries = new Entry[SLOTS];
   private int generation;
   private int credit = SLOTS;
   private int passed;
+  private int currentStart;
 
   /** The line that was last looked for, if it may be remembered. */
   private @Nullable String current;
 
-  /** The bytes that the same line gave before; null if it has to be read. */
-  byte @Nullable [] find(Text line) {
+  /** What the same line gave before; null if it has to be read. */
+  @Nullable Entry find(Text line) {
     current = null;
     if (credit <= 0 && ++passed % SAMPLE_EVERY != 0
         || line.end() - line.start() > MAX_LENGTH
@@ -39,10 +42,11 @@ final class RepeatedLines {
     Entry entry = entries[slot(chars)];
     if (entry != null && entry.generation == generation && entry.line.equals(chars)) {
       credit = Math.min(SLOTS, credit + GAIN);
-      return entry.bytes;
+      return entry;
     }
     credit = Math.max(-GAIN * SAMPLE_EVERY, credit - 1);
     current = chars;
+    currentStart = line.start();
     return null;
   }
 
@@ -52,9 +56,15 @@ final class RepeatedLines {
   }
 
   /** Says what the line at hand gives, at any address. */
-  void remember(byte[] bytes) {
+  void remember(byte[] bytes, Text statement) {
     if (current != null) {
-      entries[slot(current)] = new Entry(current, bytes, generation);
+      entries[slot(current)] =
+          new Entry(
+              current,
+              statement.start() - currentStart,
+              statement.end() - currentStart,
+              bytes,
+              generation);
     }
   }
 

@@ -1,30 +1,41 @@
 package dev.opwright.assembler.gather;
 
-import dev.opwright.assembler.AsmCode;
+import dev.opwright.assembler.text.Abort;
+import dev.opwright.assembler.text.AsmCode;
 import dev.opwright.assembler.text.Origin;
 import dev.opwright.assembler.text.Origin.Trail;
+import dev.opwright.assembler.text.Strings;
+import dev.opwright.assembler.text.Syntax;
 import dev.opwright.assembler.text.Text;
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.FileCode;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Source;
+import dev.opwright.diagnostics.inputs.Inputs;
 import dev.opwright.images.ImageFiles;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds, reads and includes files. */
-final class SourceFiles {
+public final class SourceFiles {
   /** A file may include itself under a condition, but not for ever. */
   private static final int MAX_SELF_INCLUSION = 32;
 
   /** The lines of a file. */
-  static final class FileInput extends Inputs.Input {
+  static final class FileInput extends InputStack.Input {
     private final boolean again;
     private Origin origin;
     private int position;
@@ -54,27 +65,48 @@ final class SourceFiles {
     }
   }
 
-  private final Gather gather;
+  private final Syntax syntax;
+  private final Strings strings;
+  private final InputStack inputs;
+  private final List<Path> includeFolders;
+  private final Set<Path> read = new LinkedHashSet<>();
   private final Map<Path, Origin> included = new HashMap<>();
   private final Map<Path, byte[]> binaries = new HashMap<>();
   private final Map<String, Path> found = new HashMap<>();
 
-  SourceFiles(Gather gather) {
-    this.gather = gather;
+  SourceFiles(Syntax syntax, Strings strings, InputStack inputs, List<Path> includeFolders) {
+    this.syntax = syntax;
+    this.strings = strings;
+    this.inputs = inputs;
+    this.includeFolders = includeFolders;
+  }
+
+  /** The files that were included. */
+  Set<Path> read() {
+    return read;
   }
 
   void open(Source source) {
-    gather.inputs.push(new FileInput(prepare(source), null, false));
+    inputs.push(new FileInput(prepare(source), null, false));
+  }
+
+  /** Applies a change of the lexical rules to the rest of the files that are open. */
+  public void blankAgain() {
+    included.clear();
+    for (InputStack.Input input : inputs.all()) {
+      if (input instanceof FileInput file) {
+        file.origin = prepare(file.origin.source());
+      }
+    }
   }
 
   private Origin prepare(Source source) {
     Origin origin = Origin.of(source);
     var whole = new Text(origin, 0, source.text().length());
-    return origin.withChars(gather.syntax.blanked(whole));
+    return origin.withChars(syntax.blanked(whole));
   }
 
-  void include(Statement statement) {
-    Text name = statement.operands();
+  public void include(Text name, Statement statement) {
     Path file = find(name);
     Origin origin = included.get(file);
     boolean again = origin != null;
@@ -83,21 +115,21 @@ final class SourceFiles {
       included.put(file, origin);
     }
     int open = 0;
-    for (Inputs.Input input : gather.inputs.all()) {
+    for (InputStack.Input input : inputs.all()) {
       open += input instanceof FileInput other && other.origin.source() == origin.source() ? 1 : 0;
     }
     if (open == MAX_SELF_INCLUSION) {
-      throw new Inputs.GiveUp(
+      throw new Abort(
           name.finding(AsmCode.ENDLESS, file.getFileName() + " includes itself without end")
               .withHelp("remove this include, or guard the file with `ifndef`"));
     }
     var input = new FileInput(origin, new Trail(statement.body(), "included here"), again);
     // Opening a file costs about as much as several lines, even if it is empty.
-    gather.inputs.spend(again ? 4 : 0, input);
-    gather.inputs.push(input);
+    inputs.spend(again ? 4 : 0, input);
+    inputs.push(input);
   }
 
-  byte[] binary(Text name) {
+  public byte[] binary(Text name) {
     return binaries.computeIfAbsent(find(name), file -> at(name, () -> ImageFiles.readBytes(file)));
   }
 
@@ -113,7 +145,7 @@ final class SourceFiles {
 
   /** Looks beside the naming file, in the include folders, beside the main file, and here. */
   private Path find(Text name) {
-    String written = gather.strings.plain(name).replace('\\', '/');
+    String written = strings.plain(name).replace('\\', '/');
     if (written.isEmpty()) {
       throw name.mistake(AsmCode.SYNTAX, "expected the name of a file");
     }
@@ -125,8 +157,8 @@ final class SourceFiles {
     var candidates = new ArrayList<Path>();
     try {
       candidates.add(Path.of(name.origin().source().name()).resolveSibling(written));
-      gather.program.settings.includeFolders.forEach(it -> candidates.add(it.resolve(written)));
-      for (Inputs.Input input : gather.inputs.all()) {
+      includeFolders.forEach(it -> candidates.add(it.resolve(written)));
+      for (InputStack.Input input : inputs.all()) {
         if (input instanceof FileInput file) {
           candidates.add(Path.of(file.origin.source().name()).resolveSibling(written));
         }
@@ -136,14 +168,45 @@ final class SourceFiles {
       throw name.mistake(FileCode.FILE_ACCESS, name.quoted() + " cannot be the name of a file");
     }
     for (Path candidate : candidates) {
-      if (Files.isRegularFile(candidate)) {
-        gather.program.filesRead.add(candidate.normalize());
+      if (Inputs.isFile(candidate)) {
+        read.add(candidate.normalize());
         return candidate.normalize();
       }
     }
+    Optional<Path> similar =
+        candidates.stream()
+            .map(SourceFiles::inOtherCase)
+            .flatMap(Optional::stream)
+            .filter(Files::isRegularFile)
+            .findFirst();
     throw name.mistake(
         FileCode.FILE_ACCESS,
         "cannot find the file " + written,
-        "it is looked for beside this file, and in the folders given with -I");
+        similar
+            .map(it -> "there is " + it + ", which differs in letter case")
+            .orElse("it is looked for beside this file, and in the folders given with -I"));
+  }
+
+  /** The file that a path would mean where letter case does not count, as under Windows. */
+  private static Optional<Path> inOtherCase(Path path) {
+    if (path.getFileName() == null || path.toString().isEmpty() || Files.exists(path)) {
+      return Optional.of(path);
+    }
+    return inOtherCase(Objects.requireNonNullElse(path.getParent(), Path.of("")))
+        .flatMap(
+            folder -> {
+              try (Stream<Path> entries = Files.list(folder)) {
+                return entries
+                    .filter(
+                        it ->
+                            it.getFileName()
+                                .toString()
+                                .equalsIgnoreCase(path.getFileName().toString()))
+                    .sorted()
+                    .findFirst();
+              } catch (IOException _) {
+                return Optional.empty();
+              }
+            });
   }
 }

@@ -1,17 +1,19 @@
 package dev.opwright.assembler.gather;
 
-import dev.opwright.assembler.AsmCode;
-import dev.opwright.assembler.Dialect;
+import dev.opwright.assembler.text.AsmCode;
 import dev.opwright.assembler.text.Rewriting;
 import dev.opwright.assembler.text.Syntax;
 import dev.opwright.assembler.text.Text;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Puts text in the place of parameters and defines. */
-final class Substitution {
+public final class Substitution {
   /** A define may stand for another, so many deep. */
   private static final int MAX_ROUNDS = 20;
 
@@ -20,44 +22,67 @@ final class Substitution {
 
   private final Map<String, Template> templates = new HashMap<>();
   private final Syntax syntax;
+  private final MacroRule rule;
   private final boolean ignoreCase;
+  private int predefined;
+  final Map<String, List<String>> arrays = new HashMap<>();
   private final Map<String, String> defines = new HashMap<>();
 
-  Substitution(Syntax syntax, boolean ignoreCase) {
+  Substitution(Syntax syntax, MacroRule rule, boolean ignoreCase) {
+    this.rule = rule;
     this.syntax = syntax;
     this.ignoreCase = ignoreCase;
   }
 
-  String key(String word) {
+  public String key(String word) {
     return ignoreCase ? word.toLowerCase(Locale.ROOT) : word;
   }
 
-  void define(String word, String text) {
+  /** Defines a word that starts with an underscore, at no cost to sources that never use it. */
+  public void predefine(String word, String text) {
+    define(word, text);
+    predefined++;
+  }
+
+  public void define(String word, String text) {
     defines.put(key(word), text);
   }
 
-  void define(String word, List<String> parameters, Text body) {
+  public void define(String word, List<String> parameters, Text body) {
     templates.put(key(word), new Template(parameters, body));
   }
 
-  void undefine(String word) {
+  /** The items of an array of texts, which is empty if it is new. */
+  public List<String> array(String word) {
+    return arrays.computeIfAbsent(key(word), _ -> new ArrayList<>());
+  }
+
+  public void undefine(String word) {
+    predefined = 0;
+    arrays.remove(key(word));
     templates.remove(key(word));
     defines.remove(key(word));
   }
 
-  boolean isDefined(String word) {
-    return defines.containsKey(key(word)) || templates.containsKey(key(word));
+  public boolean isDefined(String word) {
+    return arrays.containsKey(key(word))
+        || defines.containsKey(key(word))
+        || templates.containsKey(key(word));
   }
 
-  boolean hasDefines() {
-    return !defines.isEmpty() || !templates.isEmpty();
+  /** Whether a line may have something to replace. */
+  boolean appliesTo(Text line) {
+    return defines.size() != predefined
+        || predefined > 0 && line.chars().indexOf('_', line.start(), line.end()) >= 0
+        || !arrays.isEmpty()
+        || !templates.isEmpty();
   }
 
-  Text applyDefines(Text line) {
+  public Text applyDefines(Text line) {
     Text text = line;
     for (int round = 0; round < MAX_ROUNDS; round++) {
       Text before = text;
-      text = words(templates.isEmpty() ? before : applyTemplates(before), defines, false);
+      text = replaceWords(templates.isEmpty() ? before : applyTemplates(before), defines, false);
       if (text == before) {
         return text;
       }
@@ -71,13 +96,12 @@ final class Substitution {
     for (int at = line.start(); at < line.end() && !syntax.startsComment(line, at); ) {
       int end = syntax.endOfWord(line, at);
       if (end > at
-          && line.at(end) == '('
-          && templates.get(key(line.part(at, end).toString())) instanceof Template template) {
+          && templates.get(key(line.part(at, end).toString())) instanceof Template template
+          && rule.callOfDefine(line, line.part(at, end), template.parameters.size(), syntax)
+              instanceof MacroRule.Call(List<Text> given, int callEnd)) {
         Text name = line.part(at, end);
-        end = syntax.endOfParentheses(line, end);
-        List<Text> given =
-            syntax.split(line.trimmed(name.end() + 1, Math.max(name.end() + 1, end - 1)));
-        if (line.at(end - 1) != ')' || given.size() != template.parameters.size()) {
+        end = callEnd;
+        if (given.size() != template.parameters.size()) {
           throw line.part(at, end)
               .mistake(
                   AsmCode.ARGUMENTS,
@@ -87,62 +111,43 @@ final class Substitution {
         for (int index = 0; index < given.size(); index++) {
           values.put(key(template.parameters.get(index)), given.get(index).toString());
         }
-        rewriting.replace(at, end, words(template.body, values, true).toString().strip());
+        rewriting.replace(at, end, replaceWords(template.body, values, true).toString().strip());
       }
       at = end > at ? end : syntax.step(line, at);
     }
     return rewriting.result();
   }
 
-  /** Fills in the arguments of a macro; {@code count} numbers its use. */
-  Text applyArguments(Text line, Map<String, String> arguments, long count) {
-    return syntax.is(Dialect.GNU) ? escapes(line, arguments, count) : words(line, arguments, true);
-  }
-
-  /** GNU's way: {@code \name}, also in strings. */
-  private Text escapes(Text line, Map<String, String> arguments, long count) {
-    var rewriting = new Rewriting(line);
-    String chars = line.chars();
-    for (int at = chars.indexOf('\\', line.start(), line.end()); at >= 0; ) {
-      int end = endOfPart(line, at + 1, true);
-      String value = arguments.get(key(chars.substring(at + 1, end)));
-      if (value != null) {
-        // What joins an argument to the next word is for this use; the others are for inner ones.
-        end += line.hasAt(end, "\\()") ? 3 : 0;
-        rewriting.replace(at, end, value);
-      } else if (line.at(at + 1) == '@' && count >= 0) {
-        end = at + (line.hasAt(at + 2, "\\()") ? 5 : 2);
-        rewriting.replace(at, end, Long.toString(count));
-      }
-      at = chars.indexOf('\\', Math.min(line.end(), Math.max(end, at + 2)), line.end());
-    }
-    return rewriting.result();
-  }
-
-  private static int endOfPart(Text line, int from, boolean withUnderscores) {
+  private static int endOfPart(Text line, int from) {
     int at = from;
-    while (Character.isLetterOrDigit(line.at(at)) || withUnderscores && line.at(at) == '_') {
+    while (Character.isLetterOrDigit(line.at(at)) || line.at(at) == '_') {
       at++;
     }
     return at;
   }
 
   /** Whole words outside strings and comments. In a macro, {@code ##} and {@code &} join words. */
-  private Text words(Text line, Map<String, String> values, boolean joins) {
+  public Text replaceWords(Text line, Map<String, String> values, boolean joins) {
     var rewriting = new Rewriting(line);
+    Function<String, @Nullable String> lookUp = part -> values.get(key(part));
     for (int at = line.start();
         at < line.end() && !(syntax.startsComment(line, at) && !line.hasAt(at, "##")); ) {
       int end = syntax.endOfWord(line, at);
       if (end > at) {
-        word(line, at, end, values, rewriting);
+        if (values.get(key(line.chars().substring(at, end))) instanceof String value) {
+          rewriting.replace(at, end, value);
+        } else {
+          rule.replaceWithin(line.part(at, end), lookUp, rewriting);
+        }
       } else if (joins && line.hasAt(line.skipSpace(at), "##")) {
         end = line.skipSpace(line.skipSpace(at) + 2);
         rewriting.replace(at, end, "");
       } else if (joins && line.at(at) == '&' && joinsLabel(line, at, values)) {
         end = at + 1;
         rewriting.replace(at, end, "");
-      } else if (line.at(at) == '$' || line.at(at) == '#' && syntax.is(Dialect.SJASMPLUS)) {
-        end = endOfPart(line, at + 1, true);
+      } else if (line.at(at) == '$'
+          || line.at(at) == '#' && syntax.marksHex('#') && syntax.isWord('#')) {
+        end = endOfPart(line, at + 1);
       } else {
         end = syntax.step(line, at);
       }
@@ -160,35 +165,5 @@ final class Substitution {
       }
     }
     return values.containsKey(key(line.part(at + 1, syntax.endOfWord(line, at + 1)).toString()));
-  }
-
-  private void word(Text line, int from, int to, Map<String, String> values, Rewriting rewriting) {
-    String word = line.chars().substring(from, to);
-    String value = values.get(key(word));
-    int dot = word.indexOf('.');
-    if (value != null) {
-      rewriting.replace(from, to, value);
-    } else if (syntax.is(Dialect.SJASMPLUS) && (dot >= 0 || word.indexOf('_') >= 0)) {
-      parts(line, from, to, values, rewriting);
-    } else if (dot > 0 && values.get(key(word.substring(0, dot))) instanceof String structure) {
-      rewriting.replace(from, from + dot, structure);
-    }
-  }
-
-  /** Sjasmplus also replaces runs of a word's parts between underscores, the longest first. */
-  private void parts(Text line, int from, int to, Map<String, String> values, Rewriting rewriting) {
-    Text word = line.part(from, Math.min(to, from + 256));
-    for (int at = from; at < word.end(); ) {
-      int next = Math.max(at + 1, endOfPart(word, at, false));
-      for (int end = word.end(); end >= next; end--) {
-        if (!Character.isLetterOrDigit(word.at(end))
-            && values.get(key(word.part(at, end).toString())) instanceof String value) {
-          rewriting.replace(at, end, value);
-          next = end;
-          break;
-        }
-      }
-      at = next;
-    }
   }
 }

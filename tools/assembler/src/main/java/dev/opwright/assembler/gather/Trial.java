@@ -1,9 +1,8 @@
 package dev.opwright.assembler.gather;
 
-import dev.opwright.assembler.Dialect;
-import dev.opwright.assembler.program.Instruction;
-import dev.opwright.assembler.program.Program;
-import dev.opwright.assembler.program.Settings;
+import dev.opwright.assembler.object.Encodings;
+import dev.opwright.assembler.object.Instruction;
+import dev.opwright.assembler.object.Regions;
 import dev.opwright.assembler.text.Text;
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Diagnostics;
@@ -16,26 +15,26 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Tells what single instructions would assemble to, so that a disassembler can check its text. */
 public final class Trial {
-  private final Program program;
-  private final Gather gather;
+  private final Context context;
+  private final Encodings encodings;
 
-  public Trial(Processor processor, Dialect dialect) {
-    var settings = new Settings();
-    settings.dialect = dialect;
-    this.program = new Program(processor, settings, new Diagnostics(), false);
-    this.gather = new Gather(program);
+  public Trial(Processor processor, GatherOptions options) {
+    var regions = new Regions(processor.description(), OptionalLong.empty(), false);
+    context = new Context(new Premises(processor, Set.of()), options, regions, new Diagnostics());
+    encodings = new Encodings(processor, context.evaluator);
   }
 
   /** Whether an indented line gives these bytes, with one more option off if one is named. */
   public boolean gives(byte[] bytes, String line, long address, @Nullable String optionOff) {
     Text text = Text.of("", " " + line);
-    Statement statement = gather.statements.first(text);
-    Set<String> off = gather.options.off();
+    Statement statement = context.statements.first(text);
+    Set<String> off = context.options.off();
     if (optionOff != null) {
       off = new HashSet<>(off);
       off.add(optionOff);
@@ -43,17 +42,17 @@ public final class Trial {
     return statement.label() == null
         && statement.directive() == null
         && statement.body().end() == text.end()
-        && gives(bytes, text, gather.instructions.match(text, off), null, address);
+        && gives(bytes, text, context.instructions.match(text, off), null, address);
   }
 
   /** The same for a line after {@code .encoding}. */
   public boolean givesWhenForced(byte[] bytes, String line, long address, Form form) {
     Text text = Text.of("", " " + line);
-    return gather.syntax.endOfStatement(text, 0) == text.end()
+    return context.syntax.endOfStatement(text, 0) == text.end()
         && gives(
             bytes,
             text,
-            program.processor.matcher().match(text.chars(), 0, text.end(), gather.parser, form),
+            context.processor.matcher().match(text.chars(), 0, text.end(), context.parser, form),
             bytes,
             address);
   }
@@ -64,13 +63,12 @@ public final class Trial {
       return false;
     }
     try {
-      var instruction =
-          new Instruction(text, match, gather.instructions.arguments(text, match), sample);
+      Instruction instruction = context.instructions.parse(text, match, sample);
       var warnings = new ArrayList<Diagnostic>();
-      program.evaluator.begin();
-      long[] values = instruction.values(program.evaluator);
-      return program.evaluator.isFinal()
-          && program.encodings.encode(instruction, values, address, 0, warnings)
+      context.evaluator.begin();
+      long[] values = instruction.values(context.evaluator);
+      return context.evaluator.isFinal()
+          && encodings.encode(instruction, values, address, 0, warnings)
               instanceof Encoding.Bytes(byte[] made)
           && warnings.isEmpty()
           && Arrays.equals(made, bytes);
@@ -81,6 +79,6 @@ public final class Trial {
 
   /** The mark that starts a comment, if there is one. */
   public Optional<String> commentMark() {
-    return gather.syntax.comments().stream().findFirst();
+    return context.syntax.comments().stream().findFirst();
   }
 }

@@ -1,4 +1,6 @@
-/** Internal: the first pass, which reads the source once. */
+/**
+ * Internal: the first pass, which reads source into objects. It knows no dialect and no directive.
+ */
 @NullMarked
 package dev.opwright.assembler.gather;
 

@@ -6,38 +6,51 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Characters to be read, and where they were written. All lines of a file share one; a line that a
- * macro has rewritten has its own, which lives only as long as something may report that line.
+ * macro has rewritten has its own.
  *
- * @param offsets for each character and the end, its offset in the source; null if they are the
- *     same
+ * @param rewritten null if the characters stand at the same offsets in the source
  * @param trail the includes and macro calls that led here
  * @param scope the module or test that was open
  */
 public record Origin(
     String chars,
     Source source,
-    @SuppressWarnings("ArrayRecordComponent") int @Nullable [] offsets,
+    @Nullable Rewritten rewritten,
     @Nullable Trail trail,
     Diagnostic.@Nullable Related scope) {
   /** One include or call, and those around it. */
   public record Trail(Text place, String explanation) {}
+
+  /** For each character and the end, its offset in the text that was rewritten. */
+  @SuppressWarnings("ArrayRecordComponent")
+  public record Rewritten(Origin from, int[] offsets) {}
 
   public static Origin of(Source source) {
     return new Origin(source.text(), source, null, null, null);
   }
 
   public Origin within(@Nullable Trail otherTrail, Diagnostic.@Nullable Related otherScope) {
-    return otherTrail == trail && otherScope == scope
-        ? this
-        : new Origin(chars, source, offsets, otherTrail, otherScope);
+    if (otherTrail == trail && otherScope == scope) {
+      return this;
+    }
+    Rewritten moved =
+        rewritten == null
+            ? null
+            : new Rewritten(rewritten.from.within(otherTrail, otherScope), rewritten.offsets);
+    return new Origin(chars, source, moved, otherTrail, otherScope);
   }
 
   /** Other characters in the same places. */
-  public Origin withChars(String sameLength) {
-    return new Origin(sameLength, source, offsets, trail, scope);
+  public Origin withChars(String other) {
+    return new Origin(other, source, rewritten, trail, scope);
   }
 
-  int sourceOffset(int at) {
-    return offsets == null ? at : offsets[at];
+  /** The text before any rewriting, which {@link #sourceOffset} counts in. */
+  public Origin asWritten() {
+    return rewritten == null ? this : rewritten.from;
+  }
+
+  public int sourceOffset(int at) {
+    return rewritten == null ? at : rewritten.offsets[at];
   }
 }

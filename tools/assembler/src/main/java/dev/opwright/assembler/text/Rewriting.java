@@ -1,6 +1,5 @@
 package dev.opwright.assembler.text;
 
-import dev.opwright.assembler.AsmCode;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +34,13 @@ public final class Rewriting {
     StringBuilder out = copyTo(line.end(), 0);
     Origin old = line.origin();
     offsets[out.length()] = old.sourceOffset(line.end());
-    var origin = new Origin(out.toString(), old.source(), offsets, old.trail(), old.scope());
+    var origin =
+        new Origin(
+            out.toString(),
+            old.source(),
+            new Origin.Rewritten(old.asWritten(), offsets),
+            old.trail(),
+            old.scope());
     return new Text(origin, 0, out.length());
   }
 

@@ -1,19 +1,17 @@
 package dev.opwright.assembler.text;
 
-import dev.opwright.assembler.AsmCode;
-import dev.opwright.assembler.Dialect;
+import dev.opwright.assembler.text.Lexicon.Feature;
 import dev.opwright.diagnostics.Source;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.model.Section.Fact;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.IntStream;
 
 /** Reads string literals: as codes for the program, or as text for people and file names. */
 public final class Strings {
-  private static final String ESCAPES = "abefnrtv";
-  private static final int[] ESCAPED = {7, 8, 27, 12, 10, 13, 9, 11};
 
   private final Syntax syntax;
 
@@ -26,7 +24,7 @@ public final class Strings {
   public Strings(Processor processor, Syntax syntax) {
     this.syntax = syntax;
     List<Fact> facts = processor.description().section("assembly").facts("characters");
-    for (int at = 0; at + 1 < facts.size() && syntax.is(Dialect.OPWRIGHT); at += 2) {
+    for (int at = 0; at + 1 < facts.size() && syntax.has(Feature.DESCRIBED_SPELLINGS); at += 2) {
       if (facts.get(at) instanceof Fact.Text(String written)
           && !written.isEmpty()
           && facts.get(at + 1) instanceof Fact.Number(long code)) {
@@ -52,14 +50,17 @@ public final class Strings {
 
   public int[] codes(Text literal) {
     char quote = literal.first();
-    boolean closed = literal.end() - literal.start() > 2 || !syntax.is(Dialect.GNU) || quote == '"';
+    boolean closed =
+        literal.end() - literal.start() > 2 || !syntax.has(Feature.OPEN_CHARACTERS) || quote == '"';
     int end = literal.end() - (closed && literal.at(literal.end() - 1) == quote ? 1 : 0);
     IntStream.Builder codes = IntStream.builder();
     for (int at = literal.start() + 1; at < end; ) {
       int c = literal.chars().codePointAt(at);
       int next = at + Character.charCount(c);
       if (c == '\\' && syntax.hasEscapes(quote) && next < end) {
-        next = escape(literal, next, codes);
+        next =
+            Objects.requireNonNull(syntax.lexicon().escapes())
+                .read(literal.part(literal.start(), end), next, codes);
       } else if (c < 128 || mapped.containsKey(c)) {
         codes.add(mapped.getOrDefault(c, c));
         next += c == quote ? 1 : 0;
@@ -85,25 +86,5 @@ public final class Strings {
           place.quoted() + " is not among this machine's characters",
           "write its code as a number");
     }
-  }
-
-  private int escape(Text literal, int from, IntStream.Builder codes) {
-    char c = literal.at(from);
-    boolean hex = (c == 'x' || c == 'X') && Character.digit(literal.at(from + 1), 16) >= 0;
-    if (hex || c >= '0' && c <= '7') {
-      int radix = hex ? 16 : 8;
-      int value = 0;
-      int at = hex ? from + 1 : from;
-      for (; at < from + 3 && Character.digit(literal.at(at), radix) >= 0; at++) {
-        value = value * radix + Character.digit(literal.at(at), radix);
-      }
-      codes.add(value);
-      return at;
-    }
-    boolean anyCase = syntax.is(Dialect.SJASMPLUS);
-    char letter = anyCase ? Character.toLowerCase(c) : c;
-    int known = ESCAPES.indexOf(letter);
-    codes.add(known >= 0 ? ESCAPED[known] : anyCase && letter == 'd' ? 127 : c);
-    return from + 1;
   }
 }

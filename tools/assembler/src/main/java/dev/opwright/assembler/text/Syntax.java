@@ -1,6 +1,6 @@
 package dev.opwright.assembler.text;
 
-import dev.opwright.assembler.Dialect;
+import dev.opwright.assembler.text.Lexicon.Feature;
 import dev.opwright.diagnostics.FileCode;
 import dev.opwright.isa.Processor;
 import java.util.ArrayList;
@@ -14,66 +14,91 @@ public final class Syntax {
   /** Code that is copied from a web page has these. */
   private static final char NO_BREAK_SPACE = '\u00a0';
 
-  private final Dialect dialect;
+  private static final char CONTROL_Z = 0x1A;
+
+  private final Processor processor;
+  private Lexicon lexicon;
   private final List<String> comments;
   private final char separator;
   private final boolean separatorNeedsSpace;
-  private final boolean blockComments;
-  private final boolean dollarIsHex;
+  private final boolean openCharacters;
+  private final String hexMarks;
+  private final boolean[] nameStarts = new boolean[128];
   private final boolean[] wordChars = new boolean[128];
   private final boolean[] marks = new boolean[128];
 
-  public Syntax(Processor processor, Dialect dialect) {
-    this.dialect = dialect;
+  public Syntax(Processor processor, Lexicon lexicon) {
+    this.processor = processor;
+    this.lexicon = lexicon;
     var facts = processor.description().section("assembly");
     var matcher = processor.matcher();
     var all = new ArrayList<>(facts.texts("comments"));
     all.removeIf(String::isEmpty);
-    if (!matcher.uses(';') && (dialect != Dialect.GNU || all.isEmpty())) {
+    boolean semicolons = lexicon.separator() == ';';
+    if (!matcher.uses(';') && (!semicolons || all.isEmpty())) {
       all.add(";");
     }
-    if (!matcher.uses('/') && dialect != Dialect.PASMO) {
+    if (!matcher.uses('/') && lexicon.has(Feature.SLASH_COMMENTS)) {
       all.add("//");
     }
     comments = List.copyOf(all);
     separator =
-        switch (dialect) {
-          case OPWRIGHT, SJASMPLUS -> ':';
-          case GNU -> comments.contains(";") || matcher.uses(';') ? '\n' : ';';
-          case PASMO, CA65 -> '\n';
-        };
+        semicolons && (comments.contains(";") || matcher.uses(';')) ? '\n' : lexicon.separator();
     separatorNeedsSpace = matcher.uses(separator);
-    blockComments = dialect != Dialect.PASMO && dialect != Dialect.CA65;
-    dollarIsHex = dialect != Dialect.GNU || facts.text("hex", "").equals("$");
-    String extra =
-        switch (dialect) {
-          case OPWRIGHT -> "_.";
-          case PASMO -> "_.?@$";
-          case SJASMPLUS -> "_.?!#@";
-          case GNU -> "_.$";
-          case CA65 -> "_";
-        };
+    openCharacters = lexicon.has(Feature.OPEN_CHARACTERS);
+    String described =
+        lexicon.has(Feature.DESCRIBED_SPELLINGS) ? String.join("", facts.texts("hex_marks")) : "";
+    var usable = new StringBuilder(facts.text("hex", "").replace("0x", ""));
+    for (char mark : (lexicon.numerals().hexMarks() + described).toCharArray()) {
+      usable.append(mark == '$' || !matcher.uses(mark) ? String.valueOf(mark) : "");
+    }
+    hexMarks = usable.toString();
     for (char c = 0; c < 128; c++) {
-      wordChars[c] = Character.isLetterOrDigit(c) || extra.indexOf(c) >= 0;
       marks[c] = c == '"' || c == '\'' || c == '?' || c == separator;
     }
     comments.stream().filter(it -> it.charAt(0) < 128).forEach(it -> marks[it.charAt(0)] = true);
+    change(lexicon);
   }
 
-  public Dialect dialect() {
-    return dialect;
+  /** Changes the characters of names and the escapes of strings, for the lines that follow. */
+  public void change(Lexicon other) {
+    lexicon = other;
+    for (char c = 0; c < 128; c++) {
+      wordChars[c] = Character.isLetterOrDigit(c) || other.wordMarks().indexOf(c) >= 0;
+      nameStarts[c] = Character.isLetter(c) || other.nameMarks().indexOf(c) >= 0 && !marksHex(c);
+    }
   }
 
-  public boolean is(Dialect other) {
-    return dialect == other;
+  public Lexicon lexicon() {
+    return lexicon;
+  }
+
+  public boolean has(Feature feature) {
+    return lexicon.has(feature);
   }
 
   public List<String> comments() {
     return comments;
   }
 
-  public boolean dollarIsHex() {
-    return dollarIsHex;
+  /** Whether a sign starts a hex number. */
+  public boolean marksHex(char sign) {
+    return hexMarks.indexOf(sign) >= 0;
+  }
+
+  /**
+   * Whether a statement that starts at a position is a comment, by a mark that only there is one.
+   */
+  public boolean startsCommentLine(Text line, int at, boolean firstColumn) {
+    if (line.at(at) == '*') {
+      int next = line.skipSpace(at + 1);
+      return firstColumn
+          && has(Feature.STAR_COMMENTS)
+          && line.at(next) != '='
+          && !line.hasAt(next, "equ ")
+          && !processor.matcher().uses('*');
+    }
+    return line.at(at) == '#' && has(Feature.HASH_COMMENTS) && !processor.matcher().uses('#');
   }
 
   public static boolean isDigit(char c) {
@@ -85,13 +110,7 @@ public final class Syntax {
   }
 
   public boolean startsName(char c) {
-    return switch (c) {
-      case '.' -> true;
-      case '@' -> dialect != Dialect.GNU;
-      case '$' -> !dollarIsHex;
-      case '!', '#' -> false;
-      default -> isWord(c) && !isDigit(c);
-    };
+    return c < 128 ? nameStarts[c] : Character.isLetter(c);
   }
 
   /** Where the name or number at a position ends; that position if there is none. */
@@ -121,7 +140,7 @@ public final class Syntax {
 
   /** Where a label of plus or of minus signs ends; its start if there is none. */
   public int endOfSigns(String chars, int from, int limit) {
-    char sign = from < limit && dialect == Dialect.OPWRIGHT ? chars.charAt(from) : ' ';
+    char sign = from < limit && has(Feature.SIGN_LABELS) ? chars.charAt(from) : ' ';
     int at = from;
     while ((sign == '+' || sign == '-') && at < limit && chars.charAt(at) == sign) {
       at++;
@@ -130,7 +149,7 @@ public final class Syntax {
   }
 
   public boolean hasEscapes(char quote) {
-    return dialect == Dialect.GNU || quote == '"' && dialect != Dialect.CA65;
+    return lexicon.escapes() != null && (quote == '"' || openCharacters);
   }
 
   /** Where the string that opens at a position ends; -1 if none opens there or it is not closed. */
@@ -139,7 +158,7 @@ public final class Syntax {
     if (quote != '"' && (quote != '\'' || isPrime(chars, from, limit))) {
       return -1;
     }
-    if (quote == '\'' && dialect == Dialect.GNU) {
+    if (quote == '\'' && openCharacters) {
       int end = from + (from + 1 < limit && chars.charAt(from + 1) == '\\' ? 3 : 2);
       return end > limit ? -1 : end < limit && chars.charAt(end) == '\'' ? end + 1 : end;
     }
@@ -156,9 +175,7 @@ public final class Syntax {
     }
     // What cannot be closed otherwise is a lone quote or backslash, as other assemblers write it.
     String lone = quote == '"' ? "\"\\\"" : "'''";
-    return dialect != Dialect.GNU && from + 3 <= limit && chars.startsWith(lone, from)
-        ? from + 3
-        : -1;
+    return !openCharacters && from + 3 <= limit && chars.startsWith(lone, from) ? from + 3 : -1;
   }
 
   /** Whether a quote belongs to the word before it, as in a register's name or a long number. */
@@ -198,7 +215,7 @@ public final class Syntax {
       if (startsComment(line, at)) {
         return at;
       } else if (c == '?') {
-        questions += dialect == Dialect.OPWRIGHT ? 1 : 0;
+        questions += has(Feature.COLON_IN_CHOICES) ? 1 : 0;
       } else if (c != separator) {
         at = step(line, at) - 1;
       } else if (c == ':' && ":=+-".indexOf(line.at(at + 1)) >= 0) {
@@ -214,14 +231,18 @@ public final class Syntax {
 
   /** The position after the parenthesis that closes the one at a position, or else the end. */
   public int endOfParentheses(Text text, int from) {
+    return endOfParentheses(text.chars(), from, text.end());
+  }
+
+  public int endOfParentheses(String chars, int from, int limit) {
     int depth = 0;
-    for (int at = from; at < text.end(); at = step(text, at)) {
-      depth += text.at(at) == '(' ? 1 : text.at(at) == ')' ? -1 : 0;
+    for (int at = from; at < limit; at = Math.max(at + 1, endOfString(chars, at, limit))) {
+      depth += chars.charAt(at) == '(' ? 1 : chars.charAt(at) == ')' ? -1 : 0;
       if (depth == 0) {
         return at + 1;
       }
     }
-    return text.end();
+    return limit;
   }
 
   /** Splits at commas outside strings and brackets. Empty text has no parts. */
@@ -246,10 +267,12 @@ public final class Syntax {
     return parts;
   }
 
-  /** A file's characters, with spaces for block comments and for no-break spaces in code. */
+  /** A file's code, with spaces for block comments and for no-break spaces. */
   public String blanked(Text file) {
     String chars = file.chars();
-    if (!(blockComments && chars.contains("/*")) && chars.indexOf(NO_BREAK_SPACE) < 0) {
+    boolean blockComments = has(Feature.BLOCK_COMMENTS) && chars.contains("/*");
+    boolean mayEnd = has(Feature.CONTROL_Z_ENDS) && chars.indexOf(CONTROL_Z) >= 0;
+    if (!blockComments && !mayEnd && chars.indexOf(NO_BREAK_SPACE) < 0) {
       return chars;
     }
     char[] kept = chars.toCharArray();
@@ -259,7 +282,9 @@ public final class Syntax {
         lineEnd = chars.indexOf('\n', at);
         lineEnd = lineEnd < 0 ? kept.length : lineEnd;
       }
-      if (kept[at] == NO_BREAK_SPACE) {
+      if (mayEnd && kept[at] == CONTROL_Z) {
+        return new String(kept, 0, at);
+      } else if (kept[at] == NO_BREAK_SPACE) {
         kept[at++] = ' ';
       } else if (blockComments && chars.startsWith("/*", at) && !dividesByHere(chars, at)) {
         int close = endOfComment(chars, at);
@@ -276,7 +301,7 @@ public final class Syntax {
     return new String(kept);
   }
 
-  /** Where the closing mark is, or -1. Only sjasmplus nests comments. */
+  /** Where the closing mark is, or -1. */
   private int endOfComment(String chars, int from) {
     int depth = 1;
     for (int at = from + 2; at < chars.length(); at++) {
@@ -285,7 +310,7 @@ public final class Syntax {
           return at;
         }
         at++;
-      } else if (dialect == Dialect.SJASMPLUS && chars.startsWith("/*", at)) {
+      } else if (has(Feature.NESTED_COMMENTS) && chars.startsWith("/*", at)) {
         depth++;
         at++;
       }
@@ -294,6 +319,6 @@ public final class Syntax {
   }
 
   private boolean dividesByHere(String chars, int at) {
-    return dialect == Dialect.OPWRIGHT && at > 0 && isDigit(chars.charAt(at - 1));
+    return has(Feature.DIVISION_BY_STAR) && at > 0 && isDigit(chars.charAt(at - 1));
   }
 }

@@ -1,0 +1,42 @@
+package dev.opwright.assembler.decide;
+
+import dev.opwright.assembler.object.Binding;
+import dev.opwright.assembler.object.Definition;
+import dev.opwright.assembler.object.Fragment;
+import dev.opwright.assembler.object.Name;
+import dev.opwright.assembler.object.ObjectFile;
+import java.util.ArrayList;
+import java.util.List;
+
+/** An object, with what a link knows of its names and fragments, by their indexes. */
+public final class LinkedObject {
+  public final ObjectFile file;
+  public final List<PlacedSection> sections;
+  public final List<PlacedFragment> fragments;
+  public final List<Binding> names;
+
+  /** A copy of the object's, in which emit completes the fixups. */
+  public final byte[] bytes;
+
+  LinkedObject(ObjectFile file, int firstOrder) {
+    this.file = file;
+    sections = file.sections().stream().map(PlacedSection::new).toList();
+    fragments = new ArrayList<>(file.fragments().size());
+    for (Fragment fragment : file.fragments()) {
+      PlacedSection owner = sections.get(fragment.section());
+      fragments.add(new PlacedFragment(fragment, owner, this, firstOrder + fragments.size()));
+      owner.fragments.add(fragments.getLast());
+    }
+    names = new ArrayList<>(file.symbols().size());
+    for (Definition definition : file.symbols()) {
+      names.add(new Binding(definition));
+    }
+    for (Definition definition : file.symbols()) {
+      if (definition.outer() instanceof Name outer) {
+        names.get(definition.name().index()).outer = names.get(outer.index());
+      }
+    }
+    bytes = new byte[file.bytes().limit()];
+    file.bytes().get(0, bytes);
+  }
+}

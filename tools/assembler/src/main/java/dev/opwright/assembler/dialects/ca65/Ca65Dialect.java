@@ -1,0 +1,123 @@
+package dev.opwright.assembler.dialects.ca65;
+
+import dev.opwright.assembler.gather.Context;
+import dev.opwright.assembler.gather.DialectSpec;
+import dev.opwright.assembler.gather.DirectiveTable;
+import dev.opwright.assembler.gather.FirstWord;
+import dev.opwright.assembler.gather.LabelRule;
+import dev.opwright.assembler.gather.MacroRule;
+import dev.opwright.assembler.gather.Operators;
+import dev.opwright.assembler.gather.Scoping;
+import dev.opwright.assembler.gather.Statement;
+import dev.opwright.assembler.object.Arithmetic;
+import dev.opwright.assembler.text.Lexicon;
+import dev.opwright.assembler.text.Numerals;
+import dev.opwright.assembler.text.Syntax;
+import dev.opwright.isa.encode.Match;
+import java.util.Set;
+
+/**
+ * Ca65: each source is an object, whose addresses only the linker knows, unless it has an origin.
+ */
+public final class Ca65Dialect implements DialectSpec {
+  private static final Lexicon LEXICON =
+      new Lexicon("_", "_.@", '\n', new Numerals("x", "h", "$", "_", false), null, Set.of());
+
+  private static final Arithmetic ARITHMETIC =
+      new Arithmetic(64, true, 1, 1, Arithmetic.Overflow.ERROR);
+
+  private static final LabelRule LABELS =
+      new LabelRule() {
+        @Override
+        public boolean isLabel(FirstWord word) {
+          return word.inFirstColumn
+              && word.word.first() != '.'
+              && !Syntax.isDigit(word.word.first())
+              && (word.isKnown()
+                  ? word.isNamedLikeStatement()
+                  : word.nextIsKnown() || word.isAlone() || word.nextHasOperands());
+        }
+
+        @Override
+        public boolean hasUnnamedLabels(boolean firstColumn) {
+          return true;
+        }
+      };
+
+  /** A cheap local label lasts from one ordinary name to the next, through macros too. */
+  private static final Scoping SCOPING =
+      new Scoping() {
+        @Override
+        public Reach reach(String word) {
+          return word.charAt(0) == '@' ? Reach.OF_LABEL : Reach.PLAIN;
+        }
+
+        @Override
+        public boolean constantsHoldLocals() {
+          return true;
+        }
+      };
+
+  private static final MacroRule MACROS = new Ca65Macros();
+
+  @Override
+  public Lexicon lexicon() {
+    return LEXICON;
+  }
+
+  @Override
+  public Operators operators() {
+    return Ca65Functions.OPERATORS;
+  }
+
+  @Override
+  public Arithmetic arithmetic() {
+    return ARITHMETIC;
+  }
+
+  @Override
+  public LabelRule labels() {
+    return LABELS;
+  }
+
+  @Override
+  public Scoping scoping() {
+    return SCOPING;
+  }
+
+  @Override
+  public MacroRule macros() {
+    return MACROS;
+  }
+
+  @Override
+  public DirectiveTable directives() {
+    return Ca65Directives.TABLE;
+  }
+
+  @Override
+  public void instruction(Statement statement, Context context) {
+    if (context.instructions.match(statement.body()) instanceof Match match) {
+      context.instructions.addLine(
+          AddressSizes.of(context)
+              .narrow(context.instructions.parse(statement.body(), match, null), context));
+    } else {
+      DialectSpec.super.instruction(statement, context);
+    }
+  }
+
+  @Override
+  public void start(Context context) {
+    Segments.start(context);
+  }
+
+  @Override
+  public boolean separatesSources() {
+    return true;
+  }
+
+  @Override
+  public boolean originMovesBytes() {
+    return false;
+  }
+}

@@ -1,0 +1,5 @@
+/** Internal: sources for sjasmplus. */
+@NullMarked
+package dev.opwright.assembler.dialects.sjasmplus;
+
+import org.jspecify.annotations.NullMarked;

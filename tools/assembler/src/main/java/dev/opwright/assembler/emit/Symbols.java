@@ -1,0 +1,83 @@
+package dev.opwright.assembler.emit;
+
+import dev.opwright.assembler.decide.Layout;
+import dev.opwright.assembler.decide.PlacedFragment;
+import dev.opwright.assembler.object.Binding;
+import dev.opwright.assembler.object.Expression.Position;
+import dev.opwright.assembler.object.Pieces;
+import dev.opwright.assembler.object.Section;
+import dev.opwright.assembler.object.Tail;
+import dev.opwright.images.Symbol;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The symbols of an image, and the sections that they are in. */
+final class Symbols {
+  private final Layout layout;
+  private final List<Symbol> all = new ArrayList<>();
+
+  /** Each label, by the fragment that it is in. */
+  private final Map<PlacedFragment, List<Symbol>> labels = new HashMap<>();
+
+  Symbols(Layout layout) {
+    this.layout = layout;
+    for (Binding name : layout.names) {
+      if (name.value != null && !name.hidden && !name.temporary && layout.isLive(name)) {
+        long size =
+            name.size == null
+                ? 0
+                : layout.evaluator.evaluate(name.size) * layout.description.code().cellBytes();
+        all.add(
+            new Symbol(
+                name.text(),
+                layout.evaluator.evaluate(name.value),
+                size,
+                name.kind,
+                name.isGlobal()));
+        if (name.isLabel() && name.value instanceof Position at) {
+          labels.computeIfAbsent(layout.location(at), _ -> new ArrayList<>()).add(all.getLast());
+        }
+      }
+    }
+  }
+
+  List<Symbol> all() {
+    // Each object has its own copy of what an option defines or the linker provides.
+    return layout.objects.size() == 1 ? all : all.stream().distinct().toList();
+  }
+
+  /**
+   * The labels in some runs and, where data stands among code, the marks {@code $d} and {@code $x}.
+   */
+  List<Symbol> in(List<Run> runs) {
+    var symbols = new ArrayList<Symbol>();
+    boolean inCode = true;
+    for (Run run : runs) {
+      for (PlacedFragment fragment : run.fragments) {
+        symbols.addAll(labels.getOrDefault(fragment, List.of()));
+        Pieces pieces = fragment.object.file.pieces();
+        int index =
+            run.section.kind() == Section.Kind.CODE
+                ? pieces.firstOf(fragment.index())
+                : pieces.count();
+        for (; index < pieces.count() && pieces.fragmentOf(index) == fragment.index(); index++) {
+          if (pieces.isCode(index) != inCode && marksChange(pieces.get(index), fragment)) {
+            inCode = !inCode;
+            symbols.add(
+                Symbol.label(inCode ? "$x" : "$d", fragment.addressAt(pieces.get(index).from())));
+          }
+        }
+      }
+    }
+    return symbols;
+  }
+
+  /** Padding belongs to what stands before it. */
+  private static boolean marksChange(Pieces.Piece piece, PlacedFragment fragment) {
+    return piece.isTail()
+        ? fragment.tailCells > 0 && !(fragment.tail() instanceof Tail.Align)
+        : piece.to() > piece.from();
+  }
+}

@@ -1,0 +1,13 @@
+package dev.opwright.assembler.gather;
+
+import dev.opwright.isa.Processor;
+import java.util.Set;
+
+/**
+ * What a reading of the sources takes as given, though only a later line can show it. If one turns
+ * out wrong, the sources are read again.
+ *
+ * @param processor the one that was asked for, or the extension of it that {@code !opt} names
+ * @param usedNames the names that are used below a line that asks whether they are
+ */
+public record Premises(Processor processor, Set<String> usedNames) {}

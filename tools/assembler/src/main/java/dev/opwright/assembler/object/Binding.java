@@ -1,0 +1,107 @@
+package dev.opwright.assembler.object;
+
+import dev.opwright.assembler.text.Text;
+import dev.opwright.images.Symbol;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The working state of a name, while its object is built or while it is linked. {@link Definition}
+ * is its frozen form, and explains the fields.
+ */
+public final class Binding {
+  public final Name name;
+  public @Nullable Expression value;
+  public @Nullable Text place;
+  public @Nullable Binding outer;
+  public @Nullable Unit unit;
+  public Symbol.Kind kind = Symbol.Kind.CONSTANT;
+  public Linkage linkage = Linkage.LOCAL;
+  public @Nullable Expression size;
+  public long alignment;
+  public @Nullable Expression modifierArgument;
+  public boolean hidden;
+  public boolean temporary;
+  public boolean used;
+  public boolean root;
+  public int addressUses;
+  public int addresses;
+
+  /** Whether a later assignment may put a new name in its place. */
+  public boolean variable;
+
+  /** Whether a line has already acted on its outer meaning. */
+  public boolean assumedOuter;
+
+  private Evaluator.@Nullable Memo memo;
+
+  Binding(Name name) {
+    this.name = name;
+  }
+
+  /** Thaws a definition, but for its outer name, which needs the other bindings. */
+  public Binding(Definition definition) {
+    name = definition.name();
+    value = definition.value();
+    place = definition.place();
+    unit = definition.unit();
+    kind = definition.kind();
+    linkage = definition.linkage();
+    size = definition.size();
+    modifierArgument = definition.modifierArgument();
+    Definition.Usage usage = definition.usage();
+    hidden = usage.hidden();
+    temporary = usage.temporary();
+    used = usage.used();
+    root = usage.root();
+    addressUses = usage.addressUses();
+    addresses = usage.addresses();
+  }
+
+  Definition freeze() {
+    return new Definition(
+        name,
+        value,
+        place,
+        outer == null ? null : outer.name,
+        unit,
+        kind,
+        linkage,
+        size,
+        alignment,
+        modifierArgument,
+        new Definition.Usage(hidden, temporary, used, root, addressUses, addresses));
+  }
+
+  Evaluator.Memo memo() {
+    if (memo == null) {
+      memo = new Evaluator.Memo();
+    }
+    return memo;
+  }
+
+  /** In full, with its module and the label that it is local to. */
+  public String text() {
+    return name.text();
+  }
+
+  public boolean isDefined() {
+    return value != null;
+  }
+
+  public boolean isLabel() {
+    return kind != Symbol.Kind.CONSTANT;
+  }
+
+  public boolean isGlobal() {
+    return linkage != Linkage.LOCAL;
+  }
+
+  /** What it stands for: itself, or the nearest definition in an outer scope or another object. */
+  public Binding resolved() {
+    Binding binding = this;
+    while (binding.value == null && binding.outer != null) {
+      binding = binding.outer;
+    }
+    return binding;
+  }
+}

@@ -1,0 +1,149 @@
+package dev.opwright.assembler.object;
+
+import dev.opwright.assembler.text.AsmCode;
+import dev.opwright.assembler.text.Text;
+import dev.opwright.diagnostics.Diagnostic;
+import dev.opwright.isa.Processor;
+import dev.opwright.isa.behaviour.Expr;
+import dev.opwright.isa.behaviour.Type;
+import dev.opwright.isa.encode.Candidate;
+import dev.opwright.isa.encode.Encoder;
+import dev.opwright.isa.encode.Encoding;
+import dev.opwright.isa.encode.Lengths;
+import dev.opwright.isa.model.Description;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Encodes instructions and padding, with the leniency that the dialect and description ask for. */
+public final class Encodings {
+  private final Processor processor;
+  private final Encoder encoder;
+  private final Evaluator evaluator;
+  private final Arithmetic arithmetic;
+  private final boolean truncates;
+  private final boolean hasOffsets;
+
+  /** The width at which a dialect's numbers are both unsigned and negative; 0 if there is none. */
+  private final int wrapBits;
+
+  private @Nullable List<byte[]> paddings;
+
+  public Encodings(Processor processor, Evaluator evaluator) {
+    this.processor = processor;
+    this.encoder = processor.encoder();
+    this.evaluator = evaluator;
+    this.arithmetic = evaluator.arithmetic();
+    boolean wordWraps =
+        arithmetic.overflow() == Arithmetic.Overflow.ERROR_BEYOND_WORD
+            && processor.description().code().addressBits() == 32;
+    this.wrapBits = !arithmetic.signed() ? arithmetic.bits() : wordWraps ? 32 : 0;
+    this.hasOffsets = Offsets.areIn(processor.description());
+    this.truncates =
+        arithmetic.overflow() == Arithmetic.Overflow.CUT
+            && processor.description().section("assembly").text("overflow", "").equals("warn");
+  }
+
+  /** Encodes at an address. A value that is cut to fit adds a warning. */
+  public Encoding encode(
+      Instruction instruction,
+      long[] values,
+      long address,
+      int atLeast,
+      List<Diagnostic> warnings) {
+    byte[] sample = instruction.sample();
+    if (hasOffsets && Offsets.areNeeded(evaluator, instruction)) {
+      return new Offsets(
+              evaluator, instruction, address, processor.description().code().addressBits())
+          .encode(
+              values,
+              atLeast,
+              (match, numbers) ->
+                  sample != null
+                      ? encoder.encodeLike(sample, match, numbers, address)
+                      : encoder.encode(match, numbers, address, atLeast));
+    } else if (sample != null) {
+      return encoder.encodeLike(sample, instruction.match(), values, address);
+    }
+    Encoding result = encoder.encode(instruction.match(), values, address, atLeast);
+    while (result instanceof Encoding.Misfit misfit
+        && misfit.argument() >= 0
+        && narrow(instruction, values, misfit.argument(), warnings)) {
+      result = encoder.encode(instruction.match(), values, address, atLeast);
+    }
+    return result;
+  }
+
+  /** The bytes, if they are the same at every address and need no finding; otherwise null. */
+  public byte @Nullable [] encodeAnywhere(Instruction instruction, long[] values) {
+    return instruction.sample() == null
+            && !(hasOffsets && Offsets.areNeeded(evaluator, instruction))
+            && encoder.encodeAnywhere(instruction.match(), values)
+                instanceof Encoding.Bytes(byte[] bytes)
+        ? bytes
+        : null;
+  }
+
+  public Lengths lengths(Instruction instruction) {
+    return encoder.lengths(instruction.match());
+  }
+
+  /** Changes a value that does not fit to one that might; false if there is none. */
+  private boolean narrow(
+      Instruction instruction, long[] values, int at, List<Diagnostic> warnings) {
+    long value = values[at];
+    if (wrapBits > 0 && value >> wrapBits - 1 == 1) {
+      values[at] = Type.signExtend(value, wrapBits);
+      return true;
+    }
+    if (truncates
+        && instruction.match().candidates().getLast().target(at)
+            instanceof Candidate.Target.Slot(_, var number)
+        && number.shown() instanceof Expr.Field
+        && !number.type().holds(value)) {
+      Type type = number.type();
+      if (type.sign() == Type.Sign.EITHER || !arithmetic.signed() && type.isSigned()) {
+        values[at] = type.number(value & Type.mask(type.width()));
+        Text place = instruction.placeOf(at);
+        warnings.add(
+            arithmetic.fits(value, type.width())
+                ? place.finding(
+                    AsmCode.TRUNCATED, "%d is stored as %d".formatted(value, values[at]))
+                : arithmetic.tooWide(place, value, type.width()));
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Fills zeroed bytes with the description's padding instruction, the longest ones last. */
+  public void pad(byte[] bytes, int from, int to) {
+    int end = to;
+    for (byte[] padding : paddings()) {
+      for (; end - from >= padding.length; end -= padding.length) {
+        System.arraycopy(padding, 0, bytes, end - padding.length, padding.length);
+      }
+    }
+  }
+
+  private List<byte[]> paddings() {
+    if (paddings == null) {
+      paddings = new ArrayList<>();
+      Description description = processor.description();
+      String text = description.section("assembly").text("padding", "");
+      Set<String> all =
+          description.assembly().options().stream()
+              .map(Description.Option::name)
+              .collect(Collectors.toSet());
+      for (Set<String> off : List.of(all, Set.<String>of())) {
+        if (encoder.encode(text, 0, off) instanceof Encoding.Bytes(byte[] bytes)
+            && bytes.length > 0) {
+          paddings.add(bytes);
+        }
+      }
+    }
+    return paddings;
+  }
+}

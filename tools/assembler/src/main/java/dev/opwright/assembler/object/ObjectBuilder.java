@@ -1,0 +1,360 @@
+package dev.opwright.assembler.object;
+
+import dev.opwright.assembler.object.Expression.Literal;
+import dev.opwright.assembler.object.Expression.Position;
+import dev.opwright.assembler.text.AsmCode;
+import dev.opwright.assembler.text.Text;
+import dev.opwright.diagnostics.Diagnostic;
+import dev.opwright.diagnostics.Diagnostics;
+import dev.opwright.images.ImageFiles;
+import dev.opwright.images.Symbol;
+import dev.opwright.isa.Processor;
+import dev.opwright.isa.encode.Encoding;
+import dev.opwright.isa.encode.Lengths;
+import dev.opwright.isa.model.Description;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Builds an object. It is all that directives and the back end know of the object form: they choose
+ * a section, and add names, values, instructions and tails to it.
+ */
+public final class ObjectBuilder {
+  /** A longer run of one value is not spelled out until it is written. */
+  private static final int MAX_SPELLED_OUT = 256;
+
+  private static final int REVISIT_EVERY = 256;
+
+  private final ObjectId id = new ObjectId();
+  private final Description description;
+  private final Arithmetic arithmetic;
+  private final Diagnostics findings;
+  private final Encodings encodings;
+  private final Evaluator evaluator;
+  private final Sections sections;
+  private final Pieces pieces = new Pieces();
+  private final List<Binding> bindings = new ArrayList<>();
+  private final List<Fixup> fixups = new ArrayList<>();
+  private final List<Request> requests = new ArrayList<>();
+  private final Map<Unit, Set<Binding>> units = new LinkedHashMap<>();
+  private final List<Diagnostic> warnings = new ArrayList<>();
+
+  /** The labels since the last instruction. */
+  private final List<Binding> recent = new ArrayList<>();
+
+  private byte[] bytes = new byte[1 << 12];
+  private @Nullable Text lastPlace;
+
+  /** How many fixups have had their second try. */
+  private int revisited;
+
+  public ObjectBuilder(
+      Processor processor, Arithmetic arithmetic, Regions regions, Diagnostics findings) {
+    this.description = processor.description();
+    this.arithmetic = arithmetic;
+    this.findings = findings;
+    this.sections = new Sections(id, regions);
+
+    this.evaluator =
+        new Evaluator(
+            arithmetic,
+            new Evaluator.Tables() {
+              @Override
+              public Binding binding(Name name) {
+                return bindings.get(name.index());
+              }
+
+              @Override
+              public Location location(Position position) {
+                return sections.location(position.fragment());
+              }
+            });
+    this.encodings = new Encodings(processor, evaluator);
+  }
+
+  /** Works out expressions as far as this object alone decides them. */
+  public Evaluator evaluator() {
+    return evaluator;
+  }
+
+  public Sections sections() {
+    return sections;
+  }
+
+  /** A new, undefined name. Which words mean it is the caller's matter. */
+  public Binding name(String text) {
+    var binding = new Binding(new Name(id, bindings.size(), text));
+    bindings.add(binding);
+    return binding;
+  }
+
+  /** All names so far. */
+  public List<Binding> names() {
+    return Collections.unmodifiableList(bindings);
+  }
+
+  /** Notes a use of a name, which keeps the unit that defines it from being swept. */
+  public Binding use(Binding binding) {
+    binding.used = true;
+    binding.addressUses++;
+    if (sections.unit() instanceof Unit unit) {
+      Objects.requireNonNull(units.get(unit)).add(binding);
+    } else {
+      binding.root = true;
+    }
+    return binding;
+  }
+
+  public void define(Binding binding, Text place, Expression value, Symbol.Kind kind) {
+    binding.value = value;
+    binding.place = place;
+    binding.unit = sections.unit();
+    binding.kind = kind == Symbol.Kind.LABEL && binding.isLabel() ? binding.kind : kind;
+    if (kind == Symbol.Kind.LABEL) {
+      recent.add(binding);
+    }
+  }
+
+  public Unit newUnit(Unit.Kind kind, String name, Text opening) {
+    var unit = new Unit(kind, name, opening, sections.unit());
+    units.put(unit, new LinkedHashSet<>());
+    return unit;
+  }
+
+  public void request(Request request) {
+    requests.add(request);
+  }
+
+  /** Keeps a line for the listing. */
+  public void line(Text text, boolean expanded) {
+    pieces.addLine(text, expanded);
+  }
+
+  /** Adds zeroed bytes, and gives their position among the object's. */
+  private int reserve(int count, Text place, boolean isCode) {
+    int position = sections.grow(count, place);
+    if (count > bytes.length - position) {
+      bytes = Arrays.copyOf(bytes, Math.min(ImageFiles.MAX_BYTES, 2 * (position + count)));
+    }
+    if (place == lastPlace && position > sections.open().from) {
+      pieces.extend(count);
+    } else {
+      pieces.add(place, sections.open().index, count, false, isCode);
+    }
+    lastPlace = place;
+    return position;
+  }
+
+  /** Adds stored bytes, which must be whole cells. */
+  public void bytes(Text place, byte[] data) {
+    if (data.length % sections.current().cellBytes() != 0) {
+      throw place.mistake(
+          AsmCode.OUT_OF_RANGE,
+          "%d bytes are no whole number of %d-bit cells"
+              .formatted(data.length, sections.cellBits()));
+    }
+    int position = reserve(data.length, place, false);
+    System.arraycopy(data, 0, bytes, position, data.length);
+  }
+
+  /** Adds a value of so many cells. */
+  public void value(Text place, Expression expression, int cells) {
+    long value = evaluator.evaluate(expression);
+    if (evaluator.isFinal()) {
+      value(place, value, cells);
+    } else {
+      int position = reserve(cells * sections.current().cellBytes(), place, false);
+      fixups.add(new Fixup.Data(sections.open().index, position, cells, place, expression));
+    }
+  }
+
+  public void value(Text place, long value, int cells) {
+    Area area = sections.current().area();
+    requireFit(place, value, cells);
+    int position = reserve(cells * area.memory().cellBytes(), place, false);
+    area.put(bytes, position, cells, value);
+  }
+
+  private void requireFit(Text place, long value, int cells) {
+    if (!arithmetic.fits(value, cells * sections.cellBits())) {
+      findings.add(arithmetic.tooWide(place, value, cells * sections.cellBits()));
+    }
+  }
+
+  /** Adds a value of so many cells, {@code count} times. The count may be known only later. */
+  public void fill(Text place, Expression count, Expression value, int cells) {
+    if (count instanceof Literal(long times)
+        && times >= 0
+        && times <= MAX_SPELLED_OUT
+        && value.equals(Expression.ZERO)) {
+      reserve((int) times * cells * sections.current().cellBytes(), place, false);
+    } else {
+      var fill = new Tail.Fill(place, count, value, cells);
+      end(fill, count instanceof Literal(long times) ? fill.cellsFor(times) : -1);
+    }
+  }
+
+  public void align(Tail.Align align) {
+    if (align.padding() instanceof Tail.Padding.Value(long value, int width)) {
+      requireFit(align.place(), value, width);
+    }
+    sections.alignTo(align.multiple());
+    long cells = sections.open().settled ? align.cellsAt(sections.address()) : -1;
+    if (align.multiple() > 1 && cells != 0) {
+      end(align, cells);
+    }
+  }
+
+  /** Defines a name as so many zeroed cells among the variables, and stays in this section. */
+  public void allocate(Binding name, Text place, long size, long alignment) {
+    String back = sections.name();
+    sections.enter(place, ".bss", null, null);
+    align(new Tail.Align(place, alignment, alignment, new Tail.Padding.Usual()));
+    define(name, place, sections.here(), Symbol.Kind.OBJECT);
+    name.size = new Literal(size);
+    fill(place, name.size, Expression.ZERO, 1);
+    sections.enter(back);
+  }
+
+  /** Changes the address. */
+  public void move(Text place, Tail.Move.Kind kind, Expression target) {
+    long value = evaluator.decide(target);
+    boolean known = evaluator.hasValue();
+    var move = new Tail.Move(place, kind, known ? new Literal(value) : target);
+    end(move, 0);
+    sections.moved(move, known ? OptionalLong.of(value) : OptionalLong.empty());
+  }
+
+  /** Adds something whose size only the linker can tell. */
+  public void tail(Tail tail) {
+    end(tail, -1);
+  }
+
+  private void end(Tail tail, long cells) {
+    pieces.add(tail.place(), sections.open().index, 0, true, tail instanceof Tail.Growing);
+    sections.end(tail, cells);
+  }
+
+  /** Adds the bytes of an instruction that is encoded already. */
+  public void code(Text place, byte[] encoding) {
+    startInstruction(place, null);
+    int position = reserve(encoding.length, place, true);
+    System.arraycopy(encoding, 0, bytes, position, encoding.length);
+  }
+
+  /**
+   * Adds an instruction. It is encoded at once if its operands are known. Otherwise it becomes a
+   * fixup or, if its length depends on them, a tail.
+   *
+   * @param constant whether its operands are plain numbers
+   * @return the bytes, if it is constant and they are the same at every address; otherwise null
+   */
+  public byte @Nullable [] instruction(Instruction instruction, boolean constant) {
+    Text place = instruction.place();
+    startInstruction(place, instruction);
+    Sections.Draft open = sections.open();
+    evaluator.begin();
+    long[] values = instruction.values(evaluator);
+    if (evaluator.isFinal() && !open.relocatable) {
+      byte[] anywhere =
+          constant || !open.settled ? encodings.encodeAnywhere(instruction, values) : null;
+      byte[] encoding =
+          anywhere == null && open.settled
+              ? encode(instruction, values, sections.address(), 0)
+              : anywhere;
+      if (encoding != null) {
+        int position = reserve(encoding.length, place, true);
+        System.arraycopy(encoding, 0, bytes, position, encoding.length);
+        return constant ? anywhere : null;
+      }
+    }
+    Lengths lengths = encodings.lengths(instruction);
+    if (lengths.areEqual()) {
+      fixups.add(
+          new Fixup.Code(
+              open.index, reserve(lengths.least(), place, true), lengths.least(), instruction));
+      if (fixups.size() - revisited >= REVISIT_EVERY) {
+        // Most labels further down are near, so most fixups need not be kept for the linker.
+        fixups.subList(revisited, fixups.size()).removeIf(this::complete);
+        revisited = fixups.size();
+      }
+    } else {
+      int cellBytes = open.cellBytes;
+      tail(new Tail.Growing(instruction, lengths.least() / cellBytes, lengths.most() / cellBytes));
+    }
+    return null;
+  }
+
+  private void startInstruction(Text place, @Nullable Instruction instruction) {
+    if (!sections.holdsCode(description.code())) {
+      throw place.mistake(
+          AsmCode.BAD_REGION, "section `" + sections.name() + "` cannot hold instructions");
+    }
+    for (int at = 0; at < recent.size(); at++) {
+      recent.get(at).modifierArgument = instruction == null ? null : instruction.modifierArgument();
+    }
+    recent.clear();
+  }
+
+  /** Null if the values do not fit, which the linker reports. */
+  private byte @Nullable [] encode(
+      Instruction instruction, long[] values, long address, int atLeast) {
+    warnings.clear();
+    if (encodings.encode(instruction, values, address, atLeast, warnings)
+        instanceof Encoding.Bytes(byte[] encoding)) {
+      if (!warnings.isEmpty()) {
+        findings.addAll(warnings);
+      }
+      return encoding;
+    }
+    return null;
+  }
+
+  private boolean complete(Fixup fixup) {
+    Sections.Draft fragment = sections.location(fixup.fragment());
+    if (!(fixup instanceof Fixup.Code code) || !fragment.settled || fragment.relocatable) {
+      return false;
+    }
+    evaluator.begin();
+    long[] values = code.instruction().values(evaluator);
+    byte[] encoding =
+        evaluator.isFinal()
+            ? encode(code.instruction(), values, fragment.addressAt(code.position()), code.length())
+            : null;
+    if (encoding != null) {
+      System.arraycopy(encoding, 0, bytes, code.position(), code.length());
+    }
+    return encoding != null;
+  }
+
+  /** The object. The builder must not be used afterwards. */
+  public ObjectFile build() {
+    var symbols = new ArrayList<Definition>(bindings.size());
+    for (Binding binding : bindings) {
+      symbols.add(binding.freeze());
+    }
+    var uses = new LinkedHashMap<Unit, List<Name>>();
+    units.forEach((unit, used) -> uses.put(unit, used.stream().map(it -> it.name).toList()));
+    return new ObjectFile(
+        id,
+        arithmetic,
+        sections.freeze(),
+        sections.freezeFragments(),
+        ByteBuffer.wrap(bytes, 0, sections.size()).asReadOnlyBuffer(),
+        Collections.unmodifiableList(symbols),
+        List.copyOf(fixups),
+        List.copyOf(requests),
+        Collections.unmodifiableMap(uses),
+        pieces);
+  }
+}

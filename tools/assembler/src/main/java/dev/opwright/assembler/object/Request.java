@@ -1,0 +1,55 @@
+package dev.opwright.assembler.object;
+
+import dev.opwright.assembler.object.Expression.Position;
+import dev.opwright.assembler.text.AsmCode;
+import dev.opwright.assembler.text.Text;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What an object asks of the linker, beside placing it. */
+public sealed interface Request {
+  Text place();
+
+  /** Reports a finding of this code unless the condition holds with the final addresses. */
+  record Assertion(
+      Text place, int fragment, Expression condition, AsmCode code, @Nullable String message)
+      implements Request {}
+
+  /** Reports a message, whose parts are strings and expressions. */
+  record Message(Text place, int fragment, AsmCode code, List<Object> parts) implements Request {}
+
+  /**
+   * Writes memory as a file, as the fragments before {@code fragment} have left it.
+   *
+   * @param length null for all that follows the start
+   */
+  record Save(Text place, int fragment, String file, Expression start, @Nullable Expression length)
+      implements Request {}
+
+  /** Keeps a name, or a unit of that name, from being swept. It must be defined. */
+  record Keep(Text place, Name name, boolean exported) implements Request {}
+
+  record Entry(Text place, Expression address) implements Request {}
+
+  record SizeLimit(Text place, long cells) implements Request {}
+
+  /** Only the upper byte of an address changes when relocatable code moves. */
+  record PageRelocation(Text place) implements Request {}
+
+  /**
+   * A statement of a test that acts on the running machine. It takes the room of one instruction
+   * word, so that it has an address of its own.
+   */
+  sealed interface Probe extends Request {
+    Position position();
+  }
+
+  /** Gives a register one value, or memory a run of them. */
+  record Setting(Text place, Position position, Expression target, List<Expression> values)
+      implements Probe {}
+
+  record Check(Text place, Position position, Expression condition, @Nullable String message)
+      implements Probe {}
+
+  record EndOfTest(Text place, Position position) implements Probe {}
+}

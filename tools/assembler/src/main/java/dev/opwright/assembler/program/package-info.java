@@ -1,5 +1,0 @@
-/** Internal: what the three passes hand on: names, expressions, sections and fragments. */
-@NullMarked
-package dev.opwright.assembler.program;
-
-import org.jspecify.annotations.NullMarked;
