@@ -118,6 +118,11 @@ public final class Translator {
     Term value =
         Objects.requireNonNull(
             ((Statement.Return) function.body().statements().getFirst()).value());
+    // An assembly description's name for a relocation may be the relocation's own.
+    output.declarations.removeIf(
+        it ->
+            it instanceof Declaration.Modifier(var other, _, _)
+                && other.text().equals("%" + name.text()));
     output.declarations.add(
         new Declaration.Modifier(
             new Term.Text(name.span(), "%" + name.text()),
@@ -206,6 +211,7 @@ public final class Translator {
       typer.actions.run(body, Frame.of(home));
       Statement.Block block =
           Lowering.withoutFields(typer.graph, body.span()).behaviour(trace.effects());
+      output.declarations.removeIf(Declaration.Hook.class::isInstance);
       output.declarations.add(new Declaration.Hook(new Term.Name(body.span(), "reset"), block));
     }
   }
