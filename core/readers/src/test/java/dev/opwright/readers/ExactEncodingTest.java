@@ -64,6 +64,10 @@ class ExactEncodingTest {
           "mode 1" 0x08 { r[0] = 1 }
           "zap {d: Reg}" 0x9 d = "mov {d}, $0"
           "again {c: Count}" 0xA c = "rep {c}"
+          "jmp {s: Reg}" 0xC s { pc = u16(s) }
+          "ret" 0xC7 { pc = u16(r[7]) }
+          "rti" 0xC6 { pc = u16(r[6]); r[0] = 0 }
+          "hint" 0x04 0x55 {}
           "fast" 0xB0 = "mode 1"
           alias "neg {n: s8}" = "s {-n}"
           alias "call {n: s8}" = "s {minus(n)}"
@@ -122,6 +126,12 @@ class ExactEncodingTest {
           """)
   void neverWritesAnotherInstruction(String text, String expected) {
     assertGives(SHADOWS, text, expected);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"jmp $7, c7", "jmp $6, `rti`", "'mov $5, $5', `hint`"})
+  void takesOnlyAProvedSynonym(String text, String expected) {
+    assertGives(ALIASES, text, expected);
   }
 
   @Test

@@ -1,6 +1,7 @@
 package dev.opwright.isa.decode;
 
 import dev.opwright.isa.behaviour.Behaviour;
+import dev.opwright.isa.behaviour.Stmt;
 import dev.opwright.isa.logic.Equivalence;
 import java.util.Arrays;
 import java.util.Objects;
@@ -49,12 +50,23 @@ public final class Instruction {
         && Equivalence.holds(own.withFields(fields), theirs.withFields(other.fields));
   }
 
-  /** Whether both are one instruction, as {@code ld [r1]} and {@code ld [r1, #0]} may be. */
+  /**
+   * Whether both are one instruction under two spellings, as {@code ret} and {@code jmp r7} may be.
+   * Between two declarations, doing nothing proves nothing: a hint's effect may just not be
+   * described.
+   */
   public boolean isSpellingOf(Instruction other) {
-    return form == other.form
-        || (form.variant().origin().span().equals(other.form.variant().origin().span())
-            && form.length() == other.form.length()
-            && doesTheSameAs(other));
+    if (form == other.form) {
+      return true;
+    }
+    if (form.length() != other.form.length() || !doesTheSameAs(other)) {
+      return false;
+    }
+    Behaviour own = Objects.requireNonNull(form.behaviour()).withFields(fields);
+    Behaviour theirs = Objects.requireNonNull(other.form.behaviour()).withFields(other.fields);
+    return form.variant().origin().span().equals(other.form.variant().origin().span())
+        || (own.cycles().equals(theirs.cycles())
+            && !own.body().stream().allMatch(Stmt.Cycles.class::isInstance));
   }
 
   public String text() {
