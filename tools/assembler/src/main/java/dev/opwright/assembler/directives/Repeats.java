@@ -104,7 +104,10 @@ public final class Repeats {
         round ->
             round == count
                 ? null
-                : name == null ? Map.of() : Map.of(name, numeral(first + round * step)),
+                : name == null
+                    ? Map.of()
+                    : Map.of(
+                        name, numeral(context.dialect.arithmetic().wrap(first + round * step))),
         context);
   }
 

@@ -14,6 +14,7 @@ import dev.opwright.assembler.text.AsmCode;
 import dev.opwright.assembler.text.Text;
 import dev.opwright.images.ImageFiles;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 
 /** The third pass. It completes the fixups and the tails, and joins the bytes into images. */
@@ -38,6 +39,7 @@ public final class Emit {
       object.file.requests().forEach(request -> emit.report(request, object));
     }
     emit.joinRuns();
+    emit.checkBoundaries();
     return new Outputs(layout, emit.resolver, emit.runs);
   }
 
@@ -113,6 +115,36 @@ public final class Emit {
         }
         render(run);
         runs.add(run);
+      }
+    }
+  }
+
+  private void checkBoundaries() {
+    List<Request.Boundary> boundaries = layout.requests(Request.Boundary.class);
+    var homes = new HashMap<PlacedFragment, Run>();
+    for (Run run : boundaries.isEmpty() || layout.findings.hasErrors() ? List.<Run>of() : runs) {
+      run.fragments.forEach(fragment -> homes.put(fragment, run));
+    }
+    for (Request.Boundary boundary : boundaries) {
+      PlacedFragment first = layout.location(boundary.start());
+      if (homes.get(first) instanceof Run run) {
+        int width = run.section.cellBytes();
+        int from = (int) (first.place + boundary.start().offset() - run.place) * width;
+        int to =
+            (int) (layout.location(boundary.end()).place + boundary.end().offset() - run.place)
+                * width;
+        if (layout
+                .processor
+                .encoder()
+                .clashWithNext(
+                    run.bytes,
+                    from,
+                    to,
+                    run.bytes.length,
+                    first.address + boundary.start().offset())
+            instanceof String reason) {
+          layout.findings.add(boundary.place().finding(AsmCode.OUT_OF_RANGE, reason));
+        }
       }
     }
   }

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -95,10 +96,10 @@ public final class Substitution {
     var rewriting = new Rewriting(line);
     for (int at = line.start(); at < line.end() && !syntax.startsComment(line, at); ) {
       int end = syntax.endOfWord(line, at);
-      if (end > at
-          && templates.get(key(line.part(at, end).toString())) instanceof Template template
-          && rule.callOfDefine(line, line.part(at, end), template.parameters.size(), syntax)
-              instanceof MacroRule.Call(List<Text> given, int callEnd)) {
+      if (call(line, at, end) instanceof MacroRule.Call(List<Text> given, int callEnd)
+          && !hasCall(line, end, callEnd)) {
+        Template template =
+            Objects.requireNonNull(templates.get(key(line.part(at, end).toString())));
         Text name = line.part(at, end);
         end = callEnd;
         if (given.size() != template.parameters.size()) {
@@ -116,6 +117,25 @@ public final class Substitution {
       at = end > at ? end : syntax.step(line, at);
     }
     return rewriting.result();
+  }
+
+  private MacroRule.@Nullable Call call(Text line, int from, int to) {
+    Template template = to > from ? templates.get(key(line.part(from, to).toString())) : null;
+    return template == null
+        ? null
+        : rule.callOfDefine(line, line.part(from, to), template.parameters.size(), syntax);
+  }
+
+  /** A use within the arguments of another is replaced first, since it may take commas. */
+  private boolean hasCall(Text line, int from, int to) {
+    for (int at = from; at < to; ) {
+      int end = syntax.endOfWord(line, at);
+      if (call(line, at, end) != null) {
+        return true;
+      }
+      at = end > at ? end : syntax.step(line, at);
+    }
+    return false;
   }
 
   private static int endOfPart(Text line, int from) {

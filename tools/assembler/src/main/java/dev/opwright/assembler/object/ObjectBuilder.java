@@ -9,6 +9,7 @@ import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.images.ImageFiles;
 import dev.opwright.images.Symbol;
 import dev.opwright.isa.Processor;
+import dev.opwright.isa.encode.Encoder;
 import dev.opwright.isa.encode.Encoding;
 import dev.opwright.isa.encode.Lengths;
 import dev.opwright.isa.model.Description;
@@ -39,6 +40,7 @@ public final class ObjectBuilder {
   private final Description description;
   private final Arithmetic arithmetic;
   private final Diagnostics findings;
+  private final Encoder encoder;
   private final Encodings encodings;
   private final Evaluator evaluator;
   private final Sections sections;
@@ -61,6 +63,7 @@ public final class ObjectBuilder {
   public ObjectBuilder(
       Processor processor, Arithmetic arithmetic, Regions regions, Diagnostics findings) {
     this.description = processor.description();
+    this.encoder = processor.encoder();
     this.arithmetic = arithmetic;
     this.findings = findings;
     this.sections = new Sections(id, regions);
@@ -260,6 +263,16 @@ public final class ObjectBuilder {
    * @return the bytes, if it is constant and they are the same at every address; otherwise null
    */
   public byte @Nullable [] instruction(Instruction instruction, boolean constant) {
+    if (!encoder.mayClashWithNext(instruction.match())) {
+      return add(instruction, constant);
+    }
+    Position start = sections.here();
+    add(instruction, false);
+    requests.add(new Request.Boundary(instruction.place(), start, sections.here()));
+    return null;
+  }
+
+  private byte @Nullable [] add(Instruction instruction, boolean constant) {
     Text place = instruction.place();
     startInstruction(place, instruction);
     Sections.Draft open = sections.open();

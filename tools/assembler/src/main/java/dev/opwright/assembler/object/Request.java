@@ -29,6 +29,9 @@ public sealed interface Request {
   /** Keeps a name, or a unit of that name, from being swept. It must be defined. */
   record Keep(Text place, Name name, boolean exported) implements Request {}
 
+  /** Checks that an instruction and the bytes after it do not decode as a longer instruction. */
+  record Boundary(Text place, Position start, Position end) implements Request {}
+
   record Entry(Text place, Expression address) implements Request {}
 
   record SizeLimit(Text place, long cells) implements Request {}

@@ -3,12 +3,10 @@ package dev.opwright.assembler.dialects.ca65;
 import dev.opwright.assembler.gather.Context;
 import dev.opwright.assembler.object.Binding;
 import dev.opwright.assembler.object.Expression;
-import dev.opwright.assembler.object.Expression.Infix;
 import dev.opwright.assembler.object.Expression.Position;
 import dev.opwright.assembler.object.Expression.Prefix;
 import dev.opwright.assembler.object.Expression.Use;
 import dev.opwright.assembler.object.Instruction;
-import dev.opwright.assembler.object.Operator;
 import dev.opwright.isa.encode.Candidate;
 import dev.opwright.isa.encode.Match;
 import java.util.Comparator;
@@ -65,10 +63,14 @@ final class AddressSizes implements Context.State {
     return new Instruction(instruction.place(), chosen, instruction.arguments(), null);
   }
 
-  /** Whether ca65 would know the value now. */
+  /** Whether ca65 would know the value now: it knows distances too, though they are not short. */
   boolean isConstant(Expression expression, Context context) {
     terms = 0;
-    return size(expression, context) == Size.CONSTANT;
+    boolean plain = size(expression, context) == Size.CONSTANT;
+    context.evaluator.decide(expression);
+    return context.evaluator.hasValue()
+        && (plain
+            || context.evaluator.addresses(expression) == 0 && !(expression instanceof Prefix));
   }
 
   private Size largest(List<Expression> parts, Context context) {
@@ -91,16 +93,7 @@ final class AddressSizes implements Context.State {
           : segments.isShort(context.sections.sectionOf(at)) ? Size.SHORT : Size.LONG;
     }
     Size size = largest(expression.parts(), context);
-    if (size != Size.CONSTANT
-        && expression instanceof Infix infix
-        && infix.operator() == Operator.SUBTRACT) {
-      context.evaluator.decide(infix);
-      return context.evaluator.hasValue()
-              && context.evaluator.addresses(infix) == 0
-              && context.evaluator.addresses(infix.left()) != 0
-          ? Size.CONSTANT
-          : size;
-    }
+
     return size == Size.LONG && expression instanceof Prefix prefix && prefix.operator().takesByte()
         ? Size.SHORT
         : size;

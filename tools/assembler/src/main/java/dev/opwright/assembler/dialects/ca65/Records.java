@@ -73,7 +73,7 @@ final class Records implements Context.State {
               .finding(AsmCode.ENDLESS, "structures nest more than " + MAX_DEPTH + " deep here"));
     }
     Text name = statement.operands();
-    long first = open.isEmpty() ? 0 : open.element().next;
+    long first = open.isEmpty() || !name.isEmpty() ? 0 : open.element().next;
     open.push(
         new Open(
             statement,

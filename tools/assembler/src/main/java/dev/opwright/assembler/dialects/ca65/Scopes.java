@@ -1,6 +1,7 @@
 package dev.opwright.assembler.dialects.ca65;
 
 import dev.opwright.assembler.directives.Blocks;
+import dev.opwright.assembler.directives.Reservations;
 import dev.opwright.assembler.gather.Context;
 import dev.opwright.assembler.gather.Directive;
 import dev.opwright.assembler.gather.Directive.Trait;
@@ -66,11 +67,12 @@ final class Scopes implements Context.State {
         closer,
         () -> {
           leave.run();
-          setSize(
-              word,
-              name,
-              new Infix(Operator.SUBTRACT, context.sections.endOf(section), start),
-              context);
+          Position end = context.sections.endOf(section);
+          Expression size = Reservations.count(new Infix(Operator.SUBTRACT, end, start), context);
+          // With all its bytes in other segments, ca65 and its manual disagree, so it has no size.
+          if (!size.equals(Expression.ZERO) || context.sections.fragment() == start.fragment()) {
+            setSize(word, name, size, context);
+          }
         },
         context);
   }
@@ -140,8 +142,7 @@ final class Scopes implements Context.State {
       if (name.used
           && name.place != null
           && name.name.index() < opened.getOrDefault(scope, 0)
-          && name.outer != null
-          && name.outer.resolved().isDefined()) {
+          && hidesAnother(scope, name.name.index())) {
         context.report(
             name.place
                 .finding(
@@ -152,6 +153,19 @@ final class Scopes implements Context.State {
                 .withHelp("start that name with `::`, or rename one scope"));
       }
     }
+  }
+
+  /** Whether a scope around this one had a scope of the same name when there were so many names. */
+  private boolean hidesAnother(String scope, int names) {
+    int start = scope.lastIndexOf('.', scope.length() - 2) + 1;
+    for (int outer = start; outer > 0; ) {
+      outer = scope.lastIndexOf('.', outer - 2) + 1;
+      if (opened.getOrDefault(scope.substring(0, outer) + scope.substring(start), Integer.MAX_VALUE)
+          <= names) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Other sources know a name without its scopes. */

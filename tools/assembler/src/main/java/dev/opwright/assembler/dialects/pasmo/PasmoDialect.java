@@ -27,12 +27,17 @@ import dev.opwright.assembler.gather.Parentheses;
 import dev.opwright.assembler.gather.Scoping;
 import dev.opwright.assembler.gather.Statement;
 import dev.opwright.assembler.object.Arithmetic;
+import dev.opwright.assembler.text.AsmCode;
 import dev.opwright.assembler.text.LetterEscapes;
 import dev.opwright.assembler.text.Lexicon;
 import dev.opwright.assembler.text.Numerals;
+import dev.opwright.assembler.text.Rewriting;
 import dev.opwright.assembler.text.Syntax;
 import dev.opwright.assembler.text.Text;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Pasmo: unsigned 16-bit numbers, loose prefix operators, and labels in any column. */
 public final class PasmoDialect implements DialectSpec {
@@ -86,7 +91,7 @@ public final class PasmoDialect implements DialectSpec {
           .add("ifndef", Conditions.IF_UNDEFINED)
           .add("else", Conditions.ELSE)
           .add("endif", Conditions.END_IF)
-          .add("macro", Repeats.MACRO)
+          .add("macro", Repeats.MACRO.doing(PasmoDialect::macro))
           .add("rept", Repeats.REPEAT)
           .add("irp", Repeats.FOR_EACH)
           .add("endm", Repeats.END)
@@ -144,7 +149,33 @@ public final class PasmoDialect implements DialectSpec {
         public boolean argumentsAreOptional() {
           return true;
         }
+
+        @Override
+        public void replaceWithin(
+            Text word, Function<String, @Nullable String> values, Rewriting rewriting) {
+          if (values.apply(word.toString().replace("$", "")) instanceof String value) {
+            rewriting.replace(word.start(), word.end(), value);
+          }
+        }
       };
+
+  /** In a macro that another defines, we would replace the outer one's parameters too. */
+  private static void macro(Statement statement, Context context) {
+    Repeats.MACRO.run(statement, context);
+    Text name =
+        statement.label() instanceof Text label
+            ? label
+            : context.syntax.firstWord(statement.operands());
+    for (Text line : Objects.requireNonNull(context.macros.find(name)).lines()) {
+      if (line.origin().rewritten() != null) {
+        throw line.after(line.start())
+            .mistake(
+                AsmCode.UNSUPPORTED,
+                "pasmo does not replace an outer macro's parameters in a macro within it",
+                "define this macro outside the other");
+      }
+    }
+  }
 
   /** A label before {@code org} gets the new address. */
   private static void origin(Statement statement, Context context) {
