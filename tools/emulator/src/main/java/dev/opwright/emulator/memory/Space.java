@@ -317,14 +317,21 @@ public abstract class Space {
 
   /** A read by the guest whose value is not used. Only devices and watches can tell. */
   public void touch(long address, int cells) {
-    if (!isFlat() || (window.guardsReads() && !isQuiet(address, cells, false))) {
-      for (int at = 0; at < cells; at++) {
-        if (!isMapped(address + at & addressMask)) {
-          return;
-        }
-      }
-      load(address, cells);
+    Window near = window;
+    if (!near.holds(address, 1)
+        || cells > 1
+        || (near.marks[(int) (address - near.base) >>> near.markShift] & Window.SLOW_READ) != 0) {
+      touchSlowly(address, cells);
     }
+  }
+
+  private void touchSlowly(long address, int cells) {
+    for (int at = 0; at < cells; at++) {
+      if (!isMapped(address + at & addressMask)) {
+        return;
+      }
+    }
+    load(address, cells);
   }
 
   /** Whether no device or watch sees a read of any cell in a range. */

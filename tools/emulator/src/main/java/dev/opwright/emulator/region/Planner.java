@@ -238,9 +238,22 @@ final class Planner {
     effects.stores.addAll(stores);
     Plan plan = run(rest, effects);
     for (Plan.Store store : stores.reversed()) {
-      plan = new Plan.Check(store, plan);
+      plan = isMade(store, plan) ? new Plan.Check(store, plan) : plan;
     }
     return plan;
+  }
+
+  /** False if a later store replaces it on every path; that one's check then serves for both. */
+  @SuppressWarnings("ReferenceEquality")
+  private static boolean isMade(Plan.Store store, Plan plan) {
+    for (Plan.Commit commit : plan.commits()) {
+      for (Plan.Store made : commit.stores()) {
+        if (made == store) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   /** Does what the runner does after an instruction; the rare combinations are left to it. */
