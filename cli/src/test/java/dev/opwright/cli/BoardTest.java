@@ -132,6 +132,18 @@ class BoardTest {
   }
 
   @Test
+  void aLaunchRefusesTheOtherByteOrder() {
+    var image =
+        Image.of(new Cells(8, ByteOrder.BIG_ENDIAN), List.of(Segment.of(0, new byte[4])))
+            .withElf(new ElfTarget(243, 32, 0));
+    var launch = new Launch(Descriptions.load("rv32i"));
+    assertTrue(
+        assertThrows(Refusal.class, () -> launch.start(image))
+            .getMessage()
+            .contains("byte orders"));
+  }
+
+  @Test
   void aLaunchRefusesSettingsThatItsHostCannotUse() {
     var image =
         Image.of(new Cells(8, ByteOrder.LITTLE_ENDIAN), List.of(Segment.of(0x100, new byte[1])));

@@ -34,6 +34,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  */
 class RandomProgramsTest {
   private static final int PROGRAMS = Integer.getInteger("programs", 15);
+  private static final int FIRST_SEED = Integer.getInteger("seed", 0);
   private static final int PIECES = 60;
   private static final int SPAN = 256;
 
@@ -46,7 +47,7 @@ class RandomProgramsTest {
   void enginesAgree(String name) {
     long translated = 0;
     var reasons = EnumSet.noneOf(Outcome.Reason.class);
-    for (int seed = 0; seed < PROGRAMS; seed++) {
+    for (int seed = FIRST_SEED; seed < FIRST_SEED + PROGRAMS; seed++) {
       var oracle = new Trial(Processors.named(name), Engine.EVALUATOR, seed);
       var interpreted = new Trial(Processors.named(name), Engine.INTERPRETER, seed);
       var fast = new Trial(Processors.named(name), Engine.TRANSLATOR, seed);

@@ -183,6 +183,12 @@ public final class Launch {
               .formatted(target.machine(), description.name(), machine.getAsLong()),
           "name its processor with --isa");
     }
+    if (description.code().cellBits() == 8
+        && !image.cells().order().equals(description.code().order())) {
+      throw EmulatorCode.BAD_IMAGE.refusal(
+          "the program and " + description.name() + " have different byte orders",
+          "name its processor with --isa");
+    }
     int width = description.state().counter().width();
     if (target.bits() == 64 != width > 32) {
       throw EmulatorCode.BAD_IMAGE.refusal(
