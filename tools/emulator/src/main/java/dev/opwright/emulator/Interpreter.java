@@ -166,7 +166,8 @@ final class Interpreter {
     }
     long stepsBefore = machine.steps;
     long lessSteps = 0;
-    long lessCycles = 0;
+    // Counted in advance, so that a region can tell the time from the fuel that is left.
+    machine.cycles += fuel;
     machine.fuel = fuel;
     Region region = first;
     Exit exit;
@@ -175,7 +176,7 @@ final class Interpreter {
       exit = region.exits[region.run()];
       machine.fuel -= exit.fuel;
       lessSteps += exit.lessSteps;
-      lessCycles += exit.lessCycles;
+      machine.cycles -= exit.lessCycles;
       region = exit.linked;
       if (exit.kind == Exit.Kind.COMPUTED) {
         region = regions[slot(machine.pc)];
@@ -186,7 +187,7 @@ final class Interpreter {
         && region.entries < region.regrowAt
         && !once);
     machine.steps += fuel - machine.fuel - lessSteps;
-    machine.cycles += fuel - machine.fuel - lessCycles;
+    machine.cycles -= machine.fuel;
     translatedSteps += machine.steps - stepsBefore;
     link(exit);
     return exit;

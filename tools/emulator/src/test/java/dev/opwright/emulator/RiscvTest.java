@@ -7,7 +7,9 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.opwright.emulator.engine.Tuning;
 import dev.opwright.emulator.internal.Internals;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -204,6 +206,26 @@ class RiscvTest {
     assertEquals(
         List.of(99L * 15 + 10, 99L * 15 + 11, 99L * 6 + 3, 1500L),
         Stream.of("a0", "a1", "a2", "mcycle").map(machine::get).toList());
-    assertEquals(engine == Engine.TRANSLATOR, Internals.of(machine).translatedSteps() > 90);
+    assertEquals(engine == Engine.TRANSLATOR, Internals.of(machine).translatedSteps() > 500);
+  }
+
+  @Test
+  void countersAreExactAcrossBranchesAndRegions() {
+    // again: rdcycle a0; add a1,a1,a0; andi a2,a0,1; beqz a2,over; slow; free; over: rdtime a3;
+    // add a1,a1,a3; andi a2,a3,28; bnez a2,again; csrw mcycle,a1; j again
+    String code =
+        "732500C0 B385A500 13761500 63060600 0B000000 2B000000 F32610C0 B385D500 13F6C601 E31E06FC"
+            + " 739005B0 6FF05FFD";
+    var states = new HashSet<Map<String, Long>>();
+    for (Engine engine : Engine.values()) {
+      Machine machine = Processors.machine("slow", engine, AT, code);
+      for (int steps = 1; steps < 300; steps += 7) {
+        assertNull(machine.run(steps).fault());
+      }
+      assertEquals(0, machine.get("mcause"));
+      assertEquals(engine == Engine.TRANSLATOR, Internals.of(machine).translatedSteps() > 2000);
+      states.add(machine.registers());
+    }
+    assertEquals(1, states.size(), states::toString);
   }
 }

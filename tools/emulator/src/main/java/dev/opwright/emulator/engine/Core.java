@@ -59,7 +59,7 @@ public final class Core {
   }
 
   /** The cycles that the cycle counters have taken in. They catch up only when they are used. */
-  private long counted;
+  public long counted;
 
   /** While instructions can be undone: the registers and counts before the present one. */
   private long @Nullable [] saved;

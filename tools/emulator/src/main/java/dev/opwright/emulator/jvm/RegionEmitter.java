@@ -65,7 +65,7 @@ public final class RegionEmitter {
     this.graph = graph;
     this.use = new RegisterUse(core, graph);
     this.exits = exits;
-    this.values = new ValueEmitter(code, classes, core.state, FIRST_FREE);
+    this.values = new ValueEmitter(code, classes, core.state, FIRST_FREE, this::uncounted);
     this.accesses = new AccessEmitter(code, classes, values, new AccessGroups(graph));
     this.starts = new Label[graph.units.size()];
     this.owed = new Cost[graph.units.size()];
@@ -130,6 +130,16 @@ public final class RegionEmitter {
     giveBack(paysSteps, "steps", LESS_STEPS);
     giveBack(paysCycles, "cycles", LESS_CYCLES);
     code.ireturn();
+  }
+
+  /** The core's cycles include all the fuel, so what is unused or is no cycle comes off. */
+  private void uncounted() {
+    classes.push(code, core);
+    code.getfield(Classes.CORE, "cycles", CD_long);
+    classes.push(code, core);
+    code.getfield(Classes.CORE, "counted", CD_long).lsub();
+    code.iload(FUEL).iload(LESS_CYCLES).iadd();
+    code.loadConstant(graph.margin() - owed().fuel() + owed().lessCycles()).iadd().i2l().lsub();
   }
 
   private void giveBack(boolean used, String count, int local) {

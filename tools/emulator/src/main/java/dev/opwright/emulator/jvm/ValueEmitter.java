@@ -1,5 +1,6 @@
 package dev.opwright.emulator.jvm;
 
+import dev.opwright.emulator.region.Plan;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.state.Register;
 import java.lang.classfile.CodeBuilder;
@@ -17,6 +18,10 @@ import java.util.Objects;
 final class ValueEmitter extends ExprEmitter {
   private final Classes classes;
   private final long[] state;
+
+  /** Pushes {@link Plan#UNCOUNTED}. */
+  private final Runnable uncounted;
+
   private final Map<Integer, Integer> heldLocals = new HashMap<>();
   private final Map<Expr, Integer> uses = new IdentityHashMap<>();
 
@@ -27,8 +32,10 @@ final class ValueEmitter extends ExprEmitter {
   private int firstTemporary;
   private int nextTemporary;
 
-  ValueEmitter(CodeBuilder code, Classes classes, long[] state, int firstLocal) {
+  ValueEmitter(
+      CodeBuilder code, Classes classes, long[] state, int firstLocal, Runnable uncounted) {
     super(code);
+    this.uncounted = uncounted;
     this.classes = classes;
     this.state = state;
     this.firstTemporary = firstLocal;
@@ -155,7 +162,10 @@ final class ValueEmitter extends ExprEmitter {
 
   @Override
   void leaf(Expr expr) {
-    var read = (Expr.Read) expr;
+    if (!(expr instanceof Expr.Read read)) {
+      uncounted.run();
+      return;
+    }
     Integer local =
         read.index() instanceof Expr.Const at
             ? heldLocals.get(read.register().firstSlot() + (int) at.value())

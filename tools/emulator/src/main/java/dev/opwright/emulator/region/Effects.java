@@ -2,6 +2,7 @@ package dev.opwright.emulator.region;
 
 import dev.opwright.emulator.engine.Core;
 import dev.opwright.emulator.engine.Op;
+import dev.opwright.isa.behaviour.BinaryOp;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.behaviour.Stmt;
@@ -36,8 +37,11 @@ final class Effects {
         return Exprs.constant(at.width(), at.next() ? op.next : op.address);
       } else if (leaf instanceof Expr.Read(var register, var index)
           && !(index instanceof Expr.Const at && at.value() >= register.count())) {
-        readsCounter |= core.isCounter(register);
-        return leaf;
+        if (!core.isCounter(register)) {
+          return leaf;
+        }
+        readsCounter = true;
+        return Exprs.binary(BinaryOp.ADD, leaf, Exprs.resize(Plan.UNCOUNTED, leaf.width(), false));
       }
       return Exprs.constant(leaf.width(), 0);
     }
@@ -95,7 +99,7 @@ final class Effects {
     }
   }
 
-  /** Null if a cycle counter is used, since only the interpreter keeps those up to date. */
+  /** Null for the uses of a cycle counter that only the interpreter gets right. */
   @Nullable List<Plan.Write> writes() {
     var writes = new ArrayList<Plan.Write>();
     for (Stmt.Write write : state.writes()) {
@@ -108,6 +112,7 @@ final class Effects {
       writes.add(
           new Plan.Write(register, write.index(), Exprs.select(happens, write.value(), old)));
     }
-    return executor.readsCounter ? null : writes;
+    boolean plain = instructions == 1 && state.cycles() instanceof Expr.Const;
+    return executor.readsCounter && !plain ? null : writes;
   }
 }

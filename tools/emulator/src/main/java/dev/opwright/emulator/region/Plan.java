@@ -18,6 +18,9 @@ public sealed interface Plan {
   /** The interpreter must run this instruction. */
   Plan DECLINE = new Decline();
 
+  /** Stands for the cycles that the cycle counters lag behind, at the instruction's start. */
+  Expr UNCOUNTED = new Expr.Address(64, false);
+
   record Decline() implements Plan {}
 
   /** Reads storage into a local, or declines. */
