@@ -77,6 +77,7 @@ final class CompileCommand extends Subcommand {
   List<Path> importPath = new ArrayList<>();
 
   @Mixin SourceOptions language = new SourceOptions();
+  @Mixin BoardOptions memory = new BoardOptions();
   @Mixin LayoutOptions layout = new LayoutOptions();
 
   @Override
@@ -95,7 +96,14 @@ final class CompileCommand extends Subcommand {
     }
     checkOptions();
     NativeBuild build =
-        isa == null ? null : NativeBuild.of(HeadStart.load(isa), host, language, terminal);
+        isa == null
+            ? null
+            : NativeBuild.of(
+                HeadStart.load(isa),
+                host,
+                memory.isGiven() ? memory.map() : null,
+                language,
+                terminal);
     if (build == null || emit == Emit.IL) {
       ProgramCompiler.compilePart(
               sources,
@@ -138,10 +146,18 @@ final class CompileCommand extends Subcommand {
     }
     if (isa == null || emit == Emit.IL) {
       forbid("when IL is written", "--no-optimize", "--host");
+      forbidAll("when IL is written", BoardOptions.class);
+    }
+    forbid("when compiling", "--timer");
+    if (host == HostKind.LINUX) {
+      forbidAll("under Linux", BoardOptions.class);
     }
     if (!SourceOptions.applyTo(sources)) {
       forbid("on IL", "-I");
-      forbidAll("on IL", SourceOptions.class, "--no-optimize");
+      forbidAll("on IL", SourceOptions.class, "--no-optimize", "--no-checks");
+      if (isa == null || emit == Emit.IL) {
+        forbid("on IL", "--no-checks");
+      }
     }
   }
 

@@ -121,7 +121,7 @@ record EmulatedRun(
   }
 
   private long codeAddress(String text, Image image) {
-    long address = BoardOptions.address(text, image);
+    long address = BoardOptions.address(text, image.symbols());
     int width = processor.description().state().counter().width();
     if (Long.SIZE - Long.numberOfLeadingZeros(address) > width) {
       throw new Subcommand.Misuse(

@@ -1,6 +1,7 @@
 package dev.opwright.cli;
 
 import dev.opwright.backend.Backend;
+import dev.opwright.backend.platform.BoardMap;
 import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.emulator.hosts.HostKind;
 import dev.opwright.emulator.hosts.Launch;
@@ -18,11 +19,17 @@ import org.jspecify.annotations.Nullable;
 /** Compiles Modula-2 and IL files for a described processor. */
 record NativeBuild(Backend backend, SourceOptions language, Diagnostics findings) {
   static NativeBuild of(
-      Processor processor, @Nullable HostKind host, SourceOptions language, Terminal terminal) {
+      Processor processor,
+      @Nullable HostKind host,
+      @Nullable BoardMap board,
+      SourceOptions language,
+      Terminal terminal) {
     if (host == HostKind.CPM) {
       throw new Subcommand.Misuse("compiled programs run on the linux and bare hosts", null);
     }
-    Backend backend = Backend.of(processor, host == HostKind.BARE);
+    Backend backend =
+        Backend.of(
+            processor, board == null && host == HostKind.BARE ? BoardMap.AS_DESCRIBED : board);
     if (host == HostKind.LINUX && !backend.isForLinux()) {
       throw new Subcommand.Misuse(
           processor.description().name() + " has no `host linux` section", "use --host bare");
@@ -35,7 +42,14 @@ record NativeBuild(Backend backend, SourceOptions language, Diagnostics findings
    * folder.
    */
   static int run(EmulatedRun run, Path file, SourceOptions language, Terminal terminal) {
-    NativeBuild build = of(run.processor(), run.options().host, language, terminal);
+    BoardOptions board = run.options().board;
+    NativeBuild build =
+        of(
+            run.processor(),
+            run.options().host,
+            board.isGiven() && run.options().host != HostKind.LINUX ? board.map() : null,
+            language,
+            terminal);
     Launch launch =
         run.launch(terminal).host(build.backend.isForLinux() ? HostKind.LINUX : HostKind.BARE);
     if (build.backend.isForLinux() && run.options().folder == null) {
@@ -48,7 +62,7 @@ record NativeBuild(Backend backend, SourceOptions language, Diagnostics findings
   }
 
   CompilerOptions options() {
-    return language.forTarget(backend.intBits(), backend.pointerBits());
+    return language.forTarget(backend.intBits(), backend.pointerBits(), backend.byteOrder());
   }
 
   /** Symbols may stay undefined, for other sources to supply. */
@@ -63,6 +77,6 @@ record NativeBuild(Backend backend, SourceOptions language, Diagnostics findings
   }
 
   private String compiled(Program program) {
-    return backend.compile(program, !language.noOptimize);
+    return backend.compile(program, !language.noOptimize, !language.noChecks);
   }
 }

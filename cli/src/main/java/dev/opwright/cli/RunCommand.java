@@ -72,7 +72,10 @@ final class RunCommand extends Subcommand.Watchable {
     forbidAll("on a compiled program", AssemblerOptions.class, "--isa", "--include");
     if (!SourceOptions.applyTo(List.of(file))) {
       forbid("on IL", "--include");
-      forbidAll("on IL", SourceOptions.class, "--no-optimize");
+      forbidAll("on IL", SourceOptions.class, "--no-optimize", "--no-checks");
+      if (source.isa == null) {
+        forbid("on IL", "--no-checks");
+      }
     }
     language.importPath = source.includeFolders;
     if (source.isa != null) {

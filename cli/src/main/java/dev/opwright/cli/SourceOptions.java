@@ -2,6 +2,7 @@ package dev.opwright.cli;
 
 import dev.opwright.images.ImageFiles;
 import dev.opwright.modula2.CompilerOptions;
+import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,7 +17,9 @@ final class SourceOptions {
   @Option(names = "--iso", description = "Reserves ISO Modula-2's words and uses its Strings.")
   boolean iso;
 
-  @Option(names = "--no-checks", description = "Leaves out Modula-2's run-time checks.")
+  @Option(
+      names = "--no-checks",
+      description = "Leaves out run-time checks: Modula-2's, and a bare board's stack check.")
   boolean noChecks;
 
   @Option(names = "--no-optimize", description = "Compiles for a processor without optimising.")
@@ -39,16 +42,33 @@ final class SourceOptions {
     return !sources.stream().allMatch(it -> ImageFiles.ending(it).equals("ssa"));
   }
 
+  enum Order {
+    LITTLE,
+    BIG
+  }
+
+  @Option(
+      names = "--byte-order",
+      paramLabel = "little|big",
+      description = "That of memory; little with no --isa.")
+  @Nullable Order order;
+
   /** The options where no processor is named. */
   CompilerOptions forInterpreter() {
-    return forTarget(CompilerOptions.DEFAULT.wordBits(), CompilerOptions.DEFAULT.pointerBits());
+    return forTarget(
+        CompilerOptions.DEFAULT.wordBits(),
+        CompilerOptions.DEFAULT.pointerBits(),
+        CompilerOptions.DEFAULT.order());
   }
 
   /** The options for a target's sizes, which hold unless the user names others. */
-  CompilerOptions forTarget(int usualWordBits, int usualPointerBits) {
+  CompilerOptions forTarget(int usualWordBits, int usualPointerBits, ByteOrder usualOrder) {
     return new CompilerOptions(
         width("--word-bits", wordBits, usualWordBits),
         width("--pointer-bits", pointerBits, usualPointerBits),
+        order == null
+            ? usualOrder
+            : order == Order.BIG ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN,
         iso,
         !noChecks,
         importPath);

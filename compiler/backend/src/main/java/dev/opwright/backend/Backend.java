@@ -5,19 +5,23 @@ import dev.opwright.assembler.Assembly;
 import dev.opwright.assembler.Dialect;
 import dev.opwright.backend.derive.Target;
 import dev.opwright.backend.lower.Signatures;
+import dev.opwright.backend.platform.BoardMap;
 import dev.opwright.backend.platform.LinuxPlatform;
 import dev.opwright.backend.platform.Platform;
+import dev.opwright.backend.platform.RuntimeLibrary;
 import dev.opwright.backend.select.Selector;
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Source;
-import dev.opwright.il.Function;
 import dev.opwright.il.Program;
+import dev.opwright.il.link.Constructors;
 import dev.opwright.il.opt.Optimizer;
 import dev.opwright.images.Image;
 import dev.opwright.images.ImageFormat;
 import dev.opwright.isa.Processor;
+import java.nio.ByteOrder;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The compiler of one processor, derived from its description. It takes linked IL to assembly in
@@ -28,10 +32,10 @@ public final class Backend {
   private final Selector selector;
   private final Platform platform;
 
-  private Backend(Processor processor, boolean bare) {
+  private Backend(Processor processor, @Nullable BoardMap board) {
     this.processor = processor;
     this.selector = new Selector(new Target(processor));
-    this.platform = Platform.of(selector, bare);
+    this.platform = Platform.of(selector, board);
   }
 
   /**
@@ -41,7 +45,7 @@ public final class Backend {
    */
   public static List<String> lacks(Processor processor) {
     List<String> early = Readiness.ofState(processor);
-    return early.isEmpty() ? new Backend(processor, false).lacks() : early;
+    return early.isEmpty() ? new Backend(processor, null).lacks() : early;
   }
 
   private List<String> lacks() {
@@ -51,12 +55,12 @@ public final class Backend {
   /**
    * Derives the compiler.
    *
-   * @param bare whether programs are for a bare board even if the description knows Linux
+   * @param board the bare board that programs are for; with null, Linux if the description knows it
    * @throws Refusal with all that the description lacks
    */
-  public static Backend of(Processor processor, boolean bare) {
+  public static Backend of(Processor processor, @Nullable BoardMap board) {
     refuse(processor, Readiness.ofState(processor));
-    var backend = new Backend(processor, bare);
+    var backend = new Backend(processor, board);
     refuse(processor, backend.lacks());
     return backend;
   }
@@ -75,6 +79,10 @@ public final class Backend {
     return selector.target().bits();
   }
 
+  public ByteOrder byteOrder() {
+    return selector.target().data().order();
+  }
+
   /** The width of C's {@code int} and of Modula-2's {@code INTEGER}. */
   public int intBits() {
     return selector.target().abi().intBits();
@@ -90,9 +98,10 @@ public final class Backend {
    * has a {@code main}.
    *
    * @param program checked and linked; what is undefined is left to the assembler or to a linker
+   * @param checks whether a stack overflow on a bare board is a run-time error
    * @throws Refusal if it does not suit the processor, or does not fit
    */
-  public String compile(Program program, boolean optimize) {
+  public String compile(Program program, boolean optimize, boolean checks) {
     if (program.pointerBits() != pointerBits()) {
       throw new Refusal(
           Diagnostic.ofBuild(
@@ -100,13 +109,31 @@ public final class Backend {
                   "the program has %s-bit pointers, and %s has %s-bit ones"
                       .formatted(
                           program.pointerBits(), processor.description().name(), pointerBits()))
-              .withHelp("IL for it starts with `# pointer-bits: " + pointerBits() + "`"));
+              .withHelp(
+                  "generate the IL for pointers of that width, and start it with `# pointer-bits: "
+                      + pointerBits()
+                      + "`"));
+    }
+    if (program.order() != byteOrder()) {
+      String order = byteOrder() == ByteOrder.BIG_ENDIAN ? "big" : "little";
+      throw new Refusal(
+          Diagnostic.ofBuild(
+                  BackendCode.POINTER_WIDTH,
+                  processor.description().name()
+                      + " is "
+                      + order
+                      + "-endian, and the program is not")
+              .withHelp("IL that suits it starts with `# byte-order: " + order + "`"));
     }
     try {
-      Program ready =
-          optimize ? Signatures.narrow(Optimizer.optimize(program)) : normalized(program);
+      var runtime = new RuntimeLibrary(selector.target(), platform);
+      Program ready = Constructors.callFirst(Prototypes.apply(program, runtime.primitives()));
+      ready =
+          optimize
+              ? Signatures.narrow(Optimizer.optimize(ready))
+              : ready.mapFunctions(it -> Optimizer.normalize(it, program.pointerType()));
       ready = selector.callsThroughRegister() ? ready : Dispatchers.callDirectly(ready);
-      return new Compilation(ready, selector, platform).assembly(processor);
+      return new Compilation(ready, selector, platform, runtime, checks).assembly();
     } catch (Selector.NoWay e) {
       refuse(processor, List.of("no instructions for " + e.getMessage()));
       throw e;
@@ -133,17 +160,5 @@ public final class Backend {
   /** ELF for Linux, and raw bytes for a bare board. */
   public ImageFormat usualFormat() {
     return isForLinux() ? ImageFormat.ELF : ImageFormat.BIN;
-  }
-
-  private static Program normalized(Program program) {
-    return new Program(
-        program.pointerBits(),
-        program.definitions().stream()
-            .map(
-                it ->
-                    it instanceof Function function
-                        ? Optimizer.normalize(function, program.pointerType())
-                        : it)
-            .toList());
   }
 }

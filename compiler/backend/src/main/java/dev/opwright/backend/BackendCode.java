@@ -6,7 +6,7 @@ import dev.opwright.diagnostics.Code;
 public enum BackendCode implements Code {
   BAD_ABI("E6001", "An `abi` section is wrong."),
   CANNOT_COMPILE("E6002", "A description lacks something that the compiler needs."),
-  POINTER_WIDTH("E6003", "A program's pointers are not as wide as the processor's."),
+  POINTER_WIDTH("E6003", "A program's pointer width or byte order is not the processor's."),
   NO_ROOM("E6004", "A program or a stack frame does not fit in the processor's memory.");
 
   private final String id;

@@ -24,6 +24,7 @@ import dev.opwright.il.Data;
 import dev.opwright.il.Definition;
 import dev.opwright.il.Function;
 import dev.opwright.il.FunctionBuilder;
+import dev.opwright.il.IlCode;
 import dev.opwright.il.Instruction;
 import dev.opwright.il.Jump;
 import dev.opwright.il.Linkage;
@@ -32,15 +33,17 @@ import dev.opwright.il.Program;
 import dev.opwright.il.Scalar;
 import dev.opwright.il.Type;
 import dev.opwright.il.Value;
-import dev.opwright.isa.Processor;
+import dev.opwright.il.link.Constructors;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -62,39 +65,54 @@ final class Compilation implements Linking {
   private final Set<String> reached =
       new HashSet<>(List.of(ENTRY, FILL, DataText.ZEROED, DataText.END));
   private final Deque<String> pending = new ArrayDeque<>();
-  private final List<Line> lines = new ArrayList<>();
+
+  /** By section; the usual one is first, and has no name. */
+  private final Map<List<String>, List<Line>> lines =
+      new LinkedHashMap<>(Map.of(List.of(), new ArrayList<>()));
+
+  private final StackGuard guard;
+  private final Program program;
   private final List<Data> data = new ArrayList<>();
   private final List<String> exported;
   private final long codeLimit;
   private final long dataLimit;
 
   /** Takes functions in SSA form. */
-  Compilation(Program program, Selector selector, Platform platform) {
+  Compilation(
+      Program source,
+      Selector selector,
+      Platform platform,
+      RuntimeLibrary runtime,
+      boolean checks) {
     this.selector = selector;
     this.target = selector.target();
     this.platform = platform;
-    this.runtime = new RuntimeLibrary(target, platform);
+    this.runtime = runtime;
     this.dataLimit = platform.limit();
-    this.codeLimit =
-        target.sharesMemory()
-            ? dataLimit
-            : 1L << Math.min(30, target.description().code().addressBits());
+    this.codeLimit = platform.codeLimit();
     this.finisher =
         new Finisher(selector, codeLimit - 1, Math.min(dataLimit << target.cellShift(), 1L << 30));
     // A name of the program's must not be taken for one of the compiler's.
     UnaryOperator<String> apart =
         name ->
-            name.startsWith(".L") || name.startsWith(RUNTIME) || name.equals(ENTRY)
+            name.startsWith(".L")
+                    || name.startsWith(RUNTIME)
+                    || name.equals(ENTRY)
+                    || name.isEmpty()
                 ? "program." + name
                 : name;
-    program
-        .definitions()
-        .forEach(it -> definitions.put(apart.apply(it.name()), Optional.of(it.rename(apart))));
+    program = source.with(source.definitions().stream().map(it -> it.rename(apart)).toList());
+    program.definitions().forEach(it -> definitions.put(it.name(), Optional.of(it)));
     exported =
         program.definitions().stream()
-            .filter(it -> it.linkage().exported())
-            .map(it -> apart.apply(it.name()))
+            .filter(it -> it.linkage().exported() || it.linkage().common())
+            .map(Definition::name)
             .toList();
+    guard =
+        new StackGuard(
+            program,
+            checks && program.hasMain() ? platform.stackTop() : OptionalLong.empty(),
+            target.abi());
     // Several rounds, since a function that reports an error often stops through another.
     for (int round = 0; round < 3; round++) {
       program.functions().stream()
@@ -117,21 +135,23 @@ final class Compilation implements Linking {
   }
 
   /** Without a {@code main}, it is a library: all that is exported, and no start-up code. */
-  String assembly(Processor processor) {
-    boolean starts = exported.contains("main");
+  String assembly() {
+    boolean starts = program.hasMain();
     if (starts) {
-      add(FunctionLowering.entry(ENTRY, platform.stackTop(), selector, this));
+      add(FunctionLowering.entry(ENTRY, platform.stackTop(), selector, this), Linkage.LOCAL);
     } else {
       exported.forEach(this::reach);
     }
+    program.definitions().stream()
+        .filter(it -> !it.linkage().section().isEmpty())
+        .forEach(it -> reach(it.name()));
     compilePending();
-    if (!target.sharesMemory()) {
-      add(FunctionLowering.lower(filling(), selector, this));
+    if (platform.dataStart().isPresent()) {
+      requireFillable(starts);
+      add(FunctionLowering.lower(filling(), selector, this), Linkage.LOCAL);
+      compilePending();
     }
-    List<Line> code =
-        new Relaxation(finisher, selector, this::codeSymbol, platform.origin()).relax(lines);
-    requireRoom(code.stream().mapToLong(Line::cells).sum());
-    var labels = new Labels(processor);
+    var labels = new Labels(target);
     var out = new StringBuilder("\t.text\n");
     if (platform instanceof BarePlatform && platform.origin() != 0) {
       out.append("\t.org 0x").append(Long.toHexString(platform.origin())).append('\n');
@@ -139,20 +159,69 @@ final class Compilation implements Linking {
     for (String name : starts ? List.of(ENTRY) : exported) {
       out.append("\t.globl ").append(labels.of(name)).append('\n');
     }
-    code.forEach(new CodeText(labels, out)::write);
+    var codeText = new CodeText(labels, out);
+    long codeCells = 0;
+    for (var section : lines.entrySet()) {
+      boolean isUsual = section.getKey().isEmpty();
+      List<Line> code =
+          new Relaxation(
+                  finisher,
+                  selector,
+                  this::codeSymbol,
+                  isUsual ? platform.origin() : codeLimit - 1,
+                  codeLimit - 1)
+              .relax(section.getValue());
+      codeCells += code.stream().mapToLong(Line::cells).sum();
+      out.append(
+          isUsual
+              ? ""
+              : DataText.section(section.getKey(), "ax")
+                  + "\t.balign "
+                  + target.codeAlignment()
+                  + "\n");
+      code.forEach(codeText::write);
+    }
+    Map<String, Long> floors = guard.floors(ENTRY);
+    requireRoom(codeCells, floors.getOrDefault(StackGuard.FLOOR, 0L));
     var text = new DataText(target, this, labels, out);
-    if (target.sharesMemory()) {
-      text.writeContents(data);
+    if (platform.dataStart().isEmpty()) {
+      text.writeContents(data, !starts);
     } else {
-      text.writeAddresses(data);
+      text.writeAddresses(data, platform.dataStart().getAsLong());
+    }
+    floors.keySet().retainAll(reached);
+    if (!floors.isEmpty()) {
+      boolean othersFollow =
+          platform.dataStart().isEmpty()
+              && program.definitions().stream().anyMatch(it -> !it.linkage().section().isEmpty());
+      text.writeHeap(floors, othersFollow);
     }
     return out.toString();
+  }
+
+  /** Data that lies apart from the code has its addresses and its contents from the compiler. */
+  private void requireFillable(boolean starts) {
+    for (Data each : data) {
+      if (!each.linkage().section().isEmpty() && !Constructors.lists(each)
+          || !starts && !each.isZeros()) {
+        throw new Refusal(
+            Diagnostic.ofBuild(
+                IlCode.BAD_SECTION,
+                "`$%s` %s, as data lies apart from the code here"
+                    .formatted(
+                        each.name(),
+                        starts
+                            ? "cannot have a section"
+                            : "needs a program with `$main` to fill it")));
+      }
+    }
   }
 
   private void compilePending() {
     while (pending.poll() instanceof String name) {
       switch (definitionOf(name)) {
-        case Function function -> add(FunctionLowering.lower(function, selector, this));
+        case Function function ->
+            add(FunctionLowering.lower(function, selector, this), function.linkage());
         case Data found -> {
           data.add(found);
           found.forEachReference(this::reach);
@@ -162,8 +231,10 @@ final class Compilation implements Linking {
     }
   }
 
-  private void add(WordFunction function) {
-    lines.addAll(finisher.finish(function));
+  private void add(WordFunction function, Linkage linkage) {
+    Finisher.Finished finished = finisher.finish(function);
+    lines.computeIfAbsent(linkage.section(), _ -> new ArrayList<>()).addAll(finished.lines());
+    guard.compiled(function.name(), finished.stackBytes(), function.symbols());
     function.symbols().forEach(this::reach);
   }
 
@@ -175,8 +246,14 @@ final class Compilation implements Linking {
 
   private @Nullable Definition definitionOf(String name) {
     return definitions
-        .computeIfAbsent(name, _ -> Optional.ofNullable(runtime.find(name)))
+        .computeIfAbsent(name, _ -> Optional.ofNullable(isLayout(name) ? null : runtime.find(name)))
         .orElse(null);
+  }
+
+  /** Whether a symbol marks a place in memory, and so has no definition to look for. */
+  private static boolean isLayout(String name) {
+    return List.of(DataText.ZEROED, DataText.END, DataText.HEAP).contains(name)
+        || name.startsWith(StackGuard.FLOOR);
   }
 
   private Function filling() {
@@ -198,10 +275,15 @@ final class Compilation implements Linking {
     return out.build();
   }
 
-  private void requireRoom(long codeCells) {
-    long dataCells = DataText.size(data, target.abi().bytes()) >> target.cellShift();
+  private void requireRoom(long codeCells, long stackBytes) {
+    long dataCells = (DataText.size(data, target.abi().bytes()) + stackBytes) >> target.cellShift();
     long codeEnd = platform.origin() + codeCells;
-    if (codeEnd > codeLimit || (target.sharesMemory() ? codeEnd : 0) + dataCells > dataLimit) {
+    if (codeEnd > codeLimit
+        || (platform.dataStart().isEmpty()
+                    ? codeEnd
+                    : platform.dataStart().getAsLong() >> target.cellShift())
+                + dataCells
+            > dataLimit) {
       String unit = target.cellShift() == 0 ? "bytes" : "words";
       throw new Refusal(
           Diagnostic.ofBuild(
@@ -221,14 +303,15 @@ final class Compilation implements Linking {
 
   @Override
   public Symbol symbol(String name) {
-    boolean isCode =
-        name.equals(FILL)
-            || !name.equals(DataText.ZEROED)
-                && !name.equals(DataText.END)
-                && definitionOf(name) instanceof Function;
+    boolean isCode = name.equals(FILL) || definitionOf(name) instanceof Function;
     return isCode
         ? codeSymbol(name)
         : Symbol.of(name, Bits.length(dataLimit - 1)).up(target.cellShift());
+  }
+
+  @Override
+  public @Nullable StackCheck stackCheck(String function) {
+    return guard.checkOf(function);
   }
 
   @Override

@@ -2,11 +2,8 @@ package dev.opwright.backend;
 
 import dev.opwright.backend.lower.Linking;
 import dev.opwright.il.AbiType;
-import dev.opwright.il.Block;
-import dev.opwright.il.Definition;
 import dev.opwright.il.Function;
 import dev.opwright.il.FunctionBuilder;
-import dev.opwright.il.Instruction;
 import dev.opwright.il.Instruction.Argument;
 import dev.opwright.il.Instruction.Call;
 import dev.opwright.il.Linkage;
@@ -14,9 +11,8 @@ import dev.opwright.il.Program;
 import dev.opwright.il.Relation;
 import dev.opwright.il.Type;
 import dev.opwright.il.Value;
+import dev.opwright.il.opt.CallGraph;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,11 +27,12 @@ final class Dispatchers {
   private record Signature(@Nullable AbiType returns, List<AbiType> arguments, int variadicFrom) {}
 
   private final Program program;
-  private final Set<String> taken = new HashSet<>();
+  private final Set<String> taken;
   private final Map<Signature, String> names = new LinkedHashMap<>();
 
   private Dispatchers(Program program) {
     this.program = program;
+    this.taken = CallGraph.addressTaken(program);
   }
 
   static Program callDirectly(Program program) {
@@ -43,43 +40,15 @@ final class Dispatchers {
   }
 
   private Program rewritten() {
-    var definitions = new ArrayList<Definition>();
-    for (Definition definition : program.definitions()) {
-      if (definition instanceof Function function) {
-        noteAddresses(function);
-        List<Block> blocks = function.blocks().stream().map(this::rewritten).toList();
-        definitions.add(function.withBody(blocks, function.tempCount()));
-      } else {
-        definition.forEachReference(taken::add);
-        definitions.add(definition);
-      }
-    }
+    var definitions =
+        new ArrayList<>(program.mapFunctions(it -> it.mapCalls(this::rewritten)).definitions());
     names.forEach((signature, name) -> definitions.add(dispatcher(name, signature)));
-    return new Program(program.pointerBits(), definitions);
+    return program.with(definitions);
   }
 
-  /** Every mention of a name but as a callee takes its address. */
-  private void noteAddresses(Function function) {
-    var mentions = new HashMap<String, Integer>();
-    function.forEachReference(name -> mentions.merge(name, 1, Integer::sum));
-    for (Block block : function.blocks()) {
-      for (Instruction instruction : block.body()) {
-        if (instruction instanceof Call call && call.callee() instanceof Value.Global callee) {
-          mentions.computeIfPresent(callee.name(), (_, count) -> count > 1 ? count - 1 : null);
-        }
-      }
-    }
-    taken.addAll(mentions.keySet());
-  }
-
-  private Block rewritten(Block block) {
-    List<Instruction> body = block.body().stream().map(this::rewritten).toList();
-    return new Block(block.label(), block.phis(), body, block.jump());
-  }
-
-  private Instruction rewritten(Instruction instruction) {
-    if (!(instruction instanceof Call call) || call.callee() instanceof Value.Global) {
-      return instruction;
+  private Call rewritten(Call call) {
+    if (call.callee() instanceof Value.Global) {
+      return call;
     }
     List<AbiType> types = call.arguments().stream().map(Argument::type).toList();
     String name =

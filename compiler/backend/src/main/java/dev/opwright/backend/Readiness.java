@@ -57,6 +57,7 @@ final class Readiness {
       readiness.checkValues();
       readiness.checkFlow();
       readiness.checkStack();
+      readiness.lacks.addAll(readiness.lacks.isEmpty() ? List.of() : selector.target().advice());
       readiness.lacks.addAll(platform.lacks());
     }
     return readiness.lacks;

@@ -2,12 +2,14 @@ package dev.opwright.backend;
 
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.opwright.backend.platform.BoardMap;
 import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.emulator.Outcome;
 import dev.opwright.emulator.hosts.HostKind;
 import dev.opwright.emulator.hosts.Launch;
 import dev.opwright.il.Program;
+import dev.opwright.il.Runs;
 import dev.opwright.images.Image;
 import dev.opwright.images.ImageFormat;
 import dev.opwright.images.WriteOptions;
@@ -18,12 +20,14 @@ import dev.opwright.readers.Descriptions;
 import dev.opwright.testsupport.Tools;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 
 /** A processor with its compiler, and ways to run what that gives. */
 record Board(Processor processor, Backend backend) {
@@ -41,7 +45,31 @@ record Board(Processor processor, Backend backend) {
   }
 
   static Board of(Processor processor) {
-    return new Board(processor, Backend.of(processor, false));
+    return new Board(processor, Backend.of(processor, null));
+  }
+
+  static Board bare(String isa, BoardMap map) {
+    Processor processor = named(isa).processor;
+    return new Board(processor, Backend.of(processor, map));
+  }
+
+  /** IL for this processor, in which {@code P} stands for the type of pointers. */
+  Program parse(String text) {
+    int bits = backend.pointerBits();
+    String order = backend.byteOrder() == ByteOrder.BIG_ENDIAN ? "big" : "little";
+    return Runs.parse(
+        "case",
+        "# pointer-bits: "
+            + bits
+            + "\n# byte-order: "
+            + order
+            + "\n"
+            + text.replace("P", bits == 64 ? "l" : "w"));
+  }
+
+  /** A program that suits any byte order, marked with this processor's. */
+  Program adopt(Program program) {
+    return new Program(program.pointerBits(), backend.byteOrder(), program.definitions());
   }
 
   Program front(Path source) {
@@ -49,26 +77,34 @@ record Board(Processor processor, Backend backend) {
     boolean iso = source.getParent().endsWith("iso");
     // This case counts on a 32-bit INTEGER.
     int intBits = source.endsWith("ForSteps.mod") ? 32 : backend.intBits();
-    var options = new CompilerOptions(intBits, backend.pointerBits(), iso, true, List.of());
+    var options =
+        new CompilerOptions(
+            intBits, backend.pointerBits(), backend.byteOrder(), iso, true, List.of());
     return ProgramCompiler.compile(List.of(source), options, findings)
         .orElseThrow(() -> new Refusal(findings.sorted()));
   }
 
   Image image(Program program, boolean optimize) {
-    return backend.assemble(backend.compile(program, optimize), backend.usualFormat());
+    return backend.assemble(backend.compile(program, optimize, true), backend.usualFormat());
   }
 
   Run emulate(Image image, Path folder) {
+    return emulate(
+        image,
+        launch -> backend.isForLinux() ? launch.arguments(List.of("case")).folder(folder) : launch,
+        MAX_STEPS);
+  }
+
+  Run emulate(Image image, UnaryOperator<Launch> setUp, long maxSteps) {
     var out = new ByteArrayOutputStream();
     Outcome outcome =
-        new Launch(processor)
+        setUp
+            .apply(new Launch(processor))
             .host(backend.isForLinux() ? HostKind.LINUX : HostKind.BARE)
             .output(out)
             .error(out)
-            .arguments(List.of("case"))
-            .folder(backend.isForLinux() ? folder : null)
             .start(image)
-            .run(MAX_STEPS);
+            .run(maxSteps);
     String end =
         outcome.reason() == Outcome.Reason.EXITED ? "exit " + outcome.status() : outcome.toString();
     return new Run(out.toString(StandardCharsets.UTF_8) + end + "\n", outcome.steps());

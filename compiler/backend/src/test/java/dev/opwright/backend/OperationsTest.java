@@ -236,7 +236,7 @@ class OperationsTest {
   @MethodSource("cases")
   void agreeWithTheInterpreter(String isa, Type type) {
     Board board = Board.named(isa);
-    Program program = program(type, board.backend().pointerBits());
+    Program program = board.adopt(program(type, board.backend().pointerBits()));
     assertEquals(
         Runs.transcript(program, null),
         board.emulate(board.image(program, false), null).transcript());

@@ -61,6 +61,7 @@ class ProgramsTest {
     Board board = Board.named(isa);
     return source.toString().endsWith(".ssa")
         ? board.front(source).pointerBits() == board.backend().pointerBits()
+            && board.front(source).order() == board.backend().byteOrder()
         : RISC_V.contains(isa) || !source.endsWith("Files.mod"); // The other hosts have no files.
   }
 

@@ -28,13 +28,8 @@ class RandomProgramsTest {
     return Cases.in("frugal", ".isa").stream().map(Path::toString);
   }
 
-  /** The programs read memory at other sizes than they write it. */
-  static Stream<String> littleEndian() {
-    return processors().filter(isa -> !isa.equals(Board.MIPS));
-  }
-
   @ParameterizedTest
-  @MethodSource("littleEndian")
+  @MethodSource("processors")
   void agreeWithTheInterpreter(String isa) {
     assertAgree(isa, SEEDS, true);
   }
@@ -53,7 +48,7 @@ class RandomProgramsTest {
       var shape =
           new RandomPrograms.Shape(
               bits, bits == 16 ? 2 : 5, bits == 16 ? 6 : 14, floats && seed % 2 == 0);
-      Program program = RandomPrograms.generate(seed, shape);
+      Program program = board.adopt(RandomPrograms.generate(seed, shape));
       String expected = Runs.transcript(program, null);
       for (boolean optimize : List.of(true, false)) {
         assertEquals(

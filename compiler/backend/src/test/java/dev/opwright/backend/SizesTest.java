@@ -20,14 +20,8 @@ class SizesTest {
     return RandomProgramsTest.processors();
   }
 
-  private static Program parse(Board board, String text) {
-    int bits = board.backend().pointerBits();
-    return Runs.parse(
-        "sizes", "# pointer-bits: " + bits + "\n" + text.replace("P", bits == 64 ? "l" : "w"));
-  }
-
   private static void assertAgrees(Board board, String text) {
-    Program program = parse(board, text);
+    Program program = board.parse(text);
     assertEquals(
         Runs.transcript(program, null),
         board.emulate(board.image(program, false), null).transcript());
@@ -99,12 +93,32 @@ class SizesTest {
   void whatDoesNotFitIsRefused(String line) {
     Board board = Board.named(Board.TINY16);
     Program program =
-        parse(
-            board,
+        board.parse(
             "data $huge = { z 70000 }\nexport function w $main() {\n@start\n"
                 + line
                 + "\n%r =w loadub %a\nret %r\n}");
     Refusal refusal = assertThrows(Refusal.class, () -> board.image(program, false));
     assertEquals(BackendCode.NO_ROOM, refusal.findings().getFirst().code());
+  }
+
+  /** Each value is set in one branch, and lives to the end. */
+  @Test
+  void thousandsOfValuesAcrossThousandsOfBlocks() {
+    var text =
+        new StringBuilder(
+            "data $x = { w 1500 }\n"
+                + "export function w $main() {\n"
+                + "@start\n"
+                + "%x =w loadw $x\n"
+                + "%sum =w copy 0\n");
+    IntStream.range(0, 3000)
+        .forEach(
+            index ->
+                text.append(
+                    "%c =w csgtw %x, N\njnz %c, @setN, @nextN\n@setN\n%vN =w add %x, N\n@nextN\n"
+                        .replace("N", "" + index)));
+    IntStream.range(0, 3000)
+        .forEach(index -> text.append("%sum =w mul %sum, 3\n%sum =w add %sum, %v" + index + "\n"));
+    assertAgrees(Board.named("rv32imc"), text + "%sum =w urem %sum, 251\nret %sum\n}");
   }
 }

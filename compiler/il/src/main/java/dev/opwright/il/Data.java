@@ -57,6 +57,11 @@ public record Data(String name, Linkage linkage, int alignment, List<Item> items
     items = List.copyOf(items);
   }
 
+  public boolean isZeros() {
+    return items.stream()
+        .allMatch(it -> it instanceof Zeros || it instanceof Constant(_, long bits) && bits == 0);
+  }
+
   public long size() {
     long size = 0;
     for (Item item : items) {

@@ -5,6 +5,7 @@ import dev.opwright.il.Value.Temp;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,6 +42,30 @@ public record Function(
       size += block.body().size() + 1;
     }
     return size;
+  }
+
+  public Stream<Instruction> instructions() {
+    return blocks.stream().flatMap(block -> block.body().stream());
+  }
+
+  public Stream<Instruction.Call> calls() {
+    return instructions()
+        .filter(Instruction.Call.class::isInstance)
+        .map(Instruction.Call.class::cast);
+  }
+
+  /** The same function with each call changed. */
+  public Function mapCalls(UnaryOperator<Instruction.Call> change) {
+    UnaryOperator<Instruction> step =
+        it -> it instanceof Instruction.Call call ? change.apply(call) : it;
+    return withBody(
+        blocks.stream()
+            .map(
+                it ->
+                    new Block(
+                        it.label(), it.phis(), it.body().stream().map(step).toList(), it.jump()))
+            .toList(),
+        tempCount);
   }
 
   /** Reports every operand of every phi, instruction and jump. */

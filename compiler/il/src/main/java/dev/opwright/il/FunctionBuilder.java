@@ -88,13 +88,13 @@ public final class FunctionBuilder {
   /** The address of space in the frame, which is taken once, on entry. */
   public Temp slot(long size, int alignment, String hint) {
     Temp address = temp(pointer, hint);
-    slots.add(new Instruction.Alloc(address, Math.clamp(alignment, 4, 16), Value.of(size)));
+    slots.add(new Instruction.Alloc(address, alignment, Value.of(size)));
     return address;
   }
 
   /** The address of stack space that is taken here, each time. */
   public Temp alloc(Value size, int alignment) {
-    return define(new Instruction.Alloc(temp(pointer, ""), Math.clamp(alignment, 4, 16), size));
+    return define(new Instruction.Alloc(temp(pointer, ""), alignment, size));
   }
 
   public void assign(Temp target, Value value) {
@@ -115,11 +115,11 @@ public final class FunctionBuilder {
   }
 
   public Temp load(Type result, Scalar scalar, boolean signed, Value address) {
-    return define(new Instruction.Load(temp(result, ""), scalar, signed, address));
+    return define(new Instruction.Load(temp(result, ""), scalar, signed, address, false));
   }
 
   public void store(Scalar scalar, Value value, Value address) {
-    add(new Instruction.Store(scalar, value, address));
+    add(new Instruction.Store(scalar, value, address, false));
   }
 
   public void blit(Value source, Value target, int size) {

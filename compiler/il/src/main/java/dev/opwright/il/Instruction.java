@@ -27,6 +27,11 @@ public sealed interface Instruction {
     return map(use, temp -> temp);
   }
 
+  /** Whether it is an access that a device may see: it happens once, whole, and in its order. */
+  default boolean isVolatile() {
+    return false;
+  }
+
   /** An instruction whose result depends on its operands alone. */
   sealed interface Pure extends Instruction {
     @Override
@@ -94,8 +99,10 @@ public sealed interface Instruction {
   }
 
   /** Reads memory. {@code signed} says how a scalar narrower than the result is extended. */
-  record Load(Temp result, Scalar scalar, boolean signed, Value address) implements Instruction {
+  record Load(Temp result, Scalar scalar, boolean signed, Value address, boolean isVolatile)
+      implements Instruction {
     public Load {
+      isVolatile |= address instanceof Value.Const;
       signed |= scalar.size() * 8 >= result.type().bits();
     }
 
@@ -112,12 +119,17 @@ public sealed interface Instruction {
     @Override
     public Load map(UnaryOperator<Value> use, UnaryOperator<Temp> define) {
       Value place = use.apply(address);
-      return new Load(define.apply(result), scalar, signed, place);
+      return new Load(define.apply(result), scalar, signed, place, isVolatile);
     }
   }
 
   /** Writes the low bytes of a value. */
-  record Store(Scalar scalar, Value value, Value address) implements Instruction {
+  record Store(Scalar scalar, Value value, Value address, boolean isVolatile)
+      implements Instruction {
+    public Store {
+      isVolatile |= address instanceof Value.Const;
+    }
+
     @Override
     public List<Value> operands() {
       return List.of(value, address);
@@ -130,11 +142,11 @@ public sealed interface Instruction {
 
     @Override
     public Store map(UnaryOperator<Value> use, UnaryOperator<Temp> define) {
-      return new Store(scalar, use.apply(value), use.apply(address));
+      return new Store(scalar, use.apply(value), use.apply(address), isVolatile);
     }
   }
 
-  /** Takes stack space, aligned to 4, 8 or 16, until the function returns. */
+  /** Takes stack space, aligned to at most 16, until the function returns. */
   record Alloc(Temp result, int alignment, Value size) implements Instruction {
     @Override
     public List<Value> operands() {

@@ -15,4 +15,9 @@ public record Linkage(boolean exported, boolean thread, boolean common, List<Str
   public Linkage {
     section = List.copyOf(section);
   }
+
+  /** Empty if it has no section of its own. */
+  public String sectionName() {
+    return section.isEmpty() ? "" : section.getFirst();
+  }
 }

@@ -16,6 +16,7 @@ import dev.opwright.il.Instruction.VaStart;
 import dev.opwright.il.Value.Const;
 import dev.opwright.il.Value.Global;
 import dev.opwright.il.Value.Temp;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -28,6 +29,12 @@ import org.jspecify.annotations.Nullable;
 public final class Printer {
   /** Starts the comment that gives a pointer width other than 64. */
   public static final String POINTER_MARK = "# pointer-bits:";
+
+  /** Starts the comment that gives a byte order other than little-endian. */
+  public static final String ORDER_MARK = "# byte-order:";
+
+  /** The comment after a volatile load or store. */
+  public static final String VOLATILE_MARK = "# volatile";
 
   /** Leaves room for a suffix within QBE's limit on names. */
   private static final int MAX_HINT = 60;
@@ -54,7 +61,10 @@ public final class Printer {
       }
     }
     int bits = program.pointerBits();
-    return (bits == 64 ? "" : POINTER_MARK + " " + bits + "\n") + printer.types + printer.out;
+    return (bits == 64 ? "" : POINTER_MARK + " " + bits + "\n")
+        + (program.order() == ByteOrder.BIG_ENDIAN ? ORDER_MARK + " big\n" : "")
+        + printer.types
+        + printer.out;
   }
 
   /** The instruction's name in the text. */
@@ -63,7 +73,7 @@ public final class Printer {
       case UnaryOp unary -> spell(unary.op());
       case BinaryOp binary -> spell(binary.op());
       case Compare compare -> "c" + spell(compare.relation()) + spell(compare.type());
-      case Load(Temp result, Scalar scalar, boolean signed, _) -> {
+      case Load(Temp result, Scalar scalar, boolean signed, _, _) -> {
         boolean widens = scalar.carrier() == Type.W && scalar.size() * 8 < result.type().bits();
         yield "load" + (widens ? (signed ? "s" : "u") : "") + spell(scalar);
       }
@@ -167,7 +177,10 @@ public final class Printer {
       out.append(temp(result)).append(" =");
       out.append(type(passed == null ? result.type() : passed)).append(' ');
     }
-    out.append(mnemonic(instruction)).append(' ');
+    // QBE has no smaller alignment.
+    boolean forQbe =
+        pointer == Type.L && instruction instanceof Alloc alloc && alloc.alignment() < 4;
+    out.append(forQbe ? "alloc4" : mnemonic(instruction)).append(' ');
     if (instruction instanceof Call call) {
       call(call);
     } else if (instruction instanceof SourceLine(_, int line, int column)) {
@@ -185,7 +198,7 @@ public final class Printer {
       }
       out.append(instruction instanceof Blit blit ? ", " + blit.size() : "");
     }
-    out.append('\n');
+    out.append(instruction.isVolatile() ? " " + VOLATILE_MARK + "\n" : "\n");
   }
 
   private void call(Call call) {

@@ -128,7 +128,13 @@ public final class ProgramCompiler {
   private CompilerOptions targetOf(List<Program> modules, List<Path> files) {
     return modules.size() < files.size() || modules.isEmpty()
         ? options
-        : new CompilerOptions(32, modules.getFirst().pointerBits(), false, false, List.of());
+        : new CompilerOptions(
+            32,
+            modules.getFirst().pointerBits(),
+            modules.getFirst().order(),
+            false,
+            false,
+            List.of());
   }
 
   private Program link(
@@ -150,8 +156,7 @@ public final class ProgramCompiler {
     all.add(
         cNames.isEmpty()
             ? lowered
-            : new Program(
-                target.pointerBits(),
+            : lowered.with(
                 lowered.definitions().stream()
                     .map(
                         definition ->
@@ -207,7 +212,7 @@ public final class ProgramCompiler {
                       : definition;
                 })
             .toList();
-    return new Program(program.pointerBits(), definitions, program.places());
+    return program.with(definitions);
   }
 
   /** Loads those of the C libraries that may supply what IL files and foreign modules lack. */
@@ -241,6 +246,6 @@ public final class ProgramCompiler {
               pointer.alignment(),
               List.of(new Data.Constant(pointer, streams.size() + 1L))));
     }
-    return new Program(options.pointerBits(), streams);
+    return new Program(options.pointerBits(), options.order(), streams);
   }
 }

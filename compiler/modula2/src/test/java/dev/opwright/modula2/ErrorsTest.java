@@ -10,6 +10,7 @@ import dev.opwright.diagnostics.Renderer;
 import dev.opwright.diagnostics.Source;
 import dev.opwright.testsupport.Cases;
 import java.io.IOException;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -37,7 +38,8 @@ class ErrorsTest {
   private static List<Diagnostic> findings(Path source) {
     var findings = new Diagnostics();
     var options =
-        new CompilerOptions(32, 64, false, true, List.of(Path.of("src/test/cases/steps")));
+        new CompilerOptions(
+            32, 64, ByteOrder.LITTLE_ENDIAN, false, true, List.of(Path.of("src/test/cases/steps")));
     assertTrue(ProgramCompiler.compile(List.of(source), options, findings).isEmpty());
     return findings.sorted();
   }

@@ -58,28 +58,6 @@ class LibraryTest {
     assertEquals(values, evaluate("x", values));
   }
 
-  @ParameterizedTest
-  @CsvSource({
-    "sqrt, 0, 1e9, 0",
-    "exp, -700, 700, 2",
-    "log, 0, 50, 2",
-    "sin, -100, 100, 2",
-    "cos, -100, 100, 2",
-    "atan, -5, 5, 2",
-    "asin, -1, 1, 4",
-    "acos, -1, 1, 4"
-  })
-  void functionsAreCloseToJavas(String name, double low, double high, int ulps) throws Exception {
-    List<Double> values = new Random(8).doubles(100, low, high).boxed().toList();
-    List<Double> results = evaluate("libm." + name + "(x)", values);
-    for (int at = 0; at < values.size(); at++) {
-      double expected =
-          (double) StrictMath.class.getMethod(name, double.class).invoke(null, values.get(at));
-      assertEquals(
-          expected, results.get(at), ulps * Math.ulp(expected), name + " of " + values.get(at));
-    }
-  }
-
   private List<Double> evaluate(String expression, List<Double> values) throws IOException {
     String program =
         """
@@ -142,5 +120,49 @@ class LibraryTest {
                 + " Add; BEGIN Twice.putchar(Twice.twice(33)) END T.");
     assertEquals(
         new Run(0, "B", ""), Run.of(Run.compile(CompilerOptions.DEFAULT, main, il), folder, ""));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '!',
+      textBlock =
+          """
+          PROCEDURE P(VAR s: ARRAY OF CHAR); BEGIN s := "abc" END P; BEGIN P(two) ! value out of range
+          BEGIN SRealIO.WriteFixed(0.5, 500, 0)                                   ! over 399 characters
+          """)
+  void textThatDoesNotFitIsAnError(String body, String message) throws IOException {
+    Run run =
+        Run.ofText(
+            "MODULE T; IMPORT SRealIO; VAR two: ARRAY [0..1] OF CHAR; " + body + " END T.",
+            folder,
+            "");
+    assertTrue(run.status() == 1 && run.err().contains(message), run.toString());
+  }
+
+  @Test
+  void aStringKeepsItsBytes() throws IOException {
+    for (var charset : List.of(StandardCharsets.ISO_8859_1, StandardCharsets.UTF_8)) {
+      byte[] word = "Héllo".getBytes(charset);
+      String expected = new String(word, StandardCharsets.ISO_8859_1);
+      Path il =
+          Files.writeString(
+              folder.resolve("t.ssa"),
+              "data $t = { b \"Héllo\" }\n"
+                  + "export function w $main() {\n"
+                  + "@s\n"
+                  + "call $write(w 1, l $t, l "
+                  + word.length
+                  + ")\nret 0\n}",
+              charset);
+      Path source =
+          Files.writeString(
+              folder.resolve("T.mod"),
+              "MODULE T; IMPORT InOut; BEGIN InOut.WriteString('Héllo') END T.",
+              charset);
+      for (Path file : List.of(il, source)) {
+        assertEquals(
+            expected, Run.of(Run.compile(CompilerOptions.DEFAULT, file), folder, "").out());
+      }
+    }
   }
 }

@@ -9,6 +9,7 @@ import dev.opwright.il.opt.Optimizer;
 import dev.opwright.testsupport.Cases;
 import dev.opwright.testsupport.Tools;
 import java.io.IOException;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -60,7 +61,8 @@ class ProgramsTest {
         program.functions().stream()
             .filter(function -> !function.name().startsWith("lib."))
             .toList();
-    Cases.assertMatches(Run.beside(source, ".ssa"), Printer.print(new Program(64, own)));
+    Cases.assertMatches(
+        Run.beside(source, ".ssa"), Printer.print(new Program(64, ByteOrder.LITTLE_ENDIAN, own)));
   }
 
   @ParameterizedTest

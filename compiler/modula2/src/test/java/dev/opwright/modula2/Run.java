@@ -12,6 +12,7 @@ import dev.opwright.testsupport.Cases;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,7 +22,8 @@ import java.util.Optional;
 /** What a program left when the IL interpreter ran it. */
 record Run(int status, String out, String err) {
   static CompilerOptions options(int wordBits, int pointerBits, boolean iso) {
-    return new CompilerOptions(wordBits, pointerBits, iso, true, List.of());
+    return new CompilerOptions(
+        wordBits, pointerBits, ByteOrder.LITTLE_ENDIAN, iso, true, List.of());
   }
 
   static Program compile(CompilerOptions options, Path... files) {

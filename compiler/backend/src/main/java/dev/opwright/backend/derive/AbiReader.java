@@ -16,14 +16,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /** Reads and checks an {@code abi} section. */
 final class AbiReader {
-  private static final List<String> ROLES =
-      List.of("stack_pointer", "return_address", "arguments", "results", "saved", "temporaries");
-  private static final List<String> NUMBERS =
-      List.of("alignment", "int_size", "pointer_size", "origin", "stack_top");
 
   private final Section section;
   private final List<Stmt> eachStep;
@@ -45,7 +41,7 @@ final class AbiReader {
   }
 
   private Abi abi() {
-    checkKeys();
+    requireKeys();
     int stack = single("stack_pointer");
     int link = single("return_address");
     List<Integer> arguments = numbers("arguments");
@@ -54,6 +50,13 @@ final class AbiReader {
     var temporaries = new ArrayList<>(numbers("temporaries"));
     if (!mistakes.isEmpty()) {
       throw new Refusal(mistakes);
+    }
+    for (Place place : section.places("clobbers")) {
+      if (place.register() instanceof Expr.Read(var file, Expr.Const index)
+          && roles.get(registers.indexOf(element(file, (int) index.value())))
+              instanceof String role) {
+        refuse("clobbers", "`" + place.name() + "` is already in `" + role + "`");
+      }
     }
     int bits = registers.get(arguments.getFirst()).width();
     checkSizes(bits);
@@ -81,51 +84,37 @@ final class AbiReader {
         8 * (int) section.number("int_size").orElse(Math.min(4, bits / 8)));
   }
 
-  private void checkKeys() {
-    section
-        .entries()
-        .forEach(
-            (key, entry) -> {
-              boolean takesRegisters = ROLES.contains(key) || key.equals("reserved");
-              if (takesRegisters && section.places(key).size() < entry.facts().size()) {
-                refuse(key, "`" + key + "` takes registers", null);
-              } else if (NUMBERS.contains(key) && section.number(key).isEmpty()) {
-                refuse(key, "`" + key + "` takes a number", null);
-              } else if (!takesRegisters && !NUMBERS.contains(key)) {
-                refuse(
-                    key,
-                    "`abi` has no key `" + key + "`",
-                    "its keys are %s, reserved, %s"
-                        .formatted(String.join(", ", ROLES), String.join(", ", NUMBERS)));
-              }
-            });
+  private void requireKeys() {
     for (String key : List.of("stack_pointer", "arguments", "results")) {
       if (!section.entries().containsKey(key)) {
-        refuse(key, "`abi` lacks the key `" + key + "`", null);
+        refuse(key, "`abi` lacks the key `" + key + "`");
       }
     }
   }
 
   private void checkSizes(int bits) {
     if (registers.stream().anyMatch(register -> register.width() != bits)) {
-      refuse("arguments", "the registers of `abi` differ in width", null);
+      refuse("arguments", "the registers of `abi` differ in width");
     }
     if (section.number("pointer_size").orElse(bits / 8) != bits / 8) {
-      refuse("pointer_size", "a pointer must fill one register: " + bits / 8 + " bytes", null);
+      refuse("pointer_size", "a pointer must fill one register: " + bits / 8 + " bytes");
     }
     long intSize = section.number("int_size").orElse(2);
     if (intSize != 2 && intSize != 4 && intSize != 8) {
-      refuse("int_size", "`int_size` is 2, 4 or 8 bytes", null);
+      refuse("int_size", "`int_size` is 2, 4 or 8 bytes");
     }
     long alignment = section.number("alignment").orElse(1);
     if (Long.bitCount(alignment) != 1 || alignment < 0 || alignment > 256) {
-      refuse("alignment", "`alignment` is a power of two, at most 256 bytes", null);
+      refuse("alignment", "`alignment` is a power of two, at most 256 bytes");
     }
   }
 
   /** The elements of a file that have no role, as far as there are numbers for them. */
   private List<Integer> unlisted(Register file) {
-    var reserved = section.places("reserved").stream().map(Place::register).toList();
+    var reserved =
+        Stream.concat(section.places("reserved").stream(), section.places("clobbers").stream())
+            .map(Place::register)
+            .toList();
     var found = new ArrayList<Integer>();
     for (int index = 0; index < file.count() && registers.size() < Abi.LIMIT - 1; index++) {
       Expr.Read element = element(file, index);
@@ -153,7 +142,7 @@ final class AbiReader {
   private int single(String key) {
     List<Integer> found = numbers(key);
     if (found.size() > 1) {
-      refuse(key, "`" + key + "` takes one register", null);
+      refuse(key, "`" + key + "` takes one register");
     }
     return found.isEmpty() ? Abi.NONE : found.getFirst();
   }
@@ -162,18 +151,18 @@ final class AbiReader {
     var found = new ArrayList<Integer>();
     for (Place place : section.places(key)) {
       if (!(place.register() instanceof Expr.Read(var file, Expr.Const index))) {
-        refuse(key, "`" + place.name() + "` is not a register that can be assigned", null);
+        refuse(key, "`" + place.name() + "` is not a register that can be assigned");
       } else if (registers.size() >= Abi.LIMIT - 1) {
-        refuse(key, "the compiler uses at most " + (Abi.LIMIT - 1) + " registers", null);
+        refuse(key, "the compiler uses at most " + (Abi.LIMIT - 1) + " registers");
         break;
       } else {
         int number = add(file, (int) index.value());
         String other = roles.put(number, key);
         if (other != null && !(other.equals("arguments") && key.equals("results"))) {
-          refuse(key, "`" + place.name() + "` is already in `" + other + "`", null);
+          refuse(key, "`" + place.name() + "` is already in `" + other + "`");
         } else if (section.places("reserved").stream()
             .anyMatch(it -> registers.get(number).equals(it.register()))) {
-          refuse(key, "`" + place.name() + "` is also reserved", null);
+          refuse(key, "`" + place.name() + "` is also reserved");
         }
         found.add(number);
       }
@@ -192,9 +181,9 @@ final class AbiReader {
     return new Expr.Read(file, Exprs.constant(file.indexBits(), index));
   }
 
-  private void refuse(String key, String message, @Nullable String help) {
+  private void refuse(String key, String message) {
     Section.Entry entry =
         section.entries().getOrDefault(key, section.entries().values().iterator().next());
-    mistakes.add(Diagnostic.at(BackendCode.BAD_ABI, entry.span(), message).withHelp(help));
+    mistakes.add(Diagnostic.at(BackendCode.BAD_ABI, entry.span(), message));
   }
 }

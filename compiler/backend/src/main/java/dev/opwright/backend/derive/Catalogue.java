@@ -49,6 +49,7 @@ final class Catalogue {
   private final Register anyFile;
 
   private int budget;
+  private int lengths;
   private boolean inSpecialCase;
 
   Catalogue(Processor processor, Abi abi) {
@@ -70,6 +71,39 @@ final class Catalogue {
   /** One more than the highest of the {@link Fields} in use. */
   int fieldCount() {
     return Fields.STATE + otherState.size();
+  }
+
+  /** A reader that numbers state as the opcodes do. */
+  EffectReader reader() {
+    return new EffectReader(abi, otherState);
+  }
+
+  /** How messages name the state of a field. */
+  String nameOf(int field) {
+    Expr.Read element =
+        otherState.entrySet().stream()
+            .filter(it -> it.getValue() == field)
+            .findFirst()
+            .orElseThrow()
+            .getKey();
+    String index =
+        element.register().isFile() ? "[" + ((Expr.Const) element.index()).value() + "]" : "";
+    return "`" + element.register().name() + index + "`";
+  }
+
+  /** The power of two that the address of every compiled instruction is a multiple of. */
+  int alignment() {
+    return Math.max(1, Integer.lowestOneBit(lengths));
+  }
+
+  /** The address of the instruction at hand. */
+  Expr here() {
+    return new Expr.Address(processor.description().state().counter().width(), false);
+  }
+
+  /** That {@link #here} has the {@link #alignment}. */
+  Expr isPlaced() {
+    return Proofs.aligned(here(), alignment());
   }
 
   private void expand(Variant variant, int slot, Map<Integer, Long> settled) {
@@ -127,7 +161,7 @@ final class Catalogue {
 
   private void read(Variant variant, Map<Integer, Long> settled) {
     Meaning meaning = bound(variant, settled);
-    var reader = new EffectReader(abi, otherState);
+    EffectReader reader = reader();
     Effects effects = reader.read(meaning.prepare());
     for (int slot = 0; slot < variant.slots().size(); slot++) {
       if (variant.slots().get(slot).type() instanceof Operand operand
@@ -136,7 +170,7 @@ final class Catalogue {
           && !settled.containsKey(slot)
           && !reader.slotPlaces().containsKey(slot)
           && effects != null
-          && !effects.equals(new Effects(Map.of(), null, null, null, null, null, false))) {
+          && !effects.doesNothing()) {
         settleEachWay(variant, slot, operand, settled);
         return;
       }
@@ -148,6 +182,17 @@ final class Catalogue {
           .forEach((slot, values) -> setApart(variant, settled, slot, values, conditions));
     }
     if (effects != null && conditions != null) {
+      BitSet trapping = Fields.in(effects.trapIf());
+      int slot = trapping.nextSetBit(0);
+      if (trapping.cardinality() == 1
+          && Fields.isBits(slot)
+          && !Formulas.usesAddress(effects.trapIf())) {
+        // The operands that trap are left out.
+        var field = new Expr.Field(0, variant.slots().get(slot).type().width());
+        Expr legal = Exprs.not(Formulas.withField(effects.trapIf(), field));
+        conditions.set(slot, Exprs.and(conditions.get(slot), legal));
+        effects = effects.withoutTraps();
+      }
       add(variant, settled, meaning, effects, reader.slotPlaces(), conditions);
       if (effects.jump() != null && effects.touchesMemory()) {
         settleOnStack(variant, settled, effects, reader.slotPlaces());
@@ -234,7 +279,7 @@ final class Catalogue {
         : leaf;
   }
 
-  /** The guard, slot by slot; null if it ties slots together or never holds. */
+  /** The guard, slot by slot; null if it ties slots together, needs an address or never holds. */
   private static @Nullable List<Expr> conditions(Variant variant, Map<Integer, Long> settled) {
     var conditions = new ArrayList<Expr>(Collections.nCopies(variant.slots().size(), Exprs.TRUE));
     var pending = new ArrayDeque<Expr>();
@@ -243,7 +288,7 @@ final class Catalogue {
       BitSet slots = Fields.in(part);
       if (part instanceof Expr.Binary(var op, var left, var right, _) && op == BinaryOp.AND) {
         pending.addAll(List.of(left, right));
-      } else if (slots.cardinality() == 1) {
+      } else if (slots.cardinality() == 1 && !Formulas.usesAddress(part)) {
         int slot = slots.nextSetBit(0);
         var field = new Expr.Field(0, variant.slots().get(slot).type().width());
         conditions.set(slot, Exprs.and(conditions.get(slot), Formulas.withField(part, field)));
@@ -286,6 +331,7 @@ final class Catalogue {
     long cycles = Math.clamp(new Behaviour(meaning.prepare(), 0).cycles().most(), 1, 1000);
     int cells = bytes / processor.description().code().cellBytes();
     int cost = (int) cycles * CYCLE_COST + bytes;
+    lengths |= cells;
     opcodes.add(new Opcode(variant, cells, cost, effects, registers, usual, conditions));
   }
 

@@ -16,17 +16,19 @@ final class Computations {
 
   private final Abi abi;
   private final Memory data;
+  private final Proofs proofs;
   private final Recognizer recognizer;
   private final List<Opcode> setters;
 
   /** The setters that only put constants in flags, such as one that clears the carry. */
   private final List<Opcode> presets;
 
-  Computations(Abi abi, Memory data, Catalogue catalogue) {
+  Computations(Abi abi, Memory data, List<Opcode> opcodes, int fieldCount, Proofs proofs) {
+    this.proofs = proofs;
     this.abi = abi;
     this.data = data;
-    this.recognizer = new Recognizer(abi.bits(), catalogue.fieldCount());
-    this.setters = catalogue.opcodes().stream().filter(Computations::setsState).toList();
+    this.recognizer = new Recognizer(abi.bits(), fieldCount, proofs);
+    this.setters = opcodes.stream().filter(Computations::setsState).toList();
     this.presets =
         setters.stream()
             .filter(it -> it.effects().results().isEmpty() && !it.effects().mayTrap())
@@ -51,22 +53,27 @@ final class Computations {
     Effects effects = opcode.effects();
     List<Integer> results = effects.results();
     if (effects.store() instanceof Effects.Access store) {
-      return results.isEmpty() && effects.load() == null ? stores(opcode, store) : List.of();
+      return results.isEmpty() && effects.load() == null && !effects.mayTrap()
+          ? stores(opcode, store)
+          : List.of();
     }
     if (results.size() != 1) {
       return List.of();
     }
     int result = results.getFirst();
     Expr value = Objects.requireNonNull(effects.writes().get(result));
-    if (readsOnlyState(value)) {
-      Pattern reader = new Leaves(opcode).pattern(Node.constant(0), result);
+    if (effects.load() != null && !Fields.in(value).get(Fields.LOADED)) {
+      return List.of(); // A device would see the load.
+    }
+    if (readsOnlyState(value) && !effects.mayTrap()) {
+      Pattern reader = new Leaves(opcode, proofs).pattern(Node.constant(0), result);
       return afterSetters(value, reader, true);
     }
     var found = new ArrayList<>(values(opcode, value, result));
     for (Opcode preset : readsState(value) ? presets : List.<Opcode>of()) {
       Expr settled = preset.effects().after(value);
       if (!readsState(settled)) {
-        Pattern first = new Leaves(preset).pattern(Node.constant(0), -1);
+        Pattern first = new Leaves(preset, proofs).pattern(Node.constant(0), -1);
         values(opcode, settled, result).forEach(pattern -> found.add(pattern.after(first)));
       }
     }
@@ -75,7 +82,7 @@ final class Computations {
 
   private List<Pattern> values(Opcode opcode, Expr value, int result) {
     Effects effects = opcode.effects();
-    var leaves = new Leaves(opcode);
+    var leaves = new Leaves(opcode, proofs);
     Node tree = new Shapes(abi.bits(), leaves, effects.load()).low(value);
     if (effects.load() instanceof Effects.Access load && load.memory() != data) {
       tree =
@@ -85,23 +92,24 @@ final class Computations {
                   Op.LOAD, Node.inSpace(tree.number(), load.memory().index()), tree.left());
     }
     var found = new ArrayList<Pattern>();
-    if (tree != null) {
+    if (tree != null && !effects.mayTrap() && loadsIn(tree) == (effects.load() == null ? 0 : 1)) {
       found.add(leaves.pattern(tree.op() == Op.INPUT ? Node.of(Op.COPY, tree) : tree, result));
     }
     for (var finding : recognizer.recognize(opcode, value)) {
       found.add(finding.leaves().pattern(finding.tree(), result));
     }
-    found.removeIf(pattern -> !isSafe(opcode, pattern.tree()));
+
     return inAllOrders(found);
   }
 
-  /** Programs avoid bad addresses and divisors, but their other arithmetic has to wrap. */
-  private static boolean isSafe(Opcode opcode, Node tree) {
-    return !opcode.effects().mayTrap() || opcode.effects().touchesMemory() || tree.op().divides();
+  private static int loadsIn(Node tree) {
+    return (tree.op().loads() ? 1 : 0)
+        + (tree.arity() > 0 ? loadsIn(tree.left()) : 0)
+        + (tree.arity() > 1 ? loadsIn(tree.right()) : 0);
   }
 
   private List<Pattern> stores(Opcode opcode, Effects.Access store) {
-    var leaves = new Leaves(opcode);
+    var leaves = new Leaves(opcode, proofs);
     var shapes = new Shapes(abi.bits(), leaves, null);
     int width = store.value().width();
     Node address = shapes.address(store.address(), width / store.memory().cellBits() - 1);
@@ -122,9 +130,11 @@ final class Computations {
    * @param label what goes into the slot of the target, if the opcode has one
    */
   List<Pattern> tests(Opcode opcode, Expr condition, Map<Integer, Step.Filler> label) {
+    if (opcode.effects().mayTrap() || label.keySet().stream().anyMatch(Fields.in(condition)::get)) {
+      return List.of();
+    }
     var found = new ArrayList<Pattern>();
-    var leaves = new Leaves(opcode);
-    label.forEach(leaves::fill);
+    var leaves = new Leaves(opcode, proofs, label);
     if (readsOnlyState(condition)) {
       found.addAll(afterSetters(condition, leaves.pattern(Node.constant(0), -1), false));
     } else if (new Shapes(abi.bits(), leaves, null).low(condition) instanceof Node tree) {
@@ -154,9 +164,7 @@ final class Computations {
         continue;
       }
       for (var finding : recognizer.recognize(setter, setter.effects().after(formula))) {
-        if (!isSafe(setter, finding.tree())) {
-          continue;
-        }
+
         Pattern first = finding.leaves().pattern(finding.tree(), result);
         Pattern pair = first.then(reader.steps(), reader.cost());
         found.add(givesValue ? pair.withResult(reader.result()) : pair);

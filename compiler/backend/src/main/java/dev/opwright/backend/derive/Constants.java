@@ -16,6 +16,9 @@ final class Constants {
     var found = new ArrayList<Pattern>();
     for (Pattern pattern : patterns) {
       Node tree = pattern.tree();
+      if (pattern.writesEarly()) {
+        continue;
+      }
       if (clears(pattern)) {
         found.add(onItself(pattern, Node.constant(0), List.of()));
       } else if (tree.op() == Op.OR

@@ -1,22 +1,24 @@
 package dev.opwright.backend.derive;
 
+import dev.opwright.il.run.Outcome;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.behaviour.Formulas;
 import dev.opwright.isa.behaviour.Stmt;
+import dev.opwright.isa.behaviour.SymbolicExecutor;
+import dev.opwright.isa.behaviour.SymbolicState;
 import dev.opwright.isa.state.Register;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** Runs one instruction on unknown values. */
-final class EffectReader {
+/** Runs one instruction on unknown values, which it names by {@link Fields}. */
+final class EffectReader extends SymbolicExecutor {
   private static final int MAX_NODES = 4000;
 
   /** Says that an instruction does something that the compiler has no use for. */
@@ -26,37 +28,15 @@ final class EffectReader {
     }
   }
 
-  /** What has happened along one path. */
-  private static final class Path {
-    final Map<Integer, Expr> locals = new HashMap<>();
-    final Map<Integer, Expr> writes = new TreeMap<>();
-    Effects.@Nullable Access load;
-    Effects.@Nullable Access store;
-    Effects.@Nullable Transfer jump;
-    Expr skipIf = Exprs.FALSE;
-    @Nullable String trap;
-    boolean ended;
-
-    Path fork() {
-      var copy = new Path();
-      copy.locals.putAll(locals);
-      copy.writes.putAll(writes);
-      copy.load = load;
-      copy.store = store;
-      copy.jump = jump;
-      copy.skipIf = skipIf;
-      return copy;
-    }
-  }
-
   private final Abi abi;
   private final Map<Expr.Read, Integer> otherState;
   private final Map<Integer, Expr.Read> slotPlaces = new HashMap<>();
   private final Map<Integer, Set<Long>> setAside = new TreeMap<>();
-  private boolean mayTrap;
+  private boolean readsBack;
 
   /** {@code otherState} numbers flags and the like, the same for all instructions. */
   EffectReader(Abi abi, Map<Expr.Read, Integer> otherState) {
+    super(MAX_NODES);
     this.abi = abi;
     this.otherState = otherState;
   }
@@ -64,12 +44,60 @@ final class EffectReader {
   /** Null if the effects are more than one load, one store and one jump can tell. */
   @Nullable Effects read(List<Stmt> body) {
     try {
-      Path end = run(body, new Path());
-      Expr skipIf = Exprs.is(end.skipIf, 0) ? null : end.skipIf;
-      return new Effects(end.writes, end.load, end.store, end.jump, skipIf, end.trap, mayTrap);
-    } catch (Unusable _) {
+      Outcome outcome = run(body);
+      if (outcome.normal() instanceof SymbolicState end) {
+        Expr trapIf = Exprs.FALSE;
+        for (SymbolicState trapped : outcome.traps().values()) {
+          trapIf = Proofs.or(trapIf, trapped.when());
+        }
+        return effects(end, null, trapIf);
+      }
+      require(outcome.traps().size() == 1);
+      var only = outcome.traps().entrySet().iterator().next();
+      return effects(only.getValue(), only.getKey(), Exprs.FALSE);
+    } catch (Unusable | TooLarge _) {
       return null;
     }
+  }
+
+  /** What a behaviour leaves in a value; null if that is no formula. */
+  @Nullable Expr valueAfter(List<Stmt> body, Expr value) {
+    try {
+      return run(body).normal() instanceof SymbolicState end ? end.value(value) : null;
+    } catch (Unusable | TooLarge _) {
+      return null;
+    }
+  }
+
+  private Effects effects(SymbolicState end, @Nullable String trap, Expr trapIf) {
+    require(Exprs.is(Proofs.or(end.asks(Stmt.Control.WAIT), end.asks(Stmt.Control.PREFIX)), 0));
+    var writes = new TreeMap<Integer, Expr>();
+    for (Stmt.Write write : end.writes()) {
+      writes.put(fieldOf(write.register(), write.index()), write.value());
+    }
+    Effects.Access load = null;
+    Effects.Access store = null;
+    for (SymbolicState.Access access : end.accesses()) {
+      require(Exprs.is(access.when(), 1) && store == null && (access.store() || load == null));
+      var plain = new Effects.Access(access.memory(), access.address(), access.value());
+      load = access.store() ? load : plain;
+      store = access.store() ? plain : null;
+    }
+    Effects.Transfer transfer = null;
+    if (end.jump() instanceof SymbolicState.Jump(Expr when, Expr target, Expr delayed)) {
+      require(delayed instanceof Expr.Const);
+      transfer = new Effects.Transfer(when, target, Exprs.is(delayed, 1));
+    }
+    Expr skipIf = end.asks(Stmt.Control.SKIP);
+    return new Effects(
+        writes,
+        load,
+        store,
+        transfer,
+        Exprs.is(skipIf, 0) ? null : skipIf,
+        trap,
+        trapIf,
+        readsBack);
   }
 
   /** The slots that were found to choose a register, each with the element that it chooses. */
@@ -83,7 +111,8 @@ final class EffectReader {
   }
 
   /** A condition's usual value, if only some special values of an operand change it. */
-  private Expr usually(Expr condition) {
+  @Override
+  protected Expr assume(Expr condition) {
     if (!(SpecialValues.of(condition) instanceof SpecialValues special)) {
       return condition;
     }
@@ -91,123 +120,40 @@ final class EffectReader {
     return special.usually(condition) ? Exprs.TRUE : Exprs.FALSE;
   }
 
-  private Path run(List<Stmt> block, Path start) {
-    Path path = start;
-    for (int at = 0; at < block.size() && !path.ended; at++) {
-      switch (block.get(at)) {
-        case Stmt.Set(var local, var value) -> path.locals.put(local.id(), value(value, path));
-        case Stmt.Write(var register, var index, var value) ->
-            write(register, value(index, path), value(value, path), path);
-        case Stmt.Load(var local, var memory, var address) -> {
-          require(path.load == null && path.store == null);
-          var loaded = new Expr.Field(Fields.LOADED, local.width());
-          path.load = new Effects.Access(memory, value(address, path), loaded);
-          path.locals.put(local.id(), loaded);
-        }
-        case Stmt.Store(var memory, var address, var value) -> {
-          require(path.store == null);
-          path.store = new Effects.Access(memory, value(address, path), value(value, path));
-        }
-        case Stmt.Jump(var target, boolean delayed) ->
-            path.jump = new Effects.Transfer(Exprs.TRUE, value(target, path), delayed);
-        case Stmt.If branch -> path = branch(branch, path);
-        case Stmt.Cycles _ -> {}
-        case Stmt.Trap(String name) -> {
-          path.trap = name;
-          path.ended = true;
-        }
-        case Stmt.Control control -> {
-          require(control == Stmt.Control.SKIP || control == Stmt.Control.STOP);
-          path.ended = control == Stmt.Control.STOP;
-          path.skipIf = path.ended ? path.skipIf : Exprs.TRUE;
-        }
-        case Stmt.Use _ -> throw new Unusable();
-      }
-    }
-    return path;
+  @Override
+  protected Expr input(Expr leaf) {
+    return leaf instanceof Expr.Read(var register, var index)
+        ? new Expr.Field(fieldOf(register, index), register.width())
+        : leaf;
   }
 
-  private Path branch(Stmt.If branch, Path path) {
-    Expr condition = usually(value(branch.condition(), path));
-    if (condition instanceof Expr.Const known) {
-      return run(known.value() != 0 ? branch.then() : branch.otherwise(), path);
-    }
-    Path yes = run(branch.then(), path.fork());
-    Path no = run(branch.otherwise(), path.fork());
-    if ((yes.trap == null) != (no.trap == null)) {
-      mayTrap |= Fields.in(condition).stream().anyMatch(Fields::isRegister);
-      return yes.trap == null ? yes : no;
-    }
-    require(yes.ended == no.ended && Objects.equals(yes.trap, no.trap));
-    require(Objects.equals(yes.load, no.load) && Objects.equals(yes.store, no.store));
-    yes.locals.forEach(
-        (id, value) -> no.locals.merge(id, value, (old, _) -> either(condition, value, old)));
-    var written = new TreeMap<>(no.writes);
-    written.putAll(yes.writes);
-    written.forEach(
-        (field, some) -> {
-          Expr before = new Expr.Field(field, some.width());
-          Expr then = yes.writes.getOrDefault(field, before);
-          no.writes.put(field, either(condition, then, no.writes.getOrDefault(field, before)));
-        });
-    no.skipIf = either(condition, yes.skipIf, no.skipIf);
-    no.jump = either(condition, yes.jump, no.jump);
-    return no;
+  @Override
+  protected Expr loaded(int width) {
+    return new Expr.Field(Fields.LOADED, width);
   }
 
-  private static Expr either(Expr condition, Expr then, Expr otherwise) {
-    return then == otherwise ? then : Exprs.select(condition, then, otherwise);
-  }
-
-  private static Effects.@Nullable Transfer either(
-      Expr condition, Effects.@Nullable Transfer then, Effects.@Nullable Transfer otherwise) {
-    if (then == null || otherwise == null) {
-      Effects.Transfer only = then == null ? otherwise : then;
-      Expr taken = then == null ? Exprs.not(condition) : condition;
-      return only == null
-          ? null
-          : new Effects.Transfer(Exprs.and(taken, only.condition()), only.target(), only.delayed());
-    }
-    require(then.delayed() == otherwise.delayed());
-    return new Effects.Transfer(
-        either(condition, then.condition(), otherwise.condition()),
-        either(condition, then.target(), otherwise.target()),
-        then.delayed());
-  }
-
-  private void write(Register register, Expr index, Expr value, Path path) {
-    if (!(index instanceof Expr.Const at && register.hardwired().containsKey((int) at.value()))) {
-      path.writes.put(fieldOf(register, index), value);
-    }
-  }
-
-  private Expr value(Expr expr, Path path) {
-    Expr value = substituted(expr, path);
-    require(Formulas.size(value, MAX_NODES) <= MAX_NODES);
-    return value;
-  }
-
-  private Expr substituted(Expr expr, Path path) {
-    if (expr instanceof Expr.Local local) {
-      return path.locals.getOrDefault(local.id(), Exprs.constant(local.width(), 0));
-    }
-    if (expr instanceof Expr.Select(var condition, var then, var otherwise, _)) {
-      Expr holds = usually(substituted(condition, path));
-      return holds instanceof Expr.Const known
-          ? substituted(known.value() != 0 ? then : otherwise, path)
-          : Exprs.select(holds, substituted(then, path), substituted(otherwise, path));
-    }
-    Expr folded =
-        expr.withChildren(expr.children().stream().map(it -> substituted(it, path)).toList());
-    if (!(expr instanceof Expr.Read && folded instanceof Expr.Read(var register, var index))) {
-      return folded;
+  /** The allocator keeps a result apart from the operands that are read after it is written. */
+  @Override
+  protected Expr reread(Register register, Expr index, List<Stmt.Write> writes) {
+    if (Exprs.read(register, index) instanceof Expr.Const wired) {
+      return wired;
     }
     int field = fieldOf(register, index);
-    if (path.writes.get(field) instanceof Expr written) {
-      return written;
-    }
     boolean inSlot = field < Fields.LATE;
-    boolean late = inSlot && path.writes.keySet().stream().anyMatch(Fields::isRegister);
+    boolean late = false;
+    for (Stmt.Write write : writes.reversed()) {
+      int written = fieldOf(write.register(), write.index());
+      if (written == field) {
+        require(!late);
+        readsBack |= inSlot;
+        return write.value();
+      }
+      late |=
+          Fields.isRegister(field)
+              && Fields.isRegister(written)
+              && (inSlot || written < Fields.LATE);
+    }
+    require(inSlot || !late);
     return new Expr.Field(late ? field - Fields.IN_SLOT + Fields.LATE : field, register.width());
   }
 

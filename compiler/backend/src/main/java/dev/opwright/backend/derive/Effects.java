@@ -1,6 +1,7 @@
 package dev.opwright.backend.derive;
 
 import dev.opwright.isa.behaviour.Expr;
+import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.behaviour.Formulas;
 import dev.opwright.isa.state.Memory;
 import java.util.List;
@@ -13,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param writes the new values, by the field of what is written
  * @param skipIf when the next instruction is passed over
  * @param trap the event that it always raises
- * @param mayTrap whether it raises one for some values in its registers
+ * @param trapIf when it raises one in place of its other effects
+ * @param readsBack whether it reads its own result, which a hardwired register would not keep
  */
 record Effects(
     Map<Integer, Expr> writes,
@@ -22,7 +24,8 @@ record Effects(
     @Nullable Transfer jump,
     @Nullable Expr skipIf,
     @Nullable String trap,
-    boolean mayTrap) {
+    Expr trapIf,
+    boolean readsBack) {
 
   /** The value of a load is the field {@link Fields#LOADED}. */
   record Access(Memory memory, Expr address, Expr value) {}
@@ -50,5 +53,22 @@ record Effects(
 
   boolean touchesMemory() {
     return load != null || store != null;
+  }
+
+  boolean mayTrap() {
+    return !Exprs.is(trapIf, 0);
+  }
+
+  boolean doesNothing() {
+    return writes.isEmpty() && goesStraightOn() && !touchesMemory() && !mayTrap();
+  }
+
+  Effects withoutTraps() {
+    return new Effects(writes, load, store, jump, skipIf, trap, Exprs.FALSE, readsBack);
+  }
+
+  /** The load, or else the store. */
+  @Nullable Access access() {
+    return load != null ? load : store;
   }
 }

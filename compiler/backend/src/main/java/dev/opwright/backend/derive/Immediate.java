@@ -15,9 +15,10 @@ import dev.opwright.isa.model.Written;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Function;
-import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A constant that an instruction holds: which values it can have, and how they are written. */
@@ -28,16 +29,18 @@ public final class Immediate {
   private final Operand operand;
   private final Access access;
   private final int bits;
-  private final @Nullable Window window;
+  private final Proofs proofs;
+  private @Nullable Optional<Window> window;
+  private @Nullable Integer shiftOfText;
   private final Map<Long, OptionalLong> encodings = new HashMap<>();
   private @Nullable Inverse inverse;
 
   /** {@code value} is as wide as a register; both formulas are over field 0. */
-  Immediate(Operand operand, Expr value, Expr condition) {
+  Immediate(Operand operand, Expr value, Expr condition, Proofs proofs) {
     this.operand = operand;
     this.access = new Access(value, operand.width(), condition, operand.preference());
     this.bits = value.width();
-    this.window = Exprs.is(condition, 1) ? findWindow() : null;
+    this.proofs = proofs;
   }
 
   /** How an operand's bits are written, or null if they cannot be. */
@@ -55,24 +58,26 @@ public final class Immediate {
     return number.before() + (number.style().signAlways() ? "+" : "") + expression + number.after();
   }
 
-  /** Some values of a field: each single bit, and runs of ones. */
-  static LongStream probes(int width) {
-    return LongStream.range(0, width)
-        .flatMap(bit -> LongStream.of(1L << bit, Bits.mask((int) bit + 1), 1L << bit >> 1));
+  private Optional<Window> findWindow() {
+    int shift = Long.numberOfTrailingZeros(valueOf(1));
+    return Stream.of(true, false)
+        .filter(
+            signed ->
+                Exprs.is(access.condition(), 1)
+                    && shift < bits
+                    && isField(access.function(), signed, shift))
+        .map(signed -> new Window(operand.width(), shift, signed))
+        .findFirst();
   }
 
-  private @Nullable Window findWindow() {
-    int width = operand.width();
-    int shift = Long.numberOfTrailingZeros(valueOf(1));
-    for (boolean signed : new boolean[] {true, false}) {
-      if (shift < bits
-          && probes(width)
-              .allMatch(
-                  it -> valueOf(it) == Bits.extend(Bits.low(it, width, signed) << shift, bits))) {
-        return new Window(width, shift, signed);
-      }
-    }
-    return null;
+  /** Whether a formula is the field, extended and moved up. */
+  private boolean isField(Expr formula, boolean signed, int shift) {
+    Expr plain =
+        Proofs.shifted(
+            Exprs.resize(new Expr.Field(0, operand.width()), formula.width(), signed), shift);
+    long ones = Bits.mask(operand.width());
+    return Formulas.evaluate(formula, ones, 0, 0) == Formulas.evaluate(plain, ones, 0, 0)
+        && proofs.equal(formula, plain, Exprs.TRUE);
   }
 
   long valueOf(long field) {
@@ -81,7 +86,10 @@ public final class Immediate {
 
   /** Its values, if they are that simple. */
   public @Nullable Window window() {
-    return window;
+    if (window == null) {
+      window = findWindow();
+    }
+    return window.orElse(null);
   }
 
   public boolean holds(Node literal) {
@@ -89,16 +97,15 @@ public final class Immediate {
       return encode(literal.value()).isPresent();
     }
     Symbol symbol = literal.symbol();
-    return window != null
-        && symbol.zeros() >= window.shift
-        && (window.width + window.shift >= bits
-            || symbol.fits(window.width + window.shift, window.signed))
-        && shiftOfText(window) >= 0;
+    return window() instanceof Window(int width, int shift, boolean signed)
+        && symbol.zeros() >= shift
+        && (width + shift >= bits || symbol.fits(width + shift, signed))
+        && shiftOfText() >= 0;
   }
 
   private OptionalLong encode(long value) {
-    if (window != null) {
-      long field = value >> window.shift & Bits.mask(window.width);
+    if (window() instanceof Window(int width, int shift, _)) {
+      long field = value >> shift & Bits.mask(width);
       return valueOf(field) == value ? OptionalLong.of(field) : OptionalLong.empty();
     }
     if (inverse == null) {
@@ -110,17 +117,18 @@ public final class Immediate {
   }
 
   /** How far the value is moved down to give the text, or -1 if the text is something else. */
-  private int shiftOfText(Window known) {
-    if (!(operand.number() instanceof Written.Number number)) {
-      return -1;
+  private int shiftOfText() {
+    if (shiftOfText == null) {
+      shiftOfText = -1;
+      if (window() instanceof Window known && operand.number() instanceof Written.Number number) {
+        int own = Long.numberOfTrailingZeros(shown(number, 1));
+        Expr text = Exprs.resize(number.shown(), 64, number.type().isSigned());
+        if (own <= known.shift && isField(text, shown(number, Bits.mask(known.width)) < 0, own)) {
+          shiftOfText = known.shift - own;
+        }
+      }
     }
-    long step = shown(number, 1);
-    int own = Long.numberOfTrailingZeros(step);
-    boolean signed = shown(number, Bits.mask(known.width)) < 0;
-    boolean follows =
-        probes(known.width)
-            .allMatch(it -> shown(number, it) == Bits.low(it, known.width, signed) << own);
-    return follows && own <= known.shift ? known.shift - own : -1;
+    return shiftOfText;
   }
 
   private static long shown(Written.Number number, long field) {
@@ -141,9 +149,9 @@ public final class Immediate {
     if (literal.isConstant()) {
       return text(literal.value());
     }
-    Window known = Objects.requireNonNull(window);
+    Window known = Objects.requireNonNull(window());
     Written.Number number = Objects.requireNonNull(operand.number());
-    int shift = shiftOfText(known);
+    int shift = shiftOfText();
     int width = known.width + known.shift - shift;
     boolean signed = shown(number, Bits.mask(known.width)) < 0;
     Symbol shown = literal.symbol().down(shift);

@@ -5,6 +5,7 @@ import dev.opwright.backend.tree.Op;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Formulas;
 import dev.opwright.isa.model.Operand;
+import dev.opwright.isa.model.Written;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -14,19 +15,21 @@ import org.jspecify.annotations.Nullable;
 /** The operands of one pattern of an opcode, numbered as they are met. */
 final class Leaves {
   private final Opcode opcode;
+  private final Proofs proofs;
   private final List<Integer> inputFields = new ArrayList<>();
   private final List<Immediate> immediates = new ArrayList<>();
   private final List<Expr> immediateValues = new ArrayList<>();
   private final Map<Integer, Step.Filler> fillers = new HashMap<>();
   private boolean readsLate;
 
-  Leaves(Opcode opcode) {
+  Leaves(Opcode opcode, Proofs proofs) {
     this.opcode = opcode;
+    this.proofs = proofs;
   }
 
   /** Starts with some slots filled. */
-  Leaves(Opcode opcode, Map<Integer, Step.Filler> given) {
-    this(opcode);
+  Leaves(Opcode opcode, Proofs proofs, Map<Integer, Step.Filler> given) {
+    this(opcode, proofs);
     fillers.putAll(given);
   }
 
@@ -48,12 +51,14 @@ final class Leaves {
     if (!immediateValues.contains(value)) {
       if (fillers.containsKey(slot)
           || opcode.registers().get(slot) instanceof RegisterSlot(var names) && !names.isEmpty()
-          || !(opcode.variant().slots().get(slot).type() instanceof Operand operand)) {
+          || !(opcode.variant().slots().get(slot).type() instanceof Operand operand)
+          || operand.number() instanceof Written.Number number
+              && Formulas.usesAddress(number.shown())) {
         return null;
       }
       Expr formula = Formulas.withField(value, new Expr.Field(0, operand.width()));
       fillers.put(slot, new Step.Constant(immediates.size()));
-      immediates.add(new Immediate(operand, formula, opcode.conditions().get(slot)));
+      immediates.add(new Immediate(operand, formula, opcode.conditions().get(slot), proofs));
       immediateValues.add(value);
     }
     return Node.leaf(Op.IMMEDIATE, immediateValues.indexOf(value));

@@ -10,17 +10,13 @@ import dev.opwright.isa.model.Operand;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Random;
-import java.util.Set;
-import java.util.TreeSet;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Tells which plain operation a formula of one or two operands is, however it is written, by trying
- * it on corner cases and random values. That is how flags are seen to compare.
+ * Tells which plain operation a formula of one or two operands is, however it is written. That is
+ * how flags are seen to compare. Samples rule out most operations, and the rest must be proved.
  */
 final class Recognizer {
   /** A tree that the formula computes, over its operands. */
@@ -28,20 +24,19 @@ final class Recognizer {
 
   private record Sample(long first, long second, long result) {}
 
-  private static final int RANDOM_VALUES = 8;
-  private static final int FEWEST_SAMPLES = 6;
-  private static final int STATE_ROUNDS = 6;
   private static final int[] SMALL_SHIFTS = {1, 2, 3, 4, 8};
 
   private final int bits;
   private final int fieldCount;
+  private final Proofs proofs;
 
-  Recognizer(int bits, int fieldCount) {
+  Recognizer(int bits, int fieldCount, Proofs proofs) {
+    this.proofs = proofs;
     this.bits = bits;
     this.fieldCount = fieldCount;
   }
 
-  /** What a formula over an opcode's operands is. It must not depend on any other state. */
+  /** What a formula over an opcode's operands is, whatever other state holds, and with no trap. */
   List<Finding> recognize(Opcode opcode, Expr formula) {
     BitSet fields = Fields.in(formula);
     int[] operands =
@@ -57,7 +52,7 @@ final class Recognizer {
     var findings = new ArrayList<Finding>();
     int register = operands[operands.length - 1];
     for (Expr other : readings(opcode, operands[0])) {
-      var leaves = new Leaves(opcode);
+      var leaves = new Leaves(opcode, proofs);
       Node first = leaves.input(register);
       Node second =
           Fields.isBits(operands[0]) ? leaves.immediate(other) : leaves.input(operands[0]);
@@ -65,7 +60,8 @@ final class Recognizer {
       if (second != null) {
         List<Sample> samples = samples(opcode, formula, register, operands[0], other);
         for (Node tree : operands.length == 1 ? unary(first) : binary(first, second)) {
-          if (agrees(tree, samples)) {
+          if (agrees(tree, samples)
+              && isProved(opcode, formula, tree, new Expr.Field(register, bits), other)) {
             findings.add(new Finding(tree, leaves));
           }
         }
@@ -126,55 +122,57 @@ final class Recognizer {
     return trees;
   }
 
-  /** None if other state changes the result. */
   private List<Sample> samples(Opcode opcode, Expr formula, int register, int other, Expr reading) {
     var random = new Random(1);
     int otherBits =
         Fields.isBits(other) ? opcode.variant().slots().get(other).type().width() : bits;
     long[] fields = new long[fieldCount];
-    var states = new ArrayList<Expr.Field>();
-    var constants = new TreeSet<Long>();
-    Formulas.contains(formula, part -> note(part, states, constants));
     var samples = new ArrayList<Sample>();
-    for (long raw : other == register ? List.of(0L) : corners(otherBits, constants, random)) {
+    long top = 1L << (bits - 1);
+    for (long raw : new long[] {0, 3, -1, 1L << (otherBits - 1), random.nextLong()}) {
+      set(fields, other, raw & Bits.mask(otherBits));
       if (Fields.isBits(other)
-          && Formulas.evaluate(opcode.conditions().get(other), raw, 0, 0) == 0) {
+          && Formulas.evaluate(opcode.conditions().get(other), fields[other], 0, 0) == 0) {
         continue;
       }
-      set(fields, other, raw);
       long second = Bits.extend(Formulas.evaluate(reading, fields, 0, 0), bits);
-      Set<Long> firsts = corners(bits, constants, random);
-      firsts.addAll(List.of(second - 1, second, second + 1, -second));
-      for (long first : firsts) {
+      for (long first : new long[] {second, -second, second + 1, top - 1, top, random.nextLong()}) {
         set(fields, register, first & Bits.mask(bits));
-        // A flag that the formula reads may matter for one value alone, so each meets several.
-        for (int round = 0; round < (states.isEmpty() ? 1 : STATE_ROUNDS); round++) {
-          for (Expr.Field state : states) {
-            long value = round < 2 ? -round : random.nextLong();
-            fields[state.slot()] = value & Bits.mask(state.width());
-          }
-          long result = Bits.extend(Formulas.evaluate(formula, fields, 0, 0), bits);
-          if (round == 0) {
-            samples.add(new Sample(Bits.extend(first, bits), second, result));
-          } else if (result != samples.getLast().result) {
-            return List.of();
-          }
-        }
+        long result = Bits.extend(Formulas.evaluate(formula, fields, 0, 0), bits);
+        samples.add(new Sample(Bits.extend(first, bits), second, result));
       }
     }
     return samples;
   }
 
-  /** A constant in a formula may be a case that it treats apart. */
-  private boolean note(Expr part, List<Expr.Field> states, Set<Long> constants) {
-    if (part instanceof Expr.Field field
-        && field.slot() >= Fields.STATE
-        && !states.contains(field)) {
-      states.add(field);
-    } else if (part instanceof Expr.Const known && constants.size() < RANDOM_VALUES) {
-      constants.add(known.value());
+  private boolean isProved(Opcode opcode, Expr formula, Node tree, Expr first, Expr second) {
+    Expr given = opcode.guardOf(formula);
+    if (tree.arity() == 2) {
+      given =
+          Exprs.and(
+              given,
+              tree.op()
+                  .isDefined(
+                      formulaOf(tree.left(), first, second),
+                      formulaOf(tree.right(), first, second)));
     }
-    return false;
+    Expr same = Exprs.equal(Exprs.resize(formula, bits, false), formulaOf(tree, first, second));
+    return proofs.holds(Fields.early(Exprs.and(same, Exprs.not(opcode.effects().trapIf()))), given);
+  }
+
+  private Expr formulaOf(Node tree, Expr first, Expr second) {
+    return switch (tree.op()) {
+      case CONSTANT -> Exprs.constant(bits, tree.value());
+      case INPUT -> tree.number() == 0 ? first : second;
+      case IMMEDIATE -> second;
+      case COPY -> formulaOf(tree.left(), first, second);
+      case EXTEND ->
+          Exprs.resize(
+              Exprs.slice(formulaOf(tree.left(), first, second), 0, tree.number()), bits, true);
+      default ->
+          tree.op()
+              .apply(formulaOf(tree.left(), first, second), formulaOf(tree.right(), first, second));
+    };
   }
 
   private static void set(long[] fields, int field, long value) {
@@ -184,30 +182,16 @@ final class Recognizer {
     }
   }
 
-  private Set<Long> corners(int width, Set<Long> constants, Random random) {
-    long top = 1L << (width - 1);
-    var values = new ArrayList<>(constants);
-    values.addAll(List.of(0L, 1L, 2L, 7L, bits / 2L, bits - 1L, -1L, -2L, top - 1, top, top + 1));
-    values.addAll(List.of(0x80L, 1L << (width / 2), 1L << (width / 2) >> 1));
-    random.longs(RANDOM_VALUES).forEach(values::add);
-    return values.stream()
-        .map(value -> value & Bits.mask(width))
-        .collect(Collectors.toCollection(LinkedHashSet::new));
-  }
-
   private boolean agrees(Node tree, List<Sample> samples) {
-    int tried = 0;
     for (Sample sample : samples) {
-      if (tree.arity() < 2
-          || tree.op()
-              .isDefined(valueOf(tree.left(), sample), valueOf(tree.right(), sample), bits)) {
-        if (valueOf(tree, sample) != sample.result) {
-          return false;
-        }
-        tried++;
+      if ((tree.arity() < 2
+              || tree.op()
+                  .isDefined(valueOf(tree.left(), sample), valueOf(tree.right(), sample), bits))
+          && valueOf(tree, sample) != sample.result) {
+        return false;
       }
     }
-    return tried >= FEWEST_SAMPLES;
+    return true;
   }
 
   private long valueOf(Node tree, Sample sample) {

@@ -11,7 +11,10 @@ import java.util.BitSet;
 import java.util.EnumSet;
 import org.jspecify.annotations.Nullable;
 
-/** Writes a formula of any widths as a tree at the width of a register. Null means it has none. */
+/**
+ * Writes a formula of any widths in the selector's normal form: a tree at the width of a register.
+ * Each step is an identity. Null means that the formula has no such form.
+ */
 final class Shapes {
   private final int bits;
   private final Leaves leaves;
@@ -25,6 +28,9 @@ final class Shapes {
 
   /** An address, without the masking by which some processors ignore its lowest bits. */
   @Nullable Node address(Expr address, long ignored) {
+    if (address.width() > bits && !fitsRegister(address)) {
+      return null;
+    }
     Node tree = low(Exprs.slice(address, 0, Math.min(bits, address.width())));
     boolean masked =
         tree != null
@@ -71,7 +77,9 @@ final class Shapes {
     Op op = Op.of(binary.op());
     Expr left = binary.left();
     Expr right = binary.right();
-    if (op == null || left.width() > bits) {
+    if (op == null
+        || Math.max(left.width(), right.width()) > bits
+            && !(op.shifts() && left.width() <= bits && fitsRegister(right))) {
       return null;
     }
     return switch (op) {
@@ -151,5 +159,9 @@ final class Shapes {
 
   private static @Nullable Node both(Op op, @Nullable Node left, @Nullable Node right) {
     return left == null || right == null ? null : Node.of(op, left, right);
+  }
+
+  private boolean fitsRegister(Expr wide) {
+    return Exprs.is(Exprs.slice(wide, bits, wide.width() - bits), 0);
   }
 }

@@ -24,18 +24,25 @@ public final class Target {
   private final Map<Op, List<Pattern>> branches = new EnumMap<>(Op.class);
   private final long allocatable;
   private final boolean needsAlignment;
+  private final List<String> advice;
+  private final int codeAlignment;
+  private final Proofs proofs = new Proofs();
 
   /** Takes a description with an {@code abi} section, whose mistakes are thrown. */
   public Target(Processor processor) {
     description = processor.description();
     Abi declared = AbiReader.read(description);
     var catalogue = new Catalogue(processor, declared);
+    var sideEffects = new SideEffects(description, catalogue, proofs);
+    List<Opcode> opcodes = sideEffects.allowed();
+    advice = sideEffects.advice();
+    codeAlignment = catalogue.alignment();
     abi = declared.keepingTemporaries(writable(catalogue.opcodes()));
     data = mostStoredTo(catalogue.opcodes(), description.code());
-    var derived = new Computations(abi, data, catalogue);
-    transfers = new Transfers(abi, catalogue, derived);
+    var derived = new Computations(abi, data, opcodes, catalogue.fieldCount(), proofs);
+    transfers = new Transfers(abi, data, catalogue, opcodes, derived, proofs);
     var all = new ArrayList<>(transfers.indirect());
-    for (Opcode opcode : catalogue.opcodes()) {
+    for (Opcode opcode : opcodes) {
       all.addAll(opcode.effects().goesStraightOn() ? derived.of(opcode) : List.of());
     }
     all.stream().filter(this::isUsable).forEach(pattern -> file(pattern, computations));
@@ -83,13 +90,13 @@ public final class Target {
         .allMatch(set -> (set & abi.general()) == abi.general() || (set & special) != 0);
   }
 
-  /** Whether a wide load traps on some addresses, or ignores their low bits. */
+  /** Whether a wide access traps on some addresses, or ignores their low bits. */
   private boolean mindsAlignment(Opcode opcode) {
-    return opcode.effects().load() instanceof Effects.Access load
-        && load.memory() == data
-        && load.value().width() > data.cellBits()
+    return opcode.effects().access() instanceof Effects.Access access
+        && access.memory() == data
+        && access.value().width() > data.cellBits()
         && (opcode.effects().mayTrap()
-            || new Shapes(abi.bits(), new Leaves(opcode), null).low(load.address())
+            || new Shapes(abi.bits(), new Leaves(opcode, proofs), null).low(access.address())
                     instanceof Node address
                 && address.hasConstant(Op.AND)
                 && (address.right().value() & 1) == 0);
@@ -104,6 +111,15 @@ public final class Target {
 
   public Description description() {
     return description;
+  }
+
+  /** What the {@code abi} could list to make more instructions count, each as a sentence. */
+  public List<String> advice() {
+    return advice;
+  }
+
+  public Proofs proofs() {
+    return proofs;
   }
 
   public Abi abi() {
@@ -130,6 +146,11 @@ public final class Target {
   /** Whether code and data lie in one memory, so that an image holds both. */
   public boolean sharesMemory() {
     return data.equals(description.code());
+  }
+
+  /** The power of two that the address of every instruction must be a multiple of. */
+  public int codeAlignment() {
+    return codeAlignment;
   }
 
   public boolean needsAlignment() {

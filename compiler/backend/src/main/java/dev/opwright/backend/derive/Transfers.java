@@ -1,28 +1,35 @@
 package dev.opwright.backend.derive;
 
+import dev.opwright.backend.tree.Bits;
 import dev.opwright.backend.tree.Node;
 import dev.opwright.backend.tree.Op;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.behaviour.Formulas;
+import dev.opwright.isa.state.Memory;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Derives the patterns of what changes the flow: jumps, branches, calls, returns and traps. */
 public final class Transfers {
-  /** Where formulas are tried out. */
-  private static final long SOME_ADDRESS = 64;
+  /** The word that a call pushes or a return pops, by its distance from the lower stack pointer. */
+  private record StackSlot(long moved, long offset, int bits) {}
 
   private final Abi abi;
   private final Computations computations;
-  private final int fieldCount;
+  private final Catalogue catalogue;
+  private final Memory data;
+  private final Proofs proofs;
   private final @Nullable Pattern idle;
   private final List<Pattern> jumps = new ArrayList<>();
   private final List<Pattern> calls = new ArrayList<>();
@@ -30,24 +37,38 @@ public final class Transfers {
   private final List<Pattern> branches = new ArrayList<>();
   private final Map<String, Pattern> traps = new HashMap<>();
   private final Map<Pattern, Pattern> opposites = new IdentityHashMap<>();
-  private final Map<Long, Pattern> returnsByPopped = new HashMap<>();
-  private long pushed;
-  private long overwritten;
+  private final Map<StackSlot, Pattern> returns = new HashMap<>();
+  private final Set<Pattern> preamble = new LinkedHashSet<>();
+  private @Nullable StackSlot pushed;
 
-  Transfers(Abi abi, Catalogue catalogue, Computations computations) {
+  Transfers(
+      Abi abi,
+      Memory data,
+      Catalogue catalogue,
+      List<Opcode> allowed,
+      Computations computations,
+      Proofs proofs) {
     this.abi = abi;
+    this.data = data;
+    this.catalogue = catalogue;
     this.computations = computations;
-    this.fieldCount = catalogue.fieldCount();
-    this.idle = idle(catalogue.opcodes());
-    catalogue.opcodes().forEach(this::read);
+    this.proofs = proofs;
+    List<Opcode> opcodes = allowed.stream().filter(it -> !it.effects().mayTrap()).toList();
+    this.idle = idle(opcodes);
+    opcodes.forEach(this::read);
     if (jumps.isEmpty()) {
-      var certainties = new Certainties(abi, catalogue);
-      catalogue.opcodes().forEach(opcode -> readAsCertain(opcode, certainties));
+      var always = new AlwaysTaken(abi, allowed, proofs);
+      opcodes.forEach(opcode -> readAsCertain(opcode, always));
     }
     jumps.sort(Comparator.comparingInt(Pattern::cost));
     calls.sort(Comparator.comparingInt(Pattern::cost));
-    catalogue.opcodes().forEach(this::readSkip);
+    opcodes.forEach(this::readSkip);
     pairOpposites();
+  }
+
+  /** What a program must run first, for its jumps to be taken. */
+  public Set<Pattern> preamble() {
+    return preamble;
   }
 
   /** Direct jumps, cheapest first. */
@@ -79,17 +100,19 @@ public final class Transfers {
 
   /** The return that undoes a pushing call. */
   public @Nullable Pattern poppingReturn() {
-    return returnsByPopped.get(pushed);
+    return returns.get(pushed);
   }
 
   /** How far a call moves the stack pointer down, in cells. */
   public long pushed() {
-    return pushed;
+    return pushed == null ? 0 : pushed.moved;
   }
 
   /** The cells from the stack pointer up that a call overwrites. */
   public long overwritten() {
-    return overwritten;
+    return pushed == null
+        ? 0
+        : Math.max(0, pushed.offset - pushed.moved + pushed.bits / data.cellBits());
   }
 
   /** What fills a delay slot: an opcode that does nothing, or one whose result can be dropped. */
@@ -99,37 +122,26 @@ public final class Transfers {
       var given = new HashMap<Integer, Step.Filler>();
       if (effects.goesStraightOn()
           && !effects.touchesMemory()
-          && !effects.mayTrap()
           && effects.writes().keySet().stream()
-              .allMatch(it -> direct(opcode, given, it, abi.zero()))) {
-        return new Leaves(opcode, given).pattern(Node.constant(0), -1);
+              .allMatch(it -> opcode.direct(it, abi.zero(), given))) {
+        return new Leaves(opcode, proofs, given).pattern(Node.constant(0), -1);
       }
     }
     return null;
   }
 
-  /** Makes a result go to one register, if it can. */
-  private static boolean direct(
-      Opcode opcode, Map<Integer, Step.Filler> given, int field, int register) {
-    if (!Fields.isRegister(field) || !Abi.holds(opcode.members(field), register)) {
-      return false;
-    }
-    if (opcode.registers().get(field - Fields.IN_SLOT) instanceof RegisterSlot slot) {
-      given.put(field - Fields.IN_SLOT, new Step.Text(slot.nameOf(register)));
-    }
-    return true;
-  }
-
   private void read(Opcode opcode) {
     Effects effects = opcode.effects();
     if (effects.trap() != null) {
-      traps.putIfAbsent(effects.trap(), new Leaves(opcode).pattern(Node.constant(0), -1));
+      if (effects.results().isEmpty() && !effects.touchesMemory() && effects.jump() == null) {
+        traps.putIfAbsent(effects.trap(), new Leaves(opcode, proofs).pattern(Node.constant(0), -1));
+      }
     } else if (effects.jump() instanceof Effects.Transfer jump
         && effects.skipIf() == null
         && (!jump.delayed() || idle != null)) {
       if (jump.target() instanceof Expr.Select(var holds, var then, var otherwise, _)
-          && (then instanceof Expr.Address || otherwise instanceof Expr.Address)) {
-        boolean stays = then instanceof Expr.Address;
+          && (isNext(then) || isNext(otherwise))) {
+        boolean stays = isNext(then);
         Expr taken = Exprs.and(jump.condition(), stays ? Exprs.not(holds) : holds);
         readBranch(opcode, new Effects.Transfer(taken, stays ? otherwise : then, jump.delayed()));
       } else if (Exprs.is(jump.condition(), 1)) {
@@ -140,15 +152,24 @@ public final class Transfers {
     }
   }
 
+  private static boolean isNext(Expr target) {
+    return target instanceof Expr.Address at && at.next();
+  }
+
   /** With no plain jump, a branch that cannot fail serves as one, and as a call if it links. */
-  private void readAsCertain(Opcode opcode, Certainties certainties) {
-    if (opcode.effects().jump() instanceof Effects.Transfer jump
-        && !Exprs.is(jump.condition(), 1)
-        && opcode.effects().skipIf() == null
-        && (!jump.delayed() || idle != null)
-        && certainties.operandsFor(opcode, jump.condition())
-            instanceof Map<Integer, Step.Filler> operands) {
+  private void readAsCertain(Opcode opcode, AlwaysTaken always) {
+    if (!(opcode.effects().jump() instanceof Effects.Transfer jump)
+        || jump.condition() instanceof Expr.Const
+        || opcode.effects().skipIf() != null
+        || jump.delayed() && idle == null) {
+      return;
+    }
+    if (always.operandsFor(opcode, jump.condition())
+        instanceof Map<Integer, Step.Filler> operands) {
       readJump(opcode, jump, operands);
+    } else if (always.establishing(jump.condition()) instanceof Pattern first) {
+      preamble.add(first);
+      readJump(opcode, jump, Map.of());
     }
   }
 
@@ -156,9 +177,10 @@ public final class Transfers {
     var given = new HashMap<Integer, Step.Filler>();
     BitSet tested = Fields.in(jump.condition());
     if (opcode.effects().results().stream()
-            .allMatch(it -> !tested.get(it) && direct(opcode, given, it, abi.zero()))
+            .allMatch(it -> !tested.get(it) && opcode.direct(it, abi.zero(), given))
         && !opcode.effects().touchesMemory()
-        && Destination.of(opcode, jump.target()) instanceof Destination to) {
+        && !opcode.effects().readsBack()
+        && Destination.of(opcode, jump.target(), catalogue, proofs) instanceof Destination to) {
       given.put(to.slot(), new Step.Label(to));
       computations.tests(opcode, jump.condition(), given).stream()
           .map(pattern -> padded(pattern, jump))
@@ -191,60 +213,80 @@ public final class Transfers {
     int result = results.size() == 1 ? results.getFirst() : -1;
     Expr written = effects.writes().getOrDefault(result, Exprs.FALSE);
     if (result == Fields.FIXED + abi.stack() && operands.isEmpty()) {
-      readStackJump(opcode, jump, SOME_ADDRESS - fromStack(written));
-    } else if (effects.writes().isEmpty() && !effects.touchesMemory()) {
-      addJump(opcode, jump, Op.JUMP, new Leaves(opcode, operands));
-    } else if (!effects.touchesMemory() && isWayBack(opcode, jump, written)) {
+      fromStack(written).ifPresent(step -> readStackJump(opcode, jump, step));
+    } else if (results.isEmpty() && !effects.touchesMemory()) {
+      addJump(opcode, jump, Op.JUMP, new Leaves(opcode, proofs, operands));
+    } else if (result >= 0
+        && !effects.touchesMemory()
+        && !effects.readsBack()
+        && isWayBack(opcode, jump, written)) {
       for (Op op : List.of(Op.JUMP, Op.CALL)) {
         var given = new HashMap<>(operands);
-        if (direct(opcode, given, result, op == Op.CALL ? abi.link() : abi.zero())) {
-          addJump(opcode, jump, op, new Leaves(opcode, given));
+        if (opcode.direct(result, op == Op.CALL ? abi.link() : abi.zero(), given)) {
+          addJump(opcode, jump, op, new Leaves(opcode, proofs, given));
         }
       }
     }
   }
 
-  private void readStackJump(Opcode opcode, Effects.Transfer jump, long moved) {
+  /** {@code step} is what it adds to the stack pointer. */
+  private void readStackJump(Opcode opcode, Effects.Transfer jump, long step) {
     Effects effects = opcode.effects();
-    if (abi.link() != Abi.NONE) {
+    if (abi.link() != Abi.NONE
+        || effects.load() != null && effects.store() != null
+        || !(effects.access() instanceof Effects.Access(var memory, var address, var value))
+        || memory != data
+        || !(fromStack(address) instanceof OptionalLong offset && offset.isPresent())) {
       return;
     }
-    if (effects.store() instanceof Effects.Access(var memory, var address, var value)
-        && effects.load() == null
-        && moved > 0
-        && (pushed == 0 || pushed == moved)
+    var slot = new StackSlot(Math.abs(step), offset.getAsLong() - Math.min(step, 0), value.width());
+    var leaves = new Leaves(opcode, proofs);
+    if (effects.store() != null
+        && step < 0
+        && slot.offset >= 0
+        && (pushed == null || pushed.equals(slot))
         && isWayBack(opcode, jump, value)) {
-      pushed = moved;
-      overwritten =
-          Math.max(0, fromStack(address) + value.width() / memory.cellBits() - SOME_ADDRESS);
-      addJump(opcode, jump, Op.CALL, new Leaves(opcode));
-    } else if (effects.store() == null
-        && effects.writes().size() == 1
-        && Fields.in(jump.target()).nextSetBit(0) == Fields.LOADED) {
-      Pattern pattern = new Leaves(opcode).pattern(Node.constant(0), -1);
-      returnsByPopped.putIfAbsent(-moved, padded(pattern, jump));
+      pushed = slot;
+      addJump(opcode, jump, Op.CALL, leaves);
+    } else if (effects.load() != null
+        && step > 0
+        && isSameAddress(jump.target(), value, Proofs.aligned(value, catalogue.alignment()))) {
+      returns.putIfAbsent(slot, padded(leaves.pattern(Node.constant(0), -1), jump));
     }
   }
 
-  /** A formula's value, given the stack pointer. */
-  private long fromStack(Expr formula) {
-    long[] fields = new long[fieldCount];
-    fields[Fields.FIXED + abi.stack()] = SOME_ADDRESS;
-    return Formulas.evaluate(formula, fields, 0, 0);
+  /** The constant by which a formula exceeds the stack pointer, if there is one. */
+  private OptionalLong fromStack(Expr formula) {
+    Expr stack =
+        Exprs.resize(
+            new Expr.Field(Fields.FIXED + abi.stack(), abi.bits()), formula.width(), false);
+    long offset =
+        Bits.extend(
+            Formulas.evaluate(formula, new long[catalogue.fieldCount()], 0, 0), formula.width());
+    Expr aligned = Proofs.aligned(stack, Math.max(1, abi.bits() / data.cellBits()));
+    return proofs.equal(formula, Proofs.plus(stack, offset), aligned)
+        ? OptionalLong.of(offset)
+        : OptionalLong.empty();
   }
 
   private boolean isWayBack(Opcode opcode, Effects.Transfer jump, Expr value) {
-    long next = SOME_ADDRESS + opcode.cells();
-    return Fields.in(value).isEmpty()
-        && Formulas.evaluate(value, 0, SOME_ADDRESS, next)
-            == next + (jump.delayed() && idle != null ? idle.cells() : 0);
+    long length = (long) opcode.cells() + (jump.delayed() && idle != null ? idle.cells() : 0);
+    return isSameAddress(
+        Proofs.plus(catalogue.here(), length), opcode.placed(value), catalogue.isPlaced());
+  }
+
+  /** Of a value, only the bits count that the counter has. */
+  private boolean isSameAddress(Expr address, Expr value, Expr given) {
+    return proofs.equal(address, Exprs.resize(value, address.width(), false), given);
   }
 
   private void addJump(Opcode opcode, Effects.Transfer jump, Op op, Leaves leaves) {
-    if (Destination.of(opcode, jump.target()) instanceof Destination to) {
+    if (Destination.of(opcode, jump.target(), catalogue, proofs) instanceof Destination to) {
       leaves.fill(to.slot(), new Step.Label(to));
       (op == Op.CALL ? calls : jumps).add(padded(leaves.pattern(Node.constant(0), -1), jump));
-    } else if (new Shapes(abi.bits(), leaves, null).address(jump.target(), 3) instanceof Node to) {
+    } else if (new Shapes(abi.bits(), leaves, null)
+            .address(jump.target(), catalogue.alignment() - 1)
+        instanceof Node to) {
       Pattern pattern = padded(leaves.pattern(Node.of(op, to), -1), jump);
       indirect.addAll(Computations.inAllOrders(List.of(pattern)));
     }

@@ -4,9 +4,9 @@ import dev.opwright.backend.derive.Target;
 import dev.opwright.backend.lower.Linking;
 import dev.opwright.backend.tree.Bits;
 import dev.opwright.il.Data;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 
 /** Writes a program's data as assembly. */
 public final class DataText {
@@ -15,8 +15,7 @@ public final class DataText {
 
   public static final String END = Linking.RUNTIME + "end";
 
-  /** Keeps data that the compiler places itself away from the null pointer. */
-  private static final int FIRST_ADDRESS = 16;
+  public static final String HEAP = Linking.RUNTIME + "heap";
 
   private static final int TEXT_PER_LINE = 64;
 
@@ -34,24 +33,61 @@ public final class DataText {
     this.wordBytes = target.abi().bytes();
   }
 
-  /** Writes the data into the image, behind the code. */
-  public void writeContents(List<Data> all) {
-    Map<Boolean, List<Data>> byZeros =
-        all.stream()
-            .collect(
-                Collectors.partitioningBy(
-                    data -> data.items().stream().allMatch(Data.Zeros.class::isInstance)));
+  /** The line that opens a section, with the usual flags unless it has its own. */
+  public static String section(List<String> section, String usualFlags) {
+    return "\n\t.section "
+        + section.getFirst()
+        + ", \""
+        + (section.size() > 1 ? section.getLast() : usualFlags)
+        + "\"\n";
+  }
+
+  /**
+   * Writes the data into the image, behind the code. A library leaves common data to the linker.
+   */
+  public void writeContents(List<Data> all, boolean isLibrary) {
+    var filled = new ArrayList<Data>();
+    var zeroed = new ArrayList<Data>();
+    for (Data data : all) {
+      if (!data.linkage().section().isEmpty()) {
+        out.append(section(data.linkage().section(), "aw"));
+        write(data);
+      } else if (isLibrary && data.linkage().common()) {
+        out.append(
+            "\t.comm %s, %s, %s\n"
+                .formatted(
+                    labels.of(data.name()),
+                    Math.ceilDiv(data.size(), 1 << target.cellShift()),
+                    Math.max(1, data.alignment() >> target.cellShift())));
+      } else {
+        (data.items().stream().allMatch(Data.Zeros.class::isInstance) ? zeroed : filled).add(data);
+      }
+    }
     out.append("\n\t.data\n");
-    byZeros.getOrDefault(false, List.of()).forEach(this::write);
+    filled.forEach(this::write);
     out.append("\n\t.bss\n");
     label(ZEROED, wordBytes);
-    byZeros.getOrDefault(true, List.of()).forEach(this::write);
+    zeroed.forEach(this::write);
     label(END, wordBytes);
   }
 
+  /** Sets where the heap starts, and symbols that lie so many bytes above that. */
+  public void writeHeap(Map<String, Long> above, boolean othersFollow) {
+    String start = othersFollow ? "(_end + 15) & -16" : labels.of(END);
+    out.append("\t.set ").append(labels.of(HEAP)).append(", ").append(start).append('\n');
+    above.forEach(
+        (name, bytes) ->
+            out.append(
+                "\t.set %s, %s + %s\n"
+                    .formatted(
+                        labels.of(name),
+                        labels.of(HEAP),
+                        Math.ceilDiv(bytes, 1 << target.cellShift()))));
+  }
+
   /** Only gives the data addresses, in a memory that the image does not fill. */
-  public void writeAddresses(List<Data> all) {
-    long address = FIRST_ADDRESS;
+  public void writeAddresses(List<Data> all, long start) {
+    long address = Bits.alignUp(start, wordBytes);
     out.append('\n');
     equate(ZEROED, address);
     for (Data data : all) {

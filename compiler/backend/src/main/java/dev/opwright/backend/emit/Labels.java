@@ -1,8 +1,11 @@
 package dev.opwright.backend.emit;
 
+import dev.opwright.backend.derive.Proofs;
+import dev.opwright.backend.derive.Target;
 import dev.opwright.backend.tree.Bits;
 import dev.opwright.backend.tree.Symbol;
-import dev.opwright.isa.Processor;
+import dev.opwright.isa.behaviour.Expr;
+import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.behaviour.Formulas;
 import dev.opwright.isa.model.Description;
 import dev.opwright.isa.model.Operand;
@@ -15,21 +18,22 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Random;
 import java.util.Set;
 
 /** Spells symbols in assembly, in quotes where a template could take one for a word of its own. */
 public final class Labels {
-  private static final int SAMPLES = 64;
 
   private final Description description;
   private final Set<String> words = new HashSet<>();
   private final Set<String> taken = new HashSet<>(List.of("_end", "__bss_start"));
   private final Map<String, String> spellings = new HashMap<>();
-  private final Map<List<Symbol.Cut>, Optional<String>> modifiers = new HashMap<>();
+  private final Map<List<?>, Optional<String>> modifiers = new HashMap<>();
 
-  public Labels(Processor processor) {
-    description = processor.description();
+  private final Proofs proofs;
+
+  public Labels(Target target) {
+    description = target.description();
+    proofs = target.proofs();
     noteWords(description.instructions().root(), new HashSet<>());
     for (Operand operand : description.instructions().operands()) {
       for (Written way : operand.written()) {
@@ -77,22 +81,33 @@ public final class Labels {
       return address;
     }
     return modifiers
-        .computeIfAbsent(symbol.cuts(), _ -> modifierFor(symbol))
+        .computeIfAbsent(List.of(symbol.cuts(), symbol.bits()), _ -> modifierFor(symbol))
         .map(name -> name + "(" + address + ")")
         .orElseGet(() -> symbol.text(address));
   }
 
   private Optional<String> modifierFor(Symbol symbol) {
-    long mask = Bits.mask(Math.min(32, description.state().counter().width()));
+    int width = Math.min(32, description.state().counter().width());
+    Expr address = Exprs.resize(new Expr.Field(0, width), 64, false);
+    long some = 0x1DF1 & Bits.mask(width);
+    Expr part = symbol.at(address);
+    Expr fits =
+        Exprs.equal(
+            part,
+            Exprs.resize(
+                Exprs.slice(part, 0, Math.clamp(symbol.bits(), 1, 64)), 64, symbol.signed()));
     return description.assembly().modifiers().stream()
         .filter(modifier -> !modifier.looksAtLabel() && !Formulas.usesAddress(modifier.formula()))
         .filter(
             modifier ->
-                new Random(1)
-                    .longs(SAMPLES)
-                    .map(it -> it & mask)
-                    .allMatch(
-                        it -> Formulas.evaluate(modifier.formula(), it, 0, 0) == symbol.at(it)))
+                Formulas.evaluate(modifier.formula(), some, 0, 0)
+                    == Formulas.evaluate(part, some, 0, 0))
+        .filter(
+            modifier ->
+                proofs.equal(
+                    Exprs.resize(Formulas.withField(modifier.formula(), address), 64, false),
+                    part,
+                    fits))
         .map(Description.Modifier::name)
         .findFirst();
   }

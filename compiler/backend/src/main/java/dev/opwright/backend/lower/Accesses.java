@@ -9,6 +9,7 @@ import dev.opwright.backend.tree.Op;
 import dev.opwright.backend.tree.Symbol;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** Lowers loads, stores and copies to the sizes that the processor has. Sizes are in bytes. */
 final class Accesses {
@@ -31,9 +32,18 @@ final class Accesses {
 
   /** The lowest words of a number in memory. */
   Node[] load(Node pointer, int size, boolean signed, int count) {
+    return load(pointer, size, signed, count, trees::define);
+  }
+
+  /** All the words of a number that a device may supply. */
+  Node[] loadVolatile(Node pointer, int size, boolean signed) {
+    return load(pointer, size, signed, size, trees::read);
+  }
+
+  private Node[] load(Node pointer, int size, boolean signed, int count, UnaryOperator<Node> fix) {
     var words = new Node[Math.min(count, Math.ceilDiv(size, wordBytes))];
     int part = Math.min(size, wordBytes);
-    Arrays.setAll(words, index -> loadWord(partOf(pointer, size, part, index), part, signed));
+    Arrays.setAll(words, index -> loadWord(partOf(pointer, size, part, index), part, signed, fix));
     return words;
   }
 
@@ -50,14 +60,14 @@ final class Accesses {
         pointer, target.data().bigEndian() ? size - part * (index + 1) : part * index);
   }
 
-  private Node loadWord(Node pointer, int size, boolean signed) {
+  private Node loadWord(Node pointer, int size, boolean signed, UnaryOperator<Node> fix) {
     if (selector.supports(Op.LOAD, size * 8)) {
       Op op = signed && size < wordBytes ? Op.LOAD_SIGNED : Op.LOAD;
-      return trees.define(Node.sized(op, size * 8, cellAt(pointer)));
+      return fix.apply(Node.sized(op, size * 8, cellAt(pointer)));
     }
     if (size > 1 && selector.supports(Op.LOAD, 8)) {
-      Node low = loadWord(partOf(pointer, size, size / 2, 0), size / 2, false);
-      Node high = loadWord(partOf(pointer, size, size / 2, 1), size / 2, signed);
+      Node low = loadWord(partOf(pointer, size, size / 2, 0), size / 2, false, fix);
+      Node high = loadWord(partOf(pointer, size, size / 2, 1), size / 2, signed, fix);
       return trees.define(trees.of(Op.OR, low, trees.of(Op.SHL, high, size * 4)));
     }
     List<Node[]> arguments = List.of(new Node[] {pointer}, new Node[] {trees.constant(size)});
@@ -105,7 +115,8 @@ final class Accesses {
     }
     for (int done = 0; done < size; ) {
       int part = Math.min(widest, Integer.highestOneBit((int) size - done));
-      storeWord(trees.plus(to, done), part, loadWord(trees.plus(from, done), part, false));
+      storeWord(
+          trees.plus(to, done), part, loadWord(trees.plus(from, done), part, false, trees::define));
       done += part;
     }
   }

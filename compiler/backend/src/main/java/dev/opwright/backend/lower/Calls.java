@@ -104,14 +104,21 @@ final class Calls {
         return Trees.ZERO;
       }
       case Linking.Intrinsic.Input(Node load) -> {
-        return trees.snapshot(load);
+        return load.isConstant() ? load : trees.read(load);
       }
-      case Linking.Intrinsic.Trap(var pattern, var registers, int result) -> {
+      case Linking.Intrinsic.Trap(var pattern, var registers, int result, int error) -> {
         var inRegisters = new LinkedHashMap<Integer, Node>();
         arguments.forEach(word -> inRegisters.put(registers.get(inRegisters.size()), word));
         var trap = Code.Apply.of(pattern);
         trees.add(new Statement.Ready(new Code.Call("", trap, assign(inRegisters))));
-        return trees.snapshot(Node.register(result));
+        Node raw = trees.snapshot(Node.register(result));
+        if (error == Abi.NONE) {
+          return raw;
+        }
+        // The runtime expects a failure as a negative result.
+        Node failed = trees.define(trees.of(Op.NE, trees.snapshot(Node.register(error)), 0));
+        return trees.of(
+            Op.ADD, trees.of(Op.XOR, raw, trees.of(Op.SUB, Trees.ZERO, failed)), failed);
       }
     }
   }

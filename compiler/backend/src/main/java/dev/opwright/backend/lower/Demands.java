@@ -66,7 +66,7 @@ final class Demands {
     if (instruction instanceof Instruction.Call call) {
       demand(call.callee(), pointerBits);
       call.arguments().forEach(argument -> demand(argument.value(), bitsOf(argument.type())));
-    } else if (instruction instanceof Instruction.Store(var scalar, var value, var address)) {
+    } else if (instruction instanceof Instruction.Store(var scalar, var value, var address, _)) {
       demand(value, (int) scalar.size() * 8);
       demand(address, pointerBits);
     } else {

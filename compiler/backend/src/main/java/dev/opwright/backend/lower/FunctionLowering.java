@@ -2,6 +2,7 @@ package dev.opwright.backend.lower;
 
 import dev.opwright.backend.derive.Abi;
 import dev.opwright.backend.lower.WordFunction.Statement;
+import dev.opwright.backend.select.Code;
 import dev.opwright.backend.select.Selector;
 import dev.opwright.backend.tree.Node;
 import dev.opwright.backend.tree.Op;
@@ -44,6 +45,7 @@ public final class FunctionLowering {
   private final Passing passing;
   private final Integers integers;
   private final InstructionLowering instructions;
+  private final @Nullable StackChecks stackChecks;
   private final int base;
   private final WordFunction.Block[] starts;
   private final WordFunction.Block[] ends;
@@ -64,7 +66,7 @@ public final class FunctionLowering {
     dominators = new Dominators(flow);
     loops = new Loops(flow, dominators);
     frequencies = new Frequencies(function, flow, loops, this::stops);
-    base = movesStack() ? abi.saved().getLast() : abi.stack();
+    base = movesStack(function) ? abi.saved().getLast() : abi.stack();
     trees = new Trees(selector.target(), linking);
     values = new Values(function, trees);
     calls = new Calls(selector, trees);
@@ -74,6 +76,10 @@ public final class FunctionLowering {
     instructions =
         new InstructionLowering(
             linking, new SoftFloats(trees, values, calls), integers, locals, passing);
+    stackChecks =
+        linking.stackCheck(function.name()) instanceof Linking.StackCheck check
+            ? new StackChecks(abi, trees, calls, check)
+            : null;
     starts = new WordFunction.Block[flow.size()];
     ends = new WordFunction.Block[flow.size()];
     Arrays.setAll(starts, block -> new WordFunction.Block(frequencies.of(block)));
@@ -99,6 +105,11 @@ public final class FunctionLowering {
     Abi abi = selector.target().abi();
     var trees = new Trees(selector.target(), linking);
     trees.enter(new WordFunction.Block(1));
+    selector
+        .target()
+        .transfers()
+        .preamble()
+        .forEach(first -> trees.add(new Statement.Ready(Code.Apply.of(first))));
     stackTop.ifPresent(top -> trees.add(new Statement.Assign(abi.stack(), trees.constant(top))));
     new Calls(selector, trees)
         .runtime("start", List.<Node[]>of(new Node[] {trees.pointer(abi.stack(), 0)}), 0);
@@ -106,15 +117,17 @@ public final class FunctionLowering {
     return new WordFunction(name, trees.blocks(), trees.registerCount(), frame, trees.symbols);
   }
 
-  private boolean movesStack() {
-    return flow.nodes().stream()
+  /** Whether a function takes stack space as it runs. */
+  public static boolean movesStack(Function function) {
+    return function.blocks().stream()
         .anyMatch(
-            index ->
-                function.blocks().get(index).body().stream()
+            block ->
+                block.body().stream()
                     .anyMatch(
                         it ->
                             it instanceof Instruction.Alloc alloc
-                                && !InstructionLowering.isFixed(alloc, index == 0)));
+                                && !InstructionLowering.isFixed(
+                                    alloc, block == function.blocks().getFirst())));
   }
 
   private boolean stops(dev.opwright.il.Block block) {
@@ -176,6 +189,9 @@ public final class FunctionLowering {
     ends[index] = starts[index];
     if (index == 0) {
       passing.enter();
+      if (stackChecks != null) {
+        stackChecks.onEntry();
+      }
     }
     for (Phi phi : block.phis()) {
       values.define(
@@ -185,6 +201,11 @@ public final class FunctionLowering {
               .toArray(Node[]::new));
     }
     for (Instruction instruction : block.body()) {
+      if (stackChecks != null
+          && instruction instanceof Instruction.Alloc alloc
+          && !InstructionLowering.isFixed(alloc, index == 0)) {
+        stackChecks.beforeGrowing(values.address(alloc.size()));
+      }
       instructions.lower(instruction, index == 0);
       if (neverReturns(instruction) && block.jump().targets().isEmpty()) {
         return;

@@ -42,14 +42,22 @@ final class InstructionLowering {
           values.define(pure.result(), compute(pure));
         }
       }
-      case Instruction.Load(Temp result, Scalar scalar, boolean signed, Value address) -> {
+      case Instruction.Load(
+              Temp result,
+              Scalar scalar,
+              boolean signed,
+              Value address,
+              boolean isVolatile) -> {
         int count = values.needed(result);
-        if (count > 0) {
-          Node[] low = accesses.load(values.address(address), (int) scalar.size(), signed, count);
+        if (count > 0 || isVolatile) {
+          Node[] low =
+              isVolatile
+                  ? accesses.loadVolatile(values.address(address), (int) scalar.size(), signed)
+                  : accesses.load(values.address(address), (int) scalar.size(), signed, count);
           values.define(result, values.extended(low, count, signed));
         }
       }
-      case Instruction.Store(Scalar scalar, Value value, Value address) -> {
+      case Instruction.Store(Scalar scalar, Value value, Value address, _) -> {
         int size = (int) scalar.size();
         int count = Math.ceilDiv(size * 8, floats.trees().bits);
         accesses.store(values.address(address), size, values.low(value, scalar.carrier(), count));
@@ -58,7 +66,7 @@ final class InstructionLowering {
         Node place =
             isFixed(alloc, inEntry)
                 ? locals.slot(((Value.Const) alloc.size()).bits(), alloc.alignment())
-                : locals.grow(values.address(alloc.size()), calls);
+                : locals.grow(values.address(alloc.size()), alloc.alignment(), calls);
         values.define(alloc.result(), place);
       }
       case Instruction.Blit(Value source, Value target, int size) ->

@@ -33,17 +33,29 @@ final class Locals {
   Node slot(long bytes, int alignment) {
     long start = Bits.alignUp(size, Math.min(alignment, target.abi().alignment()));
     // Anything too large for memory stays so, without wrapping round.
-    size = start + Math.min(bytes < 0 ? Long.MAX_VALUE : bytes, 1L << 40);
-    return trees.pointer(base, start);
+    size = start + Math.min(bytes < 0 ? Long.MAX_VALUE : bytes, 1L << 40) + slack(alignment);
+    return aligned(trees.pointer(base, start), alignment);
+  }
+
+  /** The room for rounding an address up, where the stack is less aligned than is wanted. */
+  private int slack(int alignment) {
+    return Math.max(0, alignment - target.abi().alignment());
+  }
+
+  private Node aligned(Node address, int alignment) {
+    return slack(alignment) == 0
+        ? address
+        : trees.define(trees.of(Op.AND, trees.plus(address, slack(alignment)), -alignment));
   }
 
   /** Moves the stack pointer down; the room for arguments moves with it. */
-  Node grow(Node bytes, Calls calls) {
+  Node grow(Node bytes, int wanted, Calls calls) {
     int alignment = target.abi().alignment();
     int stack = target.abi().stack();
-    Node rounded = trees.of(Op.AND, trees.of(Op.ADD, bytes, alignment - 1), -alignment);
+    Node rounded =
+        trees.of(Op.AND, trees.of(Op.ADD, bytes, alignment - 1L + slack(wanted)), -alignment);
     Node cells = calls.shiftRight(Op.SHR, rounded, target.cellShift());
     trees.add(new Statement.Assign(stack, trees.of(Op.SUB, Node.register(stack), cells)));
-    return trees.snapshot(trees.pointer(stack, bottom));
+    return aligned(trees.snapshot(trees.pointer(stack, bottom)), wanted);
   }
 }

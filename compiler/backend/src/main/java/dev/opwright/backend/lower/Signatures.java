@@ -47,11 +47,7 @@ public final class Signatures {
       return program;
     }
     var signatures = new Signatures(program);
-    return new Program(
-        HALF,
-        program.definitions().stream()
-            .map(it -> it instanceof Function function ? signatures.narrowed(function) : it)
-            .toList());
+    return program.mapFunctions(signatures::narrowed);
   }
 
   private void inspect(Function caller) {
@@ -118,21 +114,13 @@ public final class Signatures {
             .map(it -> new Parameter(typeOf(function, it), it.temp()))
             .toList(),
         function.variadic(),
-        function.blocks().stream()
-            .map(
-                block ->
-                    new Block(
-                        block.label(),
-                        block.phis(),
-                        block.body().stream().map(this::narrowed).toList(),
-                        block.jump()))
-            .toList(),
+        function.mapCalls(this::narrowed).blocks(),
         function.tempCount());
   }
 
-  private Instruction narrowed(Instruction instruction) {
-    if (!(instruction instanceof Call call && calleeOf(call) instanceof Function callee)) {
-      return instruction;
+  private Call narrowed(Call call) {
+    if (!(calleeOf(call) instanceof Function callee)) {
+      return call;
     }
     var arguments = new ArrayList<>(call.arguments());
     for (int index = 0; index < callee.parameters().size(); index++) {

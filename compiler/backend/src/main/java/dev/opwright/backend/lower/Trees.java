@@ -64,6 +64,13 @@ final class Trees {
     return Node.register(register);
   }
 
+  /** The value of a volatile load. */
+  Node read(Node load) {
+    int register = newRegister();
+    add(new Statement.Read(register, load));
+    return Node.register(register);
+  }
+
   /** Fixes where a tree is computed, so that it may be used more than once. */
   Node define(Node value) {
     if (!isCheap(value) && defined.add(value)) {

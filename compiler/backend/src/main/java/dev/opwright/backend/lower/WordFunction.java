@@ -24,6 +24,9 @@ public record WordFunction(
 
     record Assign(int register, Node value) implements Statement {}
 
+    /** A load that happens here, whether or not its value is used. */
+    record Read(int register, Node load) implements Statement {}
+
     record Store(Node store) implements Statement {}
 
     record Call(Node callee, int[] arguments) implements Statement {}

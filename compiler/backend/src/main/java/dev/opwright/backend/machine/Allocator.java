@@ -7,6 +7,7 @@ import dev.opwright.backend.select.MachineFunction;
 import dev.opwright.backend.select.Selector;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +21,9 @@ import java.util.stream.Stream;
 final class Allocator {
   /** Says that the operands of single instructions need more registers than there are. */
   private static final String TOO_FEW = "the registers that one instruction needs at once";
+
+  /** The blocks from which a function counts as huge. */
+  private static final int HUGE = 1000;
 
   /** A move between two registers, which disappears if they become the same. */
   private record Hint(int other, double weight) {}
@@ -73,8 +77,9 @@ final class Allocator {
             .distinct()
             .mapToInt(Integer::intValue)
             .toArray();
-    Coalescer.apply(function, abi);
     var spiller = new Spiller(function, selector);
+    spiller.spillApart(hopeless(function));
+    Coalescer.apply(function, abi);
     while (true) {
       var round = new Allocator(function, abi, order, spiller);
       List<Integer> left = round.assign();
@@ -88,6 +93,46 @@ final class Allocator {
       }
       spiller.spill(left, round.lifetimes);
     }
+  }
+
+  /**
+   * The values of a huge function that stretch over the most blocks for the fewest uses. Finding
+   * where each is live would take quadratic time, only to spill it.
+   */
+  private static List<Integer> hopeless(MachineFunction function) {
+    if (function.blocks.size() < HUGE) {
+      return List.of();
+    }
+    int[] first = new int[function.registerCount()];
+    int[] span = new int[first.length];
+    double[] uses = new double[first.length];
+    for (int index = 0; index < function.blocks.size(); index++) {
+      MachineBlock block = function.blocks.get(index);
+      for (Code code : block.code) {
+        for (int at = -1; at < code.inputs().length; at++) {
+          int register = at < 0 ? code.result() : code.inputs()[at];
+          if (register >= Abi.LIMIT) {
+            first[register] = uses[register] == 0 ? index : first[register];
+            span[register] = index - first[register];
+            uses[register] += block.weight + Double.MIN_NORMAL;
+          }
+        }
+      }
+    }
+    long room = (long) Abi.LIMIT * function.blocks.size();
+    var hopeless = new ArrayList<Integer>();
+    for (int register :
+        IntStream.range(0, span.length)
+            .filter(it -> span[it] > Abi.LIMIT)
+            .boxed()
+            .sorted(Comparator.comparingDouble(it -> span[it] / uses[it]))
+            .toList()) {
+      room -= span[register];
+      if (room < 0) {
+        hopeless.add(register);
+      }
+    }
+    return hopeless;
   }
 
   private void weigh(Spiller spiller) {

@@ -20,6 +20,9 @@ import java.util.stream.Stream;
 
 /** Takes lowered functions to lines: selection, allocation, frames and block order. */
 public final class Finisher {
+  /** A function's code, and the stack that a call of it takes without its callees. */
+  public record Finished(List<Line> lines, long stackBytes) {}
+
   private final Selector selector;
   private final Target target;
   private final Abi abi;
@@ -57,17 +60,17 @@ public final class Finisher {
     return ".L" + labels++;
   }
 
-  public List<Line> finish(WordFunction function) {
+  public Finished finish(WordFunction function) {
     // A function that looks too long is not tried without a register for far jumps.
     if (function.blocks().stream().mapToLong(block -> block.body().size() + 4L).sum() * 3
         <= jumpRadius) {
-      List<Line> lines = finish(function, Abi.NONE);
+      Finished near = finish(function, Abi.NONE);
       // Any branch may yet grow by two jumps.
-      if (lines.stream()
+      if (near.lines.stream()
               .mapToLong(line -> line.cells() * (line instanceof Line.Transfer ? 4L : 1L))
               .sum()
           <= jumpRadius) {
-        return lines;
+        return near;
       }
     }
     boolean linkServes = Abi.holds(target.allocatable(), abi.link());
@@ -79,7 +82,7 @@ public final class Finisher {
   }
 
   /** {@code scratch}, if given, is kept free for jumps that must build their target. */
-  private List<Line> finish(WordFunction source, int scratch) {
+  private Finished finish(WordFunction source, int scratch) {
     requireRoom(source.name(), source.frame().locals());
     MachineFunction function = selector.select(source);
     long kept =
@@ -88,7 +91,9 @@ public final class Finisher {
     var frame = new Frame(function, selector, spilled, kept);
     requireRoom(source.name(), frame.size());
     frame.insert();
-    return lines(function, scratch);
+    return new Finished(
+        lines(function, scratch),
+        frame.size() + (target.transfers().pushed() << target.cellShift()));
   }
 
   private void requireRoom(String function, long bytes) {

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Lengthens jumps, branches and calls until each reaches its label. Sizes only grow, so it ends.
@@ -28,9 +29,15 @@ public final class Relaxation {
   private final Transfers transfers;
   private final Function<String, Symbol> codeSymbols;
   private final long origin;
+  private final long codeLimit;
 
   public Relaxation(
-      Finisher finisher, Selector selector, Function<String, Symbol> codeSymbols, long origin) {
+      Finisher finisher,
+      Selector selector,
+      Function<String, Symbol> codeSymbols,
+      long origin,
+      long codeLimit) {
+    this.codeLimit = codeLimit;
     this.finisher = finisher;
     this.selector = selector;
     this.transfers = selector.target().transfers();
@@ -48,8 +55,7 @@ public final class Relaxation {
       changed = false;
       for (Line line : lines) {
         if (line instanceof Transfer transfer
-            && !(addresses.get(transfer.label()) instanceof Long goal
-                && reaches(transfer, address, goal))) {
+            && !reaches(transfer, address, addresses.get(transfer.label()))) {
           lengthen(transfer, next);
           changed = true;
         } else {
@@ -74,12 +80,16 @@ public final class Relaxation {
     return addresses;
   }
 
-  private static boolean reaches(Transfer transfer, long start, long goal) {
+  /** A goal that is not known may lie anywhere. */
+  private boolean reaches(Transfer transfer, long start, @Nullable Long goal) {
     long address = start;
     for (Step step :
         transfer.code() == null ? List.<Step>of() : transfer.code().pattern().steps()) {
       if (step.destination() instanceof Destination destination) {
-        return destination.reaches(address, goal);
+        return goal == null
+            ? destination.radius(codeLimit) >= codeLimit
+            : destination.reaches(
+                address, Math.min(goal, destination.relative() ? goal : codeLimit));
       }
       address += step.cells();
     }

@@ -23,7 +23,7 @@ final class Spiller {
   private final MachineFunction function;
   private final Selector selector;
   private final Target target;
-  private final int firstOwn;
+  private int firstOwn;
   private final Map<Integer, Node> places = new HashMap<>();
   private int slots;
 
@@ -60,12 +60,31 @@ final class Spiller {
         shared.add(new Occupancy(lifetimes.length()));
       }
       shared.get(slot).take(range);
-      long offset = function.frame.locals() + bytes() + (long) slot * target.abi().bytes();
-      places.put(
-          register,
-          Node.sized(Op.LOAD, target.bits(), target.above(function.frame.base(), offset)));
+      places.put(register, place(slots + slot));
     }
     slots += shared.size();
+    rewrite();
+  }
+
+  /** Gives each register a slot of its own, before any lifetime is known. */
+  void spillApart(List<Integer> registers) {
+    if (!registers.isEmpty()) {
+      registers.forEach(
+          it ->
+              places.put(
+                  it,
+                  function.literals.get(it) instanceof Node literal ? literal : place(slots++)));
+      rewrite();
+      firstOwn = function.registerCount();
+    }
+  }
+
+  private Node place(int slot) {
+    long offset = function.frame.locals() + (long) slot * target.abi().bytes();
+    return Node.sized(Op.LOAD, target.bits(), target.above(function.frame.base(), offset));
+  }
+
+  private void rewrite() {
     for (MachineBlock block : function.blocks) {
       block.code = rewritten(block);
     }

@@ -13,10 +13,12 @@ import dev.opwright.isa.behaviour.Stmt;
 import dev.opwright.isa.model.Section;
 import dev.opwright.isa.state.Memory;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A board with a console and a way to stop, by the facts of {@code host bare}. */
@@ -24,21 +26,46 @@ public final class BarePlatform implements Platform {
   /** How much of a large address space is taken to be memory, in cells. */
   private static final long USUAL_MEMORY = 1L << 27;
 
+  /** Keeps data away from the null pointer, and from a device at the start of RAM. */
+  private static final int CLEARANCE = 16;
+
   private record Device(Memory memory, long address) {}
+
+  /** From {@code start} up to, and without, {@code end}. */
+  private record Extent(long start, long end) {
+    boolean holds(long address) {
+      return start <= address && address < end;
+    }
+  }
 
   private final Selector selector;
   private final Target target;
   private final Section section;
   private final Section abi;
+  private final BoardMap board;
+  private final Extent variables;
 
-  BarePlatform(Selector selector) {
+  BarePlatform(Selector selector, BoardMap board) {
+    this.board = board;
     this.selector = selector;
     this.target = selector.target();
     this.section = target.description().section("host bare");
     this.abi = target.description().section("abi");
+    this.variables = variables();
+  }
+
+  private Memory memoryOf(BoardMap.Location location) {
+    return target.description().state().memories().stream()
+        .filter(it -> it.name().equals(location.space()))
+        .findFirst()
+        .orElse(target.data());
   }
 
   private @Nullable Device device(String key) {
+    if ((key.equals("console") ? board.console() : key.equals("stop") ? board.stop() : null)
+        instanceof BoardMap.Location given) {
+      return new Device(memoryOf(given), given.address());
+    }
     if (section.number(key).isPresent()) {
       return new Device(target.data(), section.number(key).getAsLong());
     }
@@ -65,14 +92,20 @@ public final class BarePlatform implements Platform {
     return lacks;
   }
 
-  /** The narrowest access that reaches a device, or 0. */
+  /** The narrowest access that reaches a device and holds its codes, or 0. */
   private int accessBits(String key, Op op) {
-    for (int bits = 8; bits <= target.bits(); bits *= 2) {
+    int needed =
+        !key.equals("stop") ? 8 : code("failure") != 0 ? 32 : Bits.length(code("success") | 0xFF);
+    for (int bits = Integer.highestOneBit(2 * needed - 1); bits <= target.bits(); bits *= 2) {
       if (selector.covers(access(key, op, bits, Node.register(Abi.LIMIT)))) {
         return bits;
       }
     }
     return 0;
+  }
+
+  private long code(String key) {
+    return section.number(key).orElse(0);
   }
 
   private Node access(String key, Op op, int bits, Node stored) {
@@ -94,20 +127,105 @@ public final class BarePlatform implements Platform {
     return abi.number("origin").orElse(start);
   }
 
-  @Override
-  public long limit() {
-    long start = target.sharesMemory() ? origin() : 0;
-    int addressBits =
-        Math.min(62, Math.min(target.data().addressBits(), target.bits() - target.cellShift()));
-    long limit = Math.min(start + USUAL_MEMORY, 1L << addressBits);
-    for (String key : List.of("console", "stop", "clock", "alarm")) {
+  private List<Extent> extents(List<BoardMap.Range> ranges, Memory memory) {
+    var joined = new ArrayList<Extent>();
+    for (BoardMap.Range range :
+        ranges.stream()
+            .filter(it -> memoryOf(it.first()).equals(memory))
+            .sorted(Comparator.comparingLong(it -> it.first().address()))
+            .toList()) {
+      var extent = new Extent(range.first().address(), range.last() + 1);
+      Extent before =
+          !joined.isEmpty() && joined.getLast().end >= extent.start ? joined.removeLast() : extent;
+      joined.add(new Extent(before.start, Math.max(before.end, extent.end)));
+    }
+    return joined;
+  }
+
+  /** The RAM of data, heap and stack: that below {@code stack_top}, or else the largest stretch. */
+  private Extent variables() {
+    long origin = target.sharesMemory() ? origin() : 0;
+    long top =
+        1L
+            << Math.min(
+                62, Math.min(target.data().addressBits(), target.bits() - target.cellShift()));
+    List<Extent> free = extents(board.ram(), target.data());
+    List<Extent> rom = extents(board.rom(), target.data());
+    OptionalLong stackTop = abi.number("stack_top");
+    if (free.isEmpty() && rom.isEmpty()) {
+      return new Extent(origin, stackTop.orElse(belowDevices(new Extent(origin, top)).end));
+    }
+    free = free.isEmpty() ? List.of(new Extent(0, Math.min(top, origin + USUAL_MEMORY))) : free;
+    for (Extent hole : rom) {
+      free =
+          free.stream()
+              .flatMap(
+                  it ->
+                      Stream.of(
+                          new Extent(it.start, Math.min(it.end, hole.start)),
+                          new Extent(Math.max(it.start, hole.end), it.end)))
+              .filter(it -> it.start < it.end)
+              .toList();
+    }
+    return free.stream()
+        .map(
+            it ->
+                belowDevices(
+                    new Extent(it.holds(origin) ? origin : it.start, Math.min(it.end, top))))
+        .filter(it -> stackTop.isEmpty() || it.holds(stackTop.getAsLong() - 1))
+        .map(it -> new Extent(it.start, stackTop.orElse(it.end)))
+        .max(Comparator.comparingLong(it -> it.end - it.start))
+        .orElse(new Extent(0, 0));
+  }
+
+  private Extent belowDevices(Extent extent) {
+    long end = Math.min(extent.end, extent.start + USUAL_MEMORY);
+    for (String key : List.of("console", "stop", "clock", "alarm", "software")) {
       if (device(key) instanceof Device device
           && device.memory == target.data()
-          && device.address > start) {
-        limit = Math.min(limit, device.address);
+          && device.address > extent.start) {
+        end = Math.min(end, device.address);
       }
     }
-    return abi.number("stack_top").orElse(limit);
+    return new Extent(extent.start, end);
+  }
+
+  @Override
+  public long limit() {
+    return variables.end;
+  }
+
+  @Override
+  public long codeLimit() {
+    if (dataStart().isEmpty()) {
+      return limit();
+    }
+    Memory code = target.description().code();
+    long origin = origin();
+    long limit = Math.min(origin + (1L << 30), 1L << Math.min(62, code.addressBits()));
+    if (!extents(board.ram(), code).isEmpty()) {
+      List<BoardMap.Range> mapped =
+          Stream.concat(board.rom().stream(), board.ram().stream()).toList();
+      limit =
+          extents(mapped, code).stream()
+              .filter(it -> it.holds(origin))
+              .mapToLong(Extent::end)
+              .findFirst()
+              .orElse(origin);
+    }
+    return !target.sharesMemory()
+        ? limit
+        : belowDevices(
+                new Extent(
+                    origin, variables.start > origin ? Math.min(limit, variables.start) : limit))
+            .end;
+  }
+
+  @Override
+  public OptionalLong dataStart() {
+    return target.sharesMemory() && variables.holds(origin())
+        ? OptionalLong.empty()
+        : OptionalLong.of((variables.start << target.cellShift()) + CLEARANCE);
   }
 
   @Override
@@ -125,9 +243,14 @@ public final class BarePlatform implements Platform {
   public Map<String, String> facts() {
     int inputBits = accessBits("console", Op.LOAD);
     return Map.of(
-        "success", Long.toString(section.number("success").orElse(0)),
-        "has_input", inputBits == 0 ? "0" : "1",
-        "input_end", Long.toString(Bits.mask(Math.min(inputBits, 16))));
+        "success",
+        Long.toString(code("success")),
+        "failure",
+        Long.toString(code("failure")),
+        "has_input",
+        inputBits == 0 ? "0" : "1",
+        "input_end",
+        Long.toString(Bits.mask(Math.min(inputBits, 16))));
   }
 
   @Override

@@ -37,7 +37,9 @@ public final class LinuxPlatform implements Platform {
       lacks.add("no instruction raises the `trap` of `host linux`");
     }
     List<Integer> used =
-        Stream.of("number", "arguments", "result").flatMap(key -> registers(key).stream()).toList();
+        Stream.of("number", "arguments", "result", "error")
+            .flatMap(key -> registers(key).stream())
+            .toList();
     if (registers("number").size() != 1
         || registers("arguments").size() < 3
         || registers("result").isEmpty()
@@ -45,6 +47,9 @@ public final class LinuxPlatform implements Platform {
       lacks.add(
           "`host linux` needs a `number`, three `arguments` and a `result` among the general"
               + " registers");
+    }
+    if (!target.sharesMemory()) {
+      lacks.add("`host linux` needs code and data in one memory");
     }
     if (section.number("write").isEmpty() || section.number("exit").isEmpty()) {
       lacks.add("`host linux` needs numbers for `write` and `exit`");
@@ -68,6 +73,16 @@ public final class LinuxPlatform implements Platform {
   @Override
   public long limit() {
     return Math.min(LIMIT, 1L << Math.min(target.bits(), 32));
+  }
+
+  @Override
+  public long codeLimit() {
+    return limit();
+  }
+
+  @Override
+  public OptionalLong dataStart() {
+    return OptionalLong.empty();
   }
 
   @Override
@@ -101,6 +116,9 @@ public final class LinuxPlatform implements Platform {
     List<Integer> inputs =
         Stream.concat(registers("number").stream(), registers("arguments").stream()).toList();
     return new Linking.Intrinsic.Trap(
-        Objects.requireNonNull(trap()), inputs, registers("result").getFirst());
+        Objects.requireNonNull(trap()),
+        inputs,
+        registers("result").getFirst(),
+        registers("error").stream().findFirst().orElse(Abi.NONE));
   }
 }

@@ -9,11 +9,11 @@ import org.jspecify.annotations.Nullable;
 
 /** What a compiled program runs on: where it lies, and how it reaches the outside. */
 public sealed interface Platform permits LinuxPlatform, BarePlatform {
-  /** The host that a description has a section for; Linux if it has both. */
-  static Platform of(Selector selector, boolean bare) {
-    return !bare && selector.target().description().sections().containsKey("host linux")
+  /** The bare board if one is given, and else Linux if the description knows it. */
+  static Platform of(Selector selector, @Nullable BoardMap board) {
+    return board == null && selector.target().description().sections().containsKey("host linux")
         ? new LinuxPlatform(selector.target())
-        : new BarePlatform(selector);
+        : new BarePlatform(selector, board == null ? BoardMap.AS_DESCRIBED : board);
   }
 
   /** What the description would have to add, each as a sentence. */
@@ -24,6 +24,12 @@ public sealed interface Platform permits LinuxPlatform, BarePlatform {
 
   /** An address of the data memory that no code, data or frame passes. */
   long limit();
+
+  /** An address that no code passes. */
+  long codeLimit();
+
+  /** Where data starts, in bytes, if it lies apart from the code and start-up code must fill it. */
+  OptionalLong dataStart();
 
   /** What the stack pointer starts as, unless the host sets it. */
   OptionalLong stackTop();

@@ -6,6 +6,8 @@ import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Source;
 import dev.opwright.il.Data;
 import dev.opwright.il.Definition;
+import dev.opwright.il.Function;
+import dev.opwright.il.Primitive;
 import dev.opwright.il.Program;
 import dev.opwright.il.opt.Optimizer;
 import dev.opwright.il.text.Parser;
@@ -14,6 +16,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -35,13 +38,15 @@ public final class RuntimeLibrary {
   private final Deque<Supplier<String>> unread = new ArrayDeque<>();
   private final Map<String, Supplier<Definition>> definitions = new HashMap<>();
 
+  private final List<Function> primitives = new ArrayList<>();
+
   public RuntimeLibrary(Target target, Platform platform) {
     this.target = target;
     facts.putAll(platform.facts());
     facts.putAll(integerFacts(target.bits(), "p"));
     facts.put("word_bytes", Integer.toString(target.abi().bytes()));
     facts.put("big_endian", target.data().bigEndian() ? "1" : "0");
-    facts.put("fills_data", target.sharesMemory() ? "0" : "1");
+    facts.put("fills_data", platform.dataStart().isEmpty() ? "0" : "1");
     unread.add(() -> text(platform.library(), Map.of()) + text("memory", Map.of()));
     for (int bits = target.bits(); bits <= 64; bits *= 2) {
       Map<String, String> own = integerFacts(bits, "n");
@@ -96,6 +101,14 @@ public final class RuntimeLibrary {
         : null;
   }
 
+  /** The host's primitives, as they are written. */
+  public List<Function> primitives() {
+    if (definitions.isEmpty()) {
+      read(unread.remove().get());
+    }
+    return primitives;
+  }
+
   private void read(String text) {
     var findings = new Diagnostics();
     Program file =
@@ -104,8 +117,11 @@ public final class RuntimeLibrary {
     if (findings.hasErrors()) {
       throw new IllegalStateException(new Refusal(findings.sorted()).getMessage());
     }
+    file.functions().stream()
+        .filter(it -> Primitive.named(it.name()) != null)
+        .forEach(primitives::add);
     for (Definition definition : file.definitions()) {
-      var alone = new Program(target.bits(), List.of(definition));
+      var alone = file.with(List.of(definition));
       definitions.put(
           definition.name(),
           () ->

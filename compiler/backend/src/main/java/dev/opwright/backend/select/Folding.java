@@ -67,6 +67,10 @@ final class Folding implements Coverer.Facts {
         }
       }
       case Statement.Assign(_, Node value) -> count(value);
+      case Statement.Read(_, Node load) -> {
+        memoryStretch++;
+        count(load);
+      }
       case Statement.Store(Node store) -> {
         memoryStretch++;
         count(store);

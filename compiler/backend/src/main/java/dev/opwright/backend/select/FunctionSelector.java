@@ -19,8 +19,8 @@ final class FunctionSelector extends Emitter {
   /** With fewer registers than this, keeping literals in them costs more than it saves. */
   private static final int PLENTY_OF_REGISTERS = 14;
 
-  /** A literal, and the block at whose end it is built. */
-  private record Hoisted(Block block, Object literal) {}
+  /** More literals than this before one loop would only be spilled. */
+  private static final int MAX_HOISTED = 64;
 
   private final Coverer coverer;
   private final WordFunction source;
@@ -29,7 +29,10 @@ final class FunctionSelector extends Emitter {
   private final boolean keepsLiterals;
   private final Map<Block, MachineBlock> starts = new IdentityHashMap<>();
   private final Map<Block, MachineBlock> ends = new IdentityHashMap<>();
-  private final Map<Hoisted, Integer> hoisted = new HashMap<>();
+
+  /** By the block at whose end they are built, the registers of literals. */
+  private final Map<Block, Map<Object, Integer>> hoisted = new IdentityHashMap<>();
+
   private final Map<Object, Integer> nearby = new HashMap<>();
   private Block block;
   private MachineBlock current;
@@ -87,6 +90,7 @@ final class FunctionSelector extends Emitter {
           into(register, required(coverer.coverInto(register, value, folding), value));
         }
       }
+      case Statement.Read(int register, Node load) -> into(register, cover(load));
       case Statement.Store(Node store) -> add(last((Applied) cover(store)));
       case Statement.Call(Node callee, int[] arguments) -> {
         boolean direct = callee.op() == Op.SYMBOL && callee.symbol().offset() == 0;
@@ -146,12 +150,13 @@ final class FunctionSelector extends Emitter {
     }
     Object key = literal.node().literal();
     if (block.beforeLoop() instanceof Block before) {
-      return hoisted.computeIfAbsent(
-          new Hoisted(before, key),
-          _ -> {
-            MachineBlock end = Objects.requireNonNull(ends.get(before));
-            return build(literal, end.code.subList(0, end.code.size() - end.successors.size() / 2));
-          });
+      Map<Object, Integer> built = hoisted.computeIfAbsent(before, _ -> new HashMap<>());
+      if (built.containsKey(key) || built.size() < MAX_HOISTED) {
+        MachineBlock end = Objects.requireNonNull(ends.get(before));
+        return built.computeIfAbsent(
+            key,
+            _ -> build(literal, end.code.subList(0, end.code.size() - end.successors.size() / 2)));
+      }
     }
     return nearby.computeIfAbsent(key, _ -> build(literal, current.code));
   }

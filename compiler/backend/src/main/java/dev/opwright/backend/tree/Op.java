@@ -1,6 +1,8 @@
 package dev.opwright.backend.tree;
 
 import dev.opwright.isa.behaviour.BinaryOp;
+import dev.opwright.isa.behaviour.Expr;
+import dev.opwright.isa.behaviour.Exprs;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -83,10 +85,6 @@ public enum Op {
     return meaning != null && meaning.shifts();
   }
 
-  public boolean divides() {
-    return this == DIV || this == UDIV || this == REM || this == UREM;
-  }
-
   public boolean loads() {
     return this == LOAD || this == LOAD_SIGNED;
   }
@@ -101,10 +99,34 @@ public enum Op {
     };
   }
 
+  /** The same as a formula. */
+  public Expr isDefined(Expr left, Expr right) {
+    int bits = left.width();
+    Expr nonZero = Exprs.not(Exprs.equal(right, Exprs.constant(bits, 0)));
+    return switch (this) {
+      case SHL, SHR, SAR -> Exprs.binary(BinaryOp.LESS_UNSIGNED, right, Exprs.constant(bits, bits));
+      case DIV, REM ->
+          Exprs.and(
+              nonZero,
+              Exprs.not(
+                  Exprs.and(
+                      Exprs.equal(right, Exprs.constant(bits, -1)),
+                      Exprs.equal(left, Exprs.constant(bits, 1L << (bits - 1))))));
+      case UDIV, UREM -> nonZero;
+      default -> Exprs.TRUE;
+    };
+  }
+
   /** Computes a binary operation. Operands and result are sign-extended. */
   public long apply(long left, long right, int bits) {
     long mask = Bits.mask(bits);
     return Bits.extend(
         Objects.requireNonNull(meaning).apply(left & mask, right & mask, bits), bits);
+  }
+
+  /** The same as a formula. */
+  public Expr apply(Expr left, Expr right) {
+    return Exprs.resize(
+        Exprs.binary(Objects.requireNonNull(meaning), left, right), left.width(), false);
   }
 }

@@ -1,5 +1,8 @@
 package dev.opwright.backend.tree;
 
+import dev.opwright.isa.behaviour.BinaryOp;
+import dev.opwright.isa.behaviour.Expr;
+import dev.opwright.isa.behaviour.Exprs;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -24,12 +27,13 @@ public record Symbol(
       UP
     }
 
-    long apply(long value) {
+    Expr apply(Expr value) {
+      Expr low = Exprs.resize(Exprs.slice(value, 0, bits), 64, signed);
       return switch (kind) {
-        case LOW -> Bits.low(value, bits, signed);
-        case HIGH -> value - Bits.low(value, bits, signed);
-        case DOWN -> value >> bits;
-        case UP -> value << bits;
+        case LOW -> low;
+        case HIGH -> Exprs.binary(BinaryOp.SUB, value, low);
+        case DOWN -> Exprs.binary(BinaryOp.SHIFT_RIGHT_SIGNED, value, Exprs.constant(8, bits));
+        case UP -> Exprs.binary(BinaryOp.SHIFT_LEFT, value, Exprs.constant(8, bits));
       };
     }
 
@@ -95,9 +99,9 @@ public record Symbol(
     return signed ? withSign && bits <= width : bits <= (withSign ? width - 1 : width);
   }
 
-  /** Its value, if the name and the offset come to an address. */
-  public long at(long address) {
-    long value = address;
+  /** Its value, given the 64 bits that the name and the offset come to. */
+  public Expr at(Expr address) {
+    Expr value = address;
     for (Cut cut : cuts) {
       value = cut.apply(value);
     }

@@ -2,18 +2,23 @@ package dev.opwright.il.link;
 
 import static dev.opwright.il.Printer.spell;
 
+import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Diagnostics;
+import dev.opwright.diagnostics.Span;
 import dev.opwright.il.AbiType;
 import dev.opwright.il.Block;
+import dev.opwright.il.Data;
 import dev.opwright.il.Definition;
 import dev.opwright.il.Function;
 import dev.opwright.il.IlCode;
 import dev.opwright.il.Instruction;
 import dev.opwright.il.Jump;
+import dev.opwright.il.Linkage;
 import dev.opwright.il.Phi;
 import dev.opwright.il.Places;
 import dev.opwright.il.Printer;
 import dev.opwright.il.Program;
+import dev.opwright.il.Scalar;
 import dev.opwright.il.Type;
 import dev.opwright.il.Value;
 import dev.opwright.il.Value.Temp;
@@ -22,11 +27,13 @@ import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Checks one module, parsed or built: types, jumps, phis and signatures. */
 public final class Checker {
   private final Function function;
   private final Type pointer;
+  private final int pointerBits;
   private final Places places;
   private final Diagnostics findings;
   private final BitSet assigned = new BitSet();
@@ -34,6 +41,7 @@ public final class Checker {
   private Checker(Program program, Function function, Diagnostics findings) {
     this.function = function;
     this.pointer = program.pointerType();
+    this.pointerBits = program.pointerBits();
     this.places = program.places();
     this.findings = findings;
   }
@@ -48,10 +56,46 @@ public final class Checker {
                 program.places().of(definition),
                 "`$" + definition.name() + "` is defined twice"));
       }
+      checkPlacement(program, definition, findings);
       if (definition instanceof Function function) {
         new Checker(program, function, findings).check();
       }
     }
+  }
+
+  private static void checkPlacement(Program program, Definition definition, Diagnostics findings) {
+    Span place = program.places().of(definition);
+    Linkage linkage = definition.linkage();
+    if (!linkage.section().stream().allMatch(part -> part.matches("[\\w.$-]*"))
+        || linkage.section().indexOf("") == 0) {
+      findings.add(
+          Places.finding(
+              IlCode.BAD_SECTION,
+              place,
+              "a section's name and flags are made of letters, digits and `_.$-`"));
+    }
+    if (linkage.common() && !(definition instanceof Data data && data.isZeros())) {
+      findings.add(
+          Places.finding(
+              IlCode.BAD_SECTION, place, "only data that starts as zeros can be `common`"));
+    }
+    if (definition instanceof Data data
+        && data.items().stream()
+            .anyMatch(it -> it instanceof Data.Address && it.size() * 8 > program.pointerBits())) {
+      findings.add(
+          wideAddress(place, program.pointerBits(), Scalar.integer(program.pointerBits() / 8)));
+    }
+  }
+
+  private static Diagnostic wideAddress(@Nullable Span place, int pointerBits, Enum<?> type) {
+    return Places.finding(
+            IlCode.WRONG_TYPE,
+            place,
+            "with %s-bit pointers, an address has type `%s` here"
+                .formatted(pointerBits, spell(type)))
+        .withHelp(
+            "IL that was written for wider pointers has their sizes and offsets throughout;"
+                + " generate it for this width");
   }
 
   private void check() {
@@ -176,6 +220,9 @@ public final class Checker {
   }
 
   private void operand(Object part, Value value, Type expected) {
+    if (value instanceof Value.Global && expected.bits() > pointer.bits()) {
+      findings.add(wideAddress(places.of(part), pointerBits, pointer));
+    }
     if (!(value instanceof Temp temp)) {
       return;
     }

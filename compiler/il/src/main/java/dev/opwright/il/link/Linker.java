@@ -10,6 +10,7 @@ import dev.opwright.il.Names;
 import dev.opwright.il.Places;
 import dev.opwright.il.Primitive;
 import dev.opwright.il.Program;
+import java.nio.ByteOrder;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -65,11 +66,11 @@ public final class Linker {
       Predicate<String> supplied,
       Diagnostics findings) {
     var linker = new Linker(supplied, findings);
-    int pointerBits = modules.getFirst().pointerBits();
+    Program first = modules.getFirst();
     var all = new ArrayList<>(modules);
     all.addAll(libraries);
     for (int i = 0; i < all.size(); i++) {
-      linker.add(all.get(i), i >= modules.size(), pointerBits);
+      linker.add(all.get(i), i >= modules.size(), first);
     }
     for (Unit unit : linker.units.subList(0, modules.size())) {
       for (Definition definition : unit.program.definitions()) {
@@ -84,22 +85,22 @@ public final class Linker {
     while (linker.pending.poll() instanceof Entry(Unit unit, Definition definition)) {
       definition.forEachReference(symbol -> linker.reach(unit, symbol));
     }
-    return new Program(pointerBits, linker.merged(), Places.merge(all));
+    return new Program(first.pointerBits(), first.order(), linker.merged(), Places.merge(all));
   }
 
   private static boolean isShared(Definition definition) {
     return definition.linkage().exported() || definition.linkage().common();
   }
 
-  private void add(Program program, boolean isLibrary, int pointerBits) {
-    if (program.pointerBits() != pointerBits && !program.definitions().isEmpty()) {
+  private void add(Program program, boolean isLibrary, Program model) {
+    if (!machine(program).equals(machine(model)) && !program.definitions().isEmpty()) {
       Definition first = program.definitions().getFirst();
       findings.add(
           Places.finding(
               IlCode.POINTER_WIDTH,
               program.places().of(first),
-              "the module of `$%s` has %s-bit pointers, but the first module has %s-bit ones"
-                  .formatted(first.name(), program.pointerBits(), pointerBits)));
+              "the module of `$%s` has %s, but the first module has %s"
+                  .formatted(first.name(), machine(program), machine(model))));
     }
     var unit = new Unit(program, new HashMap<>());
     units.add(unit);
@@ -114,6 +115,13 @@ public final class Linker {
         exports.put(definition.name(), choose(earlier, entry));
       }
     }
+  }
+
+  private static String machine(Program program) {
+    return program.pointerBits()
+        + "-bit "
+        + (program.order() == ByteOrder.BIG_ENDIAN ? "big-endian " : "")
+        + "pointers";
   }
 
   /** Common data gives way to a real definition, or to larger common data. */

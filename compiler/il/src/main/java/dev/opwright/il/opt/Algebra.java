@@ -180,7 +180,7 @@ final class Algebra {
   Store simplify(Store store) {
     return definitions.of(store.value()) instanceof UnaryOp(_, Unary op, Value x)
             && op.keptBits() >= store.scalar().size() * 8
-        ? new Store(store.scalar(), x, store.address())
+        ? new Store(store.scalar(), x, store.address(), store.isVolatile())
         : store;
   }
 

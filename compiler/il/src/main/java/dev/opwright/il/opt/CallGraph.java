@@ -3,17 +3,19 @@ package dev.opwright.il.opt;
 import dev.opwright.il.Definition;
 import dev.opwright.il.Function;
 import dev.opwright.il.Program;
-import java.util.ArrayDeque;
+import dev.opwright.il.Value;
+import dev.opwright.passes.dataflow.Graph;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 
 /** Which definitions mention which. */
-final class CallGraph {
-  private record Visit(Definition definition, boolean leaving) {}
-
+public final class CallGraph {
   private CallGraph() {}
 
   /** The functions in use, each after those that it mentions, cycles aside. */
@@ -30,33 +32,50 @@ final class CallGraph {
     return definitions.stream().filter(definition -> used.contains(definition.name())).toList();
   }
 
+  /** The symbols that a definition mentions. */
+  public static Set<String> mentionedBy(Definition definition) {
+    var symbols = new LinkedHashSet<String>();
+    definition.forEachReference(symbols::add);
+    return symbols;
+  }
+
+  /** The symbols that are mentioned other than as a callee. */
+  public static Set<String> addressTaken(Program program) {
+    var mentions = new LinkedHashMap<String, Integer>();
+    program
+        .definitions()
+        .forEach(it -> it.forEachReference(name -> mentions.merge(name, 1, Integer::sum)));
+    program.functions().stream()
+        .flatMap(Function::calls)
+        .forEach(
+            call -> {
+              if (call.callee() instanceof Value.Global callee) {
+                mentions.computeIfPresent(
+                    callee.name(), (_, count) -> count > 1 ? count - 1 : null);
+              }
+            });
+    return mentions.keySet();
+  }
+
   private static List<Definition> postorder(List<Definition> definitions) {
-    var unvisited = new HashMap<String, Definition>();
-    var pending = new ArrayDeque<Visit>();
+    var byName = new HashMap<String, Definition>();
+    var roots = new ArrayList<String>();
     for (Definition definition : definitions) {
-      unvisited.put(definition.name(), definition);
+      byName.put(definition.name(), definition);
       var linkage = definition.linkage();
       if (linkage.exported()
           || linkage.common()
           || !linkage.section().isEmpty()
           || definition.name().equals("main")) {
-        pending.add(new Visit(definition, false));
+        roots.add(definition.name());
       }
     }
-    var order = new ArrayList<Definition>();
-    while (pending.poll() instanceof Visit(Definition definition, boolean leaving)) {
-      if (leaving) {
-        order.add(definition);
-      } else if (unvisited.remove(definition.name()) != null) {
-        pending.push(new Visit(definition, true));
-        definition.forEachReference(
-            symbol -> {
-              if (unvisited.get(symbol) instanceof Definition next) {
-                pending.push(new Visit(next, false));
-              }
-            });
-      }
-    }
-    return order;
+    return Graph.<String>postorder(
+            roots,
+            name -> byName.get(name) instanceof Definition found ? mentionedBy(found) : Set.of())
+        .stream()
+        .map(byName::get)
+        .filter(Objects::nonNull)
+        .toList();
   }
 }

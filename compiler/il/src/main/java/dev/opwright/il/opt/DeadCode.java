@@ -55,7 +55,7 @@ final class DeadCode {
 
   private static boolean isQuiet(Instruction instruction) {
     return instruction instanceof Instruction.Pure
-        || instruction instanceof Instruction.Load
+        || instruction instanceof Instruction.Load && !instruction.isVolatile()
         || instruction instanceof Instruction.Alloc;
   }
 }

@@ -38,6 +38,7 @@ final class Inliner {
   /** Makes a function available to later callers, if it is small and plain enough. */
   void offer(Function function) {
     if (function.size() > maxSize
+        || !function.linkage().section().isEmpty()
         || function.variadic()
         || function.returns() instanceof Aggregate
         || function.parameters().stream().anyMatch(each -> each.type() instanceof Aggregate)) {

@@ -95,7 +95,8 @@ final class Invariants {
   private boolean canMove(Instruction instruction, boolean inHeader, Writes writes) {
     if (instruction instanceof Load load) {
       Place place = aliases.place(load.address(), load.scalar().size());
-      return !writes.anywhere
+      return !load.isVolatile()
+          && !writes.anywhere
           && (inHeader || load.address().equals(place.object()))
           && writes.places.stream().noneMatch(written -> aliases.mayOverlap(written, place));
     }

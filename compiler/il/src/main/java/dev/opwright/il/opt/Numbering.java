@@ -156,14 +156,14 @@ final class Numbering {
   private void add(Instruction instruction) {
     if (instruction instanceof Pure pure) {
       compute(pure);
-    } else if (instruction instanceof Load load) {
+    } else if (instruction instanceof Load load && !load.isVolatile()) {
       load(load);
     } else {
       if (Aliases.clobbers(instruction)) {
         contents.clear();
       } else if (aliases.written(instruction) instanceof Place place) {
         contents.removeIf(content -> aliases.mayOverlap(content.place, place));
-        if (instruction instanceof Store store) {
+        if (instruction instanceof Store store && !store.isVolatile()) {
           remember(new Content(place, store.scalar(), store.value(), null));
         }
       }

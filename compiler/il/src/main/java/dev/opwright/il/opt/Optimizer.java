@@ -86,7 +86,7 @@ public final class Optimizer {
     for (Definition definition : program.definitions()) {
       definitions.add(optimized.getOrDefault(definition.name(), definition));
     }
-    return new Program(bits, CallGraph.withoutUnused(definitions));
+    return program.with(CallGraph.withoutUnused(definitions));
   }
 
   /** Gives a function the form that the pipeline promises, and changes nothing else. */

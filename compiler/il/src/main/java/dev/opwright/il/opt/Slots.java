@@ -109,7 +109,9 @@ final class Slots {
     block.phis().forEach(phi -> phi.inputs().forEach(input -> escape(input.value())));
     escape(block.jump().operand());
     for (Instruction instruction : block.body()) {
-      if (instruction instanceof Load load) {
+      if (instruction.isVolatile()) {
+        instruction.operands().forEach(this::escape);
+      } else if (instruction instanceof Load load) {
         if (access(load.address(), load.scalar()) instanceof Field field) {
           field.signed = load.signed();
         }
@@ -157,7 +159,7 @@ final class Slots {
       }
       boolean ready = load.result().type() == Type.W && load.signed() == field.signed;
       code.add(ready ? Draft.copy(load.result(), value) : asLoaded(load, value));
-    } else if (instruction instanceof Store(Scalar scalar, Value value, Value address)
+    } else if (instruction instanceof Store(Scalar scalar, Value value, Value address, _)
         && promoted(address) instanceof Field field) {
       Unary same = scalar == field.scalar ? Unary.COPY : Unary.CAST;
       Unary op = scalar.size() < 4 ? Unary.extension((int) scalar.size(), field.signed) : same;

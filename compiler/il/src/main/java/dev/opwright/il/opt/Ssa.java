@@ -41,6 +41,12 @@ final class Ssa {
     }
   }
 
+  /**
+   * Past this many variables times blocks, liveness costs more than the dead phis that it saves.
+   */
+  private static final long MAX_LIVENESS = 10_000_000;
+
+  private boolean prunes;
   private final Function function;
   private final Type pointer;
   private final Draft draft;
@@ -76,11 +82,18 @@ final class Ssa {
     }
     flow.nodes().forEach(this::scan);
     List<List<Integer>> frontiers = dominators.frontiers();
+    var merging = new ArrayList<Variable>();
     for (Variable variable : variables) {
       if (variable != null && needsPhis(variable)) {
-        markLive(variable);
-        placePhis(variable, frontiers);
+        merging.add(variable);
       }
+    }
+    prunes = (long) merging.size() * flow.size() <= MAX_LIVENESS;
+    for (Variable variable : merging) {
+      if (prunes) {
+        markLive(variable);
+      }
+      placePhis(variable, frontiers);
     }
     for (int block : dominators.preorder()) {
       rename(block);
@@ -164,7 +177,7 @@ final class Ssa {
     var pending = new ArrayDeque<>(variable.writers);
     while (!pending.isEmpty()) {
       for (int join : frontiers.get(pending.pop())) {
-        if (live[join] == mark && merged[join] != mark) {
+        if ((!prunes || live[join] == mark) && merged[join] != mark) {
           merged[join] = mark;
           var inputs = new HashMap<Integer, Value>();
           flow.predecessors(join).forEach(before -> inputs.put(before, variable.temp));

@@ -44,7 +44,7 @@ final class Image {
       size += datum.size();
     }
     int gap = (int) Math.max(routine, program.pointerBits() == 16 ? 1 << 8 : 1 << 16);
-    memory = new Memory(program.pointerBits(), gap, size, alignment);
+    memory = new Memory(program.pointerBits(), program.order(), gap, size, alignment);
     for (int i = 0; i < data.size(); i++) {
       addresses.put(data.get(i).name(), memory.dataStart() + offsets.get(i));
     }

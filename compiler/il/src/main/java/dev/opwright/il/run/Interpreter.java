@@ -12,6 +12,7 @@ import dev.opwright.il.Instruction;
 import dev.opwright.il.Places;
 import dev.opwright.il.Program;
 import dev.opwright.il.Type;
+import dev.opwright.il.link.Constructors;
 import dev.opwright.il.run.Bytecode.CallSite;
 import dev.opwright.il.run.Bytecode.Routine;
 import java.util.Arrays;
@@ -71,7 +72,7 @@ public final class Interpreter {
    */
   public static Outcome run(Program program, Host host, long maxSteps) {
     try {
-      var image = new Image(program);
+      var image = new Image(Constructors.callFirst(program));
       try (var primitives = new Primitives(host, image.memory)) {
         return new Interpreter(image, host, primitives).run(program.places(), maxSteps);
       }

@@ -7,9 +7,9 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /**
- * A guest's little-endian memory. From the bottom: a gap that holds null and the addresses of
- * functions, the stack (growing down), data, and the heap. So what the guest may touch is one
- * range, from the stack pointer to the end of the heap.
+ * A guest's memory. From the bottom: a gap that holds null and the addresses of functions, the
+ * stack (growing down), data, and the heap. So what the guest may touch is one range, from the
+ * stack pointer to the end of the heap.
  */
 final class Memory {
   private static final int MAX_BYTES = 1 << 30;
@@ -25,7 +25,7 @@ final class Memory {
   private int stackPointer;
   private int end;
 
-  Memory(int pointerBits, int gap, long dataSize, int dataAlignment) {
+  Memory(int pointerBits, ByteOrder order, int gap, long dataSize, int dataAlignment) {
     addressMask = -1L >>> (64 - pointerBits);
     pointerSize = pointerBits / 8;
     capacity =
@@ -40,7 +40,7 @@ final class Memory {
     heapStart = (int) Aggregate.alignUp(dataStart + dataSize, 16);
     stackPointer = dataStart;
     end = heapStart;
-    bytes = ByteBuffer.allocate(end + (1 << 20)).order(ByteOrder.LITTLE_ENDIAN);
+    bytes = ByteBuffer.allocate(end + (1 << 20)).order(order);
   }
 
   int dataStart() {
@@ -88,7 +88,7 @@ final class Memory {
     end += (int) increment;
     if (end > bytes.capacity()) {
       int room = (int) Math.min(capacity, 2L * end);
-      bytes = ByteBuffer.wrap(Arrays.copyOf(bytes.array(), room)).order(ByteOrder.LITTLE_ENDIAN);
+      bytes = ByteBuffer.wrap(Arrays.copyOf(bytes.array(), room)).order(bytes.order());
     } else if (end < old) {
       Arrays.fill(bytes.array(), end, old, (byte) 0);
     }

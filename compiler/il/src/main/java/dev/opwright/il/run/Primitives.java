@@ -13,11 +13,18 @@ import java.nio.channels.SeekableByteChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
+import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.EnumSet;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The host's side of the primitives. */
 final class Primitives implements AutoCloseable {
@@ -31,9 +38,9 @@ final class Primitives implements AutoCloseable {
     }
   }
 
-  private record OpenFile(SeekableByteChannel channel, boolean appends) {}
+  private record OpenFile(SeekableByteChannel channel, int flags) {}
 
-  private static final int FIRST_FILE = 3;
+  private static final int STANDARD_FILES = 3;
   private static final int MAX_FILES = 256;
   private static final int ACCESS_MODE = 3;
   private static final int READ_ONLY = 0;
@@ -42,10 +49,20 @@ final class Primitives implements AutoCloseable {
   private static final int EXCLUSIVE = 0x80;
   private static final int TRUNCATE = 0x200;
   private static final int APPEND = 0x400;
+  private static final int SYNC = 0x101000;
+  private static final int NO_FOLLOW = 0x20000;
+
+  /** O_NOCTTY, O_NONBLOCK, O_LARGEFILE and O_CLOEXEC change nothing for a plain file here. */
+  private static final int WITHOUT_EFFECT = 0x100 | 0x800 | 0x8000 | 0x80000;
+
+  private static final int KNOWN_FLAGS =
+      ACCESS_MODE | CREATE | EXCLUSIVE | TRUNCATE | APPEND | SYNC | NO_FOLLOW | WITHOUT_EFFECT;
 
   private final Host host;
   private final Memory memory;
   private final Map<Integer, OpenFile> files = new HashMap<>();
+
+  private final BitSet closed = new BitSet();
 
   Primitives(Host host, Memory memory) {
     this.host = host;
@@ -55,7 +72,7 @@ final class Primitives implements AutoCloseable {
   long call(Primitive primitive, long a, long b, long c) {
     try {
       return switch (primitive) {
-        case OPEN -> open(path(a), (int) b);
+        case OPEN -> open(path(a), (int) b, (int) c);
         case READ -> read((int) a, memory.view(b, memory.unsigned(c)));
         case WRITE -> write((int) a, memory.view(b, memory.unsigned(c)));
         case CLOSE -> closeFile((int) a);
@@ -95,30 +112,49 @@ final class Primitives implements AutoCloseable {
     return file;
   }
 
-  private long open(Path file, int flags) throws IOException {
-    if (files.size() == MAX_FILES) {
+  private long open(Path file, int flags, int mode) throws IOException {
+    if (files.size() == MAX_FILES
+        || (flags & ~KNOWN_FLAGS) != 0
+        || (flags & ACCESS_MODE) == ACCESS_MODE) {
       return -1;
     }
-    var options = EnumSet.noneOf(StandardOpenOption.class);
-    if ((flags & ACCESS_MODE) != WRITE_ONLY) {
-      options.add(StandardOpenOption.READ);
-    }
-    if ((flags & ACCESS_MODE) != READ_ONLY) {
-      options.add(StandardOpenOption.WRITE);
-    }
-    if ((flags & CREATE) != 0) {
-      options.add(
-          (flags & EXCLUSIVE) != 0 ? StandardOpenOption.CREATE_NEW : StandardOpenOption.CREATE);
-    }
-    if ((flags & TRUNCATE) != 0) {
-      options.add(StandardOpenOption.TRUNCATE_EXISTING);
-    }
-    int number = FIRST_FILE;
-    while (files.containsKey(number)) {
+    // Java creates and truncates only what it opens for writing.
+    boolean writes =
+        (flags & (ACCESS_MODE | TRUNCATE)) != 0
+            || (flags & CREATE) != 0 && ((flags & EXCLUSIVE) != 0 || !Files.exists(file));
+    var options = new HashSet<OpenOption>();
+    Map.<OpenOption, Boolean>of(
+            StandardOpenOption.READ, (flags & ACCESS_MODE) != WRITE_ONLY,
+            StandardOpenOption.WRITE, writes,
+            StandardOpenOption.CREATE, (flags & CREATE) != 0,
+            StandardOpenOption.CREATE_NEW, (flags & CREATE) != 0 && (flags & EXCLUSIVE) != 0,
+            StandardOpenOption.TRUNCATE_EXISTING, (flags & TRUNCATE) != 0,
+            StandardOpenOption.SYNC, (flags & SYNC) != 0,
+            LinkOption.NOFOLLOW_LINKS, (flags & NO_FOLLOW) != 0)
+        .forEach(
+            (option, wanted) -> {
+              if (wanted) {
+                options.add(option);
+              }
+            });
+    int number = 0;
+    while (files.containsKey(number) || isStandard(number)) {
       number++;
     }
-    files.put(number, new OpenFile(Files.newByteChannel(file, options), (flags & APPEND) != 0));
+    Set<PosixFilePermission> rights =
+        Stream.of(PosixFilePermission.values())
+            .filter(it -> (mode & 0400 >> it.ordinal()) != 0)
+            .collect(Collectors.toSet());
+    SeekableByteChannel channel =
+        file.getFileSystem().supportedFileAttributeViews().contains("posix")
+            ? Files.newByteChannel(file, options, PosixFilePermissions.asFileAttribute(rights))
+            : Files.newByteChannel(file, options);
+    files.put(number, new OpenFile(channel, flags));
     return number;
+  }
+
+  private boolean isStandard(int number) {
+    return number >= 0 && number < STANDARD_FILES && !closed.get(number);
   }
 
   private OpenFile file(int number) throws IOException {
@@ -132,7 +168,7 @@ final class Primitives implements AutoCloseable {
   private long read(int number, ByteBuffer into) throws IOException {
     return Math.max(
         0,
-        number == 0
+        number == 0 && isStandard(0)
             ? host.in().read(into.array(), into.arrayOffset(), into.remaining())
             : file(number).channel.read(into));
   }
@@ -147,21 +183,26 @@ final class Primitives implements AutoCloseable {
   }
 
   private long write(int number, ByteBuffer from) throws IOException {
-    if (number == 1 || number == 2) {
+    if (number > 0 && isStandard(number)) {
       OutputStream stream = number == 1 ? host.out() : host.err();
       stream.write(from.array(), from.arrayOffset(), from.remaining());
       stream.flush();
       return from.remaining();
     }
     OpenFile file = file(number);
-    if (file.appends) {
+    if ((file.flags & ACCESS_MODE) == READ_ONLY) {
+      return -1;
+    }
+    if ((file.flags & APPEND) != 0) {
       file.channel.position(file.channel.size());
     }
     return file.channel.write(from);
   }
 
   private long closeFile(int number) throws IOException {
-    if (number < 0 || number >= FIRST_FILE) {
+    if (isStandard(number)) {
+      closed.set(number);
+    } else {
       file(number).channel.close();
       files.remove(number);
     }

@@ -27,10 +27,13 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one function, a line at a time. */
 final class FunctionParser {
+  private static final Pattern VOLATILE = Pattern.compile("\\h*#\\h*volatile\\b");
+
   private final Tokens tokens;
   private final Terms terms;
   private final Type pointer;
@@ -256,9 +259,10 @@ final class FunctionParser {
       case Mnemonics.OfCompare(var relation, var type) ->
           new Instruction.Compare(result, relation, type, value(), second());
       case Mnemonics.OfLoad(var scalar, var signed) ->
-          new Instruction.Load(result, scalar, signed, value());
+          new Instruction.Load(result, scalar, signed, value(), isVolatile());
       case Mnemonics.OfAlloc(int alignment) -> new Instruction.Alloc(result, alignment, value());
-      case Single.LOAD -> new Instruction.Load(result, Scalar.of(result.type()), true, value());
+      case Single.LOAD ->
+          new Instruction.Load(result, Scalar.of(result.type()), true, value(), isVolatile());
       case Single.VAARG -> new Instruction.VaArg(result, value());
       case Single.CALL -> call(result, written);
       default -> throw Terms.refuse(FileCode.SYNTAX, name, name.describe() + " has no result");
@@ -268,7 +272,8 @@ final class FunctionParser {
   private Instruction effect() {
     Token name = tokens.peek();
     return switch (form()) {
-      case Mnemonics.OfStore(var scalar) -> new Instruction.Store(scalar, value(), second());
+      case Mnemonics.OfStore(var scalar) ->
+          new Instruction.Store(scalar, value(), second(), isVolatile());
       case Single.BLIT -> {
         Value source = value();
         Value target = second();
@@ -303,6 +308,14 @@ final class FunctionParser {
     }
     tokens.expect(")");
     return new Call(result, returns, callee, arguments, variadicFrom);
+  }
+
+  /** Whether the mark follows the last token. */
+  private boolean isVolatile() {
+    Span last = tokens.previous().span();
+    String text = last.source().text();
+    int end = tokens.atEnd() ? text.length() : tokens.peek().span().start();
+    return end > last.end() + 2 && VOLATILE.matcher(text).region(last.end(), end).lookingAt();
   }
 
   private Value second() {

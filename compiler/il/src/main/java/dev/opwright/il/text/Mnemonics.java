@@ -67,7 +67,7 @@ final class Mnemonics {
       }
     }
     for (int alignment = 1; alignment <= 16; alignment *= 2) {
-      table.put("alloc" + alignment, new OfAlloc(Math.max(4, alignment)));
+      table.put("alloc" + alignment, new OfAlloc(alignment));
     }
     for (Single single : Single.values()) {
       table.put(spell(single), single);

@@ -20,9 +20,11 @@ import dev.opwright.il.Program;
 import dev.opwright.il.Scalar;
 import dev.opwright.il.Type;
 import dev.opwright.il.link.Checker;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 
@@ -48,13 +50,21 @@ public final class Parser {
 
   /** Parses and checks. The program is fit for use only if no error was added. */
   public static Program parse(Source source, Diagnostics findings) {
-    int pointerBits = pointerBits(source, findings);
+    int pointerBits =
+        Integer.parseInt(marked(source, Printer.POINTER_MARK, List.of("64", "32", "16"), findings));
+    boolean big =
+        marked(source, Printer.ORDER_MARK, List.of("little", "big"), findings).equals("big");
     var tokens = new Tokens(new IlLexer().scan(source, findings), findings);
     var parser = new Parser(tokens, Type.pointer(pointerBits), findings);
     while (!tokens.atEnd()) {
       tokens.recovering(parser::definition, Parser::opensDefinition);
     }
-    var program = new Program(pointerBits, parser.definitions, parser.terms.places());
+    var program =
+        new Program(
+            pointerBits,
+            big ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN,
+            parser.definitions,
+            parser.terms.places());
     Checker.check(program, findings);
     return program;
   }
@@ -63,28 +73,34 @@ public final class Parser {
     return token.startsLine() && token.kind() == Kind.WORD && OPENERS.contains(token.text());
   }
 
-  /** Looks for the mark among the comments and blank lines that open the text. */
-  private static int pointerBits(Source source, Diagnostics findings) {
-    String text = source.text();
-    int start = 0;
-    while (start < text.length()) {
-      int newline = text.indexOf('\n', start);
-      int end = newline < 0 ? text.length() : newline;
-      String line = text.substring(start, end).strip();
-      if (line.startsWith(Printer.POINTER_MARK)) {
-        String bits = line.substring(Printer.POINTER_MARK.length()).strip();
-        if (Set.of("16", "32", "64").contains(bits)) {
-          return Integer.parseInt(bits);
+  /** What the comments that open the text say after a mark; by default the first choice. */
+  private static String marked(
+      Source source, String mark, List<String> choices, Diagnostics findings) {
+    String key = mark.substring(2);
+    String found = null;
+    boolean opening = true;
+    for (int number = 1; number <= source.lineCount(); number++) {
+      String line = source.line(number).strip();
+      opening &= line.isEmpty() || line.startsWith("#");
+      if (line.startsWith("#")
+          && line.substring(1).strip().toLowerCase(Locale.ROOT).startsWith(key)) {
+        String value = line.substring(line.indexOf(':') + 1).strip();
+        String settled = found != null || opening ? found : choices.getFirst();
+        if (choices.contains(value) && (settled == null || settled.equals(value))) {
+          found = value;
+        } else {
+          int start = source.startOfLine(number);
+          findings.add(
+              Diagnostic.at(
+                  IlCode.BAD_MARK,
+                  source.span(start, start + source.line(number).length()),
+                  choices.contains(value)
+                      ? "`" + mark + "` stands once, before the first definition"
+                      : "`" + mark + "` takes one of " + String.join(", ", choices)));
         }
-        findings.add(
-            Diagnostic.at(
-                IlCode.BAD_NUMBER, source.span(start, end), "pointers have 16, 32 or 64 bits"));
-      } else if (!line.isEmpty() && !line.startsWith("#")) {
-        break;
       }
-      start = end + 1;
     }
-    return 64;
+    return found == null ? choices.getFirst() : found;
   }
 
   private void definition() {

@@ -18,6 +18,7 @@ import dev.opwright.il.Scalar;
 import dev.opwright.il.Type;
 import dev.opwright.il.Unary;
 import dev.opwright.il.Value;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -57,7 +58,7 @@ public final class RandomPrograms {
     }
     definitions.addAll(functions);
     definitions.add(main(shape.pointerBits(), functions.getLast().name()));
-    return new Program(shape.pointerBits(), definitions);
+    return new Program(shape.pointerBits(), ByteOrder.LITTLE_ENDIAN, definitions);
   }
 
   private static Function main(int pointerBits, String top) {

@@ -89,18 +89,31 @@ record Constructors(Site site) {
 
   private Term array(Expression.Braces braces, DataType.Array type) {
     List<Expression.Element> elements = braces.elements();
-    if (Conversions.isCharArray(type)
-        && elements.size() == 1
-        && elements.getFirst().times() == null) {
-      Term only = site.expressions().value(elements.getFirst().first());
-      if (only instanceof Term.Text) {
-        return site.conversions().assigned(only, type, braces.span());
-      }
-    }
     var pieces = new ArrayList<Term.Piece>();
     long count = 0;
+    boolean hasString = false;
     for (Expression.Element element : elements) {
-      Term value = site.expressions().value(element.first(), type.element());
+      Term value =
+          Conversions.isCharArray(type)
+              ? site.expressions().value(element.first())
+              : site.expressions().value(element.first(), type.element());
+      // As in gm2, strings in an array of characters are joined, and zeros fill the rest.
+      if (Conversions.isCharArray(type)
+          && element.times() == null
+          && value instanceof Term.Text(String bytes, _)) {
+        if (elements.size() == 1) {
+          return site.conversions().assigned(value, type, braces.span());
+        }
+        hasString = true;
+        for (char each : bytes.toCharArray()) {
+          pieces.add(
+              new Term.Piece(count++, new Term.Whole(BigInteger.valueOf(each), type.element()), 1));
+        }
+        continue;
+      }
+      if (Conversions.isCharArray(type)) {
+        value = site.conversions().assigned(value, type.element(), element.first().span());
+      }
       long times = 1;
       if (element.times() != null) {
         Term given =
@@ -117,7 +130,11 @@ record Constructors(Site site) {
       pieces.add(new Term.Piece(count * type.element().size(), value, times));
       count += times;
     }
-    if (!type.index().count().equals(BigInteger.valueOf(count))) {
+    if (hasString && count < type.size()) {
+      pieces.add(
+          new Term.Piece(
+              count, new Term.Whole(BigInteger.ZERO, type.element()), type.size() - count));
+    } else if (!type.index().count().equals(BigInteger.valueOf(count))) {
       return site.error(
           Modula2Code.ARGUMENT_COUNT,
           braces.span(),

@@ -84,10 +84,13 @@ record Expressions(Site site) {
   }
 
   Term whole(Expression expression) {
-    Term term = value(expression);
+    return whole(value(expression), expression.span());
+  }
+
+  Term whole(Term term, Span span) {
     return term.type() instanceof DataType.Ordinal type && type.isNumeric()
         ? term
-        : site.mismatch(expression.span(), "a whole number", term.type());
+        : site.mismatch(span, "a whole number", term.type());
   }
 
   DataType type(Expression name) {

@@ -70,7 +70,7 @@ record StandardProcedures(Site site, Standard name, Expression.Call call) {
     Term target = site.expressions().variable(first());
     Term amount =
         call.arguments().size() == 2
-            ? site.expressions().whole(call.arguments().getLast())
+            ? amount(target, call.arguments().getLast())
             : site.types().number(1);
     DataType type = target.type();
     if (!(type instanceof DataType.Ordinal || type instanceof DataType.Pointer)) {
@@ -99,8 +99,17 @@ record StandardProcedures(Site site, Standard name, Expression.Call call) {
             target,
             type instanceof DataType.Ordinal ordinal
                 ? site.conversions().checked(sum, ordinal, call.span())
-                : Conversions.converted(sum, type)));
+                : Conversions.converted(sum, type),
+            call.span()));
     return actions;
+  }
+
+  /** As in gm2, a pointer may also be stepped by a value of its own type. */
+  private Term amount(Term target, Expression amount) {
+    Term value = site.expressions().value(amount);
+    return target.type() instanceof DataType.Pointer && value.type() == target.type()
+        ? value
+        : site.expressions().whole(value, amount.span());
   }
 
   private List<Action> include() {

@@ -47,7 +47,8 @@ record Statements(Site site, @Nullable DataType result, boolean inLoop, boolean 
         yield List.of(
             new Action.Assign(
                 target instanceof Term.Use ? target : site.addressed(target),
-                expressions.value(assignment.value(), target.type())));
+                expressions.value(assignment.value(), target.type()),
+                assignment.value().span()));
       }
       case Statement.Invocation invocation -> new Calls(site).statement(invocation.call());
       case Statement.If choice ->
@@ -155,7 +156,10 @@ record Statements(Site site, @Nullable DataType result, boolean inLoop, boolean 
     // Unless every value is visited, the last one may lie short of a limit that is out of range.
     DataType.Ordinal limitType = step.abs().equals(BigInteger.ONE) ? type : type.base();
     var start =
-        new Action.Assign(control, site.conversions().checked(first, type, loop.first().span()));
+        new Action.Assign(
+            control,
+            site.conversions().checked(first, type, loop.first().span()),
+            loop.first().span());
     var count =
         new Action.Count(
             control, site.conversions().checked(last, limitType, loop.last().span()), step, body);
@@ -185,7 +189,7 @@ record Statements(Site site, @Nullable DataType result, boolean inLoop, boolean 
                     ? site.types().integer
                     : to);
     var fixed = new Term.Use(site.hidden("bound", value.type(), false), value.type());
-    actions.add(new Action.Assign(fixed, value));
+    actions.add(new Action.Assign(fixed, value, null));
     return fixed;
   }
 

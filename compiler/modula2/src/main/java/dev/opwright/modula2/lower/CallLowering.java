@@ -28,14 +28,24 @@ record CallLowering(TermLowering terms, Emitter code) {
       result = code.slot(type, "");
       arguments.add(pointer(result));
     }
+    boolean bundled = terms.lowering.isBundled(call.callee());
+    boolean external = signature.foreign() && !bundled;
     int fixed = signature.parameters().size();
     for (int index = 0; index < fixed; index++) {
-      pass(
-          call.arguments().get(index),
-          signature.parameters().get(index),
-          signature.foreign(),
-          arguments);
+      Term actual = call.arguments().get(index);
+      Signature.Parameter formal = signature.parameters().get(index);
+      boolean made = terms.lowering.makesPointers;
+      pass(actual, formal, signature.foreign(), arguments);
+      // The library takes sizes as addresses.
+      if (bundled
+          && (actual instanceof Term.Whole || actual instanceof Term.Convert(Term.Use _, _, _))) {
+        terms.lowering.makesPointers = made;
+      }
+      terms.noteMadePointer(
+          Pointers.isExposed(actual, formal)
+              || external && formal.byReference() && Pointers.isPointer(formal.type()));
     }
+    terms.noteMadePointer(external && type != null && Pointers.isPointer(type));
     int variadicFrom = signature.variadic() ? arguments.size() : Instruction.Call.FIXED;
     call.arguments()
         .subList(fixed, call.arguments().size())

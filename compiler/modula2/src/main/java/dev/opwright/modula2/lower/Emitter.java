@@ -12,6 +12,7 @@ import dev.opwright.modula2.tree.DataType;
 import dev.opwright.modula2.tree.Interval;
 import dev.opwright.modula2.tree.Procedure;
 import dev.opwright.modula2.tree.Signature;
+import dev.opwright.modula2.tree.Term;
 import java.util.ArrayList;
 import org.jspecify.annotations.Nullable;
 
@@ -38,8 +39,30 @@ final class Emitter {
     out.store(shape.scalar(), value, address);
   }
 
+  /** Loads from an address within a variable, which may be a device. */
+  Value load(Shape shape, Value address, Term variable) {
+    Value.Temp result = out.temp(shape.type(), "");
+    out.add(
+        new Instruction.Load(
+            result, shape.scalar(), shape.signed(), address, isVolatile(variable)));
+    return result;
+  }
+
+  void store(Shape shape, Value value, Value address, Term variable) {
+    out.add(new Instruction.Store(shape.scalar(), value, address, isVolatile(variable)));
+  }
+
+  private boolean isVolatile(Term variable) {
+    return lowering.reachesDevices && Pointers.isIndirect(variable);
+  }
+
   Value slot(DataType type, String hint) {
-    return out.slot(Math.max(1, type.size()), type.alignment(), hint);
+    return slot(Math.max(1, type.size()), type.alignment(), hint);
+  }
+
+  /** No processor needs more alignment than its pointers have, and its stack may keep no more. */
+  Value slot(long size, int alignment, String hint) {
+    return out.slot(size, Math.min(alignment, pointer.size()), hint);
   }
 
   /** A value that later assignments to a variable leave alone. */

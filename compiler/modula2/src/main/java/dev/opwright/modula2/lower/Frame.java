@@ -70,7 +70,7 @@ final class Frame {
               .mapToLong(entry -> entry.getValue() + lowering.roomInFrame(entry.getKey()))
               .max()
               .orElse(lowering.cellSize());
-      block = code.out.slot(size, 8, "frame");
+      block = code.slot(size, 8, "frame");
       code.store(code.pointer, link, block);
     }
     routine.parameters().forEach(this::receive);
@@ -102,7 +102,8 @@ final class Frame {
     if (!parameter.byReference() && !foreign && needsCopies()) {
       // The zero after the copy keeps a string terminated for C.
       Value size = openSize(type, received.subList(1, received.size()));
-      Value copy = code.out.alloc(code.offset(size, 1), type.alignment());
+      Value copy =
+          code.out.alloc(code.offset(size, 1), Math.min(type.alignment(), code.pointer.size()));
       code.copy(received.getFirst(), copy, size);
       code.out.store(Scalar.B, Value.of(0), code.add(code.pointer.type(), copy, size));
       received.set(0, copy);

@@ -3,12 +3,14 @@ package dev.opwright.modula2.lower;
 import dev.opwright.il.Aggregate;
 import dev.opwright.il.Definition;
 import dev.opwright.il.Linkage;
+import dev.opwright.il.Primitive;
 import dev.opwright.il.Program;
 import dev.opwright.il.Value;
 import dev.opwright.modula2.CompilerOptions;
 import dev.opwright.modula2.tree.CheckedProgram;
 import dev.opwright.modula2.tree.Procedure;
 import dev.opwright.modula2.tree.Routine;
+import dev.opwright.modula2.tree.Term;
 import dev.opwright.modula2.tree.Variable;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -34,13 +36,23 @@ public final class Lowering {
   /** The procedures that have others nested in them. */
   final Set<Procedure> enclosing = new HashSet<>();
 
+  /** Whether every access through a pointer or a VAR parameter is volatile. */
+  final boolean reachesDevices;
+
+  /** Whether the user's code has been seen to make a pointer that may lead to a device. */
+  boolean makesPointers;
+
   private final Map<String, Procedure> runtimeFunctions;
   private final Set<Procedure> reached = new HashSet<>();
   private final Deque<Routine> waiting = new ArrayDeque<>();
   private final Map<Procedure, Map<Variable, Long>> frameLayouts = new HashMap<>();
 
   private Lowering(
-      CheckedProgram program, CompilerOptions options, Map<String, Procedure> runtimeFunctions) {
+      CheckedProgram program,
+      CompilerOptions options,
+      Map<String, Procedure> runtimeFunctions,
+      boolean reachesDevices) {
+    this.reachesDevices = reachesDevices;
     this.program = program;
     this.options = options;
     this.runtimeFunctions = runtimeFunctions;
@@ -60,7 +72,16 @@ public final class Lowering {
       CompilerOptions options,
       Map<String, Procedure> runtimeFunctions,
       Set<String> wanted) {
-    return new Lowering(program, options, runtimeFunctions).lowerAll(wanted);
+    // Code that is not at hand may pass in any pointer.
+    boolean open =
+        !program.hasProgramModule()
+            || program.routines().values().stream()
+                .anyMatch(it -> !it.bundled() && wanted.contains(it.procedure().symbol()));
+    var first = new Lowering(program, options, runtimeFunctions, open);
+    Program lowered = first.lowerAll(wanted);
+    return open || !first.makesPointers
+        ? lowered
+        : new Lowering(program, options, runtimeFunctions, true).lowerAll(wanted);
   }
 
   private Program lowerAll(Set<String> wanted) {
@@ -88,7 +109,7 @@ public final class Lowering {
               .function());
     }
     definitions.addAll(statics.all());
-    return new Program(options.pointerBits(), definitions);
+    return new Program(options.pointerBits(), options.order(), definitions);
   }
 
   /** The address of a procedure, which is then lowered too. */
@@ -99,6 +120,15 @@ public final class Lowering {
       waiting.add(routine);
     }
     return Value.global(procedure.symbol());
+  }
+
+  /** Whether a callee is one of the library's, or of the host's. */
+  boolean isBundled(Term callee) {
+    return callee instanceof Term.ProcedureValue(Procedure named, _)
+        && (program.routines().get(runtimeFunctions.getOrDefault(named.symbol(), named))
+                instanceof Routine routine
+            ? routine.bundled()
+            : Primitive.named(named.symbol()) != null);
   }
 
   /** A procedure of the library module that compiled code relies on. */

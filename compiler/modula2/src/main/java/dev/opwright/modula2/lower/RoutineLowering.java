@@ -54,7 +54,7 @@ final class RoutineLowering {
     out = code.out;
     frame = new Frame(lowering, code, routine);
     checks = new Checks(lowering, code, routine);
-    terms = new TermLowering(lowering, code, frame, checks);
+    terms = new TermLowering(lowering, code, frame, checks, routine.bundled());
   }
 
   Function function() {
@@ -87,7 +87,7 @@ final class RoutineLowering {
 
   private void lower(Action action) {
     switch (action) {
-      case Action.Assign(Term target, Term value) -> terms.assign(target, value);
+      case Action.Assign(Term target, Term value, Span span) -> terms.assign(target, value, span);
       case Action.Bind(Variable reference, Term target) ->
           frame.bind(reference, List.of(code.fixed(code.pointer.type(), terms.address(target))));
       case Action.Invoke(Term.Call call) -> terms.calls.call(call);

@@ -3,7 +3,6 @@ package dev.opwright.modula2.lower;
 import dev.opwright.il.Binary;
 import dev.opwright.il.FunctionBuilder;
 import dev.opwright.il.Relation;
-import dev.opwright.il.Scalar;
 import dev.opwright.il.Type;
 import dev.opwright.il.Unary;
 import dev.opwright.il.Value;
@@ -87,7 +86,7 @@ record SetLowering(TermLowering terms, Emitter code) {
     Value position = position(value, given, set);
     Type type = set.isScalar() ? Shape.of(set).type() : Type.W;
     if (!set.isScalar()) {
-      bits = code.out.load(Type.W, Scalar.B, false, byteOf(bits, position));
+      bits = code.load(new Shape(1, false, false), byteOf(bits, position), members);
       position = op(Binary.AND, Type.W, position, Value.of(7));
     }
     code.out.assign(
@@ -123,6 +122,7 @@ record SetLowering(TermLowering terms, Emitter code) {
     Operator operator = action.include() ? Operator.ADD : Operator.SUBTRACT;
     if (!set.isScalar()) {
       change(
+          action.set(),
           new Shape(1, false, false),
           byteOf(terms.address(action.set()), position),
           operator,
@@ -137,19 +137,20 @@ record SetLowering(TermLowering terms, Emitter code) {
               terms.value(action.set()),
               op(Binary.SHL, type, Value.of(1), position)));
     } else {
-      change(Shape.of(set), terms.address(action.set()), operator, position);
+      change(action.set(), Shape.of(set), terms.address(action.set()), operator, position);
     }
   }
 
-  private void change(Shape shape, Value address, Operator operator, Value position) {
+  private void change(Term set, Shape shape, Value address, Operator operator, Value position) {
     code.store(
         shape,
         combine(
             operator,
             shape.type(),
-            code.load(shape, address),
+            code.load(shape, address, set),
             op(Binary.SHL, shape.type(), Value.of(1), position)),
-        address);
+        address,
+        set);
   }
 
   Value build(Term.SetBuilder builder) {

@@ -16,6 +16,7 @@ import dev.opwright.modula2.tree.Term;
 import dev.opwright.modula2.tree.Variable;
 import java.math.BigInteger;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Lowers expressions: a scalar to its value, anything else to its address. */
 final class TermLowering {
@@ -27,8 +28,10 @@ final class TermLowering {
   final CallLowering calls;
   private final ArithmeticLowering arithmetic;
   private final FunctionBuilder out;
+  private final boolean bundled;
 
-  TermLowering(Lowering lowering, Emitter code, Frame frame, Checks checks) {
+  TermLowering(Lowering lowering, Emitter code, Frame frame, Checks checks, boolean bundled) {
+    this.bundled = bundled;
     this.lowering = lowering;
     this.code = code;
     this.frame = frame;
@@ -39,7 +42,13 @@ final class TermLowering {
     arithmetic = new ArithmeticLowering(code, checks);
   }
 
+  /** The library makes pointers only into its own memory. */
+  void noteMadePointer(boolean made) {
+    lowering.makesPointers |= made && !bundled;
+  }
+
   Value value(Term term) {
+    noteMadePointer(Pointers.isFromNumber(term));
     Shape shape = Shape.of(term.type());
     return switch (term) {
       case Term.Whole(BigInteger value, _) -> Value.of(value.longValue());
@@ -47,9 +56,9 @@ final class TermLowering {
       case Term.ProcedureValue(Procedure procedure, _) -> lowering.reference(procedure);
       case Term.Use(Variable variable, _) -> {
         Value temporary = frame.temporary(variable);
-        yield temporary != null ? temporary : code.load(shape, frame.address(variable));
+        yield temporary != null ? temporary : code.load(shape, frame.address(variable), term);
       }
-      case Term.Part _, Term.Element _, Term.Target _ -> code.load(shape, address(term));
+      case Term.Part _, Term.Element _, Term.Target _ -> code.load(shape, address(term), term);
       case Term.Reinterpret(Term of, _) -> reinterpret(of, shape);
       case Term.Convert(Term of, DataType type, Span span) -> {
         Value value = value(of);
@@ -95,7 +104,10 @@ final class TermLowering {
         }
         yield address;
       }
-      case Term.Reinterpret(Term of, _) -> address(of);
+      case Term.Reinterpret(Term of, DataType type) -> {
+        noteMadePointer(Pointers.isPointer(type) != Pointers.isPointer(of.type()));
+        yield address(of);
+      }
       case Term.Call call when block -> calls.call(call);
       case Term.Operation operation when block -> sets.combine(operation);
       case Term.SetBuilder builder when block -> sets.build(builder);
@@ -103,6 +115,7 @@ final class TermLowering {
       case Term.Structure structure when !structure.isConstant() -> construct(structure);
       default -> {
         if (block) {
+          noteMadePointer(Pointers.holdsNumber(term));
           yield lowering.statics.constant(term);
         }
         Value copy = code.slot(term.type(), "");
@@ -112,12 +125,17 @@ final class TermLowering {
     };
   }
 
-  void assign(Term target, Term value) {
+  void assign(Term target, Term value, @Nullable Span span) {
     if (target.type().isScalar()) {
       assign(target, value(value));
     } else if (target.type() instanceof DataType.OpenArray) {
-      // Only a string constant gets here; what does not fit is cut off.
+      // Only a string constant gets here.
       Value size = size(target);
+      if (checks.enabled() && span != null && value instanceof Term.Text(String bytes, _)) {
+        code.require(
+            out.compare(Relation.UGE, code.pointer.type(), size, Value.of(bytes.length())),
+            checks.failure(Fault.RANGE, span));
+      }
       Value length =
           code.resized(
               code.runtime("Length", address(value), size), lowering.word, code.pointer.type());
@@ -134,7 +152,7 @@ final class TermLowering {
     if (temporary != null) {
       out.assign(temporary, value);
     } else {
-      code.store(Shape.of(target.type()), value, address(target));
+      code.store(Shape.of(target.type()), value, address(target), target);
     }
   }
 
@@ -212,7 +230,7 @@ final class TermLowering {
   private Value reinterpret(Term of, Shape to) {
     if (!of.type().isScalar()) {
       // A block may be less strictly aligned than the scalar.
-      Value copy = out.slot(to.size(), to.size(), "");
+      Value copy = code.slot(to.size(), to.size(), "");
       code.copy(address(of), copy, Value.of(to.size()));
       return code.load(to, copy);
     }

@@ -1,5 +1,7 @@
 package dev.opwright.modula2.syntax;
 
+import dev.opwright.diagnostics.Diagnostics;
+import dev.opwright.diagnostics.Span;
 import dev.opwright.diagnostics.scan.Lexer;
 import java.util.List;
 
@@ -10,6 +12,13 @@ public final class Modula2Lexer extends Lexer {
         List.of(":= <= >= <> .. ... + - * / & ~ . , ; : ( ) [ ] { } ^ = # < > | @ !".split(" ")),
         List.of(),
         List.of(new BlockComment("(*", "*)", true), new BlockComment("<*", "*>", false)));
+  }
+
+  @Override
+  protected void blockComment(Span comment, Diagnostics findings) {
+    if (comment.source().text().startsWith("<*", comment.start())) {
+      Pragmas.check(comment, findings);
+    }
   }
 
   @Override

@@ -90,6 +90,9 @@ public final class UnitParser {
     tokens.expect("MODULE");
     boolean foreign = definition && tokens.accept("FOR");
     if (foreign) {
+      if (tokens.at(Token.Kind.STRING) && !tokens.peek().text().equals("C")) {
+        throw tokens.expected("\"C\"");
+      }
       tokens.expect(Token.Kind.STRING, "\"C\"");
     }
     Name name = moduleName();

@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A checked statement. */
 public sealed interface Action {
-  record Assign(Term target, Term value) implements Action {}
+  /** With no span, the value is known to fit. */
+  record Assign(Term target, Term value, @Nullable Span span) implements Action {}
 
   /** Makes a reference stand for a variable, as WITH does on entry. */
   record Bind(Variable reference, Term target) implements Action {}

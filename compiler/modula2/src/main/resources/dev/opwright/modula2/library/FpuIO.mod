@@ -17,7 +17,10 @@ BEGIN Streams.ReadWord(Streams.in, text); StrToReal(text, x) END ReadReal;
 
 PROCEDURE WriteReal(x: REAL; width, places: CARDINAL);
 VAR text: RealText.Numeral;
-BEGIN RealText.Fixed(x, places, text); Streams.WriteRight(Streams.out, text, width) END WriteReal;
+BEGIN
+  RealText.Fixed(x, places, text); RealText.RequireWhole(text);
+  Streams.WriteRight(Streams.out, text, width)
+END WriteReal;
 
 PROCEDURE StrToLongInt(text: ARRAY OF CHAR; VAR value: LONGINT);
 BEGIN value := Numerals.ToLongInt(text, ignored) END StrToLongInt;

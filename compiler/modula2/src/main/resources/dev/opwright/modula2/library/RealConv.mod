@@ -12,14 +12,23 @@ BEGIN RETURN RealText.Parse(text, result) END ValueReal;
 
 PROCEDURE LengthFloatReal(x: REAL; figures: CARDINAL): CARDINAL;
 VAR text: RealText.Numeral;
-BEGIN RealStr.RealToFloat(x, figures, text); RETURN LENGTH(text) END LengthFloatReal;
+BEGIN
+  RealStr.RealToFloat(x, figures, text); RealText.RequireWhole(text);
+  RETURN LENGTH(text)
+END LengthFloatReal;
 
 PROCEDURE LengthEngReal(x: REAL; figures: CARDINAL): CARDINAL;
 VAR text: RealText.Numeral;
-BEGIN RealStr.RealToEng(x, figures, text); RETURN LENGTH(text) END LengthEngReal;
+BEGIN
+  RealStr.RealToEng(x, figures, text); RealText.RequireWhole(text);
+  RETURN LENGTH(text)
+END LengthEngReal;
 
 PROCEDURE LengthFixedReal(x: REAL; place: INTEGER): CARDINAL;
 VAR text: RealText.Numeral;
-BEGIN RealStr.RealToFixed(x, place, text); RETURN LENGTH(text) END LengthFixedReal;
+BEGIN
+  RealStr.RealToFixed(x, place, text); RealText.RequireWhole(text);
+  RETURN LENGTH(text)
+END LengthFixedReal;
 
 END RealConv.

@@ -16,7 +16,10 @@ END ReadReal;
 
 PROCEDURE WriteFixPt(x: REAL; width, decimals: CARDINAL);
 VAR text: RealText.Numeral;
-BEGIN RealText.Fixed(x, decimals, text); InOut.WriteRight(text, width); Done := TRUE END WriteFixPt;
+BEGIN
+  RealText.Fixed(x, decimals, text); RealText.RequireWhole(text);
+  InOut.WriteRight(text, width); Done := TRUE
+END WriteFixPt;
 
 PROCEDURE WriteReal(x: REAL; width: CARDINAL);
 BEGIN WriteFixPt(x, width, places) END WriteReal;

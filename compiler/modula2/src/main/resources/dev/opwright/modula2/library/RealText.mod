@@ -2,7 +2,8 @@ IMPLEMENTATION MODULE RealText;
 
 FROM Decimals IMPORT Decimal;
 FROM Numerals IMPORT Put, PutCard;
-IMPORT Decimals;
+FROM SYSTEM IMPORT ADR;
+IMPORT Decimals, Runtime;
 
 (* Writes the sign, and the whole of a number that has no digits. *)
 PROCEDURE Begin(x: REAL; VAR d: Decimal; VAR text: ARRAY OF CHAR; VAR at: CARDINAL): BOOLEAN;
@@ -85,6 +86,11 @@ BEGIN
   END
 END Filling;
 
+PROCEDURE RequireWhole(VAR text: Numeral);
+BEGIN
+  IF LENGTH(text) > HIGH(text) THEN Runtime.Raise(ADR("a real number of over 399 characters")) END
+END RequireWhole;
+
 PROCEDURE Parse(text: ARRAY OF CHAR; VAR result: ConvResults): REAL;
 VAR d: Decimal; at, length: CARDINAL; exponent: INTEGER; seen, fraction, below: BOOLEAN; x: REAL;
 
@@ -110,6 +116,8 @@ BEGIN
         DEC(d.point)
       ELSIF d.count < Decimals.capacity THEN
         d.digits[d.count] := ORD(text[at]) - ORD("0"); INC(d.count)
+      ELSIF text[at] # "0" THEN
+        d.inexact := TRUE
       END;
       IF NOT fraction THEN INC(d.point) END;
       INC(at)

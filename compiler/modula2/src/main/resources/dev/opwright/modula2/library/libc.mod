@@ -11,7 +11,7 @@ PROCEDURE exit(status: INTEGER32);
 BEGIN Runtime.Exit(status) END exit;
 
 PROCEDURE abort;
-BEGIN Runtime.Exit(134) END abort;
+BEGIN Primitives._exit(134) END abort;
 
 PROCEDURE creat(path: ADDRESS; mode: CARDINAL): INTEGER32;
 BEGIN
@@ -48,8 +48,8 @@ BEGIN RETURN vsnprintf(text, size, ADR(format), VARARGS()) END snprintf;
 PROCEDURE fputc(code: INTEGER32; stream: ADDRESS): [INTEGER32];
 VAR ch: CHAR;
 BEGIN
-  ch := CHR(code MOD 256); Runtime.Write(stream - 1, ADR(ch), 1);
-  RETURN ORD(ch)
+  ch := CHR(code MOD 256);
+  IF Runtime.Write(stream - 1, ADR(ch), 1) THEN RETURN ORD(ch) ELSE RETURN -1 END
 END fputc;
 
 PROCEDURE putc(code: INTEGER32; stream: ADDRESS): [INTEGER32];
@@ -66,7 +66,7 @@ BEGIN fputs(text, standardOutput + 1); RETURN putchar(10) END puts;
 
 PROCEDURE fwrite(from, size, count, stream: ADDRESS): [ADDRESS];
 BEGIN
-  IF Runtime.Write(stream - 1, from, size * count) THEN RETURN count ELSE RETURN 0 END
+  IF (size # 0) AND Runtime.Write(stream - 1, from, size * count) THEN RETURN count ELSE RETURN 0 END
 END fwrite;
 
 PROCEDURE fflush(stream: ADDRESS): [INTEGER32];

@@ -46,6 +46,9 @@ public abstract class Lexer {
     return true;
   }
 
+  /** Sees each block comment, with its marks. */
+  protected void blockComment(Span comment, Diagnostics findings) {}
+
   /** By default, as many as a heap of 512 MiB holds. */
   protected int maxTokens() {
     return 3_000_000;
@@ -168,7 +171,9 @@ public abstract class Lexer {
     }
     for (BlockComment comment : blockComments) {
       if (text.startsWith(comment.open(), start)) {
-        return endOfBlock(part, start, comment, findings);
+        int end = endOfBlock(part, start, comment, findings);
+        blockComment(part.source().span(start, end), findings);
+        return end;
       }
     }
     return start;

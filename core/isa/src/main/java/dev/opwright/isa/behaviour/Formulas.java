@@ -19,7 +19,7 @@ public final class Formulas {
   }
 
   /** The same operation on changed children, folded; the same object if none has changed. */
-  static Expr mapChildren(Expr expr, UnaryOperator<Expr> change) {
+  public static Expr mapChildren(Expr expr, UnaryOperator<Expr> change) {
     List<Expr> children = expr.children();
     var changed = new ArrayList<Expr>(children.size());
     boolean same = true;

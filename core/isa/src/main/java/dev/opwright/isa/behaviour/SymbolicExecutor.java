@@ -1,5 +1,6 @@
 package dev.opwright.isa.behaviour;
 
+import dev.opwright.isa.state.Register;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -42,6 +43,11 @@ public class SymbolicExecutor {
   /** What stands for a field, an address, a local that is not set, or a register at the start. */
   protected Expr input(Expr leaf) {
     return leaf;
+  }
+
+  /** What a read gives after some writes, for a subclass that knows which indexes differ. */
+  protected @Nullable Expr reread(Register register, Expr index, List<Stmt.Write> writes) {
+    return null;
   }
 
   /** What stands for the value of the next load. */

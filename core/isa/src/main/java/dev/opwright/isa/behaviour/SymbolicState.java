@@ -103,6 +103,9 @@ public final class SymbolicState {
   }
 
   private Expr read(Register register, Expr index) {
+    if (executor.reread(register, index, writes) instanceof Expr known) {
+      return known;
+    }
     Expr old = initial(register, index);
     Expr written = written(register, index, old);
     return written == old ? old : either(executor.assume(writable(register, index)), written, old);

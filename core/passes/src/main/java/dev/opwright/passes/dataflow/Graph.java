@@ -1,11 +1,16 @@
 package dev.opwright.passes.dataflow;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 
 /** A directed graph. Nodes are told apart by {@code equals}, so it should be cheap. */
@@ -18,6 +23,30 @@ public interface Graph<N> {
 
   /** The nodes to which this one has an edge. */
   Collection<N> successors(N node);
+
+  /**
+   * The nodes that some roots reach, each after its successors but for those that close a cycle.
+   * Depth is bounded by the heap.
+   */
+  static <N> List<N> postorder(
+      Collection<? extends N> roots,
+      Function<? super N, ? extends Collection<? extends N>> successors) {
+    List<N> order = new ArrayList<>();
+    Set<N> seen = new HashSet<>();
+    Deque<N> path = new ArrayDeque<>();
+    Deque<Iterator<? extends N>> untried = new ArrayDeque<>();
+    untried.push(roots.iterator());
+    while (untried.element().hasNext() || !path.isEmpty()) {
+      if (!untried.element().hasNext()) {
+        untried.pop();
+        order.add(path.pop());
+      } else if (untried.element().next() instanceof N next && seen.add(next)) {
+        path.push(next);
+        untried.push(successors.apply(next).iterator());
+      }
+    }
+    return order;
+  }
 
   /** The graph with these successors; predecessors are derived. */
   static <N> Graph<N> of(

@@ -1,0 +1,19 @@
+package dev.opwright.backend.platform;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is known of a bare board beyond its description. With no {@code ram}, all is RAM but the
+ * {@code rom}. A device that is null stays where {@code host bare} has it.
+ */
+public record BoardMap(
+    List<Range> rom, List<Range> ram, @Nullable Location console, @Nullable Location stop) {
+  public static final BoardMap AS_DESCRIBED = new BoardMap(List.of(), List.of(), null, null);
+
+  /** An address in a memory; with no name, in the one that holds data. */
+  public record Location(@Nullable String space, long address) {}
+
+  /** From a location up to and including an address. */
+  public record Range(Location first, long last) {}
+}
