@@ -123,7 +123,7 @@ public final class Processor {
     if (allForms == null) {
       var paths = new ArrayList<Forms.Path>();
       for (int root = 0; root < tree.roots().size(); root++) {
-        Forms.Path start = forms.start().then(root, tree.roots().size());
+        Forms.Path start = forms.start().then(root);
         list(start, new Pending(tree.roots().get(root).rule(), null), 0, paths);
       }
       allForms =
@@ -136,7 +136,7 @@ public final class Processor {
   public Form form(List<Integer> choices) {
     Forms.Path path = forms.start();
     for (int choice : choices) {
-      path = path.then(choice, choice + 1);
+      path = path.then(choice);
     }
     return path.form();
   }
@@ -165,7 +165,7 @@ public final class Processor {
       for (Alternative.Call call : alternative.calls().reversed()) {
         rest = new Pending(call.rule(), rest);
       }
-      list(path.then(alternative.index(), alternatives.size()), rest, depth + 1, out);
+      list(path.then(alternative.index()), rest, depth + 1, out);
     }
   }
 }

@@ -35,6 +35,7 @@ public final class Form {
   private @Nullable Optional<Behaviour> behaviour;
   private @Nullable FormText text;
   boolean mayBeShadowed;
+  int lookahead;
 
   /**
    * @param variant one whose slots are all operands
@@ -137,6 +138,11 @@ public final class Form {
   /** Whether a narrower instruction takes some of its bits. If not, all of them decode as it. */
   public boolean mayBeShadowed() {
     return mayBeShadowed;
+  }
+
+  /** How many bytes decide that an instruction is this form. A longer one may start like it. */
+  public int lookahead() {
+    return lookahead;
   }
 
   public boolean allows(long[] values) {

@@ -33,17 +33,17 @@ public final class Forms {
       this.variants = parent == null ? -1 : parent.variants + 1;
     }
 
-    /** One more choice, out of {@code count}. */
-    public Path then(int index, int count) {
+    /** One more choice. */
+    public Path then(int index) {
       // Read without the lock: a stale array or a null only leads to the locked path.
       @Nullable Path[] known = next;
       Path found = index < known.length ? known[index] : null;
-      return found != null ? found : add(index, count);
+      return found != null ? found : add(index);
     }
 
-    private synchronized Path add(int index, int count) {
-      if (next.length < count) {
-        next = Arrays.copyOf(next, Math.max(count, 2 * next.length));
+    private synchronized Path add(int index) {
+      if (next.length <= index) {
+        next = Arrays.copyOf(next, Math.max(index + 1, 2 * next.length));
       }
       Path found = next[index];
       if (found == null) {
@@ -68,6 +68,7 @@ public final class Forms {
         List<Integer> inOrder = List.copyOf(choices.reversed());
         Form made = maker.make(inOrder);
         made.mayBeShadowed = overlaps.mayBeShadowed(inOrder);
+        made.lookahead = Math.max(made.length(), overlaps.lookahead(inOrder));
         form = made;
       }
       return form;

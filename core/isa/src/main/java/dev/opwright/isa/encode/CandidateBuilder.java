@@ -75,7 +75,7 @@ final class CandidateBuilder {
     targets = new Candidate.Target[expressions.size()];
     var template = (Leaf.Template) whole.reading.leaf();
     AliasPlan alias = template.alias();
-    Forms.Path path = place(whole, forms.start().then(0, 1), true);
+    Forms.Path path = place(whole, forms.start().then(0), true);
     if (path == null) {
       return null;
     }
@@ -103,8 +103,7 @@ final class CandidateBuilder {
     if (!(reading.leaf() instanceof Leaf.Template template)) {
       return placeOperand(reading, first) ? from : null;
     }
-    Forms.Path path =
-        template.alias() == null ? from.then(template.index(), template.siblings()) : from;
+    Forms.Path path = template.alias() == null ? from.then(template.index()) : from;
     for (int slot = 0; slot < template.slots().size(); slot++) {
       Forms.Path before = path;
       int firstSlot = slots;

@@ -37,7 +37,6 @@ final class SyntaxTrie {
     /** A variant of a rule, or an alias. {@code holes} has a slot or EXACT for each thing read. */
     record Template(
         int index,
-        int siblings,
         @Nullable AliasPlan alias,
         List<Slot> slots,
         List<Integer> holes,
@@ -134,7 +133,7 @@ final class SyntaxTrie {
       for (Spelling spelling : alias.spellings()) {
         var holes = new ArrayList<Integer>();
         Node end = addTemplate(root, spelling, alias.slots(), holes);
-        end.leaves.add(new Leaf.Template(rank, 0, plan, alias.slots(), holes, spelling.option()));
+        end.leaves.add(new Leaf.Template(rank, plan, alias.slots(), holes, spelling.option()));
       }
     }
     shared.clear();
@@ -197,7 +196,7 @@ final class SyntaxTrie {
       for (Spelling spelling : rule.variants().get(index).spellings()) {
         var holes = new ArrayList<Integer>();
         Node end = addTemplate(start, spelling, slots, holes);
-        end.leaves.add(new Leaf.Template(index, count, null, slots, holes, spelling.option()));
+        end.leaves.add(new Leaf.Template(index, null, slots, holes, spelling.option()));
       }
     }
   }

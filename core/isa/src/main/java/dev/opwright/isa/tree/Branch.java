@@ -3,6 +3,8 @@ package dev.opwright.isa.tree;
 import dev.opwright.isa.behaviour.BehaviourText;
 import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.passes.Node;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
@@ -13,6 +15,42 @@ public sealed interface Branch extends Node<Branch> {
 
   /** One line of a dump. */
   String label();
+
+  /**
+   * Nodes in the order in which they are tried, with what is under each default after its mask.
+   * Such chains can be too long for recursion.
+   */
+  static List<Branch> steps(List<Branch> nodes) {
+    var steps = new ArrayList<Branch>();
+    var pending = new ArrayDeque<>(nodes);
+    while (pending.poll() instanceof Branch node) {
+      List<Branch> below = node.children();
+      if (node instanceof Mask && below.getLast() instanceof Pattern last && last.isDefault()) {
+        steps.add(node.withChildren(below.subList(0, below.size() - 1)));
+        for (Branch rest : last.children().reversed()) {
+          pending.push(rest);
+        }
+      } else {
+        steps.add(node);
+      }
+    }
+    return steps;
+  }
+
+  /** The variants below some nodes, in the order in which they are tried. */
+  static List<Alternative> variants(List<Branch> nodes) {
+    var found = new ArrayList<Alternative>();
+    var pending = new ArrayDeque<>(nodes);
+    while (pending.poll() instanceof Branch node) {
+      if (node instanceof Variant leaf) {
+        found.add(leaf.alternative());
+      }
+      for (int at = node.children().size() - 1; at >= 0; at--) {
+        pending.push(node.children().get(at));
+      }
+    }
+    return found;
+  }
 
   /**
    * The top of one rule's tree.
@@ -38,6 +76,10 @@ public sealed interface Branch extends Node<Branch> {
 
   /** Reads the bits under a mask, from an offset; its children are patterns. */
   record Mask(int offset, BitString mask, List<Branch> children) implements Branch {
+    public int end() {
+      return offset + mask.length();
+    }
+
     @Override
     public Mask withChildren(List<Branch> others) {
       return new Mask(offset, mask, others);
@@ -51,6 +93,10 @@ public sealed interface Branch extends Node<Branch> {
 
   /** Matches if the bits of the mask above are these. The empty pattern matches anything. */
   record Pattern(BitString bits, List<Branch> children) implements Branch {
+    public boolean isDefault() {
+      return bits.length() == 0;
+    }
+
     @Override
     public Pattern withChildren(List<Branch> others) {
       return new Pattern(bits, others);
@@ -58,7 +104,7 @@ public sealed interface Branch extends Node<Branch> {
 
     @Override
     public String label() {
-      return bits.length() == 0 ? "default" : "pattern " + bits;
+      return isDefault() ? "default" : "pattern " + bits;
     }
   }
 

@@ -15,13 +15,7 @@ public record DecisionTree(
 
   /** The variants of a rule, in the order in which its tree tries them. */
   public List<Alternative> inOrder(int rule) {
-    var found = new ArrayList<Alternative>();
-    for (Branch node : BOTTOM_UP.nodes(rules.get(rule))) {
-      if (node instanceof Branch.Variant leaf) {
-        found.add(leaf.alternative());
-      }
-    }
-    return found;
+    return Branch.variants(rules.get(rule).children());
   }
 
   /** The position of the rule of this name. */

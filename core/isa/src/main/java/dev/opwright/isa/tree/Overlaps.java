@@ -36,6 +36,18 @@ public final class Overlaps {
     return !tree.roots().isEmpty() && givesWay(tree.roots().get(rest.next()).rule(), rest);
   }
 
+  /** The bytes of the longest instruction that a form gives way to; 0 if there is none. */
+  public int lookahead(List<Integer> choices) {
+    int bits = 0;
+    if (!tree.roots().isEmpty()) {
+      Branch.Rule rule = tree.rules().get(tree.roots().get(choices.get(0)).rule());
+      for (int other : rule.narrower().getOrDefault(choices.get(1), List.of())) {
+        bits = Math.max(bits, rule.alternatives().get(other).mask().length());
+      }
+    }
+    return Math.ceilDiv(bits, 8);
+  }
+
   private boolean givesWay(int index, Iterator<Integer> choices) {
     Branch.Rule rule = tree.rules().get(index);
     int chosen = choices.next();

@@ -107,17 +107,20 @@ final class Reshaping {
 
   /** Afterwards no mask is all zeros: such a test always passes, so its children take its place. */
   static DecisionTree removeUnreachablePatterns(DecisionTree tree) {
-    return tree.rewrite(
-        node -> {
-          var children = new ArrayList<Branch>();
-          for (Branch child : node.children()) {
-            if (child instanceof Mask mask && mask.mask().isZero()) {
-              mask.children().forEach(pattern -> children.addAll(pattern.children()));
-            } else {
-              children.add(child);
-            }
-          }
-          return node.withChildren(children);
-        });
+    return tree.rewrite(node -> node.withChildren(withoutEmptyMasks(node.children())));
+  }
+
+  static List<Branch> withoutEmptyMasks(List<Branch> nodes) {
+    var kept = new ArrayList<Branch>();
+    for (Branch node : nodes) {
+      if (node instanceof Mask mask && mask.mask().isZero()) {
+        for (Branch pattern : mask.children()) {
+          kept.addAll(pattern.children());
+        }
+      } else {
+        kept.add(node);
+      }
+    }
+    return kept;
   }
 }

@@ -8,11 +8,7 @@ import dev.opwright.isa.behaviour.Type;
 import dev.opwright.isa.decode.Decoder;
 import dev.opwright.isa.decode.Form;
 import dev.opwright.isa.decode.Instruction;
-import dev.opwright.isa.tree.Alternative;
-import dev.opwright.isa.tree.Grammar;
-import java.util.ArrayList;
 import java.util.IdentityHashMap;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +26,7 @@ public final class Fetcher {
   private final int cellBytes;
   private final long counterMask;
   private final Routine illegal;
-  private final List<Alternative> alternatives = new ArrayList<>();
+
   private final Map<Form, Shape> shapes = new IdentityHashMap<>();
 
   /** A form's routine, and how many cells decide that it is this form. */
@@ -44,9 +40,6 @@ public final class Fetcher {
     this.cellBytes = space.memory().cellBytes();
     this.counterMask = Type.mask(processor.description().state().counter().width());
     this.illegal = Routine.illegal(core);
-    for (Grammar.Call root : processor.tree().roots()) {
-      alternatives.addAll(processor.tree().inOrder(root.rule()));
-    }
   }
 
   /** The bytes from an address on, as far as they are in RAM or ROM. */
@@ -103,28 +96,7 @@ public final class Fetcher {
     return new Op(address, next, form, form.readFields(bytes, 0), shape.routine, shape.extent);
   }
 
-  /** A form rests on the cells after it if a longer instruction can start with the same bytes. */
   private Shape shapeOf(Form form) {
-    byte[] mask = form.mask();
-    byte[] pattern = form.pattern();
-    int bytes = form.length();
-    for (Alternative other : alternatives) {
-      int length = Math.ceilDiv(other.mask().length(), 8);
-      if (length > bytes && agree(mask, pattern, other)) {
-        bytes = length;
-      }
-    }
-    return new Shape(Routine.of(form, core), Math.ceilDiv(bytes, cellBytes));
-  }
-
-  private static boolean agree(byte[] mask, byte[] pattern, Alternative other) {
-    byte[] otherMask = other.mask().toBytes();
-    byte[] otherPattern = other.pattern().toBytes();
-    for (int at = 0; at < mask.length; at++) {
-      if (((pattern[at] ^ otherPattern[at]) & mask[at] & otherMask[at]) != 0) {
-        return false;
-      }
-    }
-    return true;
+    return new Shape(Routine.of(form, core), Math.ceilDiv(form.lookahead(), cellBytes));
   }
 }

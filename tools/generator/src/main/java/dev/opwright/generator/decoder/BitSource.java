@@ -1,24 +1,34 @@
 package dev.opwright.generator.decoder;
 
-import dev.opwright.generator.source.FormulaCode;
+import dev.opwright.generator.source.Language;
 import dev.opwright.isa.tree.BitField;
 import java.util.ArrayList;
+import java.util.function.BiFunction;
 
 /** The code that reads a rule's bits. */
-interface BitSource {
+record BitSource(Language language, BiFunction<Integer, Integer, String> reader) {
   /** The instruction's own bytes. */
-  BitSource INSTRUCTION = (offset, width) -> "peek(" + offset + ", " + width + ")";
+  static BitSource instruction(Language language) {
+    return new BitSource(language, (offset, width) -> language.method("peek", offset, width));
+  }
 
   /** The instruction's bytes from the parameter {@code start}. */
-  BitSource FROM_START = (offset, width) -> "peek(" + fromStart(offset) + ", " + width + ")";
-
-  /** A {@code long} with the bits from an offset, which counts from the first and highest. */
-  String read(int offset, int width);
+  static BitSource fromStart(Language language) {
+    return new BitSource(
+        language, (offset, width) -> language.method("peek", fromStart(offset), width));
+  }
 
   /** The parameter {@code bits}, which has {@code total} of them. */
-  static BitSource parameter(int total) {
-    return (offset, width) ->
-        width == total ? "bits" : FormulaCode.slice("bits", total - offset - width, width);
+  static BitSource parameter(Language language, int total) {
+    return new BitSource(
+        language,
+        (offset, width) ->
+            width == total ? "bits" : language.slice("bits", total - offset - width, width));
+  }
+
+  /** The bits from an offset, which counts from the first and highest. */
+  String read(int offset, int width) {
+    return reader.apply(offset, width);
   }
 
   static String fromStart(int offset) {
@@ -26,7 +36,7 @@ interface BitSource {
   }
 
   /** A field that may be scattered. */
-  default String read(BitField field) {
+  String read(BitField field) {
     var parts = new ArrayList<String>();
     for (int first = 0; first < field.width(); ) {
       int end = first + 1;
@@ -38,7 +48,7 @@ interface BitSource {
       first = end;
     }
     return switch (parts.size()) {
-      case 0 -> "0L";
+      case 0 -> language.number(0);
       case 1 -> parts.getFirst();
       default -> "(" + String.join(" | ", parts) + ")";
     };

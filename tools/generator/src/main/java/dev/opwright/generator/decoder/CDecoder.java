@@ -5,6 +5,9 @@ import dev.opwright.diagnostics.Refusal;
 import dev.opwright.generator.decoder.DecoderCode.Constant;
 import dev.opwright.generator.decoder.DecoderCode.Field;
 import dev.opwright.generator.source.CSyntax;
+import dev.opwright.generator.source.Language;
+import dev.opwright.generator.source.Language.Type;
+import dev.opwright.generator.source.Routine;
 import dev.opwright.generator.text.GeneratorCode;
 import dev.opwright.generator.text.Identifiers;
 import dev.opwright.generator.text.Template;
@@ -15,6 +18,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A decoder and disassembler as a header and a source file of C99, with no dependency. */
@@ -35,7 +39,8 @@ public final class CDecoder {
   public static Map<String, String> generate(Processor processor, @Nullable String name) {
     String prefix = prefix(processor, name);
     String upper = prefix.toUpperCase(Locale.ROOT);
-    DecoderCode code = DecoderCode.of(processor, "c");
+    var syntax = new CSyntax(prefix);
+    DecoderCode code = DecoderCode.of(processor, syntax);
     var declarations = new StringBuilder();
     var accessors = new StringBuilder();
     if (!code.keys().isEmpty()) {
@@ -46,7 +51,8 @@ public final class CDecoder {
     for (DecoderCode.Accessor accessor : code.accessors()) {
       String head =
           "int64_t %s_%s(const %1$s_instruction *d)"
-              .formatted(prefix, CSyntax.snake(accessor.name()));
+              .formatted(
+                  prefix, accessor.name().replaceAll("[A-Z]", "_$0").toLowerCase(Locale.ROOT));
       declarations.append("\n// " + Identifiers.comment(accessor.comment()) + "\n" + head + ";\n");
       accessors.append("\n" + head + " {\n  return (int64_t) " + accessor.value() + ";\n}\n");
     }
@@ -62,16 +68,16 @@ public final class CDecoder {
     values.put("accessors", accessors.toString());
     values.put("load", Template.bundled(oneWord ? "c/load-short.txt" : "c/load-long.txt").text());
     String entryPoints = Template.bundled("c/entry-points.txt").fill(values);
-    var syntax = new CSyntax(code.unit(), entryPoints, prefix);
+    List<Routine> routines = code.unit().reachedFrom(entryPoints);
     var fields = new ArrayList<>(code.fields());
-    fields.addFirst(new Field("long", "window", oneWord ? 0 : code.windowWords()));
-    values.put("fields", syntax.translate(fields(fields)));
-    values.put("entry_points", syntax.translate(entryPoints));
-    String table =
-        Template.bundled("c/table.txt").fill(Map.of("rows", syntax.translate(code.table())));
+    fields.addFirst(new Field(Type.LONG, "window", oneWord ? 0 : code.windowWords()));
+    values.put("fields", fields(syntax, fields));
+    values.put("entry_points", entryPoints);
+    String table = Template.bundled("c/table.txt").fill(Map.of("rows", code.table()));
     values.put("table", code.table().isEmpty() ? "" : table);
-    values.put("prototypes", syntax.prototypes());
-    String definitions = syntax.definitions();
+    values.put(
+        "prototypes", routines.stream().map(it -> it.head() + ";\n").collect(Collectors.joining()));
+    String definitions = Routine.definitions(routines);
     values.put("definitions", definitions);
     boolean printsFloats = definitions.contains("snprintf(");
     values.put("includes", printsFloats ? Template.bundled("c/float-includes.txt").text() : "");
@@ -93,10 +99,10 @@ public final class CDecoder {
     return out.toString();
   }
 
-  private static String fields(List<Field> fields) {
+  private static String fields(Language language, List<Field> fields) {
     var out = new StringBuilder();
     for (Field field : fields) {
-      out.append(field.type()).append(' ').append(CSyntax.snake(field.name()));
+      out.append(language.type(field.type())).append(field.name());
       out.append(field.count() == 0 ? "" : "[" + field.count() + "]").append(";\n");
     }
     return out.toString();

@@ -1,6 +1,8 @@
 package dev.opwright.generator.decoder;
 
 import dev.opwright.generator.source.Block;
+import dev.opwright.generator.source.Language;
+import dev.opwright.generator.source.Language.Type;
 import dev.opwright.generator.source.Signature;
 import dev.opwright.generator.source.Unit;
 import dev.opwright.isa.Processor;
@@ -33,38 +35,43 @@ record DecoderCode(
   record Accessor(String name, String comment, String value) {}
 
   /** An array, or one value if {@code count} is 0. */
-  record Field(String type, String name, int count) {}
+  record Field(Type type, String name, int count) {}
 
   static final Constant UNKNOWN = new Constant("UNKNOWN", "Bytes that do not decode.");
 
-  /** Builds the code for one language's library of primitives. */
-  static DecoderCode of(Processor processor, String language) {
+  /** Builds the code in one language. */
+  static DecoderCode of(Processor processor, Language language) {
     boolean hasFormats = !processor.tree().formats().isEmpty();
     int maxBytes =
         Math.ceilDiv(hasFormats ? Extent.of(processor.tree()).bits() : longest(processor), 8);
     var unit =
         new Unit(
+            language,
             "formulas",
             "printing",
             hasFormats ? "formats" : "templates",
             maxBytes <= Long.BYTES ? "short-window" : "long-window",
-            language);
+            "primitives");
     DecoderCode code =
         hasFormats
             ? FormatDecoder.standalone(processor.tree(), unit, maxBytes)
             : new TemplateDecoder(processor, unit).build(maxBytes);
     var names = new TreeMap<Integer, Block>();
     code.kinds.forEach(
-        kind -> names.put(names.size(), Block.of("return " + Unit.string(kind.name) + ";")));
-    var signature = new Signature(Signature.State.STATIC, "String", "int kind");
+        kind -> names.put(names.size(), Block.of("return " + language.string(kind.name) + ";")));
+    var signature = new Signature(Signature.State.STATIC, Type.TEXT, Signature.integer("kind"));
     unit.defineSwitch(
-        "nameOfKind", signature, "kind", names, at -> "Kind." + code.kinds.get(at).name);
+        "nameOfKind",
+        signature,
+        "kind",
+        names,
+        at -> language.constant("Kind", code.kinds.get(at).name));
     return code;
   }
 
   private static int longest(Processor processor) {
     DecisionTree tree = processor.tree();
-    return tree.inOrder(tree.roots().getFirst().rule()).stream()
+    return tree.rules().get(tree.roots().getFirst().rule()).alternatives().stream()
         .mapToInt(it -> it.mask().length())
         .reduce(processor.layout().unitBytes() * 8, Math::max);
   }

@@ -1,6 +1,8 @@
 package dev.opwright.generator.decoder;
 
 import dev.opwright.generator.source.Block;
+import dev.opwright.generator.source.Language;
+import dev.opwright.generator.source.Language.Type;
 import dev.opwright.generator.source.Signature;
 import dev.opwright.generator.source.Signature.State;
 import dev.opwright.generator.source.Unit;
@@ -10,6 +12,8 @@ import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.behaviour.Formulas;
 import dev.opwright.isa.tree.Alternative;
 import dev.opwright.isa.tree.BitField;
+import dev.opwright.isa.tree.BitString;
+import dev.opwright.isa.tree.Branch;
 import dev.opwright.isa.tree.DecisionTree;
 import dev.opwright.isa.tree.Extent;
 import dev.opwright.isa.tree.Grammar;
@@ -20,8 +24,8 @@ import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
 /**
- * A table of the instructions that their first byte settles. Looking one up takes no branch that
- * depends on the opcode, and in byte-stream code such branches cost more than all else.
+ * The tree's answers for the instructions that their first byte settles. Looking one up takes no
+ * branch that depends on the opcode, and in byte-stream code such branches cost more than all else.
  */
 final class FirstByte {
   /** With fewer settled bytes, asking the table would itself be a badly predicted branch. */
@@ -47,24 +51,22 @@ final class FirstByte {
   }
 
   private final DecisionTree tree;
-  private final List<List<Alternative>> inOrder;
+
   private final int value;
   private final List<Chosen> chosen = new ArrayList<>();
   private int steps;
 
-  private FirstByte(DecisionTree tree, List<List<Alternative>> inOrder, int value) {
-    this.inOrder = inOrder;
+  private FirstByte(DecisionTree tree, int value) {
     this.tree = tree;
     this.value = value;
   }
 
   /** Defines {@code decodeByFirstByte}, and gives the rows of {@code by_first_byte}, if any. */
   static String define(DecisionTree tree, Unit unit, Function<List<Chosen>, Row> rows) {
-    List<List<Alternative>> inOrder =
-        IntStream.range(0, tree.rules().size()).mapToObj(tree::inOrder).toList();
+    Language language = unit.language;
     List<List<Chosen>> settled =
-        IntStream.range(0, 256).mapToObj(it -> new FirstByte(tree, inOrder, it).settled()).toList();
-    var signature = new Signature(State.WRITES, "boolean", "");
+        IntStream.range(0, 256).mapToObj(it -> new FirstByte(tree, it).settled()).toList();
+    var signature = new Signature(State.WRITES, Type.BOOLEAN);
     if (settled.stream().filter(it -> !it.isEmpty()).count() < MIN_SETTLED) {
       unit.define("decodeByFirstByte", signature, new Block());
       return "";
@@ -75,37 +77,44 @@ final class FirstByte {
     var table = new StringBuilder();
     for (int value = 0; value < all.size(); value++) {
       Row row = all.get(value);
-      long length =
+      long bytes =
           Math.ceilDiv(settled.get(value).stream().mapToInt(Chosen::end).max().orElse(0), 8);
       table
-          .append(Unit.number((long) row.kind << 32 | (long) row.trace.size() << 16 | length))
+          .append(language.number((long) row.kind << 32 | (long) row.trace.size() << 16 | bytes))
           .append(',');
       for (int at = 0; at < entries; at++) {
         table
             .append(' ')
-            .append(Unit.number(at < row.trace.size() ? row.trace.get(at) : 0))
+            .append(language.number(at < row.trace.size() ? row.trace.get(at) : 0))
             .append(',');
       }
-      String label = length == 0 ? "" : settled.get(value).getFirst().alternative.variant().label();
+      String label = bytes == 0 ? "" : settled.get(value).getFirst().alternative.variant().label();
       table
           .append(" // ")
           .append(Identifiers.comment("%02x %s".formatted(value, label)))
           .append('\n');
     }
+    String length = language.field("length");
     Block body =
-        Block.of("int row = (int) peek(0, 8) * " + (entries + 1) + ";")
-            .add("this.kind = (int) (by_first_byte[row] >>> 32);")
-            .add("this.length = (int) (by_first_byte[row] & 0xffffL);");
+        Block.of("int row = (int) " + language.method("peek", 0, 8) + " * " + (entries + 1) + ";")
+            .add(
+                language.field("kind")
+                    + " = (int) "
+                    + language.slice("by_first_byte[row]", 32, 32)
+                    + ";")
+            .add(length + " = (int) " + language.slice("by_first_byte[row]", 0, 16) + ";");
     for (int at = 0; at < entries; at++) {
-      body.add("this.trace[" + at + "] = by_first_byte[row + " + (at + 1) + "];");
+      body.add("%s[%s] = by_first_byte[row + %s];".formatted(language.field("trace"), at, at + 1));
     }
     if (entries > 0) {
-      body.add("this.traceLength = (int) ((by_first_byte[row] >>> 16) & 0xffffL);");
+      body.add(
+          language.field("traceLength")
+              + " = (int) "
+              + language.slice("by_first_byte[row]", 16, 16)
+              + ";");
     }
-    unit.define(
-        "decodeByFirstByte",
-        signature,
-        body.add("return this.length != 0 && this.length <= this.available;"));
+    body.add("return %s != 0 && %1$s <= %s;".formatted(length, language.field("available")));
+    unit.define("decodeByFirstByte", signature, body);
     return table.toString();
   }
 
@@ -127,37 +136,58 @@ final class FirstByte {
     if (chosen.size() == MAX_CHOSEN || ++steps > Extent.MAX_VARIANTS) {
       return Answer.DEPENDS;
     }
-    for (Alternative alternative : inOrder.get(rule)) {
-      Answer answer = ownBits(alternative, position);
-      int mark = chosen.size();
-      chosen.add(new Chosen(alternative, key, start));
-      for (Alternative.Call call : alternative.calls()) {
-        BitField gathered = call.gathered();
-        IntUnaryOperator within =
-            at -> gathered == null ? call.offset() + at : gathered.position(at);
-        if (answer == Answer.YES) {
-          answer = match(call.rule(), call.key(), start + call.offset(), within.andThen(position));
-        }
-      }
-      if (answer != Answer.NO) {
-        return answer;
-      }
-      chosen.subList(mark, chosen.size()).clear();
-    }
-    return Answer.NO;
+    return first(tree.rules().get(rule).children(), key, start, position);
   }
 
-  private Answer ownBits(Alternative alternative, IntUnaryOperator position) {
-    boolean depends = false;
-    for (int at = 0; at < alternative.mask().length(); at++) {
-      if (alternative.mask().get(at)) {
-        Expr bit = bit(position.applyAsInt(at));
-        if (Exprs.is(bit, alternative.pattern().get(at) ? 0 : 1)) {
-          return Answer.NO;
+  /** Follows the tree as far as this byte decides its tests. */
+  private Answer first(List<Branch> nodes, String key, int start, IntUnaryOperator position) {
+    Answer answer = Answer.NO;
+    for (Branch step : Branch.steps(nodes)) {
+      if (answer == Answer.NO && step instanceof Branch.Variant(var alternative, _)) {
+        answer = variant(new Chosen(alternative, key, start), position);
+      }
+      for (Branch child : step.children()) {
+        if (answer == Answer.NO) {
+          answer = test((Branch.Mask) step, ((Branch.Pattern) child).bits(), position);
+          answer = answer == Answer.YES ? first(child.children(), key, start, position) : answer;
         }
-        depends |= !(bit instanceof Expr.Const);
       }
     }
+    return answer;
+  }
+
+  private Answer test(Branch.Mask mask, BitString pattern, IntUnaryOperator position) {
+    Answer answer = Answer.YES;
+    for (int at = 0; at < pattern.length(); at++) {
+      int bit = mask.mask().get(at) ? position.applyAsInt(mask.offset() + at) : -1;
+      if (bit >= 8) {
+        answer = Answer.DEPENDS;
+      } else if (bit >= 0 && (value >> 7 - bit & 1) != (pattern.get(at) ? 1 : 0)) {
+        return Answer.NO;
+      }
+    }
+    return answer;
+  }
+
+  private Answer variant(Chosen one, IntUnaryOperator position) {
+    Answer answer = guard(one.alternative, position);
+    int mark = chosen.size();
+    chosen.add(one);
+    for (Alternative.Call call : one.alternative.calls()) {
+      BitField gathered = call.gathered();
+      IntUnaryOperator within = at -> gathered == null ? call.offset() + at : gathered.position(at);
+      if (answer == Answer.YES) {
+        answer =
+            match(call.rule(), call.key(), one.start + call.offset(), within.andThen(position));
+      }
+    }
+    if (answer == Answer.NO) {
+      chosen.subList(mark, chosen.size()).clear();
+    }
+    return answer;
+  }
+
+  private Answer guard(Alternative alternative, IntUnaryOperator position) {
     Grammar.Guard guard = alternative.variant().guard();
     Expr holds =
         Formulas.substitute(
@@ -166,24 +196,19 @@ final class FirstByte {
                 leaf instanceof Expr.Field(int slot, _)
                     ? field(guard.fields().get(slot), position, leaf)
                     : leaf);
-    return Exprs.is(holds, 0)
-        ? Answer.NO
-        : depends || !Exprs.is(holds, 1) ? Answer.DEPENDS : Answer.YES;
+    return Exprs.is(holds, 0) ? Answer.NO : Exprs.is(holds, 1) ? Answer.YES : Answer.DEPENDS;
   }
 
   /** A constant if all its bits are in this byte; otherwise {@code unknown}. */
   private Expr field(BitField field, IntUnaryOperator position, Expr unknown) {
     long bits = 0;
     for (int at = 0; at < field.width(); at++) {
-      if (!(bit(position.applyAsInt(field.position(at))) instanceof Expr.Const(_, long one))) {
+      int bit = position.applyAsInt(field.position(at));
+      if (bit >= 8) {
         return unknown;
       }
-      bits = bits << 1 | one;
+      bits = bits << 1 | value >> 7 - bit & 1;
     }
     return Exprs.constant(field.width(), bits);
-  }
-
-  private Expr bit(int position) {
-    return position < 8 ? Exprs.constant(1, value >> (7 - position) & 1) : new Expr.Field(0, 1);
   }
 }

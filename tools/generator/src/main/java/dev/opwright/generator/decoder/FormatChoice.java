@@ -2,6 +2,7 @@ package dev.opwright.generator.decoder;
 
 import dev.opwright.generator.decoder.DecoderCode.Field;
 import dev.opwright.generator.source.Block;
+import dev.opwright.generator.source.Language.Type;
 import dev.opwright.generator.source.Signature;
 import dev.opwright.generator.source.Unit;
 import dev.opwright.generator.text.Identifiers;
@@ -22,11 +23,11 @@ final class FormatChoice {
   static List<Field> fields(DecisionTree tree) {
     int most = tree.formats().stream().mapToInt(it -> it.values().size()).max().orElse(1);
     return List.of(
-        new Field("String", "valueText", most),
-        new Field("long", "valueBits", most),
-        new Field("int", "valueWidth", most),
-        new Field("int", "valueCount", 0),
-        new Field("int", "nextValue", 0));
+        new Field(Type.TEXT, "valueText", most),
+        new Field(Type.LONG, "valueBits", most),
+        new Field(Type.INT, "valueWidth", most),
+        new Field(Type.INT, "valueCount", 0),
+        new Field(Type.INT, "nextValue", 0));
   }
 
   static void define(
@@ -40,16 +41,23 @@ final class FormatChoice {
       var chosen = new Block();
       for (int at = 0; at < format.values().size(); at++) {
         Grammar.Value value = format.values().get(at);
-        conditions.add("gather(" + at + ", " + keyCode.apply(value.key().text()) + ")");
+        conditions.add(unit.language.method("gather", at, keyCode.apply(value.key().text())));
         for (Transform strategy : value.strategies()) {
-          chosen.add("apply" + Identifiers.capitalised(strategy.spelling()) + "(" + at + ");");
+          chosen.add(
+              unit.language.method("apply" + Identifiers.capitalised(strategy.spelling()), at)
+                  + ";");
         }
       }
-      chosen.add("return " + Unit.string(format.text()) + ";");
+      chosen.add("return " + unit.language.string(format.text()) + ";");
       long sum = format.keySet().stream().mapToLong(it -> hash(keyNumber.applyAsInt(it))).sum();
       cases.computeIfAbsent((int) (sum >>> 33), _ -> new Block()).when(conditions, chosen);
     }
-    var signature = new Signature(Signature.State.WRITES, "String", "int hash, int keys");
+    var signature =
+        new Signature(
+            Signature.State.WRITES,
+            Type.TEXT,
+            Signature.integer("hash"),
+            Signature.integer("keys"));
     unit.defineSwitch("chooseFormat", signature, "hash", cases, "0x%08x"::formatted);
   }
 

@@ -6,6 +6,8 @@ import dev.opwright.generator.decoder.DecoderCode.Accessor;
 import dev.opwright.generator.decoder.DecoderCode.Constant;
 import dev.opwright.generator.decoder.DecoderCode.Field;
 import dev.opwright.generator.source.Block;
+import dev.opwright.generator.source.Language;
+import dev.opwright.generator.source.Language.Type;
 import dev.opwright.generator.source.Signature;
 import dev.opwright.generator.source.Signature.State;
 import dev.opwright.generator.source.Unit;
@@ -16,6 +18,7 @@ import dev.opwright.isa.tree.Alternative;
 import dev.opwright.isa.tree.BitField;
 import dev.opwright.isa.tree.Branch;
 import dev.opwright.isa.tree.DecisionTree;
+import dev.opwright.isa.tree.Dispatch;
 import dev.opwright.isa.tree.Extent;
 import dev.opwright.isa.tree.Grammar;
 import dev.opwright.isa.tree.Grammar.Returns;
@@ -40,10 +43,11 @@ record FormatDecoder(
     Unit unit,
     UnaryOperator<String> keyCode,
     Function<Returns.Text, String> textCode)
-    implements PlanCode.Leaf {
+    implements DispatchCode.Leaf {
 
   private static final Signature MATCHER =
-      new Signature(State.WRITES, "boolean", "int start, int key");
+      new Signature(
+          State.WRITES, Type.BOOLEAN, Signature.integer("start"), Signature.integer("key"));
 
   /** An entry of the trace has 16 bits for a key, and 16 for a text. */
   private static final int MAX_NAMES = 0xfff0;
@@ -66,6 +70,7 @@ record FormatDecoder(
   }
 
   static DecoderCode standalone(DecisionTree tree, Unit unit, int maxBytes) {
+    Language language = unit.language;
     var keys = new ArrayList<Constant>();
     var keyNumbers = new HashMap<String, Integer>();
     var accessors = new ArrayList<Accessor>();
@@ -78,7 +83,7 @@ record FormatDecoder(
           new Accessor(
               accessorNames.unique("get" + Identifiers.capitalised(key)),
               "The value of `" + key + "`: its bits, or the kind of its text.",
-              "valueOfKey(Key." + keys.getLast().name() + ")"));
+              language.method("valueOfKey", language.constant("Key", keys.getLast().name()))));
     }
     var kinds =
         new ArrayList<>(
@@ -92,7 +97,7 @@ record FormatDecoder(
       for (Grammar.Variant variant : rule.source().variants()) {
         if (variant.returns() instanceof Returns.Text(String text, _)
             && !kindOfText.containsKey(text)) {
-          texts.put(kinds.size(), Block.of("return " + Unit.string(text) + ";"));
+          texts.put(kinds.size(), Block.of("return " + language.string(text) + ";"));
           kinds.add(new Constant(kindNames.unique(KindNames.constant(text)), text));
           kindOfText.put(text, kinds.size() - 1);
         }
@@ -105,13 +110,22 @@ record FormatDecoder(
     }
     ToIntFunction<String> keyNumber = key -> keyNumbers.getOrDefault(key, 0);
     ToIntFunction<String> textNumber = text -> kindOfText.getOrDefault(text, 0);
-    UnaryOperator<String> keyCode = key -> "Key." + keys.get(keyNumber.applyAsInt(key) - 1).name();
+    UnaryOperator<String> keyCode =
+        key -> language.constant("Key", keys.get(keyNumber.applyAsInt(key) - 1).name());
     new FormatDecoder(
-            tree, unit, keyCode, it -> "Kind." + kinds.get(textNumber.applyAsInt(it.text())).name())
+            tree,
+            unit,
+            keyCode,
+            it -> language.constant("Kind", kinds.get(textNumber.applyAsInt(it.text())).name()))
         .define();
     FormatChoice.define(tree, unit, keyCode, keyNumber);
-    var signature = new Signature(State.STATIC, "String", "int kind");
-    unit.defineSwitch("textOfKind", signature, "kind", texts, at -> "Kind." + kinds.get(at).name());
+    var signature = new Signature(State.STATIC, Type.TEXT, Signature.integer("kind"));
+    unit.defineSwitch(
+        "textOfKind",
+        signature,
+        "kind",
+        texts,
+        at -> language.constant("Kind", kinds.get(at).name()));
     var fields = new ArrayList<>(traceFields(tree));
     fields.addAll(FormatChoice.fields(tree));
     String table = FirstByte.define(tree, unit, chosen -> row(chosen, keyNumber, textNumber));
@@ -143,20 +157,20 @@ record FormatDecoder(
 
   static List<Field> traceFields(DecisionTree tree) {
     return List.of(
-        new Field("long", "trace", Extent.of(tree).variants()),
-        new Field("int", "traceLength", 0),
-        new Field("int", "traceEnd", 0));
+        new Field(Type.LONG, "trace", Extent.of(tree).variants()),
+        new Field(Type.INT, "traceLength", 0),
+        new Field(Type.INT, "traceEnd", 0));
   }
 
   /** Defines {@code matchRoots}, and the functions of all the rules that it reaches. */
   void define() {
     String capacity = "return " + Extent.of(tree).variants() + ";";
-    unit.define("traceCapacity", new Signature(State.STATIC, "int", ""), Block.of(capacity));
+    unit.define("traceCapacity", new Signature(State.STATIC, Type.INT), Block.of(capacity));
     var body = new Block();
     for (Grammar.Call root : tree.roots()) {
       body.when(List.of(call(root.rule(), root.name().text(), "0")), Block.of("return true;"));
     }
-    unit.define("matchRoots", new Signature(State.WRITES, "boolean", ""), body);
+    unit.define("matchRoots", new Signature(State.WRITES, Type.BOOLEAN), body);
   }
 
   private String call(int index, String key, String start) {
@@ -168,16 +182,16 @@ record FormatDecoder(
         && bits != null
         && first.mask().isZero()
         && first.calls().isEmpty()) {
-      return "plainBits(" + code + ", " + start + ", " + bits.width() + ")";
+      return unit.language.method("plainBits", code, start, bits.width());
     }
     String function =
         unit.once(
             List.of("match", index),
             "match" + Identifiers.capitalised(rule.source().name()),
             name ->
-                new PlanCode(unit, name, MATCHER, BitSource.FROM_START, this)
-                    .define(Plan.of(tree, index)));
-    return function + "(" + start + ", " + code + ")";
+                new DispatchCode(unit, name, MATCHER, BitSource.fromStart(unit.language), this)
+                    .define(Dispatch.of(tree, index)));
+    return unit.language.method(function, start, code);
   }
 
   @Override
@@ -186,22 +200,28 @@ record FormatDecoder(
     BitField bits = alternative.returned();
     if (bits != null) {
       String start = BitSource.fromStart(bits.position(0));
-      conditions.add("bitField(key, " + start + ", " + bits.width() + ", " + end + ")");
+      conditions.add(unit.language.method("bitField", "key", start, bits.width(), end));
     } else if (alternative.variant().returns() instanceof Returns.Text text) {
-      conditions.add("named(key, " + textCode.apply(text) + ", " + end + ")");
+      conditions.add(unit.language.method("named", "key", textCode.apply(text), end));
     } else {
-      conditions.add("record(0L, " + end + ")");
+      conditions.add(unit.language.method("record", 0, end));
     }
     for (Alternative.Call call : alternative.calls()) {
       conditions.add(call(call.rule(), call.key(), BitSource.fromStart(call.offset())));
     }
     Block code = new Block().when(conditions, Block.of("return true;"));
-    return alternative.calls().isEmpty() ? code : code.add("takeBack(mark);");
+    return alternative.calls().isEmpty() ? code : code.add(takeBack());
+  }
+
+  private String takeBack() {
+    return unit.language.method("takeBack", "mark") + ";";
   }
 
   @Override
   public Block prologue(Block body) {
-    boolean takesBack = body.toString().lines().anyMatch(it -> it.endsWith("takeBack(mark);"));
-    return takesBack ? Block.of("int mark = this.traceLength;") : new Block();
+    boolean takesBack = body.toString().lines().anyMatch(it -> it.endsWith(takeBack()));
+    return takesBack
+        ? Block.of("int mark = " + unit.language.field("traceLength") + ";")
+        : new Block();
   }
 }

@@ -5,6 +5,7 @@ import dev.opwright.diagnostics.Refusal;
 import dev.opwright.generator.decoder.DecoderCode.Constant;
 import dev.opwright.generator.decoder.DecoderCode.Field;
 import dev.opwright.generator.source.JavaSyntax;
+import dev.opwright.generator.source.Language.Type;
 import dev.opwright.generator.text.GeneratorCode;
 import dev.opwright.generator.text.Identifiers;
 import dev.opwright.generator.text.Template;
@@ -14,7 +15,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A decoder and disassembler as one class of Java 11, with no dependency. */
@@ -49,7 +49,7 @@ public final class JavaDecoder {
     if (!javaPackage.isEmpty()) {
       JavaSyntax.checkName(javaPackage, "package");
     }
-    DecoderCode code = DecoderCode.of(processor, "java");
+    DecoderCode code = DecoderCode.of(processor, new JavaSyntax());
     var members = new StringBuilder();
     if (!code.keys().isEmpty()) {
       members.append(
@@ -63,7 +63,7 @@ public final class JavaDecoder {
     }
     boolean oneWord = code.windowWords() == 1;
     var fields = new ArrayList<>(code.fields());
-    fields.addFirst(new Field("long", "window", oneWord ? 0 : code.windowWords()));
+    fields.addFirst(new Field(Type.LONG, "window", oneWord ? 0 : code.windowWords()));
     var values = new HashMap<String, String>();
     values.put("description", Identifiers.comment(processor.description().name()));
     values.put("package", javaPackage.isEmpty() ? "" : "package " + javaPackage + ";\n\n");
@@ -97,13 +97,13 @@ public final class JavaDecoder {
   }
 
   static String fields(List<Field> fields) {
-    return fields.stream()
-        .map(
-            it ->
-                it.count() == 0
-                    ? "private %s %s;\n".formatted(it.type(), it.name())
-                    : "private final %s[] %s = new %s[%s];\n"
-                        .formatted(it.type(), it.name(), it.type(), it.count()))
-        .collect(Collectors.joining());
+    var out = new StringBuilder();
+    for (Field field : fields) {
+      String form =
+          field.count() == 0 ? "private %s %s;\n" : "private final %s[] %s = new %1$s[%s];\n";
+      out.append(
+          form.formatted(new JavaSyntax().type(field.type()).strip(), field.name(), field.count()));
+    }
+    return out.toString();
   }
 }

@@ -2,6 +2,8 @@ package dev.opwright.generator.decoder;
 
 import dev.opwright.generator.source.Block;
 import dev.opwright.generator.source.FormulaCode;
+import dev.opwright.generator.source.Language;
+import dev.opwright.generator.source.Language.Type;
 import dev.opwright.generator.source.Signature;
 import dev.opwright.generator.source.Signature.State;
 import dev.opwright.generator.source.Unit;
@@ -17,12 +19,12 @@ import java.util.TreeMap;
 /** The functions that print an operand and give its number, from its bits. */
 record OperandCode(Unit unit, int cellBytes) {
   private static final Signature PRINTER =
-      new Signature(State.READS, "void", "StringBuilder out, long bits");
-  private static final Signature VALUE = new Signature(State.READS, "long", "long bits");
+      new Signature(State.READS, Type.VOID, Signature.OUT, Signature.BITS);
+  private static final Signature VALUE = new Signature(State.READS, Type.LONG, Signature.BITS);
 
-  static void put(Block body, String text) {
+  void put(Block body, String text) {
     if (!text.isEmpty()) {
-      body.add("put(out, " + Unit.string(text) + ");");
+      body.add("put(out, " + unit.language.string(text) + ");");
     }
   }
 
@@ -42,7 +44,7 @@ record OperandCode(Unit unit, int cellBytes) {
             List.of("value", value),
             "valueOf" + Identifiers.capitalised(operand.name()),
             name -> unit.define(name, VALUE, Block.of("return " + value + ";")));
-    return function + "(" + bits + ")";
+    return unit.language.method(function, bits);
   }
 
   String printer(Operand operand) {
@@ -55,8 +57,10 @@ record OperandCode(Unit unit, int cellBytes) {
   private Block print(Operand operand) {
     var body = new Block();
     if (!operand.written().isEmpty() && operand.written().getFirst() instanceof Written.Names) {
-      body.add("String name = " + names(operand) + "(bits);");
-      body.when(List.of("name != null"), Block.of("put(out, name);").add("return;"));
+      body.add(unit.language.type(Type.TEXT) + "name = " + names(operand) + "(bits);");
+      body.when(
+          List.of("name != " + unit.language.nullText()),
+          Block.of("put(out, name);").add("return;"));
     }
     Written.Number number = operand.number();
     if (number != null) {
@@ -75,7 +79,13 @@ record OperandCode(Unit unit, int cellBytes) {
       return;
     }
     if (number.type().isSigned()) {
-      body.add("long magnitude = putSign(out, " + value + ", " + style.signAlways() + ");");
+      body.add(
+          unit.language.type(Type.LONG)
+              + "magnitude = putSign(out, "
+              + value
+              + ", "
+              + style.signAlways()
+              + ");");
       value = "magnitude";
     } else if (style.signAlways()) {
       put(body, "+");
@@ -89,7 +99,7 @@ record OperandCode(Unit unit, int cellBytes) {
           default -> 10;
         };
     char ten = style.notation() == NumberStyle.Notation.UPPER_HEX ? 'A' : 'a';
-    body.add("putDigits(out, %s, %sL, %s, '%s');".formatted(value, radix, style.digits(), ten));
+    body.add("putDigits(out, %s, %s, %s, '%s');".formatted(value, radix, style.digits(), ten));
   }
 
   private String names(Operand operand) {
@@ -106,25 +116,31 @@ record OperandCode(Unit unit, int cellBytes) {
               cases
                   .computeIfAbsent((int) (bits & Integer.MAX_VALUE), _ -> new Block())
                   .when(
-                      wide ? List.of("bits == " + Unit.number(bits)) : List.of(),
-                      Block.of("return " + Unit.string(name) + ";"));
+                      wide ? List.of("bits == " + unit.language.number(bits)) : List.of(),
+                      Block.of("return " + unit.language.string(name) + ";"));
             });
     String function = unit.name("nameOf" + Identifiers.capitalised(operand.name()));
-    String selector = "(int) " + (wide ? FormulaCode.slice("bits", 0, 31) : "bits");
-    var signature = new Signature(State.STATIC, "String", "long bits");
+    String selector = "(int) " + (wide ? unit.language.slice("bits", 0, 31) : "bits");
+    var signature = new Signature(State.STATIC, Type.TEXT, Signature.BITS);
     unit.defineSwitch(function, signature, selector, cases, Integer::toString);
     return function;
   }
 
   private FormulaCode formulas(Signature within) {
-    String cells = cellBytes == 1 ? "this.length" : "(this.length / " + cellBytes + ")";
+    Language language = unit.language;
+    String address = language.field("address");
+    String cells =
+        language.cast(
+            Type.LONG,
+            cellBytes == 1
+                ? language.field("length")
+                : "(" + language.field("length") + " / " + cellBytes + ")");
     return new FormulaCode(
         unit,
         within,
         leaf ->
             leaf instanceof Expr.Address(int width, boolean next)
-                ? FormulaCode.slice(
-                    next ? "(this.address + (long) " + cells + ")" : "this.address", 0, width)
+                ? language.slice(next ? "(" + address + " + " + cells + ")" : address, 0, width)
                 : "bits");
   }
 }

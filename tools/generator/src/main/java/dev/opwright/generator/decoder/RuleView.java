@@ -1,6 +1,9 @@
 package dev.opwright.generator.decoder;
 
+import dev.opwright.generator.source.Language;
+import dev.opwright.generator.source.Language.Type;
 import dev.opwright.generator.source.Signature;
+import dev.opwright.generator.source.Signature.Parameter;
 import dev.opwright.generator.source.Signature.State;
 import dev.opwright.isa.model.Rule;
 import java.util.ArrayList;
@@ -13,23 +16,23 @@ import java.util.List;
  * @param index its position in the decision tree
  * @param kinds for the root, its variants' names; otherwise none
  */
-record RuleView(Rule rule, int index, boolean isRoot, List<String> kinds) {
+record RuleView(Language language, Rule rule, int index, boolean isRoot, List<String> kinds) {
 
   BitSource bits() {
-    return isRoot() ? BitSource.INSTRUCTION : BitSource.parameter(rule.width());
+    return isRoot() ? BitSource.instruction(language) : BitSource.parameter(language, rule.width());
   }
 
   /** The signature of a function that is about one match of this rule. */
-  Signature signature(String result, String... before) {
+  Signature signature(Type result, Parameter... before) {
     var parameters = new ArrayList<>(List.of(before));
     if (!isRoot()) {
-      parameters.add("long bits");
+      parameters.add(Signature.BITS);
     }
-    return new Signature(State.READS, result, String.join(", ", parameters));
+    return new Signature(State.READS, result, parameters);
   }
 
   /** How code writes a variant's number, which counts from 1. */
   String label(int number) {
-    return isRoot() ? "Kind." + kinds.get(number - 1) : Integer.toString(number);
+    return isRoot() ? language.constant("Kind", kinds.get(number - 1)) : Integer.toString(number);
   }
 }

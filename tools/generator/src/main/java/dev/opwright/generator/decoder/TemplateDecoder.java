@@ -4,6 +4,8 @@ import dev.opwright.generator.decoder.DecoderCode.Accessor;
 import dev.opwright.generator.decoder.DecoderCode.Constant;
 import dev.opwright.generator.source.Block;
 import dev.opwright.generator.source.FormulaCode;
+import dev.opwright.generator.source.Language;
+import dev.opwright.generator.source.Language.Type;
 import dev.opwright.generator.source.Signature;
 import dev.opwright.generator.source.Signature.State;
 import dev.opwright.generator.source.Unit;
@@ -20,6 +22,7 @@ import dev.opwright.isa.model.Variant;
 import dev.opwright.isa.tree.Alternative;
 import dev.opwright.isa.tree.BitString;
 import dev.opwright.isa.tree.DecisionTree;
+import dev.opwright.isa.tree.Dispatch;
 import dev.opwright.isa.tree.Grammar;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -45,6 +48,7 @@ final class TemplateDecoder {
   private final Processor processor;
   private final DecisionTree tree;
   private final Unit unit;
+  private final Language language;
   private final OperandCode operands;
   private final RuleView root;
 
@@ -52,16 +56,18 @@ final class TemplateDecoder {
     this.processor = processor;
     this.tree = processor.tree();
     this.unit = unit;
+    this.language = unit.language;
     this.operands = new OperandCode(unit, processor.description().code().cellBytes());
     Rule rule = processor.description().instructions().root();
     this.root =
-        new RuleView(rule, tree.roots().getFirst().rule(), true, KindNames.of(rule.variants()));
+        new RuleView(
+            language, rule, tree.roots().getFirst().rule(), true, KindNames.of(rule.variants()));
   }
 
   DecoderCode build(int maxBytes) {
-    var signature = new Signature(State.WRITES, "boolean", "");
-    new PlanCode(unit, "matchInstruction", signature, root.bits(), this::attemptInstruction)
-        .define(Plan.of(tree, root.index()));
+    var signature = new Signature(State.WRITES, Type.BOOLEAN);
+    new DispatchCode(unit, "matchInstruction", signature, root.bits(), this::attemptInstruction)
+        .define(Dispatch.of(tree, root.index()));
     definePrinter("printKnown", root);
     defineUnknownLength();
     var kinds = new ArrayList<>(List.of(DecoderCode.UNKNOWN));
@@ -77,7 +83,7 @@ final class TemplateDecoder {
               ? "Which variant of its rule `" + dotted.replace("." + VARIANT, "") + "` is, from 1."
               : "The operand `" + dotted + "`.";
       String name = names.unique("get" + Identifiers.capitalised(dotted));
-      accessors.add(new Accessor(name, comment, accessor(root, path) + "()"));
+      accessors.add(new Accessor(name, comment, language.method(accessor(root, path))));
     }
     String table =
         FirstByte.define(
@@ -90,7 +96,7 @@ final class TemplateDecoder {
   private Block attemptInstruction(Alternative alternative, List<String> conditions) {
     addOwnConditions(root, alternative, conditions);
     String kind = root.label(alternative.index() + 1);
-    conditions.add("found(" + kind + ", " + alternative.mask().length() / 8 + ")");
+    conditions.add(language.method("found", kind, alternative.mask().length() / 8));
     return new Block().when(conditions, Block.of("return true;"));
   }
 
@@ -100,20 +106,21 @@ final class TemplateDecoder {
       Function<Expr, String> fields =
           leaf -> view.bits().read(guard.fields().get(((Expr.Field) leaf).slot()));
       conditions.add(
-          new FormulaCode(unit, view.signature("long"), fields).condition(guard.formula()));
+          new FormulaCode(unit, view.signature(Type.LONG), fields).condition(guard.formula()));
     }
     for (int slot = 0; slot < slots(view, alternative.index()).size(); slot++) {
       RuleView subrule = subrule(view, alternative.index(), slot);
       if (subrule != null && !takesAnyBits(subrule)) {
         conditions.add(
-            variantFinder(subrule) + "(" + field(view, alternative.index(), slot) + ") != 0");
+            language.method(variantFinder(subrule), field(view, alternative.index(), slot))
+                + " != 0");
       }
     }
   }
 
   /** Whether a subrule is plainly a full table, so that decoding need not ask it. */
   private boolean takesAnyBits(RuleView view) {
-    List<Alternative> all = tree.inOrder(view.index());
+    List<Alternative> all = tree.rules().get(view.index()).alternatives();
     BitString mask = all.isEmpty() ? BitString.EMPTY : all.getFirst().mask();
     return all.stream()
             .filter(it -> it.mask().equals(mask) && it.calls().isEmpty())
@@ -125,7 +132,7 @@ final class TemplateDecoder {
   }
 
   private String variantFinder(RuleView view) {
-    PlanCode.Leaf leaf =
+    DispatchCode.Leaf leaf =
         (alternative, conditions) -> {
           addOwnConditions(view, alternative, conditions);
           Block found = Block.of("return " + (alternative.index() + 1) + ";");
@@ -135,8 +142,8 @@ final class TemplateDecoder {
         List.of("variant", view.index()),
         "variantOf" + Identifiers.capitalised(view.rule().name()),
         name ->
-            new PlanCode(unit, name, view.signature("int"), view.bits(), leaf)
-                .define(Plan.of(tree, view.index())));
+            new DispatchCode(unit, name, view.signature(Type.INT), view.bits(), leaf)
+                .define(Dispatch.of(tree, view.index())));
   }
 
   private void definePrinter(String name, RuleView view) {
@@ -146,14 +153,16 @@ final class TemplateDecoder {
       for (Spelling.Piece piece :
           view.rule().variants().get(variant).spellings().getFirst().pieces()) {
         switch (piece) {
-          case Spelling.Text(String text) -> OperandCode.put(body, text);
+          case Spelling.Text(String text) -> operands.put(body, text);
           case Spelling.Hole(int slot) ->
-              body.add(printer(view, variant, slot) + "(out, " + field(view, variant, slot) + ");");
+              body.add(
+                  language.method(printer(view, variant, slot), "out", field(view, variant, slot))
+                      + ";");
         }
       }
       cases.put(variant + 1, body);
     }
-    defineSwitch(name, view, view.signature("void", "StringBuilder out"), cases);
+    defineSwitch(name, view, view.signature(Type.VOID, Signature.OUT), cases);
   }
 
   private String printer(RuleView view, int variant, int slot) {
@@ -200,7 +209,7 @@ final class TemplateDecoder {
               cases.put(variant + 1, Block.of("return " + value + ";"));
             }
           }
-          defineSwitch(name, view, view.signature("long"), cases);
+          defineSwitch(name, view, view.signature(Type.LONG), cases);
         });
   }
 
@@ -215,26 +224,27 @@ final class TemplateDecoder {
       return bits;
     }
     return within.getFirst().equals(VARIANT)
-        ? "(long) " + variantFinder(subrule) + "(" + bits + ")"
-        : accessor(subrule, within) + "(" + bits + ")";
+        ? language.cast(Type.LONG, language.method(variantFinder(subrule), bits))
+        : language.method(accessor(subrule, within), bits);
   }
 
   private void defineSwitch(
       String name, RuleView view, Signature signature, SortedMap<Integer, Block> cases) {
-    String selector = view.isRoot() ? "this.kind" : variantFinder(view) + "(bits)";
+    String selector =
+        view.isRoot() ? language.field("kind") : language.method(variantFinder(view), "bits");
     unit.defineSwitch(name, signature, selector, cases, view::label);
   }
 
   private void defineUnknownLength() {
     Layout layout = processor.layout();
     Expr formula = processor.description().instructions().unknownLength();
-    var signature = new Signature(State.READS, "int", "");
+    var signature = new Signature(State.READS, Type.INT);
     var body = new Block();
     if (formula != null) {
-      String word = BitSource.INSTRUCTION.read(layout.firstWord());
+      String word = root.bits().read(layout.firstWord());
       String cells = new FormulaCode(unit, signature, _ -> word).value(formula);
       body.when(
-          List.of("this.available >= " + layout.unitBytes()),
+          List.of(language.field("available") + " >= " + layout.unitBytes()),
           Block.of("return clampCells(" + cells + ") * " + layout.code().cellBytes() + ";"));
     }
     unit.define("unknownLength", signature, body.add("return " + layout.unitBytes() + ";"));
@@ -260,6 +270,10 @@ final class TemplateDecoder {
     }
     long call = slots.stream().limit(slot).filter(it -> it.type() instanceof Rule).count();
     return new RuleView(
-        rule, alternative(view, variant).calls().get((int) call).rule(), false, List.of());
+        language,
+        rule,
+        alternative(view, variant).calls().get((int) call).rule(),
+        false,
+        List.of());
   }
 }

@@ -1,14 +1,15 @@
 package dev.opwright.generator.source;
 
+import static dev.opwright.generator.source.Language.call;
+
 import dev.opwright.generator.text.Identifiers;
 import dev.opwright.isa.behaviour.BinaryOp;
 import dev.opwright.isa.behaviour.Expr;
+import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.behaviour.Type;
 import dev.opwright.isa.behaviour.UnaryOp;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +27,7 @@ public record FormulaCode(Unit unit, Signature within, Function<Expr, String> le
     if (code == null && formula instanceof Expr.Unary(var op, var of, _) && op == UnaryOp.NOT) {
       code = "!(" + condition(of) + ")";
     }
-    return code == null ? value(formula) + " != 0" : shortened(code, "boolean");
+    return code == null ? value(formula) + " != 0" : shortened(code, Language.Type.BOOLEAN);
   }
 
   private @Nullable String logic(Expr.Binary binary) {
@@ -49,7 +50,7 @@ public record FormulaCode(Unit unit, Signature within, Function<Expr, String> le
   public String value(Expr formula) {
     String code =
         switch (formula) {
-          case Expr.Const known -> Unit.number(known.value());
+          case Expr.Const known -> unit.language.number(known.value());
           case Expr.Field _, Expr.Address _ -> leaves.apply(formula);
           case Expr.Local _, Expr.Read _ -> throw new IllegalArgumentException("not a formula");
           case Expr.Slice(var of, int low, int width) -> slice(value(of), low, width);
@@ -61,9 +62,17 @@ public record FormulaCode(Unit unit, Signature within, Function<Expr, String> le
               "(" + condition(test) + " ? " + value(then) + " : " + value(otherwise) + ")";
           case Expr.Unary(var op, var of, int width) -> unary(op, value(of), width);
           case Expr.Binary binary ->
-              binary.op().compares() ? "(" + condition(binary) + " ? 1L : 0L)" : arithmetic(binary);
+              binary.op().compares()
+                  ? "("
+                      + condition(binary)
+                      + " ? "
+                      + value(Exprs.TRUE)
+                      + " : "
+                      + value(Exprs.FALSE)
+                      + ")"
+                  : arithmetic(binary);
         };
-    return shortened(code, "long");
+    return shortened(code, Language.Type.LONG);
   }
 
   /** The number that a formula's bits stand for in a type. */
@@ -75,18 +84,14 @@ public record FormulaCode(Unit unit, Signature within, Function<Expr, String> le
     return call("signExtend", value(narrowest), Math.min(narrowest.width(), type.width()));
   }
 
-  /** Some bits of a value. */
-  public static String slice(String value, int low, int width) {
-    String shifted = low == 0 ? value : "(" + value + " >>> " + low + ")";
-    return low + width == 64
-        ? shifted
-        : "(" + shifted + " & " + Unit.number(Type.mask(width)) + ")";
+  private String slice(String value, int low, int width) {
+    return unit.language.slice(value, low, width);
   }
 
-  private static String unary(UnaryOp op, String of, int width) {
+  private String unary(UnaryOp op, String of, int width) {
     return switch (op) {
-      case NOT -> "(" + of + " ^ " + Unit.number(Type.mask(width)) + ")";
-      case NEGATE -> slice("(0L - " + of + ")", 0, width);
+      case NOT -> "(" + of + " ^ " + unit.language.number(Type.mask(width)) + ")";
+      case NEGATE -> slice("(0 - " + of + ")", 0, width);
       case COUNT_ONES -> call("countOnes", of);
       case LEADING_ZEROS -> call("trailingZeros", call("reverseBits", of, width), width);
       case TRAILING_ZEROS -> call("trailingZeros", of, width);
@@ -116,19 +121,14 @@ public record FormulaCode(Unit unit, Signature within, Function<Expr, String> le
     };
   }
 
-  private String shortened(String code, String type) {
+  private String shortened(String code, Language.Type type) {
     if (code.length() <= MAX_INLINE) {
       return code;
     }
     Signature signature = within.giving(type);
     Block body = Block.of("return " + code + ";");
     return signature.call(
+        unit.language,
         unit.once(List.of(signature, code), "formula", name -> unit.define(name, signature, body)));
-  }
-
-  private static String call(String name, Object... arguments) {
-    return Arrays.stream(arguments)
-        .map(String::valueOf)
-        .collect(Collectors.joining(", ", name + "(", ")"));
   }
 }

@@ -3,13 +3,14 @@ package dev.opwright.generator.source;
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.generator.text.GeneratorCode;
+import dev.opwright.generator.text.Template;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
-import java.util.StringJoiner;
 import java.util.regex.Pattern;
 
-/** Renders functions as the private methods of a Java class. */
-public final class JavaSyntax {
+/** Java 11. Functions are private methods of the decoder. */
+public record JavaSyntax() implements Language {
   /** Of a class file's 65,535 constants, what is left beside the fixed part of a decoder. */
   private static final int MAX_CONSTANTS = 62_000;
 
@@ -27,7 +28,78 @@ public final class JavaSyntax {
           """
               .split(" "));
 
-  private JavaSyntax() {}
+  @Override
+  public String library(String name) {
+    return Template.bundled("runtime/java/" + name + ".txt").text();
+  }
+
+  @Override
+  public String type(Type type) {
+    return switch (type) {
+      case TEXT -> "String ";
+      case PRINTER -> "StringBuilder ";
+      case VOID, BOOLEAN, INT, LONG -> type.name().toLowerCase(Locale.ROOT) + " ";
+    };
+  }
+
+  @Override
+  public String head(String name, Signature signature) {
+    String modifiers = signature.state() == Signature.State.STATIC ? "private static " : "private ";
+    return modifiers
+        + type(signature.result())
+        + Language.call(name, parameters(signature).toArray());
+  }
+
+  @Override
+  public Block unused(Signature signature, String body) {
+    return new Block();
+  }
+
+  @Override
+  public String field(String name) {
+    return "this." + name;
+  }
+
+  @Override
+  public String method(String name, Object... arguments) {
+    return Language.call(name, arguments);
+  }
+
+  @Override
+  public String constant(String group, String name) {
+    return group + "." + name;
+  }
+
+  @Override
+  public String number(long value) {
+    return (value >= 0 && value < 10 ? value : "0x" + Long.toHexString(value)) + "L";
+  }
+
+  /** In ASCII. */
+  @Override
+  public String string(String text) {
+    var out = new StringBuilder("\"");
+    for (char c : text.toCharArray()) {
+      if (c == '"' || c == '\\') {
+        out.append('\\').append(c);
+      } else if (c < ' ' || c == 0x7f) {
+        out.append("\\%03o".formatted((int) c));
+      } else {
+        out.append(c > 0x7f ? "\\u%04x".formatted((int) c) : c);
+      }
+    }
+    return out.append('"').toString();
+  }
+
+  @Override
+  public String nullText() {
+    return "null";
+  }
+
+  @Override
+  public String shiftRight(String value, int count) {
+    return "(" + value + " >>> " + count + ")";
+  }
 
   /**
    * The methods that {@code caller} needs.
@@ -35,21 +107,8 @@ public final class JavaSyntax {
    * @throws Refusal if no class file could hold them
    */
   public static String methods(Unit unit, String caller) {
-    var out = new StringJoiner("\n\n");
     List<Routine> routines = unit.reachedFrom(caller);
-    for (Routine routine : routines) {
-      Signature signature = routine.signature();
-      out.add(
-          "%sprivate %s%s %s(%s) {\n%s\n}"
-              .formatted(
-                  routine.comment(),
-                  signature.state() == Signature.State.STATIC ? "static " : "",
-                  signature.result(),
-                  routine.name(),
-                  signature.parameters(),
-                  routine.body()));
-    }
-    String text = out.toString();
+    String text = Routine.definitions(routines);
     long literals =
         CONSTANT
             .matcher(text)

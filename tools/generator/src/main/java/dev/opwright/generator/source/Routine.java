@@ -1,21 +1,18 @@
 package dev.opwright.generator.source;
 
-import dev.opwright.generator.text.Template;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Pattern;
 
 /**
- * A function. Its body is Java, kept to what {@link CSyntax} can turn into C: {@code long} is 64
- * bits whose sign never matters, and {@code StringBuilder} is a place to print to.
+ * A function of generated code.
  *
  * @param comment lines of {@code //} comments, each with its line break
  */
-record Routine(String name, String comment, Signature signature, String body) {
+public record Routine(String name, String comment, String head, String body) {
   private static final Pattern DEFINITION =
       Pattern.compile(
-          "((?:^//.*\n)*)^(static|reads|writes) (\\w+) (\\w+)\\((.*)\\) \\{\n((?s:.*?))\n}$",
+          "((?:^//.*\n)*)^((?:private|static) .*?(\\w+)\\(.*\\)) \\{\n((?s:.*?))\n}$",
           Pattern.MULTILINE);
 
   /** Literals and comments match too, so that nothing within them is taken for a call. */
@@ -23,18 +20,18 @@ record Routine(String name, String comment, Signature signature, String body) {
 
   private static final Pattern CALL = Pattern.compile(SKIPPED + "|(?<![.\\w])(\\w+)\\(");
 
-  /** The functions of a bundled file, where each starts with its {@link Signature.State}. */
-  static List<Routine> library(String file) {
+  static List<Routine> allIn(String library) {
     return DEFINITION
-        .matcher(Template.bundled("runtime/" + file + ".txt").text())
+        .matcher(library)
         .results()
-        .map(
-            it -> {
-              var state = Signature.State.valueOf(it.group(2).toUpperCase(Locale.ROOT));
-              var signature = new Signature(state, it.group(3), it.group(5));
-              return new Routine(it.group(4), it.group(1), signature, it.group(6));
-            })
+        .map(it -> new Routine(it.group(3), it.group(1), it.group(2), it.group(4)))
         .toList();
+  }
+
+  public static String definitions(List<Routine> routines) {
+    return String.join(
+        "\n\n",
+        routines.stream().map(it -> it.comment + it.head + " {\n" + it.body + "\n}").toList());
   }
 
   static List<String> callsIn(String code) {

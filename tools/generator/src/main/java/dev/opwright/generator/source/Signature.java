@@ -1,43 +1,43 @@
 package dev.opwright.generator.source;
 
-import java.util.Arrays;
+import dev.opwright.generator.source.Language.Type;
 import java.util.List;
 
-/**
- * What a function takes and gives.
- *
- * @param parameters as in {@code int start, int key}
- */
-public record Signature(State state, String result, String parameters) {
-  /** How a function uses the decoder's fields, which it writes as {@code this.name}. */
+/** What a function takes and gives. */
+public record Signature(State state, Type result, List<Parameter> parameters) {
+  public static final Parameter BITS = new Parameter(Type.LONG, "bits");
+  public static final Parameter OUT = new Parameter(Type.PRINTER, "out");
+
+  /** How a function uses the decoder's fields. */
   public enum State {
     STATIC,
     READS,
     WRITES
   }
 
-  public Signature giving(String other) {
+  public record Parameter(Type type, String name) {}
+
+  public Signature(State state, Type result, Parameter... parameters) {
+    this(state, result, List.of(parameters));
+  }
+
+  public static Parameter integer(String name) {
+    return new Parameter(Type.INT, name);
+  }
+
+  public Signature giving(Type other) {
     return new Signature(state, other, parameters);
   }
 
-  public List<String> parameterNames() {
-    return parameters.isEmpty()
-        ? List.of()
-        : Arrays.stream(parameters.split(", ")).map(it -> it.replaceAll(".* ", "")).toList();
+  List<String> names() {
+    return parameters.stream().map(Parameter::name).toList();
   }
 
   /** A call that passes on the parameters of a caller that has the same ones. */
-  public String call(String name) {
-    return name + "(" + String.join(", ", parameterNames()) + ")";
-  }
-
-  /** The statement that says that nothing was found. */
-  public String failure() {
-    return switch (result) {
-      case "void" -> "return;";
-      case "boolean" -> "return false;";
-      case "String" -> "return null;";
-      default -> "return 0;";
-    };
+  public String call(Language language, String name) {
+    Object[] arguments = names().toArray();
+    return state == State.STATIC
+        ? Language.call(name, arguments)
+        : language.method(name, arguments);
   }
 }

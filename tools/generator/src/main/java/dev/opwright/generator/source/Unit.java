@@ -1,5 +1,6 @@
 package dev.opwright.generator.source;
 
+import dev.opwright.generator.source.Language.Type;
 import dev.opwright.generator.text.Identifiers;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -21,15 +22,18 @@ public final class Unit {
     "print", "printKnown", "matchInstruction", "matchRoots", "nameOfKind", "textOfKind"
   };
 
+  public final Language language;
   private final Map<String, Routine> library = new LinkedHashMap<>();
   private final Map<String, Routine> own = new LinkedHashMap<>();
   private final Identifiers names = new Identifiers(FIXED_NAMES);
   private final Map<Object, String> defined = new HashMap<>();
 
   /** Takes the names of files under {@code runtime/}; a later one's functions replace others. */
-  public Unit(String... libraries) {
+  public Unit(Language language, String... libraries) {
+    this.language = language;
     for (String file : libraries) {
-      Routine.library(file).forEach(routine -> library.put(routine.name(), routine));
+      Routine.allIn(language.library(file))
+          .forEach(routine -> library.put(routine.name(), routine));
     }
     library.keySet().forEach(names::unique);
   }
@@ -52,11 +56,18 @@ public final class Unit {
 
   /** Defines a function; if the body can end without a result, it gives "nothing found". */
   public void define(String name, Signature signature, Block body) {
-    var whole = new Block().add(body);
-    if (!body.returns() && !signature.result().equals("void")) {
-      whole.add(signature.failure());
+    Block whole = language.unused(signature, body.toString()).add(body);
+    Type result = signature.result();
+    if (!body.returns() && result != Type.VOID) {
+      whole.add(
+          "return "
+              + (result == Type.TEXT ? language.nullText() : result == Type.BOOLEAN ? "false" : "0")
+              + ";");
     }
-    own.put(name, new Routine(name, "", signature, new Block().indented(whole).toString()));
+    own.put(
+        name,
+        new Routine(
+            name, "", language.head(name, signature), new Block().indented(whole).toString()));
   }
 
   /**
@@ -88,9 +99,9 @@ public final class Unit {
     for (var part : parts) {
       String partName = name(name + "Part");
       define(partName, signature, switchOver(selector, part, label));
-      String call = signature.call(partName) + ";";
+      String call = signature.call(language, partName) + ";";
       Block delegate =
-          signature.result().equals("void")
+          signature.result() == Type.VOID
               ? Block.of(call).add("return;")
               : Block.of("return " + call);
       body.braced("if (" + selector + " <= " + label.apply(part.lastKey()) + ")", delegate);
@@ -114,7 +125,7 @@ public final class Unit {
   }
 
   /** The functions that some code calls, directly or not: the file's own first, callers first. */
-  List<Routine> reachedFrom(String code) {
+  public List<Routine> reachedFrom(String code) {
     var reached = new LinkedHashMap<String, Routine>();
     var pending = new ArrayDeque<>(Routine.callsIn(code));
     while (!pending.isEmpty()) {
@@ -127,25 +138,5 @@ public final class Unit {
     var ordered = new ArrayList<>(reached.values());
     ordered.sort(Comparator.comparing(routine -> !own.containsKey(routine.name())));
     return ordered;
-  }
-
-  /** A {@code long} literal. */
-  public static String number(long value) {
-    return (value >= 0 && value < 10 ? Long.toString(value) : "0x" + Long.toHexString(value)) + "L";
-  }
-
-  /** A string literal, in ASCII. */
-  public static String string(String text) {
-    var out = new StringBuilder("\"");
-    for (char c : text.toCharArray()) {
-      if (c == '"' || c == '\\') {
-        out.append('\\').append(c);
-      } else if (c < ' ' || c == 0x7f) {
-        out.append("\\%03o".formatted((int) c));
-      } else {
-        out.append(c > 0x7f ? "\\u%04x".formatted((int) c) : c);
-      }
-    }
-    return out.append('"').toString();
   }
 }
