@@ -47,7 +47,8 @@ final class NameChecks {
     for (Binding name : layout.names) {
       Text place = name.place;
       Expression value = name.value;
-      if (place == null || value == null || !layout.isLive(name)) {
+      boolean needsCheck = !name.isLabel() || warns || !unitStarts.isEmpty();
+      if (place == null || value == null || !needsCheck || !layout.isLive(name)) {
         continue;
       } else if (!name.isLabel()) {
         resolver.checkConstant(name, place, value);

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Cuts lines into statements, and finds their labels by the dialect's rule. */
 public final class Statements {
-  /** What a first word can be. Words that are neither are not kept. */
+  /** What a first word can be. */
   record Keyword(@Nullable Directive directive, boolean mnemonic) {
     boolean exists() {
       return directive != null || mnemonic;
@@ -163,9 +163,15 @@ public final class Statements {
     Directive directive = directives.find(word.toLowerCase(Locale.ROOT));
     boolean mnemonic = context.instructions.isMnemonic(word);
     if (directive == null && !mnemonic) {
-      return directives.ofFamily(written) instanceof Directive member
-          ? new Keyword(member, false)
-          : NONE;
+      Keyword other =
+          directives.ofFamily(written) instanceof Directive member
+              ? new Keyword(member, false)
+              : NONE;
+      // A macro's name comes again and again, where a label's would only fill the table.
+      if (other == NONE && context.macros.find(word) != null) {
+        keywords.put(word, NONE);
+      }
+      return other;
     }
     var keyword = new Keyword(directive, mnemonic);
     keywords.put(word, keyword);

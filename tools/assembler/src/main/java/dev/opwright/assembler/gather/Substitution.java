@@ -150,26 +150,32 @@ public final class Substitution {
   public Text replaceWords(Text line, Map<String, String> values, boolean joins) {
     var rewriting = new Rewriting(line);
     Function<String, @Nullable String> lookUp = part -> values.get(key(part));
-    for (int at = line.start();
-        at < line.end() && !(syntax.startsComment(line, at) && !line.hasAt(at, "##")); ) {
-      int end = syntax.endOfWord(line, at);
-      if (end > at) {
-        if (values.get(key(line.chars().substring(at, end))) instanceof String value) {
+    String chars = line.chars();
+    int limit = line.end();
+    for (int at = line.skipSpace(line.start()), before = line.start();
+        at < limit;
+        before = at, at = line.skipSpace(at)) {
+      char c = chars.charAt(at);
+      int end;
+      if (joins && c == '#' && line.at(at + 1) == '#') {
+        end = line.skipSpace(at + 2);
+        rewriting.replace(before, end, "");
+      } else if (syntax.startsComment(line, at)) {
+        break;
+      } else if (syntax.startsName(c) || Syntax.isDigit(c)) {
+        end = syntax.endOfWord(chars, at + 1, limit);
+        if (values.get(key(chars.substring(at, end))) instanceof String value) {
           rewriting.replace(at, end, value);
         } else {
           rule.replaceWithin(line.part(at, end), lookUp, rewriting);
         }
-      } else if (joins && line.hasAt(line.skipSpace(at), "##")) {
-        end = line.skipSpace(line.skipSpace(at) + 2);
-        rewriting.replace(at, end, "");
-      } else if (joins && line.at(at) == '&' && joinsLabel(line, at, values)) {
+      } else if (joins && c == '&' && joinsLabel(line, at, values)) {
         end = at + 1;
         rewriting.replace(at, end, "");
-      } else if (line.at(at) == '$'
-          || line.at(at) == '#' && syntax.marksHex('#') && syntax.isWord('#')) {
+      } else if (c == '$' || c == '#' && syntax.marksHex('#') && syntax.isWord('#')) {
         end = endOfPart(line, at + 1);
       } else {
-        end = syntax.step(line, at);
+        end = c == '"' || c == '\'' ? syntax.step(line, at) : at + 1;
       }
       at = end;
     }

@@ -56,6 +56,7 @@ public final class ObjectBuilder {
 
   private byte[] bytes = new byte[1 << 12];
   private @Nullable Text lastPlace;
+  private @Nullable Binding lastUsed;
 
   /** How many fixups have had their second try. */
   private int revisited;
@@ -74,7 +75,9 @@ public final class ObjectBuilder {
             new Evaluator.Tables() {
               @Override
               public Binding binding(Name name) {
-                return bindings.get(name.index());
+                // Most names are asked for just after their use, and this spares two cache misses.
+                Binding latest = lastUsed;
+                return latest != null && latest.name == name ? latest : bindings.get(name.index());
               }
 
               @Override
@@ -108,6 +111,7 @@ public final class ObjectBuilder {
 
   /** Notes a use of a name, which keeps the unit that defines it from being swept. */
   public Binding use(Binding binding) {
+    lastUsed = binding;
     binding.used = true;
     binding.addressUses++;
     if (sections.unit() instanceof Unit unit) {

@@ -45,7 +45,8 @@ public final class Rewriting {
   }
 
   private StringBuilder copyTo(int position, int more) {
-    StringBuilder out = chars == null ? new StringBuilder() : chars;
+    StringBuilder out =
+        chars == null ? new StringBuilder(line.end() - line.start() + more + 2) : chars;
     int needed = out.length() + line.end() - copiedTo + more + 2;
     if (needed > MAX_LENGTH) {
       throw line.mistake(
@@ -61,10 +62,12 @@ public final class Rewriting {
       out.append(' ');
     }
     chars = out;
-    for (; copiedTo < position; copiedTo++) {
-      offsets[out.length()] = line.origin().sourceOffset(copiedTo);
-      out.append(line.at(copiedTo));
+    Origin origin = line.origin();
+    for (int at = out.length(), from = copiedTo; from < position; at++, from++) {
+      offsets[at] = origin.sourceOffset(from);
     }
+    out.append(origin.chars(), copiedTo, Math.max(copiedTo, position));
+    copiedTo = Math.max(copiedTo, position);
     return out;
   }
 }

@@ -270,9 +270,9 @@ public final class Syntax {
   /** A file's code, with spaces for block comments and for no-break spaces. */
   public String blanked(Text file) {
     String chars = file.chars();
-    boolean blockComments = has(Feature.BLOCK_COMMENTS) && chars.contains("/*");
-    boolean mayEnd = has(Feature.CONTROL_Z_ENDS) && chars.indexOf(CONTROL_Z) >= 0;
-    if (!blockComments && !mayEnd && chars.indexOf(NO_BREAK_SPACE) < 0) {
+    boolean blockComments = has(Feature.BLOCK_COMMENTS);
+    boolean mayEnd = has(Feature.CONTROL_Z_ENDS);
+    if (!needsBlanking(chars)) {
       return chars;
     }
     char[] kept = chars.toCharArray();
@@ -299,6 +299,23 @@ public final class Syntax {
       }
     }
     return new String(kept);
+  }
+
+  private static boolean needsBlanking(String chars) {
+    char[] piece = new char[1 << 12];
+    char before = ' ';
+    for (int from = 0; from < chars.length(); from += piece.length) {
+      int count = Math.min(piece.length, chars.length() - from);
+      chars.getChars(from, from + count, piece, 0);
+      for (int at = 0; at < count; at++) {
+        char c = piece[at];
+        if (c == '*' && before == '/' || c == CONTROL_Z || c == NO_BREAK_SPACE) {
+          return true;
+        }
+        before = c;
+      }
+    }
+    return false;
   }
 
   /** Where the closing mark is, or -1. */
