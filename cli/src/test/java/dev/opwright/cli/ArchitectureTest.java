@@ -47,7 +47,7 @@ class ArchitectureTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"diagnostics", "images", "emulator", "testing", "cli"})
+  @ValueSource(strings = {"diagnostics", "images", "assembler", "emulator", "testing", "cli"})
   void noPackagesOfAModuleFormACycle(String module) {
     slices()
         .matching("dev.opwright.(**)")

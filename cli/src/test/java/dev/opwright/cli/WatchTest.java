@@ -83,6 +83,17 @@ class WatchTest {
   }
 
   @Test
+  void noticesAnIncludeThatIsCreatedLater() throws Exception {
+    Path source = Files.writeString(folder.resolve("a.asm"), " include \"part.inc\"\n");
+    Path output = folder.resolve("out.bin");
+    start("asm", "--watch", "--isa", "z80", source, "-o", output);
+    await("exit status 1");
+    Files.writeString(folder.resolve("part.inc"), " db 7\n");
+    await("exit status 0");
+    assertArrayEquals(new byte[] {7}, Files.readAllBytes(output));
+  }
+
+  @Test
   void aChangeEndsAGuestThatWaitsForAKey() throws Exception {
     Pipe keys = Pipe.open();
     input = Channels.newInputStream(keys.source());

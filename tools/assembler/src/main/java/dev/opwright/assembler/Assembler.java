@@ -21,6 +21,7 @@ import dev.opwright.images.ImageFormat;
 import dev.opwright.isa.Processor;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,7 +45,11 @@ public final class Assembler {
   private final Processor processor;
   private final List<Path> includeFolders = new ArrayList<>();
   private final Map<String, String> defines = new LinkedHashMap<>();
-  private final List<Region> regions = new ArrayList<>();
+  private final Map<String, Region> regions = new LinkedHashMap<>();
+
+  /** For a region of a project file, that file and line, as the start of a message. */
+  private final Map<Region, String> regionPlaces = new HashMap<>();
+
   private final List<Diagnostic.OfBuild> buildFindings = new ArrayList<>();
   private @Nullable Dialect dialect;
   private @Nullable ImageFormat format;
@@ -88,8 +93,13 @@ public final class Assembler {
   }
 
   public Assembler region(Region region) {
-    regions.add(region);
+    regions.put(region.name(), region);
     return this;
+  }
+
+  void region(Region region, String place) {
+    regionPlaces.put(region, place + ": ");
+    region(region);
   }
 
   public Assembler includeFolder(Path folder) {
@@ -220,10 +230,8 @@ public final class Assembler {
   /** The regions of the options, and then those of the device. */
   private Regions startRegions(Processor target, Diagnostics findings) {
     var areas = new Regions(target.description(), origin, format == ImageFormat.ELF);
-    var byName = new LinkedHashMap<String, Region>();
-    regions.forEach(region -> byName.put(region.name(), region));
-    try {
-      for (Region it : byName.values()) {
+    for (Region it : regions.values()) {
+      try {
         areas.declare(
             new Area(
                 it.name(),
@@ -234,7 +242,14 @@ public final class Assembler {
                 it.load(),
                 it.file(),
                 it.sections()));
+      } catch (Refusal refusal) {
+        findings.add(
+            Diagnostic.ofBuild(
+                AsmCode.BAD_REGION,
+                regionPlaces.getOrDefault(it, "") + refusal.findings().getFirst().message()));
       }
+    }
+    try {
       if (device != null) {
         areas.useDevice(device);
       }

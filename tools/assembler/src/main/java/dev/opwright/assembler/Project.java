@@ -77,7 +77,7 @@ public final class Project {
   private final Path file;
   private final Map<String, Object> values = new HashMap<>();
   private final Map<String, String> defines = new LinkedHashMap<>();
-  private final List<Region> regions = new ArrayList<>();
+  private final Map<Region, String> regions = new LinkedHashMap<>();
   private final List<Diagnostic> faults = new ArrayList<>();
 
   private Project(Path file) {
@@ -162,7 +162,7 @@ public final class Project {
     }
     Optional<String> output =
         text(given, "file").map(it -> it.equals(Region.NO_FILE) ? it : resolve(it).toString());
-    regions.add(
+    regions.put(
         new Region(
             name,
             text(given, "space"),
@@ -174,7 +174,8 @@ public final class Project {
             texts(given, "sections").stream()
                 .flatMap(names -> Arrays.stream(names.split("[\\s,]+")))
                 .filter(section -> !section.isEmpty())
-                .toList()));
+                .toList()),
+        file + (position == null ? "" : ", line " + position.line()));
   }
 
   /** The entries that have a known key and the right type. An underscore counts as a hyphen. */
