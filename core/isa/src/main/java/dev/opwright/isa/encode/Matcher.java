@@ -80,6 +80,11 @@ public final class Matcher {
     return trie.letters.get(SyntaxTrie.fold(mark));
   }
 
+  /** Whether some spelling needs this option to be on. */
+  public boolean dependsOn(String option) {
+    return trie.options.contains(option);
+  }
+
   /** Whether some template or name has this word. */
   public boolean spells(String word) {
     return trie.words.contains(word.toLowerCase(Locale.ROOT));

@@ -106,6 +106,8 @@ final class SyntaxTrie {
   /** The characters and the words that templates spell out, in lower case. */
   final BitSet letters = new BitSet();
 
+  final Set<@Nullable String> options = new HashSet<>();
+
   final Set<String> words = new HashSet<>();
 
   /** The names that are one word, with their bits in each operand. */
@@ -133,6 +135,7 @@ final class SyntaxTrie {
       for (Spelling spelling : alias.spellings()) {
         var holes = new ArrayList<Integer>();
         Node end = addTemplate(root, spelling, alias.slots(), holes);
+        options.add(spelling.option());
         end.leaves.add(new Leaf.Template(rank, plan, alias.slots(), holes, spelling.option()));
       }
     }
@@ -196,6 +199,7 @@ final class SyntaxTrie {
       for (Spelling spelling : rule.variants().get(index).spellings()) {
         var holes = new ArrayList<Integer>();
         Node end = addTemplate(start, spelling, slots, holes);
+        options.add(spelling.option());
         end.leaves.add(new Leaf.Template(index, null, slots, holes, spelling.option()));
       }
     }

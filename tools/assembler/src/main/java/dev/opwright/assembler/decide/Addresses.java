@@ -46,10 +46,16 @@ final class Addresses {
       if (section.isTest() && section.area().equals(layout.regions.areas().getFirst())) {
         tests.add(part);
       } else if (part.live) {
-        groups
-            .computeIfAbsent(
-                new Group(section.attributes().group(), section.unit()), _ -> new ArrayList<>())
-            .add(part);
+        List<PlacedSection> group =
+            groups.computeIfAbsent(
+                new Group(section.attributes().group(), section.unit()), _ -> new ArrayList<>());
+        int at = group.size();
+        while (at > 0
+            && section.subsection() > 0
+            && group.get(at - 1).section.subsection() > section.subsection()) {
+          at--;
+        }
+        group.add(at, part);
       }
     }
     var sorted = new ArrayList<>(groups.values());
@@ -120,7 +126,7 @@ final class Addresses {
         section.kind() == Section.Kind.CODE
             && section.area().memory().equals(code)
             && !section.reservesOnly();
-    return Math.max(section.alignment(), isCode ? unit : 1);
+    return section.subsection() > 0 ? 1 : Math.max(section.alignment(), isCode ? unit : 1);
   }
 
   private static long aligned(long address, long multiple) {

@@ -19,6 +19,7 @@ import java.io.ByteArrayOutputStream;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.function.BiPredicate;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -61,7 +62,7 @@ public final class Data {
   /** The bits of one item, or how to find them. */
   public record Width(int bits) {
     public static final Width BYTE = new Width(8);
-    static final Width WORD = new Width(-1);
+    public static final Width WORD = new Width(-1);
     static final Width CELL = new Width(1);
 
     /** As many cells of the current section as hold them. */
@@ -119,11 +120,26 @@ public final class Data {
     }
   }
 
+  private record Guarded(Directive.Action list, BiPredicate<Statement, Context> guard)
+      implements Directive.Action {
+    @Override
+    public void run(Statement statement, Context context) {
+      if (guard.test(statement, context)) {
+        list.run(statement, context);
+      }
+    }
+  }
+
   private Data() {}
 
   /** A directive that gives data. */
   public static Directive of(Directive.Action action) {
     return Directive.of(action, Trait.DATA, Trait.NEUTRAL);
+  }
+
+  /** A directive that lists values, if its guard lets it. */
+  public static Directive guarded(Directive list, BiPredicate<Statement, Context> guard) {
+    return of(new Guarded(list.action(), guard));
   }
 
   /** Values of so many bits each, up to 64. */
@@ -133,8 +149,8 @@ public final class Data {
 
   /** The cells of one value of a directive that lists values; 0 for any other directive. */
   public static int cellsOf(@Nullable Directive directive, Context context) {
-    return directive != null
-            && directive.action() instanceof Values values
+    Directive.Action action = directive == null ? null : directive.action();
+    return (action instanceof Guarded guarded ? guarded.list : action) instanceof Values values
             && values.ending == Ending.NONE
         ? values.width.cells(context)
         : 0;

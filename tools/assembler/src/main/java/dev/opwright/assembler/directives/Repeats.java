@@ -115,7 +115,8 @@ public final class Repeats {
     return value < 0 ? "(" + value + ")" : Long.toString(value);
   }
 
-  private static long count(Text written, Statement statement, int lines, Context context) {
+  /** How often lines are repeated, within the limit. */
+  public static long count(Text written, Statement statement, int lines, Context context) {
     long count = context.decide(written, statement);
     if (count < 0) {
       throw written.mistake(AsmCode.OUT_OF_RANGE, "a block cannot be repeated " + count + " times");

@@ -206,7 +206,10 @@ public final class Structures implements Context.State {
               context.decide(given.isEmpty() ? arguments : given.getFirst(), open),
               given,
               context));
-    } else if (open.word().is(".struct") && type.first() == '.' && !arguments.isEmpty()) {
+    } else if (open.word().is(".struct")
+        && type.first() == '.'
+        && !arguments.isEmpty()
+        && context.dialect.directives().find("struct") != null) {
       throw arguments.mistake(
           AsmCode.UNSUPPORTED,
           "to ca65 this is a count, and here it would be a first value",

@@ -72,27 +72,34 @@ public final class Visibility {
     }
   }
 
+  /** {@code .type NAME[,] TYPE}. */
   private static void type(Statement statement, Context context) {
-    List<Text> operands = context.operands(statement, 2, 2);
-    Binding name = context.names.toDefine(context.name(operands.getFirst()));
-    Symbol.Kind kind =
-        switch (context
-            .strings
-            .plain(operands.getLast())
-            .toLowerCase(Locale.ROOT)
-            .replaceFirst("^([@%#]|stt_)", "")) {
+    Text operands = statement.operands();
+    Text word =
+        operands.part(
+            operands.start(),
+            context.dialect.labels().endOfLabel(operands, operands.start(), context.syntax));
+    Binding name = context.names.toDefine(context.name(word));
+    Text type = operands.after(word.end());
+    type = type.first() == ',' ? type.after(type.start() + 1) : type;
+    String kind = context.strings.plain(type).toLowerCase(Locale.ROOT);
+    int mark = kind.startsWith("stt_") ? 4 : "@%#".indexOf(type.first()) >= 0 ? 1 : 0;
+    Symbol.Kind chosen =
+        switch (kind.substring(mark)) {
           case "function", "func" -> Symbol.Kind.FUNCTION;
-          case "object" -> Symbol.Kind.OBJECT;
+          case "object", "gnu_unique_object", "common" -> Symbol.Kind.OBJECT;
           case "notype" -> name.kind;
           default ->
-              throw operands
-                  .getLast()
+              throw (type.isEmpty() ? operands : type)
                   .mistake(
                       AsmCode.UNSUPPORTED,
                       "this type of symbol is not supported",
                       "the types are `@function`, `@object` and `@notype`");
         };
-    name.kind = name.isLabel() || !name.isDefined() ? kind : name.kind;
+    name.kind = name.isLabel() || !name.isDefined() ? chosen : name.kind;
+    if (kind.endsWith("unique_object") && !name.isGlobal()) {
+      name.linkage = Linkage.GLOBAL;
+    }
   }
 
   private static void size(Statement statement, Context context) {

@@ -34,7 +34,7 @@ public final class Conditionals {
     this.inputs = inputs;
   }
 
-  boolean isSkipping() {
+  public boolean isSkipping() {
     return !open.isEmpty() && !open.element().active;
   }
 

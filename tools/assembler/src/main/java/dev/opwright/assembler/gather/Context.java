@@ -179,6 +179,11 @@ public final class Context {
     return parser.parse(text);
   }
 
+  /** Parses while another expression is being parsed. */
+  public Expression parseApart(Text text) {
+    return new ExpressionParser(this).parse(text);
+  }
+
   /** The value of an operand that decides what code exists, and so must be known now. */
   public long decide(Text written, Text asker) {
     Expression expression = parser.parse(written);

@@ -258,7 +258,8 @@ public final class ExpressionParser implements ExpressionScanner {
       if (charAt(skipSpace(at + name.length())) == '('
           && chars.regionMatches(true, at, name, 0, name.length())) {
         at += name.length();
-        Expression of = enclosed();
+        Expression of =
+            grammar.modifiersTakeAll() && nesting == 1 && operators == 0 ? choice() : enclosed();
         return of == null || text == null
             ? of
             : new Expression.Modified(modifiers.get(index), of, context.statementAddress());
@@ -391,7 +392,10 @@ public final class ExpressionParser implements ExpressionScanner {
   private @Nullable Expression number() {
     int from = at;
     at = numerals.end(chars, from, limit);
-    if (text == null) {
+    if (charAt(at) == '$' && syntax.has(Feature.DOLLAR_LABELS)) {
+      at++;
+      return text == null ? SCANNED : name(text.part(from, at), chars.substring(from, at));
+    } else if (text == null) {
       // The exponent of a fraction may have a sign.
       boolean exponent = (charAt(at - 1) | 0x20) == 'e' && chars.indexOf('.', from, at) >= 0;
       at = exponent && Syntax.isDigit(charAt(at + 1)) ? numerals.end(chars, at + 1, limit) : at;

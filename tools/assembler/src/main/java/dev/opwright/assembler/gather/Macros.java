@@ -39,6 +39,11 @@ public final class Macros {
         : null;
   }
 
+  /** How many uses of macros there have been. */
+  public long uses() {
+    return uses;
+  }
+
   Set<String> names() {
     return byName.keySet();
   }

@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The scopes that are open, and the names in them. */
@@ -62,6 +63,7 @@ public final class Names {
   /** For the latest value of a variable, the name that was read before its first. */
   private final Map<Binding, Binding> readEarly = new HashMap<>();
 
+  private final Map<Binding, Function<Text, Expression>> formulas = new HashMap<>();
   private Scope scope = global;
 
   /** The label that local ones belong to. */
@@ -136,6 +138,9 @@ public final class Names {
 
   private Expression use(Binding name, Text place) {
     out.use(name);
+    if (!formulas.isEmpty() && formulas.get(name) instanceof Function<Text, Expression> formula) {
+      return formula.apply(place);
+    }
     return name.value instanceof Literal known
             && name.addresses == 0
             && name.linkage != Linkage.WEAK
@@ -308,6 +313,11 @@ public final class Names {
     return finding
         .with(earlier.span(), "first defined here")
         .withHelp(name.isLabel() ? null : "for a value that changes, use `defl` or `.set`");
+  }
+
+  /** Has each further use of a name worked out anew, from the place of that use. */
+  public void setFormula(Binding name, Function<Text, Expression> formula) {
+    formulas.put(name, formula);
   }
 
   /** Lets a name start a statement, as a structure's does. */

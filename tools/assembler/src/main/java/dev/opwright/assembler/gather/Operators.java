@@ -63,6 +63,7 @@ public final class Operators {
 
   private int precedence = 100;
   private boolean hasChoice;
+  private boolean modifiersTakeAll;
   private String nameSuffix = "";
 
   /** Levels are added from the tightest to the loosest. */
@@ -102,6 +103,12 @@ public final class Operators {
   /** Adds {@code a ? b : c}, which binds loosest. */
   public Operators choice() {
     hasChoice = true;
+    return this;
+  }
+
+  /** Lets a modifier that starts an operand take all of it: {@code %f(x)+4} is {@code %f(x+4)}. */
+  public Operators looseModifiers() {
+    modifiersTakeAll = true;
     return this;
   }
 
@@ -152,7 +159,7 @@ public final class Operators {
 
   private static boolean isWord(String text) {
     char last = text.charAt(text.length() - 1);
-    return Character.isLetter(last) || last == '_';
+    return Character.isLetter(last) || last == '_' || last == '.' && text.length() > 1;
   }
 
   private static Operator usualInfix(String text) {
@@ -217,6 +224,10 @@ public final class Operators {
 
   List<String> words() {
     return spellings.keySet().stream().filter(Operators::isWord).toList();
+  }
+
+  boolean modifiersTakeAll() {
+    return modifiersTakeAll;
   }
 
   boolean hasChoice() {

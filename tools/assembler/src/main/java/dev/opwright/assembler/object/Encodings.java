@@ -11,6 +11,7 @@ import dev.opwright.isa.encode.Encoder;
 import dev.opwright.isa.encode.Encoding;
 import dev.opwright.isa.encode.Lengths;
 import dev.opwright.isa.model.Description;
+import dev.opwright.isa.model.Section.Fact;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -142,6 +143,14 @@ public final class Encodings {
             && bytes.length > 0) {
           paddings.add(bytes);
         }
+      }
+      List<Fact> facts = description.section("assembly").facts("short_padding");
+      byte[] shortest = new byte[facts.size()];
+      for (int at = 0; at < shortest.length; at++) {
+        shortest[at] = (byte) ((Fact.Number) facts.get(at)).value();
+      }
+      if (shortest.length > 0) {
+        paddings.add(shortest);
       }
     }
     return paddings;

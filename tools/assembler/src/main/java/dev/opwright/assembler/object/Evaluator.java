@@ -233,6 +233,13 @@ public final class Evaluator {
   }
 
   private long modified(Modified use) {
+    if (use.modifier().looksAtLabel()
+        && use.of() instanceof Infix(var operator, var label, var right)
+        && (operator == Operator.ADD || operator == Operator.SUBTRACT)) {
+      // The addend goes to this instruction alone, so it must fit beside the value that is there.
+      return arithmetic.apply(
+          operator, modified(new Modified(use.modifier(), label, use.site())), value(right));
+    }
     long[] inputs = {value(use.of()), 0};
     if (use.modifier().looksAtLabel()) {
       Expression there =

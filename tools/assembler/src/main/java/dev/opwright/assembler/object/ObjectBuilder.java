@@ -17,6 +17,8 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -24,6 +26,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -231,6 +234,60 @@ public final class ObjectBuilder {
     name.size = new Literal(size);
     fill(place, name.size, Expression.ZERO, 1);
     sections.enter(back);
+  }
+
+  /** Whether a section has nothing but zeros so far. */
+  public boolean holdsOnlyZeros(String section) {
+    var indexes = new HashSet<Integer>();
+    for (Sections.Draft draft : sections.fragmentsOf(section)) {
+      indexes.add(draft.index);
+      if (IntStream.range(draft.from, draft.to).anyMatch(at -> bytes[at] != 0)
+          || draft.tail instanceof Tail.Growing
+          || draft.tail instanceof Tail.Fill fill && !fill.value().equals(Expression.ZERO)) {
+        return false;
+      }
+    }
+    return fixups.stream().noneMatch(it -> indexes.contains(it.fragment()));
+  }
+
+  /** Turns a section round that is a list of values of so many cells; false if it is not. */
+  public boolean reverse(String section, int cells) {
+    var slots = new ArrayList<Integer>();
+    var fragments = new HashMap<Integer, Integer>();
+    int width = 0;
+    for (Sections.Draft draft : sections.fragmentsOf(section)) {
+      width = cells * draft.cellBytes;
+      if ((draft.to - draft.from) % width != 0
+          || draft.tail != null
+              && !(draft.tail instanceof Tail.Align align && align.multiple() <= cells)) {
+        return false;
+      }
+      for (int position = draft.from; position < draft.to; position += width) {
+        slots.add(position);
+        fragments.put(position, draft.index);
+      }
+    }
+    var opposite = new HashMap<Integer, Integer>();
+    byte[] before = bytes.clone();
+    for (int at = 0; at < slots.size(); at++) {
+      int other = slots.get(slots.size() - 1 - at);
+      opposite.put(slots.get(at), other);
+      System.arraycopy(before, slots.get(at), bytes, other, width);
+    }
+    var indexes = new HashSet<>(fragments.values());
+    for (int at = 0; at < fixups.size(); at++) {
+      if (fixups.get(at) instanceof Fixup.Data data
+          && data.cells() == cells
+          && opposite.get(data.position()) instanceof Integer to) {
+        fixups.set(
+            at,
+            new Fixup.Data(
+                Objects.requireNonNull(fragments.get(to)), to, cells, data.place(), data.value()));
+      } else if (indexes.contains(fixups.get(at).fragment())) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** Changes the address. */

@@ -52,6 +52,8 @@ public final class Regions {
   private @Nullable String host;
 
   /** {@code executable} says that the output is ELF, whose code has the description's origin. */
+  private final Set<String> groups = new HashSet<>();
+
   public Regions(Description description, OptionalLong origin, boolean executable) {
     this.description = description;
     this.origin = origin;
@@ -255,6 +257,11 @@ public final class Regions {
   /** Whether an earlier object has. */
   boolean isUsed(String section) {
     return used.contains(section);
+  }
+
+  /** Whether an object is the first to have a group of sections, of which one copy is kept. */
+  public boolean claimGroup(String signature) {
+    return groups.add(signature);
   }
 
   public boolean hasOrigin() {

@@ -37,7 +37,17 @@ public record Section(
    * @param leads whether it starts at the origin, if it is the first that does
    */
   public record Attributes(
-      Kind kind, Permissions permissions, String group, long priority, boolean leads) {
+      Kind kind,
+      Permissions permissions,
+      String group,
+      long priority,
+      boolean leads,
+      @Nullable Subsection subsection) {
+    public Attributes(
+        Kind kind, Permissions permissions, String group, long priority, boolean leads) {
+      this(kind, permissions, group, priority, leads, null);
+    }
+
     /** Code may be written to, since most assemblers let variables stand in it. */
     public static Attributes of(String name, Kind kind) {
       Permissions permissions =
@@ -60,6 +70,14 @@ public record Section(
           };
       return of(name, kind);
     }
+  }
+
+  /** A later part of the section {@code of}. An object's parts follow each other by number. */
+  public record Subsection(String of, long number) {}
+
+  /** Its number as a subsection; 0 for any other section. */
+  public long subsection() {
+    return attributes.subsection == null ? 0 : attributes.subsection.number;
   }
 
   public Kind kind() {

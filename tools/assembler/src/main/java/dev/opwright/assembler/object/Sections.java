@@ -303,6 +303,10 @@ public final class Sections {
     return next;
   }
 
+  List<Draft> fragmentsOf(String section) {
+    return drafts.stream().filter(it -> it.chain.section.name().equals(section)).toList();
+  }
+
   Draft location(int fragment) {
     return drafts.get(fragment);
   }
@@ -342,6 +346,9 @@ public final class Sections {
   /** Makes the current section start at a multiple. */
   public void alignTo(long multiple) {
     Chain chain = open().chain;
+    if (chain.section.attributes().subsection() instanceof Section.Subsection part) {
+      chain = byName.getOrDefault(new Key(part.of(), unit), chain);
+    }
     chain.section =
         multiple > chain.section.alignment() ? chain.section.alignedTo(multiple) : chain.section;
   }

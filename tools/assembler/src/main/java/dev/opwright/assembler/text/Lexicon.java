@@ -38,6 +38,8 @@ public record Lexicon(
     COLON_IN_CHOICES,
     /** {@code 'a} is one character, with escapes, and its closing quote is optional. */
     OPEN_CHARACTERS,
+    /** Digits and a dollar, as in {@code 1$}, are a name. */
+    DOLLAR_LABELS,
     /** In an expression, {@code "text"} is a name. */
     QUOTED_NAMES,
     /** Ctrl-Z ends a file, as under CP/M and DOS. */

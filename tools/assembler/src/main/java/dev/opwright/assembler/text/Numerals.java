@@ -41,7 +41,13 @@ public record Numerals(
     if (second > '9'
         && prefixes.indexOf(second) >= 0
         && !(suffixed && last == 'h' && second != 'x')) {
-      return digits(chars, from + 2, to, radix(second));
+      // To an assembler in the manner of C, four hex groups are the words of a 128-bit number.
+      boolean ofWords =
+          asInC
+              && second == 'x'
+              && to - from > 8
+              && chars.substring(from, to).split("_").length == 4;
+      return ofWords ? OptionalLong.empty() : digits(chars, from + 2, to, radix(second));
     }
     return suffixed
         ? digits(chars, from, to - 1, radix(last))

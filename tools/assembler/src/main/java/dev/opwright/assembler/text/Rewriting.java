@@ -26,6 +26,11 @@ public final class Rewriting {
     copiedTo = to;
   }
 
+  /** Where the last replacement ends. */
+  public int position() {
+    return copiedTo;
+  }
+
   /** The line itself, if nothing was replaced. */
   public Text result() {
     if (chars == null) {

@@ -51,7 +51,9 @@ public final class Strings {
   public int[] codes(Text literal) {
     char quote = literal.first();
     boolean closed =
-        literal.end() - literal.start() > 2 || !syntax.has(Feature.OPEN_CHARACTERS) || quote == '"';
+        literal.end() - literal.start() > (literal.at(literal.start() + 1) == '\\' ? 3 : 2)
+            || !syntax.has(Feature.OPEN_CHARACTERS)
+            || quote == '"';
     int end = literal.end() - (closed && literal.at(literal.end() - 1) == quote ? 1 : 0);
     IntStream.Builder codes = IntStream.builder();
     for (int at = literal.start() + 1; at < end; ) {

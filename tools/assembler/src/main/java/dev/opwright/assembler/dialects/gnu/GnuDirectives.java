@@ -5,13 +5,12 @@ import dev.opwright.assembler.directives.Blocks;
 import dev.opwright.assembler.directives.Conditions;
 import dev.opwright.assembler.directives.Control;
 import dev.opwright.assembler.directives.Data;
-import dev.opwright.assembler.directives.ElfSections;
 import dev.opwright.assembler.directives.Messages;
 import dev.opwright.assembler.directives.OwnDirectives;
-import dev.opwright.assembler.directives.Placement;
 import dev.opwright.assembler.directives.Repeats;
 import dev.opwright.assembler.directives.Reservations;
 import dev.opwright.assembler.directives.SectionChoice;
+import dev.opwright.assembler.directives.Structures;
 import dev.opwright.assembler.directives.Tests;
 import dev.opwright.assembler.directives.Visibility;
 import dev.opwright.assembler.gather.Context;
@@ -19,212 +18,204 @@ import dev.opwright.assembler.gather.Directive;
 import dev.opwright.assembler.gather.Directive.Trait;
 import dev.opwright.assembler.gather.DirectiveTable;
 import dev.opwright.assembler.gather.Statement;
-import dev.opwright.assembler.object.Binding;
-import dev.opwright.assembler.object.Expression;
-import dev.opwright.assembler.object.Expression.Infix;
-import dev.opwright.assembler.object.Expression.Literal;
-import dev.opwright.assembler.object.Linkage;
-import dev.opwright.assembler.object.Operator;
-import dev.opwright.assembler.object.Tail;
 import dev.opwright.assembler.text.AsmCode;
-import dev.opwright.assembler.text.Text;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Map;
-import java.util.Set;
 
 /** The directives of GNU as. */
 final class GnuDirectives {
-  /** These only serve debuggers, listings and dynamic linking. So does every {@code .cfi_*}. */
+  /** These only serve debuggers, unwinders, listings and dynamic linking. */
   private static final String PASSED_OVER =
-      ".file .ident .attribute .loc .loc_mark_labels .extern .hidden .protected .internal .addrsig"
-          + " .addrsig_sym .list .nolist .eject .title .sbttl .variant_cc .func .endfunc";
+      ".file .ident .version .gnu_attribute .line .ln .linefile .appfile .appline .loc"
+          + " .loc_mark_labels .func .endfunc .stabd .stabn .stabs .debug .extern .xref .hidden"
+          + " .protected .internal .variant_cc .vtable_entry .vtable_inherit .addrsig .addrsig_sym"
+          + " .list .nolist .eject .title .ttl .sbttl .psize .lflags .llen .plen .page .nopage .spc"
+          + " .name .format .noformat .cfi_sections .cfi_startproc .cfi_endproc .cfi_personality"
+          + " .cfi_personality_id .cfi_fde_data .cfi_lsda .cfi_inline_lsda .cfi_def_cfa"
+          + " .cfi_def_cfa_register .cfi_def_cfa_offset .cfi_adjust_cfa_offset .cfi_offset"
+          + " .cfi_val_offset .cfi_rel_offset .cfi_register .cfi_restore .cfi_undefined"
+          + " .cfi_same_value .cfi_remember_state .cfi_restore_state .cfi_return_column"
+          + " .cfi_signal_frame .cfi_window_save .cfi_negate_ra_state .cfi_escape"
+          + " .cfi_val_encoded_addr";
 
-  /** The names that {@code .local} has declared. */
-  private static final class Locals implements Context.State {
-    final Set<Binding> names = new HashSet<>();
-  }
+  /** The lowest number with which {@code .fail} only warns. */
+  private static final int FAIL_WARNS = 500;
+
+  /** Every directive that GNU as has, so that none is taken for one of ours. */
+  static final DirectiveTable REAL =
+      DirectiveTable.withMarks(".")
+          .addAll(placement())
+          .addAll(data())
+          .addAll(symbols())
+          .addAll(control())
+          .addAll(lacking())
+          .add(PASSED_OVER, Directive.PASSED_OVER)
+          .build();
 
   static final DirectiveTable TABLE =
       DirectiveTable.withMarks(".!")
-          .add(".org", Directive.of(GnuDirectives::origin, Trait.NEUTRAL))
-          .add(".align .p2align", Placement.ALIGN_TO_POWER)
-          .add(".balign", Placement.ALIGN)
-          .add(".section", ElfSections.SECTION)
-          .add(".pushsection", ElfSections.PUSH)
-          .add(".popsection", SectionChoice.POP)
-          .add(".previous", SectionChoice.PREVIOUS)
-          .add(".text", standard(".text"))
-          .add(".data", standard(".data"))
-          .add(".rodata", standard(".rodata"))
-          .add(".bss", standard(".bss"))
-          .add(".byte .ascii .dc.b", orNothing(Data.BYTES))
-          .add(".asciz .string", orNothing(Data.ZERO_AFTER_EACH_STRING))
-          .add(".word", orNothing(Data.WORDS))
-          .add(".2byte .half .short .hword .dc .dc.w", orNothing(Data.bits(16)))
-          .add(".4byte .long .int .dc.l", orNothing(Data.bits(32)))
-          .add(".8byte .quad .dword", orNothing(Data.bits(64)))
-          .add(".float .single", Data.FLOATS)
-          .add(".double", Data.DOUBLES)
-          .add(".uleb128", Data.UNSIGNED_LEB128)
-          .add(".sleb128", Data.SIGNED_LEB128)
-          .add(".space .skip .zero", Reservations.LATE_SPACE)
-          .add(".fill", Data.of(GnuDirectives::fill))
-          .add(".incbin", Data.BINARY)
-          .add(".comm .lcomm", Directive.of(GnuDirectives::common, Trait.NEUTRAL))
-          .add(".equ .set =", Assignments.VARIABLE)
-          .add(".equiv", Assignments.CONSTANT)
-          .add(".global .globl", Visibility.GLOBAL)
-          .add(".weak", Visibility.WEAK)
-          .add(".local", Directive.of(GnuDirectives::local, Trait.NEUTRAL))
-          .add(".type", Visibility.TYPE)
-          .add(".size", Visibility.SIZE)
-          .add(".if .ifne", Conditions.IF)
-          .add(".ifeq", Conditions.IF_ZERO)
-          .add(".ifgt .ifge .iflt .ifle", Conditions.IF_SIGN)
-          .add(".ifdef", Conditions.IF_DEFINED)
-          .add(".ifndef .ifnotdef", Conditions.IF_UNDEFINED)
-          .add(".ifb", Conditions.IF_BLANK)
-          .add(".ifnb", Conditions.IF_NOT_BLANK)
-          .add(".ifc .ifeqs", Conditions.when(Conditions.SAME_TEXT))
-          .add(".ifnc .ifnes", Conditions.when(Conditions.SAME_TEXT.negated()))
-          .add(".elseif", Conditions.ELSE_IF)
-          .add(".else", Conditions.ELSE)
-          .add(".endif", Conditions.END_IF)
-          .add(".macro", Repeats.MACRO)
-          .add(".rept", Repeats.REPEAT)
-          .add(".irp", Repeats.FOR_EACH)
-          .add(".irpc", Repeats.FOR_EACH_LETTER)
-          .add(".endm .endr", Repeats.END)
-          .add(".exitm", Repeats.EXIT)
-          .add(".purgem", Repeats.PURGE)
-          .add(".include", Control.INCLUDE)
-          .add(".end", Control.END_OF_SOURCE)
-          .add(".error .err", Messages.ERROR)
-          .add(".warning", Messages.WARNING)
-          .add(".print", Messages.MESSAGE)
-          .add(".option", Control.OPTION)
+          .addAll(REAL)
+          .add(".rodata", GnuSections.standard(".rodata"))
           .add("assert", Messages.ASSERT)
           .add("endtest", Tests.END_TEST)
           .add("endlibrary", Blocks.END_LIBRARY)
-          .add(PASSED_OVER, Directive.PASSED_OVER)
-          .add(
-              ".insn .altmacro .subsection .reloc .struct .ds",
-              Directive.lacking("docs/dialects.md says what to use instead"))
           .addMarked(OwnDirectives.TABLE)
-          .families(word -> word.hasAt(word.start(), ".cfi_") ? Directive.PASSED_OVER : null)
           .build();
 
   private GnuDirectives() {}
 
-  private static Directive orNothing(Directive list) {
-    return list.doing(
-        (statement, context) -> {
-          if (!statement.operands().isEmpty()) {
-            list.run(statement, context);
-          }
-        });
+  private static Directive neutral(Directive.Action action) {
+    return Directive.of(action, Trait.NEUTRAL);
   }
 
-  private static Directive standard(String section) {
-    return SectionChoice.PUSH.doing(
-        (statement, context) -> {
-          if (!statement.operands().isEmpty() && !statement.operands().is("0")) {
-            throw statement
-                .operands()
-                .mistake(AsmCode.UNSUPPORTED, "subsections are not supported", "use `.section`");
-          }
-          SectionChoice.enter(statement.body(), section, null, null, context);
-        });
+  private static DirectiveTable placement() {
+    return DirectiveTable.withMarks(".")
+        .add(".org", neutral(GnuSections::origin))
+        .add(".align .p2align", GnuData.align(true, 0))
+        .add(".p2alignw", GnuData.align(true, 16))
+        .add(".p2alignl", GnuData.align(true, 32))
+        .add(".balign", GnuData.align(false, 0))
+        .add(".balignw", GnuData.align(false, 16))
+        .add(".balignl", GnuData.align(false, 32))
+        .add(".section .section.s .sect .sect.s", neutral(GnuSections::section))
+        .add(".pushsection", neutral(GnuSections::push))
+        .add(".popsection", SectionChoice.POP)
+        .add(".previous", SectionChoice.PREVIOUS)
+        .add(".subsection", neutral(GnuSections::subsection))
+        .add(".text", GnuSections.standard(".text"))
+        .add(".data", GnuSections.standard(".data"))
+        .add(".bss", GnuSections.standard(".bss"))
+        .add(".struct", Structures.STRUCT.doing(GnuSections::struct))
+        .add(".offset", neutral(GnuSections::offset))
+        .build();
   }
 
-  /** The sections whose address a first {@code .org} has set, and those addresses. */
-  private static final class Origins implements Context.State {
-    final Map<String, Long> starts = new HashMap<>();
+  private static DirectiveTable data() {
+    return DirectiveTable.withMarks(".")
+        .add(".byte .dc.b", GnuData.BYTES)
+        .add(".word", GnuData.list(Data.WORDS))
+        .add(".2byte .half .short .hword .dc .dc.w", GnuData.list(Data.bits(16)))
+        .add(".4byte .long .int .dc.l", GnuData.list(Data.bits(32)))
+        .add(".8byte .quad .dword", GnuData.list(Data.bits(64)))
+        .add(".octa", GnuData.octa())
+        .add(".dc.a", GnuData.addresses())
+        .add(".uleb128", GnuData.leb128(false))
+        .add(".sleb128", GnuData.leb128(true))
+        .add(".float16", GnuData.fractions(Floats.HALF))
+        .add(".float .single .dc.s", GnuData.fractions(Floats.SINGLE))
+        .add(".double .dc.d", GnuData.fractions(Floats.DOUBLE))
+        .add(".ascii", GnuData.strings(8, false))
+        .add(".asciz .string .string8", GnuData.strings(8, true))
+        .add(".string16", GnuData.strings(16, true))
+        .add(".string32", GnuData.strings(32, true))
+        .add(".string64", GnuData.strings(64, true))
+        .add(".space .skip .zero .ds.b .dcb.b", Reservations.LATE_SPACE)
+        .add(".ds .ds.w .dcb .dcb.w", GnuData.block(16))
+        .add(".ds.l .ds.s .dcb.l", GnuData.block(32))
+        .add(".ds.d", GnuData.block(64))
+        .add(".dcb.s", GnuData.block(Floats.SINGLE))
+        .add(".dcb.d", GnuData.block(Floats.DOUBLE))
+        .add(".fill", Data.of(GnuData::fill))
+        .add(".incbin", Data.of(GnuData::binary))
+        .add(".nop", neutral((statement, context) -> GnuInstructions.of(context).pad(statement)))
+        .add(
+            ".insn",
+            neutral((statement, context) -> new RawInstructions(statement, context).read()))
+        .build();
   }
 
-  /**
-   * Before a section's first byte, it sets the section's address, and later numbers from there up
-   * are addresses too. Any other number counts from this source's part of the section.
-   */
-  private static void origin(Statement statement, Context context) {
-    List<Text> operands = context.operands(statement, 1, 2);
-    Expression target = context.parse(operands.getFirst());
-    long value = context.evaluator.decide(target);
-    boolean known = context.evaluator.hasValue();
-    boolean isNumber = context.evaluator.addresses(target) == 0;
-    Map<String, Long> starts = context.state(Origins.class, Origins::new).starts;
-    String section = context.sections.name();
-    if (isNumber && operands.size() == 1 && context.sections.isEmpty()) {
-      context.out.move(statement.body(), Tail.Move.Kind.START, target);
-      starts.put(section, value);
-    } else if (isNumber
-        && known
-        && operands.size() == 1
-        && starts.get(section) instanceof Long start
-        && Long.compareUnsigned(value, start) >= 0) {
-      context.out.move(statement.body(), Tail.Move.Kind.ORIGIN, target);
-    } else {
-      Expression goal =
-          isNumber ? new Infix(Operator.ADD, context.sections.start(), target) : target;
-      Expression fill = operands.size() > 1 ? context.parse(operands.getLast()) : Expression.ZERO;
-      context.out.fill(
-          statement.body(),
-          Reservations.count(new Infix(Operator.SUBTRACT, goal, context.sections.here()), context),
-          fill,
-          1);
+  private static DirectiveTable symbols() {
+    return DirectiveTable.withMarks(".")
+        .add("=", Assignments.VARIABLE.doing(GnuSymbols::assign))
+        .add(".equ .set", GnuSymbols.assigning(Assignments.VARIABLE))
+        .add(".equiv", GnuSymbols.assigning(Assignments.CONSTANT))
+        .add(".eqv", neutral(GnuSymbols::formula))
+        .add(".comm .common .common.s .lcomm", neutral(GnuSymbols::common))
+        .add(".global .globl .xdef", Visibility.GLOBAL)
+        .add(".weak", neutral(GnuSymbols::weak))
+        .add(".weakref", neutral(GnuSymbols::weakReference))
+        .add(".local", neutral(GnuSymbols::local))
+        .add(".type", Visibility.TYPE)
+        .add(".size", Visibility.SIZE)
+        .build();
+  }
+
+  private static DirectiveTable control() {
+    return DirectiveTable.withMarks(".")
+        .add(".if .ifne", Conditions.IF)
+        .add(".ifeq", Conditions.IF_ZERO)
+        .add(".ifgt .ifge .iflt .ifle", Conditions.IF_SIGN)
+        .add(".ifdef", Conditions.when(GnuBlocks.DEFINED).with(Trait.VERBATIM))
+        .add(".ifndef .ifnotdef", Conditions.when(GnuBlocks.DEFINED.negated()).with(Trait.VERBATIM))
+        .add(".ifb", Conditions.IF_BLANK)
+        .add(".ifnb", Conditions.IF_NOT_BLANK)
+        .add(".ifc", Conditions.when(GnuBlocks.SAME_TEXT))
+        .add(".ifnc", Conditions.when(GnuBlocks.SAME_TEXT.negated()))
+        .add(".ifeqs", Conditions.when(GnuBlocks.SAME_STRING))
+        .add(".ifnes", Conditions.when(GnuBlocks.SAME_STRING.negated()))
+        .add(".elseif", Conditions.ELSE_IF)
+        .add(".else .elsec", Conditions.ELSE)
+        .add(".endif .endc", Conditions.END_IF)
+        .add(".macro", GnuBlocks.MACRO)
+        .add(".endm", GnuBlocks.END_MACRO)
+        .add(".exitm .mexit", Repeats.EXIT_INNERMOST)
+        .add(".purgem", Repeats.PURGE)
+        .add(".altmacro .noaltmacro", neutral(GnuMacros::setMode))
+        .add(".rept .rep", GnuBlocks.REPEAT)
+        .add(".irp .irep", GnuBlocks.FOR_EACH)
+        .add(".irpc .irepc", GnuBlocks.FOR_EACH_LETTER)
+        .add(".endr", Repeats.END)
+        .add(".include", Control.INCLUDE)
+        .add(".end", Control.END_OF_SOURCE.doing(GnuDirectives::end))
+        .add(".error .err .abort", Messages.ERROR)
+        .add(".fail", neutral(GnuDirectives::fail))
+        .add(".warning", Messages.WARNING)
+        .add(".print", Messages.MESSAGE)
+        .add(
+            ".option",
+            Directive.of((statement, context) -> Architecture.of(context).option(statement)))
+        .add(
+            ".attribute",
+            Directive.of((statement, context) -> Architecture.of(context).attribute(statement)))
+        .build();
+  }
+
+  private static DirectiveTable lacking() {
+    return DirectiveTable.withMarks(".")
+        .add(".reloc .rva", Directive.lacking("write the name in an operand, or in `.word`"))
+        .add(
+            ".tls_common .dtprelword .dtpreldword",
+            Directive.lacking("there is no thread-local storage; use `.data` or `.bss`"))
+        .add(".dc.x .dcb.x .ds.x .ds.p", Directive.lacking("use `.byte` or `.space`"))
+        .add(".nops", Directive.lacking("use `.nop SIZE`"))
+        .add(".bundle_align_mode .bundle_lock .bundle_unlock", Directive.lacking("use `.balign`"))
+        .add(
+            ".linkonce .attach_to_group",
+            Directive.lacking("give `.section` the flag `G`, a group and `comdat`"))
+        .add(".symver .lsym", Directive.lacking("use `.set`"))
+        .add(".cfi_label", Directive.lacking("no tables for unwinding are made; remove it"))
+        .add(
+            ".def .endef .desc .dim .scl .tag .val .xstabs",
+            Directive.lacking("it is not for ELF files; remove it"))
+        .add(".mri .xcom", Directive.lacking("write the source in the syntax of GNU as"))
+        .build();
+  }
+
+  private static void end(Statement statement, Context context) {
+    if (!statement.operands().isEmpty()) {
+      throw statement
+          .operands()
+          .mistake(
+              AsmCode.SYNTAX, "`.end` takes no operands", "a program starts at the label `_start`");
     }
+    Control.END_OF_SOURCE.run(statement, context);
   }
 
-  /** {@code .fill COUNT[, BYTES[, VALUE]]}. */
-  private static void fill(Statement statement, Context context) {
-    List<Text> operands = context.operands(statement, 1, 3);
-    long bytes = operands.size() > 1 ? context.decide(operands.get(1), statement) : 1;
-    if (bytes < 1 || bytes > 8) {
-      throw operands.get(1).mistake(AsmCode.OUT_OF_RANGE, "a value has 1 to 8 bytes");
-    }
-    Expression value = operands.size() > 2 ? context.parse(operands.get(2)) : Expression.ZERO;
-    context.out.fill(
-        operands.getFirst(),
-        Reservations.count(context.parse(operands.getFirst()), context),
-        value,
-        new Data.Width((int) bytes * 8).cells(context));
-  }
-
-  private static void local(Statement statement, Context context) {
-    context
-        .list(statement)
-        .forEach(
-            name ->
-                context
-                    .state(Locals.class, Locals::new)
-                    .names
-                    .add(context.names.peek(context.name(name))));
-  }
-
-  /** {@code .comm NAME, SIZE[, ALIGNMENT]}: a variable among the zeros. */
-  private static void common(Statement statement, Context context) {
-    List<Text> operands = context.operands(statement, 2, 3);
-    Text written = operands.getFirst();
-    Binding name = context.names.toDefine(context.name(written));
-    long size = context.decide(operands.get(1), statement);
-    long alignment =
-        Math.max(
-            1,
-            operands.size() > 2
-                ? context.decide(operands.get(2), statement)
-                : Math.min(16, Long.highestOneBit(size)));
-    if (name.isDefined()) {
-      throw written.mistake(AsmCode.DUPLICATE, written.quoted() + " is defined twice");
-    } else if (statement.says("lcomm")
-        || context.state(Locals.class, Locals::new).names.contains(name)) {
-      context.out.allocate(name, written, size, alignment);
-    } else {
-      name.linkage = Linkage.COMMON;
-      name.place = written;
-      name.size = new Literal(size);
-      name.alignment = alignment;
-    }
+  private static void fail(Statement statement, Context context) {
+    long number = context.decide(context.operand(statement), statement);
+    context.report(
+        statement
+            .body()
+            .finding(
+                number < FAIL_WARNS ? AsmCode.ASSERTION : AsmCode.RAISED,
+                "the source fails with " + number));
   }
 }

@@ -1,0 +1,209 @@
+package dev.opwright.assembler.dialects.gnu;
+
+import dev.opwright.assembler.directives.ElfSections;
+import dev.opwright.assembler.gather.Context;
+import dev.opwright.assembler.gather.Mismatch;
+import dev.opwright.assembler.gather.Statement;
+import dev.opwright.assembler.object.Binding;
+import dev.opwright.assembler.object.Expression;
+import dev.opwright.assembler.object.Expression.Use;
+import dev.opwright.assembler.object.Tail;
+import dev.opwright.assembler.text.AsmCode;
+import dev.opwright.assembler.text.Rewriting;
+import dev.opwright.assembler.text.Text;
+import dev.opwright.images.Symbol;
+import dev.opwright.isa.encode.Encoding;
+import dev.opwright.isa.encode.Match;
+import dev.opwright.isa.model.Description;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Reads instructions, with what GNU as does beyond a description's aliases. */
+final class GnuInstructions implements Context.State {
+  /** The global offset table. Nothing is linked at run time, so its addresses are constants. */
+  private static final String TABLE = ".rodata.got";
+
+  private final Context context;
+  private final Architecture architecture;
+  private final Map<String, String> constantForms;
+  private final Map<String, String> tableModifiers;
+  private final List<String> indirect;
+  private final List<String> shortening;
+
+  /** The mnemonics that may be read as others. */
+  private final String[] others;
+
+  /** For each set of options that are off, the same with those that shorten instructions. */
+  private final Map<Set<String>, Set<String>> longForms = new HashMap<>();
+
+  /** The label of each name's entry in the table. */
+  private final Map<Binding, String> entries = new HashMap<>();
+
+  private GnuInstructions(Context context) {
+    this.context = context;
+    architecture = Architecture.of(context);
+    constantForms = architecture.pairs("constant_forms");
+    tableModifiers = architecture.pairs("table_modifiers");
+    indirect = facts("indirect");
+    shortening = List.copyOf(architecture.pairs("switches").values());
+    others =
+        Stream.concat(constantForms.keySet().stream(), indirect.stream().skip(1).limit(1))
+            .distinct()
+            .toArray(String[]::new);
+  }
+
+  static GnuInstructions of(Context context) {
+    return context.state(GnuInstructions.class, () -> new GnuInstructions(context));
+  }
+
+  private List<String> facts(String key) {
+    return context.processor.description().section("gnu").texts(key);
+  }
+
+  void read(Statement statement) {
+    architecture.check(statement);
+    Text body = statement.body();
+    if (body.chars().indexOf('%', body.start(), body.end()) >= 0 && readModified(statement)
+        || readAsOther(statement)
+        || context.instructions.read(statement)) {
+      return;
+    } else if (facts("thread_local").stream().anyMatch(body.toString()::contains)) {
+      throw ElfSections.threadLocal(body);
+    }
+    throw Mismatch.explain(statement, context);
+  }
+
+  /**
+   * An instruction with a modifier is never shortened, so its size does not depend on addresses.
+   */
+  private boolean readModified(Statement statement) {
+    Text text = statement.body();
+    for (Map.Entry<String, String> modifier : tableModifiers.entrySet()) {
+      int at = text.chars().indexOf(modifier.getKey() + "(", text.start(), text.end());
+      if (at >= 0 && text.at(text.end() - 1) == ')') {
+        Text name = text.trimmed(at + modifier.getKey().length() + 1, text.end() - 1);
+        var rewriting = new Rewriting(text);
+        rewriting.replace(at, text.end(), modifier.getValue() + "(" + entry(name) + ")");
+        text = rewriting.result().after(0);
+      }
+    }
+    Match match =
+        hasModifier(text)
+            ? context.instructions.match(
+                text, longForms.computeIfAbsent(context.options.off(), this::withShortening))
+            : null;
+    if (match != null) {
+      context.out.instruction(context.instructions.parse(text, match, null), false);
+    }
+    return match != null;
+  }
+
+  private boolean hasModifier(Text text) {
+    for (Description.Modifier modifier : context.processor.description().assembly().modifiers()) {
+      if (text.chars().indexOf(modifier.name(), text.start(), text.end()) >= 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private Set<String> withShortening(Set<String> off) {
+    return Stream.concat(off.stream(), shortening.stream()).collect(Collectors.toUnmodifiableSet());
+  }
+
+  /** Loads a constant as a number, and an address through the table where the options say so. */
+  private boolean readAsOther(Statement statement) {
+    if (!startsLikeOther(statement)) {
+      return false;
+    }
+    String word = statement.word().toString().toLowerCase(Locale.ROOT);
+    boolean throughTable =
+        !indirect.isEmpty()
+            && word.equals(indirect.get(1))
+            && context.options.off().contains(indirect.getFirst());
+    List<Text> operands = context.syntax.split(statement.operands());
+    if (operands.isEmpty() || !context.instructions.matches(statement.body())) {
+      return false;
+    }
+    Text last = operands.getLast();
+    var rewriting = new Rewriting(statement.body());
+    if (constantForms.get(word) instanceof String other && isConstant(last)) {
+      rewriting.replace(statement.body().start(), statement.wordEnd(), other);
+    } else if (throughTable) {
+      rewriting.replace(statement.body().start(), statement.wordEnd(), indirect.getLast());
+      rewriting.replace(last.start(), last.end(), entry(last));
+    } else {
+      return false;
+    }
+    return context.instructions.add(rewriting.result().after(0));
+  }
+
+  private boolean startsLikeOther(Statement statement) {
+    for (String mnemonic : others) {
+      if (statement.wordEnd() - statement.body().start() == mnemonic.length()
+          && statement.body().hasAt(statement.body().start(), mnemonic)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private boolean isConstant(Text written) {
+    Expression expression = context.parse(written);
+    context.evaluator.evaluate(expression);
+    return context.evaluator.isFinal() && context.evaluator.addresses(expression) == 0;
+  }
+
+  /** The label of a name's entry, which is made at its first use. */
+  private String entry(Text written) {
+    if (context.syntax.firstWord(written).end() != written.end()
+        && !context.strings.isString(written)) {
+      throw written.mistake(
+          AsmCode.UNSUPPORTED,
+          "the global offset table holds only the addresses of plain names",
+          "load the name's address, and add to it afterwards");
+    }
+    Expression address = context.parse(written);
+    Binding name = address instanceof Use use ? context.evaluator.binding(use.name()) : null;
+    if (entries.get(name) instanceof String label) {
+      return label;
+    }
+    String label = ".Lgot$" + context.out.names().size();
+    String back = context.sections.name();
+    context.sections.enter(written, TABLE, null, null);
+    int cells = GnuData.cells(GnuData.addressBits(context), context);
+    context.out.align(new Tail.Align(written, cells, cells, new Tail.Padding.Usual()));
+    // As a constant, it does not count among the labels of the next instruction.
+    context.names.define(
+        context.names.toDefine(label), written, context.sections.here(), Symbol.Kind.CONSTANT);
+    context.out.value(written, address, cells);
+    context.sections.enter(back);
+    if (name != null) {
+      entries.put(name, label);
+    }
+    return label;
+  }
+
+  /** {@code .nop [SIZE]}: the padding instruction, once, or until there are so many cells. */
+  void pad(Statement statement) {
+    List<Text> operands = context.operands(statement, 0, 1);
+    long size = operands.isEmpty() ? 0 : context.decide(operands.getFirst(), statement);
+    String padding = context.processor.description().section("assembly").text("padding", "");
+    if (!(context.processor.encoder().encode(padding, 0, context.options.off())
+            instanceof Encoding.Bytes(byte[] bytes))
+        || bytes.length == 0) {
+      throw statement.lacking("the description has no `padding`; write the instruction itself");
+    }
+    long count =
+        Math.max(1, Math.ceilDiv(size, bytes.length / context.sections.current().cellBytes()));
+    context.inputs.require(count, 1, statement.body());
+    for (long done = 0; done < count; done++) {
+      context.out.code(statement.body(), bytes);
+    }
+  }
+}
