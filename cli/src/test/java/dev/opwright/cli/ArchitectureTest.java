@@ -47,7 +47,18 @@ class ArchitectureTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"diagnostics", "images", "assembler", "emulator", "testing", "cli"})
+  @ValueSource(
+      strings = {
+        "diagnostics",
+        "images",
+        "isa",
+        "readers",
+        "generator",
+        "assembler",
+        "emulator",
+        "testing",
+        "cli"
+      })
   void noPackagesOfAModuleFormACycle(String module) {
     slices()
         .matching("dev.opwright.(**)")

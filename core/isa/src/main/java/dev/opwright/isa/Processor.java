@@ -1,6 +1,5 @@
 package dev.opwright.isa;
 
-import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
@@ -12,10 +11,11 @@ import dev.opwright.isa.encode.Encoder;
 import dev.opwright.isa.encode.Matcher;
 import dev.opwright.isa.inverse.Inverses;
 import dev.opwright.isa.model.Description;
+import dev.opwright.isa.model.IsaCode;
 import dev.opwright.isa.model.Layout;
 import dev.opwright.isa.tree.Alternative;
 import dev.opwright.isa.tree.DecisionTree;
-import dev.opwright.isa.tree.Overlaps;
+import dev.opwright.isa.tree.Extent;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +39,7 @@ public final class Processor {
   public Processor(Description description, DecisionTree tree, Forms.Maker maker) {
     this.description = description;
     this.tree = tree;
-    this.forms = new Forms(maker, new Overlaps(tree));
+    this.forms = new Forms(maker, tree);
     this.layout = new Layout(description.code(), description.instructions().unitBits());
   }
 
@@ -73,13 +73,9 @@ public final class Processor {
 
   public synchronized Matcher matcher() {
     if (!assembles()) {
-      throw new Refusal(
-          Diagnostic.ofBuild(
-                  IsaCode.DECODES_ONLY,
-                  "an .eds file says how to print instructions, not how to read them")
-              .withHelp(
-                  "use it with check, dis, gen and edigen, or describe the processor in an .isa"
-                      + " file"));
+      throw IsaCode.DECODES_ONLY.refusal(
+          "an .eds file says how to print instructions, not how to read them",
+          "use it with check, dis, gen and edigen, or describe the processor in an .isa" + " file");
     }
     if (matcher == null) {
       var aliases = description.assembly().aliases();
@@ -90,7 +86,8 @@ public final class Processor {
 
   public synchronized Encoder encoder() {
     if (encoder == null) {
-      encoder = new Encoder(matcher(), inverses, this::decoder, description.code().cellBytes());
+      encoder =
+          new Encoder(matcher(), inverses, tree, this::decoder, description.code().cellBytes());
     }
     return encoder;
   }
@@ -123,8 +120,15 @@ public final class Processor {
     if (allForms == null) {
       var paths = new ArrayList<Forms.Path>();
       for (int root = 0; root < tree.roots().size(); root++) {
-        Forms.Path start = forms.start().then(root);
-        list(start, new Pending(tree.roots().get(root).rule(), null), 0, paths);
+        list(
+            forms.start().then(root),
+            new Pending(tree.roots().get(root).rule(), null),
+            0,
+            MAX_LISTED_FORMS + 1,
+            paths);
+      }
+      if (paths.size() > MAX_LISTED_FORMS) {
+        throw tooManyForms();
       }
       allForms =
           paths.stream().map(Forms.Path::form).filter(it -> !Exprs.is(it.guard(), 0)).toList();
@@ -132,40 +136,42 @@ public final class Processor {
     return allForms;
   }
 
-  /** The form that some choices name: a root, a variant of it, and one for each subrule in turn. */
-  public Form form(List<Integer> choices) {
-    Forms.Path path = forms.start();
-    for (int choice : choices) {
-      path = path.then(choice);
-    }
-    return path.form();
+  /** The first forms of one variant of the first root. */
+  public List<Form> forms(Alternative variant, int limit) {
+    var paths = new ArrayList<Forms.Path>();
+    list(forms.start().then(0).then(variant.index()), before(variant, null), 0, limit, paths);
+    return paths.stream().map(Forms.Path::form).toList();
   }
 
   /** The rules for which a variant is still to be chosen. */
   private record Pending(int rule, @Nullable Pending rest) {}
 
-  private void list(Forms.Path path, @Nullable Pending pending, int depth, List<Forms.Path> out) {
-    if (out.size() > MAX_LISTED_FORMS || depth > 256) {
-      throw new Refusal(
-          Diagnostic.ofBuild(
-                  IsaCode.TOO_COMPLEX,
-                  description.name()
-                      + " has over "
-                      + MAX_LISTED_FORMS
-                      + " combinations of variants")
-              .withHelp("describe sets of registers as operands rather than as rules"));
+  private static @Nullable Pending before(Alternative variant, @Nullable Pending rest) {
+    Pending all = rest;
+    for (Alternative.Call call : variant.calls().reversed()) {
+      all = new Pending(call.rule(), all);
     }
-    if (pending == null) {
+    return all;
+  }
+
+  private void list(
+      Forms.Path path, @Nullable Pending pending, int depth, int limit, List<Forms.Path> out) {
+    if (depth > Extent.MAX_VARIANTS) {
+      throw tooManyForms();
+    } else if (pending == null) {
       out.add(path);
       return;
     }
-    List<Alternative> alternatives = tree.rules().get(pending.rule).alternatives();
-    for (Alternative alternative : alternatives) {
-      Pending rest = pending.rest;
-      for (Alternative.Call call : alternative.calls().reversed()) {
-        rest = new Pending(call.rule(), rest);
+    for (Alternative variant : tree.rules().get(pending.rule).alternatives()) {
+      if (out.size() < limit) {
+        list(path.then(variant.index()), before(variant, pending.rest), depth + 1, limit, out);
       }
-      list(path.then(alternative.index()), rest, depth + 1, out);
     }
+  }
+
+  private Refusal tooManyForms() {
+    return IsaCode.TOO_COMPLEX.refusal(
+        description.name() + " has over " + MAX_LISTED_FORMS + " combinations of variants",
+        "describe sets of registers as operands rather than as rules");
   }
 }

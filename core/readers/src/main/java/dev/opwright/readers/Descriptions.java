@@ -45,7 +45,7 @@ public final class Descriptions {
     if (source.name().toLowerCase(Locale.ROOT).endsWith(".eds")) {
       return EdsReader.read(source, false, findings, observer);
     }
-    List<DescriptionFile> files = Family.of(source, findings);
+    List<DescriptionFile> files = ExtensionChain.of(source, findings);
     Processor processor = files.isEmpty() ? null : Elaborator.run(files, findings, observer);
     if (processor != null) {
       DescriptionChecks.handWrittenEncoders(processor, findings);

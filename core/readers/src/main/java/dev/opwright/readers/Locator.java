@@ -2,12 +2,11 @@ package dev.opwright.readers;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Source;
 import dev.opwright.diagnostics.Suggestions;
 import dev.opwright.diagnostics.inputs.Inputs;
-import dev.opwright.isa.IsaCode;
+import dev.opwright.isa.model.IsaCode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -53,10 +52,8 @@ public final class Locator {
     }
     Path file = pathOf(nameOrPath);
     if (file == null || !(Files.exists(file) || nameOrPath.contains("."))) {
-      throw new Refusal(
-          Diagnostic.ofBuild(
-                  IsaCode.UNKNOWN_DESCRIPTION, "there is no description `" + nameOrPath + "`")
-              .withHelp(remedy(nameOrPath)));
+      throw IsaCode.UNKNOWN_DESCRIPTION.refusal(
+          "there is no description `" + nameOrPath + "`", remedy(nameOrPath));
     }
     return Source.read(file);
   }

@@ -1,8 +1,10 @@
 package dev.opwright.isa.behaviour;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.LongUnaryOperator;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -77,6 +79,25 @@ public final class Formulas {
   /** Evaluates a formula, given its fields and the two addresses. */
   public static long evaluate(Expr formula, long[] fields, long address, long next) {
     return Evaluator.value(formula, fields, address, next, null);
+  }
+
+  /** Evaluates {@code result} of field 0, after some steps that each set a local of their own. */
+  public static LongUnaryOperator evaluator(List<Stmt.Set> steps, Expr result) {
+    var slots = new HashMap<Expr, Expr>();
+    var formulas = new ArrayList<Expr>();
+    for (Stmt.Set step : steps) {
+      formulas.add(substitute(step.value(), it -> slots.getOrDefault(it, it)));
+      slots.put(step.local(), new Expr.Field(formulas.size(), step.local().width()));
+    }
+    Expr last = substitute(result, it -> slots.getOrDefault(it, it));
+    long[] values = new long[steps.size() + 1];
+    return field -> {
+      values[0] = field;
+      for (int at = 0; at < formulas.size(); at++) {
+        values[at + 1] = evaluate(formulas.get(at), values, 0, 0);
+      }
+      return evaluate(last, values, 0, 0);
+    };
   }
 
   /**

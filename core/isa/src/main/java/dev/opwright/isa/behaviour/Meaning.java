@@ -3,6 +3,7 @@ package dev.opwright.isa.behaviour;
 import dev.opwright.isa.behaviour.Expr.Local;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -95,27 +96,11 @@ public record Meaning(List<Stmt> prepare, List<Stmt> read, @Nullable List<Stmt> 
     return base == 0 ? local : new Local(local.id() + base, local.width());
   }
 
-  private interface Expansion {
-    List<Stmt> of(Stmt stmt);
-  }
-
-  private Meaning flatMap(Expansion expansion, int newLocals) {
+  private Meaning flatMap(Function<Stmt, List<Stmt>> change, int newLocals) {
     return new Meaning(
-        flatMap(prepare, expansion),
-        flatMap(read, expansion),
-        write == null ? null : flatMap(write, expansion),
+        Stmt.flatMap(prepare, change),
+        Stmt.flatMap(read, change),
+        write == null ? null : Stmt.flatMap(write, change),
         newLocals);
-  }
-
-  private static List<Stmt> flatMap(List<Stmt> block, Expansion expansion) {
-    var result = new ArrayList<Stmt>();
-    for (Stmt stmt : block) {
-      result.addAll(
-          expansion.of(
-              stmt instanceof Stmt.If(var condition, var then, var otherwise)
-                  ? new Stmt.If(condition, flatMap(then, expansion), flatMap(otherwise, expansion))
-                  : stmt));
-    }
-    return result;
   }
 }

@@ -10,6 +10,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntConsumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -35,33 +36,29 @@ public final class Simplifier {
   private Simplifier(Behaviour code) {
     uses = new int[code.locals()];
     for (Stmt stmt : Stmt.all(code.body())) {
-      for (Expr input : stmt.inputs()) {
-        EXPRESSIONS.visit(
-            input,
-            node -> {
-              if (node instanceof Local local) {
-                uses[local.id()]++;
-              }
-            });
-      }
+      forEachLocalRead(stmt, id -> uses[id]++);
     }
   }
 
   /** Replaces leaves, such as fields whose values are known, and simplifies. */
   public static Behaviour simplify(Behaviour code, UnaryOperator<Expr> leaves) {
-    return TO_FIXED_POINT.run(new Behaviour(replace(code.body(), leaves), code.locals()));
+    List<Stmt> body =
+        Stmt.flatMap(
+            code.body(),
+            stmt -> List.of(stmt.mapInputs(input -> Formulas.substitute(input, leaves))));
+    return TO_FIXED_POINT.run(new Behaviour(body, code.locals()));
   }
 
-  private static List<Stmt> replace(List<Stmt> block, UnaryOperator<Expr> leaves) {
-    var result = new ArrayList<Stmt>(block.size());
-    for (Stmt stmt : block) {
-      Stmt changed = stmt.mapInputs(input -> Formulas.substitute(input, leaves));
-      result.add(
-          changed instanceof Stmt.If(var condition, var then, var otherwise)
-              ? new Stmt.If(condition, replace(then, leaves), replace(otherwise, leaves))
-              : changed);
+  private static void forEachLocalRead(Stmt stmt, IntConsumer action) {
+    for (Expr input : stmt.inputs()) {
+      EXPRESSIONS.visit(
+          input,
+          node -> {
+            if (node instanceof Local local) {
+              action.accept(local.id());
+            }
+          });
     }
-    return result;
   }
 
   private Behaviour propagate(Behaviour code) {
@@ -180,15 +177,7 @@ public final class Simplifier {
       } else {
         kept.add(stmt);
       }
-      for (Expr input : stmt.inputs()) {
-        EXPRESSIONS.visit(
-            input,
-            node -> {
-              if (node instanceof Local local) {
-                live.set(local.id());
-              }
-            });
-      }
+      forEachLocalRead(stmt, live::set);
     }
     return List.copyOf(kept.reversed());
   }

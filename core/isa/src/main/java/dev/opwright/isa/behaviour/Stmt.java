@@ -5,6 +5,7 @@ import dev.opwright.isa.state.Memory;
 import dev.opwright.isa.state.Register;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /** One effect. Effects happen in order, and there are no loops. */
@@ -90,6 +91,19 @@ public sealed interface Stmt {
       case Cycles cycles -> new Cycles(change.apply(cycles.count));
       case Use _, Trap _, Control _ -> this;
     };
+  }
+
+  /** Replaces each statement of a block with any number of others, nested ones first. */
+  static List<Stmt> flatMap(List<Stmt> block, Function<Stmt, List<Stmt>> change) {
+    var result = new ArrayList<Stmt>(block.size());
+    for (Stmt stmt : block) {
+      result.addAll(
+          change.apply(
+              stmt instanceof If(var condition, var then, var otherwise)
+                  ? new If(condition, flatMap(then, change), flatMap(otherwise, change))
+                  : stmt));
+    }
+    return result;
   }
 
   /** Every statement of a block, nested ones included, in written order. */

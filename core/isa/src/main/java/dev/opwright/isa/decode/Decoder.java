@@ -1,8 +1,8 @@
 package dev.opwright.isa.decode;
 
 import dev.opwright.isa.behaviour.Formulas;
+import dev.opwright.isa.model.BitField;
 import dev.opwright.isa.tree.Alternative;
-import dev.opwright.isa.tree.BitField;
 import dev.opwright.isa.tree.DecisionTree;
 import dev.opwright.isa.tree.Dispatch;
 import dev.opwright.isa.tree.Dispatch.Failure;

@@ -4,11 +4,14 @@ import dev.opwright.isa.behaviour.Behaviour;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Formulas;
 import dev.opwright.isa.behaviour.Meaning;
+import dev.opwright.isa.model.BitField;
 import dev.opwright.isa.model.Chunk;
 import dev.opwright.isa.model.Operand;
 import dev.opwright.isa.model.Spelling;
 import dev.opwright.isa.model.Variant;
-import dev.opwright.isa.tree.BitField;
+import dev.opwright.isa.tree.Alternative;
+import dev.opwright.isa.tree.DecisionTree;
+import dev.opwright.isa.tree.DecisionTree.Chosen;
 import dev.opwright.isa.tree.Grammar;
 import dev.opwright.isa.tree.Grammars;
 import java.util.List;
@@ -34,8 +37,9 @@ public final class Form {
   private Supplier<List<Choice>> choices = List::of;
   private @Nullable Optional<Behaviour> behaviour;
   private @Nullable FormText text;
-  boolean mayBeShadowed;
-  int lookahead;
+  private List<Chosen> chosen = List.of();
+  private boolean mayBeShadowed;
+  private int lookahead;
 
   /**
    * @param variant one whose slots are all operands
@@ -81,6 +85,23 @@ public final class Form {
     this.guard = variant.guard();
     this.unguarded = guard instanceof Expr.Const known && known.value() != 0;
     this.meaning = meaning;
+  }
+
+  /** Notes its place in the tree, before it is shared. */
+  void locate(DecisionTree tree, List<Chosen> variants) {
+    chosen = variants;
+    lookahead = length();
+    for (Chosen one : variants) {
+      for (Alternative other : tree.narrower(one.rule(), one.alternative())) {
+        mayBeShadowed = true;
+        lookahead = Math.max(lookahead, Math.ceilDiv(other.mask().length(), 8));
+      }
+    }
+  }
+
+  /** Its variant of the root, and then of each subrule, depth first. */
+  public List<Chosen> chosen() {
+    return chosen;
   }
 
   /** Its slots, spellings, bits, conditions and origin. For its code, see {@link #behaviour}. */
@@ -135,7 +156,7 @@ public final class Form {
     return guard;
   }
 
-  /** Whether a narrower instruction takes some of its bits. If not, all of them decode as it. */
+  /** Whether a narrower instruction may take some of its bits. If not, all of them decode as it. */
   public boolean mayBeShadowed() {
     return mayBeShadowed;
   }

@@ -6,6 +6,7 @@ import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.behaviour.Meaning;
 import dev.opwright.isa.behaviour.Stmt;
 import dev.opwright.isa.behaviour.Type;
+import dev.opwright.isa.model.BitField;
 import dev.opwright.isa.model.Chunk.Bits;
 import dev.opwright.isa.model.NumberStyle;
 import dev.opwright.isa.model.Operand;
@@ -14,15 +15,14 @@ import dev.opwright.isa.model.Spelling;
 import dev.opwright.isa.model.Variant;
 import dev.opwright.isa.model.Written;
 import dev.opwright.isa.tree.Alternative;
-import dev.opwright.isa.tree.BitField;
 import dev.opwright.isa.tree.DecisionTree;
+import dev.opwright.isa.tree.DecisionTree.Chosen;
 import dev.opwright.isa.tree.Grammar;
 import dev.opwright.isa.tree.Transform;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,17 +45,17 @@ public final class FormatForms implements Forms.Maker {
 
   @Override
   public Form make(List<Integer> choices) {
-    var builder = new Builder(choices.iterator());
-    Grammar.Call root = tree.roots().get(builder.choices.next());
-    Span span = builder.visit(root.rule(), root.name().text(), 0);
-    return builder.form(span);
+    var builder = new Builder();
+    List<Chosen> chosen = tree.chosen(choices);
+    chosen.forEach(builder::add);
+    return builder.form(chosen.getFirst().alternative().variant().span());
   }
 
   /** What a variant returned: a text or bits. */
   private record Returned(Span span, @Nullable String text, @Nullable BitField bits) {}
 
   private final class Builder implements Specifiers.Sink {
-    private final Iterator<Integer> choices;
+
     private final Map<String, Returned> returned = new LinkedHashMap<>();
     private final BitSet fixed = new BitSet();
     private final BitSet ones = new BitSet();
@@ -66,12 +66,9 @@ public final class FormatForms implements Forms.Maker {
     private boolean contradicts;
     private int end;
 
-    Builder(Iterator<Integer> choices) {
-      this.choices = choices;
-    }
-
-    Span visit(int rule, String key, int start) {
-      Alternative chosen = tree.rules().get(rule).alternatives().get(choices.next());
+    void add(Chosen one) {
+      Alternative chosen = one.alternative();
+      int start = one.start();
       Span span = chosen.variant().span();
       for (int at = 0; at < chosen.mask().length(); at++) {
         if (chosen.mask().get(at)) {
@@ -80,18 +77,14 @@ public final class FormatForms implements Forms.Maker {
           ones.set(start + at, chosen.pattern().get(at));
         }
       }
-      end = Math.max(end, start + chosen.mask().length());
+      end = Math.max(end, one.end());
       BitField bits = chosen.returned();
       if (bits != null) {
         var moved = BitField.contiguous(start + bits.position(0), bits.width());
-        returned.put(key, new Returned(span, null, moved));
+        returned.put(one.key(), new Returned(span, null, moved));
       } else if (chosen.variant().returns() instanceof Grammar.Returns.Text(String text, _)) {
-        returned.put(key, new Returned(span, text, null));
+        returned.put(one.key(), new Returned(span, text, null));
       }
-      for (Alternative.Call call : chosen.calls()) {
-        visit(call.rule(), call.key(), start + call.offset());
-      }
-      return span;
     }
 
     Form form(Span span) {

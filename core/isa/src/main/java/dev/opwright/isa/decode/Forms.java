@@ -1,6 +1,6 @@
 package dev.opwright.isa.decode;
 
-import dev.opwright.isa.tree.Overlaps;
+import dev.opwright.isa.tree.DecisionTree;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -67,8 +67,9 @@ public final class Forms {
         }
         List<Integer> inOrder = List.copyOf(choices.reversed());
         Form made = maker.make(inOrder);
-        made.mayBeShadowed = overlaps.mayBeShadowed(inOrder);
-        made.lookahead = Math.max(made.length(), overlaps.lookahead(inOrder));
+        if (tree != null) {
+          made.locate(tree, tree.chosen(inOrder));
+        }
         form = made;
       }
       return form;
@@ -80,17 +81,13 @@ public final class Forms {
   private final Maker maker;
   private final Path start;
 
-  private final Overlaps overlaps;
+  private final @Nullable DecisionTree tree;
 
-  public Forms(Maker maker, Overlaps overlaps) {
-    this.overlaps = overlaps;
+  /** Without a tree, forms know nothing of each other. */
+  public Forms(Maker maker, @Nullable DecisionTree tree) {
+    this.tree = tree;
     this.maker = maker;
     this.start = new Path(null, 0);
-  }
-
-  /** Whether an instruction's bytes can be the start of a longer one's. */
-  public boolean mayRunTogether() {
-    return overlaps.mayRunTogether();
   }
 
   /** The path before any choice. */

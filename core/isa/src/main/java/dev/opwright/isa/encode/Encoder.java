@@ -18,6 +18,8 @@ import dev.opwright.isa.inverse.Site;
 import dev.opwright.isa.model.Operand;
 import dev.opwright.isa.model.Variant;
 import dev.opwright.isa.model.Written;
+import dev.opwright.isa.tree.Alternative;
+import dev.opwright.isa.tree.DecisionTree;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -41,8 +43,24 @@ public final class Encoder {
   private final Supplier<Decoder> decoder;
   private final int cellBytes;
 
-  public Encoder(Matcher matcher, Inverses inverses, Supplier<Decoder> decoder, int cellBytes) {
+  /** Whether any instruction can be the start of a longer one. */
+  private final boolean hasLongerOverlaps;
+
+  public Encoder(
+      Matcher matcher,
+      Inverses inverses,
+      DecisionTree tree,
+      Supplier<Decoder> decoder,
+      int cellBytes) {
     this.decoder = decoder;
+    boolean found = false;
+    int root = tree.roots().getFirst().rule();
+    for (Alternative wider : tree.rules().get(root).alternatives()) {
+      for (Alternative other : tree.narrower(root, wider)) {
+        found |= other.mask().length() > wider.mask().length();
+      }
+    }
+    this.hasLongerOverlaps = found;
     this.cellBytes = cellBytes;
     this.matcher = matcher;
     this.inverses = inverses;
@@ -235,9 +253,9 @@ public final class Encoder {
 
   /** Whether a statement needs {@link #clashWithNext}. Few do. */
   public boolean mayClashWithNext(Match match) {
-    List<Candidate> candidates = match.candidates();
-    for (int at = 0; matcher.forms.mayRunTogether() && at < candidates.size(); at++) {
-      if (!(candidates.get(at).form() instanceof Form form) || form.mayBeShadowed()) {
+    for (int at = 0; hasLongerOverlaps && at < match.candidates().size(); at++) {
+      if (!(match.candidates().get(at).form() instanceof Form form)
+          || form.lookahead() > form.length()) {
         return true;
       }
     }

@@ -32,7 +32,7 @@ public final class Matcher {
               : a.common.rank() - b.common.rank();
 
   final SyntaxTrie trie;
-  final Forms forms;
+  private final Forms forms;
   private final int unitBytes;
 
   public Matcher(Rule instructions, List<Alias> aliases, Forms forms, int unitBytes) {

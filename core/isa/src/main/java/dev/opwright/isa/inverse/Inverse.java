@@ -37,7 +37,7 @@ public final class Inverse {
   final Strategy strategy;
   private final boolean handWritten;
   private final boolean relative;
-  private final @Nullable Scaled scaled;
+  private final @Nullable ShiftedField scaled;
   private @Nullable LegalValues legal;
 
   /** {@code encoder}, if given, takes the number as field 0 to the bits. */
@@ -63,7 +63,7 @@ public final class Inverse {
     }
     this.base = origin;
     this.distance = access.withFunction(function);
-    this.scaled = encoder == null ? Scaled.of(function) : null;
+    this.scaled = encoder == null ? ShiftedField.of(function) : null;
     this.strategy = encoder == null ? derive(distance) : fromDistance(encoder);
   }
 
@@ -89,7 +89,7 @@ public final class Inverse {
     if (formula != null) {
       return new Strategy.Formula(formula);
     }
-    return ValueTable.suits(access) ? new ValueTable(access) : new Search(access);
+    return ValueTable.suits(access) ? new ValueTable(access) : new SatSearch(access);
   }
 
   private Strategy fromDistance(Expr encoder) {
@@ -101,7 +101,7 @@ public final class Inverse {
     return switch (strategy) {
       case Strategy.Formula _ -> handWritten ? Method.HAND_WRITTEN : Method.ALGEBRA;
       case ValueTable _ -> Method.TABLE;
-      case Search _ -> Method.SAT;
+      case SatSearch _ -> Method.SAT;
     };
   }
 

@@ -38,7 +38,7 @@ public final class LegalValues {
   private final boolean isDistance;
   private final Type order;
   private final long signBit;
-  private final Function<Site, Neighbours> neighbours;
+  private final Function<Site, SortedValues> neighbours;
 
   LegalValues(Inverse inverse) {
     int width = inverse.type.width();
@@ -49,7 +49,7 @@ public final class LegalValues {
     this.neighbours = neighbours();
   }
 
-  private Function<Site, Neighbours> neighbours() {
+  private Function<Site, SortedValues> neighbours() {
     Access access = inverse.distance;
     Linear linear = Linear.of(access);
     if (linear != null && inverse.strategy instanceof Strategy.Formula) {
@@ -57,14 +57,14 @@ public final class LegalValues {
     }
     if (ValueTable.suits(access)) {
       var table = inverse.strategy instanceof ValueTable own ? own : new ValueTable(access);
-      Neighbours all = table.neighbours(signBit);
+      SortedValues all = table.neighbours(signBit);
       return _ -> all;
     }
-    var search = inverse.strategy instanceof Search own ? own : new Search(access);
+    var search = inverse.strategy instanceof SatSearch own ? own : new SatSearch(access);
     return site -> search.neighbours(site, signBit);
   }
 
-  private Neighbours skippingExcluded(Neighbours all, Site site) {
+  private SortedValues skippingExcluded(SortedValues all, Site site) {
     return (key, upwards) -> {
       OptionalLong found = all.from(key, upwards);
       for (int steps = 0; steps < MAX_STEPS; steps++) {
@@ -74,11 +74,11 @@ public final class LegalValues {
         }
         found = beyond(all, found.getAsLong(), upwards);
       }
-      return new Search(inverse.distance).neighbours(site, signBit).from(key, upwards);
+      return new SatSearch(inverse.distance).neighbours(site, signBit).from(key, upwards);
     };
   }
 
-  private OptionalLong beyond(Neighbours all, long key, boolean upwards) {
+  private OptionalLong beyond(SortedValues all, long key, boolean upwards) {
     long edge = upwards ? Type.mask(order.width()) : 0;
     return key == edge ? OptionalLong.empty() : all.from(key + (upwards ? 1 : -1), upwards);
   }
@@ -89,7 +89,7 @@ public final class LegalValues {
    * @throws Gates.TooHard if only the solver can tell, and it gives up
    */
   public Range range(Site site) {
-    Neighbours all = neighbours.apply(site);
+    SortedValues all = neighbours.apply(site);
     long least = all.from(0, true).orElse(signBit);
     long most = all.from(Type.mask(order.width()), false).orElse(signBit);
     long step = 0;
@@ -157,7 +157,7 @@ public final class LegalValues {
     long base = inverse.baseAt(site);
     boolean inType = inverse.type.holds(number);
     long key = inType ? (number - base) & mask ^ signBit : number < 0 ? 0 : mask;
-    Neighbours all = neighbours.apply(site);
+    SortedValues all = neighbours.apply(site);
     OptionalLong below = inType || number > 0 ? all.from(key, false) : OptionalLong.empty();
     OptionalLong above = inType || number < 0 ? all.from(key, true) : OptionalLong.empty();
     long value = inType ? numberOf(key) : number - base;

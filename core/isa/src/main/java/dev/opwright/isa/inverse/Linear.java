@@ -94,9 +94,9 @@ final class Linear {
   }
 
   /** The function's values, whether or not their fields are legal. */
-  Neighbours neighbours(Site site, long signBit) {
+  SortedValues neighbours(Site site, long signBit) {
     long base = access.at(0, site) ^ signBit;
-    return Neighbours.in(
+    return SortedValues.in(
         Type.mask(rows.size()),
         index -> {
           long key = base;

@@ -50,7 +50,7 @@ public sealed interface Proof {
           Exprs.and(
               Exprs.equal(Formulas.withField(access.function(), answer), access.function()),
               Formulas.withField(access.condition(), answer));
-      List<Sample> wrong = new Search(access).refute(claim);
+      List<Sample> wrong = new SatSearch(access).refute(claim);
       return wrong.isEmpty() ? new BySat() : tried(inverse, wrong.iterator(), false);
     } catch (Gates.TooHard _) {
       return fixed && access.width() <= 24 ? everyField(inverse) : samples(inverse, 100_000);

@@ -9,7 +9,7 @@ import java.util.OptionalLong;
  *
  * @param flipped what turns bits into the keys of {@code all}
  */
-record RealValues(Neighbours all, int width, long flipped) {
+record RealValues(SortedValues all, int width, long flipped) {
   OptionalLong least() {
     return from(Type.mask(width), true);
   }

@@ -4,7 +4,7 @@ import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Formulas;
 
 /** A way to find the field that gives a value. What it finds is always checked. */
-sealed interface Strategy permits Strategy.Formula, ValueTable, Search {
+sealed interface Strategy permits Strategy.Formula, ValueTable, SatSearch {
   /** The field if there is one; otherwise any field. */
   long guess(long value, Site site);
 

@@ -40,12 +40,12 @@ final class ValueTable implements Strategy {
     return fields.getOrDefault(value, 0);
   }
 
-  Neighbours neighbours(long signBit) {
+  SortedValues neighbours(long signBit) {
     // Flipping the top bit makes a signed sort an unsigned one.
     long[] keys = fields.keySet().stream().mapToLong(it -> it ^ signBit ^ Long.MIN_VALUE).toArray();
     Arrays.sort(keys);
     return keys.length == 0
         ? (_, _) -> OptionalLong.empty()
-        : Neighbours.in(keys.length - 1, index -> keys[(int) index] ^ Long.MIN_VALUE);
+        : SortedValues.in(keys.length - 1, index -> keys[(int) index] ^ Long.MIN_VALUE);
   }
 }

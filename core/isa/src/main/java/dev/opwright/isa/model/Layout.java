@@ -2,7 +2,6 @@ package dev.opwright.isa.model;
 
 import dev.opwright.isa.model.Chunk.Bits;
 import dev.opwright.isa.state.Memory;
-import dev.opwright.isa.tree.BitField;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,5 +1,6 @@
 package dev.opwright.isa.tree;
 
+import dev.opwright.isa.model.BitField;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

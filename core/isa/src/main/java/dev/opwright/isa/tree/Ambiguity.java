@@ -2,9 +2,9 @@ package dev.opwright.isa.tree;
 
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Diagnostics;
-import dev.opwright.isa.IsaCode;
 import dev.opwright.isa.logic.Diagrams;
 import dev.opwright.isa.logic.Gates;
+import dev.opwright.isa.model.IsaCode;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -31,18 +31,17 @@ final class Ambiguity {
   }
 
   DecisionTree detect(DecisionTree tree) {
-    var acceptance = new Acceptance(tree);
+    var acceptance = new MatchedBits(tree);
     var rules = new ArrayList<Branch.Rule>();
     for (Branch.Rule rule : tree.rules()) {
       try {
         rules.add(new RuleCheck(rule, acceptance).ordered());
       } catch (Gates.TooHard _) {
         findings.add(
-            Diagnostic.at(
-                    IsaCode.TOO_COMPLEX,
-                    rule.source().names().getFirst().span(),
-                    "the variants of `" + rule.source().name() + "` are too complex to tell apart")
-                .withHelp("tell them apart by constant bits, or use simpler `where` conditions"));
+            IsaCode.TOO_COMPLEX.at(
+                rule.source().names().getFirst().span(),
+                "the variants of `" + rule.source().name() + "` are too complex to tell apart",
+                "tell them apart by constant bits, or use simpler `where` conditions"));
         return tree;
       }
     }
@@ -51,14 +50,14 @@ final class Ambiguity {
 
   private final class RuleCheck {
     private final Branch.Rule rule;
-    private final Acceptance acceptance;
+    private final MatchedBits acceptance;
     private final Map<Alternative, Integer> accepted = new IdentityHashMap<>();
     private final Map<Integer, List<Integer>> narrower = new HashMap<>();
     private final Map<Integer, Integer> layers = new HashMap<>();
     private final BitSet reported = new BitSet();
     private int pairs;
 
-    RuleCheck(Branch.Rule rule, Acceptance acceptance) {
+    RuleCheck(Branch.Rule rule, MatchedBits acceptance) {
       this.rule = rule;
       this.acceptance = acceptance;
     }

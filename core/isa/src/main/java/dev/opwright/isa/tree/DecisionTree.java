@@ -18,6 +18,38 @@ public record DecisionTree(
     return Branch.variants(rules.get(rule).children());
   }
 
+  /** A variant that a form has, under the key of its call and from a bit of the instruction. */
+  public record Chosen(int rule, Alternative alternative, String key, int start) {
+    public int end() {
+      return start + alternative.mask().length();
+    }
+  }
+
+  /** The variants that some choices name: after a root, one for it and for each subrule in turn. */
+  public List<Chosen> chosen(List<Integer> choices) {
+    var chosen = new ArrayList<Chosen>();
+    Grammar.Call root = roots.get(choices.getFirst());
+    choose(root.rule(), root.name().text(), 0, choices, chosen);
+    return chosen;
+  }
+
+  private void choose(int rule, String key, int start, List<Integer> choices, List<Chosen> chosen) {
+    Alternative alternative = rules.get(rule).alternatives().get(choices.get(chosen.size() + 1));
+    chosen.add(new Chosen(rule, alternative, key, start));
+    for (Alternative.Call call : alternative.calls()) {
+      choose(call.rule(), call.key(), start + call.offset(), choices, chosen);
+    }
+  }
+
+  /** The variants that are tried before one because they share bits with it. */
+  public List<Alternative> narrower(int rule, Alternative variant) {
+    var found = new ArrayList<Alternative>();
+    for (int other : rules.get(rule).narrower().getOrDefault(variant.index(), List.of())) {
+      found.add(rules.get(rule).alternatives().get(other));
+    }
+    return found;
+  }
+
   /** The position of the rule of this name. */
   public int indexOf(String name) {
     return rules.stream().map(rule -> rule.source().name()).toList().indexOf(name);

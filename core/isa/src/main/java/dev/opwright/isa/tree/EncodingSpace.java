@@ -25,7 +25,7 @@ public final class EncodingSpace {
 
   /** Takes the bits of the longest instruction. */
   public EncodingSpace(DecisionTree tree, int length) {
-    var acceptance = new Acceptance(tree);
+    var acceptance = new MatchedBits(tree);
     int union = Diagrams.NONE;
     int[] fixers = new int[length];
     for (Grammar.Call root : tree.roots()) {

@@ -1,8 +1,7 @@
 package dev.opwright.isa.tree;
 
-import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Refusal;
-import dev.opwright.isa.IsaCode;
+import dev.opwright.isa.model.IsaCode;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -93,8 +92,9 @@ public record Extent(int bits, int variants, boolean endless) {
 
   private static Refusal tooLarge(Grammar.Rule rule, String problem) {
     Grammar.Name name = rule.names().getFirst();
-    return new Refusal(
-        Diagnostic.at(IsaCode.TOO_COMPLEX, name.span(), "rule `" + name.text() + "` " + problem)
-            .withHelp("describe it as several instructions, or with fewer subrules"));
+    return IsaCode.TOO_COMPLEX.refusal(
+        name.span(),
+        "rule `" + name.text() + "` " + problem,
+        "describe it as several instructions, or with fewer subrules");
   }
 }

@@ -1,9 +1,8 @@
 package dev.opwright.isa.tree;
 
-import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.Span;
-import dev.opwright.isa.IsaCode;
+import dev.opwright.isa.model.IsaCode;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -34,11 +33,10 @@ record FormatReach(Diagnostics findings) {
     tree.roots().forEach(root -> keySets.put(useOf(root), new LinkedHashSet<>()));
     if (!solve(tree, keySets)) {
       findings.add(
-          Diagnostic.at(
-                  IsaCode.TOO_COMPLEX,
-                  rootPlace,
-                  "the rules give over " + MAX_SETS + " sets of values")
-              .withHelp("let every variant of a subrule return a value, if only an empty string"));
+          IsaCode.TOO_COMPLEX.at(
+              rootPlace,
+              "the rules give over " + MAX_SETS + " sets of values",
+              "let every variant of a subrule return a value, if only an empty string"));
       return;
     }
     var reachable = new LinkedHashSet<Set<String>>();
@@ -48,8 +46,10 @@ record FormatReach(Diagnostics findings) {
       missing.remove(format.keySet());
       if (!reachable.contains(format.keySet())) {
         findings.add(
-            Diagnostic.at(IsaCode.FORMAT, format.span(), "no instruction has exactly these values")
-                .withHelp("a format must list every value that its instructions return"));
+            IsaCode.FORMAT.at(
+                format.span(),
+                "no instruction has exactly these values",
+                "a format must list every value that its instructions return"));
       }
     }
     missing.remove(Set.of());
@@ -60,8 +60,10 @@ record FormatReach(Diagnostics findings) {
               .map(keys -> new TreeSet<>(keys).toString())
               .collect(Collectors.joining(", "));
       findings.add(
-          Diagnostic.at(IsaCode.MISSING_FORMAT, rootPlace, "no format has the values " + listed)
-              .withHelp("such instructions print as N/A; add a format for each set"));
+          IsaCode.MISSING_FORMAT.at(
+              rootPlace,
+              "no format has the values " + listed,
+              "such instructions print as N/A; add a format for each set"));
     }
   }
 

@@ -3,6 +3,7 @@ package dev.opwright.isa.tree;
 import dev.opwright.diagnostics.Span;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
+import dev.opwright.isa.model.BitField;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;

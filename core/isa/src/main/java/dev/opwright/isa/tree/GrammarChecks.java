@@ -3,7 +3,7 @@ package dev.opwright.isa.tree;
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.Suggestions;
-import dev.opwright.isa.IsaCode;
+import dev.opwright.isa.model.IsaCode;
 import dev.opwright.isa.tree.Grammar.Element;
 import dev.opwright.isa.tree.Grammar.Name;
 import java.util.ArrayDeque;
@@ -27,11 +27,10 @@ record GrammarChecks(Diagnostics findings, Pipeline.Settings settings) {
       Name name = grammar.rules().get(rule).names().getFirst();
       if (!reached.get(rule)) {
         findings.add(
-            Diagnostic.at(
-                    IsaCode.UNUSED_RULE,
-                    name.span(),
-                    "no instruction uses rule `" + name.text() + "`")
-                .withHelp("use it or remove it"));
+            IsaCode.UNUSED_RULE.at(
+                name.span(),
+                "no instruction uses rule `" + name.text() + "`",
+                "use it or remove it"));
       }
     }
   }
@@ -46,11 +45,10 @@ record GrammarChecks(Diagnostics findings, Pipeline.Settings settings) {
       rule.variants().forEach(this::checkLengths);
       if (reach(leftmost.get(index), leftmost::get).get(index)) {
         findings.add(
-            Diagnostic.at(
-                    IsaCode.RECURSION,
-                    rule.names().getFirst().span(),
-                    "rule `" + rule.name() + "` calls itself before it has read any bits")
-                .withHelp("put a constant before the recursive call"));
+            IsaCode.RECURSION.at(
+                rule.names().getFirst().span(),
+                "rule `" + rule.name() + "` calls itself before it has read any bits",
+                "put a constant before the recursive call"));
       }
     }
     checkFormats(grammar);
@@ -72,8 +70,10 @@ record GrammarChecks(Diagnostics findings, Pipeline.Settings settings) {
                     .formatted(
                         call.name().text(), needs.endless() ? "any number of" : needs.bits(), room);
             findings.add(
-                Diagnostic.at(IsaCode.SUBRULE_OVERRUNS, call.name().span(), message)
-                    .withHelp("it also takes the bits that follow; give it its full length"));
+                IsaCode.SUBRULE_OVERRUNS.at(
+                    call.name().span(),
+                    message,
+                    "it also takes the bits that follow; give it its full length"));
           }
         }
       }
@@ -85,11 +85,10 @@ record GrammarChecks(Diagnostics findings, Pipeline.Settings settings) {
       if (variant.elements().get(at) instanceof Element.Subrule subrule && subrule.length() == 0) {
         Name name = subrule.call().name();
         findings.add(
-            Diagnostic.at(
-                    IsaCode.SUBRULE_LENGTH,
-                    name.span(),
-                    "`" + name.text() + "` has no length, but more bits follow it")
-                .withHelp("give it a length, as in " + name.text() + "(8), or move it to the end"));
+            IsaCode.SUBRULE_LENGTH.at(
+                name.span(),
+                "`" + name.text() + "` has no length, but more bits follow it",
+                "give it a length, as in " + name.text() + "(8), or move it to the end"));
       }
     }
   }
@@ -115,10 +114,10 @@ record GrammarChecks(Diagnostics findings, Pipeline.Settings settings) {
         Name key = value.key();
         if (!returning.contains(key.text())) {
           findings.add(
-              Diagnostic.at(
-                      IsaCode.FORMAT, key.span(), "no rule `" + key.text() + "` returns a value")
-                  .withHelp(
-                      Suggestions.didYouMean(key.text(), returning, "remove it from the format")));
+              IsaCode.FORMAT.at(
+                  key.span(),
+                  "no rule `" + key.text() + "` returns a value",
+                  Suggestions.didYouMean(key.text(), returning, "remove it from the format")));
         }
       }
     }

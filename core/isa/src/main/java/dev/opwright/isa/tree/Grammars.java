@@ -1,5 +1,6 @@
 package dev.opwright.isa.tree;
 
+import dev.opwright.isa.model.BitField;
 import dev.opwright.isa.model.Chunk.Bits;
 import dev.opwright.isa.model.Layout;
 import dev.opwright.isa.model.Rule;

@@ -1,5 +1,6 @@
 package dev.opwright.isa.tree;
 
+import dev.opwright.isa.model.BitField;
 import dev.opwright.isa.tree.Grammar.Element;
 import java.util.ArrayList;
 import java.util.List;

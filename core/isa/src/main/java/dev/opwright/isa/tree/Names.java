@@ -3,7 +3,7 @@ package dev.opwright.isa.tree;
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.Suggestions;
-import dev.opwright.isa.IsaCode;
+import dev.opwright.isa.model.IsaCode;
 import dev.opwright.isa.tree.Grammar.Call;
 import dev.opwright.isa.tree.Grammar.Element;
 import dev.opwright.isa.tree.Grammar.Name;
@@ -69,11 +69,10 @@ final class Names {
     }
     if (returned != null && !found) {
       findings.add(
-          Diagnostic.at(
-                  IsaCode.UNKNOWN_NAME,
-                  returned.span(),
-                  "the variant returns `" + returned.text() + "`, which is not among its bits")
-              .withHelp("add " + returned.text() + "(length) after the colon"));
+          IsaCode.UNKNOWN_NAME.at(
+              returned.span(),
+              "the variant returns `" + returned.text() + "`, which is not among its bits",
+              "add " + returned.text() + "(length) after the colon"));
     }
     return new Variant(
         variant.span(),
@@ -88,16 +87,16 @@ final class Names {
     Name name = subrule.call().name();
     if (seenBefore) {
       findings.add(
-          Diagnostic.at(
-                  IsaCode.DUPLICATE, name.span(), "the returned `" + name.text() + "` stands twice")
-              .withHelp("rename one of them"));
+          IsaCode.DUPLICATE.at(
+              name.span(),
+              "the returned `" + name.text() + "` stands twice",
+              "rename one of them"));
     } else if (subrule.length() == 0) {
       findings.add(
-          Diagnostic.at(
-                  IsaCode.SUBRULE_LENGTH,
-                  name.span(),
-                  "the returned `" + name.text() + "` has no length")
-              .withHelp("write it as " + name.text() + "(8), with its number of bits"));
+          IsaCode.SUBRULE_LENGTH.at(
+              name.span(),
+              "the returned `" + name.text() + "` has no length",
+              "write it as " + name.text() + "(8), with its number of bits"));
     }
   }
 
@@ -148,11 +147,10 @@ final class Names {
         reportUnknown(name, "define a rule of that name");
       } else if (roots.stream().anyMatch(earlier -> earlier.rule() == rule)) {
         findings.add(
-            Diagnostic.at(
-                    IsaCode.DUPLICATE,
-                    name.span(),
-                    "`" + name.text() + "` names a rule that is a root already")
-                .withHelp("list each rule once, under one of its names"));
+            IsaCode.DUPLICATE.at(
+                name.span(),
+                "`" + name.text() + "` names a rule that is a root already",
+                "list each rule once, under one of its names"));
       } else {
         roots.add(new Call(name, rule));
       }
@@ -162,7 +160,9 @@ final class Names {
 
   private void reportUnknown(Name name, String remedy) {
     findings.add(
-        Diagnostic.at(IsaCode.UNKNOWN_NAME, name.span(), "there is no rule `" + name.text() + "`")
-            .withHelp(Suggestions.didYouMean(name.text(), declared.keySet(), remedy)));
+        IsaCode.UNKNOWN_NAME.at(
+            name.span(),
+            "there is no rule `" + name.text() + "`",
+            Suggestions.didYouMean(name.text(), declared.keySet(), remedy)));
   }
 }

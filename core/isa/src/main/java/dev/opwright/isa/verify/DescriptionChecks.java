@@ -1,10 +1,8 @@
 package dev.opwright.isa.verify;
 
-import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Suggestions;
-import dev.opwright.isa.IsaCode;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.encode.Encoding;
 import dev.opwright.isa.encode.Statement;
@@ -12,6 +10,7 @@ import dev.opwright.isa.inverse.Inverse;
 import dev.opwright.isa.inverse.Proof;
 import dev.opwright.isa.model.Alias;
 import dev.opwright.isa.model.Description;
+import dev.opwright.isa.model.IsaCode;
 import dev.opwright.isa.model.Operand;
 import dev.opwright.isa.model.Section;
 import dev.opwright.isa.model.Written;
@@ -68,8 +67,10 @@ public final class DescriptionChecks {
         && !(processor.encoder().encode(assembly.text("padding", ""), 0, Set.of())
             instanceof Encoding.Bytes)) {
       findings.add(
-          Diagnostic.at(IsaCode.NO_SUCH_INSTRUCTION, entry.span(), "the padding is no instruction")
-              .withHelp("give one that assembles, such as \"nop\""));
+          IsaCode.NO_SUCH_INSTRUCTION.at(
+              entry.span(),
+              "the padding is no instruction",
+              "give one that assembles, such as \"nop\""));
     }
     Section gdb = description.section("gdb");
     if (gdb.entries().get("registers") instanceof Section.Entry entry) {
@@ -78,10 +79,10 @@ public final class DescriptionChecks {
         if (processor.stateNames().find(name) == null
             && !name.equals(description.state().counter().name())) {
           findings.add(
-              Diagnostic.at(
-                      IsaCode.UNKNOWN_NAME, entry.span(), "`" + name + "` is no register or view")
-                  .withHelp(
-                      Suggestions.didYouMean(name, processor.stateNames().all(), "declare it")));
+              IsaCode.UNKNOWN_NAME.at(
+                  entry.span(),
+                  "`" + name + "` is no register or view",
+                  Suggestions.didYouMean(name, processor.stateNames().all(), "declare it")));
         }
       }
     }
@@ -93,35 +94,32 @@ public final class DescriptionChecks {
       String place =
           wrong.site().address() == 0 ? "" : " at address 0x%x".formatted(wrong.site().address());
       findings.add(
-          Diagnostic.at(
-                  IsaCode.WRONG_ENCODER,
-                  operand.span(),
-                  "the encoder of `%s` is wrong: %s gives %s%s, but that is encoded as %s"
-                      .formatted(
-                          operand,
-                          fields(operand, wrong.field()),
-                          wrong.value(),
-                          place,
-                          fields(operand, wrong.answer())))
-              .withHelp("correct it, or remove it to have one derived"));
+          IsaCode.WRONG_ENCODER.at(
+              operand.span(),
+              "the encoder of `%s` is wrong: %s gives %s%s, but that is encoded as %s"
+                  .formatted(
+                      operand,
+                      fields(operand, wrong.field()),
+                      wrong.value(),
+                      place,
+                      fields(operand, wrong.answer())),
+              "correct it, or remove it to have one derived"));
     } else if (proof instanceof Proof.OutOfReach) {
       String bits =
           operand.fields().stream()
               .map(it -> "<" + it.name() + " from v>")
               .collect(Collectors.joining(" ++ "));
       findings.add(
-          Diagnostic.at(
-                  IsaCode.NO_INVERSE,
-                  operand.span(),
-                  ("no encoder can be derived for `%s`: its steps cannot be undone, its %s bits are"
-                          + " too many for a table, and the SAT solver gives up")
-                      .formatted(operand, operand.width()))
-              .withHelp(
-                  "add `encode(v) = "
-                      + bits
-                      + "`, or show the field with `written \"{"
-                      + operand.fields().getFirst().name()
-                      + "}\"`"));
+          IsaCode.NO_INVERSE.at(
+              operand.span(),
+              ("no encoder can be derived for `%s`: its steps cannot be undone, its %s bits are"
+                      + " too many for a table, and the SAT solver gives up")
+                  .formatted(operand, operand.width()),
+              "add `encode(v) = "
+                  + bits
+                  + "`, or show the field with `written \"{"
+                  + operand.fields().getFirst().name()
+                  + "}\"`"));
     }
   }
 
@@ -151,9 +149,10 @@ public final class DescriptionChecks {
       }
     }
     findings.add(
-        Diagnostic.at(
-                IsaCode.NO_SUCH_INSTRUCTION, line.span(), "no instruction is written like this")
-            .withHelp("spell an instruction or another alias, with computed numbers in braces"));
+        IsaCode.NO_SUCH_INSTRUCTION.at(
+            line.span(),
+            "no instruction is written like this",
+            "spell an instruction or another alias, with computed numbers in braces"));
   }
 
   private static @Nullable String sampleName(Operand operand, int index) {

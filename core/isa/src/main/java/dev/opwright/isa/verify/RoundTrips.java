@@ -2,7 +2,6 @@ package dev.opwright.isa.verify;
 
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Diagnostics;
-import dev.opwright.isa.IsaCode;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.behaviour.Formulas;
 import dev.opwright.isa.behaviour.Type;
@@ -12,6 +11,7 @@ import dev.opwright.isa.encode.Candidate;
 import dev.opwright.isa.encode.Encoding;
 import dev.opwright.isa.encode.Literals;
 import dev.opwright.isa.encode.Match;
+import dev.opwright.isa.model.IsaCode;
 import dev.opwright.isa.model.Spelling;
 import dev.opwright.isa.model.Written;
 import java.util.Collection;
@@ -105,8 +105,10 @@ public final class RoundTrips {
     boolean shadowed = processor.decoder().form(bytes, 0, bytes.length) != form;
     String misread = misread(instruction, shadowed);
     if (misread != null) {
-      return Diagnostic.at(IsaCode.ROUND_TRIP, form.variant().origin().span(), misread)
-          .withHelp("change the template, so that it cannot be read in another way");
+      return IsaCode.ROUND_TRIP.at(
+          form.variant().origin().span(),
+          misread,
+          "change the template, so that it cannot be read in another way");
     }
     for (Spelling spelling : shadowed ? List.<Spelling>of() : form.spellings()) {
       String text = withPlainHex(form.print(spelling, fields, address));

@@ -1,9 +1,9 @@
 package dev.opwright.isa.verify;
 
 import dev.opwright.diagnostics.Diagnostic;
-import dev.opwright.isa.IsaCode;
 import dev.opwright.isa.decode.Form;
 import dev.opwright.isa.decode.Instruction;
+import dev.opwright.isa.model.IsaCode;
 import dev.opwright.isa.model.Operand;
 import dev.opwright.isa.model.Spelling;
 import dev.opwright.isa.model.Written;

@@ -10,7 +10,7 @@ import dev.opwright.diagnostics.Suggestions;
 import dev.opwright.diagnostics.scan.Token;
 import dev.opwright.diagnostics.scan.Token.Kind;
 import dev.opwright.diagnostics.scan.Tokens;
-import dev.opwright.isa.IsaCode;
+import dev.opwright.isa.model.IsaCode;
 import dev.opwright.isa.tree.BitString;
 import dev.opwright.isa.tree.Extent;
 import dev.opwright.isa.tree.Grammar;
@@ -138,12 +138,11 @@ final class EdsParser {
     int length = tokens.accept("(") ? length() : 0;
     if (length > 0 && prefix.length() > length) {
       findings.add(
-          Diagnostic.at(
-                  IsaCode.WIDTH,
-                  tokens.since(first),
-                  "`%s` has %s bits, but its pre-pattern has %s"
-                      .formatted(name.text(), length, prefix.length()))
-              .withHelp("shorten the pre-pattern, or give the subrule more bits"));
+          IsaCode.WIDTH.at(
+              tokens.since(first),
+              "`%s` has %s bits, but its pre-pattern has %s"
+                  .formatted(name.text(), length, prefix.length()),
+              "shorten the pre-pattern, or give the subrule more bits"));
     }
     return new Element.Subrule(new Grammar.Call(name), prefix, length);
   }
@@ -177,12 +176,10 @@ final class EdsParser {
   }
 
   private static Refusal tooLong(Span span) {
-    return new Refusal(
-        Diagnostic.at(
-                IsaCode.TOO_COMPLEX,
-                span,
-                "this is longer than an instruction can be: " + Extent.MAX_BITS + " bits")
-            .withHelp("lengths count bits"));
+    return IsaCode.TOO_COMPLEX.refusal(
+        span,
+        "this is longer than an instruction can be: " + Extent.MAX_BITS + " bits",
+        "lengths count bits");
   }
 
   private Grammar.Format format() {
@@ -216,10 +213,10 @@ final class EdsParser {
     List<String> known = Arrays.stream(Transform.values()).map(Transform::spelling).toList();
     if (!known.contains(word.text())) {
       String all = "use one of " + String.join(", ", known);
-      throw new Refusal(
-          Diagnostic.at(
-                  IsaCode.UNKNOWN_NAME, word.span(), "there is no strategy " + word.describe())
-              .withHelp(Suggestions.didYouMean(word.text(), known, all)));
+      throw IsaCode.UNKNOWN_NAME.refusal(
+          word.span(),
+          "there is no strategy " + word.describe(),
+          Suggestions.didYouMean(word.text(), known, all));
     }
     return Transform.values()[known.indexOf(word.text())];
   }

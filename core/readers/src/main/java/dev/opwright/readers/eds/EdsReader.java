@@ -1,19 +1,18 @@
 package dev.opwright.readers.eds;
 
-import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Source;
 import dev.opwright.diagnostics.Span;
-import dev.opwright.isa.IsaCode;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.decode.FormatForms;
+import dev.opwright.isa.model.BitField;
 import dev.opwright.isa.model.Description;
+import dev.opwright.isa.model.IsaCode;
 import dev.opwright.isa.model.Rule;
 import dev.opwright.isa.state.Counter;
 import dev.opwright.isa.state.Memory;
 import dev.opwright.isa.tree.Alternative;
-import dev.opwright.isa.tree.BitField;
 import dev.opwright.isa.tree.Branch;
 import dev.opwright.isa.tree.DecisionTree;
 import dev.opwright.isa.tree.Grammar;
@@ -63,11 +62,10 @@ public final class EdsReader {
         BitField bits = alternative.returned();
         if (bits != null && bits.width() > Long.SIZE) {
           findings.add(
-              Diagnostic.at(
-                      IsaCode.WIDTH,
-                      alternative.variant().span(),
-                      "a value has at most 64 bits, but this has " + bits.width())
-                  .withHelp("split it into several values"));
+              IsaCode.WIDTH.at(
+                  alternative.variant().span(),
+                  "a value has at most 64 bits, but this has " + bits.width(),
+                  "split it into several values"));
         }
       }
     }

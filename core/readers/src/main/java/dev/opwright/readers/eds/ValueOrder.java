@@ -2,8 +2,8 @@ package dev.opwright.readers.eds;
 
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Diagnostics;
-import dev.opwright.isa.IsaCode;
 import dev.opwright.isa.decode.Specifiers;
+import dev.opwright.isa.model.IsaCode;
 import dev.opwright.isa.tree.Alternative;
 import dev.opwright.isa.tree.DecisionTree;
 import dev.opwright.isa.tree.Extent;

@@ -1,13 +1,13 @@
 package dev.opwright.readers.elaborate;
 
 import dev.opwright.diagnostics.Span;
-import dev.opwright.isa.IsaCode;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.behaviour.Formulas;
 import dev.opwright.isa.behaviour.Type;
 import dev.opwright.isa.model.Alias;
 import dev.opwright.isa.model.Description;
+import dev.opwright.isa.model.IsaCode;
 import dev.opwright.isa.model.Operand;
 import dev.opwright.isa.model.Rule;
 import dev.opwright.isa.model.Slot;
@@ -111,11 +111,8 @@ final class AssemblyBuilder {
         instructions.add(line);
       } else {
         if (scope.find(label) != null) {
-          throw Mistakes.at(
-              line.span(),
-              IsaCode.DUPLICATE,
-              "`" + label + "` is defined twice",
-              "rename the label");
+          throw IsaCode.DUPLICATE.refusal(
+              line.span(), "`" + label + "` is defined twice", "rename the label");
         }
         Bits address = input(slots.size() + labels.size(), Type.unsigned(addressBits));
         exact.address(address);
@@ -190,7 +187,7 @@ final class AssemblyBuilder {
       Variant variant = rule.variants().get(index);
       if (!variant.slots().isEmpty()
           || variant.spellings().stream().anyMatch(it -> it.option() != null)) {
-        throw Mistakes.misuse(
+        throw IsaCode.MISUSE.refusal(
             span,
             "an alias cannot take rule `" + rule + "`, whose variants have holes or options",
             "give the instruction a second spelling instead");

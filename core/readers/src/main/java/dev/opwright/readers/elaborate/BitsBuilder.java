@@ -2,11 +2,11 @@ package dev.opwright.readers.elaborate;
 
 import dev.opwright.diagnostics.Span;
 import dev.opwright.diagnostics.Suggestions;
-import dev.opwright.isa.IsaCode;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Type;
 import dev.opwright.isa.model.Chunk;
 import dev.opwright.isa.model.Chunk.Bits;
+import dev.opwright.isa.model.IsaCode;
 import dev.opwright.isa.model.Rule;
 import dev.opwright.readers.syntax.BitPiece;
 import dev.opwright.readers.syntax.Numeral;
@@ -91,7 +91,7 @@ final class BitsBuilder {
       }
       case BitPiece.Group it -> {
         if (!inRule) {
-          throw Mistakes.misuse(
+          throw IsaCode.MISUSE.refusal(
               it.span(),
               "only a rule's variants have groups of bits",
               "place a subrule's group as operand.group");
@@ -110,9 +110,8 @@ final class BitsBuilder {
       }
     }
     if (repeated) {
-      throw Mistakes.at(
+      throw IsaCode.DUPLICATE.refusal(
           span,
-          IsaCode.DUPLICATE,
           "this places bits of an operand a second time",
           "place each once; for an operand used twice, write an alias");
     }
@@ -165,9 +164,8 @@ final class BitsBuilder {
   }
 
   private static RuntimeException noWidth(Span span) {
-    return Mistakes.at(
+    return IsaCode.WIDTH.refusal(
         span,
-        IsaCode.WIDTH,
         "`" + span.text() + "` has no width among bits",
         "write it in binary or hex, or add one, as in " + span.text() + ":3");
   }
@@ -205,7 +203,7 @@ final class BitsBuilder {
       case Expr.Extend(var of, int width, boolean signed) when !signed ->
           Bits.join(List.of(Bits.constant(width - of.width(), 0), sources(of, span)));
       default ->
-          throw Mistakes.misuse(
+          throw IsaCode.MISUSE.refusal(
               span,
               "bits are constants and parts of operands, not computed values",
               "move the computation into the operand's declaration");
@@ -218,9 +216,8 @@ final class BitsBuilder {
       Term.Name name = given.field();
       Format.Field field = format.fields().get(name.text());
       if (field == null) {
-        throw Mistakes.at(
+        throw IsaCode.UNKNOWN_NAME.refusal(
             name.span(),
-            IsaCode.UNKNOWN_NAME,
             "format `%s` has no field `%s`".formatted(format.name(), name.text()),
             Suggestions.didYouMean(
                 name.text(),
@@ -232,8 +229,8 @@ final class BitsBuilder {
               name.text(),
               given.value() == null ? Bits.ignored(width) : sized(given.value(), width))
           != null) {
-        throw Mistakes.at(
-            name.span(), IsaCode.DUPLICATE, "`" + name.text() + "` is given twice", "keep one");
+        throw IsaCode.DUPLICATE.refusal(
+            name.span(), "`" + name.text() + "` is given twice", "keep one");
       }
     }
     int[] sources = new int[format.width()];
@@ -256,9 +253,8 @@ final class BitsBuilder {
               }
             });
     if (!missing.isEmpty()) {
-      throw Mistakes.at(
+      throw IsaCode.UNDECLARED_BITS.refusal(
           piece.span(),
-          IsaCode.UNDECLARED_BITS,
           "the bits of `" + String.join("`, `", missing) + "` are left undeclared",
           "show {%1$s} in the template, fix it with %1$s: 0, or ignore it with %1$s: ?"
               .formatted(missing.getFirst()));
@@ -283,11 +279,8 @@ final class BitsBuilder {
       }
     }
     if (what != null) {
-      throw Mistakes.at(
-          holes.places.get(slot),
-          IsaCode.UNDECLARED_BITS,
-          "the encoding has no place for " + what,
-          "add it to the bits");
+      throw IsaCode.UNDECLARED_BITS.refusal(
+          holes.places.get(slot), "the encoding has no place for " + what, "add it to the bits");
     }
   }
 }

@@ -2,7 +2,6 @@ package dev.opwright.readers.elaborate;
 
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Span;
-import dev.opwright.isa.IsaCode;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.behaviour.Formulas;
@@ -17,11 +16,11 @@ import dev.opwright.isa.encode.Matcher;
 import dev.opwright.isa.encode.Statement;
 import dev.opwright.isa.inverse.Inverse;
 import dev.opwright.isa.inverse.Site;
+import dev.opwright.isa.model.IsaCode;
 import dev.opwright.isa.model.Layout;
 import dev.opwright.isa.model.Operand;
 import dev.opwright.isa.model.Rule;
 import dev.opwright.isa.model.Written;
-import dev.opwright.isa.tree.Overlaps;
 import dev.opwright.readers.syntax.Template;
 import dev.opwright.readers.syntax.Term;
 import java.util.ArrayList;
@@ -42,11 +41,11 @@ final class Borrowing {
         new Matcher(
             lenders,
             List.of(),
-            new Forms(new RuleForms(lenders, layout), Overlaps.NONE),
+            new Forms(new RuleForms(lenders, layout), null),
             layout.unitBytes());
   }
 
-  Meaning meaning(Draft borrower, Template template) {
+  Meaning meaning(VariantDraft borrower, Template template) {
     var slotAt = new HashMap<Integer, Integer>();
     Statement statement = statement(borrower, template, slotAt);
     Match match = statement.match(matcher, Set.of());
@@ -69,9 +68,8 @@ final class Borrowing {
     if (rules.terms.mistakes.findings.hasErrors()) {
       throw new Mistakes.AlreadyReported();
     }
-    throw Mistakes.at(
+    throw IsaCode.NO_SUCH_INSTRUCTION.refusal(
         template.span(),
-        IsaCode.NO_SUCH_INSTRUCTION,
         "no instruction with a behaviour of its own is written like this",
         "name a real instruction, not an alias");
   }
@@ -87,7 +85,8 @@ final class Borrowing {
   }
 
   /** {@code slotAt} gets the borrower's slot for the position of each hole. */
-  private Statement statement(Draft borrower, Template template, Map<Integer, Integer> slotAt) {
+  private Statement statement(
+      VariantDraft borrower, Template template, Map<Integer, Integer> slotAt) {
     var statement = new Statement();
     for (Template.Part part : template.parts()) {
       if (!(part instanceof Template.Hole hole)) {
@@ -101,7 +100,7 @@ final class Borrowing {
       } else if (borrower.holes.slots.get(slot).type() instanceof Operand operand) {
         slotAt.put(statement.operand(new Expr.Field(slot, 64), operand), slot);
       } else {
-        throw Mistakes.misuse(
+        throw IsaCode.MISUSE.refusal(
             hole.value().span(),
             "only operands can be passed to a borrowed behaviour",
             "put the behaviour in a function that both call");
@@ -111,7 +110,7 @@ final class Borrowing {
   }
 
   private record Loan(
-      Draft borrower, Span span, List<Expr> values, Match match, Candidate candidate) {
+      VariantDraft borrower, Span span, List<Expr> values, Match match, Candidate candidate) {
     Meaning rebind(Meaning lent, Map<Integer, Integer> slotAt) {
       Form form = Objects.requireNonNull(candidate.form());
       int[] own = new int[form.operandCount()];
@@ -134,7 +133,7 @@ final class Borrowing {
         }
       }
       if (!unplaced.isEmpty()) {
-        throw Mistakes.misuse(
+        throw IsaCode.MISUSE.refusal(
             span,
             "each hole must stand for a whole operand of the other instruction",
             "put the behaviour in a function that both call");
@@ -147,7 +146,7 @@ final class Borrowing {
                       ? Exprs.constant(width, fixed[slot])
                       : leaf);
       if (Exprs.is(guard, 0)) {
-        throw Mistakes.misuse(
+        throw IsaCode.MISUSE.refusal(
             span, "the other instruction excludes these operands", "use legal ones");
       }
       return withOwnCycles(
@@ -167,7 +166,7 @@ final class Borrowing {
       Written.Number number = ((Candidate.Target.Slot) candidate.target(argument)).number();
       Inverse inverse = Inverse.ofText(operand, number);
       if (!(values.get(argument) instanceof Expr.Const(_, long value)) || inverse.isRelative()) {
-        throw Mistakes.misuse(
+        throw IsaCode.MISUSE.refusal(
             span,
             "a number here must be a whole hole, or a constant that does not depend on the address",
             "put the behaviour in a function that both call");
@@ -176,7 +175,7 @@ final class Borrowing {
           .encode(value, Site.NOWHERE)
           .orElseThrow(
               () ->
-                  Mistakes.misuse(
+                  IsaCode.MISUSE.refusal(
                       span,
                       inverse.whyNot(value, Site.NOWHERE, number.style()),
                       "use a legal value"));
@@ -184,9 +183,8 @@ final class Borrowing {
 
     private void checkPassed(Operand passed, Operand taken, int slot, Meaning lent) {
       if (passed.valueType().width() != taken.valueType().width()) {
-        throw Mistakes.at(
+        throw IsaCode.WIDTH.refusal(
             span,
-            IsaCode.WIDTH,
             "%s is %s, but it stands for %s, which is %s"
                 .formatted(passed, passed.valueType(), taken, taken.valueType()),
             "cast its value in its declaration");
@@ -199,7 +197,7 @@ final class Borrowing {
                           && use.slot() == slot
                           && use.phase() == Stmt.Use.Phase.WRITE);
       if (assigned && passed.meaning().write() == null) {
-        throw Mistakes.misuse(
+        throw IsaCode.MISUSE.refusal(
             span,
             "the other instruction assigns to " + passed + ", which is only a value",
             "pass a register");
@@ -212,7 +210,7 @@ final class Borrowing {
           && !sameBits(
               borrower.holes.slots.get(slot).operand(),
               Objects.requireNonNull(candidate.form()).operand(field.slot()))) {
-        throw Mistakes.misuse(
+        throw IsaCode.MISUSE.refusal(
             span,
             "the other instruction uses an operand's raw bits, which differ here",
             "write this behaviour out");
@@ -231,7 +229,7 @@ final class Borrowing {
     private Meaning withOwnCycles(Meaning code) {
       List<Stmt> cycles = borrower.ownCode().prepare();
       if (cycles.size() > 1) {
-        throw Mistakes.misuse(
+        throw IsaCode.MISUSE.refusal(
             span,
             "an instruction that borrows can only have a constant count of cycles",
             "write this behaviour out");

@@ -6,6 +6,7 @@ import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.behaviour.Type;
 import dev.opwright.isa.behaviour.UnaryOp;
+import dev.opwright.isa.model.IsaCode;
 import dev.opwright.readers.elaborate.Operators.Side;
 import dev.opwright.readers.elaborate.Value.Bits;
 import java.util.HashMap;
@@ -86,7 +87,7 @@ final class Builtins {
 
   static void checkCount(int wanted, int given, Span call) {
     if (wanted != given) {
-      throw Mistakes.misuse(
+      throw IsaCode.MISUSE.refusal(
           call,
           "this takes %s argument%s, not %s".formatted(wanted, wanted == 1 ? "" : "s", given),
           "give it " + wanted);

@@ -1,11 +1,11 @@
 package dev.opwright.readers.elaborate;
 
 import dev.opwright.diagnostics.Span;
-import dev.opwright.isa.IsaCode;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.behaviour.Stmt;
 import dev.opwright.isa.behaviour.Type;
+import dev.opwright.isa.model.IsaCode;
 import dev.opwright.readers.elaborate.Value.Bits;
 import dev.opwright.readers.elaborate.Value.Place;
 import java.math.BigInteger;
@@ -37,9 +37,8 @@ final class Conversions {
     return switch (read(value, code)) {
       case Bits bits -> bits;
       case Value.Int _, Value.Unsized _ ->
-          throw Mistakes.at(
+          throw IsaCode.WIDTH.refusal(
               span,
-              IsaCode.WIDTH,
               "`" + span.text() + "` has no width here",
               "give it one with a cast, as in u8(" + span.text() + ")");
       case Value other -> throw notA("a value", other, span);
@@ -53,9 +52,8 @@ final class Conversions {
       case Value.Unsized unsized -> unsized.in().apply(type);
       case Bits bits when bits.type().width() == type.width() -> bits.expr();
       case Bits bits ->
-          throw Mistakes.at(
+          throw IsaCode.WIDTH.refusal(
               span,
-              IsaCode.WIDTH,
               "`%s` is %s, but %s is needed".formatted(span.text(), bits.type(), type),
               type.width() == 1
                   ? "compare it, or take one bit with [0]"
@@ -79,9 +77,8 @@ final class Conversions {
 
   static Expr constant(BigInteger number, int width, Span span) {
     if (number.bitLength() > (number.signum() < 0 ? width - 1 : width)) {
-      throw Mistakes.at(
+      throw IsaCode.WIDTH.refusal(
           span,
-          IsaCode.WIDTH,
           number + " does not fit in " + width + (width == 1 ? " bit" : " bits"),
           "use a smaller value or a wider type");
     }
@@ -92,7 +89,7 @@ final class Conversions {
     if (asPlace(value) instanceof Place place && place.write() != null) {
       return place;
     }
-    throw Mistakes.misuse(
+    throw IsaCode.MISUSE.refusal(
         span,
         "`" + span.text() + "` cannot be assigned",
         "assign to a register, memory, a `var`, or an operand that always stands for one");
@@ -118,9 +115,8 @@ final class Conversions {
   static int within(Value value, int least, int most, String what, Span span) {
     BigInteger number = integer(value, span);
     if (number.bitLength() > 31 || number.intValue() < least || number.intValue() > most) {
-      throw Mistakes.at(
+      throw IsaCode.WIDTH.refusal(
           span,
-          IsaCode.WIDTH,
           "%s is not a valid %s".formatted(number, what),
           "use %s to %s".formatted(least, most));
     }
@@ -128,7 +124,7 @@ final class Conversions {
   }
 
   static RuntimeException notA(String wanted, Value found, Span span) {
-    return Mistakes.misuse(
+    return IsaCode.MISUSE.refusal(
         span,
         "`%s` is %s, not %s".formatted(span.text(), found.describe(), wanted),
         found instanceof Value.File || found instanceof Value.Space

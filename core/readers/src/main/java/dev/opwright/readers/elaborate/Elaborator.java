@@ -3,12 +3,12 @@ package dev.opwright.readers.elaborate;
 import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.Source;
 import dev.opwright.diagnostics.Span;
-import dev.opwright.isa.IsaCode;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Type;
 import dev.opwright.isa.decode.RuleForms;
 import dev.opwright.isa.model.Description;
+import dev.opwright.isa.model.IsaCode;
 import dev.opwright.isa.model.Layout;
 import dev.opwright.isa.model.Rule;
 import dev.opwright.isa.model.Section;
@@ -90,7 +90,7 @@ public final class Elaborator {
     if (value instanceof Value.Place
         || value instanceof Value.Unsized
         || (value instanceof Value.Bits bits && !(bits.expr() instanceof Expr.Const))) {
-      throw Mistakes.misuse(
+      throw IsaCode.MISUSE.refusal(
           term.span(), "a constant cannot depend on the state", "declare it as a `view`");
     }
     return value;
@@ -188,7 +188,7 @@ public final class Elaborator {
     } else if (scope == Scope.EMPTY) {
       globals.declare(named, file, replaces);
     } else {
-      throw Mistakes.misuse(
+      throw IsaCode.MISUSE.refusal(
           named.name().span(),
           "a name cannot be defined inside a loop",
           "define it outside, with parameters if it needs them");
@@ -202,9 +202,8 @@ public final class Elaborator {
       if (item.declaration instanceof Declaration.Unit(Term type)) {
         unitBits = terms.type(type, item.scope).width();
         if (unitBits % cellBits != 0) {
-          throw Mistakes.at(
+          throw IsaCode.WIDTH.refusal(
               type.span(),
-              IsaCode.WIDTH,
               "the unit is not a whole number of " + cellBits + "-bit cells",
               "use a multiple of " + cellBits);
         }

@@ -2,6 +2,7 @@ package dev.opwright.readers.elaborate;
 
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Type;
+import dev.opwright.isa.model.IsaCode;
 import dev.opwright.readers.syntax.Declaration;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -25,7 +26,7 @@ record Expansion(Terms terms) {
       }
       case Declaration.If(var condition, var then, var otherwise) -> {
         if (!(terms.fit(condition, Type.BIT, scope, new Code()) instanceof Expr.Const known)) {
-          throw Mistakes.misuse(
+          throw IsaCode.MISUSE.refusal(
               condition.span(),
               "a condition among declarations must be constant",
               "test state inside a behaviour");

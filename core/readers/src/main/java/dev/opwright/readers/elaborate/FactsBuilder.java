@@ -2,12 +2,12 @@ package dev.opwright.readers.elaborate;
 
 import dev.opwright.diagnostics.Span;
 import dev.opwright.diagnostics.Suggestions;
-import dev.opwright.isa.IsaCode;
 import dev.opwright.isa.behaviour.Behaviour;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Meaning;
 import dev.opwright.isa.behaviour.Type;
 import dev.opwright.isa.model.Description;
+import dev.opwright.isa.model.IsaCode;
 import dev.opwright.isa.model.Section;
 import dev.opwright.isa.model.Section.Fact;
 import dev.opwright.readers.syntax.Declaration;
@@ -148,8 +148,8 @@ final class FactsBuilder {
       case Value other -> {
         BigInteger number = Conversions.integer(other, span);
         if (number.bitLength() > Long.SIZE) {
-          throw Mistakes.at(
-              span, IsaCode.WIDTH, number + " does not fit in 64 bits", "use a smaller number");
+          throw IsaCode.WIDTH.refusal(
+              span, number + " does not fit in 64 bits", "use a smaller number");
         }
         yield new Fact.Number(number.longValue());
       }

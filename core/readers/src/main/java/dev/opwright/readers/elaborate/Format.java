@@ -1,7 +1,7 @@
 package dev.opwright.readers.elaborate;
 
 import dev.opwright.diagnostics.Span;
-import dev.opwright.isa.IsaCode;
+import dev.opwright.isa.model.IsaCode;
 import dev.opwright.isa.model.SlotType;
 import dev.opwright.readers.syntax.Declaration;
 import dev.opwright.readers.syntax.Term;
@@ -57,9 +57,8 @@ record Format(String name, int width, Map<String, Field> fields) {
 
   private static void add(Term.Name name, Field field, Map<String, Field> fields) {
     if (field.type != null && field.type.width() != field.positions.size()) {
-      throw Mistakes.at(
+      throw IsaCode.WIDTH.refusal(
           name.span(),
-          IsaCode.WIDTH,
           "`%s` has %s bits here, but %s has %s"
               .formatted(
                   name.text(), field.positions.size(), field.type.name(), field.type.width()),
@@ -68,9 +67,8 @@ record Format(String name, int width, Map<String, Field> fields) {
     if (!name.text().equals("_")) {
       Operators.checkedWidth(field.positions.size(), name.span());
       if (fields.put(name.text(), field) != null) {
-        throw Mistakes.at(
+        throw IsaCode.DUPLICATE.refusal(
             name.span(),
-            IsaCode.DUPLICATE,
             "field `" + name.text() + "` stands twice",
             "list all its bits in one place, with commas");
       }
@@ -87,16 +85,13 @@ record Format(String name, int width, Map<String, Field> fields) {
       int low = terms.within(last, Scope.EMPTY, 0, width - 1, "bit of this format");
       Span span = term.span();
       if (low > high) {
-        throw Mistakes.misuse(
+        throw IsaCode.MISUSE.refusal(
             span, "a range of bits runs from high to low", "write " + low + ".." + high);
       }
       for (int bit = high; bit >= low; bit--) {
         if (taken.get(bit)) {
-          throw Mistakes.at(
-              span,
-              IsaCode.DUPLICATE,
-              "bit " + bit + " is in two fields",
-              "give each bit to one field");
+          throw IsaCode.DUPLICATE.refusal(
+              span, "bit " + bit + " is in two fields", "give each bit to one field");
         }
         taken.set(bit);
         positions.add(bit);

@@ -4,7 +4,7 @@ import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Span;
 import dev.opwright.diagnostics.Suggestions;
-import dev.opwright.isa.IsaCode;
+import dev.opwright.isa.model.IsaCode;
 import dev.opwright.readers.syntax.Declaration;
 import dev.opwright.readers.syntax.Term;
 import java.util.ArrayList;
@@ -109,11 +109,8 @@ final class Globals {
       return value;
     }
     if (!underWay.add(name.text())) {
-      throw Mistakes.at(
-          name.span(),
-          IsaCode.RECURSION,
-          "`" + name.text() + "` is defined in terms of itself",
-          "break the cycle");
+      throw IsaCode.RECURSION.refusal(
+          name.span(), "`" + name.text() + "` is defined in terms of itself", "break the cycle");
     }
     value = mistakes.attempt(() -> define.apply(entry.declaration));
     value = value == null ? new Value.Broken() : value;
@@ -147,8 +144,8 @@ final class Globals {
     if (incomplete && declaredInText(name)) {
       return new Mistakes.AlreadyReported();
     }
-    return Mistakes.at(
-        name.span(), IsaCode.UNKNOWN_NAME, "`" + name.text() + "` is not defined", remedy);
+    return IsaCode.UNKNOWN_NAME.refusal(
+        name.span(), "`" + name.text() + "` is not defined", remedy);
   }
 
   private static boolean declaredInText(Term.Name name) {

@@ -2,8 +2,8 @@ package dev.opwright.readers.elaborate;
 
 import dev.opwright.diagnostics.Span;
 import dev.opwright.diagnostics.Suggestions;
-import dev.opwright.isa.IsaCode;
 import dev.opwright.isa.behaviour.Type;
+import dev.opwright.isa.model.IsaCode;
 import dev.opwright.isa.model.Operand;
 import dev.opwright.isa.model.Slot;
 import dev.opwright.isa.model.SlotType;
@@ -94,9 +94,8 @@ final class Holes {
       throw new Mistakes.AlreadyReported();
     }
     if (shown.cardinality() < slots.size()) {
-      throw Mistakes.at(
+      throw IsaCode.MISSING.refusal(
           template.span(),
-          IsaCode.MISSING,
           "this spelling leaves out `" + slots.get(shown.nextClearBit(0)).name() + "`",
           "show every operand, or make the short spelling an alias");
     }
@@ -125,7 +124,7 @@ final class Holes {
       return new Spelling.Text(constantText(hole, scope, rules));
     }
     if (!spellings.isEmpty() || slots.size() == MAX_SLOTS) {
-      throw Mistakes.misuse(
+      throw IsaCode.MISUSE.refusal(
           name.span(),
           "`"
               + name.text()
@@ -136,7 +135,7 @@ final class Holes {
     declaredTypes.put(name.text(), type);
     if (!hole.style().isEmpty()) {
       if (!(type instanceof Operand operand) || operand.number() == null) {
-        throw Mistakes.misuse(
+        throw IsaCode.MISUSE.refusal(
             name.span(), "`" + name.text() + "` is not written as a number", "leave out the style");
       }
       type = rules.operands.styled(operand, hole.style(), name.span());
@@ -155,7 +154,7 @@ final class Holes {
             || (declared instanceof Operand operand
                 && rules.operands.styled(operand, hole.style(), span) == slot.type());
     if (!sameStyle || (hole.type() != null && rules.slotType(hole.type(), scope) != declared)) {
-      throw Mistakes.misuse(
+      throw IsaCode.MISUSE.refusal(
           span,
           "`" + slot.name() + "` has another type or style in its first hole",
           "write {" + slot.name() + "}, or make this spelling an alias");
@@ -165,7 +164,7 @@ final class Holes {
   /** For a hole that passes a value on, and declares nothing. */
   static void refuseType(Template.Hole hole) {
     if (hole.type() instanceof Term type) {
-      throw Mistakes.misuse(
+      throw IsaCode.MISUSE.refusal(
           type.span(),
           "this hole declares no operand, so it has no type",
           "leave the type out, or cast the value");
@@ -192,9 +191,8 @@ final class Holes {
         || global instanceof Value.Broken) {
       return null;
     }
-    throw Mistakes.at(
+    throw IsaCode.UNKNOWN_NAME.refusal(
         name.span(),
-        IsaCode.UNKNOWN_NAME,
         "`" + name.text() + "` has no type, and is no field of the format",
         Suggestions.didYouMean(
             name.text(), formatFields.keySet(), "give it one, as in {" + name.text() + ": u8}"));

@@ -1,8 +1,8 @@
 package dev.opwright.readers.elaborate;
 
 import dev.opwright.diagnostics.Span;
-import dev.opwright.isa.IsaCode;
 import dev.opwright.isa.behaviour.Meaning;
+import dev.opwright.isa.model.IsaCode;
 import dev.opwright.isa.model.Layout;
 import dev.opwright.isa.model.Rule;
 import dev.opwright.isa.model.Spelling;
@@ -24,7 +24,7 @@ final class InstructionSet {
 
   private final Rules rules;
   private final Mistakes mistakes;
-  private final List<Draft> drafts = new ArrayList<>();
+  private final List<VariantDraft> drafts = new ArrayList<>();
   private boolean edited;
 
   InstructionSet(Rules rules) {
@@ -40,17 +40,17 @@ final class InstructionSet {
   void add(Declaration.Variant declared, Scope scope) {
     Term yields = declared.effect().yields();
     if (yields != null) {
-      throw Mistakes.misuse(
+      throw IsaCode.MISUSE.refusal(
           yields.span(),
           "only a rule's variant yields a value",
           "put an instruction's behaviour in braces");
     }
     if (!declared.marks().replaces()) {
-      drafts.add(new Draft(rules, declared, scope, false));
+      drafts.add(new VariantDraft(rules, declared, scope, false));
       return;
     }
     Template template = declared.spellings().getFirst();
-    List<Draft> old = spelled(written(template, scope), template.span());
+    List<VariantDraft> old = spelled(written(template, scope), template.span());
     edited = true;
     if (declared.bits().isEmpty()) {
       Declaration.Marks marks = declared.marks();
@@ -59,7 +59,7 @@ final class InstructionSet {
           || !marks.attributes().isEmpty()
           || declared.spellings().size() > 1
           || template.option() != null) {
-        throw Mistakes.misuse(
+        throw IsaCode.MISUSE.refusal(
             template.span(),
             "without bits, `replace` only gives a behaviour and cycles",
             "repeat the bits to change its conditions, spellings or marks");
@@ -67,7 +67,7 @@ final class InstructionSet {
       old.forEach(draft -> draft.emit(declared.effect(), scope));
     } else {
       drafts.removeAll(old);
-      drafts.add(new Draft(rules, declared, scope, false));
+      drafts.add(new VariantDraft(rules, declared, scope, false));
     }
   }
 
@@ -94,22 +94,21 @@ final class InstructionSet {
   /**
    * Those with this first spelling, whatever their holes are called; or else with this first word.
    */
-  private List<Draft> spelled(String text, Span span) {
+  private List<VariantDraft> spelled(String text, Span span) {
     String wanted = shape(text);
-    List<Draft> found = where(it -> shape(it).equals(wanted));
+    List<VariantDraft> found = where(it -> shape(it).equals(wanted));
     found =
         found.isEmpty() ? where(it -> shape(it.strip().split("\\s", 2)[0]).equals(wanted)) : found;
     if (found.isEmpty()) {
-      throw Mistakes.at(
+      throw IsaCode.NO_SUCH_INSTRUCTION.refusal(
           span,
-          IsaCode.NO_SUCH_INSTRUCTION,
           "no earlier instruction is spelled so",
           "give its first word, or its whole first template");
     }
     return found;
   }
 
-  private List<Draft> where(Predicate<String> test) {
+  private List<VariantDraft> where(Predicate<String> test) {
     return drafts.stream()
         .filter(
             draft -> {
@@ -124,9 +123,9 @@ final class InstructionSet {
   }
 
   Rule build(Span span, Layout layout) {
-    Map<Draft, List<Variant>> built = new IdentityHashMap<>();
+    Map<VariantDraft, List<Variant>> built = new IdentityHashMap<>();
     var lenders = new ArrayList<Variant>();
-    for (Draft draft : drafts) {
+    for (VariantDraft draft : drafts) {
       if (draft.effect().borrowed() == null) {
         List<Variant> variants = variants(draft, draft.asInstruction(), layout);
         built.put(draft, variants);
@@ -135,7 +134,7 @@ final class InstructionSet {
     }
     if (built.size() < drafts.size()) {
       var borrowing = new Borrowing(rules, new Rule(ROOT, span, List.of(), lenders, null), layout);
-      for (Draft draft : drafts) {
+      for (VariantDraft draft : drafts) {
         Template borrowed = draft.effect().borrowed();
         if (borrowed != null) {
           built.put(
@@ -157,7 +156,7 @@ final class InstructionSet {
     return new Rule(ROOT, span, List.of(), all, null);
   }
 
-  private List<Variant> variants(Draft draft, @Nullable Meaning meaning, Layout layout) {
+  private List<Variant> variants(VariantDraft draft, @Nullable Meaning meaning, Layout layout) {
     Variant variant = draft.variant(meaning);
     var whole = new ArrayList<Variant>();
     for (Variant one : variant == null ? List.<Variant>of() : rules.inlineLoose(variant)) {

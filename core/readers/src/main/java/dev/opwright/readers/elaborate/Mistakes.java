@@ -1,10 +1,9 @@
 package dev.opwright.readers.elaborate;
 
-import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Span;
-import dev.opwright.isa.IsaCode;
+import dev.opwright.isa.model.IsaCode;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -34,16 +33,8 @@ final class Mistakes {
     this.findings = findings;
   }
 
-  static Refusal at(Span span, IsaCode code, String message, String help) {
-    return new Refusal(Diagnostic.at(code, span, message).withHelp(help));
-  }
-
-  static Refusal misuse(Span span, String message, String help) {
-    return at(span, IsaCode.MISUSE, message, help);
-  }
-
   void report(Span span, IsaCode code, String message, String help) {
-    findings.add(Diagnostic.at(code, span, message).withHelp(help));
+    findings.add(code.at(span, message, help));
   }
 
   /** The result of some work, or null after recording why it failed. */
@@ -72,11 +63,11 @@ final class Mistakes {
   void spend(Span span, int cost) {
     steps += cost;
     if (steps > MAX_STEPS) {
-      report(
-          span,
-          IsaCode.TOO_COMPLEX,
-          "written out, the description takes over " + MAX_STEPS + " steps",
-          "use shorter loops, fewer nested calls, or operands in place of loops");
+      findings.add(
+          IsaCode.TOO_COMPLEX.at(
+              span,
+              "written out, the description takes over " + MAX_STEPS + " steps",
+              "use shorter loops, fewer nested calls, or operands in place of loops"));
       throw new Exhausted();
     }
   }

@@ -1,13 +1,13 @@
 package dev.opwright.readers.elaborate;
 
 import dev.opwright.diagnostics.Span;
-import dev.opwright.isa.IsaCode;
 import dev.opwright.isa.behaviour.BinaryOp;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.behaviour.Formulas;
 import dev.opwright.isa.behaviour.Meaning;
 import dev.opwright.isa.behaviour.Type;
+import dev.opwright.isa.model.IsaCode;
 import dev.opwright.isa.model.NumberStyle;
 import dev.opwright.isa.model.NumberStyle.Notation;
 import dev.opwright.isa.model.Operand;
@@ -106,8 +106,8 @@ final class OperandBuilder {
           default -> Notation.DECIMAL;
         };
     if (notation == Notation.FLOAT && (shown == null || shown.width() != 64)) {
-      throw Mistakes.at(
-          span, IsaCode.WIDTH, "the style `f` shows the 64 bits of a double", "compute those bits");
+      throw IsaCode.WIDTH.refusal(
+          span, "the style `f` shows the 64 bits of a double", "compute those bits");
     }
     // What is printed must read back, so only decimal digits go without their mark.
     String mark =
@@ -182,22 +182,16 @@ final class OperandBuilder {
     int low = 0;
     for (Declaration.Parameter field : declared.fields().reversed()) {
       if (field.type() == null) {
-        throw Mistakes.at(
-            field.name().span(),
-            IsaCode.WIDTH,
-            "a field needs a type",
-            "write " + field.name().text() + ": u8");
+        throw IsaCode.WIDTH.refusal(
+            field.name().span(), "a field needs a type", "write " + field.name().text() + ": u8");
       }
       Type type = terms.type(field.type(), Scope.EMPTY);
       fields.addFirst(new Operand.Field(field.name().text(), type, low));
       low = Operators.checkedWidth(low + type.width(), field.name().span());
     }
     if (fields.isEmpty()) {
-      throw Mistakes.at(
-          declared.name().span(),
-          IsaCode.MISSING,
-          "an operand needs a field",
-          "name one, as in (n: u5)");
+      throw IsaCode.MISSING.refusal(
+          declared.name().span(), "an operand needs a field", "name one, as in (n: u5)");
     }
     return fields;
   }
@@ -214,7 +208,7 @@ final class OperandBuilder {
                     : Conversions.bits(terms.evaluate(term, scope, code), term.span(), code)
                         .expr());
     if (Formulas.usesAddress(formula)) {
-      throw Mistakes.misuse(
+      throw IsaCode.MISUSE.refusal(
           term.span(),
           "this cannot depend on the instruction's address",
           "use fields and constants only");
@@ -274,9 +268,8 @@ final class OperandBuilder {
       }
       long bits = ((Expr.Const) Conversions.constant(next, width, entry.span())).value();
       if (entry.text() != null && names.putIfAbsent(bits, entry.text()) != null) {
-        throw Mistakes.at(
+        throw IsaCode.DUPLICATE.refusal(
             entry.span(),
-            IsaCode.DUPLICATE,
             next + " has a name in this list already",
             "put second names in a second list, after |");
       }
@@ -328,7 +321,7 @@ final class OperandBuilder {
       return new Written.Names(names);
     }
     if (numbers.size() != 1) {
-      throw Mistakes.misuse(
+      throw IsaCode.MISUSE.refusal(
           template.span(),
           "this operand's template must show exactly one number",
           "for several, use a rule with a hole for each");
@@ -361,7 +354,7 @@ final class OperandBuilder {
     Span span = function.name().span();
     List<Written> numbers = written.stream().filter(Written.Number.class::isInstance).toList();
     if (numbers.size() != 1 || function.parameters().size() != 1) {
-      throw Mistakes.misuse(
+      throw IsaCode.MISUSE.refusal(
           span,
           "an encoder takes the one number that the operand is written as",
           "write encode(v) = ...");

@@ -1,12 +1,12 @@
 package dev.opwright.readers.elaborate;
 
 import dev.opwright.diagnostics.Span;
-import dev.opwright.isa.IsaCode;
 import dev.opwright.isa.behaviour.BinaryOp;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.behaviour.Type;
 import dev.opwright.isa.behaviour.UnaryOp;
+import dev.opwright.isa.model.IsaCode;
 import dev.opwright.readers.elaborate.Value.Bits;
 import dev.opwright.readers.elaborate.Value.Int;
 import dev.opwright.readers.elaborate.Value.Unsized;
@@ -73,9 +73,8 @@ final class Operators {
 
   static int checkedWidth(int width, Span span) {
     if (width > 64) {
-      throw Mistakes.at(
+      throw IsaCode.WIDTH.refusal(
           span,
-          IsaCode.WIDTH,
           "this value would be " + width + " bits wide; the most is 64",
           "compute it in parts; mulh gives the upper half of a product");
     }
@@ -92,9 +91,8 @@ final class Operators {
     boolean widthsDiffer = a.type().width() != b.type().width();
     if (widthsDiffer || (signsDiffer && NEED_ONE_SIGN.contains(operator))) {
       Type wider = a.type().width() >= b.type().width() ? a.type() : b.type();
-      throw Mistakes.at(
+      throw IsaCode.WIDTH.refusal(
           left.span.to(right.span),
-          IsaCode.WIDTH,
           "`%s` is %s, but `%s` is %s"
               .formatted(left.span.text(), a.type(), right.span.text(), b.type()),
           widthsDiffer
@@ -110,9 +108,8 @@ final class Operators {
     for (Side side : new Side[] {left, right}) {
       if (NEED_ONE_SIGN.contains(operator) && side.value instanceof Int(BigInteger number)) {
         if (type.isSigned() ? number.bitLength() >= type.width() : number.signum() < 0) {
-          throw Mistakes.at(
+          throw IsaCode.WIDTH.refusal(
               side.span,
-              IsaCode.WIDTH,
               number + " is not a value of " + type,
               "make the other side " + (type.isSigned() ? "unsigned(...)" : "signed(...)"));
         }
@@ -178,7 +175,7 @@ final class Operators {
       return new Bits(holds ? Exprs.TRUE : Exprs.FALSE, Type.BIT);
     }
     if (b.signum() == 0 && (operator.equals("/") || operator.equals("%"))) {
-      throw Mistakes.misuse(span, "this divides by zero", "use another divisor");
+      throw IsaCode.MISUSE.refusal(span, "this divides by zero", "use another divisor");
     }
     BigInteger result =
         switch (operator) {
@@ -194,11 +191,8 @@ final class Operators {
           default -> a.shiftRight(Conversions.within(new Int(b), 0, 255, "shift", span));
         };
     if (result.bitLength() > MAX_CONSTANT_BITS) {
-      throw Mistakes.at(
-          span,
-          IsaCode.WIDTH,
-          "this constant is over " + MAX_CONSTANT_BITS + " bits",
-          "use a smaller one");
+      throw IsaCode.WIDTH.refusal(
+          span, "this constant is over " + MAX_CONSTANT_BITS + " bits", "use a smaller one");
     }
     return new Int(result);
   }

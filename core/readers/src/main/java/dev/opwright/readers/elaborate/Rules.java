@@ -1,11 +1,11 @@
 package dev.opwright.readers.elaborate;
 
 import dev.opwright.diagnostics.Span;
-import dev.opwright.isa.IsaCode;
 import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.behaviour.Type;
 import dev.opwright.isa.model.Chunk;
 import dev.opwright.isa.model.Inliner;
+import dev.opwright.isa.model.IsaCode;
 import dev.opwright.isa.model.Rule;
 import dev.opwright.isa.model.SlotType;
 import dev.opwright.isa.model.Spelling;
@@ -88,9 +88,8 @@ final class Rules {
                     .collect(Collectors.joining(", ", "(", ")")));
     if (!built.containsKey(name)) {
       if (underWay.size() == MAX_NESTING || !underWay.add(name)) {
-        throw Mistakes.at(
+        throw IsaCode.RECURSION.refusal(
             use,
-            IsaCode.RECURSION,
             "rule `" + name + "` holds itself, or rules nest over " + MAX_NESTING + " deep",
             "for a chain of prefixes, write an instruction whose behaviour is `prefix`");
       }
@@ -119,7 +118,7 @@ final class Rules {
   }
 
   private Rule build(String name, Declaration.Rule declared, Scope scope) {
-    var drafts = new ArrayList<Draft>();
+    var drafts = new ArrayList<VariantDraft>();
     var expansion = new Expansion(terms);
     boolean[] complete = {true};
     expansion.expand(
@@ -129,17 +128,18 @@ final class Rules {
           if (!(item instanceof Declaration.Variant variant)
               || variant.marks().replaces()
               || variant.effect().borrowed() != null) {
-            throw Mistakes.misuse(
+            throw IsaCode.MISUSE.refusal(
                 declared.name().span(),
                 "a rule holds only variants with their own code",
                 "move the rest to the top level");
           }
           complete[0] &=
-              terms.mistakes.succeeds(() -> drafts.add(new Draft(this, variant, round, true)));
+              terms.mistakes.succeeds(
+                  () -> drafts.add(new VariantDraft(this, variant, round, true)));
         });
     Type type = declared.type() != null ? terms.type(declared.type(), scope) : commonType(drafts);
     var variants = new ArrayList<Variant>();
-    for (Draft draft : drafts) {
+    for (VariantDraft draft : drafts) {
       if (type != null && !draft.yields()) {
         terms.mistakes.report(
             draft.span(),
@@ -151,21 +151,21 @@ final class Rules {
       complete[0] &= variant != null;
       variants.addAll(variant == null ? List.of() : inlineLoose(variant));
     }
-    if (!complete[0] || (type == null && drafts.stream().anyMatch(Draft::yields))) {
+    if (!complete[0] || (type == null && drafts.stream().anyMatch(VariantDraft::yields))) {
       throw new Mistakes.AlreadyReported();
     }
     Span span = declared.name().span();
     if (variants.isEmpty()) {
-      throw Mistakes.at(span, IsaCode.MISSING, "rule `" + name + "` has no variants", "add one");
+      throw IsaCode.MISSING.refusal(span, "rule `" + name + "` has no variants", "add one");
     }
     return new Rule(name, span, groups(variants), variants, type);
   }
 
   /** That of the first variant that has one, or else the narrowest that holds every constant. */
-  private static @Nullable Type commonType(List<Draft> drafts) {
+  private static @Nullable Type commonType(List<VariantDraft> drafts) {
     int width = 0;
     boolean negative = false;
-    for (Draft draft : drafts) {
+    for (VariantDraft draft : drafts) {
       Value value = draft.yielded();
       if (value instanceof Value.Int(BigInteger number)) {
         width = Math.max(width, Math.max(1, number.bitLength()));

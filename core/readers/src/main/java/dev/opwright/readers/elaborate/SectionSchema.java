@@ -2,9 +2,9 @@ package dev.opwright.readers.elaborate;
 
 import dev.opwright.diagnostics.Span;
 import dev.opwright.diagnostics.Suggestions;
-import dev.opwright.isa.IsaCode;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Stmt;
+import dev.opwright.isa.model.IsaCode;
 import dev.opwright.isa.model.Place;
 import dev.opwright.isa.model.Section.Fact;
 import dev.opwright.readers.syntax.Term;
@@ -145,16 +145,14 @@ final class SectionSchema {
             ? "host " + text
             : Suggestions.closest(text, SECTIONS.keySet());
     if (text.startsWith("host ") || text.equals("host") || text.equals("device")) {
-      throw Mistakes.at(
+      throw IsaCode.UNKNOWN_NAME.refusal(
           title.span(),
-          IsaCode.UNKNOWN_NAME,
           "there is no section `" + text + "`",
           Suggestions.didYouMean(
               text, hosts, "write `device NAME`, or one of `" + String.join("`, `", hosts) + "`"));
     } else if (meant != null) {
-      throw Mistakes.at(
+      throw IsaCode.UNKNOWN_NAME.refusal(
           title.span(),
-          IsaCode.UNKNOWN_NAME,
           "there is no section `" + text + "`",
           "did you mean `" + meant + "`? A section for your own tools needs a name less like it");
     }
@@ -164,9 +162,8 @@ final class SectionSchema {
   static void checkKey(String title, Term.Name key) {
     Map<String, String> keys = keysOf(title);
     if (!keys.isEmpty() && !keys.containsKey(key.text()) && !keys.containsKey("*")) {
-      throw Mistakes.at(
+      throw IsaCode.UNKNOWN_NAME.refusal(
           key.span(),
-          IsaCode.UNKNOWN_NAME,
           "`" + title + "` has no key `" + key.text() + "`",
           Suggestions.didYouMean(
               key.text(), keys.keySet(), "its keys are " + String.join(", ", keys.keySet())));
@@ -194,7 +191,7 @@ final class SectionSchema {
       Span span, String key, List<List<String>> ways, Map<String, String> keys) {
     String wanted =
         "give it " + String.join(", or ", ways.stream().map(SectionSchema::describe).toList());
-    return Mistakes.misuse(
+    return IsaCode.MISUSE.refusal(
         span,
         "`" + key + "` cannot take these values",
         keys.containsKey(key)

@@ -2,11 +2,11 @@ package dev.opwright.readers.elaborate;
 
 import dev.opwright.diagnostics.Span;
 import dev.opwright.diagnostics.Suggestions;
-import dev.opwright.isa.IsaCode;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.behaviour.Stmt;
 import dev.opwright.isa.behaviour.Type;
+import dev.opwright.isa.model.IsaCode;
 import dev.opwright.isa.model.Operand;
 import dev.opwright.isa.model.Rule;
 import dev.opwright.isa.model.SlotType;
@@ -70,9 +70,8 @@ record Selectors(Terms terms) {
                       * Conversions.within(
                           given, 1, 64 / memory.cellBits(), "count of cells", size.span()));
       if (type.width() % memory.cellBits() != 0) {
-        throw Mistakes.at(
+        throw IsaCode.WIDTH.refusal(
             size.span(),
-            IsaCode.WIDTH,
             "%s is not a whole number of %s cells".formatted(type, space.cell()),
             "access whole cells, and take bits from the value");
       }
@@ -99,7 +98,7 @@ record Selectors(Terms terms) {
       int high = terms.within(range.first(), scope, 0, top, what);
       int low = terms.within(range.last(), scope, 0, top, what);
       if (low > high) {
-        throw Mistakes.misuse(
+        throw IsaCode.MISUSE.refusal(
             range.span(), "a range of bits runs from high to low", "write " + low + ".." + high);
       }
       return Places.slice(whole, low, high - low + 1);
@@ -126,9 +125,8 @@ record Selectors(Terms terms) {
     Value member = members.get(term.member().text());
     if (member == null) {
       Span span = term.member().span();
-      throw Mistakes.at(
+      throw IsaCode.UNKNOWN_NAME.refusal(
           span,
-          IsaCode.UNKNOWN_NAME,
           "`%s` has no member `%s` that can be used here"
               .formatted(term.of().span().text(), span.text()),
           Suggestions.didYouMean(

@@ -1,11 +1,11 @@
 package dev.opwright.readers.elaborate;
 
 import dev.opwright.diagnostics.Span;
-import dev.opwright.isa.IsaCode;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.behaviour.Type;
 import dev.opwright.isa.model.Description;
+import dev.opwright.isa.model.IsaCode;
 import dev.opwright.isa.model.Place;
 import dev.opwright.isa.state.Counter;
 import dev.opwright.isa.state.Memory;
@@ -66,9 +66,8 @@ final class StateBuilder {
             hardwired,
             declared.kind());
     if (slots + register.slots() > MAX_SLOTS) {
-      throw Mistakes.at(
+      throw IsaCode.TOO_COMPLEX.refusal(
           declared.name().span(),
-          IsaCode.TOO_COMPLEX,
           "there are over " + MAX_SLOTS + " registers",
           "describe large files as memories");
     }
@@ -90,7 +89,7 @@ final class StateBuilder {
           || !((declared.count() != null && target instanceof Term.Index it ? it.of() : target)
                   instanceof Term.Name fixed
               && fixed.text().equals(name))) {
-        throw Mistakes.misuse(
+        throw IsaCode.MISUSE.refusal(
             declared.name().span(),
             "this block may only fix elements of `" + name + "`",
             "write " + name + "[0] = 0");
@@ -110,11 +109,8 @@ final class StateBuilder {
   Value counter(Declaration.Counter declared) {
     Term.Name name = declared.name();
     if (counter != null) {
-      throw Mistakes.at(
-          name.span(),
-          IsaCode.DUPLICATE,
-          "there is a counter already, `" + counter.name() + "`",
-          "keep one");
+      throw IsaCode.DUPLICATE.refusal(
+          name.span(), "there is a counter already, `" + counter.name() + "`", "keep one");
     }
     Memory code = firstMemory();
     if (declared.memory() != null) {

@@ -1,12 +1,10 @@
 package dev.opwright.readers.elaborate;
 
-import dev.opwright.diagnostics.Diagnostic;
-import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Span;
-import dev.opwright.isa.IsaCode;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Stmt;
 import dev.opwright.isa.behaviour.Type;
+import dev.opwright.isa.model.IsaCode;
 import dev.opwright.readers.elaborate.Operators.Side;
 import dev.opwright.readers.elaborate.Value.Bits;
 import dev.opwright.readers.elaborate.Value.Place;
@@ -93,7 +91,7 @@ final class Statements {
                       terms.evaluate(count, scope, code), 32, count.span(), code)));
       case Statement.Plain(var stmt) -> code.emit(stmt);
       case Statement.Return it ->
-          throw Mistakes.misuse(
+          throw IsaCode.MISUSE.refusal(
               it.span(),
               "`return` only stands in a function, outside its loops",
               "end an instruction early with `stop`, or keep a loop's result in a `var`");
@@ -157,7 +155,7 @@ final class Statements {
     } else if (target instanceof Value.ProgramCounter) {
       code.emit(new Stmt.Jump(bits, true));
     } else {
-      throw Mistakes.misuse(span, "only a jump can be delayed", "remove `delayed`");
+      throw IsaCode.MISUSE.refusal(span, "only a jump can be delayed", "remove `delayed`");
     }
   }
 
@@ -174,9 +172,8 @@ final class Statements {
     }
     called.add(function);
     if (!active.add(function)) {
-      throw Mistakes.at(
+      throw IsaCode.RECURSION.refusal(
           call,
-          IsaCode.RECURSION,
           "`" + function.name().text() + "` calls itself",
           "use a `for` loop over a fixed range");
     }
@@ -214,12 +211,10 @@ final class Statements {
       return new Value.Nothing();
     }
     if (!always || frame.result == null) {
-      throw new Refusal(
-          Diagnostic.at(
-                  IsaCode.MISSING,
-                  function.name().span(),
-                  "`" + function.name().text() + "` does not return a value on every path")
-              .withHelp("end it with `return`"));
+      throw IsaCode.MISSING.refusal(
+          function.name().span(),
+          "`" + function.name().text() + "` does not return a value on every path",
+          "end it with `return`");
     }
     return new Bits(frame.result, frame.type);
   }

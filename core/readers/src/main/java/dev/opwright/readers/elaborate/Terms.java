@@ -2,13 +2,13 @@ package dev.opwright.readers.elaborate;
 
 import dev.opwright.diagnostics.Span;
 import dev.opwright.diagnostics.Suggestions;
-import dev.opwright.isa.IsaCode;
 import dev.opwright.isa.behaviour.BinaryOp;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.behaviour.Formulas;
 import dev.opwright.isa.behaviour.Stmt;
 import dev.opwright.isa.behaviour.Type;
+import dev.opwright.isa.model.IsaCode;
 import dev.opwright.readers.elaborate.Operators.Side;
 import dev.opwright.readers.elaborate.Value.Bits;
 import dev.opwright.readers.elaborate.Value.Place;
@@ -41,9 +41,8 @@ final class Terms {
   Value evaluate(Term term, Scope scope, Code code) {
     mistakes.spend(term.span(), 1);
     if (depth == MAX_DEPTH) {
-      throw Mistakes.at(
+      throw IsaCode.TOO_COMPLEX.refusal(
           term.span(),
-          IsaCode.TOO_COMPLEX,
           "terms, calls and definitions nest over " + MAX_DEPTH + " deep",
           "shorten the chain");
     }
@@ -156,7 +155,7 @@ final class Terms {
     Expr result = work.apply(code);
     Expr formula = asFormula(code, result, mayRead);
     if (formula == null) {
-      throw Mistakes.misuse(
+      throw IsaCode.MISUSE.refusal(
           span,
           "this must be a formula: no effects, "
               + (mayRead ? "no memory" : "no state")
@@ -183,7 +182,7 @@ final class Terms {
       List<Value.Deferred> parts =
           names.size() == 1 ? List.of(item) : items(item.term(), item.scope());
       if (parts.size() != names.size()) {
-        throw Mistakes.misuse(
+        throw IsaCode.MISUSE.refusal(
             item.term().span(),
             "this has %s items, but the loop names %s".formatted(parts.size(), names.size()),
             "give every entry one item for each name");
@@ -231,7 +230,7 @@ final class Terms {
         && digits.charAt(0) == '0'
         && Character.isDigit(digits.charAt(1))
         && number.value().bitLength() > 1) {
-      throw Mistakes.misuse(
+      throw IsaCode.MISUSE.refusal(
           number.span(),
           digits + " would be decimal here; only among a variant's bits is it binary",
           "write 0b" + digits + ", or leave out the leading zeros");

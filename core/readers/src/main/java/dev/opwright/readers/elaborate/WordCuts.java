@@ -2,8 +2,8 @@ package dev.opwright.readers.elaborate;
 
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Diagnostics;
-import dev.opwright.isa.IsaCode;
 import dev.opwright.isa.model.Chunk.Bits;
+import dev.opwright.isa.model.IsaCode;
 import dev.opwright.isa.model.Layout;
 import dev.opwright.isa.model.Variant;
 import java.util.HashMap;

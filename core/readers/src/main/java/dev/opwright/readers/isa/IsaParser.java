@@ -10,7 +10,7 @@ import dev.opwright.diagnostics.Suggestions;
 import dev.opwright.diagnostics.scan.Token;
 import dev.opwright.diagnostics.scan.Token.Kind;
 import dev.opwright.diagnostics.scan.Tokens;
-import dev.opwright.isa.IsaCode;
+import dev.opwright.isa.model.IsaCode;
 import dev.opwright.isa.state.Register;
 import dev.opwright.readers.syntax.Declaration;
 import dev.opwright.readers.syntax.Declaration.Parameter;
@@ -270,9 +270,7 @@ public final class IsaParser {
   }
 
   static Refusal twice(Span span, String word) {
-    return new Refusal(
-        Diagnostic.at(IsaCode.DUPLICATE, span, "`" + word + "` is given twice")
-            .withHelp("keep one of them"));
+    return IsaCode.DUPLICATE.refusal(span, "`" + word + "` is given twice", "keep one of them");
   }
 
   private Declaration.Function function(Term.Name name) {

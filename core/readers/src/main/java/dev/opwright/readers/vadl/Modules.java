@@ -6,7 +6,7 @@ import dev.opwright.diagnostics.Span;
 import dev.opwright.diagnostics.Suggestions;
 import dev.opwright.diagnostics.inputs.Inputs;
 import dev.opwright.diagnostics.scan.Token;
-import dev.opwright.isa.IsaCode;
+import dev.opwright.isa.model.IsaCode;
 import dev.opwright.readers.vadl.macros.Budget;
 import dev.opwright.readers.vadl.macros.Expander;
 import dev.opwright.readers.vadl.macros.Import;
@@ -92,9 +92,8 @@ final class Modules {
       String model = override.getKey();
       if (!result[0].settable.contains(model)) {
         findings.add(
-            Findings.at(
+            IsaCode.MACRO.refusal(
                 override.getValue().span(),
-                IsaCode.MACRO,
                 "`" + wanted.file() + "` has no model `" + model + "`",
                 Suggestions.didYouMean(model, result[0].settable, "name one that it defines")));
       }
@@ -113,9 +112,8 @@ final class Modules {
     if (underWay.size() == MAX_IMPORT_DEPTH
         || loaded.size() == MAX_FILES
         || !underWay.add(identity)) {
-      throw Findings.at(
+      throw IsaCode.RECURSION.refusal(
           use,
-          IsaCode.RECURSION,
           "files import each other in a circle, over %s deep, or over %s times"
               .formatted(MAX_IMPORT_DEPTH, MAX_FILES),
           "break the chain here");
@@ -136,9 +134,8 @@ final class Modules {
     } catch (java.nio.file.InvalidPathException _) {
       // No file has such a name.
     }
-    throw Findings.at(
+    throw IsaCode.UNKNOWN_DESCRIPTION.refusal(
         wanted.span(),
-        IsaCode.UNKNOWN_DESCRIPTION,
         "there is no file `" + name + "` beside this one",
         "put it there, or give its path in quotes");
   }

@@ -5,7 +5,7 @@ import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Source;
 import dev.opwright.readers.syntax.DescriptionFile;
 import dev.opwright.readers.vadl.macros.Budget;
-import dev.opwright.readers.vadl.translate.Selected;
+import dev.opwright.readers.vadl.translate.ProcessorParts;
 import dev.opwright.readers.vadl.translate.Translator;
 import dev.opwright.readers.vadl.typing.Findings;
 import dev.opwright.readers.vadl.typing.Namespace;
@@ -21,7 +21,7 @@ public final class VadlReader {
     try {
       Namespace file = new Modules(findings).load(source);
       DescriptionFile translated =
-          findings.hasErrors() ? null : Translator.run(Selected.in(file, source), findings);
+          findings.hasErrors() ? null : Translator.run(ProcessorParts.in(file, source), findings);
       if (findings.hasErrors()) {
         return null;
       }

@@ -1,7 +1,7 @@
 package dev.opwright.generator.decoder;
 
 import dev.opwright.generator.source.Language;
-import dev.opwright.isa.tree.BitField;
+import dev.opwright.isa.model.BitField;
 import java.util.ArrayList;
 import java.util.function.BiFunction;
 

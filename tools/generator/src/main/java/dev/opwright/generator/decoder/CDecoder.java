@@ -1,19 +1,13 @@
 package dev.opwright.generator.decoder;
 
-import dev.opwright.diagnostics.Diagnostic;
-import dev.opwright.diagnostics.Refusal;
-import dev.opwright.generator.decoder.DecoderCode.Constant;
 import dev.opwright.generator.decoder.DecoderCode.Field;
 import dev.opwright.generator.source.CSyntax;
 import dev.opwright.generator.source.Language;
-import dev.opwright.generator.source.Language.Type;
 import dev.opwright.generator.source.Routine;
 import dev.opwright.generator.text.GeneratorCode;
 import dev.opwright.generator.text.Identifiers;
 import dev.opwright.generator.text.Template;
 import dev.opwright.isa.Processor;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -28,9 +22,9 @@ public final class CDecoder {
   /** The start of public names in C: the given one, or else one made from the description's. */
   public static String prefix(Processor processor, @Nullable String name) {
     if (name != null && !name.matches("[A-Za-z]\\w*")) {
-      throw new Refusal(
-          Diagnostic.ofBuild(GeneratorCode.BAD_NAME, "`" + name + "` cannot start a name")
-              .withHelp("start with a letter, and use only letters, digits and `_`"));
+      throw GeneratorCode.BAD_NAME.refusal(
+          "`" + name + "` cannot start a name",
+          "start with a letter, and use only letters, digits and `_`");
     }
     return name == null ? Identifiers.snake(processor.description().name(), "isa") : name;
   }
@@ -44,7 +38,12 @@ public final class CDecoder {
     var declarations = new StringBuilder();
     var accessors = new StringBuilder();
     if (!code.keys().isEmpty()) {
-      var keys = Map.of("prefix", prefix, "keys", constants(upper + "_KEY_", code.keys(), 1));
+      var keys =
+          Map.of(
+              "prefix",
+              prefix,
+              "keys",
+              DecoderCode.declare(upper + "_KEY_%s = %s,", code.keys(), 1));
       declarations.append(Template.bundled("c/keys-header.txt").fill(keys));
       accessors.append(Template.bundled("c/keys-source.txt").fill(keys));
     }
@@ -56,25 +55,16 @@ public final class CDecoder {
       declarations.append("\n// " + Identifiers.comment(accessor.comment()) + "\n" + head + ";\n");
       accessors.append("\n" + head + " {\n  return (int64_t) " + accessor.value() + ";\n}\n");
     }
-    boolean oneWord = code.windowWords() == 1;
-    var values = new HashMap<String, String>();
-    values.put("description", Identifiers.comment(processor.description().name()));
+    Map<String, String> values = code.variables(processor, "c");
     values.put("prefix", prefix);
     values.put("PREFIX", upper);
-    values.put("max_length", Integer.toString(code.maxBytes()));
-    values.put("max_available", Integer.toString(code.maxAvailable()));
-    values.put("kinds", constants(upper + "_KIND_", code.kinds(), 0));
+    values.put("kinds", DecoderCode.declare(upper + "_KIND_%s = %s,", code.kinds(), 0));
     values.put("declarations", declarations.toString());
     values.put("accessors", accessors.toString());
-    values.put("load", Template.bundled(oneWord ? "c/load-short.txt" : "c/load-long.txt").text());
     String entryPoints = Template.bundled("c/entry-points.txt").fill(values);
     List<Routine> routines = code.unit().reachedFrom(entryPoints);
-    var fields = new ArrayList<>(code.fields());
-    fields.addFirst(new Field(Type.LONG, "window", oneWord ? 0 : code.windowWords()));
-    values.put("fields", fields(syntax, fields));
+    values.put("fields", fields(syntax, code.allFields()));
     values.put("entry_points", entryPoints);
-    String table = Template.bundled("c/table.txt").fill(Map.of("rows", code.table()));
-    values.put("table", code.table().isEmpty() ? "" : table);
     values.put(
         "prototypes", routines.stream().map(it -> it.head() + ";\n").collect(Collectors.joining()));
     String definitions = Routine.definitions(routines);
@@ -85,18 +75,6 @@ public final class CDecoder {
         Map.of(
             prefix + "_decoder.h", Template.bundled("c/header.txt").fill(values),
             prefix + "_decoder.c", Template.bundled("c/source.txt").fill(values)));
-  }
-
-  private static String constants(String prefix, List<Constant> constants, int first) {
-    var out = new StringBuilder();
-    for (int at = 0; at < constants.size(); at++) {
-      Constant constant = constants.get(at);
-      String comment = Identifiers.comment(constant.comment());
-      out.append(
-          "%s%s = %s, // %s".formatted(prefix, constant.name(), first + at, comment).strip());
-      out.append('\n');
-    }
-    return out.toString();
   }
 
   private static String fields(Language language, List<Field> fields) {

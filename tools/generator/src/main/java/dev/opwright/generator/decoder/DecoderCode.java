@@ -5,11 +5,16 @@ import dev.opwright.generator.source.Language;
 import dev.opwright.generator.source.Language.Type;
 import dev.opwright.generator.source.Signature;
 import dev.opwright.generator.source.Unit;
+import dev.opwright.generator.text.Identifiers;
+import dev.opwright.generator.text.Template;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.tree.DecisionTree;
 import dev.opwright.isa.tree.Extent;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
  * A decoder and disassembler, apart from its frame in Java or C. Its unit defines {@code
@@ -54,7 +59,7 @@ record DecoderCode(
             "primitives");
     DecoderCode code =
         hasFormats
-            ? FormatDecoder.standalone(processor.tree(), unit, maxBytes)
+            ? FormatDecoder.standalone(processor, unit, maxBytes)
             : new TemplateDecoder(processor, unit).build(maxBytes);
     var names = new TreeMap<Integer, Block>();
     code.kinds.forEach(
@@ -76,13 +81,41 @@ record DecoderCode(
         .reduce(processor.layout().unitBytes() * 8, Math::max);
   }
 
-  /** The most bytes that count: recursion ends at the longest, but an unknown one may be longer. */
-  int maxAvailable() {
-    return keys.isEmpty() ? 0x4000 : maxBytes;
+  /** The variables that both languages' templates have; {@code folder} holds one's templates. */
+  Map<String, String> variables(Processor processor, String folder) {
+    var values = new HashMap<String, String>();
+    values.put("description", Identifiers.comment(processor.description().name()));
+    values.put("max_length", Integer.toString(maxBytes));
+    // Recursion ends at the longest instruction, but an unknown one may be longer.
+    values.put("max_available", Integer.toString(keys.isEmpty() ? 0x4000 : maxBytes));
+    values.put(
+        "load",
+        Template.bundled(folder + (maxBytes <= Long.BYTES ? "/load-short.txt" : "/load-long.txt"))
+            .text());
+    values.put(
+        "table",
+        table.isEmpty() ? "" : Template.bundled(folder + "/table.txt").fill(Map.of("rows", table)));
+    return values;
   }
 
-  /** The 64-bit words that hold the longest instruction. */
-  int windowWords() {
-    return Math.ceilDiv(maxBytes, Long.BYTES);
+  /** Its fields, after the one that holds the instruction's bytes. */
+  List<Field> allFields() {
+    var window =
+        new Field(
+            Type.LONG, "window", maxBytes <= Long.BYTES ? 0 : Math.ceilDiv(maxBytes, Long.BYTES));
+    return Stream.concat(Stream.of(window), fields.stream()).toList();
+  }
+
+  /** A line for each constant; {@code form} takes its name and its number. */
+  static String declare(String form, List<Constant> constants, int first) {
+    var out = new StringBuilder();
+    for (int at = 0; at < constants.size(); at++) {
+      Constant one = constants.get(at);
+      out.append(
+              (form.formatted(one.name, first + at) + " // " + Identifiers.comment(one.comment))
+                  .strip())
+          .append('\n');
+    }
+    return out.toString();
   }
 }

@@ -10,8 +10,8 @@ import dev.opwright.generator.source.Unit;
 import dev.opwright.generator.text.GeneratorCode;
 import dev.opwright.generator.text.Template;
 import dev.opwright.isa.Processor;
+import dev.opwright.isa.model.BitField;
 import dev.opwright.isa.tree.Alternative;
-import dev.opwright.isa.tree.BitField;
 import dev.opwright.isa.tree.Branch;
 import dev.opwright.isa.tree.DecisionTree;
 import dev.opwright.isa.tree.Extent;
@@ -65,9 +65,8 @@ public final class EdigenClasses {
   private static String packageOf(String qualified) {
     JavaSyntax.checkName(qualified, "class");
     if (!qualified.contains(".")) {
-      throw new Refusal(
-          Diagnostic.ofBuild(GeneratorCode.BAD_NAME, "`" + qualified + "` has no package")
-              .withHelp("write it as in com.example." + qualified));
+      throw GeneratorCode.BAD_NAME.refusal(
+          "`" + qualified + "` has no package", "write it as in com.example." + qualified);
     }
     return qualified.substring(0, qualified.lastIndexOf('.'));
   }

@@ -14,8 +14,9 @@ import dev.opwright.generator.source.Unit;
 import dev.opwright.generator.text.GeneratorCode;
 import dev.opwright.generator.text.Identifiers;
 import dev.opwright.generator.text.KindNames;
+import dev.opwright.isa.Processor;
+import dev.opwright.isa.model.BitField;
 import dev.opwright.isa.tree.Alternative;
-import dev.opwright.isa.tree.BitField;
 import dev.opwright.isa.tree.Branch;
 import dev.opwright.isa.tree.DecisionTree;
 import dev.opwright.isa.tree.Dispatch;
@@ -69,7 +70,8 @@ record FormatDecoder(
         .anyMatch(it -> !(it.returns() instanceof Returns.Nothing));
   }
 
-  static DecoderCode standalone(DecisionTree tree, Unit unit, int maxBytes) {
+  static DecoderCode standalone(Processor processor, Unit unit, int maxBytes) {
+    DecisionTree tree = processor.tree();
     Language language = unit.language;
     var keys = new ArrayList<Constant>();
     var keyNumbers = new HashMap<String, Integer>();
@@ -128,18 +130,18 @@ record FormatDecoder(
         at -> language.constant("Kind", kinds.get(at).name()));
     var fields = new ArrayList<>(traceFields(tree));
     fields.addAll(FormatChoice.fields(tree));
-    String table = FirstByte.define(tree, unit, chosen -> row(chosen, keyNumber, textNumber));
+    String table = FirstByte.define(processor, unit, chosen -> row(chosen, keyNumber, textNumber));
     return new DecoderCode(unit, maxBytes, kinds, keys, accessors, fields, table);
   }
 
   /** What {@code record} and {@code decodeInstruction} would make of some variants. */
   private static FirstByte.Row row(
-      List<FirstByte.Chosen> chosen,
+      List<DecisionTree.Chosen> chosen,
       ToIntFunction<String> keyNumber,
       ToIntFunction<String> textNumber) {
     var trace = new ArrayList<Long>();
     int kind = UNNAMED;
-    for (FirstByte.Chosen one : chosen) {
+    for (DecisionTree.Chosen one : chosen) {
       long entry = (long) keyNumber.applyAsInt(one.key()) << 48 | one.end();
       BitField bits = one.alternative().returned();
       if (bits != null) {

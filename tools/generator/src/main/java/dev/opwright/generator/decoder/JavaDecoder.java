@@ -1,17 +1,11 @@
 package dev.opwright.generator.decoder;
 
-import dev.opwright.diagnostics.Diagnostic;
-import dev.opwright.diagnostics.Refusal;
-import dev.opwright.generator.decoder.DecoderCode.Constant;
 import dev.opwright.generator.decoder.DecoderCode.Field;
 import dev.opwright.generator.source.JavaSyntax;
-import dev.opwright.generator.source.Language.Type;
 import dev.opwright.generator.text.GeneratorCode;
 import dev.opwright.generator.text.Identifiers;
 import dev.opwright.generator.text.Template;
 import dev.opwright.isa.Processor;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -28,6 +22,8 @@ public final class JavaDecoder {
           """
               .split(" "));
 
+  private static final String CONSTANT = "public static final int %s = %s;";
+
   private JavaDecoder() {}
 
   /**
@@ -42,9 +38,9 @@ public final class JavaDecoder {
     String className = name == null ? Identifiers.capitalised(described) + "Decoder" : name;
     JavaSyntax.checkName(className, "class");
     if (className.contains(".") || TAKEN.contains(className)) {
-      throw new Refusal(
-          Diagnostic.ofBuild(GeneratorCode.BAD_NAME, "`" + className + "` cannot name the decoder")
-              .withHelp("give a simple name such as MyDecoder, and the package apart from it"));
+      throw GeneratorCode.BAD_NAME.refusal(
+          "`" + className + "` cannot name the decoder",
+          "give a simple name such as MyDecoder, and the package apart from it");
     }
     if (!javaPackage.isEmpty()) {
       JavaSyntax.checkName(javaPackage, "package");
@@ -53,7 +49,8 @@ public final class JavaDecoder {
     var members = new StringBuilder();
     if (!code.keys().isEmpty()) {
       members.append(
-          Template.bundled("java/keys.txt").fill(Map.of("keys", constants(code.keys(), 1))));
+          Template.bundled("java/keys.txt")
+              .fill(Map.of("keys", DecoderCode.declare(CONSTANT, code.keys(), 1))));
     }
     for (DecoderCode.Accessor accessor : code.accessors()) {
       members.append(
@@ -61,39 +58,16 @@ public final class JavaDecoder {
               .formatted(
                   Identifiers.comment(accessor.comment()), accessor.name(), accessor.value()));
     }
-    boolean oneWord = code.windowWords() == 1;
-    var fields = new ArrayList<>(code.fields());
-    fields.addFirst(new Field(Type.LONG, "window", oneWord ? 0 : code.windowWords()));
-    var values = new HashMap<String, String>();
-    values.put("description", Identifiers.comment(processor.description().name()));
+    Map<String, String> values = code.variables(processor, "java");
     values.put("package", javaPackage.isEmpty() ? "" : "package " + javaPackage + ";\n\n");
     values.put("class", className);
-    values.put("max_length", Integer.toString(code.maxBytes()));
-    values.put("max_available", Integer.toString(code.maxAvailable()));
-    values.put("kinds", constants(code.kinds(), 0));
-    values.put("fields", fields(fields));
+    values.put("kinds", DecoderCode.declare(CONSTANT, code.kinds(), 0));
+    values.put("fields", fields(code.allFields()));
     values.put("members", members.toString());
-    values.put(
-        "load", Template.bundled(oneWord ? "java/load-short.txt" : "java/load-long.txt").text());
-    String table = Template.bundled("java/table.txt").fill(Map.of("rows", code.table()));
-    values.put("table", code.table().isEmpty() ? "" : table);
     Template frame = Template.bundled("java/decoder.txt");
     values.put("methods", JavaSyntax.methods(code.unit(), frame.text() + members));
     String folder = javaPackage.isEmpty() ? "" : javaPackage.replace('.', '/') + "/";
     return Map.of(folder + className + ".java", frame.fill(values));
-  }
-
-  private static String constants(List<Constant> constants, int first) {
-    var out = new StringBuilder();
-    for (int at = 0; at < constants.size(); at++) {
-      Constant constant = constants.get(at);
-      out.append(
-          "public static final int %s = %s; // %s"
-              .formatted(constant.name(), first + at, Identifiers.comment(constant.comment()))
-              .strip());
-      out.append('\n');
-    }
-    return out.toString();
   }
 
   static String fields(List<Field> fields) {

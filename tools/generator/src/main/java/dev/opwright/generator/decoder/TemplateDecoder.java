@@ -87,7 +87,7 @@ final class TemplateDecoder {
     }
     String table =
         FirstByte.define(
-            tree,
+            processor,
             unit,
             chosen -> new FirstByte.Row(chosen.getFirst().alternative().index() + 1, List.of()));
     return new DecoderCode(unit, maxBytes, kinds, List.of(), accessors, List.of(), table);

@@ -2,7 +2,6 @@ package dev.opwright.generator.export;
 
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Diagnostics;
-import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Source;
 import dev.opwright.diagnostics.Span;
 import dev.opwright.generator.text.GeneratorCode;
@@ -106,12 +105,13 @@ public final class GasExport {
       }
     }
     var macros = new ArrayList<GasMacro>();
-    var placements = new HashMap<Operand, Optional<Placement>>();
-    Function<Operand, Optional<Placement>> placing =
+    var placements = new HashMap<Operand, Optional<LinearOperand>>();
+    Function<Operand, Optional<LinearOperand>> placing =
         operand ->
             placements.computeIfAbsent(
                 operand,
-                _ -> Optional.ofNullable(operand.number()).map(it -> Placement.of(operand, it)));
+                _ ->
+                    Optional.ofNullable(operand.number()).map(it -> LinearOperand.of(operand, it)));
     for (Form form : added) {
       // A macro would hide the assembler's own instruction of that name.
       String mnemonic = KindNames.mnemonic(form.variant()).toLowerCase(Locale.ROOT);
@@ -137,11 +137,9 @@ public final class GasExport {
       }
     }
     if (macros.isEmpty()) {
-      throw new Refusal(
-          Diagnostic.ofBuild(
-                  GeneratorCode.NOTHING_TO_EXPORT,
-                  own.name() + " adds no instruction that a macro can encode")
-              .withHelp("name the file that declares the new instructions"));
+      throw GeneratorCode.NOTHING_TO_EXPORT.refusal(
+          own.name() + " adds no instruction that a macro can encode",
+          "name the file that declares the new instructions");
     }
     return macros;
   }

@@ -37,7 +37,7 @@ record GasMacro(
     List<Integer> slots,
     List<String> parameters,
     Expr legal,
-    Map<Integer, Placement> placements) {
+    Map<Integer, LinearOperand> placements) {
   /** An operand that is written as names has a symbol for each, up to this many bits. */
   private static final int MAX_NAMED_BITS = 12;
 
@@ -46,7 +46,10 @@ record GasMacro(
    * {@code before} first.
    */
   static GasMacro of(
-      String name, Form form, List<Form> before, Function<Operand, Optional<Placement>> placing) {
+      String name,
+      Form form,
+      List<Form> before,
+      Function<Operand, Optional<LinearOperand>> placing) {
     List<Integer> slots =
         form.spellings().getFirst().pieces().stream()
             .flatMap(it -> it instanceof Spelling.Hole(int slot) ? Stream.of(slot) : Stream.empty())
@@ -59,7 +62,7 @@ record GasMacro(
                 slot ->
                     names.unique(Identifiers.snake(form.variant().slots().get(slot).name(), "p")))
             .toList();
-    var placements = new HashMap<Integer, Placement>();
+    var placements = new HashMap<Integer, LinearOperand>();
     slots.stream()
         .filter(slot -> !isNamed(form.operand(slot)))
         .forEach(
@@ -232,7 +235,7 @@ record GasMacro(
       }
       if (source >= 0) {
         parts.add(
-            Placement.moved(
+            LinearOperand.moved(
                 symbol(Bits.slotOf(source)),
                 Bits.bitOf(source) - count + 1,
                 count,

@@ -1,18 +1,17 @@
 package dev.opwright.generator.export;
 
-import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.generator.text.GeneratorCode;
 import dev.opwright.generator.text.KindNames;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.behaviour.Behaviour;
-import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.behaviour.SymbolicExecutor;
 import dev.opwright.isa.decode.Form;
 import dev.opwright.isa.inverse.LegalValues;
 import dev.opwright.isa.inverse.Site;
 import dev.opwright.isa.logic.Cycles;
 import dev.opwright.isa.logic.Gates;
+import dev.opwright.isa.model.BitField;
 import dev.opwright.isa.model.Chunk.Bits;
 import dev.opwright.isa.model.Layout;
 import dev.opwright.isa.model.NumberStyle;
@@ -22,7 +21,6 @@ import dev.opwright.isa.model.Slot;
 import dev.opwright.isa.model.Variant;
 import dev.opwright.isa.model.Written;
 import dev.opwright.isa.tree.Alternative;
-import dev.opwright.isa.tree.BitField;
 import dev.opwright.isa.tree.DecisionTree;
 import dev.opwright.isa.tree.Extent;
 import dev.opwright.isa.tree.Grammar;
@@ -30,15 +28,14 @@ import dev.opwright.isa.tree.Grammars;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
+import java.util.Comparator;
+import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -77,8 +74,7 @@ public record Listed(
         tree.rules().get(tree.roots().getFirst().rule()).alternatives()) {
       Variant variant = root.variants().get(alternative.index());
       List<Bits> words = layout.words(variant);
-      List<List<Integer>> all = choices(tree, alternative, MAX_FORMS_EACH);
-      List<Form> forms = all.stream().map(it -> processor.form(joined(List.of(0), it))).toList();
+
       listed.add(
           new Listed(
               names.get(alternative.index()),
@@ -86,7 +82,7 @@ public record Listed(
               words,
               layout.stored(variant),
               Grammars.fields(variant, Bits.join(words)),
-              forms));
+              processor.forms(alternative, MAX_FORMS_EACH)));
     }
     return listed;
   }
@@ -100,30 +96,12 @@ public record Listed(
     DecisionTree tree = processor.tree();
     boolean hasFormats = !tree.formats().isEmpty();
     if (hasFormats && Extent.of(tree).endless()) {
-      throw new Refusal(
-          Diagnostic.ofBuild(
-                  GeneratorCode.TOO_LARGE,
-                  "a recursive rule gives endless instructions, which cannot be listed")
-              .withHelp("`gen java`, `gen c`, `gen dot` and `edigen` take such descriptions"));
+      throw GeneratorCode.TOO_LARGE.refusal(
+          "a recursive rule gives endless instructions, which cannot be listed",
+          "`gen java`, `gen c`, `gen dot` and `edigen` take such descriptions");
     }
-    int limit = processor.forms().isEmpty() ? 0 : Processor.MAX_LISTED_FORMS;
-    var forms = new ArrayList<Form>();
-    var declared = new TreeMap<int[], Form>(Arrays::compare);
-    for (int root = 0; root < tree.roots().size(); root++) {
-      for (List<Integer> choices : choices(tree, tree.roots().get(root).rule(), limit)) {
-        List<Integer> path = joined(List.of(root), choices);
-        Form form = processor.form(path);
-        if (!Exprs.is(form.guard(), 0)) {
-          forms.add(form);
-          declared.put(path.stream().mapToInt(Integer::intValue).toArray(), form);
-        }
-      }
-    }
-    Iterator<String> inOrder =
-        KindNames.ofForms(List.copyOf(declared.values()), processor.layout().unitBytes())
-            .iterator();
-    var names = new HashMap<Form, String>();
-    declared.values().forEach(form -> names.put(form, inOrder.next()));
+    List<Form> forms = processor.forms();
+    Iterator<String> names = KindNames.ofForms(forms, processor.layout().unitBytes()).iterator();
     var listed = new ArrayList<Listed>();
     for (Form form : forms) {
       List<Bits> words = processor.layout().words(form.variant());
@@ -132,43 +110,22 @@ public record Listed(
               ? IntStream.range(0, form.operandCount()).mapToObj(form::field).toList()
               : Grammars.fields(form.variant(), Bits.join(words));
       listed.add(
-          new Listed(
-              Objects.requireNonNull(names.get(form)),
-              form.variant(),
-              words,
-              form.stored(),
-              fields,
-              List.of(form)));
+          new Listed(names.next(), form.variant(), words, form.stored(), fields, List.of(form)));
     }
+    // The roots are ranked first, since they are tried in their own order.
+    var ranks = new IdentityHashMap<Alternative, Integer>();
+    IntStream.concat(
+            tree.roots().stream().mapToInt(Grammar.Call::rule),
+            IntStream.range(0, tree.rules().size()))
+        .forEach(rule -> tree.inOrder(rule).forEach(it -> ranks.putIfAbsent(it, ranks.size())));
+    listed.sort(
+        Comparator.comparing(
+            it ->
+                it.forms.getFirst().chosen().stream()
+                    .mapToInt(one -> ranks.getOrDefault(one.alternative(), 0))
+                    .toArray(),
+            Arrays::compare));
     return listed;
-  }
-
-  private static List<List<Integer>> choices(DecisionTree tree, int rule, int limit) {
-    var all = new ArrayList<List<Integer>>();
-    for (Alternative alternative : tree.inOrder(rule)) {
-      if (all.size() < limit) {
-        all.addAll(choices(tree, alternative, limit - all.size()));
-      }
-    }
-    return all;
-  }
-
-  private static List<List<Integer>> choices(
-      DecisionTree tree, Alternative alternative, int limit) {
-    List<List<Integer>> product = List.of(List.of(alternative.index()));
-    for (Alternative.Call call : alternative.calls()) {
-      List<List<Integer>> inner = choices(tree, call.rule(), limit);
-      product =
-          product.stream()
-              .flatMap(before -> inner.stream().map(it -> joined(before, it)))
-              .limit(limit)
-              .toList();
-    }
-    return product;
-  }
-
-  private static List<Integer> joined(List<Integer> first, List<Integer> second) {
-    return Stream.concat(first.stream(), second.stream()).toList();
   }
 
   /** All its words, the first highest. */

@@ -1,6 +1,5 @@
 package dev.opwright.generator.source;
 
-import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.generator.text.GeneratorCode;
 import dev.opwright.generator.text.Template;
@@ -124,11 +123,9 @@ public record JavaSyntax() implements Language {
   /** Refuses a class that needs about this many entries in its constant pool, if it is too many. */
   public static void checkConstants(long entries) {
     if (entries > MAX_CONSTANTS) {
-      throw new Refusal(
-          Diagnostic.ofBuild(
-                  GeneratorCode.TOO_LARGE,
-                  "the description has more texts and names than a Java class can hold")
-              .withHelp("describe common parts as subrules or operands, or generate C"));
+      throw GeneratorCode.TOO_LARGE.refusal(
+          "the description has more texts and names than a Java class can hold",
+          "describe common parts as subrules or operands, or generate C");
     }
   }
 
@@ -137,10 +134,9 @@ public record JavaSyntax() implements Language {
     for (String part : name.split("\\.", -1)) {
       if (!part.matches("\\p{javaJavaIdentifierStart}[\\p{L}\\p{N}_$]*")
           || RESERVED.contains(part)) {
-        throw new Refusal(
-            Diagnostic.ofBuild(GeneratorCode.BAD_NAME, "`" + name + "` cannot name a Java " + what)
-                .withHelp(
-                    "use letters, digits and `_`; no part may be a keyword or start with a digit"));
+        throw GeneratorCode.BAD_NAME.refusal(
+            "`" + name + "` cannot name a Java " + what,
+            "use letters, digits and `_`; no part may be a keyword or start with a digit");
       }
     }
   }

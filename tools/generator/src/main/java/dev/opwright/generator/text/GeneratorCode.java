@@ -1,6 +1,8 @@
 package dev.opwright.generator.text;
 
 import dev.opwright.diagnostics.Code;
+import dev.opwright.diagnostics.Diagnostic;
+import dev.opwright.diagnostics.Refusal;
 
 /** Findings about what cannot be generated. */
 public enum GeneratorCode implements Code {
@@ -16,6 +18,10 @@ public enum GeneratorCode implements Code {
   GeneratorCode(String id, String summary) {
     this.id = id;
     this.summary = summary;
+  }
+
+  public Refusal refusal(String message, String help) {
+    return new Refusal(Diagnostic.ofBuild(this, message).withHelp(help));
   }
 
   @Override

@@ -2,7 +2,7 @@ package dev.opwright.readers.vadl.macros;
 
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Span;
-import dev.opwright.isa.IsaCode;
+import dev.opwright.isa.model.IsaCode;
 import java.util.function.Supplier;
 
 /** Counts work and depth against limits, so that no description can hang or overflow the reader. */
@@ -61,7 +61,7 @@ public final class Budget {
 
   private static Spent spent(Span span, String message) {
     return new Spent(
-        Diagnostic.at(IsaCode.TOO_COMPLEX, span, message)
-            .withHelp("see that nothing here calls itself, or make it smaller"));
+        IsaCode.TOO_COMPLEX.at(
+            span, message, "see that nothing here calls itself, or make it smaller"));
   }
 }

@@ -7,7 +7,7 @@ import dev.opwright.diagnostics.Source;
 import dev.opwright.diagnostics.Suggestions;
 import dev.opwright.diagnostics.scan.Token;
 import dev.opwright.diagnostics.scan.Tokens;
-import dev.opwright.isa.IsaCode;
+import dev.opwright.isa.model.IsaCode;
 import dev.opwright.readers.vadl.macros.Fragment.Bindings;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -37,7 +37,7 @@ public final class Expander {
   private final Diagnostics findings;
   private final Map<String, Token> overrides;
   private final Function<Import, Models> importer;
-  private final Calls calls = new Calls(this);
+  private final MacroCalls calls = new MacroCalls(this);
   private final Models file = new Models(List.of());
   private final Set<String> defined = new HashSet<>();
   private Models current = file;
@@ -67,7 +67,7 @@ public final class Expander {
   }
 
   void expand(List<Token> tokens, Bindings bindings, List<Token> out) {
-    var in = Stretches.cursor(tokens);
+    var in = TokenLists.cursor(tokens);
     while (!in.atEnd()) {
       try {
         step(in, bindings, out);
@@ -83,7 +83,7 @@ public final class Expander {
   /** Takes at least one token, even if it fails. */
   private void step(Tokens in, Bindings bindings, List<Token> out) {
     Token token = in.peek();
-    if (Calls.startsAt(in)) {
+    if (MacroCalls.startsAt(in)) {
       calls.write(calls.take(in, bindings), token, out);
     } else if (token.kind() != Token.Kind.WORD) {
       out.add(in.next());
@@ -135,7 +135,7 @@ public final class Expander {
     while (!in.atEnd() && !in.at("{")) {
       if (in.at("with", "(")) {
         wanted.putAll(Import.overrides(in));
-      } else if (Calls.startsAt(in)) {
+      } else if (MacroCalls.startsAt(in)) {
         header.add(name(in, bindings));
       } else {
         header.add(in.next());
@@ -171,11 +171,10 @@ public final class Expander {
     Fragment.Model model = scope.find(it -> it.models, name);
     if (model == null || model.body().size() != 1 || !model.body().getFirst().is(value.text())) {
       findings.add(
-          Diagnostic.at(
-                  IsaCode.UNSUPPORTED,
-                  value.span(),
-                  "`extending` cannot set the model `" + name + "`")
-              .withHelp("set it where the instruction set is imported"));
+          IsaCode.UNSUPPORTED.at(
+              value.span(),
+              "`extending` cannot set the model `" + name + "`",
+              "set it where the instruction set is imported"));
     }
   }
 
@@ -202,13 +201,13 @@ public final class Expander {
   }
 
   private Token name(Tokens in, Bindings bindings) {
-    if (!Calls.startsAt(in)) {
+    if (!MacroCalls.startsAt(in)) {
       return in.expect(Token.Kind.WORD, "a name");
     }
     Token first = in.peek();
     var name = new ArrayList<Token>();
     calls.write(calls.take(in, bindings), first, name);
-    Calls.check(SyntaxType.Core.ID, name, first.span());
+    MacroCalls.check(SyntaxType.Core.ID, name, first.span());
     return name.getFirst();
   }
 
@@ -243,8 +242,10 @@ public final class Expander {
     if (type == null) {
       // The rest of the definition can still be read, and so can its calls.
       findings.add(
-          Diagnostic.at(IsaCode.MACRO, first.span(), "`" + name + "` is no syntax type")
-              .withHelp(Suggestions.didYouMean(name, known, "use " + String.join(", ", known))));
+          IsaCode.MACRO.at(
+              first.span(),
+              "`" + name + "` is no syntax type",
+              Suggestions.didYouMean(name, known, "use " + String.join(", ", known))));
       return SyntaxType.Core.ISA_DEFS;
     }
     return type;
@@ -266,12 +267,10 @@ public final class Expander {
     int size = type.size();
     budget.spend(place.span(), size);
     if (size > MAX_TYPE_SIZE) {
-      throw new Refusal(
-          Diagnostic.at(
-                  IsaCode.TOO_COMPLEX,
-                  place.span(),
-                  "this syntax type has over " + MAX_TYPE_SIZE + " parts")
-              .withHelp("use smaller records"));
+      throw IsaCode.TOO_COMPLEX.refusal(
+          place.span(),
+          "this syntax type has over " + MAX_TYPE_SIZE + " parts",
+          "use smaller records");
     }
     return type;
   }

@@ -1,13 +1,12 @@
 package dev.opwright.readers.vadl.parse;
 
-import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.Span;
 import dev.opwright.diagnostics.Suggestions;
 import dev.opwright.diagnostics.scan.Token;
 import dev.opwright.diagnostics.scan.Token.Kind;
 import dev.opwright.diagnostics.scan.Tokens;
-import dev.opwright.isa.IsaCode;
+import dev.opwright.isa.model.IsaCode;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,8 +40,10 @@ record AbiParser(Tokens in, ExParser terms, Diagnostics findings) {
     if (!ROLES.contains(name)) {
       if (!name.startsWith("special ") && !name.matches(".* (type|width|align|instruction)")) {
         findings.add(
-            Diagnostic.at(IsaCode.UNKNOWN_NAME, span, "an ABI has no `" + name + "`")
-                .withHelp(Suggestions.didYouMean(name, new TreeSet<>(ROLES), "remove it")));
+            IsaCode.UNKNOWN_NAME.at(
+                span,
+                "an ABI has no `" + name + "`",
+                Suggestions.didYouMean(name, new TreeSet<>(ROLES), "remove it")));
       }
       if (!in.accept("unsigned")) {
         in.accept("signed");

@@ -2,7 +2,7 @@ package dev.opwright.readers.vadl.parse;
 
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Suggestions;
-import dev.opwright.isa.IsaCode;
+import dev.opwright.isa.model.IsaCode;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,13 +1,11 @@
 package dev.opwright.readers.vadl.parse;
 
-import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Diagnostics;
-import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Span;
 import dev.opwright.diagnostics.scan.Token;
 import dev.opwright.diagnostics.scan.Token.Kind;
 import dev.opwright.diagnostics.scan.Tokens;
-import dev.opwright.isa.IsaCode;
+import dev.opwright.isa.model.IsaCode;
 import dev.opwright.readers.vadl.parse.Def.PartKind;
 import java.util.ArrayList;
 import java.util.List;
@@ -167,14 +165,16 @@ public final class VadlParser {
       return skipped(first.span(), "processes");
     }
     if (in.accept("float", "-", "type")) {
-      throw new Refusal(
-          Diagnostic.at(IsaCode.UNSUPPORTED, in.since(first), "floating point is not supported")
-              .withHelp("describe these instructions with integer operations, or leave them out"));
+      throw IsaCode.UNSUPPORTED.refusal(
+          in.since(first),
+          "floating point is not supported",
+          "describe these instructions with integer operations, or leave them out");
     }
     if (in.at("group") && !in.peek(1).is("counter")) {
-      throw new Refusal(
-          Diagnostic.at(IsaCode.UNSUPPORTED, first.span(), "VLIW groups are not supported")
-              .withHelp("without the group, its instructions run one after the other"));
+      throw IsaCode.UNSUPPORTED.refusal(
+          first.span(),
+          "VLIW groups are not supported",
+          "without the group, its instructions run one after the other");
     }
     return null;
   }

@@ -2,11 +2,11 @@ package dev.opwright.readers.vadl.translate;
 
 import dev.opwright.diagnostics.Span;
 import dev.opwright.isa.behaviour.Expr;
+import dev.opwright.isa.model.IsaCode;
 import dev.opwright.readers.syntax.Declaration;
 import dev.opwright.readers.syntax.Term;
 import dev.opwright.readers.vadl.parse.Def;
 import dev.opwright.readers.vadl.parse.Ex;
-import dev.opwright.readers.vadl.typing.Findings;
 import dev.opwright.readers.vadl.typing.Frame;
 import dev.opwright.readers.vadl.typing.Namespace;
 import dev.opwright.readers.vadl.typing.Namespace.Symbol;
@@ -34,7 +34,7 @@ final class AbiOutput {
 
   static Declaration of(Typer typer, Symbol abi) {
     var output = new AbiOutput(typer, abi.span());
-    for (Namespace part : Selected.namesOf(abi).lineage()) {
+    for (Namespace part : ProcessorParts.namesOf(abi).lineage()) {
       for (Def.Item item : part.items) {
         if (item.def() instanceof Def.Role role) {
           typer.findings.attempt(() -> output.add(role, item.annotations(), Frame.of(part)));
@@ -50,7 +50,7 @@ final class AbiOutput {
       if (!(typer.evaluator.evaluate(register, frame) instanceof Val.Located place
           && place.location().part() instanceof Store.Part part
           && (part.index() == null || part.index() instanceof Expr.Const))) {
-        throw Findings.misuse(
+        throw IsaCode.MISUSE.refusal(
             register.span(), "this is not one register", "name a register or its alias");
       }
       // The text at its place is what messages call it.

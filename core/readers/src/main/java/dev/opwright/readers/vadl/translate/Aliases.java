@@ -1,11 +1,12 @@
 package dev.opwright.readers.vadl.translate;
 
 import dev.opwright.diagnostics.Span;
-import dev.opwright.isa.IsaCode;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.behaviour.Formulas;
 import dev.opwright.isa.behaviour.Type;
+import dev.opwright.isa.model.IsaCode;
+import dev.opwright.isa.wide.Wide;
 import dev.opwright.readers.syntax.Declaration;
 import dev.opwright.readers.syntax.Template;
 import dev.opwright.readers.syntax.Term;
@@ -15,10 +16,9 @@ import dev.opwright.readers.vadl.typing.Findings;
 import dev.opwright.readers.vadl.typing.Frame;
 import dev.opwright.readers.vadl.typing.Graph;
 import dev.opwright.readers.vadl.typing.Namespace.Symbol;
-import dev.opwright.readers.vadl.typing.Phrase;
+import dev.opwright.readers.vadl.typing.SymbolicString;
 import dev.opwright.readers.vadl.typing.Typer;
 import dev.opwright.readers.vadl.typing.Val;
-import dev.opwright.readers.vadl.typing.Wide;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -36,16 +36,16 @@ final class Aliases {
 
   private final Graph graph;
   private final Span span;
-  private final Form form;
-  private final List<Line> lines;
+  private final AssemblyForm form;
+  private final List<PseudoLine> lines;
   private final List<Declaration> aliases = new ArrayList<>();
 
   /** Each hole's bits, from what the alias is given: a number as written, or the bits of a name. */
   private final List<Expr> holeBits = new ArrayList<>();
 
-  private final List<Machine.Condition> always = new ArrayList<>();
+  private final List<MachineInstruction.Condition> always = new ArrayList<>();
 
-  private Aliases(Graph graph, Span span, Form form, List<Line> lines) {
+  private Aliases(Graph graph, Span span, AssemblyForm form, List<PseudoLine> lines) {
     this.graph = graph;
     this.span = span;
     this.form = form;
@@ -55,7 +55,7 @@ final class Aliases {
   static List<Declaration> of(Symbol symbol, Translator all) {
     Typer typer = all.typer;
     var pseudo = (Def.Pseudo) symbol.def;
-    var inputs = new ArrayList<Subject.Input>();
+    var inputs = new ArrayList<SyntaxOwner.Input>();
     var values = new ArrayList<Val>();
     for (Def.Parameter parameter : pseudo.parameters()) {
       DataType type = typer.sizedType(parameter.type(), Frame.of(symbol.home));
@@ -65,27 +65,27 @@ final class Aliases {
       }
       values.add(
           new Val.Vec(Wide.of(typer.graph, new Expr.Field(inputs.size(), type.width())), type));
-      inputs.add(new Subject.Input(parameter.name(), type));
+      inputs.add(new SyntaxOwner.Input(parameter.name(), type));
     }
     Frame frame = typer.evaluator.parameters(symbol, pseudo.parameters(), values, symbol.span());
     Members.Attached assembly = all.members.assembly(symbol);
-    List<Line> lines = Pseudos.lines(typer, all.written, all.code, pseudo.body(), frame);
-    Phrase phrase = assembly.phrase(typer, symbol, frame);
+    List<PseudoLine> lines = Pseudos.lines(typer, all.written, all.code, pseudo.body(), frame);
+    SymbolicString phrase = assembly.phrase(typer, symbol, frame);
     var aliases = new ArrayList<Declaration>();
-    for (Form form :
+    for (AssemblyForm form :
         all.syntax.forms(phrase, assembly.text().span(), subject(symbol, inputs, lines, all))) {
       aliases.addAll(new Aliases(typer.graph, symbol.span(), form, lines).all());
     }
     return aliases;
   }
 
-  private static Subject subject(
-      Symbol symbol, List<Subject.Input> inputs, List<Line> lines, Translator all) {
+  private static SyntaxOwner subject(
+      Symbol symbol, List<SyntaxOwner.Input> inputs, List<PseudoLine> lines, Translator all) {
     Graph graph = all.typer.graph;
     var used = new ArrayList<Expr>();
     var targets = new ArrayList<Expr>();
     var indexed = new LinkedHashMap<Expr, Val.Bank>();
-    for (Line line : lines) {
+    for (PseudoLine line : lines) {
       used.addAll(line.fields().values());
       used.addAll(line.accesses().values());
       for (Expr target : line.target().machine().targets(graph)) {
@@ -104,21 +104,21 @@ final class Aliases {
                 }
               });
     }
-    return new Subject(
+    return new SyntaxOwner(
         symbol.span(),
         symbol.name(),
         inputs,
         FieldBits.of(graph, used),
         digits -> digits.signed() ? digits.radix() == 16 : digits.value().width() >= 8,
-        index -> Subject.fileOf(graph, index, indexed),
+        index -> SyntaxOwner.fileOf(graph, index, indexed),
         targets,
         List.of(),
         (_, _) -> null);
   }
 
   private List<Declaration> all() {
-    for (Form.Hole hole : form.holes()) {
-      Spelled.Numeric number = hole.operand().number();
+    for (AssemblyForm.Hole hole : form.holes()) {
+      OperandSyntax.Numeric number = hole.operand().number();
       var input =
           new Expr.Field(
               holeBits.size(), number == null ? hole.operand().width() : number.type().width());
@@ -135,25 +135,26 @@ final class Aliases {
       holeBits.add(undone.get(0));
       if (number != null && !(number.shown() instanceof Expr.Field)) {
         always.add(
-            new Machine.Condition(
+            new MachineInstruction.Condition(
                 span, Exprs.equal(Formulas.withField(number.shown(), holeBits.getLast()), input)));
       }
     }
     form.conditions()
-        .forEach(it -> always.add(new Machine.Condition(span, overInputs(it, Map.of()))));
+        .forEach(
+            it -> always.add(new MachineInstruction.Condition(span, overInputs(it, Map.of()))));
     choose(List.of());
     return aliases;
   }
 
   /** Goes through the forms of the lines after those that are chosen. */
-  private void choose(List<Form> chosen) {
+  private void choose(List<AssemblyForm> chosen) {
     graph.spend(10L + chosen.size());
     if (chosen.size() == lines.size()) {
       write(chosen, Map.of());
       return;
     }
-    Line line = lines.get(chosen.size());
-    for (Form next : line.target().forms()) {
+    PseudoLine line = lines.get(chosen.size());
+    for (AssemblyForm next : line.target().forms()) {
       if (conditions(line, next).stream().noneMatch(it -> Exprs.is(it, 0))) {
         choose(Stream.concat(chosen.stream(), Stream.of(next)).toList());
       }
@@ -161,7 +162,7 @@ final class Aliases {
   }
 
   /** When a line has a form, and its fields give the values that it asks of access functions. */
-  private List<Expr> conditions(Line line, Form target) {
+  private List<Expr> conditions(PseudoLine line, AssemblyForm target) {
     var conditions = new ArrayList<Expr>();
     if (line.target().forms().size() > 1) {
       target.conditions().forEach(it -> conditions.add(line.given(graph, it)));
@@ -183,8 +184,8 @@ final class Aliases {
     return conditions;
   }
 
-  private boolean shows(Form.Hole hole, Expr access) {
-    return hole.operand().number() instanceof Spelled.Numeric number
+  private boolean shows(AssemblyForm.Hole hole, Expr access) {
+    return hole.operand().number() instanceof OperandSyntax.Numeric number
         && hole.bits().equals(FieldBits.of(graph, List.of(access)))
         && number.shown().equals(graph.inline(hole.bits().overPacked(graph, access)));
   }
@@ -205,26 +206,28 @@ final class Aliases {
                 : leaf);
   }
 
-  private void write(List<Form> chosen, Map<Integer, Long> settled) {
+  private void write(List<AssemblyForm> chosen, Map<Integer, Long> settled) {
     graph.spend(100L * lines.size());
     var conditions = new ArrayList<>(always);
     settled.forEach(
         (hole, bits) ->
             conditions.add(
-                new Machine.Condition(
+                new MachineInstruction.Condition(
                     span,
                     Exprs.equal(
                         holeBits.get(hole), Exprs.constant(holeBits.get(hole).width(), bits)))));
     var texts = new ArrayList<Template>();
-    for (Line line : lines) {
-      Form target = chosen.get(texts.size());
+    for (PseudoLine line : lines) {
+      AssemblyForm target = chosen.get(texts.size());
       conditions(line, target)
           .forEach(
-              it -> conditions.add(new Machine.Condition(line.span(), overInputs(it, settled))));
+              it ->
+                  conditions.add(
+                      new MachineInstruction.Condition(line.span(), overInputs(it, settled))));
       var parts = new ArrayList<Template.Part>();
-      for (Form.Hole hole : target.holes()) {
+      for (AssemblyForm.Hole hole : target.holes()) {
         Template.Part part =
-            hole.operand().number() instanceof Spelled.Numeric number
+            hole.operand().number() instanceof OperandSyntax.Numeric number
                 ? number(line, hole, number, settled)
                 : name(line, hole, settled);
         if (part == null) {
@@ -237,9 +240,8 @@ final class Aliases {
       texts.add(target.filled(line.span(), parts::get));
     }
     if (aliases.size() == MAX_ALIASES) {
-      throw Findings.at(
+      throw IsaCode.TOO_COMPLEX.refusal(
           span,
-          IsaCode.TOO_COMPLEX,
           "this is written in over " + MAX_ALIASES + " ways",
           "pass its registers on unchanged");
     }
@@ -254,11 +256,12 @@ final class Aliases {
             texts));
   }
 
-  private void settleOneMore(List<Form> chosen, Map<Integer, Long> settled, Expr bits, Span place) {
+  private void settleOneMore(
+      List<AssemblyForm> chosen, Map<Integer, Long> settled, Expr bits, Span place) {
     FieldBits needed = FieldBits.of(graph, List.of(bits));
     if (needed.isEmpty()) {
       if (settled.isEmpty()) {
-        throw Findings.misuse(
+        throw IsaCode.MISUSE.refusal(
             place,
             "an operand of this instruction has no way to be written",
             "give it another value");
@@ -279,7 +282,10 @@ final class Aliases {
   }
 
   private Template.Part number(
-      Line line, Form.Hole hole, Spelled.Numeric number, Map<Integer, Long> settled) {
+      PseudoLine line,
+      AssemblyForm.Hole hole,
+      OperandSyntax.Numeric number,
+      Map<Integer, Long> settled) {
     Expr value =
         line.accesses().entrySet().stream()
             .filter(it -> shows(hole, it.getKey()))
@@ -297,14 +303,15 @@ final class Aliases {
   }
 
   /** Null unless it is a constant, or one of the alias's own names. */
-  private Template.@Nullable Part name(Line line, Form.Hole hole, Map<Integer, Long> settled) {
+  private Template.@Nullable Part name(
+      PseudoLine line, AssemblyForm.Hole hole, Map<Integer, Long> settled) {
     Expr bits = overInputs(hole.bits().pack(line::field), settled);
     if (bits instanceof Expr.Const known) {
       String name = hole.operand().names().getFirst().get(known.value());
       return name == null ? null : new Template.Literal(name);
     }
     if (bits instanceof Expr.Field input
-        && form.holes().get(input.slot()) instanceof Form.Hole own
+        && form.holes().get(input.slot()) instanceof AssemblyForm.Hole own
         && own.operand().number() == null
         && own.operand().names().getFirst().entrySet().stream()
             .allMatch(it -> hole.operand().accepts(it.getKey(), it.getValue()))) {

@@ -2,6 +2,7 @@ package dev.opwright.readers.vadl.translate;
 
 import dev.opwright.diagnostics.Span;
 import dev.opwright.isa.behaviour.Expr;
+import dev.opwright.isa.wide.Wide;
 import dev.opwright.readers.syntax.Declaration;
 import dev.opwright.readers.syntax.Term;
 import dev.opwright.readers.vadl.parse.Def;
@@ -14,7 +15,6 @@ import dev.opwright.readers.vadl.typing.Namespace.Symbol;
 import dev.opwright.readers.vadl.typing.Store;
 import dev.opwright.readers.vadl.typing.Typer;
 import dev.opwright.readers.vadl.typing.Val;
-import dev.opwright.readers.vadl.typing.Wide;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -38,7 +38,8 @@ final class Exports {
     this.graph = typer.graph;
     this.output = output;
     for (Instructions.Written written : instructions) {
-      for (Form.Hole hole : written.forms().stream().flatMap(it -> it.holes().stream()).toList()) {
+      for (AssemblyForm.Hole hole :
+          written.forms().stream().flatMap(it -> it.holes().stream()).toList()) {
         Fields.Field field =
             written.machine().format().fields().get(hole.bits().masks().firstKey());
         if (hole.bits().masks().size() == 1 && hole.bits().width() == field.type().width()) {

@@ -91,7 +91,7 @@ record FieldBits(SortedMap<Integer, Long> masks) {
 
   /** A value that needs only these bits, as a formula of them packed into field 0. */
   Expr overPacked(Graph graph, Expr value) {
-    var placement = new Placement();
+    var placement = new FieldOrigins();
     placement.show(this, 0);
     return graph.substitute(value, placement::field);
   }

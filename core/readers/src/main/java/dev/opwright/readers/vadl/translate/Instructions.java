@@ -5,19 +5,19 @@ import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.behaviour.Formulas;
 import dev.opwright.isa.behaviour.Type;
+import dev.opwright.isa.wide.Wide;
 import dev.opwright.readers.syntax.Declaration;
 import dev.opwright.readers.syntax.Statement;
 import dev.opwright.readers.syntax.Term;
 import dev.opwright.readers.vadl.parse.Def;
 import dev.opwright.readers.vadl.parse.Ex;
+import dev.opwright.readers.vadl.typing.EffectTrace;
 import dev.opwright.readers.vadl.typing.Fields;
 import dev.opwright.readers.vadl.typing.Graph;
 import dev.opwright.readers.vadl.typing.Namespace.Symbol;
-import dev.opwright.readers.vadl.typing.Phrase;
-import dev.opwright.readers.vadl.typing.Trace;
+import dev.opwright.readers.vadl.typing.SymbolicString;
 import dev.opwright.readers.vadl.typing.Typer;
 import dev.opwright.readers.vadl.typing.Val;
-import dev.opwright.readers.vadl.typing.Wide;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 /** Translates machine instructions: one variant for each form of each. */
 final class Instructions {
   /** An instruction and the ways to write it. */
-  record Written(Machine machine, List<Form> forms) {}
+  record Written(MachineInstruction machine, List<AssemblyForm> forms) {}
 
   private final Typer typer;
   private final Graph graph;
@@ -57,12 +57,12 @@ final class Instructions {
   }
 
   Map<Symbol, Written> translate(int cellBits) {
-    List<Machine> machines = machines(cellBits);
+    List<MachineInstruction> machines = machines(cellBits);
     if (typer.actions.reservations() > 0) {
       // A store that came before the first exclusive load must end a reservation too.
       machines = machines(cellBits);
     }
-    for (Machine machine : machines) {
+    for (MachineInstruction machine : machines) {
       machine
           .trace()
           .indexed()
@@ -73,36 +73,38 @@ final class Instructions {
     return written;
   }
 
-  private List<Machine> machines(int cellBits) {
-    var machines = new ArrayList<Machine>();
+  private List<MachineInstruction> machines(int cellBits) {
+    var machines = new ArrayList<MachineInstruction>();
     for (Symbol symbol : members.of(Def.Instruction.class)) {
       typer.findings.attempt(
           () -> {
             Members.Attached encoding = members.encoding(symbol);
-            machines.add(Machine.of(typer, symbol, encoding.item(), encoding.home(), cellBits));
+            machines.add(
+                MachineInstruction.of(typer, symbol, encoding.item(), encoding.home(), cellBits));
           });
     }
     return machines;
   }
 
-  private void add(Machine machine) {
+  private void add(MachineInstruction machine) {
     Symbol symbol = machine.symbol();
     Members.Attached assembly = members.assembly(symbol);
-    Trace printing = typer.begin();
+    EffectTrace printing = typer.begin();
     printing.withoutState(
         () ->
             typer.findings.skip(
                 assembly.text().span(),
                 "the state that assembly strings read, which counts as zero"));
-    Phrase phrase = assembly.phrase(typer, symbol, machine.frame(typer, assembly.home()));
+    SymbolicString phrase = assembly.phrase(typer, symbol, machine.frame(typer, assembly.home()));
     var accessed = new LinkedHashSet<>(machine.trace().accessed());
     accessed.addAll(printing.accessed());
-    List<Form> forms = syntax.forms(phrase, assembly.text().span(), subject(machine, accessed));
+    List<AssemblyForm> forms =
+        syntax.forms(phrase, assembly.text().span(), subject(machine, accessed));
     forms.forEach(form -> variant(machine, form).ifPresent(output.declarations::add));
     written.put(symbol, new Written(machine, forms));
   }
 
-  private Subject subject(Machine machine, Set<Ex.Name> accessed) {
+  private SyntaxOwner subject(MachineInstruction machine, Set<Ex.Name> accessed) {
     Fields format = machine.format();
     var predicates = new ArrayList<Expr>();
     for (Ex.Binding predicate : format.declared().predicates()) {
@@ -119,10 +121,10 @@ final class Instructions {
     FieldBits extended = signExtended(values);
     values.addAll(predicates);
     machine.conditions().forEach(it -> values.add(it.holds()));
-    return new Subject(
+    return new SyntaxOwner(
         machine.symbol().span(),
         format.declared().name().text(),
-        format.fields().stream().map(it -> new Subject.Input(it.name(), it.type())).toList(),
+        format.fields().stream().map(it -> new SyntaxOwner.Input(it.name(), it.type())).toList(),
         FieldBits.of(graph, values),
         digits ->
             !digits.signed()
@@ -135,8 +137,8 @@ final class Instructions {
         (shown, bits) -> encoder(machine, shown, bits));
   }
 
-  private Val.@Nullable Bank fileOf(Machine machine, Expr index) {
-    Val.Bank own = Subject.fileOf(graph, index, machine.trace().indexed());
+  private Val.@Nullable Bank fileOf(MachineInstruction machine, Expr index) {
+    Val.Bank own = SyntaxOwner.fileOf(graph, index, machine.trace().indexed());
     boolean used =
         FieldBits.of(graph, Lowering.values(machine.trace().effects()))
             .meets(FieldBits.of(graph, List.of(index)));
@@ -161,7 +163,7 @@ final class Instructions {
   /**
    * Null unless the number is an access function's value, and each of its fields has an encoder.
    */
-  private @Nullable Expr encoder(Machine machine, Expr shown, FieldBits bits) {
+  private @Nullable Expr encoder(MachineInstruction machine, Expr shown, FieldBits bits) {
     Def.Format format = machine.format().declared();
     for (Ex.Binding access :
         format.encoders().isEmpty() ? List.<Ex.Binding>of() : format.accesses()) {
@@ -182,9 +184,9 @@ final class Instructions {
   }
 
   /** Empty if the form's conditions never hold. */
-  private Optional<Declaration> variant(Machine machine, Form form) {
+  private Optional<Declaration> variant(MachineInstruction machine, AssemblyForm form) {
     Span span = machine.symbol().span();
-    Placement placement = form.placement();
+    FieldOrigins placement = form.placement();
     machine
         .fixed()
         .forEach(
@@ -198,9 +200,9 @@ final class Instructions {
                         span, new Term.Name(span, it.name()), new Term.Name(span, "bits")))
             .toList();
     var all = new ArrayList<>(machine.conditions());
-    form.conditions().forEach(it -> all.add(new Machine.Condition(span, it)));
+    form.conditions().forEach(it -> all.add(new MachineInstruction.Condition(span, it)));
     var conditions = new ArrayList<Term>();
-    for (Machine.Condition condition : all) {
+    for (MachineInstruction.Condition condition : all) {
       Expr holds =
           Formulas.substitute(
               Lowering.formula(graph, condition.holds(), condition.span()), placement::field);

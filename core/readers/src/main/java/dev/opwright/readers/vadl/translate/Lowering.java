@@ -1,12 +1,12 @@
 package dev.opwright.readers.vadl.translate;
 
 import dev.opwright.diagnostics.Span;
-import dev.opwright.isa.IsaCode;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.behaviour.Formulas;
 import dev.opwright.isa.behaviour.Stmt;
 import dev.opwright.isa.behaviour.Type;
+import dev.opwright.isa.model.IsaCode;
 import dev.opwright.readers.syntax.Statement;
 import dev.opwright.readers.syntax.Term;
 import dev.opwright.readers.vadl.typing.Effect;
@@ -51,8 +51,8 @@ final class Lowering {
     throw graph.readsState(value)
         ? Findings.unsupported(
             span, "reading registers or memory here", "use fields and constants only")
-        : Findings.at(
-            span, IsaCode.TOO_COMPLEX, "written out, this formula is too large", "simplify it");
+        : IsaCode.TOO_COMPLEX.refusal(
+            span, "written out, this formula is too large", "simplify it");
   }
 
   Statement.Block behaviour(List<Effect> effects) {
@@ -123,11 +123,8 @@ final class Lowering {
       }
     }
     if (known.size() > MAX_LOCALS) {
-      throw Findings.at(
-          span,
-          IsaCode.TOO_COMPLEX,
-          "written out, this behaviour holds over " + MAX_LOCALS + " values",
-          "simplify it");
+      throw IsaCode.TOO_COMPLEX.refusal(
+          span, "written out, this behaviour holds over " + MAX_LOCALS + " values", "simplify it");
     }
   }
 

@@ -1,14 +1,14 @@
 package dev.opwright.readers.vadl.translate;
 
 import dev.opwright.diagnostics.Span;
-import dev.opwright.isa.IsaCode;
+import dev.opwright.isa.model.IsaCode;
 import dev.opwright.readers.vadl.parse.Def;
 import dev.opwright.readers.vadl.parse.Ex;
 import dev.opwright.readers.vadl.typing.Findings;
 import dev.opwright.readers.vadl.typing.Frame;
 import dev.opwright.readers.vadl.typing.Namespace;
 import dev.opwright.readers.vadl.typing.Namespace.Symbol;
-import dev.opwright.readers.vadl.typing.Phrase;
+import dev.opwright.readers.vadl.typing.SymbolicString;
 import dev.opwright.readers.vadl.typing.Typer;
 import dev.opwright.readers.vadl.typing.Val;
 import java.util.Collection;
@@ -25,8 +25,9 @@ final class Members {
       return ((Def.Assembly) item.def()).text();
     }
 
-    Phrase phrase(Typer typer, Symbol instruction, Frame frame) {
-      Frame inside = frame.with("mnemonic", new Val.Text(new Phrase.Literal(instruction.name())));
+    SymbolicString phrase(Typer typer, Symbol instruction, Frame frame) {
+      Frame inside =
+          frame.with("mnemonic", new Val.Text(new SymbolicString.Literal(instruction.name())));
       return typer.casts.phrase(typer.evaluator.value(text(), inside), text().span());
     }
   }
@@ -101,9 +102,8 @@ final class Members {
       Map<Symbol, Attached> table, Symbol instruction, String keyword, String sample) {
     Attached found = table.get(instruction);
     if (found == null) {
-      throw Findings.at(
+      throw IsaCode.MISSING.refusal(
           instruction.span(),
-          IsaCode.MISSING,
           "`%s` has no %s definition".formatted(instruction.name(), keyword),
           "add `%s %s = %s`".formatted(keyword, instruction.name(), sample));
     }

@@ -4,7 +4,7 @@ import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Type;
 import dev.opwright.readers.vadl.typing.Findings;
 import dev.opwright.readers.vadl.typing.Graph;
-import dev.opwright.readers.vadl.typing.Phrase;
+import dev.opwright.readers.vadl.typing.SymbolicString;
 import dev.opwright.readers.vadl.typing.Val;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -42,28 +42,28 @@ final class NameTables {
   }
 
   /** The first table has the names that are printed, and the others further spellings. */
-  List<SortedMap<Long, String>> ways(Phrase phrase, FieldBits bits, Subject subject) {
+  List<SortedMap<Long, String>> ways(SymbolicString phrase, FieldBits bits, SyntaxOwner subject) {
     Word word = word(phrase, bits, subject);
     return tables.computeIfAbsent(List.of(word, bits.width()), _ -> list(word, bits.width()));
   }
 
-  private Word word(Phrase phrase, FieldBits bits, Subject subject) {
+  private Word word(SymbolicString phrase, FieldBits bits, SyntaxOwner subject) {
     return switch (phrase) {
-      case Phrase.Literal(String text) -> new Text(text);
-      case Phrase.Digits it ->
+      case SymbolicString.Literal(String text) -> new Text(text);
+      case SymbolicString.Digits it ->
           new Digits(packed(it.value(), bits, subject), it.signed(), it.radix());
-      case Phrase.RegisterName it ->
+      case SymbolicString.RegisterName it ->
           new Register(registers.fileOf(it, subject), packed(it.index(), bits, subject));
-      case Phrase.Choice it ->
+      case SymbolicString.Choice it ->
           new Choice(
               it.cases().stream().map(one -> packed(one.condition(), bits, subject)).toList(),
               it.cases().stream().map(one -> word(one.phrase(), bits, subject)).toList());
-      case Phrase.Sequence it ->
+      case SymbolicString.Sequence it ->
           new Sequence(it.parts().stream().map(part -> word(part, bits, subject)).toList());
     };
   }
 
-  private Expr packed(Expr formula, FieldBits bits, Subject subject) {
+  private Expr packed(Expr formula, FieldBits bits, SyntaxOwner subject) {
     if (graph.readsState(formula) || graph.usesAddress(formula)) {
       throw Findings.unsupported(
           subject.span(), "a name that depends on the state", "use fields and constants only");
@@ -96,7 +96,7 @@ final class NameTables {
         }
         long bits = evaluate(number, value);
         yield List.of(
-            Phrase.Digits.format(
+            SymbolicString.Digits.format(
                 signed ? Type.signExtend(bits, number.width()) : bits, signed, radix, ""));
       }
       case Register(Val.Bank file, Expr index) -> registers.of(file, evaluate(index, value));

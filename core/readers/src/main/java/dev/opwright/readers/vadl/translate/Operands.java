@@ -10,8 +10,8 @@ import dev.opwright.readers.syntax.Term;
 import dev.opwright.readers.vadl.parse.Ex;
 import dev.opwright.readers.vadl.typing.Findings;
 import dev.opwright.readers.vadl.typing.Graph;
-import dev.opwright.readers.vadl.typing.Phrase;
 import dev.opwright.readers.vadl.typing.Store;
+import dev.opwright.readers.vadl.typing.SymbolicString;
 import dev.opwright.readers.vadl.typing.Val;
 import java.util.HashMap;
 import java.util.List;
@@ -30,7 +30,7 @@ final class Operands {
   private final Output output;
   private final NameTables tables;
   private final Map<List<Object>, Expr> conditions = new HashMap<>();
-  private final Map<Spelled, String> declared = new HashMap<>();
+  private final Map<OperandSyntax, String> declared = new HashMap<>();
 
   Operands(Graph graph, RegisterNames registers, Output output) {
     this.graph = graph;
@@ -40,17 +40,19 @@ final class Operands {
   }
 
   /** The hole that a word or a number is. */
-  Form.Hole hole(Phrase phrase, FieldBits bits, Subject subject, Expr condition) {
+  AssemblyForm.Hole hole(
+      SymbolicString phrase, FieldBits bits, SyntaxOwner subject, Expr condition) {
     Span span = subject.span();
-    List<Phrase.Digits> numbers = Words.bareNumbers(phrase);
-    Phrase.Digits digits = numbers.isEmpty() ? null : numbers.getFirst();
-    if (bits.width() > (phrase instanceof Phrase.Digits ? 64 : Words.MAX_BITS)) {
+    List<SymbolicString.Digits> numbers = PrintTokens.bareNumbers(phrase);
+    SymbolicString.Digits digits = numbers.isEmpty() ? null : numbers.getFirst();
+    if (bits.width() > (phrase instanceof SymbolicString.Digits ? 64 : PrintTokens.MAX_BITS)) {
       throw Findings.unsupported(
           span,
-          "a word that depends on over %s bits, or a number on over 64,".formatted(Words.MAX_BITS),
+          "a word that depends on over %s bits, or a number on over 64,"
+              .formatted(PrintTokens.MAX_BITS),
           "set numbers off with a space or a sign");
     }
-    Spelled.Numeric number = null;
+    OperandSyntax.Numeric number = null;
     Expr encoder = null;
     if (digits != null) {
       Expr shown = Lowering.formula(graph, bits.overPacked(graph, digits.value()), digits.span());
@@ -59,7 +61,7 @@ final class Operands {
               ? Type.Sign.EITHER
               : digits.signed() ? Type.Sign.SIGNED : Type.Sign.UNSIGNED;
       number =
-          new Spelled.Numeric(
+          new OperandSyntax.Numeric(
               shown, new Type(shown.width(), sign), digits.radix(), distance(shown, bits, subject));
       encoder = subject.encoders().apply(digits.value(), bits);
     }
@@ -67,9 +69,11 @@ final class Operands {
     Store file = bank == null ? null : bank.plain();
     Expr packed = bits.overPacked(graph, condition);
     var operand =
-        new Spelled(
+        new OperandSyntax(
             bits.width(),
-            phrase instanceof Phrase.Digits ? List.of() : tables.ways(phrase, bits, subject),
+            phrase instanceof SymbolicString.Digits
+                ? List.of()
+                : tables.ways(phrase, bits, subject),
             number,
             file == null ? null : file.name(),
             conditions.computeIfAbsent(
@@ -91,11 +95,11 @@ final class Operands {
                       file != null && !file.name().equals("n") ? "n" : "bits"));
               return fresh;
             });
-    return new Form.Hole(name, bits, operand, title);
+    return new AssemblyForm.Hole(name, bits, operand, title);
   }
 
   /** How a number that does not depend on the address leads to a jump's target, if it does. */
-  private Written.@Nullable Distance distance(Expr shown, FieldBits bits, Subject subject) {
+  private Written.@Nullable Distance distance(Expr shown, FieldBits bits, SyntaxOwner subject) {
     for (Expr target : Formulas.usesAddress(shown) ? List.<Expr>of() : subject.targets()) {
       Expr formula =
           FieldBits.of(graph, List.of(target)).minus(bits).isEmpty()
@@ -129,25 +133,28 @@ final class Operands {
   }
 
   /** The file whose elements these bits number, if they do. */
-  private Val.@Nullable Bank standsFor(Phrase phrase, FieldBits bits, Subject subject) {
+  private Val.@Nullable Bank standsFor(SymbolicString phrase, FieldBits bits, SyntaxOwner subject) {
     Expr packed = bits.pack(subject::input);
     Val.Bank bank =
-        phrase instanceof Phrase.RegisterName name
+        phrase instanceof SymbolicString.RegisterName name
             ? name.index().equals(packed) ? registers.fileOf(name, subject) : null
             : subject.files().apply(packed);
     return bank != null && bank.count() == 1 << bits.width() ? bank : null;
   }
 
   /** The text of a word that depends on no field. */
-  String constant(Phrase phrase, Subject subject) {
+  String constant(SymbolicString phrase, SyntaxOwner subject) {
     List<SortedMap<Long, String>> ways =
-        tables.ways(Phrase.sequence(List.of(phrase), subject.span()), FieldBits.NONE, subject);
+        tables.ways(
+            SymbolicString.sequence(List.of(phrase), subject.span()), FieldBits.NONE, subject);
     return ways.getFirst().getOrDefault(0L, "");
   }
 
   /** A condition on few bits is tried for all of them, in case it always holds or is too large. */
   private Expr formulaOrTable(Expr condition, int width, Span span) {
-    if (condition instanceof Expr.Const || width > Words.MAX_BITS || graph.readsState(condition)) {
+    if (condition instanceof Expr.Const
+        || width > PrintTokens.MAX_BITS
+        || graph.readsState(condition)) {
       return Lowering.formula(graph, condition, span);
     }
     Expr table = decisions(graph.evaluator(condition), new Expr.Field(0, width), width, 0);

@@ -1,10 +1,11 @@
 package dev.opwright.readers.vadl.translate;
 
 import dev.opwright.diagnostics.Span;
-import dev.opwright.isa.IsaCode;
 import dev.opwright.isa.behaviour.BinaryOp;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
+import dev.opwright.isa.model.IsaCode;
+import dev.opwright.isa.wide.Wide;
 import dev.opwright.readers.vadl.parse.Def;
 import dev.opwright.readers.vadl.parse.Ex;
 import dev.opwright.readers.vadl.parse.Stat;
@@ -15,7 +16,6 @@ import dev.opwright.readers.vadl.typing.Graph;
 import dev.opwright.readers.vadl.typing.Namespace.Symbol;
 import dev.opwright.readers.vadl.typing.Typer;
 import dev.opwright.readers.vadl.typing.Val;
-import dev.opwright.readers.vadl.typing.Wide;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -31,7 +31,7 @@ final class Pseudos {
   private final Map<Symbol, Instructions.Written> written;
 
   private final int addressBits;
-  private final List<Line> lines = new ArrayList<>();
+  private final List<PseudoLine> lines = new ArrayList<>();
   private int offset;
 
   /** The offset of the last instruction so far that reads the counter. */
@@ -45,7 +45,7 @@ final class Pseudos {
     this.addressBits = code.addressBits();
   }
 
-  static List<Line> lines(
+  static List<PseudoLine> lines(
       Typer typer,
       Map<Symbol, Instructions.Written> written,
       StateOutput.Code code,
@@ -86,11 +86,8 @@ final class Pseudos {
                 .findFirst()
                 .orElseThrow(
                     () ->
-                        Findings.at(
-                            call.span(),
-                            IsaCode.MISSING,
-                            "this gives no value for `" + name + "`",
-                            "add one"));
+                        IsaCode.MISSING.refusal(
+                            call.span(), "this gives no value for `" + name + "`", "add one"));
         values.add(typer.evaluator.value(given.value(), frame));
       }
       run(
@@ -105,9 +102,8 @@ final class Pseudos {
           : frame.home().unknown(call.instruction(), "instruction", List.of());
     }
     if (lines.size() == MAX_LINES) {
-      throw Findings.at(
+      throw IsaCode.TOO_COMPLEX.refusal(
           call.span(),
-          IsaCode.TOO_COMPLEX,
           "a pseudo-instruction has at most " + MAX_LINES + " instructions",
           "shorten it");
     }
@@ -121,14 +117,14 @@ final class Pseudos {
             new Expr.Address(addressBits, false),
             Exprs.constant(addressBits, anchor)));
 
-    var line = new Line(call.span(), target, offset, new HashMap<>(), new LinkedHashMap<>());
+    var line = new PseudoLine(call.span(), target, offset, new HashMap<>(), new LinkedHashMap<>());
     fill(line, call, frame);
     lines.add(line);
     offset += target.machine().cells();
   }
 
-  private void fill(Line line, Stat.Emit call, Frame frame) {
-    Machine machine = line.target().machine();
+  private void fill(PseudoLine line, Stat.Emit call, Frame frame) {
+    MachineInstruction machine = line.target().machine();
     Fields format = machine.format();
     var accesses = new HashMap<String, Val>();
     for (Ex.Binding given : call.fields()) {
@@ -139,9 +135,8 @@ final class Pseudos {
         Expr bits = pure(typer.casts.bits(value, format.fields().get(field).type(), span), span);
         if (line.fields().put(field, bits) != null
             || (machine.fixed().containsKey(field) && !machine.field(field).equals(bits))) {
-          throw Findings.at(
+          throw IsaCode.DUPLICATE.refusal(
               given.name().span(),
-              IsaCode.DUPLICATE,
               "`" + given.name().text() + "` has a value already",
               "remove this one");
         }
@@ -160,7 +155,7 @@ final class Pseudos {
     line.accesses().forEach((formula, value) -> derive(line, formula, value));
   }
 
-  private void derive(Line line, Expr access, Expr value) {
+  private void derive(PseudoLine line, Expr access, Expr value) {
     // The address in an access function is that of its instruction, and the value has none of its
     // own.
     Expr placed =

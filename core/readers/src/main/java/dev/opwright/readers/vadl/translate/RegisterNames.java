@@ -1,9 +1,9 @@
 package dev.opwright.readers.vadl.translate;
 
+import dev.opwright.isa.model.IsaCode;
 import dev.opwright.readers.vadl.parse.Def;
-import dev.opwright.readers.vadl.typing.Findings;
 import dev.opwright.readers.vadl.typing.Namespace.Symbol;
-import dev.opwright.readers.vadl.typing.Phrase;
+import dev.opwright.readers.vadl.typing.SymbolicString;
 import dev.opwright.readers.vadl.typing.Val;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -39,15 +39,15 @@ final class RegisterNames {
     return index >= 0 && index < bank.count() ? names : List.of();
   }
 
-  Val.Bank fileOf(Phrase.RegisterName name, Subject subject) {
+  Val.Bank fileOf(SymbolicString.RegisterName name, SyntaxOwner subject) {
     Val.Bank bank = subject.files().apply(name.index());
     return bank != null ? bank : guess(name);
   }
 
   /** The file for an index that no behaviour uses: the first of that size, or else the first. */
-  private Val.Bank guess(Phrase.RegisterName name) {
+  private Val.Bank guess(SymbolicString.RegisterName name) {
     if (banks.isEmpty()) {
-      throw Findings.misuse(
+      throw IsaCode.MISUSE.refusal(
           name.span(), "there is no register file for this to name", "print it with decimal");
     }
     return banks.stream()

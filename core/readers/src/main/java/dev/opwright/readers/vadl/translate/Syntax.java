@@ -1,14 +1,13 @@
 package dev.opwright.readers.vadl.translate;
 
-import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Span;
-import dev.opwright.isa.IsaCode;
 import dev.opwright.isa.behaviour.BinaryOp;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
+import dev.opwright.isa.model.IsaCode;
 import dev.opwright.readers.vadl.typing.Findings;
 import dev.opwright.readers.vadl.typing.Graph;
-import dev.opwright.readers.vadl.typing.Phrase;
+import dev.opwright.readers.vadl.typing.SymbolicString;
 import dev.opwright.readers.vadl.typing.Typer;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -27,24 +26,25 @@ final class Syntax {
 
   private final Graph graph;
   private final Findings findings;
-  private final Words words;
+  private final PrintTokens words;
   private final Operands operands;
   private final Output output;
 
   Syntax(Typer typer, Operands operands, Output output) {
     this.graph = typer.graph;
     this.findings = typer.findings;
-    this.words = new Words(graph);
+    this.words = new PrintTokens(graph);
     this.operands = operands;
     this.output = output;
   }
 
-  List<Form> forms(Phrase phrase, Span place, Subject subject) {
-    var forms = new ArrayList<Form>();
-    List<Words.Branch> branches = words.branches(phrase, place);
-    for (Words.Branch branch : branches) {
-      List<Phrase> groups = words.grouped(separated(branch.atoms(), place), place);
-      FieldBits shown = bitsOf(groups.stream().flatMap(it -> Words.values(it).stream()).toList());
+  List<AssemblyForm> forms(SymbolicString phrase, Span place, SyntaxOwner subject) {
+    var forms = new ArrayList<AssemblyForm>();
+    List<PrintTokens.Branch> branches = words.branches(phrase, place);
+    for (PrintTokens.Branch branch : branches) {
+      List<SymbolicString> groups = words.grouped(separated(branch.atoms(), place), place);
+      FieldBits shown =
+          bitsOf(groups.stream().flatMap(it -> PrintTokens.values(it).stream()).toList());
       Map<Boolean, List<Expr>> visible =
           branch.conditions().stream()
               .collect(Collectors.partitioningBy(it -> bitsOf(List.of(it)).meets(shown)));
@@ -73,21 +73,21 @@ final class Syntax {
   }
 
   /** No parser could tell where a register's name ends if another operand touches it. */
-  private List<Phrase> separated(List<Phrase> atoms, Span place) {
-    var all = new ArrayList<Phrase>();
-    for (Phrase atom : atoms) {
+  private List<SymbolicString> separated(List<SymbolicString> atoms, Span place) {
+    var all = new ArrayList<SymbolicString>();
+    for (SymbolicString atom : atoms) {
       if (!all.isEmpty()
-          && all.getLast() instanceof Phrase.RegisterName
-          && (atom instanceof Phrase.Digits || atom instanceof Phrase.RegisterName)) {
-        all.add(new Phrase.Literal(", "));
+          && all.getLast() instanceof SymbolicString.RegisterName
+          && (atom instanceof SymbolicString.Digits
+              || atom instanceof SymbolicString.RegisterName)) {
+        all.add(new SymbolicString.Literal(", "));
         findings.add(
-            Diagnostic.at(
-                    IsaCode.UNSHOWN_OPERAND,
-                    place,
-                    "this prints nothing between two operands, so a comma is written there")
-                .withHelp("print \", \" between them"));
+            IsaCode.UNSHOWN_OPERAND.at(
+                place,
+                "this prints nothing between two operands, so a comma is written there",
+                "print \", \" between them"));
       }
-      if (!atom.equals(new Phrase.Literal(""))) {
+      if (!atom.equals(new SymbolicString.Literal(""))) {
         all.add(atom);
       }
     }
@@ -109,7 +109,7 @@ final class Syntax {
         && op == BinaryOp.EQUAL) {
       return List.of(Map.of(bits, value.value()));
     }
-    if (bits.width() > Words.MAX_BITS || graph.readsState(all) || graph.usesAddress(all)) {
+    if (bits.width() > PrintTokens.MAX_BITS || graph.readsState(all) || graph.usesAddress(all)) {
       return null;
     }
     LongUnaryOperator holds = graph.evaluator(bits.overPacked(graph, all));
@@ -123,49 +123,48 @@ final class Syntax {
   }
 
   /** Text that leaves out bits that matter could not be assembled, so they become last operands. */
-  private List<Phrase> withMissing(
-      List<Phrase> groups, FieldBits missing, Span place, Subject subject) {
+  private List<SymbolicString> withMissing(
+      List<SymbolicString> groups, FieldBits missing, Span place, SyntaxOwner subject) {
     var all = new ArrayList<>(groups);
     for (var field : missing.masks().entrySet()) {
       Expr value = FieldBits.of(field.getKey(), field.getValue()).pack(subject::input);
-      String before = ((Phrase.Literal) all.removeLast()).text().stripTrailing();
+      String before = ((SymbolicString.Literal) all.removeLast()).text().stripTrailing();
       all.add(
-          new Phrase.Literal(
+          new SymbolicString.Literal(
               before + (all.isEmpty() && !before.strip().contains(" ") ? " " : ", ")));
       all.add(
           subject.files().apply(value) != null
-              ? new Phrase.RegisterName(place, value)
-              : new Phrase.Digits(place, value, false, 10));
-      all.add(new Phrase.Literal(""));
+              ? new SymbolicString.RegisterName(place, value)
+              : new SymbolicString.Digits(place, value, false, 10));
+      all.add(new SymbolicString.Literal(""));
       String name = subject.inputs().get(field.getKey()).name().text();
       findings.add(
-          Diagnostic.at(
-                  IsaCode.UNSHOWN_OPERAND,
-                  place,
-                  "this does not print all of `"
-                      + name
-                      + "`, which is therefore written as a last operand")
-              .withHelp("print it, or give it a fixed value"));
+          IsaCode.UNSHOWN_OPERAND.at(
+              place,
+              "this does not print all of `"
+                  + name
+                  + "`, which is therefore written as a last operand",
+              "print it, or give it a fixed value"));
     }
     return all;
   }
 
-  private Form form(
-      List<Phrase> groups,
+  private AssemblyForm form(
+      List<SymbolicString> groups,
       List<Expr> conditions,
       Map<FieldBits, Long> pins,
       Span place,
-      Subject subject) {
+      SyntaxOwner subject) {
     var texts = new ArrayList<>(List.of(""));
     var places = new ArrayList<Integer>();
-    var holes = new ArrayList<Form.Hole>();
+    var holes = new ArrayList<AssemblyForm.Hole>();
     var predicates = new ArrayList<>(subject.predicates());
-    for (Phrase group : groups) {
-      FieldBits bits = bitsOf(Words.values(group));
+    for (SymbolicString group : groups) {
+      FieldBits bits = bitsOf(PrintTokens.values(group));
       if (bits.isEmpty()) {
         texts.add(
             texts.removeLast()
-                + (group instanceof Phrase.Literal(String text)
+                + (group instanceof SymbolicString.Literal(String text)
                     ? text
                     : operands.constant(group, subject)));
         continue;
@@ -183,10 +182,10 @@ final class Syntax {
     texts.add(texts.removeLast().stripTrailing());
     String text = String.join("", texts);
     if ((text.isEmpty() && holes.isEmpty()) || text.chars().anyMatch(c -> c < ' ' && c != '\t')) {
-      throw Findings.misuse(
+      throw IsaCode.MISUSE.refusal(
           place, "this is not one line of assembly", "print the mnemonic and the operands");
     }
-    return new Form(
+    return new AssemblyForm(
         texts,
         places,
         holes,
@@ -195,10 +194,10 @@ final class Syntax {
   }
 
   /** Adds a hole unless it is there already. */
-  private int numberOf(Form.Hole hole, List<Form.Hole> holes, Span place) {
+  private int numberOf(AssemblyForm.Hole hole, List<AssemblyForm.Hole> holes, Span place) {
     var taken = new HashSet<String>();
     for (int at = 0; at < holes.size(); at++) {
-      Form.Hole earlier = holes.get(at);
+      AssemblyForm.Hole earlier = holes.get(at);
       if (earlier.bits().equals(hole.bits()) && earlier.declared().equals(hole.declared())) {
         return at;
       }
@@ -213,7 +212,7 @@ final class Syntax {
     while (taken.contains(name) || output.has(name)) {
       name += "_";
     }
-    holes.add(new Form.Hole(name, hole.bits(), hole.operand(), hole.declared()));
+    holes.add(new AssemblyForm.Hole(name, hole.bits(), hole.operand(), hole.declared()));
     return holes.size() - 1;
   }
 }

@@ -10,12 +10,12 @@ import dev.opwright.readers.vadl.parse.Annotations;
 import dev.opwright.readers.vadl.parse.Def;
 import dev.opwright.readers.vadl.parse.Ex;
 import dev.opwright.readers.vadl.parse.Stat;
+import dev.opwright.readers.vadl.typing.EffectTrace;
 import dev.opwright.readers.vadl.typing.Evaluator;
 import dev.opwright.readers.vadl.typing.Findings;
 import dev.opwright.readers.vadl.typing.Frame;
 import dev.opwright.readers.vadl.typing.Namespace;
 import dev.opwright.readers.vadl.typing.Namespace.Symbol;
-import dev.opwright.readers.vadl.typing.Trace;
 import dev.opwright.readers.vadl.typing.Typer;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -33,17 +33,17 @@ public final class Translator {
   final StateOutput.Code code;
   final Map<Symbol, Instructions.Written> written;
 
-  private final Selected selected;
+  private final ProcessorParts selected;
   private final Findings findings;
   private final Output output = new Output();
   private final Span span;
 
-  private Translator(Selected selected, Findings findings) {
+  private Translator(ProcessorParts selected, Findings findings) {
     this.selected = selected;
     this.findings = findings;
     this.span = selected.isa().span();
     this.typer = new Typer(selected.isa(), findings);
-    this.members = new Members(Selected.namesOf(selected.isa()), findings);
+    this.members = new Members(ProcessorParts.namesOf(selected.isa()), findings);
     var registers = new RegisterNames();
     for (Symbol symbol : symbols()) {
       if (Members.isState(symbol) || symbol.def instanceof Def.Alias) {
@@ -58,7 +58,7 @@ public final class Translator {
   }
 
   /** The result is only sound if there are no errors. */
-  public static DescriptionFile run(Selected selected, Findings findings) {
+  public static DescriptionFile run(ProcessorParts selected, Findings findings) {
     return new Translator(selected, findings).rest();
   }
 
@@ -159,7 +159,7 @@ public final class Translator {
           entries.set(1, text(mark.span(), "comments", mark.text()));
         }
       }
-      Namespace names = Selected.namesOf(description);
+      Namespace names = ProcessorParts.namesOf(description);
       for (Def.Item item : names.items) {
         if (item.def() instanceof Def.Mapping mapping) {
           withoutLinker(description, () -> map(mapping, names, entries, exports));
@@ -207,7 +207,7 @@ public final class Translator {
       }
     }
     if (item.def() instanceof Def.Reset(Stat body)) {
-      Trace trace = typer.begin();
+      EffectTrace trace = typer.begin();
       typer.actions.run(body, Frame.of(home));
       Statement.Block block =
           Lowering.withoutFields(typer.graph, body.span()).behaviour(trace.effects());

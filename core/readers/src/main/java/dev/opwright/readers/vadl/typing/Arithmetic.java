@@ -1,8 +1,11 @@
 package dev.opwright.readers.vadl.typing;
 
 import dev.opwright.diagnostics.Span;
-import dev.opwright.isa.IsaCode;
 import dev.opwright.isa.behaviour.BinaryOp;
+import dev.opwright.isa.model.IsaCode;
+import dev.opwright.isa.wide.Division;
+import dev.opwright.isa.wide.Sum;
+import dev.opwright.isa.wide.Wide;
 import dev.opwright.readers.vadl.typing.DataType.Kind;
 import dev.opwright.readers.vadl.typing.Val.Vec;
 import dev.opwright.readers.vadl.typing.Val.Whole;
@@ -61,18 +64,18 @@ record Arithmetic(Casts casts) {
     return sized(operator, casts.bits(left, type, span), casts.bits(right, type, span), type, span);
   }
 
-  private Val strings(String operator, Phrase left, Phrase right, Span span) {
+  private Val strings(String operator, SymbolicString left, SymbolicString right, Span span) {
     if (operator.equals("+")) {
-      return new Val.Text(Phrase.sequence(List.of(left, right), span));
+      return new Val.Text(SymbolicString.sequence(List.of(left, right), span));
     }
     if ((operator.equals("=") || operator.equals("!="))
-        && left instanceof Phrase.Literal
-        && right instanceof Phrase.Literal) {
+        && left instanceof SymbolicString.Literal
+        && right instanceof SymbolicString.Literal) {
       return casts.constant(
           left.equals(right) == operator.equals("=") ? BigInteger.ONE : BigInteger.ZERO,
           DataType.BOOL);
     }
-    throw Findings.misuse(
+    throw IsaCode.MISUSE.refusal(
         span, "`" + operator + "` does not apply to these strings", "join strings with +");
   }
 
@@ -85,9 +88,8 @@ record Arithmetic(Casts casts) {
     }
     boolean clash = isNumeric(a) && isNumeric(b) && a.kind() != b.kind();
     if (a.width() != b.width() || (clash && oneSign)) {
-      throw Findings.at(
+      throw IsaCode.WIDTH.refusal(
           span,
-          IsaCode.WIDTH,
           "one side is %s, but the other is %s".formatted(a, b),
           "cast one of them with `as`");
     }
@@ -202,7 +204,7 @@ record Arithmetic(Casts casts) {
       return casts.constant(holds ? BigInteger.ONE : BigInteger.ZERO, DataType.BOOL);
     }
     if (b.signum() == 0 && (operator.equals("/") || operator.equals("%"))) {
-      throw Findings.misuse(span, "this divides by zero", "use another divisor");
+      throw IsaCode.MISUSE.refusal(span, "this divides by zero", "use another divisor");
     }
     casts.typer().graph.spend((a.bitLength() + b.bitLength()) / 256);
     BigInteger result =
@@ -218,18 +220,12 @@ record Arithmetic(Casts casts) {
           case "<<" -> a.shiftLeft(casts.within(Whole.of(b), 0, MAX_CONSTANT_BITS, "shift", span));
           case ">>" -> a.shiftRight(casts.within(Whole.of(b), 0, MAX_CONSTANT_BITS, "shift", span));
           default ->
-              throw Findings.at(
-                  span,
-                  IsaCode.WIDTH,
-                  "`" + operator + "` needs a width",
-                  "cast its left side with `as`");
+              throw IsaCode.WIDTH.refusal(
+                  span, "`" + operator + "` needs a width", "cast its left side with `as`");
         };
     if (result.bitLength() > MAX_CONSTANT_BITS) {
-      throw Findings.at(
-          span,
-          IsaCode.TOO_COMPLEX,
-          "this constant is over " + MAX_CONSTANT_BITS + " bits",
-          "use a smaller one");
+      throw IsaCode.TOO_COMPLEX.refusal(
+          span, "this constant is over " + MAX_CONSTANT_BITS + " bits", "use a smaller one");
     }
     return Whole.of(result);
   }

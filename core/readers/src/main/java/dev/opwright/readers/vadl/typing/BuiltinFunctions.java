@@ -4,6 +4,9 @@ import dev.opwright.diagnostics.Span;
 import dev.opwright.isa.behaviour.BinaryOp;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.UnaryOp;
+import dev.opwright.isa.model.IsaCode;
+import dev.opwright.isa.wide.Sum;
+import dev.opwright.isa.wide.Wide;
 import dev.opwright.readers.vadl.typing.DataType.Kind;
 import dev.opwright.readers.vadl.typing.Val.Vec;
 import java.math.BigInteger;
@@ -128,25 +131,25 @@ final class BuiltinFunctions {
 
   static void checkCount(int wanted, int given, Span span) {
     if (wanted != given) {
-      throw Findings.misuse(
+      throw IsaCode.MISUSE.refusal(
           span,
           "this takes %s argument%s, not %s".formatted(wanted, wanted == 1 ? "" : "s", given),
           "give it " + wanted);
     }
   }
 
-  private static Phrase printed(String name, Vec of, Span span) {
+  private static SymbolicString printed(String name, Vec of, Span span) {
     if (of.type().width() > 64) {
       throw Findings.unsupported(span, "printing over 64 bits", "print a narrower value");
     }
     Expr value = of.bits().expr();
     if (name.equals("register")) {
-      return new Phrase.RegisterName(span, value);
+      return new SymbolicString.RegisterName(span, value);
     }
     boolean signed = name.equals("sdec") || (of.type().isSigned() && !name.equals("udec"));
-    var digits = new Phrase.Digits(span, value, signed, RADICES.getOrDefault(name, 10));
+    var digits = new SymbolicString.Digits(span, value, signed, RADICES.getOrDefault(name, 10));
     return value instanceof Expr.Const known
-        ? new Phrase.Literal(digits.format(known.value()))
+        ? new SymbolicString.Literal(digits.format(known.value()))
         : digits;
   }
 

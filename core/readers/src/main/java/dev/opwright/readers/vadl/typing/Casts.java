@@ -2,7 +2,8 @@ package dev.opwright.readers.vadl.typing;
 
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Span;
-import dev.opwright.isa.IsaCode;
+import dev.opwright.isa.model.IsaCode;
+import dev.opwright.isa.wide.Wide;
 import dev.opwright.readers.vadl.typing.DataType.Kind;
 import dev.opwright.readers.vadl.typing.Val.Vec;
 import dev.opwright.readers.vadl.typing.Val.Whole;
@@ -33,7 +34,7 @@ public record Casts(Typer typer) {
         yield new Vec(Wide.join(parts), DataType.bits(width));
       }
       case Val.WithStatus _ ->
-          throw Findings.misuse(
+          throw IsaCode.MISUSE.refusal(
               span,
               "this gives a result and a status",
               "name both, with `let result, status = ...`");
@@ -73,11 +74,8 @@ public record Casts(Typer typer) {
     }
     if (value instanceof Whole(BigInteger number, _)) {
       if (number.bitLength() > type.width() - (number.signum() < 0 ? 1 : 0)) {
-        throw Findings.at(
-            span,
-            IsaCode.WIDTH,
-            number + " does not fit in " + type,
-            "use a smaller value, or cut it with `as`");
+        throw IsaCode.WIDTH.refusal(
+            span, number + " does not fit in " + type, "use a smaller value, or cut it with `as`");
       }
       return constant(number, type);
     }
@@ -89,9 +87,8 @@ public record Casts(Typer typer) {
     }
     Vec vec = vector(value, span);
     if (vec.type().kind() != Kind.NUMBER && vec.type().width() != type.width()) {
-      throw Findings.at(
+      throw IsaCode.WIDTH.refusal(
           span,
-          IsaCode.WIDTH,
           "this is %s, but %s is needed".formatted(vec.type(), type),
           "cast it with `as " + type + "`");
     }
@@ -122,11 +119,11 @@ public record Casts(Typer typer) {
     return value instanceof Whole || (value instanceof Vec vec && vec.type().kind() == Kind.NUMBER);
   }
 
-  public Phrase phrase(Val value, Span span) {
-    if (value instanceof Val.Text(Phrase phrase)) {
+  public SymbolicString phrase(Val value, Span span) {
+    if (value instanceof Val.Text(SymbolicString phrase)) {
       return phrase;
     }
-    throw Findings.misuse(
+    throw IsaCode.MISUSE.refusal(
         span,
         "this is " + value.describe() + ", not a string",
         "print it with decimal, hex or register");
@@ -144,7 +141,8 @@ public record Casts(Typer typer) {
   public BigInteger integer(Val value, Span span) {
     BigInteger number = known(value instanceof Val.Items ? vector(value, span) : value);
     if (number == null) {
-      throw Findings.misuse(span, "this is not a constant", "use numbers and constants only");
+      throw IsaCode.MISUSE.refusal(
+          span, "this is not a constant", "use numbers and constants only");
     }
     return number;
   }
@@ -153,9 +151,8 @@ public record Casts(Typer typer) {
   public int within(Val value, int least, int most, String what, Span span) {
     BigInteger number = integer(value, span);
     if (number.bitLength() > 31 || number.intValue() < least || number.intValue() > most) {
-      throw Findings.at(
+      throw IsaCode.WIDTH.refusal(
           span,
-          IsaCode.WIDTH,
           "%s is not a valid %s".formatted(number, what),
           "use %s to %s".formatted(least, most));
     }
@@ -163,7 +160,7 @@ public record Casts(Typer typer) {
   }
 
   static Refusal notA(String wanted, Val found, Span span) {
-    return Findings.misuse(
+    return IsaCode.MISUSE.refusal(
         span, "this is %s, not %s".formatted(found.describe(), wanted), "put " + wanted + " here");
   }
 }

@@ -1,8 +1,8 @@
 package dev.opwright.readers.vadl.typing;
 
 import dev.opwright.diagnostics.Span;
-import dev.opwright.isa.IsaCode;
 import dev.opwright.isa.behaviour.Type;
+import dev.opwright.isa.model.IsaCode;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,8 +43,8 @@ public record DataType(Kind kind, int width, @Nullable DataType element, @Nullab
 
   static int checkedWidth(long width, Span span) {
     if (width > MAX_WIDTH) {
-      throw Findings.at(
-          span, IsaCode.TOO_COMPLEX, "this is over " + MAX_WIDTH + " bits wide", "make it smaller");
+      throw IsaCode.TOO_COMPLEX.refusal(
+          span, "this is over " + MAX_WIDTH + " bits wide", "make it smaller");
     }
     return (int) width;
   }

@@ -2,9 +2,10 @@ package dev.opwright.readers.vadl.typing;
 
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Span;
-import dev.opwright.isa.IsaCode;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
+import dev.opwright.isa.model.IsaCode;
+import dev.opwright.isa.wide.Wide;
 import dev.opwright.readers.vadl.parse.Def;
 import dev.opwright.readers.vadl.parse.Ex;
 import dev.opwright.readers.vadl.typing.Namespace.Symbol;
@@ -61,7 +62,7 @@ public final class Evaluator {
     Span span = term.span();
     return switch (term) {
       case Ex.Numeral it -> new Val.Whole(it.value(), it.digitBits());
-      case Ex.Quoted it -> new Val.Text(new Phrase.Literal(it.text()));
+      case Ex.Quoted it -> new Val.Text(new SymbolicString.Literal(it.text()));
       case Ex.Name name -> name(name, frame);
       case Ex.Unary it -> arithmetic.unary(it.operator(), value(it.of(), frame), span);
       case Ex.Binary it ->
@@ -87,7 +88,8 @@ public final class Evaluator {
             frame);
       }
       case Ex.Forall it -> forall(it, it.indices(), frame);
-      case Ex.Range _ -> throw Findings.misuse(span, "a range only selects bits", "give one value");
+      case Ex.Range _ ->
+          throw IsaCode.MISUSE.refusal(span, "a range only selects bits", "give one value");
     };
   }
 
@@ -190,9 +192,8 @@ public final class Evaluator {
 
   <T> T once(Symbol symbol, Span span, Supplier<T> work) {
     if (!active.add(symbol)) {
-      throw Findings.at(
+      throw IsaCode.RECURSION.refusal(
           span,
-          IsaCode.RECURSION,
           "`" + symbol.name() + "` calls itself",
           "VADL has no recursion; write the steps out");
     }
@@ -225,7 +226,7 @@ public final class Evaluator {
                 ? List.of(result, status)
                 : value instanceof Val.Items(var items) ? items : List.of(value);
     if (parts.size() != names.size()) {
-      throw Findings.misuse(
+      throw IsaCode.MISUSE.refusal(
           term.span(),
           "this does not give " + names.size() + " values",
           "call a function with a status, such as VADL::adds");
@@ -243,9 +244,9 @@ public final class Evaluator {
     if (items.stream().noneMatch(Val.Text.class::isInstance)) {
       return new Val.Items(items);
     }
-    var parts = new ArrayList<Phrase>();
+    var parts = new ArrayList<SymbolicString>();
     items.forEach(item -> parts.add(casts.phrase(item, term.items().get(parts.size()).span())));
-    return new Val.Text(Phrase.sequence(parts, term.span()));
+    return new Val.Text(SymbolicString.sequence(parts, term.span()));
   }
 
   /** For each case before the default, whether it matches. */
@@ -263,8 +264,7 @@ public final class Evaluator {
       }
       tests.add(any);
     }
-    throw Findings.at(
-        span, IsaCode.MISSING, "this `match` has no default", "end it with `_ => ...`");
+    throw IsaCode.MISSING.refusal(span, "this `match` has no default", "end it with `_ => ...`");
   }
 
   /** The first result whose test holds; there is one more result than there are tests. */
@@ -285,12 +285,15 @@ public final class Evaluator {
       rest = rest.and(test.not());
     }
     if (values.getFirst() instanceof Val.Text) {
-      var cases = new ArrayList<Phrase.Case>();
+      var cases = new ArrayList<SymbolicString.Case>();
       values.forEach(
           it ->
               cases.add(
-                  new Phrase.Case(conditions.get(cases.size()).expr(), casts.phrase(it, span))));
-      return cases.size() == 1 ? values.getFirst() : new Val.Text(Phrase.choice(cases, span));
+                  new SymbolicString.Case(
+                      conditions.get(cases.size()).expr(), casts.phrase(it, span))));
+      return cases.size() == 1
+          ? values.getFirst()
+          : new Val.Text(SymbolicString.choice(cases, span));
     }
     Val typed = values.stream().allMatch(Casts::isUntyped) ? typedAmong(unreached, frame) : null;
     if (values.size() == 1 && typed == null) {
@@ -375,7 +378,7 @@ public final class Evaluator {
     int high = casts.within(value(first, frame), 0, width - 1, "bit", first.span());
     int low = casts.within(value(last, frame), 0, width - 1, "bit", last.span());
     if (low > high) {
-      throw Findings.misuse(
+      throw IsaCode.MISUSE.refusal(
           term.span(), "a range of bits runs from high to low", "write " + low + ".." + high);
     }
     return new Fields.Run(low, high - low + 1);

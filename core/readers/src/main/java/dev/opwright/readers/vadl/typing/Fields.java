@@ -2,7 +2,7 @@ package dev.opwright.readers.vadl.typing;
 
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Suggestions;
-import dev.opwright.isa.IsaCode;
+import dev.opwright.isa.model.IsaCode;
 import dev.opwright.readers.vadl.parse.Def;
 import dev.opwright.readers.vadl.parse.Ex;
 import java.util.List;
@@ -36,9 +36,8 @@ public record Fields(Def.Format declared, Namespace home, int width, List<Field>
   /** What to throw for a name that it does not have. */
   public Refusal lacks(Ex.Name name) {
     List<String> names = fields.stream().map(it -> it.name.text()).toList();
-    return Findings.at(
+    return IsaCode.UNKNOWN_NAME.refusal(
         name.span(),
-        IsaCode.UNKNOWN_NAME,
         "format `%s` has no field `%s`".formatted(declared.name().text(), name.text()),
         Suggestions.didYouMean(name.text(), names, "it has " + String.join(", ", names)));
   }

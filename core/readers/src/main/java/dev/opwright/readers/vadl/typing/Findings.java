@@ -4,7 +4,7 @@ import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Span;
-import dev.opwright.isa.IsaCode;
+import dev.opwright.isa.model.IsaCode;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,17 +28,9 @@ public final class Findings {
     this.into = into;
   }
 
-  public static Refusal at(Span span, IsaCode code, String message, String help) {
-    return new Refusal(Diagnostic.at(code, span, message).withHelp(help));
-  }
-
-  public static Refusal misuse(Span span, String message, String help) {
-    return at(span, IsaCode.MISUSE, message, help);
-  }
-
   /** {@code what} names the construct. */
   public static Refusal unsupported(Span span, String what, String help) {
-    return at(span, IsaCode.UNSUPPORTED, what + " is not supported", help);
+    return IsaCode.UNSUPPORTED.refusal(span, what + " is not supported", help);
   }
 
   public static Refusal twice(Span span, String what, Span first) {

@@ -1,7 +1,7 @@
 package dev.opwright.readers.vadl.typing;
 
 import dev.opwright.diagnostics.Span;
-import dev.opwright.isa.IsaCode;
+import dev.opwright.isa.model.IsaCode;
 import dev.opwright.readers.vadl.parse.Def;
 import dev.opwright.readers.vadl.parse.Ex;
 import java.util.BitSet;
@@ -28,9 +28,8 @@ final class FormatLayout {
     checkNames();
     List<Fields.Field> fields = declared.fields().stream().map(this::field).toList();
     if (taken.cardinality() < width) {
-      throw Findings.at(
+      throw IsaCode.UNDECLARED_BITS.refusal(
           declared.name().span(),
-          IsaCode.UNDECLARED_BITS,
           "the fields of `%s` leave %s of its %s bits out, the highest being bit %s"
               .formatted(
                   declared.name().text(),
@@ -47,7 +46,7 @@ final class FormatLayout {
     }
     for (Ex.Binding predicate : declared.predicates()) {
       if (format.access(predicate.name().text()) == null) {
-        throw Findings.misuse(
+        throw IsaCode.MISUSE.refusal(
             predicate.name().span(),
             "`" + predicate.name().text() + "` is no access function",
             "name one of this format");
@@ -80,9 +79,8 @@ final class FormatLayout {
     int bits = 0;
     for (Fields.Run run : runs) {
       if (run.low() < 0 || !taken.get(run.low(), run.low() + run.width()).isEmpty()) {
-        throw Findings.at(
+        throw IsaCode.DUPLICATE.refusal(
             span,
-            IsaCode.DUPLICATE,
             "`"
                 + field.name().text()
                 + (run.low() < 0 ? "` does not fit in the format" : "` overlaps another field"),
@@ -92,9 +90,8 @@ final class FormatLayout {
       bits += run.width();
     }
     if (type != null && type.width() != bits) {
-      throw Findings.at(
+      throw IsaCode.WIDTH.refusal(
           span,
-          IsaCode.WIDTH,
           "this field has %s bits, but its type is %s".formatted(bits, type),
           "make them agree");
     }

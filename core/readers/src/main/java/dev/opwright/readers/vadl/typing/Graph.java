@@ -4,6 +4,7 @@ import dev.opwright.diagnostics.Span;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Formulas;
 import dev.opwright.isa.behaviour.Stmt;
+import dev.opwright.isa.wide.Wide;
 import dev.opwright.readers.vadl.macros.Budget;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * of which uses only earlier ones. No tree is larger than a few dozen operations, so what is used
  * twice never costs twice.
  */
-public final class Graph {
+public final class Graph implements Wide.Bounder {
   /** What a local stands for. */
   public sealed interface Node {
     List<Expr> inputs();
@@ -83,6 +84,7 @@ public final class Graph {
   }
 
   /** The same value, as a local if its tree is large. */
+  @Override
   public Expr bounded(Expr expr) {
     spend(1);
     return Formulas.size(expr, MAX_TREE) > MAX_TREE
@@ -142,35 +144,27 @@ public final class Graph {
 
   /** A value as one tree; null if it reads state or is too large. */
   public @Nullable Expr inline(Expr root) {
-    var steps = new ArrayList<Stmt>();
-    for (Expr.Local local : needed(List.of(root))) {
-      if (!(node(local) instanceof Computation(Expr formula))) {
-        return null;
-      }
-      steps.add(new Stmt.Set(local, formula));
+    if (readsState(root)) {
+      return null;
     }
+    List<Stmt.Set> steps = steps(root);
     spend(steps.size() * 50L);
-    return Formulas.after(steps, root, MAX_FORMULA);
+    return Formulas.after(List.copyOf(steps), root, MAX_FORMULA);
   }
 
   /** Evaluates a value that reads no state, given field 0, which is its only one. */
   public LongUnaryOperator evaluator(Expr root) {
-    var slots = new HashMap<Expr, Expr>();
-    var steps = new ArrayList<Expr>();
-    for (Expr.Local local : needed(List.of(root))) {
-      steps.add(
-          Formulas.substitute(node(local).inputs().getFirst(), it -> slots.getOrDefault(it, it)));
-      slots.put(local, new Expr.Field(steps.size(), local.width()));
-    }
-    steps.add(Formulas.substitute(root, it -> slots.getOrDefault(it, it)));
-    long[] values = new long[steps.size() + 1];
+    List<Stmt.Set> steps = steps(root);
+    LongUnaryOperator evaluator = Formulas.evaluator(steps, root);
     return field -> {
-      spend(steps.size());
-      values[0] = field;
-      for (int at = 0; at < steps.size(); at++) {
-        values[at + 1] = Formulas.evaluate(steps.get(at), values, 0, 0);
-      }
-      return values[steps.size()];
+      spend(steps.size() + 1L);
+      return evaluator.applyAsLong(field);
     };
+  }
+
+  private List<Stmt.Set> steps(Expr root) {
+    return needed(List.of(root)).stream()
+        .map(local -> new Stmt.Set(local, node(local).inputs().getFirst()))
+        .toList();
   }
 }

@@ -3,6 +3,7 @@ package dev.opwright.readers.vadl.typing;
 import dev.opwright.diagnostics.Span;
 import dev.opwright.isa.behaviour.BinaryOp;
 import dev.opwright.isa.behaviour.Expr;
+import dev.opwright.isa.wide.Wide;
 import java.math.BigInteger;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,12 +16,12 @@ import org.jspecify.annotations.Nullable;
 public record Location(int width, Reader reader, Writer writer, Store.@Nullable Part part) {
   /** Reads some of the bits. */
   interface Reader {
-    Wide read(Trace trace, int low, int width);
+    Wide read(EffectTrace trace, int low, int width);
   }
 
   /** Writes some of the bits. */
   interface Writer {
-    void write(Trace trace, Span span, int low, Wide value);
+    void write(EffectTrace trace, Span span, int low, Wide value);
   }
 
   static Location of(Store.Part part) {
@@ -142,7 +143,7 @@ public record Location(int width, Reader reader, Writer writer, Store.@Nullable 
             pieces(index, bits, middle, end));
   }
 
-  Wide read(Trace trace) {
+  Wide read(EffectTrace trace) {
     return reader.read(trace, 0, width);
   }
 }

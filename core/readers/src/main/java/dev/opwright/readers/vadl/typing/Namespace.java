@@ -3,7 +3,7 @@ package dev.opwright.readers.vadl.typing;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Span;
 import dev.opwright.diagnostics.Suggestions;
-import dev.opwright.isa.IsaCode;
+import dev.opwright.isa.model.IsaCode;
 import dev.opwright.readers.vadl.parse.Def;
 import dev.opwright.readers.vadl.parse.Ex;
 import java.util.Arrays;
@@ -140,9 +140,8 @@ public final class Namespace {
         }
         if (base.inner.linking
             || depth + inner.lineage.size() + base.inner.lineage.size() > MAX_LINEAGE) {
-          throw Findings.at(
+          throw IsaCode.RECURSION.refusal(
               name.span(),
-              IsaCode.RECURSION,
               "sections extend each other in a circle, or more than " + MAX_LINEAGE + " do",
               "break the chain here");
         }
@@ -194,9 +193,8 @@ public final class Namespace {
     var known = new LinkedHashSet<>(others);
     lineage.forEach(base -> known.addAll(base.own.keySet()));
     file().offered().forEach(symbol -> known.add(symbol.name()));
-    return Findings.at(
+    return IsaCode.UNKNOWN_NAME.refusal(
         name.span(),
-        IsaCode.UNKNOWN_NAME,
         "there is no %s `%s`".formatted(what, name.text()),
         Suggestions.didYouMean(
             name.text(), known.stream().limit(2000).toList(), "define it, or import it"));

@@ -1,7 +1,8 @@
 package dev.opwright.readers.vadl.typing;
 
 import dev.opwright.diagnostics.Span;
-import dev.opwright.isa.IsaCode;
+import dev.opwright.isa.model.IsaCode;
+import dev.opwright.isa.wide.Wide;
 import dev.opwright.readers.vadl.parse.Def;
 import dev.opwright.readers.vadl.parse.Ex;
 import dev.opwright.readers.vadl.typing.Namespace.Symbol;
@@ -37,9 +38,8 @@ record RegisterAliases(Typer typer) {
     shape = shape != null ? shape : new Shape(0, place.type(), false);
     int width = shape.type().width();
     if ((long) Math.max(1, shape.count()) * width != place.type().width()) {
-      throw Findings.at(
+      throw IsaCode.WIDTH.refusal(
           span,
-          IsaCode.WIDTH,
           "this has " + place.type().width() + " bits, and its alias has not",
           "make them agree");
     }
@@ -97,7 +97,7 @@ record RegisterAliases(Typer typer) {
       if (note.name().equals("overwrite source")) {
         String extension = note.value() instanceof Ex.Name name ? name.text() : "";
         if (!(term instanceof Ex.Apply slice) || !Set.of("zero", "sign").contains(extension)) {
-          throw Findings.misuse(
+          throw IsaCode.MISUSE.refusal(
               note.span(),
               "this says how a write to a slice of a register is extended",
               "write `zero` or `sign` after the colon, and a slice after the `=`");

@@ -2,7 +2,8 @@ package dev.opwright.readers.vadl.typing;
 
 import dev.opwright.diagnostics.Span;
 import dev.opwright.diagnostics.Suggestions;
-import dev.opwright.isa.IsaCode;
+import dev.opwright.isa.model.IsaCode;
+import dev.opwright.isa.wide.Wide;
 import dev.opwright.readers.vadl.parse.Ex;
 import dev.opwright.readers.vadl.typing.Val.Located;
 import dev.opwright.readers.vadl.typing.Val.Vec;
@@ -83,9 +84,8 @@ final class Selection {
         && !Casts.isUntyped(index)
         && at.value(false) == null
         && !bank.anyIndex()) {
-      throw Findings.at(
+      throw IsaCode.WIDTH.refusal(
           span,
-          IsaCode.WIDTH,
           "this index has %s bits, but `%s` takes %s".formatted(at.width(), bank.name(), bits),
           "cast it with `as Bits<" + bits + ">`");
     }
@@ -148,9 +148,8 @@ final class Selection {
       return typer.actions.exclusive(whole, part, member);
     }
     if (format == null) {
-      throw Findings.at(
+      throw IsaCode.UNKNOWN_NAME.refusal(
           member.span(),
-          IsaCode.UNKNOWN_NAME,
           whole.type() + " has no field `" + name + "`",
           "only a format has fields; take bits with (high..low)");
     }
@@ -173,9 +172,8 @@ final class Selection {
   static Val among(Map<String, Val> members, Ex.Name name) {
     Val found = members.get(name.path().getLast());
     if (found == null) {
-      throw Findings.at(
+      throw IsaCode.UNKNOWN_NAME.refusal(
           name.span(),
-          IsaCode.UNKNOWN_NAME,
           "there is no member `" + name.text() + "`",
           Suggestions.didYouMean(
               name.path().getLast(),

@@ -1,9 +1,10 @@
 package dev.opwright.readers.vadl.typing;
 
 import dev.opwright.diagnostics.Span;
-import dev.opwright.isa.IsaCode;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Type;
+import dev.opwright.isa.model.IsaCode;
+import dev.opwright.isa.wide.Wide;
 import dev.opwright.readers.vadl.parse.Def;
 import dev.opwright.readers.vadl.parse.Ex;
 import dev.opwright.readers.vadl.typing.Namespace.Symbol;
@@ -106,9 +107,8 @@ public final class StateModel {
       type = count == 0 ? type : type.times(count, written.span());
       int bits = typer.sizedType(index, frame).width();
       if (bits > 16) {
-        throw Findings.at(
+        throw IsaCode.TOO_COMPLEX.refusal(
             index.span(),
-            IsaCode.TOO_COMPLEX,
             "a register file has at most " + MAX_FILE + " elements",
             "describe it as a memory");
       }
@@ -142,7 +142,7 @@ public final class StateModel {
       if (!(own instanceof Ex.Name name && name.text().equals(symbol.name()))
           || (count > 0) != place instanceof Ex.Apply
           || wired.size() == MAX_WIRED) {
-        throw Findings.misuse(
+        throw IsaCode.MISUSE.refusal(
             note.span(),
             "this must fix one register of `"
                 + symbol.name()

@@ -2,7 +2,8 @@ package dev.opwright.readers.vadl.typing;
 
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Span;
-import dev.opwright.isa.IsaCode;
+import dev.opwright.isa.model.IsaCode;
+import dev.opwright.isa.wide.Wide;
 import dev.opwright.readers.vadl.typing.Namespace.Symbol;
 import java.util.HashSet;
 import java.util.List;
@@ -48,6 +49,6 @@ final class StringFunctions {
     } finally {
       inside = false;
     }
-    return new Val.Text(new Phrase.Digits(span, bits.expr(), false, 16));
+    return new Val.Text(new SymbolicString.Digits(span, bits.expr(), false, 16));
   }
 }

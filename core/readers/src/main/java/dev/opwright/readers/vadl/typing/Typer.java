@@ -1,7 +1,8 @@
 package dev.opwright.readers.vadl.typing;
 
 import dev.opwright.diagnostics.Span;
-import dev.opwright.isa.IsaCode;
+import dev.opwright.isa.model.IsaCode;
+import dev.opwright.isa.wide.Wide;
 import dev.opwright.readers.vadl.macros.Budget;
 import dev.opwright.readers.vadl.parse.Def;
 import dev.opwright.readers.vadl.parse.Ex;
@@ -40,41 +41,38 @@ public final class Typer {
   public final Graph graph;
   public final Casts casts = new Casts(this);
   public final Evaluator evaluator;
-  public final Actions actions;
+  public final StatementRunner actions;
   public final StateModel state;
 
   private final Map<Symbol, Optional<Val>> values = new HashMap<>();
   private final Set<Symbol> underWay = new HashSet<>();
-  private Trace trace;
+  private EffectTrace trace;
 
   /** {@code isa} is the instruction set whose state is built. */
   public Typer(Symbol isa, Findings findings) {
     this.findings = findings;
     this.graph = new Graph(budget, isa.span());
-    this.trace = new Trace(graph);
+    this.trace = new EffectTrace(graph);
     this.evaluator = new Evaluator(this);
-    this.actions = new Actions(this);
+    this.actions = new StatementRunner(this);
     this.state = new StateModel(this, Objects.requireNonNull(isa.inner));
   }
 
-  public Trace trace() {
+  public EffectTrace trace() {
     return trace;
   }
 
   /** Starts on another behaviour. */
-  public Trace begin() {
-    trace = new Trace(graph);
+  public EffectTrace begin() {
+    trace = new EffectTrace(graph);
     return trace;
   }
 
   public Val valueOf(Symbol symbol, Span use) {
     if (!values.containsKey(symbol)) {
       if (!underWay.add(symbol)) {
-        throw Findings.at(
-            use,
-            IsaCode.RECURSION,
-            "`" + symbol.name() + "` is defined in terms of itself",
-            "break the cycle");
+        throw IsaCode.RECURSION.refusal(
+            use, "`" + symbol.name() + "` is defined in terms of itself", "break the cycle");
       }
       Val[] value = new Val[1];
       findings.attempt(() -> value[0] = budget.nested(use, () -> define(symbol)));
@@ -121,8 +119,8 @@ public final class Typer {
       value = type == null ? value : casts.fit(value, type, span);
       next = value instanceof Val.Text ? next : casts.integer(value, span).add(BigInteger.ONE);
       if (members.members().put(entry.name().text(), value) != null) {
-        throw Findings.at(
-            span, IsaCode.DUPLICATE, "`" + entry.name().text() + "` is listed twice", "keep one");
+        throw IsaCode.DUPLICATE.refusal(
+            span, "`" + entry.name().text() + "` is listed twice", "keep one");
       }
     }
     return members;
@@ -136,7 +134,7 @@ public final class Typer {
       if (type.kind() == Kind.STRING
           || type.kind() == Kind.NUMBER
           || type.rank() == DataType.MAX_RANK) {
-        throw Findings.misuse(size.span(), type + " cannot take this size", "remove it");
+        throw IsaCode.MISUSE.refusal(size.span(), type + " cannot take this size", "remove it");
       }
       type =
           type.width() == 0 ? DataType.of(type.kind(), count) : type.times(count, written.span());
@@ -148,8 +146,8 @@ public final class Typer {
   public DataType sizedType(Ex.TypeName written, Frame frame) {
     DataType type = type(written, frame);
     if (type.width() == 0) {
-      throw Findings.at(
-          written.span(), IsaCode.WIDTH, "this type needs a width", "write one, as in Bits<8>");
+      throw IsaCode.WIDTH.refusal(
+          written.span(), "this type needs a width", "write one, as in Bits<8>");
     }
     return type;
   }

@@ -1,5 +1,6 @@
 package dev.opwright.readers.vadl.typing;
 
+import dev.opwright.isa.wide.Wide;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +23,7 @@ public sealed interface Val {
 
   record Vec(Wide bits, DataType type) implements Val {}
 
-  record Text(Phrase phrase) implements Val {}
+  record Text(SymbolicString phrase) implements Val {}
 
   /** A concatenation, or the elements of a tensor if that is what it meets. */
   record Items(List<Val> items) implements Val {}

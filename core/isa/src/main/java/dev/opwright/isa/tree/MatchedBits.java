@@ -3,6 +3,7 @@ package dev.opwright.isa.tree;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.logic.Circuit;
 import dev.opwright.isa.logic.Diagrams;
+import dev.opwright.isa.model.BitField;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -10,7 +11,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 
 /** The exact set of bit strings that a variant matches: constants, guard and subrules together. */
-final class Acceptance {
+final class MatchedBits {
   /** A recursive rule is followed over this many bits. */
   private static final int HORIZON = 256;
 
@@ -30,7 +31,7 @@ final class Acceptance {
   private final Map<Visit, Integer> known = new HashMap<>();
   private final BitSet active = new BitSet();
 
-  Acceptance(DecisionTree tree) {
+  MatchedBits(DecisionTree tree) {
     this.tree = tree;
   }
 

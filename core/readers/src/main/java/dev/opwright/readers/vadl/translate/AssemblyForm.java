@@ -17,17 +17,17 @@ import java.util.function.IntFunction;
  * @param conditions on the fields: when it is written this way
  * @param pins bits that it does not show because it implies them, with their packed values
  */
-record Form(
+record AssemblyForm(
     List<String> texts,
     List<Integer> places,
     List<Hole> holes,
     List<Expr> conditions,
     Map<FieldBits, Long> pins) {
   /** An operand in the text; {@code declared} is the name of its declaration. */
-  record Hole(String name, FieldBits bits, Spelled operand, String declared) {}
+  record Hole(String name, FieldBits bits, OperandSyntax operand, String declared) {}
 
-  Placement placement() {
-    var placement = new Placement();
+  FieldOrigins placement() {
+    var placement = new FieldOrigins();
     for (int hole = 0; hole < holes.size(); hole++) {
       placement.show(holes.get(hole).bits, hole);
     }

@@ -3,6 +3,7 @@ package dev.opwright.readers.vadl.typing;
 import dev.opwright.diagnostics.Span;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
+import dev.opwright.isa.wide.Wide;
 import dev.opwright.readers.vadl.parse.Ex;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -14,7 +15,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Collects what one behaviour does, and knows under which condition the present code runs. */
-public final class Trace {
+public final class EffectTrace {
   private final Graph graph;
   private final Map<Expr, Val.Bank> indexed = new LinkedHashMap<>();
   private final Set<Ex.Name> accessed = new LinkedHashSet<>();
@@ -27,7 +28,7 @@ public final class Trace {
   /** Whether an exception has ended the instruction by now. */
   private Wide stopped;
 
-  Trace(Graph graph) {
+  EffectTrace(Graph graph) {
     this.graph = graph;
     this.taken = Wide.of(graph, Exprs.TRUE);
     this.stopped = Wide.of(graph, Exprs.FALSE);

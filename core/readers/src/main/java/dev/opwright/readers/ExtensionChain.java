@@ -1,10 +1,9 @@
 package dev.opwright.readers;
 
-import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Source;
-import dev.opwright.isa.IsaCode;
+import dev.opwright.isa.model.IsaCode;
 import dev.opwright.readers.isa.IsaParser;
 import dev.opwright.readers.syntax.DescriptionFile;
 import dev.opwright.readers.syntax.Term;
@@ -17,7 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** A description's file with all that it extends: each once, and each after its parents. */
-final class Family {
+final class ExtensionChain {
   private static final int MAX_GENERATIONS = 64;
 
   private final Diagnostics findings;
@@ -27,7 +26,7 @@ final class Family {
 
   private boolean complete = true;
 
-  private Family(Diagnostics findings) {
+  private ExtensionChain(Diagnostics findings) {
     this.findings = findings;
   }
 
@@ -36,7 +35,7 @@ final class Family {
    * error.
    */
   static List<DescriptionFile> of(Source source, Diagnostics findings) {
-    var family = new Family(findings);
+    var family = new ExtensionChain(findings);
     try {
       family.add(source);
       return family.complete ? family.files : List.of();
@@ -62,22 +61,16 @@ final class Family {
     for (Term.Text name : file.parents()) {
       Source parent = Locator.parent(name.text(), source);
       if (parent == null) {
-        throw new Refusal(
-            Diagnostic.at(
-                    IsaCode.UNKNOWN_DESCRIPTION,
-                    name.span(),
-                    "there is no description `" + name.text() + "`")
-                .withHelp(Locator.remedy(name.text())));
+        throw IsaCode.UNKNOWN_DESCRIPTION.refusal(
+            name.span(),
+            "there is no description `" + name.text() + "`",
+            Locator.remedy(name.text()));
       }
       if (underWay.contains(Locator.identity(parent)) || underWay.size() == MAX_GENERATIONS) {
-        throw new Refusal(
-            Diagnostic.at(
-                    IsaCode.RECURSION,
-                    name.span(),
-                    "descriptions extend each other in a circle, or over "
-                        + MAX_GENERATIONS
-                        + " deep")
-                .withHelp("break the chain here"));
+        throw IsaCode.RECURSION.refusal(
+            name.span(),
+            "descriptions extend each other in a circle, or over " + MAX_GENERATIONS + " deep",
+            "break the chain here");
       }
       add(parent);
     }

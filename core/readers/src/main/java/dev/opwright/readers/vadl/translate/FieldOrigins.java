@@ -18,7 +18,7 @@ import java.util.TreeMap;
 import java.util.function.BiFunction;
 
 /** Where each bit of each field comes from: a hole, a constant, or nowhere. */
-final class Placement {
+final class FieldOrigins {
   private static final int FIXED = -1;
   private static final int IGNORED = -2;
 

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.OptionalLong;
 
 /** The last resort: asks the SAT solver. Every question may throw {@code Gates.TooHard}. */
-final class Search implements Strategy {
+final class SatSearch implements Strategy {
   private final Access access;
   private final Solver solver = new Solver();
   private final int[] field;
@@ -20,7 +20,7 @@ final class Search implements Strategy {
   private final int[] bound = solver.variables(64);
   private final Circuit circuit = new Circuit(solver, this::input);
 
-  Search(Access access) {
+  SatSearch(Access access) {
     this.access = access;
     this.field = solver.variables(access.width());
   }
@@ -51,7 +51,7 @@ final class Search implements Strategy {
     return solver.valueOf(field);
   }
 
-  Neighbours neighbours(Site site, long signBit) {
+  SortedValues neighbours(Site site, long signBit) {
     int width = access.function().width();
     Expr key = Exprs.binary(BinaryOp.XOR, access.function(), Exprs.constant(width, signBit));
     return (start, upwards) -> {

@@ -5,7 +5,7 @@ import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.readers.vadl.parse.Ex;
 import dev.opwright.readers.vadl.typing.DataType;
 import dev.opwright.readers.vadl.typing.Graph;
-import dev.opwright.readers.vadl.typing.Phrase;
+import dev.opwright.readers.vadl.typing.SymbolicString;
 import dev.opwright.readers.vadl.typing.Val;
 import java.util.List;
 import java.util.Map;
@@ -26,12 +26,12 @@ import org.jspecify.annotations.Nullable;
  * @param predicates conditions on its inputs
  * @param encoders for a value that is printed and its bits, an encoder that is written by hand
  */
-record Subject(
+record SyntaxOwner(
     Span span,
     String owner,
     List<Input> inputs,
     FieldBits used,
-    Predicate<Phrase.Digits> takesNegative,
+    Predicate<SymbolicString.Digits> takesNegative,
     Function<Expr, Val.@Nullable Bank> files,
     List<Expr> targets,
     List<Expr> predicates,

@@ -1,10 +1,9 @@
 package dev.opwright.readers.vadl.translate;
 
 import dev.opwright.diagnostics.Source;
-import dev.opwright.isa.IsaCode;
+import dev.opwright.isa.model.IsaCode;
 import dev.opwright.readers.vadl.parse.Def;
 import dev.opwright.readers.vadl.parse.Def.PartKind;
-import dev.opwright.readers.vadl.typing.Findings;
 import dev.opwright.readers.vadl.typing.Namespace;
 import dev.opwright.readers.vadl.typing.Namespace.Symbol;
 import java.util.ArrayList;
@@ -15,14 +14,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The sections that make up the processor that a file describes. */
-public record Selected(
+public record ProcessorParts(
     Namespace file,
     Symbol isa,
     @Nullable Symbol abi,
     @Nullable Symbol assembly,
     @Nullable Symbol processor) {
   /** The instruction set is that of the last processor, or else the last one. */
-  public static Selected in(Namespace file, Source source) {
+  public static ProcessorParts in(Namespace file, Source source) {
     List<Symbol> all = file.offered();
     Symbol processor = last(List.copyOf(file.symbols()), PartKind.PROCESSOR, _ -> true);
     List<Symbol> named = new ArrayList<>();
@@ -36,9 +35,8 @@ public record Selected(
     Symbol own = last(named, PartKind.INSTRUCTION_SET, _ -> true);
     Symbol isa = own != null ? own : last(all, PartKind.INSTRUCTION_SET, _ -> true);
     if (isa == null) {
-      throw Findings.at(
+      throw IsaCode.MISSING.refusal(
           source.span(0, 0),
-          IsaCode.MISSING,
           "this file has no instruction set",
           "add `instruction set architecture NAME = { ... }`");
     }
@@ -51,7 +49,7 @@ public record Selected(
         part ->
             setsOf(part).anyMatch(namesOf(isa).lineage()::contains)
                 && setsOf(part).allMatch(namesOf(isa).lineage()::contains);
-    return new Selected(
+    return new ProcessorParts(
         file,
         isa,
         last(candidates, PartKind.ABI, suits),

@@ -1,17 +1,17 @@
 package dev.opwright.readers.vadl.typing;
 
 import dev.opwright.diagnostics.Span;
-import dev.opwright.isa.IsaCode;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Type;
+import dev.opwright.isa.model.IsaCode;
 import java.util.List;
 
 /** A string that may depend on an instruction's fields. */
-public sealed interface Phrase {
+public sealed interface SymbolicString {
   /** Its parts and characters, a shared one counted at each use. */
   long size();
 
-  record Literal(String text) implements Phrase {
+  record Literal(String text) implements SymbolicString {
     @Override
     public long size() {
       return 1L + text.length();
@@ -19,7 +19,7 @@ public sealed interface Phrase {
   }
 
   /** A number, in radix 2, 8, 10 or 16. */
-  record Digits(Span span, Expr value, boolean signed, int radix) implements Phrase {
+  record Digits(Span span, Expr value, boolean signed, int radix) implements SymbolicString {
     @Override
     public long size() {
       return 1;
@@ -38,7 +38,7 @@ public sealed interface Phrase {
     }
   }
 
-  record RegisterName(Span span, Expr index) implements Phrase {
+  record RegisterName(Span span, Expr index) implements SymbolicString {
     @Override
     public long size() {
       return 1;
@@ -46,28 +46,25 @@ public sealed interface Phrase {
   }
 
   /** The first case whose condition holds. The last one always does. */
-  record Choice(Span span, List<Case> cases, long size) implements Phrase {}
+  record Choice(Span span, List<Case> cases, long size) implements SymbolicString {}
 
-  record Case(Expr condition, Phrase phrase) {}
+  record Case(Expr condition, SymbolicString phrase) {}
 
-  record Sequence(List<Phrase> parts, long size) implements Phrase {}
+  record Sequence(List<SymbolicString> parts, long size) implements SymbolicString {}
 
-  static Phrase sequence(List<Phrase> parts, Span span) {
-    return new Sequence(parts, checked(parts.stream().mapToLong(Phrase::size).sum(), span));
+  static SymbolicString sequence(List<SymbolicString> parts, Span span) {
+    return new Sequence(parts, checked(parts.stream().mapToLong(SymbolicString::size).sum(), span));
   }
 
-  static Phrase choice(List<Case> cases, Span span) {
+  static SymbolicString choice(List<Case> cases, Span span) {
     return new Choice(
         span, cases, checked(cases.stream().mapToLong(it -> it.phrase.size()).sum(), span));
   }
 
   private static long checked(long size, Span span) {
     if (size > 100_000) {
-      throw Findings.at(
-          span,
-          IsaCode.TOO_COMPLEX,
-          "this string has over 100000 characters in all its cases",
-          "shorten it");
+      throw IsaCode.TOO_COMPLEX.refusal(
+          span, "this string has over 100000 characters in all its cases", "shorten it");
     }
     return size + 1;
   }

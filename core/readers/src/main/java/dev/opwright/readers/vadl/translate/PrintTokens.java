@@ -1,12 +1,11 @@
 package dev.opwright.readers.vadl.translate;
 
 import dev.opwright.diagnostics.Span;
-import dev.opwright.isa.IsaCode;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
-import dev.opwright.readers.vadl.typing.Findings;
+import dev.opwright.isa.model.IsaCode;
 import dev.opwright.readers.vadl.typing.Graph;
-import dev.opwright.readers.vadl.typing.Phrase;
+import dev.opwright.readers.vadl.typing.SymbolicString;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,28 +13,28 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Takes print strings apart into text, words that depend on fields, and numbers. */
-final class Words {
+final class PrintTokens {
   /** A word's names are listed, so it may depend on this many bits. */
   static final int MAX_BITS = 16;
 
   private static final int MAX_BRANCHES = 256;
 
   /** A string without choices between different shapes, and when it applies. */
-  record Branch(List<Phrase> atoms, List<Expr> conditions) {}
+  record Branch(List<SymbolicString> atoms, List<Expr> conditions) {}
 
   private final Graph graph;
 
-  Words(Graph graph) {
+  PrintTokens(Graph graph) {
     this.graph = graph;
   }
 
   /** Afterwards no atom is a sequence, and a choice is between single words. */
-  List<Branch> branches(Phrase phrase, Span span) {
+  List<Branch> branches(SymbolicString phrase, Span span) {
     graph.spend(1);
     return switch (phrase) {
-      case Phrase.Sequence(var parts, _) -> {
+      case SymbolicString.Sequence(var parts, _) -> {
         List<Branch> all = List.of(new Branch(List.of(), List.of()));
-        for (Phrase part : parts) {
+        for (SymbolicString part : parts) {
           List<Branch> ends = branches(part, span);
           checkCount(all.size() * ends.size(), span);
           all =
@@ -43,10 +42,10 @@ final class Words {
         }
         yield all;
       }
-      case Phrase.Choice choice when !isWord(choice) -> {
+      case SymbolicString.Choice choice when !isWord(choice) -> {
         var all = new ArrayList<Branch>();
         var failed = new ArrayList<Expr>();
-        for (Phrase.Case one : choice.cases()) {
+        for (SymbolicString.Case one : choice.cases()) {
           var taken =
               new Branch(
                   List.of(),
@@ -72,15 +71,12 @@ final class Words {
 
   private static void checkCount(int count, Span span) {
     if (count > MAX_BRANCHES) {
-      throw Findings.at(
-          span,
-          IsaCode.TOO_COMPLEX,
-          "this string has over " + MAX_BRANCHES + " shapes",
-          "split the instruction");
+      throw IsaCode.TOO_COMPLEX.refusal(
+          span, "this string has over " + MAX_BRANCHES + " shapes", "split the instruction");
     }
   }
 
-  private boolean isWord(Phrase.Choice choice) {
+  private boolean isWord(SymbolicString.Choice choice) {
     List<Expr> values = values(choice);
     return spellsWord(choice)
         && bareNumbers(choice).size() <= 1
@@ -88,22 +84,24 @@ final class Words {
         && values.stream().noneMatch(it -> graph.usesAddress(it) || graph.readsState(it));
   }
 
-  private static boolean spellsWord(Phrase phrase) {
+  private static boolean spellsWord(SymbolicString phrase) {
     return switch (phrase) {
-      case Phrase.Literal(String text) -> !text.isEmpty() && text.chars().allMatch(Words::inWord);
-      case Phrase.Sequence(var parts, _) ->
-          parts.stream().anyMatch(Words::spellsWord)
+      case SymbolicString.Literal(String text) ->
+          !text.isEmpty() && text.chars().allMatch(PrintTokens::inWord);
+      case SymbolicString.Sequence(var parts, _) ->
+          parts.stream().anyMatch(PrintTokens::spellsWord)
               && parts.stream().allMatch(it -> it.size() == 1 || spellsWord(it));
-      case Phrase.Choice it -> it.cases().stream().allMatch(one -> spellsWord(one.phrase()));
-      case Phrase.Digits _, Phrase.RegisterName _ -> true;
+      case SymbolicString.Choice it ->
+          it.cases().stream().allMatch(one -> spellsWord(one.phrase()));
+      case SymbolicString.Digits _, SymbolicString.RegisterName _ -> true;
     };
   }
 
   /** The numbers that a word may be all of, without regard to where they are written. */
-  static List<Phrase.Digits> bareNumbers(Phrase phrase) {
+  static List<SymbolicString.Digits> bareNumbers(SymbolicString phrase) {
     return switch (phrase) {
-      case Phrase.Digits digits -> List.of(digits);
-      case Phrase.Choice it ->
+      case SymbolicString.Digits digits -> List.of(digits);
+      case SymbolicString.Choice it ->
           List.copyOf(
               it.cases().stream()
                   .flatMap(one -> bareNumbers(one.phrase()).stream())
@@ -119,14 +117,14 @@ final class Words {
   }
 
   /** All that a phrase computes. */
-  static List<Expr> values(Phrase phrase) {
+  static List<Expr> values(SymbolicString phrase) {
     return switch (phrase) {
-      case Phrase.Literal _ -> List.of();
-      case Phrase.Digits it -> List.of(it.value());
-      case Phrase.RegisterName it -> List.of(it.index());
-      case Phrase.Sequence it ->
+      case SymbolicString.Literal _ -> List.of();
+      case SymbolicString.Digits it -> List.of(it.value());
+      case SymbolicString.RegisterName it -> List.of(it.index());
+      case SymbolicString.Sequence it ->
           it.parts().stream().flatMap(part -> values(part).stream()).toList();
-      case Phrase.Choice it ->
+      case SymbolicString.Choice it ->
           it.cases().stream()
               .flatMap(
                   one -> Stream.concat(Stream.of(one.condition()), values(one.phrase()).stream()))
@@ -141,11 +139,11 @@ final class Words {
   /**
    * Joins atoms that touch. Afterwards literals and others alternate, with a literal at each end.
    */
-  List<Phrase> grouped(List<Phrase> atoms, Span span) {
-    var groups = new ArrayList<Phrase>();
+  List<SymbolicString> grouped(List<SymbolicString> atoms, Span span) {
+    var groups = new ArrayList<SymbolicString>();
     var text = new StringBuilder();
     for (int at = 0; at < atoms.size(); ) {
-      if (atoms.get(at) instanceof Phrase.Literal(String more)) {
+      if (atoms.get(at) instanceof SymbolicString.Literal(String more)) {
         text.append(more);
         at++;
         continue;
@@ -155,40 +153,40 @@ final class Words {
         start--;
       }
       String prefix = text.substring(start);
-      var word = new ArrayList<Phrase>();
+      var word = new ArrayList<SymbolicString>();
       String rest = "";
       for (; at < atoms.size() && rest.isEmpty(); at++) {
-        Phrase atom = atoms.get(at);
-        if (atom instanceof Phrase.Literal(String more)) {
-          int end = (int) more.chars().takeWhile(Words::inWord).count();
+        SymbolicString atom = atoms.get(at);
+        if (atom instanceof SymbolicString.Literal(String more)) {
+          int end = (int) more.chars().takeWhile(PrintTokens::inWord).count();
           rest = more.substring(end);
-          atom = new Phrase.Literal(more.substring(0, end));
+          atom = new SymbolicString.Literal(more.substring(0, end));
         }
-        if (!atom.equals(new Phrase.Literal(""))) {
+        if (!atom.equals(new SymbolicString.Literal(""))) {
           word.add(atom);
         }
       }
       if (word.size() == 1
-          && word.getFirst() instanceof Phrase.Digits digits
+          && word.getFirst() instanceof SymbolicString.Digits digits
           && isNumber(prefix, digits)) {
         // A number brings its own mark.
         text.setLength(prefix.equals("$") && digits.radix() == 10 ? text.length() : start);
       } else {
         text.setLength(start);
         if (!prefix.isEmpty()) {
-          word.addFirst(new Phrase.Literal(prefix));
+          word.addFirst(new SymbolicString.Literal(prefix));
         }
       }
-      groups.add(new Phrase.Literal(text.toString()));
-      groups.add(word.size() == 1 ? word.getFirst() : Phrase.sequence(word, span));
+      groups.add(new SymbolicString.Literal(text.toString()));
+      groups.add(word.size() == 1 ? word.getFirst() : SymbolicString.sequence(word, span));
       text = new StringBuilder(rest);
     }
-    groups.add(new Phrase.Literal(text.toString()));
+    groups.add(new SymbolicString.Literal(text.toString()));
     return groups;
   }
 
   /** After a dollar sign, a narrow decimal number is a register's name. */
-  private static boolean isNumber(String prefix, Phrase.Digits digits) {
+  private static boolean isNumber(String prefix, SymbolicString.Digits digits) {
     return prefix.isEmpty()
         || (prefix.equals("$") && (digits.radix() == 16 || digits.value().width() > 6))
         || (digits.radix() != 10 && digits.format(0).startsWith(prefix) && prefix.length() == 2);

@@ -21,7 +21,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A variant on its way to the model. Its text, bits and code each report their own mistakes. */
-final class Draft {
+final class VariantDraft {
   final Declaration.Variant declared;
   final Scope scope;
   final Holes holes;
@@ -33,7 +33,7 @@ final class Draft {
   private @Nullable Value yielded;
   private boolean broken;
 
-  Draft(Rules rules, Declaration.Variant declared, Scope scope, boolean inRule) {
+  VariantDraft(Rules rules, Declaration.Variant declared, Scope scope, boolean inRule) {
     this.terms = rules.terms;
     this.declared = declared;
     this.scope = scope;

@@ -1,13 +1,12 @@
 package dev.opwright.readers.vadl.macros;
 
-import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Source;
 import dev.opwright.diagnostics.Span;
 import dev.opwright.diagnostics.Suggestions;
 import dev.opwright.diagnostics.scan.Token;
 import dev.opwright.diagnostics.scan.Tokens;
-import dev.opwright.isa.IsaCode;
+import dev.opwright.isa.model.IsaCode;
 import dev.opwright.readers.vadl.macros.Fragment.Bindings;
 import dev.opwright.readers.vadl.macros.SyntaxType.Core;
 import java.util.ArrayList;
@@ -18,13 +17,13 @@ import java.util.TreeSet;
 import java.util.stream.IntStream;
 
 /** Evaluates what stands for other syntax: {@code $name}, {@code match :}, AsId and AsStr. */
-final class Calls {
+final class MacroCalls {
   private static final Set<String> MAKE_NAME = Set.of("AsId", "ExtendId");
   private static final Set<String> MAKE_STRING = Set.of("AsStr", "IdToStr");
 
   private final Expander expander;
 
-  Calls(Expander expander) {
+  MacroCalls(Expander expander) {
     this.expander = expander;
   }
 
@@ -141,7 +140,8 @@ final class Calls {
   }
 
   private Fragment call(Fragment.Model model, List<Token> given, Span call, Bindings bindings) {
-    List<Fragment> values = fields(model.parameters(), Stretches.split(given, ";"), call, bindings);
+    List<Fragment> values =
+        fields(model.parameters(), TokenLists.split(given, ";"), call, bindings);
     var arguments = new HashMap<>(model.around().arguments());
     for (int at = 0; at < values.size(); at++) {
       arguments.put(model.parameters().names().get(at), values.get(at));
@@ -187,12 +187,12 @@ final class Calls {
       check(core, written, span);
       return new Fragment.Written(written, core);
     }
-    var in = Stretches.cursor(tokens);
+    var in = TokenLists.cursor(tokens);
     Fragment value = null;
     if (!tokens.isEmpty() && startsAt(in)) {
       value = take(in, bindings);
     } else if (in.at("(") && type instanceof SyntaxType.Tuple tuple) {
-      List<List<Token>> inner = Stretches.split(in.enclosed("(", ")"), ";");
+      List<List<Token>> inner = TokenLists.split(in.enclosed("(", ")"), ";");
       // A record may leave out its last fields, as long as nothing uses them.
       int count = Math.min(inner.size(), tuple.types().size());
       var given = new SyntaxType.Tuple(tuple.names(), tuple.types().subList(0, count));
@@ -238,7 +238,7 @@ final class Calls {
   /** Tokens without macros. One that is all of them gives its tokens without added brackets. */
   private List<Token> expanded(List<Token> tokens, Bindings bindings) {
     var out = new ArrayList<Token>();
-    var in = Stretches.cursor(tokens);
+    var in = TokenLists.cursor(tokens);
     if (!tokens.isEmpty() && startsAt(in)) {
       Fragment first = take(in, bindings);
       if (in.atEnd()
@@ -264,17 +264,17 @@ final class Calls {
     SyntaxType type = expander.type(in, bindings);
     List<Token> body = in.enclosed("(", ")");
     expander.budget.spend(first.span(), body.size());
-    List<List<Token>> arms = Stretches.split(body, ";");
-    if (arms.isEmpty() || !Stretches.cursor(arms.getLast()).at("_", "=>")) {
+    List<List<Token>> arms = TokenLists.split(body, ";");
+    if (arms.isEmpty() || !TokenLists.cursor(arms.getLast()).at("_", "=>")) {
       throw mistake(first.span(), "this `match` has no default", "end it with `; _ => ...`");
     }
     for (List<Token> arm : arms.subList(0, arms.size() - 1)) {
-      int arrow = Stretches.indexOf(arm, 0, "=>", "=>");
+      int arrow = TokenLists.indexOf(arm, 0, "=>", "=>");
       if (arrow < 1) {
         Span span = (arm.isEmpty() ? first : arm.getFirst()).span();
         throw mistake(span, "this case lacks its condition or its `=>`", "write $a = b => ...");
       }
-      for (List<Token> condition : Stretches.split(arm.subList(0, arrow), ",")) {
+      for (List<Token> condition : TokenLists.split(arm.subList(0, arrow), ",")) {
         if (holds(condition, arm.getFirst(), bindings)) {
           return evaluate(arm.subList(arrow + 1, arm.size()), type, first.span(), bindings);
         }
@@ -285,7 +285,7 @@ final class Calls {
   }
 
   private boolean holds(List<Token> condition, Token place, Bindings bindings) {
-    int sign = Stretches.indexOf(condition, 1, "=", "!=");
+    int sign = TokenLists.indexOf(condition, 1, "=", "!=");
     if (sign < 0) {
       throw mistake(place.span(), "this condition compares nothing", "use = or !=");
     }
@@ -310,7 +310,7 @@ final class Calls {
 
   private Fragment pasted(Token function, Tokens in, Bindings bindings) {
     var text = new StringBuilder();
-    for (List<Token> part : Stretches.split(in.enclosed("(", ")"), ",")) {
+    for (List<Token> part : TokenLists.split(in.enclosed("(", ")"), ",")) {
       List<Token> piece = expanded(part, bindings);
       if (piece.size() != 1 || piece.getFirst().kind() == Token.Kind.SYMBOL) {
         Span span = (part.isEmpty() ? function : part.getFirst()).span();
@@ -331,6 +331,6 @@ final class Calls {
   }
 
   private static Refusal mistake(Span span, String message, String help) {
-    return new Refusal(Diagnostic.at(IsaCode.MACRO, span, message).withHelp(help));
+    return IsaCode.MACRO.refusal(span, message, help);
   }
 }

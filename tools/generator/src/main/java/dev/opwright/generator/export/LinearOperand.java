@@ -23,10 +23,10 @@ import org.jspecify.annotations.Nullable;
  * @param weights from the field's lowest bit; that of a sign bit is negative
  * @param typeWidth if the number may be written with either sign, its width; otherwise 0
  */
-record Placement(long base, List<Long> weights, int typeWidth) {
+record LinearOperand(long base, List<Long> weights, int typeWidth) {
 
   /** Null unless the operand's number is proved to be that. */
-  static @Nullable Placement of(Operand operand, Written.Number number) {
+  static @Nullable LinearOperand of(Operand operand, Written.Number number) {
     if (number.style().notation() == NumberStyle.Notation.FLOAT) {
       return null;
     }
@@ -38,7 +38,7 @@ record Placement(long base, List<Long> weights, int typeWidth) {
             .mapToObj(bit -> shown.applyAsLong(1L << bit) - base)
             .toList();
     boolean either = number.type().sign() == Type.Sign.EITHER;
-    var placement = new Placement(base, weights, either ? number.type().width() : 0);
+    var placement = new LinearOperand(base, weights, either ? number.type().width() : 0);
     Expr field = new Expr.Field(0, operand.width());
     Expr offset =
         Exprs.binary(

@@ -7,12 +7,12 @@ import java.util.function.LongUnaryOperator;
  * The values of a function, in order. It speaks in keys: values whose sign bit is flipped if they
  * are signed, so that keys compare unsigned.
  */
-interface Neighbours {
+interface SortedValues {
   /** The nearest key from {@code key} on, upwards or downwards. */
   OptionalLong from(long key, boolean upwards);
 
   /** The neighbours in a rising sequence whose indices run from 0 to {@code last}, unsigned. */
-  static Neighbours in(long last, LongUnaryOperator keyAt) {
+  static SortedValues in(long last, LongUnaryOperator keyAt) {
     return (key, upwards) -> {
       long low = 0;
       long high = last;

@@ -1,4 +1,4 @@
-package dev.opwright.readers.vadl.typing;
+package dev.opwright.isa.wide;
 
 import dev.opwright.isa.behaviour.BinaryOp;
 import dev.opwright.isa.behaviour.Expr;
@@ -12,39 +12,45 @@ import org.jspecify.annotations.Nullable;
 
 /** A bit vector of any width, as formulas of 64 bits each, the lowest first. */
 public final class Wide {
+  /** Keeps formulas small, since limbs use each other many times over. */
+  public interface Bounder {
+    /** The same value, perhaps as a local that stands for it. */
+    Expr bounded(Expr expr);
+  }
+
   private static final int LIMB = 64;
 
-  private final Graph graph;
+  private final Bounder bounder;
   private final List<Expr> limbs;
   private final int width;
 
-  private Wide(Graph graph, List<Expr> limbs) {
-    this.graph = graph;
+  private Wide(Bounder bounder, List<Expr> limbs) {
+    this.bounder = bounder;
     this.limbs = limbs;
     this.width = (limbs.size() - 1) * LIMB + limbs.getLast().width();
   }
 
-  public static Wide of(Graph graph, Expr expr) {
-    return new Wide(graph, List.of(graph.bounded(expr)));
+  public static Wide of(Bounder bounder, Expr expr) {
+    return new Wide(bounder, List.of(bounder.bounded(expr)));
   }
 
   /** The low bits of a number. */
-  static Wide constant(Graph graph, int width, BigInteger value) {
+  public static Wide constant(Bounder bounder, int width, BigInteger value) {
     return build(
-        graph, width, (low, bits) -> Exprs.constant(bits, value.shiftRight(low).longValue()));
+        bounder, width, (low, bits) -> Exprs.constant(bits, value.shiftRight(low).longValue()));
   }
 
   /** {@code limb} is given each limb's lowest bit and width. */
-  private static Wide build(Graph graph, int width, BiFunction<Integer, Integer, Expr> limb) {
+  private static Wide build(Bounder bounder, int width, BiFunction<Integer, Integer, Expr> limb) {
     var limbs = new ArrayList<Expr>(1);
     for (int low = 0; low < width; low += LIMB) {
-      limbs.add(graph.bounded(limb.apply(low, Math.min(LIMB, width - low))));
+      limbs.add(bounder.bounded(limb.apply(low, Math.min(LIMB, width - low))));
     }
-    return new Wide(graph, limbs);
+    return new Wide(bounder, limbs);
   }
 
   /** Several values as one, the first highest. */
-  static Wide join(List<Wide> parts) {
+  public static Wide join(List<Wide> parts) {
     Wide whole = parts.getLast();
     for (Wide part : parts.reversed().subList(1, parts.size())) {
       whole = part.above(whole);
@@ -62,7 +68,7 @@ public final class Wide {
   }
 
   /** Null unless it is a constant. */
-  @Nullable BigInteger value(boolean signed) {
+  public @Nullable BigInteger value(boolean signed) {
     BigInteger value = BigInteger.ZERO;
     for (Expr limb : limbs.reversed()) {
       if (!(limb instanceof Expr.Const(int bits, long known))) {
@@ -76,12 +82,12 @@ public final class Wide {
   }
 
   /** A constant of the same width. */
-  Wide like(long value) {
-    return constant(graph, width, BigInteger.valueOf(value));
+  public Wide like(long value) {
+    return constant(bounder, width, BigInteger.valueOf(value));
   }
 
   private Wide with(Expr expr) {
-    return of(graph, expr);
+    return of(bounder, expr);
   }
 
   /** At most 64 of its bits. */
@@ -92,18 +98,18 @@ public final class Wide {
     return here == count ? lower : Exprs.concat(bits(low + here, count - here), lower);
   }
 
-  Wide slice(int low, int count) {
-    return count == width ? this : build(graph, count, (from, size) -> bits(low + from, size));
+  public Wide slice(int low, int count) {
+    return count == width ? this : build(bounder, count, (from, size) -> bits(low + from, size));
   }
 
-  Wide sign() {
+  public Wide sign() {
     return slice(width - 1, 1);
   }
 
-  Wide above(Wide low) {
+  public Wide above(Wide low) {
     int seam = low.width;
     return build(
-        graph,
+        bounder,
         width + seam,
         (from, size) ->
             from + size <= seam
@@ -117,7 +123,7 @@ public final class Wide {
     return wanted <= width
         ? slice(0, wanted)
         : build(
-            graph,
+            bounder,
             wanted,
             (from, size) ->
                 from < width
@@ -126,13 +132,13 @@ public final class Wide {
   }
 
   public Wide not() {
-    return build(graph, width, (low, _) -> Exprs.not(limbs.get(low / LIMB)));
+    return build(bounder, width, (low, _) -> Exprs.not(limbs.get(low / LIMB)));
   }
 
   /** An operation limb by limb: a bitwise one, or any on values of at most 64 bits. */
-  Wide apply(BinaryOp op, Wide other) {
+  public Wide apply(BinaryOp op, Wide other) {
     return build(
-        graph,
+        bounder,
         width,
         (low, _) -> Exprs.binary(op, limbs.get(low / LIMB), other.limbs.get(low / LIMB)));
   }
@@ -141,28 +147,28 @@ public final class Wide {
     return apply(BinaryOp.AND, other);
   }
 
-  Wide or(Wide other) {
+  public Wide or(Wide other) {
     return apply(BinaryOp.OR, other);
   }
 
-  Wide xor(Wide other) {
+  public Wide xor(Wide other) {
     return apply(BinaryOp.XOR, other);
   }
 
   /** With this bit as the condition. */
-  Wide select(Wide then, Wide otherwise) {
+  public Wide select(Wide then, Wide otherwise) {
     return build(
-        graph,
+        bounder,
         then.width,
         (low, _) ->
             Exprs.select(expr(), then.limbs.get(low / LIMB), otherwise.limbs.get(low / LIMB)));
   }
 
   private Wide limb(int index) {
-    return new Wide(graph, List.of(limbs.get(index)));
+    return new Wide(bounder, List.of(limbs.get(index)));
   }
 
-  Wide equal(Wide other) {
+  public Wide equal(Wide other) {
     Wide all = with(Exprs.TRUE);
     for (int at = 0; at < limbs.size(); at++) {
       all = all.and(limb(at).apply(BinaryOp.EQUAL, other.limb(at)));
@@ -170,11 +176,11 @@ public final class Wide {
     return all;
   }
 
-  Wide isZero() {
+  public Wide isZero() {
     return equal(like(0));
   }
 
-  Wide less(Wide other, boolean signed) {
+  public Wide less(Wide other, boolean signed) {
     Wide below = with(Exprs.FALSE);
     for (int at = 0; at < limbs.size(); at++) {
       BinaryOp op =
@@ -184,7 +190,7 @@ public final class Wide {
     return below;
   }
 
-  Wide add(Wide other) {
+  public Wide add(Wide other) {
     var sum = new ArrayList<Expr>();
     Wide carry = with(Exprs.FALSE);
     for (int at = 0; at < limbs.size(); at++) {
@@ -194,23 +200,23 @@ public final class Wide {
       sum.add(total.expr());
       carry = at == limbs.size() - 1 ? carry : own.carry(total, carry);
     }
-    return new Wide(graph, sum);
+    return new Wide(bounder, sum);
   }
 
   /** The carry out of an addition to this value, which gave {@code sum} with {@code carryIn}. */
-  Wide carry(Wide sum, Wide carryIn) {
+  public Wide carry(Wide sum, Wide carryIn) {
     return sum.less(this, false).or(carryIn.and(sum.equal(this)));
   }
 
-  Wide negate() {
+  public Wide negate() {
     return width <= LIMB ? with(Exprs.unary(UnaryOp.NEGATE, expr())) : not().add(like(1));
   }
 
-  Wide subtract(Wide other) {
+  public Wide subtract(Wide other) {
     return width <= LIMB ? apply(BinaryOp.SUB, other) : add(other.negate());
   }
 
-  Wide multiply(Wide other) {
+  public Wide multiply(Wide other) {
     if (width <= LIMB) {
       return apply(BinaryOp.MUL, other);
     }
@@ -228,7 +234,7 @@ public final class Wide {
   }
 
   /** The product at twice the width. */
-  Wide multiplyLong(boolean signed, Wide other, boolean otherSigned) {
+  public Wide multiplyLong(boolean signed, Wide other, boolean otherSigned) {
     if (width > LIMB) {
       return resize(2 * width, signed).multiply(other.resize(2 * width, otherSigned));
     }
@@ -243,7 +249,7 @@ public final class Wide {
   }
 
   /** A shift or a rotation, by an amount below the width. */
-  Wide shift(BinaryOp op, Wide amount) {
+  public Wide shift(BinaryOp op, Wide amount) {
     if (width <= LIMB) {
       return with(Exprs.binary(op, expr(), amount.expr()));
     }
@@ -267,7 +273,7 @@ public final class Wide {
   }
 
   /** Counts its ones, its leading zeros or its trailing zeros. */
-  Wide count(UnaryOp op) {
+  public Wide count(UnaryOp op) {
     Wide total = like(0);
     for (int step = 0; step < limbs.size(); step++) {
       Wide limb = limb(op == UnaryOp.TRAILING_ZEROS ? limbs.size() - 1 - step : step);

@@ -10,10 +10,10 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Works on stretches of tokens, such as the body or the arguments of a macro. */
-final class Stretches {
+final class TokenLists {
   private static final Span NOWHERE = Source.of("", "").span(0, 0);
 
-  private Stretches() {}
+  private TokenLists() {}
 
   /** A cursor that ends with the stretch. It copies nothing. */
   static Tokens cursor(List<Token> tokens) {

@@ -5,9 +5,12 @@ import dev.opwright.diagnostics.Span;
 import dev.opwright.isa.behaviour.BinaryOp;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
+import dev.opwright.isa.model.IsaCode;
+import dev.opwright.isa.wide.Wide;
 import dev.opwright.readers.vadl.parse.Def;
 import dev.opwright.readers.vadl.parse.Ex;
 import dev.opwright.readers.vadl.typing.Effect;
+import dev.opwright.readers.vadl.typing.EffectTrace;
 import dev.opwright.readers.vadl.typing.Fields;
 import dev.opwright.readers.vadl.typing.Findings;
 import dev.opwright.readers.vadl.typing.Frame;
@@ -15,10 +18,8 @@ import dev.opwright.readers.vadl.typing.Graph;
 import dev.opwright.readers.vadl.typing.Namespace;
 import dev.opwright.readers.vadl.typing.Namespace.Symbol;
 import dev.opwright.readers.vadl.typing.Store;
-import dev.opwright.readers.vadl.typing.Trace;
 import dev.opwright.readers.vadl.typing.Typer;
 import dev.opwright.readers.vadl.typing.Val;
-import dev.opwright.readers.vadl.typing.Wide;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -35,22 +36,23 @@ import org.jspecify.annotations.Nullable;
  * @param fixed the fields that its encoding gives
  * @param conditions which of its encodings are legal
  */
-record Machine(
+record MachineInstruction(
     Symbol symbol,
     Fields format,
     int cells,
     Map<Integer, Long> fixed,
-    Trace trace,
+    EffectTrace trace,
     List<Condition> conditions) {
   /** A condition, and where it is written. */
   record Condition(Span span, Expr holds) {}
 
   /** {@code encoding} is an item of the namespace {@code home}. */
-  static Machine of(Typer typer, Symbol symbol, Def.Item encoding, Namespace home, int cellBits) {
+  static MachineInstruction of(
+      Typer typer, Symbol symbol, Def.Item encoding, Namespace home, int cellBits) {
     var declared = (Def.Instruction) symbol.def;
     Fields format = typer.type(declared.format(), Frame.of(symbol.home)).format();
     if (format == null) {
-      throw Findings.misuse(
+      throw IsaCode.MISUSE.refusal(
           declared.format().span(),
           "this is no format",
           "name the format of the instruction's bits");
@@ -62,7 +64,7 @@ record Machine(
       }
     }
     var machine =
-        new Machine(
+        new MachineInstruction(
             symbol,
             format,
             format.width() / cellBits,

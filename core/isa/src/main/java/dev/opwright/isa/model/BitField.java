@@ -1,4 +1,4 @@
-package dev.opwright.isa.tree;
+package dev.opwright.isa.model;
 
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param file the register file that its bits choose from, if it stands for a register
  * @param encoder from the number in the text to the bits, if one is written by hand
  */
-record Spelled(
+record OperandSyntax(
     int width,
     List<SortedMap<Long, String>> names,
     @Nullable Numeric number,

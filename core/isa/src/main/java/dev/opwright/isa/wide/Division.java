@@ -1,11 +1,11 @@
-package dev.opwright.readers.vadl.typing;
+package dev.opwright.isa.wide;
 
 import dev.opwright.isa.behaviour.BinaryOp;
 import java.util.ArrayList;
 
 /** A quotient and its remainder. By zero, they are all ones and the dividend. */
-record Division(Wide quotient, Wide remainder) {
-  static Division of(Wide a, Wide b, boolean signed) {
+public record Division(Wide quotient, Wide remainder) {
+  public static Division of(Wide a, Wide b, boolean signed) {
     if (a.width() <= Long.SIZE) {
       return new Division(
           a.apply(signed ? BinaryOp.DIV_SIGNED : BinaryOp.DIV_UNSIGNED, b),

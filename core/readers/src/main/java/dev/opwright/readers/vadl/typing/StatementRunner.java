@@ -3,6 +3,8 @@ package dev.opwright.readers.vadl.typing;
 import dev.opwright.diagnostics.Span;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
+import dev.opwright.isa.model.IsaCode;
+import dev.opwright.isa.wide.Wide;
 import dev.opwright.readers.vadl.parse.Def;
 import dev.opwright.readers.vadl.parse.Ex;
 import dev.opwright.readers.vadl.parse.Stat;
@@ -13,7 +15,7 @@ import java.util.Map;
 import java.util.Objects;
 
 /** Runs statements on unknown values, leaving their effects in the trace. */
-public final class Actions {
+public final class StatementRunner {
   private final Typer typer;
   private final Evaluator evaluator;
   private final Map<Store, Reservation> reservations = new HashMap<>();
@@ -21,7 +23,7 @@ public final class Actions {
   /** Whether a load has reserved cells of a memory, and where. */
   private record Reservation(Store.Part held, Store.Part address) {}
 
-  Actions(Typer typer) {
+  StatementRunner(Typer typer) {
     this.typer = typer;
     this.evaluator = typer.evaluator;
   }
@@ -35,7 +37,7 @@ public final class Actions {
         });
   }
 
-  private void dispatch(Stat statement, Frame frame, Trace trace) {
+  private void dispatch(Stat statement, Frame frame, EffectTrace trace) {
     switch (statement) {
       case Stat.Block it -> it.statements().forEach(inner -> run(inner, frame));
       case Stat.Let it -> run(it.body(), evaluator.bind(it.names(), it.value(), frame));
@@ -59,7 +61,7 @@ public final class Actions {
         run(it.body(), frame);
       }
       case Stat.Emit it ->
-          throw Findings.misuse(
+          throw IsaCode.MISUSE.refusal(
               it.span(), "only a pseudo-instruction names instructions", "write its effect");
     }
   }
@@ -92,7 +94,8 @@ public final class Actions {
     Val target = evaluator.evaluate(assign.target(), frame);
     if (!((target instanceof Val.Bank bank ? typer.state.whole(bank, span) : target)
         instanceof Val.Located place)) {
-      throw Findings.misuse(span, "this cannot be assigned", "assign to a register or to memory");
+      throw IsaCode.MISUSE.refusal(
+          span, "this cannot be assigned", "assign to a register or to memory");
     }
     Wide value =
         typer.casts.bits(
@@ -110,7 +113,7 @@ public final class Actions {
         && frame.home.find(name.path()) instanceof Symbol symbol
         && symbol.def instanceof Def.Handler)) {
       evaluator.evaluate(callee, frame);
-      throw Findings.misuse(
+      throw IsaCode.MISUSE.refusal(
           call.span(), "this is no statement", "assign to it with :=, or raise an exception");
     }
     handle(
@@ -147,7 +150,7 @@ public final class Actions {
                 new Reservation(
                     hidden(memory.name() + "_reserved", 1, member.span()),
                     hidden(memory.name() + "_reservation", address.width(), member.span())));
-    Trace trace = typer.trace();
+    EffectTrace trace = typer.trace();
     if (member.text().equals("isExclusive")) {
       return Arithmetic.truth(
           trace.read(own.held).and(trace.read(own.address).equal(Wide.of(typer.graph, address))));

@@ -1,11 +1,10 @@
 package dev.opwright.readers.vadl.translate;
 
 import dev.opwright.diagnostics.Span;
-import dev.opwright.isa.IsaCode;
 import dev.opwright.isa.behaviour.BinaryOp;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
-import dev.opwright.readers.vadl.typing.Findings;
+import dev.opwright.isa.model.IsaCode;
 import dev.opwright.readers.vadl.typing.Graph;
 import java.util.Map;
 
@@ -16,7 +15,7 @@ import java.util.Map;
  * @param fields the values of its fields, as far as they are known
  * @param accesses for an access function's formula, the value that it is to have
  */
-record Line(
+record PseudoLine(
     Span span,
     Instructions.Written target,
     int offset,
@@ -42,9 +41,8 @@ record Line(
     Expr value = fields.get(index);
     if (value == null) {
       String name = target.machine().format().fields().get(index).name().text();
-      throw Findings.at(
+      throw IsaCode.MISSING.refusal(
           span,
-          IsaCode.MISSING,
           "this gives no value for `" + name + "`",
           accesses.isEmpty()
               ? "add `" + name + " = ...`"
