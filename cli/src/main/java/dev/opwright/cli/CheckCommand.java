@@ -1,5 +1,6 @@
 package dev.opwright.cli;
 
+import dev.opwright.assembler.Dialect;
 import dev.opwright.backend.Backend;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.tree.TreeText;
@@ -37,6 +38,8 @@ final class CheckCommand extends Subcommand {
     if (processor == null || terminal.diagnostics().hasErrors()) {
       return FINDINGS;
     }
+    // Only the assembler knows the dialects, and it refuses an unknown one.
+    Dialect.of(processor);
     int variants =
         processor.tree().roots().stream()
             .mapToInt(it -> processor.tree().rules().get(it.rule()).alternatives().size())

@@ -4,7 +4,11 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.opwright.testsupport.Tools;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -37,6 +41,16 @@ class ExampleProcessorsTest {
   void checkSaysWhetherItCanBeCompiledFor(String name, String verdict) {
     Cli result = Cli.run("check", description(name));
     assertTrue(result.out().endsWith(verdict + "\n"), result.toString());
+  }
+
+  @Test
+  void checkRefusesAnUnknownDialect(@TempDir Path folder) throws IOException {
+    Path file =
+        Files.writeString(
+            folder.resolve("x.isa"), "isa x extends z80\nassembly { dialect: \"gnuu\" }");
+    Cli result = Cli.run("check", file);
+    assertEquals(1, result.status());
+    assertTrue(result.err().contains("did you mean `gnu`?"), result.err());
   }
 
   private static Path description(String name) {

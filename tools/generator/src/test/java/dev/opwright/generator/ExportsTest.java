@@ -144,7 +144,7 @@ operand Numbered(n: u5) = x[n]
   }
 
   @Test
-  void jsonHasExactCyclesAndTheOrderOfSubrules() throws IOException {
+  void jsonHasExactCyclesStepsAndOrders() throws IOException {
     Path file =
         Files.writeString(
             folder.resolve("c.isa"),
@@ -152,6 +152,8 @@ operand Numbered(n: u5) = x[n]
 isa c
 register a: u8
 rule Source = "{n: u2}" n | "a" 11
+            operand Odd(n: u6) = n == 32 ? 130 : u8(n) * 4
+            "odd {n: Odd}" 11 n cycles 1 {}
 "shift {n: u4}" 0x1 n where n != 0 cycles 2 { cycles 2 * u8(n) }
 "early" 0x20 cycles 1 { if a == 0 { stop }; cycles 5 }
 "either" 0x21 { if a == 0 { cycles 3 }; if a != 0 { cycles 4 } }
@@ -161,10 +163,11 @@ rule Source = "{n: u2}" n | "a" 11
     JsonObject json =
         JsonParser.parseString(Files.readString(folder.resolve("cpu.json"))).getAsJsonObject();
     assertEquals(
-        List.of("[4,32]", "[1,6]", "[3,4]", "[1,1]"),
+        List.of("[1,1]", "[4,32]", "[1,6]", "[3,4]", "[1,1]"),
         json.getAsJsonArray("instructions").asList().stream()
             .map(it -> it.getAsJsonObject().get("cycles").toString())
             .toList());
+    assertEquals(2, json.getAsJsonObject("operands").getAsJsonObject("Odd").get("step").getAsInt());
     assertEquals(
         List.of(1, 0),
         json.getAsJsonObject("rules").getAsJsonArray("Source").asList().stream()

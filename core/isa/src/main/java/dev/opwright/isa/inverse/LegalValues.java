@@ -1,8 +1,12 @@
 package dev.opwright.isa.inverse;
 
+import dev.opwright.isa.behaviour.BinaryOp;
 import dev.opwright.isa.behaviour.Expr;
+import dev.opwright.isa.behaviour.Exprs;
+import dev.opwright.isa.behaviour.Formulas;
 import dev.opwright.isa.behaviour.Type;
 import dev.opwright.isa.logic.Gates;
+import dev.opwright.isa.logic.Prover;
 import dev.opwright.isa.model.NumberStyle;
 import java.util.ArrayList;
 import java.util.OptionalLong;
@@ -14,7 +18,7 @@ public final class LegalValues {
   /** How many excluded values in a row are stepped over before the solver is asked. */
   private static final int MAX_STEPS = 256;
 
-  /** How many values from each end decide the alignment. */
+  /** How many values from each end suggest the alignment. */
   private static final int ALIGNMENT_SAMPLES = 16;
 
   /**
@@ -100,7 +104,36 @@ public final class LegalValues {
         key = beyond(all, key.getAsLong(), upwards);
       }
     }
-    return new Range(numberOf(least), numberOf(most), Math.max(1, step), isDistance);
+    return new Range(numberOf(least), numberOf(most), provedStep(least, step, site), isDistance);
+  }
+
+  /** Shrinks a step until the solver finds no legal value off it. */
+  private long provedStep(long least, long guess, Site site) {
+    Access access = inverse.distance;
+    if (guess == 0
+        || guess == 1
+        || (ShiftedField.of(access.function()) != null && access.smallestWins())) {
+      return guess == 0 ? 1 : guess;
+    }
+    int width = order.width();
+    Expr value =
+        Formulas.substitute(
+            access.function(),
+            leaf ->
+                leaf instanceof Expr.Address at
+                    ? Exprs.constant(at.width(), at.next() ? site.next() : site.address())
+                    : leaf);
+    Expr offset = Exprs.binary(BinaryOp.SUB, value, Exprs.constant(width, least ^ signBit));
+    Expr rest =
+        Exprs.binary(
+            Long.bitCount(guess) == 1 ? BinaryOp.AND : BinaryOp.REM_UNSIGNED,
+            offset,
+            Exprs.constant(width, Long.bitCount(guess) == 1 ? guess - 1 : guess));
+    Long off =
+        Prover.least(
+            rest,
+            Exprs.and(access.condition(), Exprs.not(Exprs.equal(rest, Exprs.constant(width, 0)))));
+    return off == null ? guess : provedStep(least, greatestCommonDivisor(guess, off), site);
   }
 
   /**

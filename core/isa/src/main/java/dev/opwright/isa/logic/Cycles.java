@@ -16,12 +16,16 @@ public final class Cycles {
 
   private Cycles() {}
 
-  /**
-   * Null if no fields are {@code legal}.
-   *
-   * @throws Gates.TooHard or {@link SymbolicExecutor.TooLarge} past their limits
-   */
+  /** Null if no fields are {@code legal}, or the range is too hard to find. */
   public static @Nullable CycleRange range(Behaviour code, Expr legal) {
+    try {
+      return solved(code, legal);
+    } catch (Gates.TooHard | SymbolicExecutor.TooLarge _) {
+      return null;
+    }
+  }
+
+  private static @Nullable CycleRange solved(Behaviour code, Expr legal) {
     List<Stmt> counts =
         Stmt.all(code.body()).stream().filter(Stmt.Cycles.class::isInstance).toList();
     boolean plain = counts.isEmpty() || counts.equals(code.body().subList(0, 1));

@@ -15,6 +15,7 @@ import dev.opwright.isa.decode.Choice;
 import dev.opwright.isa.decode.Form;
 import dev.opwright.isa.decode.Instruction;
 import dev.opwright.isa.inverse.Site;
+import dev.opwright.isa.logic.Cycles;
 import dev.opwright.isa.logic.Gates;
 import dev.opwright.isa.model.Chunk.Bits;
 import dev.opwright.isa.model.Operand;
@@ -69,7 +70,8 @@ public final class Explanation {
     }
     out.append("  template  ").append(form).append("  (").append(origin.span()).append(")\n");
     Behaviour behaviour = form.behaviour();
-    Behaviour.CycleRange cycles = behaviour == null ? null : behaviour.withFields(fields).cycles();
+    Behaviour.CycleRange cycles =
+        behaviour == null ? null : Cycles.range(behaviour.withFields(fields), Exprs.TRUE);
     if (cycles != null && cycles.most() > 0) {
       out.append("  cycles    ").append(cycles.least());
       out.append(cycles.most() > cycles.least() ? " to " + cycles.most() : "").append('\n');

@@ -160,6 +160,12 @@ final class OperandBuilder {
           new Written.Number("", shown.expr(), shown.type(), style("", shown.expr(), span), ""));
     }
     Term rank = declared.preference();
+    if (rank != null && declared.encoder() != null) {
+      throw IsaCode.MISUSE.refusal(
+          rank.span(),
+          "`encode` chooses the encoding, so `prefer` has no effect",
+          "keep one of them");
+    }
     var operand =
         new Operand(
             declared.name().text(),

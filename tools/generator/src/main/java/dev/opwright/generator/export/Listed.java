@@ -5,7 +5,7 @@ import dev.opwright.generator.text.GeneratorCode;
 import dev.opwright.generator.text.KindNames;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.behaviour.Behaviour;
-import dev.opwright.isa.behaviour.SymbolicExecutor;
+import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.decode.Form;
 import dev.opwright.isa.inverse.LegalValues;
 import dev.opwright.isa.inverse.Site;
@@ -33,7 +33,6 @@ import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -137,27 +136,18 @@ public record Listed(
    * The fewest and the most cycles; null if the description gives none, or they cannot be found.
    */
   public Behaviour.@Nullable CycleRange cycles() {
-    try {
-      return forms.size() < MAX_FORMS_EACH ? rangeOfForms() : null;
-    } catch (Gates.TooHard | SymbolicExecutor.TooLarge _) {
-      return null;
+    long least = Long.MAX_VALUE;
+    long most = 0;
+    for (Form form : forms) {
+      if (form.behaviour() instanceof Behaviour code && !Exprs.is(form.guard(), 0)) {
+        if (!(Cycles.range(code, form.guard()) instanceof Behaviour.CycleRange range)) {
+          return null;
+        }
+        least = Math.min(least, range.least());
+        most = Math.max(most, range.most());
+      }
     }
-  }
-
-  private Behaviour.@Nullable CycleRange rangeOfForms() {
-    return forms.stream()
-        .map(
-            form ->
-                form.behaviour() instanceof Behaviour code
-                    ? Cycles.range(code, form.guard())
-                    : null)
-        .filter(Objects::nonNull)
-        .reduce(
-            (a, b) ->
-                new Behaviour.CycleRange(
-                    Math.min(a.least(), b.least()), Math.max(a.most(), b.most())))
-        .filter(range -> range.most() > 0)
-        .orElse(null);
+    return most > 0 && forms.size() < MAX_FORMS_EACH ? new Behaviour.CycleRange(least, most) : null;
   }
 
   /** A field's runs among {@code width} bits, its highest first. */

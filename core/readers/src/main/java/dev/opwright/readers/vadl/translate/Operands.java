@@ -121,7 +121,10 @@ final class Operands {
       long bias = reach.applyAsLong(0, 0) - (number.applyAsLong(0) << shift);
       if (shift >= 0
           && shift < 8
-          && LongStream.of(step, -step & Type.mask(bits.width()))
+          && LongStream.concat(
+                  LongStream.of(-step & Type.mask(bits.width())),
+                  LongStream.range(Long.numberOfTrailingZeros(step), bits.width())
+                      .map(bit -> 1L << bit))
               .allMatch(
                   field ->
                       reach.applyAsLong(field, 64)
