@@ -152,8 +152,8 @@ operand Numbered(n: u5) = x[n]
 isa c
 register a: u8
 rule Source = "{n: u2}" n | "a" 11
-            operand Odd(n: u6) = n == 32 ? 130 : u8(n) * 4
-            "odd {n: Odd}" 11 n cycles 1 {}
+operand Odd(n: u6) = n == 32 ? 130 : u8(n) * 4
+"odd {n: Odd}" 11 n cycles 1 {}
 "shift {n: u4}" 0x1 n where n != 0 cycles 2 { cycles 2 * u8(n) }
 "early" 0x20 cycles 1 { if a == 0 { stop }; cycles 5 }
 "either" 0x21 { if a == 0 { cycles 3 }; if a != 0 { cycles 4 } }
