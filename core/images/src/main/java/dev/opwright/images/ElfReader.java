@@ -1,11 +1,8 @@
 package dev.opwright.images;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.opwright.diagnostics.Refusal;
-import dev.opwright.images.Elf.SectionHeader;
+import dev.opwright.images.elf.Elf;
+import dev.opwright.images.elf.ElfFile;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -13,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Reads ELF. Every part is a checked view of the file, so no size in it causes an allocation. */
+/** Reads ELF. */
 final class ElfReader {
   private static final long MAX_ZERO_FILL = 1L << 40;
 
@@ -21,72 +18,54 @@ final class ElfReader {
   private record Load(long offset, Segment segment) {}
 
   private final String name;
-  private final byte[] file;
-  private final boolean wide;
+  private final ElfFile elf;
   private final Cells cells;
-
-  /** Names and contents may overlap in the file; this keeps their sum in proportion to it. */
-  private long budget;
 
   ElfReader(String name, byte[] file, Cells memory) {
     this.name = name;
-    this.file = file;
-    if (!recognises(file) || file.length < Elf.EI_NIDENT) {
-      throw malformed("it does not start with an ELF header");
-    }
-    if (file[4] < 1 || file[4] > 2 || file[5] < 1 || file[5] > 2) {
-      throw malformed("its class or byte order is unknown");
-    }
-    wide = file[4] == 2;
-    cells = new Cells(memory.bits(), file[5] == 1 ? ByteOrder.LITTLE_ENDIAN : ByteOrder.BIG_ENDIAN);
-    budget = Math.min(8L * file.length, 2L * ImageFiles.MAX_BYTES);
+    this.elf =
+        new ElfFile(
+            ByteBuffer.wrap(file),
+            reason ->
+                ImageCode.BAD_ELF.refusal(
+                    name + " is not a usable ELF file: " + reason, "build or copy the file again"));
+    this.cells = new Cells(memory.bits(), elf.order);
   }
 
   static boolean recognises(byte[] file) {
-    return file.length >= 4 && ByteBuffer.wrap(file).getInt() == Elf.MAGIC;
+    return ElfFile.recognises(ByteBuffer.wrap(file));
   }
 
   Image read() {
-    ByteBuffer header = view(0, Elf.headerSize(wide), "the header").position(Elf.EI_NIDENT);
-    int type = header.getChar();
-    int machine = header.getChar();
-    header.getInt(); // The version.
-    long entry = address(header);
-    long programOffset = address(header);
-    long sectionOffset = address(header);
-    int flags = header.getInt();
-    header.getChar(); // The header's size.
-    List<ByteBuffer> programHeaders =
-        table(programOffset, header.getChar(), header.getChar(), Elf.programHeaderSize(wide));
-    List<SectionHeader> headers =
-        table(sectionOffset, header.getChar(), header.getChar(), Elf.sectionHeaderSize(wide))
-            .stream()
-            .map(this::sectionHeader)
-            .toList();
-    ElfTarget.Kind kind = kind(type, programHeaders);
-    if (headers.isEmpty() && sectionOffset != 0) {
-      throw ImageCode.WRONG_KIND.refusal(
-          name + " has over 65,279 sections", "link it, so that they are merged");
-    }
-    List<Load> loads = loads(programHeaders);
+    ElfTarget.Kind kind = kind(elf.type, elf.programHeaders);
+    List<Load> loads = loads(elf.programHeaders);
     var symbolsBySection = new HashMap<Integer, List<Symbol>>();
-    List<Symbol> symbols = symbols(headers, symbolsBySection);
-    List<Section> sections = sections(headers, header.getChar(), loads, symbolsBySection);
+    List<Symbol> symbols = symbols(symbolsBySection);
+    List<Section> sections = sections(loads, symbolsBySection);
     List<Segment> segments =
-        programHeaders.isEmpty()
+        elf.programHeaders.isEmpty()
             ? sections.stream().map(Section::contents).toList()
             : loads.stream().map(Load::segment).toList();
+    List<Section> notes =
+        elf.sections.stream()
+            .filter(
+                it -> it.name().startsWith(".debug") && !it.has(Elf.SHF_ALLOC | Elf.SHF_COMPRESSED))
+            .map(
+                it ->
+                    new Section(it.name(), new Segment(0, 0, it.data(), 0, Permissions.READ_ONLY)))
+            .toList();
     Image image =
         Image.of(cells, segments)
             .withSections(sections)
             .withSymbols(symbols)
-            .withElf(new ElfTarget(machine, wide ? 64 : 32, flags, kind));
+            .withNotes(notes)
+            .withElf(new ElfTarget(elf.machine, elf.wide ? 64 : 32, elf.flags, kind));
     // ELF writes "no entry" as 0, so only `_start` can show that 0 is meant.
     boolean hasEntry =
-        entry != 0
+        elf.entry != 0
             || (kind != ElfTarget.Kind.OBJECT
                 && symbols.stream().anyMatch(it -> it.value() == 0 && it.name().equals("_start")));
-    return hasEntry ? image.withEntry(cells.cellAddress(entry)) : image;
+    return hasEntry ? image.withEntry(cells.cellAddress(elf.entry)) : image;
   }
 
   private ElfTarget.Kind kind(int type, List<ByteBuffer> programHeaders) {
@@ -107,13 +86,13 @@ final class ElfReader {
     List<Load> loads = new ArrayList<>();
     for (ByteBuffer header : programHeaders) {
       int type = header.getInt();
-      int wideFlags = wide ? header.getInt() : 0;
-      long offset = address(header);
-      long address = address(header);
-      long loadAddress = address(header);
-      long stored = address(header);
-      long size = address(header);
-      int flags = wide ? wideFlags : header.getInt();
+      int wideFlags = elf.wide ? header.getInt() : 0;
+      long offset = elf.address(header);
+      long address = elf.address(header);
+      long loadAddress = elf.address(header);
+      long stored = elf.address(header);
+      long size = elf.address(header);
+      int flags = elf.wide ? wideFlags : header.getInt();
       if (type == Elf.PT_LOAD && (size | stored) != 0) {
         var permissions =
             new Permissions(
@@ -129,11 +108,7 @@ final class ElfReader {
     return loads;
   }
 
-  private List<Section> sections(
-      List<SectionHeader> headers,
-      int names,
-      List<Load> loads,
-      Map<Integer, List<Symbol>> symbols) {
+  private List<Section> sections(List<Load> loads, Map<Integer, List<Symbol>> symbols) {
     var byAddress = new TreeMap<Long, Segment>(Long::compareUnsigned);
     var byOffset = new TreeMap<Long, Segment>();
     for (Load load : loads) {
@@ -143,8 +118,8 @@ final class ElfReader {
       }
     }
     List<Section> sections = new ArrayList<>();
-    for (int index = 0; index < headers.size(); index++) {
-      SectionHeader header = headers.get(index);
+    for (int index = 0; index < elf.sections.size(); index++) {
+      ElfFile.Part header = elf.section(index);
       if ((header.flags() & Elf.SHF_ALLOC) == 0 || header.size() == 0) {
         continue;
       }
@@ -162,126 +137,56 @@ final class ElfReader {
               true,
               (header.flags() & Elf.SHF_WRITE) != 0,
               (header.flags() & Elf.SHF_EXECINSTR) != 0);
-      String title = names == 0 ? "" : string(headers, names, header.name());
+
       sections.add(
           new Section(
-              title, part.withPermissions(permissions), symbols.getOrDefault(index, List.of())));
+              header.name(),
+              part.withPermissions(permissions),
+              symbols.getOrDefault(index, List.of())));
     }
     return sections;
   }
 
   private Segment part(long address, long offset, long stored, long size) {
-    ByteBuffer data = view(stored == 0 ? 0 : offset, stored, "a segment or section");
-    long room = (wide ? -1L : 0xFFFF_FFFFL) - address;
+    ByteBuffer data = elf.view(stored == 0 ? 0 : offset, stored, "a segment or section");
+    long room = (elf.wide ? -1L : 0xFFFF_FFFFL) - address;
     if (size < stored
         || size - stored > MAX_ZERO_FILL
         || Long.compareUnsigned(size - 1, room) > 0) {
-      throw malformed("the part at %#x has an impossible size".formatted(address));
+      throw elf.malformed("the part at %#x has an impossible size".formatted(address));
     }
     if (Long.remainderUnsigned(address, cells.bytes()) != 0 || stored % cells.bytes() != 0) {
-      throw malformed(
+      throw elf.malformed(
           "the part at %#x is not made of %s-bit cells".formatted(address, cells.bits()));
     }
-    spend(stored);
+    elf.spend(stored);
     long start = cells.cellAddress(address);
     return new Segment(start, start, data, size - stored, Permissions.ALL);
   }
 
   /** Also sorts them into {@code bySection}. A stripped library still has its dynamic ones. */
-  private List<Symbol> symbols(List<SectionHeader> headers, Map<Integer, List<Symbol>> bySection) {
-    SectionHeader table =
-        headers.stream()
-            .filter(each -> each.type() == Elf.SHT_SYMTAB || each.type() == Elf.SHT_DYNSYM)
-            .min(Comparator.comparingLong(SectionHeader::type))
-            .orElse(null);
-    if (table == null) {
-      return List.of();
-    }
+  private List<Symbol> symbols(Map<Integer, List<Symbol>> bySection) {
     List<Symbol> symbols = new ArrayList<>();
-    ByteBuffer entries = view(table.offset(), table.size(), "the symbol table");
-    while (entries.remaining() >= Elf.symbolSize(wide)) {
-      long nameOffset = word(entries);
-      long value = wide ? 0 : word(entries);
-      long size = wide ? 0 : word(entries);
-      int info = entries.get() & 0xFF;
-      entries.get(); // The visibility.
-      int section = entries.getChar();
-      if (wide) {
-        value = entries.getLong();
-        size = entries.getLong();
-      }
-      if (nameOffset == 0 || section == 0 || (info & 15) > Elf.STT_FUNC) {
+    for (ElfFile.Entry entry :
+        elf.sections.stream()
+            .filter(each -> each.type() == Elf.SHT_SYMTAB || each.type() == Elf.SHT_DYNSYM)
+            .min(Comparator.comparingInt(ElfFile.Part::type))
+            .map(elf::symbols)
+            .orElse(List.of())) {
+      if (entry.name().isEmpty() || entry.section() == 0 || entry.type() > Elf.STT_FUNC) {
         continue;
       }
       Symbol.Kind kind =
-          switch (info & 15) {
+          switch (entry.type()) {
             case Elf.STT_FUNC -> Symbol.Kind.FUNCTION;
             case Elf.STT_OBJECT -> Symbol.Kind.OBJECT;
-            default -> section == Elf.SHN_ABS ? Symbol.Kind.CONSTANT : Symbol.Kind.LABEL;
+            default -> entry.section() == Elf.SHN_ABS ? Symbol.Kind.CONSTANT : Symbol.Kind.LABEL;
           };
-      value = kind == Symbol.Kind.CONSTANT ? value : cells.cellAddress(value);
+      long value = kind == Symbol.Kind.CONSTANT ? entry.value() : cells.cellAddress(entry.value());
       symbols.add(
-          new Symbol(string(headers, table.link(), nameOffset), value, size, kind, info >> 4 != 0));
-      bySection.computeIfAbsent(section, _ -> new ArrayList<>()).add(symbols.getLast());
+          new Symbol(entry.name(), value, entry.size(), kind, entry.binding() != Elf.STB_LOCAL));
+      bySection.computeIfAbsent(entry.section(), _ -> new ArrayList<>()).add(symbols.getLast());
     }
     return symbols;
-  }
-
-  private SectionHeader sectionHeader(ByteBuffer in) {
-    return new SectionHeader(
-        word(in), word(in), address(in), address(in), address(in), address(in), word(in), word(in));
-  }
-
-  private List<ByteBuffer> table(long offset, int stride, int count, int entrySize) {
-    if (count > 0 && stride < entrySize) {
-      throw malformed("the entries of a header table are too small");
-    }
-    List<ByteBuffer> entries = new ArrayList<>();
-    for (long i = 0; i < count; i++) {
-      entries.add(view(offset + i * stride, entrySize, "a header table"));
-    }
-    return entries;
-  }
-
-  private String string(List<SectionHeader> headers, long table, long offset) {
-    if (table >= headers.size()) {
-      throw malformed("a string table is missing");
-    }
-    SectionHeader header = headers.get((int) table);
-    ByteBuffer strings = view(header.offset(), header.size(), "a string table");
-    for (long end = offset; end < strings.limit(); end++) {
-      if (strings.get((int) end) == 0) {
-        spend(end - offset);
-        return new String(file, (int) (header.offset() + offset), (int) (end - offset), UTF_8);
-      }
-    }
-    throw malformed("a name runs past its string table");
-  }
-
-  private ByteBuffer view(long offset, long size, String what) {
-    if (offset < 0 || size < 0 || size > file.length - offset) {
-      throw malformed(what + " runs past the end of the file");
-    }
-    return ByteBuffer.wrap(file).slice((int) offset, (int) size).order(cells.order());
-  }
-
-  private void spend(long bytes) {
-    budget -= bytes;
-    if (budget < 0) {
-      throw malformed("its parts overlap many times over");
-    }
-  }
-
-  private long address(ByteBuffer in) {
-    return wide ? in.getLong() : word(in);
-  }
-
-  private static long word(ByteBuffer in) {
-    return Integer.toUnsignedLong(in.getInt());
-  }
-
-  private Refusal malformed(String reason) {
-    return ImageCode.BAD_ELF.refusal(
-        name + " is not a usable ELF file: " + reason, "build or copy the file again");
   }
 }

@@ -1,41 +1,44 @@
 package dev.opwright.images;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.opwright.images.Elf.SectionHeader;
-import java.io.ByteArrayOutputStream;
+import dev.opwright.images.elf.Elf;
+import dev.opwright.images.elf.ElfFile;
+import dev.opwright.images.elf.ElfTables;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 
 /** Writes a static executable: headers, contents, symbols, names, and then section headers. */
 final class ElfWriter {
   private static final int MAX_SECTIONS = 10_000;
 
-  /** A symbol, and the index of its section's header. */
-  private record Placed(Symbol symbol, int section) {}
-
   private final Image image;
   private final Cells cells;
   private final ElfTarget target;
   private final boolean wide;
-  private final ByteArrayOutputStream names = new ByteArrayOutputStream();
-  private final List<SectionHeader> headers = new ArrayList<>();
+  private final ElfTables tables;
   private final TreeMap<Long, Integer> sectionAt = new TreeMap<>(Long::compareUnsigned);
+  private final List<ElfFile.Entry> symbols = new ArrayList<>();
+  private final Set<Symbol> listed = new HashSet<>();
+
+  /** The sections that each thread has a copy of. */
+  private final List<Section> perThread;
 
   ElfWriter(Image image) {
     this.image = image;
     cells = image.cells();
     target = image.elf().orElse(new ElfTarget(0, 32, 0));
     wide = target.bits() == 64;
-    names.write(0);
-    headers.add(new SectionHeader(0, 0, 0, 0, 0, 0, 0, 0));
+    tables = new ElfTables(wide, cells.order());
+    perThread =
+        image.sections().stream()
+            .filter(it -> it.threadAlignment() > 0)
+            .sorted(Comparator.comparing(it -> it.contents().address(), Long::compareUnsigned))
+            .toList();
   }
 
   byte[] write() {
@@ -44,51 +47,51 @@ final class ElfWriter {
     segments.removeIf(segment -> segment.size() == 0 && segment.zeroFill() == 0);
     segments.sort((a, b) -> Long.compareUnsigned(a.address(), b.address()));
     requireRoom(Math.max(segments.size(), image.sections().size()) <= MAX_SECTIONS);
-    long headerBytes = Elf.headerSize(wide) + (long) segments.size() * Elf.programHeaderSize(wide);
+    int more = perThread.isEmpty() ? 0 : 1;
+    long headerBytes =
+        Elf.headerSize(wide) + (long) (segments.size() + more) * Elf.programHeaderSize(wide);
     var layout = new ElfLayout(cells, segments, headerBytes);
     if (image.sections().isEmpty()) {
-      segments.forEach(segment -> addSection(usualName(segment), segment, layout));
+      segments.forEach(segment -> addSection(new Section(usualName(segment), segment), layout));
     }
-    List<Placed> placed = new ArrayList<>();
-    for (Section section : image.sections()) {
-      int first = headers.size();
-      addSection(section.name(), section.contents(), layout);
-      for (Symbol symbol : headers.size() == first ? List.<Symbol>of() : section.symbols()) {
-        // The zero fill has a header of its own.
-        long last = headers.getLast().address();
-        boolean inLast = Long.compareUnsigned(cells.byteAddress(symbol.value()), last) >= 0;
-        placed.add(new Placed(symbol, inLast ? headers.size() - 1 : first));
+    image.sections().forEach(section -> addSection(section, layout));
+    image
+        .notes()
+        .forEach(
+            note -> tables.add(note.name(), Elf.SHT_PROGBITS, 0, 0, 0, 1, note.contents().bytes()));
+    // A symbol that no section lists goes by its address.
+    for (Symbol symbol : image.symbols()) {
+      if (!listed.contains(symbol)) {
+        Map.Entry<Long, Integer> section =
+            symbol.kind() == Symbol.Kind.CONSTANT
+                ? null
+                : sectionAt.floorEntry(cells.byteAddress(symbol.value()));
+        addSymbol(symbol, section == null ? Elf.SHN_ABS : section.getValue(), false);
       }
     }
-    placeOthers(placed);
-
-    long symbolsAt = aligned(Math.max(headerBytes, layout.end()));
-    byte[] symbols = symbols(placed);
-    long locals = 1 + placed.stream().filter(it -> !it.symbol.global()).count();
-    long namesAt = symbolsAt + symbols.length;
-    headers.add(
-        new SectionHeader(
-            name(".symtab"),
-            Elf.SHT_SYMTAB,
-            0,
-            0,
-            symbolsAt,
-            symbols.length,
-            headers.size() + 1L,
-            locals));
-    headers.add(
-        new SectionHeader(name(".strtab"), Elf.SHT_STRTAB, 0, 0, namesAt, names.size(), 0, 0));
-    long headersAt = aligned(namesAt + names.size());
-    long size = headersAt + (long) headers.size() * Elf.sectionHeaderSize(wide);
-    requireRoom(size <= ImageFiles.MAX_BYTES);
-
-    ByteBuffer out = ByteBuffer.allocate((int) size).putInt(Elf.MAGIC).order(cells.order());
-    putHeader(out, layout.loads().size(), headersAt);
-    layout.loads().forEach(load -> putProgramHeader(out, load));
+    symbols.sort(Comparator.comparingInt(ElfFile.Entry::binding));
+    tables.addSymbols(symbols);
+    requireRoom(
+        layout.end() + image.notes().stream().mapToLong(it -> it.contents().size()).sum()
+            <= ImageFiles.MAX_BYTES);
+    long entry = requireAddress(cells.byteAddress(image.entry().orElse(0)));
+    ByteBuffer out =
+        tables.write(
+            Elf.ET_EXEC,
+            target.machine(),
+            target.flags(),
+            entry,
+            layout.loads().size() + more,
+            Math.max(headerBytes, layout.end()));
+    layout.loads().forEach(load -> putProgramHeader(out, Elf.PT_LOAD, load, ElfLayout.PAGE));
+    if (!perThread.isEmpty()) {
+      putProgramHeader(
+          out,
+          Elf.PT_TLS,
+          threadPattern(layout),
+          perThread.stream().mapToLong(Section::threadAlignment).max().orElseThrow());
+    }
     segments.forEach(segment -> out.put((int) layout.offsetOf(segment), segment.bytes()));
-    out.put((int) symbolsAt, symbols).put((int) namesAt, names.toByteArray());
-    out.position((int) headersAt);
-    headers.forEach(header -> putSectionHeader(out, header));
     return out.array();
   }
 
@@ -97,145 +100,132 @@ final class ElfWriter {
     return may.execute() ? ".text" : may.write() ? ".data" : ".rodata";
   }
 
-  /** Bytes and zero fill need a section each. */
-  private void addSection(String name, Segment part, ElfLayout layout) {
-    long address = cells.byteAddress(part.address());
+  /** Bytes and zero fill need a header each. */
+  private void addSection(Section section, ElfLayout layout) {
+    Segment part = section.contents();
+    boolean ofThreads = section.threadAlignment() > 0;
+    long address = requireAddress(cells.byteAddress(part.address()));
+    long zerosAt = address + part.size();
     long flags =
         Elf.SHF_ALLOC
             | (part.permissions().write() ? Elf.SHF_WRITE : 0)
-            | (part.permissions().execute() ? Elf.SHF_EXECINSTR : 0);
+            | (part.permissions().execute() ? Elf.SHF_EXECINSTR : 0)
+            | (ofThreads ? Elf.SHF_TLS : 0);
+    int first = tables.count();
+    ByteBuffer none = ByteBuffer.allocate(0);
     if (part.size() > 0) {
-      sectionAt.put(address, headers.size());
-      headers.add(
-          new SectionHeader(
-              name(name),
-              Elf.SHT_PROGBITS,
-              flags,
-              address,
-              layout.offsetOf(part),
-              part.size(),
-              0,
-              0));
+      sectionAt.put(
+          address,
+          tables.add(
+              new ElfFile.Part(
+                  section.name(),
+                  Elf.SHT_PROGBITS,
+                  flags,
+                  address,
+                  layout.offsetOf(part),
+                  part.size(),
+                  0,
+                  0,
+                  1,
+                  none)));
     }
     if (part.zeroFill() > 0) {
-      boolean named = part.size() == 0 && !image.sections().isEmpty();
-      long start = address + part.size();
-      long offset = layout.offsetOf(part) + part.size();
-      sectionAt.put(start, headers.size());
-      headers.add(
-          new SectionHeader(
-              name(named ? name : ".bss"),
-              Elf.SHT_NOBITS,
-              flags,
-              start,
-              offset,
-              part.zeroFill(),
-              0,
-              0));
+      String name = part.size() == 0 && !image.sections().isEmpty() ? section.name() : ".bss";
+      // The zeros of threads take no room in a segment.
+      long offset =
+          ofThreads
+              ? threadPattern(layout).offset() + zerosAt - threadPattern(layout).address()
+              : layout.offsetOf(part) + part.size();
+      sectionAt.put(
+          zerosAt,
+          tables.add(
+              new ElfFile.Part(
+                  name, Elf.SHT_NOBITS, flags, zerosAt, offset, part.zeroFill(), 0, 0, 1, none)));
+    }
+    for (Symbol symbol : tables.count() == first ? List.<Symbol>of() : section.symbols()) {
+      listed.add(symbol);
+      addSymbol(
+          symbol,
+          Long.compareUnsigned(cells.byteAddress(symbol.value()), zerosAt) >= 0
+              ? tables.count() - 1
+              : first,
+          ofThreads);
     }
   }
 
-  /** A symbol that no section lists goes by its address. */
-  private void placeOthers(List<Placed> placed) {
-    Set<Symbol> listed = placed.stream().map(Placed::symbol).collect(Collectors.toSet());
-    for (Symbol symbol : image.symbols()) {
-      if (!listed.contains(symbol)) {
-        Map.Entry<Long, Integer> section =
-            symbol.kind() == Symbol.Kind.CONSTANT
-                ? null
-                : sectionAt.floorEntry(cells.byteAddress(symbol.value()));
-        placed.add(new Placed(symbol, section == null ? Elf.SHN_ABS : section.getValue()));
-      }
+  private ElfLayout.Load threadPattern(ElfLayout layout) {
+    Segment first = perThread.getFirst().contents();
+    long address = cells.byteAddress(first.address());
+    long stored = 0;
+    long size = 0;
+    for (Section section : perThread) {
+      Segment part = section.contents();
+      long start = cells.byteAddress(part.address()) - address;
+      stored = part.size() > 0 ? start + part.size() : stored;
+      size = start + part.size() + part.zeroFill();
     }
+    long offset =
+        first.size() > 0 ? layout.offsetOf(first) : ElfLayout.PAGE + (address & ElfLayout.PAGE - 1);
+    return new ElfLayout.Load(
+        address,
+        cells.byteAddress(first.loadAddress()),
+        offset,
+        stored,
+        size,
+        Permissions.READ_ONLY);
   }
 
-  /** The null symbol, the local ones, and then the global ones, as the format demands. */
-  private byte[] symbols(List<Placed> symbols) {
-    symbols.sort(Comparator.comparing(it -> it.symbol.global()));
-    int each = Elf.symbolSize(wide);
-    ByteBuffer out = ByteBuffer.allocate((symbols.size() + 1) * each).order(cells.order());
-    out.position(each);
-    for (Placed placed : symbols) {
-      Symbol symbol = placed.symbol;
-      boolean constant = symbol.kind() == Symbol.Kind.CONSTANT;
-      long value = constant ? symbol.value() : cells.byteAddress(symbol.value());
-      int type =
-          switch (symbol.kind()) {
-            case FUNCTION -> Elf.STT_FUNC;
-            case OBJECT -> Elf.STT_OBJECT;
-            case LABEL, CONSTANT -> Elf.STT_NOTYPE;
-          };
-      out.putInt(name(symbol.name()));
-      if (!wide) {
-        out.putInt((int) value).putInt((int) symbol.size());
-      }
-      out.put((byte) ((symbol.global() ? 0x10 : 0) | type)).put((byte) 0);
-      out.putShort((short) (constant ? Elf.SHN_ABS : placed.section));
-      if (wide) {
-        out.putLong(value).putLong(symbol.size());
-      }
-    }
-    return out.array();
+  private void addSymbol(Symbol symbol, int section, boolean ofThreads) {
+    boolean constant = symbol.kind() == Symbol.Kind.CONSTANT;
+    long value =
+        constant
+            ? symbol.value()
+            : cells.byteAddress(
+                symbol.value() - (ofThreads ? perThread.getFirst().contents().address() : 0));
+    int type =
+        switch (symbol.kind()) {
+          case FUNCTION -> Elf.STT_FUNC;
+          case OBJECT -> Elf.STT_OBJECT;
+          case LABEL, CONSTANT -> Elf.STT_NOTYPE;
+        };
+    symbols.add(
+        new ElfFile.Entry(
+            symbol.name(),
+            value,
+            symbol.size(),
+            symbol.global() ? Elf.STB_GLOBAL : Elf.STB_LOCAL,
+            ofThreads ? Elf.STT_TLS : type,
+            constant ? Elf.SHN_ABS : section));
   }
 
-  private void putHeader(ByteBuffer out, int loads, long headersAt) {
-    out.put((byte) (wide ? 2 : 1)).put((byte) (cells.order() == ByteOrder.BIG_ENDIAN ? 2 : 1));
-    out.put((byte) 1).position(Elf.EI_NIDENT);
-    out.putShort((short) Elf.ET_EXEC).putShort((short) target.machine()).putInt(1);
-    putAddresses(
-        out,
-        cells.byteAddress(image.entry().orElse(0)),
-        loads == 0 ? 0 : Elf.headerSize(wide),
-        headersAt);
-    out.putInt(target.flags()).putShort((short) Elf.headerSize(wide));
-    out.putShort((short) Elf.programHeaderSize(wide)).putShort((short) loads);
-    out.putShort((short) Elf.sectionHeaderSize(wide)).putShort((short) headers.size());
-    // One string table, the last section, names both sections and symbols.
-    out.putShort((short) (headers.size() - 1));
-  }
-
-  private void putProgramHeader(ByteBuffer out, ElfLayout.Load load) {
+  private void putProgramHeader(ByteBuffer out, int type, ElfLayout.Load load, long alignment) {
     Permissions may = load.permissions();
     int flags =
         (may.read() ? Elf.PF_R : 0) | (may.write() ? Elf.PF_W : 0) | (may.execute() ? Elf.PF_X : 0);
     requireAddress(load.address() + load.size() - 1);
-    out.putInt(Elf.PT_LOAD);
+    out.putInt(type);
     if (wide) {
       out.putInt(flags);
     }
-    putAddresses(
-        out, load.offset(), load.address(), load.loadAddress(), load.stored(), load.size());
+    tables.put(
+        out,
+        load.offset(),
+        requireAddress(load.address()),
+        requireAddress(load.loadAddress()),
+        load.stored(),
+        requireAddress(load.size()));
     if (!wide) {
       out.putInt(flags);
     }
-    putAddresses(out, ElfLayout.PAGE);
+    tables.put(out, alignment);
   }
 
-  private void putSectionHeader(ByteBuffer out, SectionHeader header) {
-    out.putInt((int) header.name()).putInt((int) header.type());
-    putAddresses(out, header.flags(), header.address(), header.offset(), header.size());
-    out.putInt((int) header.link()).putInt((int) header.info());
-    long entrySize = header.type() == Elf.SHT_SYMTAB ? Elf.symbolSize(wide) : 0;
-    long alignment = header.type() == 0 ? 0 : 1;
-    putAddresses(out, alignment, entrySize);
-  }
-
-  private void putAddresses(ByteBuffer out, long... values) {
-    for (long value : values) {
-      requireAddress(value);
-      if (wide) {
-        out.putLong(value);
-      } else {
-        out.putInt((int) value);
-      }
-    }
-  }
-
-  private void requireAddress(long value) {
+  private long requireAddress(long value) {
     if (!wide && value >>> 32 != 0) {
       throw ImageCode.DOES_NOT_FIT.refusal(
           "%#x does not fit in a 32-bit ELF file".formatted(value), "use a lower address");
     }
+    return value;
   }
 
   private static void requireRoom(boolean enough) {
@@ -248,16 +238,5 @@ final class ElfWriter {
               + MAX_SECTIONS
               + " sections");
     }
-  }
-
-  private int name(String name) {
-    int offset = names.size();
-    names.writeBytes(name.getBytes(UTF_8));
-    names.write(0);
-    return offset;
-  }
-
-  private static long aligned(long offset) {
-    return (offset + 7) & -8;
   }
 }

@@ -4,15 +4,31 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 
-/** The immutable contents of one memory, with what is known about them. */
+/**
+ * The immutable contents of one memory, with what is known about them.
+ *
+ * @param notes sections that are not loaded, such as those of debug information
+ */
 public record Image(
     Cells cells,
     List<Segment> segments,
     OptionalLong entry,
     List<Symbol> symbols,
     List<Section> sections,
-    Optional<ElfTarget> elf) {
+    Optional<ElfTarget> elf,
+    List<Section> notes) {
+  public Image(
+      Cells cells,
+      List<Segment> segments,
+      OptionalLong entry,
+      List<Symbol> symbols,
+      List<Section> sections,
+      Optional<ElfTarget> elf) {
+    this(cells, segments, entry, symbols, sections, elf, List.of());
+  }
+
   public Image {
+    notes = List.copyOf(notes);
     segments = List.copyOf(segments);
     symbols = List.copyOf(symbols);
     sections = List.copyOf(sections);
@@ -23,19 +39,27 @@ public record Image(
   }
 
   public Image withEntry(long address) {
-    return new Image(cells, segments, OptionalLong.of(address), symbols, sections, elf);
+    return new Image(cells, segments, OptionalLong.of(address), symbols, sections, elf, notes);
   }
 
   public Image withSymbols(List<Symbol> symbols) {
-    return new Image(cells, segments, entry, symbols, sections, elf);
+    return new Image(cells, segments, entry, symbols, sections, elf, notes);
   }
 
   public Image withSections(List<Section> sections) {
-    return new Image(cells, segments, entry, symbols, sections, elf);
+    return new Image(cells, segments, entry, symbols, sections, elf, notes);
+  }
+
+  public Image withNotes(List<Section> notes) {
+    return new Image(cells, segments, entry, symbols, sections, elf, notes);
+  }
+
+  public Image withSegments(List<Segment> segments) {
+    return new Image(cells, segments, entry, symbols, sections, elf, notes);
   }
 
   public Image withElf(ElfTarget target) {
-    return new Image(cells, segments, entry, symbols, sections, Optional.of(target));
+    return new Image(cells, segments, entry, symbols, sections, Optional.of(target), notes);
   }
 
   /** The entry; without one, the address of the first executable segment with bytes, or 0. */

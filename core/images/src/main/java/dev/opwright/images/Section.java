@@ -7,8 +7,13 @@ import java.util.List;
  *
  * @param symbols those that are defined in it. An address alone does not tell, since banks share
  *     addresses, and so do the sections of an object file.
+ * @param threadAlignment 0, unless it is the pattern for each thread's own variables
  */
-public record Section(String name, Segment contents, List<Symbol> symbols) {
+public record Section(String name, Segment contents, List<Symbol> symbols, long threadAlignment) {
+  public Section(String name, Segment contents, List<Symbol> symbols) {
+    this(name, contents, symbols, 0);
+  }
+
   public Section {
     symbols = List.copyOf(symbols);
   }
