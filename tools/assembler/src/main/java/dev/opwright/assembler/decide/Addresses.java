@@ -9,6 +9,7 @@ import dev.opwright.assembler.object.Unit;
 import dev.opwright.isa.state.Memory;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +30,7 @@ final class Addresses {
   private final Memory code;
   private final Map<Area, List<PlacedSection>> byArea = new LinkedHashMap<>();
   private final List<PlacedSection> tests = new ArrayList<>();
+  private final Map<Area, PlacedSection> lastCode = new HashMap<>();
   private boolean moved;
 
   /** The last size or origin that changed with an address. */
@@ -70,6 +72,19 @@ final class Addresses {
         .values()
         .forEach(
             parts -> parts.sort(Comparator.comparing(it -> it.section.fixedStart().isEmpty())));
+    byArea.forEach(
+        (area, parts) ->
+            parts.reversed().stream()
+                .filter(
+                    it ->
+                        it.section.kind() == Section.Kind.CODE
+                            && it.fragments.stream().anyMatch(Addresses::holdsAnything))
+                .findFirst()
+                .ifPresent(it -> lastCode.put(area, it)));
+  }
+
+  private static boolean holdsAnything(PlacedFragment placed) {
+    return placed.fragment.to() > placed.fragment.from() || placed.tail() != null;
   }
 
   /** The program, then modules and libraries, then zeros; an executable goes by kind alone. */
@@ -152,7 +167,10 @@ final class Addresses {
       moved |= old != fragment.address;
       before = fragment.tail();
       if (before instanceof Tail.Align align) {
-        fragment.tailCells = align.cellsAt(fragment.tailAddress());
+        boolean idle =
+            align.padding() instanceof Tail.Padding.BeforeCode
+                && lastCode.get(part.section.area()) == part;
+        fragment.tailCells = idle ? 0 : align.cellsAt(fragment.tailAddress());
       } else if (before instanceof Tail.Fill fill) {
         long cells = fill.cellsFor(valueOf(fill.count()));
         restless = cells == fragment.tailCells || fill.count() instanceof Literal ? restless : fill;

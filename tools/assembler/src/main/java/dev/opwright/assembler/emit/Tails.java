@@ -22,7 +22,7 @@ final class Tails {
           repeat(area, layout.evaluator.evaluate(fill.value()), fill.width(), out, from, length);
       case Tail.Align(_, _, _, Tail.Padding.Value(long value, int width)) ->
           repeat(area, value, width, out, from, length);
-      case Tail.Align(_, _, _, Tail.Padding.Usual _)
+      case Tail.Align(_, _, _, Tail.Padding.Usual _), Tail.Align(_, _, _, Tail.Padding.BeforeCode _)
           when fragment.section().kind() == Section.Kind.CODE
               && area.memory().equals(layout.description.code()) ->
           layout.encodings.pad(out, from, from + length);

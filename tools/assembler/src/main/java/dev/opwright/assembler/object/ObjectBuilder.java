@@ -26,6 +26,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -234,6 +235,16 @@ public final class ObjectBuilder {
     name.size = new Literal(size);
     fill(place, name.size, Expression.ZERO, 1);
     sections.enter(back);
+  }
+
+  /** Replaces each instruction whose size is open by what a rule makes of it in its section. */
+  public void reconsider(BiFunction<Tail.Growing, Section, Tail.Growing> rule) {
+    for (int index = 0; index < sections.fragmentCount(); index++) {
+      Sections.Draft draft = sections.location(index);
+      if (draft.tail instanceof Tail.Growing growing) {
+        draft.tail = rule.apply(growing, sections.sectionOf(new Position(id, index, 0)));
+      }
+    }
   }
 
   /** Whether a section has nothing but zeros so far. */

@@ -75,6 +75,11 @@ public record Section(
   /** A later part of the section {@code of}. An object's parts follow each other by number. */
   public record Subsection(String of, long number) {}
 
+  /** Its name; for a subsection, that of the whole section. */
+  public String wholeName() {
+    return attributes.subsection == null ? name : attributes.subsection.of;
+  }
+
   /** Its number as a subsection; 0 for any other section. */
   public long subsection() {
     return attributes.subsection == null ? 0 : attributes.subsection.number;

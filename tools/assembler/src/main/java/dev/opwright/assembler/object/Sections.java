@@ -125,6 +125,11 @@ public final class Sections {
     return current().area().memory().cellBits();
   }
 
+  /** The sections so far, in the order of their first use. */
+  public List<Section> all() {
+    return chains.stream().map(chain -> chain.section).toList();
+  }
+
   /** What a section was first declared as; null if it is new. */
   public @Nullable Section declared(String section) {
     return declared.get(section);
@@ -303,6 +308,10 @@ public final class Sections {
     return next;
   }
 
+  int fragmentCount() {
+    return drafts.size();
+  }
+
   List<Draft> fragmentsOf(String section) {
     return drafts.stream().filter(it -> it.chain.section.name().equals(section)).toList();
   }
@@ -390,7 +399,7 @@ public final class Sections {
     chains.stream()
         .filter(it -> it.section.unit() == null && isUsed(it))
         .forEach(it -> regions.markUsed(it.section.name()));
-    return chains.stream().map(chain -> chain.section).toList();
+    return all();
   }
 
   List<Fragment> freezeFragments() {

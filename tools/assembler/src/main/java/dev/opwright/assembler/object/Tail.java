@@ -35,6 +35,9 @@ public sealed interface Tail {
     /** The description's padding instruction in code, and otherwise zeros. */
     record Usual() implements Padding {}
 
+    /** The same at the end of a section, but only if more code is placed behind it. */
+    record BeforeCode() implements Padding {}
+
     /** A value of {@code width} cells, again and again. */
     record Value(long value, int width) implements Padding {}
 

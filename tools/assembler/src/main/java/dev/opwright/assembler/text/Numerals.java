@@ -45,7 +45,7 @@ public record Numerals(
       boolean ofWords =
           asInC
               && second == 'x'
-              && to - from > 8
+              && chars.indexOf('_', from, to) >= 0
               && chars.substring(from, to).split("_").length == 4;
       return ofWords ? OptionalLong.empty() : digits(chars, from + 2, to, radix(second));
     }

@@ -26,7 +26,7 @@ final class Architecture implements Context.State {
   private static final Pattern VERSION = Pattern.compile("(\\d+(?:p\\d+)?)?_*");
 
   /** Mnemonics that cannot be used for now, and why. */
-  private record Bar(String mnemonic, String extension, boolean needed) {}
+  private record Bar(String mnemonic, String stem, String extension, boolean needed) {}
 
   private final Context context;
   private final dev.opwright.isa.model.Section facts;
@@ -58,7 +58,7 @@ final class Architecture implements Context.State {
   void check(Statement statement) {
     for (int at = 0; at < bars.size(); at++) {
       Bar bar = bars.get(at);
-      if ((statement.body().first() | 0x20) == bar.mnemonic.charAt(0)
+      if (statement.body().hasAt(statement.body().start(), bar.stem)
           && matches(bar.mnemonic, statement.word().toString().toLowerCase(Locale.ROOT))
           && context.instructions.matches(statement.body())) {
         throw statement
@@ -78,7 +78,7 @@ final class Architecture implements Context.State {
   }
 
   /** A pattern may end in a star. */
-  private static boolean matches(String pattern, String word) {
+  static boolean matches(String pattern, String word) {
     return pattern.endsWith("*")
         ? word.regionMatches(0, pattern, 0, pattern.length() - 1)
         : pattern.equals(word);
@@ -227,7 +227,7 @@ final class Architecture implements Context.State {
               (extension, mnemonics) -> {
                 if (enabled.contains(extension) != needed) {
                   List.of(mnemonics.split(" "))
-                      .forEach(it -> bars.add(new Bar(it, extension, needed)));
+                      .forEach(it -> bars.add(new Bar(it, it.replace("*", ""), extension, needed)));
                 }
               });
     }

@@ -6,7 +6,13 @@ import dev.opwright.assembler.gather.Mismatch;
 import dev.opwright.assembler.gather.Statement;
 import dev.opwright.assembler.object.Binding;
 import dev.opwright.assembler.object.Expression;
+import dev.opwright.assembler.object.Expression.Infix;
+import dev.opwright.assembler.object.Expression.Literal;
+import dev.opwright.assembler.object.Expression.Position;
 import dev.opwright.assembler.object.Expression.Use;
+import dev.opwright.assembler.object.Instruction;
+import dev.opwright.assembler.object.Linkage;
+import dev.opwright.assembler.object.Section;
 import dev.opwright.assembler.object.Tail;
 import dev.opwright.assembler.text.AsmCode;
 import dev.opwright.assembler.text.Rewriting;
@@ -15,6 +21,7 @@ import dev.opwright.images.Symbol;
 import dev.opwright.isa.encode.Encoding;
 import dev.opwright.isa.encode.Match;
 import dev.opwright.isa.model.Description;
+import dev.opwright.isa.model.Section.Fact;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -22,11 +29,15 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads instructions, with what GNU as does beyond a description's aliases. */
 final class GnuInstructions implements Context.State {
   /** The global offset table. Nothing is linked at run time, so its addresses are constants. */
   private static final String TABLE = ".rodata.got";
+
+  /** How many names that stand for each other are followed. */
+  private static final int MAX_ALIASES = 16;
 
   private final Context context;
   private final Architecture architecture;
@@ -84,19 +95,17 @@ final class GnuInstructions implements Context.State {
   private boolean readModified(Statement statement) {
     Text text = statement.body();
     for (Map.Entry<String, String> modifier : tableModifiers.entrySet()) {
-      int at = text.chars().indexOf(modifier.getKey() + "(", text.start(), text.end());
-      if (at >= 0 && text.at(text.end() - 1) == ')') {
+      int at = text.chars().indexOf(modifier.getKey(), text.start(), text.end());
+      if (at >= 0
+          && text.at(at + modifier.getKey().length()) == '('
+          && text.at(text.end() - 1) == ')') {
         Text name = text.trimmed(at + modifier.getKey().length() + 1, text.end() - 1);
         var rewriting = new Rewriting(text);
         rewriting.replace(at, text.end(), modifier.getValue() + "(" + entry(name) + ")");
         text = rewriting.result().after(0);
       }
     }
-    Match match =
-        hasModifier(text)
-            ? context.instructions.match(
-                text, longForms.computeIfAbsent(context.options.off(), this::withShortening))
-            : null;
+    Match match = hasModifier(text) ? unshortened(text, context.options.off()) : null;
     if (match != null) {
       context.out.instruction(context.instructions.parse(text, match, null), false);
     }
@@ -112,6 +121,11 @@ final class GnuInstructions implements Context.State {
     return false;
   }
 
+  private @Nullable Match unshortened(Text text, Set<String> optionsOff) {
+    return context.instructions.match(
+        text, longForms.computeIfAbsent(optionsOff, this::withShortening));
+  }
+
   private Set<String> withShortening(Set<String> off) {
     return Stream.concat(off.stream(), shortening.stream()).collect(Collectors.toUnmodifiableSet());
   }
@@ -121,11 +135,14 @@ final class GnuInstructions implements Context.State {
     if (!startsLikeOther(statement)) {
       return false;
     }
-    String word = statement.word().toString().toLowerCase(Locale.ROOT);
     boolean throughTable =
         !indirect.isEmpty()
-            && word.equals(indirect.get(1))
-            && context.options.off().contains(indirect.getFirst());
+            && context.options.off().contains(indirect.getFirst())
+            && statement.word().is(indirect.get(1));
+    if (!throughTable && endsInAddress(statement.operands())) {
+      return false;
+    }
+    String word = statement.word().toString().toLowerCase(Locale.ROOT);
     List<Text> operands = context.syntax.split(statement.operands());
     if (operands.isEmpty() || !context.instructions.matches(statement.body())) {
       return false;
@@ -151,6 +168,21 @@ final class GnuInstructions implements Context.State {
       }
     }
     return false;
+  }
+
+  /** A quick test for the usual case, in which the last operand is one label, above or below. */
+  private boolean endsInAddress(Text operands) {
+    int from = operands.end();
+    while (from > operands.start() && context.syntax.isWord(operands.at(from - 1))) {
+      from--;
+    }
+    if (!context.syntax.startsName(operands.at(from))) {
+      return false;
+    }
+    Text before = operands.trimmed(operands.start(), from);
+    Expression value = context.names.peek(operands.after(from).toString()).value;
+    return (before.isEmpty() || before.at(before.end() - 1) == ',')
+        && (value == null || value instanceof Position);
   }
 
   private boolean isConstant(Text written) {
@@ -187,6 +219,47 @@ final class GnuInstructions implements Context.State {
       entries.put(name, label);
     }
     return label;
+  }
+
+  /** GNU as cannot tell how far a jump out of its section goes, so it takes the longest form. */
+  @Override
+  public void endOfObject(Context context) {
+    context.out.reconsider(this::lengthened);
+  }
+
+  private Tail.Growing lengthened(Tail.Growing tail, Section section) {
+    Expression[] arguments = tail.instruction().arguments();
+    if (arguments.length == 0
+        || !isOutside(arguments[arguments.length - 1], section, MAX_ALIASES)) {
+      return tail;
+    }
+    Text text = tail.instruction().place();
+    String word = context.syntax.firstWord(text).toString().toLowerCase(Locale.ROOT);
+    List<Fact> jumps = context.processor.description().section("gnu").facts("outward_jumps");
+    for (int at = 0; at < jumps.size(); at += 2) {
+      if (Architecture.matches(((Fact.Text) jumps.get(at)).value(), word)
+          && tail.instruction().sample() == null
+          && unshortened(text, tail.instruction().match().optionsOff()) instanceof Match match) {
+        int cells = (int) ((Fact.Number) jumps.get(at + 1)).value();
+        return new Tail.Growing(
+            new Instruction(text, match, arguments, null), cells, Math.max(cells, tail.most()));
+      }
+    }
+    return tail;
+  }
+
+  private boolean isOutside(Expression target, Section section, int depth) {
+    return switch (target) {
+      case Position at -> !context.sections.sectionOf(at).wholeName().equals(section.wholeName());
+      case Use use -> {
+        Binding name = context.evaluator.binding(use.name()).resolved();
+        yield name.value == null
+            || name.linkage == Linkage.WEAK
+            || depth > 0 && isOutside(name.value, section, depth - 1);
+      }
+      case Infix(_, var left, Literal _) -> isOutside(left, section, depth);
+      default -> false;
+    };
   }
 
   /** {@code .nop [SIZE]}: the padding instruction, once, or until there are so many cells. */

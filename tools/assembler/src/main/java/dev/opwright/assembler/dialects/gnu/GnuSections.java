@@ -71,9 +71,8 @@ final class GnuSections implements Context.State {
 
   static void subsection(Statement statement, Context context) {
     long number = number(context.operand(statement), statement, context);
-    Section.Subsection part = context.sections.current().attributes().subsection();
     SectionChoice.enter(
-        statement.body(), part != null ? part.of() : context.sections.name(), null, null, context);
+        statement.body(), context.sections.current().wholeName(), null, null, context);
     enterSubsection(statement.body(), number, context);
   }
 
@@ -230,12 +229,9 @@ final class GnuSections implements Context.State {
           }
         });
     for (Binding name : context.out.names()) {
-      if (name.value instanceof Position at && (name.used || name.isGlobal())) {
-        Section.Attributes attributes = context.sections.sectionOf(at).attributes();
-        String section =
-            attributes.subsection() instanceof Section.Subsection part
-                ? part.of()
-                : context.sections.sectionOf(at).name();
+      if (name.value instanceof Position at
+          && (name.isGlobal() || name.used && !undescribed.isEmpty())) {
+        String section = context.sections.sectionOf(at).wholeName();
         undescribed.remove(section);
         name.value = name.isGlobal() && discarded.contains(section) ? null : at;
       } else if (!name.isDefined()
@@ -264,5 +260,35 @@ final class GnuSections implements Context.State {
                             + " \"\"`"));
           }
         });
+    padCode(context);
+  }
+
+  /** Pads each section of code to its alignment, so that a program can run on into the next. */
+  private void padCode(Context context) {
+    if (context.processor.description().section("assembly").text("padding", "").isEmpty()) {
+      return;
+    }
+    var lastParts = new HashMap<String, Section>();
+    List<Section> code =
+        context.sections.all().stream()
+            .filter(it -> it.kind() == Section.Kind.CODE && it.unit() == null)
+            .toList();
+    code.forEach(
+        it ->
+            lastParts.merge(it.wholeName(), it, (a, b) -> a.subsection() > b.subsection() ? a : b));
+    for (Section section : code) {
+      if (lastParts.get(section.name()) instanceof Section last
+          && !origins.containsKey(section.name())) {
+        long multiple =
+            Math.max(
+                section.alignment(), context.processor.layout().unitBytes() / section.cellBytes());
+        context.sections.enter(last.name());
+        if (context.sections.offset() != 0) {
+          context.out.align(
+              new Tail.Align(
+                  Text.of(section.name(), ""), multiple, multiple, new Tail.Padding.BeforeCode()));
+        }
+      }
+    }
   }
 }
