@@ -6,6 +6,7 @@ import dev.opwright.diagnostics.Span;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.behaviour.Behaviour;
 import dev.opwright.isa.decode.Form;
+import dev.opwright.isa.logic.Cycles;
 import dev.opwright.isa.model.Chunk;
 import dev.opwright.isa.verify.DescriptionChecks;
 import dev.opwright.passes.Observer;
@@ -94,10 +95,12 @@ final class DescriptionAnalysis {
 
   private static String costOf(Form form) {
     String size = form.length() + (form.length() == 1 ? " byte" : " bytes");
-    if (!(form.behaviour() instanceof Behaviour behaviour) || behaviour.cycles().most() == 0) {
+    if (!(form.behaviour() instanceof Behaviour behaviour)
+        || !(Cycles.range(behaviour, form.guard()) instanceof Behaviour.CycleRange cycles)
+        || cycles.most() == 0) {
       return size;
     }
-    Behaviour.CycleRange cycles = behaviour.cycles();
+
     return size
         + ", "
         + (cycles.least() < cycles.most() ? cycles.least() + " to " : "")

@@ -9,6 +9,9 @@ import dev.opwright.diagnostics.Source;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.decode.Form;
 import dev.opwright.isa.decode.Instruction;
+import dev.opwright.isa.encode.Encoding;
+import dev.opwright.isa.encode.Literals;
+import dev.opwright.isa.encode.Match;
 import dev.opwright.isa.model.IsaCode;
 import dev.opwright.isa.tree.BitString;
 import dev.opwright.passes.Observer;
@@ -68,9 +71,31 @@ class RandomGrammarsTest {
             processor,
             IntStream.range(0, 1 << RandomIsa.WORD).mapToObj(grammar::bytes).toList(),
             grammar::listing);
+        checkEncodings(processor, grammar.text());
       }
     }
     checkGenerated();
+  }
+
+  /** Whatever is encoded decodes as that form, and what is refused would not have. */
+  private static void checkEncodings(Processor processor, String description) {
+    var fields = new Random(1);
+    for (Form form : processor.forms()) {
+      for (int round = 0; round < 16; round++) {
+        long[] values =
+            IntStream.range(0, form.operandCount())
+                .mapToLong(slot -> fields.nextLong(1L << form.operand(slot).width()))
+                .toArray();
+        String text = new Instruction(form, values, 0).text();
+        Match match = processor.matcher().match(text, 0, text.length(), Literals.SCANNER, form);
+        Encoding result = processor.encoder().encode(match, Literals.values(text, match), 0, 0);
+        byte[] bytes = form.toBytes(values);
+        assertEquals(
+            processor.decoder().form(bytes, 0, bytes.length) == form,
+            result instanceof Encoding.Bytes,
+            description + text);
+      }
+    }
   }
 
   private static boolean isValid(boolean ambiguous, Diagnostics findings, String text) {

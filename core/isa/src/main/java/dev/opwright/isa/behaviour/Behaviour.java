@@ -21,7 +21,7 @@ public record Behaviour(List<Stmt> body, int locals) {
                 : leaf);
   }
 
-  /** The cycles; a count that is only known at run time adds nothing. */
+  /** An estimate from the constant counts alone. {@code logic.Cycles} has the exact range. */
   public CycleRange cycles() {
     return cycles(body);
   }

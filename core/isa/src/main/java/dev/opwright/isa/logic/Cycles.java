@@ -2,8 +2,10 @@ package dev.opwright.isa.logic;
 
 import dev.opwright.isa.behaviour.Behaviour;
 import dev.opwright.isa.behaviour.Behaviour.CycleRange;
+import dev.opwright.isa.behaviour.BinaryOp;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
+import dev.opwright.isa.behaviour.Formulas;
 import dev.opwright.isa.behaviour.Stmt;
 import dev.opwright.isa.behaviour.SymbolicExecutor;
 import dev.opwright.isa.behaviour.SymbolicState;
@@ -36,8 +38,28 @@ public final class Cycles {
     for (SymbolicState end : outcome.traps().values()) {
       cycles = Exprs.select(end.when(), end.cycles(), cycles);
     }
+    if (byOneTest(cycles) instanceof CycleRange range) {
+      return range;
+    }
     Long least = Prover.least(cycles, legal);
     Long most = Prover.least(Exprs.not(cycles), legal);
     return least == null || most == null ? null : new CycleRange(least, ~most);
+  }
+
+  /** The usual case, which needs no solver: a constant, plus one of two that the state chooses. */
+  private static @Nullable CycleRange byOneTest(Expr count) {
+    if (count instanceof Expr.Binary(var op, var left, Expr.Const more, int width)
+        && op == BinaryOp.ADD
+        && width == 64) {
+      return byOneTest(left) instanceof CycleRange it
+          ? new CycleRange(it.least() + more.value(), it.most() + more.value())
+          : null;
+    } else if (count instanceof Expr.Extend(var of, _, boolean signed) && !signed) {
+      return of.width() == 1 && !Formulas.usesField(of) ? new CycleRange(0, 1) : byOneTest(of);
+    }
+    return count instanceof Expr.Select(var test, Expr.Const a, Expr.Const b, _)
+            && !Formulas.usesField(test)
+        ? new CycleRange(Math.min(a.value(), b.value()), Math.max(a.value(), b.value()))
+        : null;
   }
 }

@@ -42,7 +42,8 @@ final class BitsBuilder {
 
   /** The formats that some bits use, by piece. A bare name is a format with nothing given. */
   static BitPiece.@Nullable Formatted asFormatted(BitPiece piece, Scope scope, Terms terms) {
-    if (piece instanceof BitPiece.Value(Span span, Term.Name name, _)
+    if (piece instanceof BitPiece.Value(Span span, Term.Name name, var width)
+        && width == null
         && Terms.origin(name, scope).term() instanceof Term.Name own
         && terms.globals.declaresFormat(own.text())) {
       return new BitPiece.Formatted(span, name, List.of());

@@ -121,10 +121,7 @@ final class Operands {
       long bias = reach.applyAsLong(0, 0) - (number.applyAsLong(0) << shift);
       if (shift >= 0
           && shift < 8
-          && LongStream.concat(
-                  LongStream.of(-step & Type.mask(bits.width())),
-                  LongStream.range(Long.numberOfTrailingZeros(step), bits.width())
-                      .map(bit -> 1L << bit))
+          && LongStream.of(step, -step & Type.mask(bits.width()))
               .allMatch(
                   field ->
                       reach.applyAsLong(field, 64)
