@@ -2,7 +2,7 @@
         org $C000, 7
         db $$
         db {b $C000}
-        opt --reversepop
+        opt --i8080
         struct Pair
 one     byte
         ends

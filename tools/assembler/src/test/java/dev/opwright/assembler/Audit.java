@@ -23,7 +23,8 @@ import java.util.List;
  * <p>{@code === TITLE} starts an entry, which must give the real tool's bytes. After {@code ===
  * TITLE ! TEXT}, we must refuse it with a located error whose message or help has that text, and
  * after {@code === TITLE = HEX} give those bytes. {@code --- NAME} starts a further file, which is
- * a source too if its name ends in {@code .s}.
+ * a source too if its name ends in {@code .s}. {@code --- NAME = HEX} is a file that the source
+ * must write.
  */
 record Audit(String title, String refusal, String recorded, String text) {
   /** Gives the real tool's bytes for sources in a folder. */
@@ -64,6 +65,9 @@ record Audit(String title, String refusal, String recorded, String text) {
     var sources = new ArrayList<Path>();
     for (String part : ("main.s\n" + text).split("(?m)^--- ")) {
       String name = part.substring(0, part.indexOf('\n'));
+      if (name.contains(" =")) {
+        continue;
+      }
       Path file =
           Files.writeString(folder.resolve(name), part.substring(name.length() + 1), ISO_8859_1);
       if (name.endsWith(".s")) {
@@ -92,6 +96,19 @@ record Audit(String title, String refusal, String recorded, String text) {
     assertEquals(
         recorded != null ? recorded : Builds.hex(peer.assemble(sources)),
         Builds.hex(ImageFormat.BIN.encode(assembly.image(), WriteOptions.DEFAULT)),
+        title);
+    assertEquals(
+        text.lines().filter(it -> it.matches("--- \\S+ =.*")).sorted().toList(),
+        assembly.files().stream()
+            .map(
+                it ->
+                    ("--- "
+                            + it.name()
+                            + " = "
+                            + Builds.hex(ImageFormat.BIN.encode(it.image(), WriteOptions.DEFAULT)))
+                        .strip())
+            .sorted()
+            .toList(),
         title);
   }
 

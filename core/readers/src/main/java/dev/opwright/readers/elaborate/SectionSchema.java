@@ -25,7 +25,9 @@ final class SectionSchema {
       """
       [assembly]
       dialect padding: string
-      comments data_names: string ...
+      comments data_names comma_lists reversed_lists ports: string ...
+      whole_before_comma synonyms: string string ...
+      memory_name: string string
       hex: "0x" | "$" | "#" | "&"
       hex_marks: "#" | "&" | "#" "&" | "&" "#"
       word: 1..8

@@ -32,6 +32,10 @@ public final class Data {
       of(new Values(Width.BYTE, Ending.ZERO_AFTER_EACH));
   public static final Directive ZERO_AT_END = of(new Values(Width.BYTE, Ending.ZERO_AT_END));
   public static final Directive TOP_BIT_ENDS_STRINGS = of(new Values(Width.BYTE, Ending.TOP_BIT));
+
+  /** Bytes and strings, after a byte that holds their count. */
+  public static final Directive COUNTED = of(Data::counted);
+
   public static final Directive WORDS = of(new Values(Width.WORD, Ending.NONE));
   public static final Directive CELLS = of(new Values(Width.CELL, Ending.NONE));
   public static final Directive FLOATS =
@@ -196,7 +200,9 @@ public final class Data {
       List<Expression> values = valuesOf(item, context::parse, context);
       for (int at = 0; at < values.size(); at++) {
         boolean marked =
-            statement.says("abytec") && at == values.size() - 1 && context.strings.isString(item);
+            statement.says("abytec")
+                && at == values.size() - 1
+                && context.dialect.text(item, context) != null;
         Expression sum = new Prefix(Operator.LOW, new Infix(Operator.ADD, values.get(at), offset));
         context.out.value(
             item, marked ? new Infix(Operator.OR, sum, new Literal(0x80)) : sum, cells);
@@ -205,6 +211,19 @@ public final class Data {
     if (statement.says("abytez")) {
       context.out.value(statement.body(), 0, cells);
     }
+  }
+
+  private static void counted(Statement statement, Context context) {
+    List<Expression> values = valuesOf(context.list(statement), context);
+    if (values.size() > 255) {
+      throw statement.operands().mistake(AsmCode.OUT_OF_RANGE, "a byte counts up to 255 values");
+    }
+    context.out.value(statement.body(), values.size(), Width.BYTE.cells(context));
+    values.forEach(it -> context.out.value(statement.body(), it, Width.BYTE.cells(context)));
+  }
+
+  static List<Expression> valuesOf(List<Text> items, Context context) {
+    return items.stream().flatMap(it -> valuesOf(it, context::parse, context).stream()).toList();
   }
 
   private static void picture(Statement statement, Context context) {
@@ -255,7 +274,10 @@ public final class Data {
   private static void binary(Statement statement, Context context) {
     List<Text> operands = context.operands(statement, 1, 3);
     byte[] bytes = context.files.binary(operands.getFirst());
-    long skip = operands.size() > 1 ? context.decide(operands.get(1), statement) : 0;
+    long skip =
+        operands.size() > 1 && !operands.get(1).isEmpty()
+            ? context.decide(operands.get(1), statement)
+            : 0;
     long from = skip < 0 ? bytes.length + skip : skip;
     long count =
         operands.size() > 2 ? context.decide(operands.get(2), statement) : bytes.length - from;

@@ -12,10 +12,12 @@ import dev.opwright.assembler.text.Text;
 import dev.opwright.diagnostics.FileCode;
 import dev.opwright.diagnostics.Refusal;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.Function;
 
 /** The directives that declare regions and name further output files. */
@@ -34,10 +36,16 @@ public final class Destinations {
           Trait.ALONE);
 
   /** {@code savebin FILE, START[, LENGTH]} writes memory as it is at that line. */
-  public static final Directive SAVE = Directive.of(Destinations::save);
+  public static final Directive SAVE =
+      Directive.of((statement, context) -> context.out.request(save(statement, context)));
 
   private static final List<String> REGION_KEYS =
       List.of("address", "size", "space", "fill", "load", "file", "sections");
+
+  /** The files that {@code output} has named. */
+  private static final class Opened implements Context.State {
+    final Set<String> files = new HashSet<>();
+  }
 
   private Destinations() {}
 
@@ -104,20 +112,31 @@ public final class Destinations {
           .get(1)
           .mistake(AsmCode.UNSUPPORTED, "adding to an existing file is not supported");
     }
-    context.sections.sendTo(outputName(operands.getFirst(), context));
+    String file = outputName(operands.getFirst(), context);
+    if (!context.state(Opened.class, Opened::new).files.add(file)) {
+      throw operands
+          .getFirst()
+          .mistake(
+              AsmCode.UNSUPPORTED,
+              "opening " + file + " again, which would drop its bytes so far, is not supported",
+              "name another file, or keep its lines together");
+    }
+    context.out.request(new Request.Output(statement.body(), file));
+    context.sections.sendTo(file);
   }
 
-  private static void save(Statement statement, Context context) {
+  /** Reads the operands of {@link #SAVE}. */
+  public static Request.Save save(Statement statement, Context context) {
     List<Text> operands = context.operands(statement, 2, 3);
     Expression start = context.parse(operands.get(1));
     Expression length = operands.size() > 2 ? context.parse(operands.get(2)) : null;
-    context.out.request(
-        new Request.Save(
-            statement.body(),
-            context.sections.split(),
-            outputName(operands.getFirst(), context),
-            start,
-            length));
+    return new Request.Save(
+        statement.body(),
+        context.sections.split(),
+        outputName(operands.getFirst(), context),
+        start,
+        length,
+        Request.Ram.ZEROED);
   }
 
   /** Assembling someone's source must not write all over the disk. */

@@ -16,27 +16,32 @@ final class Initialisers {
   private Initialisers() {}
 
   /** The members, with the arguments in the place of their initial values. */
-  static List<Member> apply(List<Member> type, Text arguments, Context context) {
-    var members = new ArrayList<>(type);
+  static List<Member> apply(Structure type, Text arguments, Context context) {
+    var members = new ArrayList<>(type.members());
     Deque<Text> given = items(arguments, context);
     boolean enclosed = given.size() == 1 && given.element().first() == '{';
-    assignAll(members, enclosed ? items(within(given.element()), context) : given, context);
+    assignAll(
+        members,
+        enclosed ? items(within(given.element()), context) : given,
+        type.likeData(),
+        context);
     return members;
   }
 
   /** The values between braces, with each string as its codes. */
   static List<Expression> text(Text braces, Context context) {
-    return context.syntax.split(within(braces)).stream()
-        .flatMap(item -> Data.valuesOf(item, context::parse, context).stream())
-        .toList();
+    return Data.valuesOf(context.syntax.split(within(braces)), context);
   }
 
-  private static void assignAll(List<Member> members, Deque<Text> given, Context context) {
+  private static void assignAll(
+      List<Member> members, Deque<Text> given, boolean textNeedsBraces, Context context) {
     for (int at = 0; at < members.size() && !given.isEmpty(); at++) {
       Member member = members.get(at);
       List<Member> parts = members.subList(at + 1, at + 1 + member.parts());
       boolean braces = given.element().first() == '{';
-      if (member.isText()) {
+      if (member.isText() && textNeedsBraces && !braces && !given.element().isEmpty()) {
+        at += parts.size();
+      } else if (member.isText()) {
         Text item = given.pop();
         if (!item.isEmpty()) {
           assignText(
@@ -46,7 +51,7 @@ final class Initialisers {
         }
         at += parts.size();
       } else if (braces && !parts.isEmpty()) {
-        assignAll(parts, items(within(given.pop()), context), context);
+        assignAll(parts, items(within(given.pop()), context), textNeedsBraces, context);
         at += parts.size();
       } else if (member.width() > 0) {
         Text item = given.pop();

@@ -8,14 +8,22 @@ import dev.opwright.assembler.object.Expression;
  *
  * @param parts for an inner structure or a text, which have no cells of their own, how many of the
  *     members that follow belong to it
+ * @param isGap whether it leaves memory as it is
  */
-record Member(String name, long count, int width, Expression initial, int parts, boolean isText) {
+record Member(
+    String name,
+    long count,
+    int width,
+    Expression initial,
+    int parts,
+    boolean isText,
+    boolean isGap) {
   static Member of(String name, long count, int width, Expression initial) {
-    return new Member(name, count, count == 1 ? width : 0, initial, 0, false);
+    return new Member(name, count, count == 1 ? width : 0, initial, 0, false, false);
   }
 
   static Member group(String name, int parts, boolean isText) {
-    return new Member(name, 0, 0, Expression.ZERO, parts, isText);
+    return new Member(name, 0, 0, Expression.ZERO, parts, isText, false);
   }
 
   long cells() {
@@ -23,10 +31,14 @@ record Member(String name, long count, int width, Expression initial, int parts,
   }
 
   Member named(String other) {
-    return new Member(other, count, width, initial, parts, isText);
+    return new Member(other, count, width, initial, parts, isText, isGap);
   }
 
   Member holding(Expression value) {
-    return new Member(name, count, width, value, parts, isText);
+    return new Member(name, count, width, value, parts, isText, isGap);
+  }
+
+  Member asGap() {
+    return new Member(name, count, width, initial, parts, isText, true);
   }
 }

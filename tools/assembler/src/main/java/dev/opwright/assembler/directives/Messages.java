@@ -18,6 +18,18 @@ public final class Messages {
   /** {@code assert CONDITION[, TEXT]}, with the final addresses or, in a test, on the machine. */
   public static final Directive ASSERT = Directive.of(Messages::assertion, Trait.NEUTRAL);
 
+  /** The same, where all that follows the first comma is the text. */
+  public static final Directive ASSERT_WITH_ANY_TEXT =
+      ASSERT.doing(
+          (statement, context) -> {
+            List<Text> operands = context.list(statement);
+            String text =
+                operands.size() > 1
+                    ? context.strings.plain(statement.operands().after(operands.get(1).start()))
+                    : null;
+            check(operands.getFirst(), AsmCode.ASSERTION, text, context);
+          });
+
   public static final Directive ERROR = saying(AsmCode.ASSERTION);
   public static final Directive WARNING = saying(AsmCode.RAISED);
   public static final Directive MESSAGE = saying(AsmCode.MESSAGE);

@@ -31,6 +31,10 @@ public final class Relocatable implements Context.State {
   private @Nullable Text opening;
   private @Nullable Boolean byPages;
 
+  static boolean isOpen(Context context) {
+    return context.state(Relocatable.class, Relocatable::new).opening != null;
+  }
+
   private static void start(Statement statement, Context context) {
     Relocatable state = context.state(Relocatable.class, Relocatable::new);
     boolean high = statement.operands().is("high");

@@ -7,6 +7,8 @@ import dev.opwright.assembler.object.Binding;
 import dev.opwright.assembler.object.Expression;
 import dev.opwright.assembler.object.Expression.Infix;
 import dev.opwright.assembler.object.Expression.Literal;
+import dev.opwright.assembler.object.Expression.Position;
+import dev.opwright.assembler.object.Expression.Prefix;
 import dev.opwright.assembler.object.Operator;
 import dev.opwright.assembler.text.AsmCode;
 import dev.opwright.assembler.text.Rewriting;
@@ -17,7 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A structure, as the statement that lays it out in memory, with a label for each member. */
-record Structure(List<Member> members, long size) implements Directive.Action {
+record Structure(List<Member> members, long size, boolean likeData) implements Directive.Action {
   @Override
   public void run(Statement statement, Context context) {
     if (statement.operands().first() == '=') {
@@ -31,18 +33,33 @@ record Structure(List<Member> members, long size) implements Directive.Action {
   private void instantiate(Statement statement, Context context) {
     Text label = statement.label();
     if (label != null) {
-      context.dialect.labels().define(label, context).size = new Literal(size);
+      context.dialect.labels().defineInstance(label, size, context);
     }
-    for (Member member : Initialisers.apply(members, values(statement, context), context)) {
+    Position start = context.statementAddress();
+    for (Member member : Initialisers.apply(this, values(statement, context), context)) {
       if (label != null && !member.name().isEmpty()) {
         define(label, member, context.sections.here(), Symbol.Kind.LABEL, context);
       }
-      if (member.width() > 0) {
-        context.out.value(statement.body(), member.initial(), member.width());
+      if (member.isGap()) {
+        context.out.skip(statement.body(), member.count());
+      } else if (member.width() > 0) {
+        Expression value = likeData ? moved(member.initial(), start, context) : member.initial();
+        context.out.value(statement.body(), value, member.width());
       } else {
         context.out.fill(statement.body(), new Literal(member.count()), member.initial(), 1);
       }
     }
+  }
+
+  /** A value with the next byte's address in the place of the statement's. */
+  private static Expression moved(Expression value, Position start, Context context) {
+    return switch (value) {
+      case Position position when position.equals(start) -> context.sections.here();
+      case Prefix(var operator, var of) -> new Prefix(operator, moved(of, start, context));
+      case Infix(var operator, var left, var right) ->
+          new Infix(operator, moved(left, start, context), moved(right, start, context));
+      default -> value;
+    };
   }
 
   /** {@code LABEL STRUCTURE = ADDRESS}: only the labels, for memory that is there already. */
@@ -53,6 +70,14 @@ record Structure(List<Member> members, long size) implements Directive.Action {
     }
     Text operands = statement.operands();
     Expression start = context.parse(operands.after(operands.start() + 1));
+    if (start instanceof Prefix(var operator, _)
+        && operator == Operator.HIGH
+        && Relocatable.isOpen(context)) {
+      throw operands.mistake(
+          AsmCode.UNSUPPORTED,
+          "a structure at the high byte of an address cannot be relocated",
+          "give a whole address");
+    }
     Binding whole = context.names.toDefine(context.name(label));
     context.names.define(whole, label, start, Symbol.Kind.CONSTANT);
     whole.size = new Literal(size);
@@ -86,7 +111,7 @@ record Structure(List<Member> members, long size) implements Directive.Action {
       if (line == null) {
         throw new Refusal(Statement.neverClosed(first, "}"));
       }
-      line = context.substitution.applyDefines(line);
+      line = context.dialect.macros().substitute(line, context);
       line = line.trimmed(line.start(), context.syntax.endOfStatement(line, line.start()));
       depth += openBraces(line, context);
       lines.add(line);

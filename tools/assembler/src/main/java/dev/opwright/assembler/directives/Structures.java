@@ -18,7 +18,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the members of {@code struct NAME[, OFFSET]}. */
 public final class Structures implements Context.State {
-  public static final Directive STRUCT = Directive.of(Structures::open);
+  public static final Directive STRUCT =
+      Directive.of((statement, context) -> open(statement, context, false));
+
+  /**
+   * A structure whose members are like lines of data. A word in the first column is a name, room
+   * without a value leaves memory as it is, a text takes only values in braces, and {@code $} in a
+   * value is the member's address.
+   */
+  public static final Directive OF_DATA_LINES =
+      Directive.of((statement, context) -> open(statement, context, true));
+
   public static final Directive END =
       Directive.of(
           (statement, _) -> {
@@ -35,12 +45,14 @@ public final class Structures implements Context.State {
   private String prefix = "";
   private List<Member> members = new ArrayList<>();
   private long size;
+  private boolean likeData;
 
-  private static void open(Statement statement, Context context) {
+  private static void open(Statement statement, Context context, boolean likeData) {
     Structures state = context.state(Structures.class, Structures::new);
     state.opening = statement;
     state.members = new ArrayList<>();
     state.size = 0;
+    state.likeData = likeData;
     state.prefix = "";
     context.divert(state::read);
     Text name = context.syntax.firstWord(statement.operands());
@@ -48,7 +60,7 @@ public final class Structures implements Context.State {
     for (Text offset : afterName(statement, 1, context)) {
       state.add(
           name,
-          state.checked(name, "", context.decide(offset, statement), 0, Expression.ZERO),
+          state.block(name, "", context.decide(offset, statement), List.of(), context),
           context);
     }
   }
@@ -92,7 +104,7 @@ public final class Structures implements Context.State {
       context.names.setDirective(
           name,
           Directive.of(
-              new Structure(List.copyOf(members), size),
+              new Structure(List.copyOf(members), size, likeData),
               Trait.TAKES_LABEL,
               Trait.DATA,
               Trait.NEUTRAL));
@@ -107,10 +119,21 @@ public final class Structures implements Context.State {
         name.end() - name.start() > 2 && name.at(name.end() - 2) == '.'
             ? "bwd".indexOf(name.at(name.end() - 1) | 0x20)
             : -1;
-    if ((name.is("align") || name.is(".align")) && !isType(type, context)) {
-      List<Text> given = context.syntax.split(rest);
-      long multiple = Math.max(1, given.isEmpty() ? 4 : context.decide(given.getFirst(), open));
-      append(block(name, "", Math.floorMod(-size, multiple), given, context));
+    boolean named = likeData && name.startsLine() && !name.isEmpty();
+    if (named && rest.isEmpty()) {
+      typed(name, context.name(name), type, rest, open, context);
+    } else if (likeData && rest.first() == '#' && (named || name.isEmpty())) {
+      define(name, name.toString(), context);
+      if (rest.hasAt(rest.start(), "##")) {
+        align(rest, name.toString(), rest.after(rest.start() + 2), open, context);
+      } else {
+        room(rest, name.toString(), rest.after(rest.start() + 1), open, context);
+      }
+    } else if (named && type.is("align")) {
+      define(name, name.toString(), context);
+      align(name, name.toString(), rest.after(type.end()), open, context);
+    } else if ((name.is("align") || name.is(".align")) && !isType(type, context)) {
+      align(name, "", rest, open, context);
     } else if (type.is("text")) {
       text(name, rest.after(type.end()), open, context);
     } else if (rest.isEmpty() && suffix >= 0) {
@@ -135,6 +158,18 @@ public final class Structures implements Context.State {
           "expected a member, such as `x.b`, `x.w` or `x ds 4`",
           "a structure ends with `ends`");
     }
+  }
+
+  private void align(Text place, String name, Text arguments, Statement open, Context context) {
+    List<Text> given = context.syntax.split(arguments);
+    long multiple = Math.max(1, given.isEmpty() ? 4 : context.decide(given.getFirst(), open));
+    append(block(place, name, Math.floorMod(-size, multiple), given, context));
+  }
+
+  private void room(Text place, String name, Text arguments, Statement open, Context context) {
+    List<Text> given = context.syntax.split(arguments);
+    long count = context.decide(given.isEmpty() ? arguments : given.getFirst(), open);
+    append(block(place, name, count, given, context));
   }
 
   /** {@code NAME text LENGTH[, { VALUES }]}: the last value fills what the others leave. */
@@ -185,7 +220,7 @@ public final class Structures implements Context.State {
     Directive directive = context.statements.directive(type);
     if (inner != null || directive == null) {
       List<Member> parts =
-          inner == null ? List.of() : Initialisers.apply(inner.members(), arguments, context);
+          inner == null ? List.of() : Initialisers.apply(inner, arguments, context);
       requireRoom(place, parts.size() + 1);
       add(place, Member.group(name, parts.size(), false), context);
       for (Member member : parts) {
@@ -198,14 +233,7 @@ public final class Structures implements Context.State {
     } else if (isSpace(directive)) {
       // Padding may ask for its own offset.
       define(place, name, context);
-      List<Text> given = context.syntax.split(arguments);
-      append(
-          block(
-              place,
-              name,
-              context.decide(given.isEmpty() ? arguments : given.getFirst(), open),
-              given,
-              context));
+      room(place, name, arguments, open, context);
     } else if (open.word().is(".struct")
         && type.first() == '.'
         && !arguments.isEmpty()
@@ -239,8 +267,14 @@ public final class Structures implements Context.State {
     if (given.size() > 2) {
       throw given.get(2).mistake(AsmCode.SYNTAX, "expected only a count and a value");
     }
-    return checked(
-        place, name, count, 0, given.size() > 1 ? context.parse(given.get(1)) : Expression.ZERO);
+    Member block =
+        checked(
+            place,
+            name,
+            count,
+            0,
+            given.size() > 1 ? context.parse(given.get(1)) : Expression.ZERO);
+    return likeData && given.size() < 2 && count > 0 ? block.asGap() : block;
   }
 
   private Member checked(Text place, String name, long count, int width, Expression initial) {

@@ -12,6 +12,8 @@ import dev.opwright.assembler.object.Request;
 import dev.opwright.assembler.object.Tail;
 import dev.opwright.assembler.text.AsmCode;
 import dev.opwright.assembler.text.Text;
+import dev.opwright.diagnostics.Diagnostic;
+import dev.opwright.diagnostics.Span;
 import dev.opwright.images.ImageFiles;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -40,7 +42,30 @@ public final class Emit {
     }
     emit.joinRuns();
     emit.checkBoundaries();
+    layout.requests(Request.Strict.class).forEach(emit::refuseCuts);
     return new Outputs(layout, emit.resolver, emit.runs);
+  }
+
+  private void refuseCuts(Request.Strict strict) {
+    for (Diagnostic finding : layout.findings.sorted()) {
+      if (finding instanceof Diagnostic.AtPlace cut
+          && cut.code() == AsmCode.TRUNCATED
+          && strict.statements().stream().anyMatch(it -> holds(it.span(), cut.span()))) {
+        layout.findings.add(
+            new Diagnostic.AtPlace(
+                AsmCode.OUT_OF_RANGE,
+                cut.span(),
+                cut.message(),
+                strict.place().quoted() + " makes this an error",
+                cut.related()));
+      }
+    }
+  }
+
+  private static boolean holds(Span outer, Span inner) {
+    return outer.start() <= inner.start()
+        && inner.end() <= outer.end()
+        && outer.source().equals(inner.source());
   }
 
   private void complete(Fixup fixup, PlacedFragment fragment) {

@@ -42,6 +42,16 @@ public final class Listing {
       List<Pieces.Line> lines = object.file.pieces().lines();
       for (int index = 0; index < lines.size(); index++) {
         Pieces.Line line = lines.get(index);
+        if (line.listed() == Pieces.Listed.NONE
+            || line.listed() == Pieces.Listed.WITH_BYTES
+                && piecesOf(object, index).stream()
+                    .allMatch(
+                        it ->
+                            it.isTail()
+                                ? object.fragments.get(it.fragment()).tailCells == 0
+                                : it.to() == it.from())) {
+          continue;
+        }
         String name = line.text().origin().source().name();
         if (!line.expanded() && !name.equals(file)) {
           listing.out.append(file.isEmpty() ? "" : "\n").append("# ").append(name).append('\n');

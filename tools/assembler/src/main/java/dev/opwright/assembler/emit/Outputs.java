@@ -174,7 +174,10 @@ public final class Outputs {
     Snapshots snapshots = null;
     for (LinkedObject object : layout.objects) {
       for (Request request : object.file.requests()) {
-        if (request instanceof Request.Save save) {
+        if (request instanceof Request.Output(_, String name)
+            && files.stream().noneMatch(it -> it.name.equals(name))) {
+          files.add(new File(name, Image.of(Segments.cellsOf(code), List.of()), true));
+        } else if (request instanceof Request.Save save) {
           snapshots = snapshots != null ? snapshots : new Snapshots(layout, resolver, runs);
           if (snapshots.take(save, object) instanceof Image taken) {
             // As in a file system, a later file replaces an earlier one of its name.

@@ -10,7 +10,10 @@ import dev.opwright.images.Cells;
 import dev.opwright.images.Image;
 import dev.opwright.images.ImageFiles;
 import dev.opwright.images.Segment;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -28,11 +31,21 @@ final class Snapshots {
   Snapshots(Layout layout, Resolver resolver, List<Run> runs) {
     this.layout = layout;
     this.resolver = resolver;
+    var untouched = new HashSet<PlacedFragment>();
+    for (LinkedObject object : layout.objects) {
+      for (Request request : object.file.requests()) {
+        if (request instanceof Request.Untouched(_, int fragment)) {
+          untouched.add(object.fragments.get(fragment));
+        }
+      }
+    }
     for (Run run : runs) {
       if (run.bytes.length > 0
           && !run.section.isTest()
           && run.section.area().memory().equals(layout.description.code())) {
-        run.fragments.forEach(fragment -> writes.put(fragment, run));
+        run.fragments.stream()
+            .filter(it -> !untouched.contains(it))
+            .forEach(fragment -> writes.put(fragment, run));
       }
     }
   }
@@ -50,6 +63,23 @@ final class Snapshots {
       return null;
     }
     byte[] bytes = new byte[(int) count * width];
+    var unknown = new BitSet();
+    String help = null;
+    for (Request.Preset preset : save.ram().presets()) {
+      int from = Math.clamp(preset.from() - start, 0, (int) count);
+      int to = Math.clamp(preset.to() - start, from, (int) count);
+      Arrays.fill(bytes, from * width, to * width, preset.value());
+      if (preset.refusal() != null) {
+        unknown.set(from, to);
+        help = preset.refusal();
+      }
+    }
+    var elsewhere = new HashSet<PlacedFragment>();
+    for (int index = 0; index < save.fragment(); index++) {
+      if (!save.ram().fragments().test(index)) {
+        elsewhere.add(object.fragments.get(index));
+      }
+    }
     int before = object.fragments.get(save.fragment()).order;
     writes.forEach(
         (fragment, run) -> {
@@ -61,7 +91,8 @@ final class Snapshots {
               Math.min(
                   start + count,
                   fragment.place + fragment.cells() - (skips ? fragment.tailCells : 0));
-          if (fragment.order < before && first < end) {
+          if (fragment.order < before && first < end && !elsewhere.contains(fragment)) {
+            unknown.clear((int) (first - start), (int) (end - start));
             System.arraycopy(
                 run.bytes,
                 (int) (first - run.place) * width,
@@ -70,6 +101,13 @@ final class Snapshots {
                 (int) (end - first) * width);
           }
         });
+    if (!unknown.isEmpty()) {
+      String message =
+          "this saves the device's own data at %#x, which is not supported"
+              .formatted(start + unknown.nextSetBit(0));
+      layout.findings.add(save.place().finding(AsmCode.UNSUPPORTED, message).withHelp(help));
+      return null;
+    }
     return Image.of(cells, List.of(Segment.of(start, bytes)));
   }
 }

@@ -109,13 +109,14 @@ public final class Bodies {
     return !left.isEmpty();
   }
 
-  /** The lines of a macro or a repeat. Each round has local labels of its own. */
+  /** The lines of a macro or a repeat. */
   static final class BodyInput extends InputStack.Input {
     private final List<Text> lines;
     private final long count;
     private final Rounds rounds;
     private final Context context;
     private final Names.@Nullable Locals outside;
+    private final Map<String, String> outerArguments;
     private final int earlierMistakes;
     private Map<String, String> arguments = Map.of();
     private @Nullable Origin written;
@@ -130,13 +131,20 @@ public final class Bodies {
       this.rounds = rounds;
       this.context = context;
       this.outside = context.names.locals;
+      this.outerArguments = context.substitution.arguments;
       this.earlierMistakes = context.mistakes;
     }
 
     private void start(Map<String, String> values) {
       arguments = values;
       next = 0;
-      context.names.locals = new Names.Locals(outside, true);
+      MacroRule rule = context.dialect.macros();
+      if (count >= 0 || rule.repeatsHaveLocals()) {
+        context.names.locals = new Names.Locals(outside, true);
+      }
+      if (count >= 0 && rule.argumentsAreDefines()) {
+        context.substitution.arguments = values;
+      }
     }
 
     @Override
@@ -170,6 +178,12 @@ public final class Bodies {
     @Override
     void close() {
       context.names.locals = outside;
+      context.substitution.arguments = outerArguments;
+    }
+
+    @Override
+    boolean isRepeat() {
+      return count < 0;
     }
   }
 }

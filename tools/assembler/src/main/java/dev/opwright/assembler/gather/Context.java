@@ -6,6 +6,7 @@ import dev.opwright.assembler.object.Expression;
 import dev.opwright.assembler.object.Expression.Literal;
 import dev.opwright.assembler.object.Expression.Position;
 import dev.opwright.assembler.object.ObjectBuilder;
+import dev.opwright.assembler.object.Pieces;
 import dev.opwright.assembler.object.Regions;
 import dev.opwright.assembler.object.Sections;
 import dev.opwright.assembler.text.AsmCode;
@@ -21,6 +22,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -56,6 +58,12 @@ public final class Context {
   public final ExpressionParser parser;
   public final Instructions instructions;
   public final Statements statements;
+
+  /** Which of the lines that follow a listing shows. */
+  public Pieces.Listed listed = Pieces.Listed.ALL;
+
+  /** What sees each statement before it is run. */
+  public @Nullable Consumer<Statement> observer;
 
   final Diagnostics findings;
   final Map<Class<?>, State> states = new LinkedHashMap<>();
@@ -119,7 +127,8 @@ public final class Context {
     boolean whole = inputs.top().rest == null;
     Text line = inputs.next();
     if (settings.withLines() && whole && line != null) {
-      out.line(line, inputs.isInBody());
+      boolean hidden = listed == Pieces.Listed.ACTIVE && conditionals.isSkipping();
+      out.line(line, inputs.isInBody(), hidden ? Pieces.Listed.NONE : listed);
     }
     return line;
   }

@@ -10,14 +10,14 @@ import org.jspecify.annotations.Nullable;
  * Replaces the uses of arrays of text: {@code NAME[INDEX]} is an item, and {@code NAME[#]} their
  * number.
  */
-final class DefinedArrays {
+public final class DefinedArrays {
   /** Items may name other items, but not for ever. */
   private static final int MAX_USES_A_LINE = 256;
 
   private DefinedArrays() {}
 
-  /** The statement's line, with items in the place of their uses. */
-  static Text apply(Text line, Statement statement, Context context) {
+  /** The line, with items in the place of their uses. */
+  static Text apply(Text line, Context context) {
     Text text = line;
     for (int uses = 0; uses < MAX_USES_A_LINE; uses++) {
       Text name = context.substitution.arrays.isEmpty() ? null : lastUse(text, context);
@@ -30,12 +30,11 @@ final class DefinedArrays {
       }
       var rewriting = new Rewriting(text);
       rewriting.replace(
-          name.start(),
-          close + 1,
-          item(name, text.trimmed(name.end() + 1, close), statement, context));
+          name.start(), close + 1, item(name, text.trimmed(name.end() + 1, close), context));
       text = context.substitution.applyDefines(rewriting.result());
     }
-    throw statement.whole().mistake(AsmCode.ENDLESS, "an array in this line stands for itself");
+    throw line.after(line.start())
+        .mistake(AsmCode.ENDLESS, "an array in this line stands for itself");
   }
 
   /** The last use in the first statement has no other in its index. */
@@ -55,12 +54,13 @@ final class DefinedArrays {
     return found;
   }
 
-  private static String item(Text name, Text index, Statement statement, Context context) {
+  /** The text that {@code NAME[INDEX]} stands for. */
+  public static String item(Text name, Text index, Context context) {
     List<String> items = context.substitution.array(name.toString());
     if (index.is("#")) {
       return Integer.toString(items.size());
     }
-    long position = context.decide(index, statement);
+    long position = context.decide(index, name);
     if (position < 0 || position >= items.size()) {
       throw index.mistake(
           AsmCode.OUT_OF_RANGE,

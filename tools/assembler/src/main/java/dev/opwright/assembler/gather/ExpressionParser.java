@@ -505,6 +505,7 @@ public final class ExpressionParser implements ExpressionScanner {
     boolean isPrefix =
         next > wordEnd && "-~!%&".indexOf(first) >= 0 && second > ' ' && "=&".indexOf(second) < 0;
     return isPrefix
+        || next > wordEnd && (first == '+' || first == '-') && grammar.wordsTakeSigns()
         || syntax.isWord(first)
         || syntax.startsName(first) && syntax.isWord(second)
         || "($#'\"".indexOf(first) >= 0;

@@ -120,6 +120,13 @@ public final class Gather {
       return;
     }
     boolean skipping = context.conditionals.isSkipping();
+    // With arguments at work, a line may not mean what it meant before.
+    boolean substituted = !skipping && !context.substitution.arguments.isEmpty();
+    if (substituted) {
+      Text expanded = substitute(line);
+      context.out.showLine(line, expanded);
+      line = expanded;
+    }
     RepeatedLines repeated = context.instructions.repeated;
     if (!skipping
         && context.diversion == null
@@ -129,10 +136,11 @@ public final class Gather {
       return;
     }
     Statement statement = context.statements.first(line);
-    if (context.substitution.appliesTo(line) && !skipping && !statement.has(Trait.VERBATIM)) {
-      Text expanded =
-          DefinedArrays.apply(context.substitution.applyDefines(line), statement, context);
-      inputs.spendOn(expanded, line);
+    if (!substituted
+        && context.substitution.appliesTo(line)
+        && !skipping
+        && !statement.has(Trait.VERBATIM)) {
+      Text expanded = substitute(line);
       if (expanded != line) {
         repeated.passOver();
         statement = context.statements.first(expanded);
@@ -156,6 +164,12 @@ public final class Gather {
     }
   }
 
+  private Text substitute(Text line) {
+    Text expanded = context.dialect.macros().substitute(line, context);
+    inputs.spendOn(expanded, line);
+    return expanded;
+  }
+
   private void leave(InputStack.Input input) {
     context.conditionals.leaveInput(input.ended, context.findings);
     // Should the test for another round be at fault, the input is over.
@@ -168,6 +182,9 @@ public final class Gather {
   }
 
   private void run(Statement statement) {
+    if (context.observer != null) {
+      context.observer.accept(statement);
+    }
     Text word = statement.word();
     Directive directive =
         context.macros.use(word) instanceof Directive macro

@@ -30,6 +30,7 @@ public final class InputStack {
     final @Nullable Trail trail;
     @Nullable Text rest;
     boolean ended;
+    @Nullable Runnable onLeave;
 
     Input(@Nullable Trail trail) {
       this.trail = trail;
@@ -45,6 +46,10 @@ public final class InputStack {
 
     void close() {}
 
+    boolean isRepeat() {
+      return false;
+    }
+
     boolean isExpansion() {
       return true;
     }
@@ -52,6 +57,7 @@ public final class InputStack {
 
   private final Deque<Input> stack = new ArrayDeque<>();
   private long allowance = FREE_LINES;
+  private int nesting;
 
   /** The module or test that is open. */
   public Diagnostic.@Nullable Related scope;
@@ -63,10 +69,35 @@ public final class InputStack {
     // Deep calls cost more, which ends a runaway recursion long before a wide, flat source.
     spend(Math.min(stack.size(), MAX_CALL_COST) / 2, input);
     stack.push(input);
+    nesting += input.isRepeat() ? 0 : 1;
   }
 
   void pop() {
-    stack.pop().close();
+    Input input = stack.pop();
+    nesting -= input.isRepeat() ? 0 : 1;
+    input.close();
+    if (input.onLeave != null) {
+      input.onLeave.run();
+    }
+  }
+
+  /** How many files and macros are open. */
+  public int nesting() {
+    return nesting;
+  }
+
+  public int openFiles() {
+    return (int) stack.stream().filter(SourceFiles.FileInput.class::isInstance).count();
+  }
+
+  /** Sets the one action that runs once the innermost file or macro has been left. */
+  public void onLeave(Runnable action) {
+    for (Input input : stack) {
+      if (!input.isRepeat()) {
+        input.onLeave = action;
+        return;
+      }
+    }
   }
 
   Input top() {

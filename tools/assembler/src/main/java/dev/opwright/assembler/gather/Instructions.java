@@ -53,7 +53,11 @@ public final class Instructions {
 
   /** Whether the expression that is being parsed is an operand of a jump or a call. */
   public boolean isJumping() {
-    Form form = current == null ? null : current.candidates().getFirst().form();
+    return current != null && jumps(current);
+  }
+
+  public static boolean jumps(Match match) {
+    Form form = match.candidates().getFirst().form();
     Behaviour behaviour = form == null ? null : form.behaviour();
     return behaviour != null
         && Stmt.all(behaviour.body()).stream().anyMatch(Stmt.Jump.class::isInstance);

@@ -1,6 +1,7 @@
 package dev.opwright.assembler.gather;
 
 import dev.opwright.assembler.object.Binding;
+import dev.opwright.assembler.object.Expression.Literal;
 import dev.opwright.assembler.text.Syntax;
 import dev.opwright.assembler.text.Text;
 
@@ -19,6 +20,11 @@ public interface LabelRule {
 
   /** Whether a colon alone is a label without a name. */
   default boolean hasUnnamedLabels(boolean firstColumn) {
+    return false;
+  }
+
+  /** Whether what follows a line's leading {@code >} counts as its first column. */
+  default boolean hasIndentationMark() {
     return false;
   }
 
@@ -45,6 +51,11 @@ public interface LabelRule {
   /** Defines a label at the address of the next byte. */
   default Binding define(Text label, Context context) {
     return context.label(label, context.sections.here());
+  }
+
+  /** The same for the label of a structure's instance. */
+  default void defineInstance(Text label, long size, Context context) {
+    define(label, context).size = new Literal(size);
   }
 
   /**

@@ -90,6 +90,21 @@ public interface MacroRule {
     return context.substitution.replaceWords(line, arguments, true);
   }
 
+  /** Whether a macro's arguments are {@link Substitution#arguments()} while it is read. */
+  default boolean argumentsAreDefines() {
+    return false;
+  }
+
+  /** Whether each round of a repeat has local labels of its own, as a macro's use has. */
+  default boolean repeatsHaveLocals() {
+    return true;
+  }
+
+  /** A line with the defines replaced, at least in its first statement. */
+  default Text substitute(Text line, Context context) {
+    return DefinedArrays.apply(context.substitution.applyDefines(line), context);
+  }
+
   /** The use of a define that has parameters; null if its name alone is no use. */
   default @Nullable Call callOfDefine(Text line, Text name, int parameters, Syntax syntax) {
     if (line.at(name.end()) != '(') {

@@ -69,6 +69,9 @@ public final class Names {
   /** The label that local ones belong to. */
   private String lastLabel = "";
 
+  /** Whether that label lies outside the open scopes. */
+  private boolean lastLabelIsGlobal;
+
   @Nullable Locals locals;
 
   Names(ObjectBuilder out, Scoping scoping, boolean ignoreCase) {
@@ -90,11 +93,13 @@ public final class Names {
   private Runnable enter(Scope inner) {
     Scope outer = scope;
     String label = lastLabel;
+    boolean wasGlobal = lastLabelIsGlobal;
     scope = inner;
-    lastLabel = "";
+    setLastLabel("");
     return () -> {
       scope = outer;
       lastLabel = label;
+      lastLabelIsGlobal = wasGlobal;
     };
   }
 
@@ -116,6 +121,11 @@ public final class Names {
 
   public void setLastLabel(String label) {
     lastLabel = label;
+    lastLabelIsGlobal = false;
+  }
+
+  private Scope scopeOfLastLabel() {
+    return lastLabelIsGlobal ? global : scope;
   }
 
   private String key(String word) {
@@ -155,7 +165,7 @@ public final class Names {
       case OF_LABEL ->
           declaredLocal(word) instanceof Binding local
               ? local
-              : find(lastLabel + scoping.unmarked(word), scope);
+              : find(lastLabel + scoping.unmarked(word), scopeOfLastLabel());
       case GLOBAL -> find(scoping.unmarked(word), global);
       case PLAIN, LOCAL, LOCAL_OR_GLOBAL -> find(word, reach, locals);
     };
@@ -176,7 +186,7 @@ public final class Names {
             : orVariable(name, find(word, reach, holder.outer));
       }
     }
-    Binding name = find(local ? lastLabel + word : word, scope);
+    Binding name = local ? find(lastLabel + word, scopeOfLastLabel()) : find(word, scope);
     if (reach == Scoping.Reach.LOCAL_OR_GLOBAL && !name.resolved().isDefined()) {
       own(lastLabel + word, global).outer = own(scoping.unmarked(word), global);
     }
@@ -194,7 +204,9 @@ public final class Names {
 
   private Binding find(String word, Scope in) {
     Binding name = own(word, in);
-    return name.isDefined() || in.outer == null ? name : orVariable(name, find(word, in.outer));
+    return name.isDefined() || in.outer == null
+        ? name
+        : orVariable(name, find(word, scoping.seesOuterModules() || in.hidden ? in.outer : global));
   }
 
   /** A variable is read at once, since it may have another value by the time scopes are closed. */
@@ -226,7 +238,7 @@ public final class Names {
     if (reach == Scoping.Reach.OF_LABEL) {
       return declaredLocal(word) instanceof Binding local
           ? local
-          : own(lastLabel + scoping.unmarked(word), scope);
+          : own(lastLabel + scoping.unmarked(word), scopeOfLastLabel());
     } else if (reach == Scoping.Reach.GLOBAL) {
       return own(scoping.unmarked(word), global);
     }
@@ -239,7 +251,7 @@ public final class Names {
         return name;
       }
     }
-    return own(local ? lastLabel + word : word, scope);
+    return local ? own(lastLabel + word, scopeOfLastLabel()) : own(word, scope);
   }
 
   /** As {@link #toDefine}; the local labels that follow belong to it, unless it is one itself. */
@@ -253,7 +265,8 @@ public final class Names {
     Scoping.Reach reach = scoping.reach(word);
     if ((reach == Scoping.Reach.PLAIN || reach == Scoping.Reach.GLOBAL)
         && (!name.hidden || scope.hidden)) {
-      lastLabel = reach == Scoping.Reach.GLOBAL ? scoping.unmarked(word) : word;
+      lastLabelIsGlobal = reach == Scoping.Reach.GLOBAL;
+      lastLabel = lastLabelIsGlobal ? scoping.unmarked(word) : word;
     }
   }
 
@@ -331,13 +344,17 @@ public final class Names {
         : directives.get(peek(word.toString()).resolved());
   }
 
+  private static String unpadded(String number) {
+    return number.startsWith("0") ? number.replaceFirst("^0+(?=.)", "") : number;
+  }
+
   boolean hasNumbered(String number) {
-    return numbered.get(number) instanceof Numbered known && known.defined > 0;
+    return numbered.get(unpadded(number)) instanceof Numbered known && known.defined > 0;
   }
 
   /** A use of the label of a number that is so many ahead, or behind if negative. */
   public Expression useNumbered(String number, int distance, Text written) {
-    Numbered known = numbered.computeIfAbsent(number, _ -> new Numbered());
+    Numbered known = numbered.computeIfAbsent(unpadded(number), _ -> new Numbered());
     int index = known.defined + (distance > 0 ? distance - 1 : distance);
     if (index < 0) {
       throw written.mistake(
@@ -353,7 +370,7 @@ public final class Names {
   }
 
   Binding nextNumbered(String number) {
-    Numbered known = numbered.computeIfAbsent(number, _ -> new Numbered());
+    Numbered known = numbered.computeIfAbsent(unpadded(number), _ -> new Numbered());
     if (known.labels.size() == known.defined) {
       known.labels.add(create(number + "f", true));
     }

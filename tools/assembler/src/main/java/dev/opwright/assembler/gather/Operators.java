@@ -64,6 +64,7 @@ public final class Operators {
   private int precedence = 100;
   private boolean hasChoice;
   private boolean modifiersTakeAll;
+  private boolean wordsTakeSigns;
   private String nameSuffix = "";
 
   /** Levels are added from the tightest to the loosest. */
@@ -109,6 +110,12 @@ public final class Operators {
   /** Lets a modifier that starts an operand take all of it: {@code %f(x)+4} is {@code %f(x+4)}. */
   public Operators looseModifiers() {
     modifiersTakeAll = true;
+    return this;
+  }
+
+  /** Makes {@code low - 1} an operator and its operand, and no subtraction from a name. */
+  public Operators withSignsAfterWords() {
+    wordsTakeSigns = true;
     return this;
   }
 
@@ -159,7 +166,7 @@ public final class Operators {
 
   private static boolean isWord(String text) {
     char last = text.charAt(text.length() - 1);
-    return Character.isLetter(last) || last == '_' || last == '.' && text.length() > 1;
+    return Character.isLetterOrDigit(last) || last == '_' || last == '.' && text.length() > 1;
   }
 
   private static Operator usualInfix(String text) {
@@ -228,6 +235,10 @@ public final class Operators {
 
   boolean modifiersTakeAll() {
     return modifiersTakeAll;
+  }
+
+  boolean wordsTakeSigns() {
+    return wordsTakeSigns;
   }
 
   boolean hasChoice() {

@@ -35,6 +35,11 @@ public interface Scoping {
     return false;
   }
 
+  /** Whether a module sees the names of those around it, and not only its own and global ones. */
+  default boolean seesOuterModules() {
+    return true;
+  }
+
   /** Whether local labels belong to the last constant too, and not only to the last label. */
   default boolean constantsHoldLocals() {
     return false;

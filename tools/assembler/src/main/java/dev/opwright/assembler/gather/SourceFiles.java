@@ -150,14 +150,17 @@ public final class SourceFiles {
       throw name.mistake(AsmCode.SYNTAX, "expected the name of a file");
     }
     return found.computeIfAbsent(
-        name.origin().source().name() + "\n" + written, _ -> search(name, written));
+        name.origin().source().name() + "\n" + name, _ -> search(name, written));
   }
 
   private Path search(Text name, String written) {
     var candidates = new ArrayList<Path>();
     try {
-      candidates.add(Path.of(name.origin().source().name()).resolveSibling(written));
       includeFolders.forEach(it -> candidates.add(it.resolve(written)));
+      // A name in angle brackets is looked for in the include folders first.
+      candidates.add(
+          name.first() == '<' ? candidates.size() : 0,
+          Path.of(name.origin().source().name()).resolveSibling(written));
       for (InputStack.Input input : inputs.all()) {
         if (input instanceof FileInput file) {
           candidates.add(Path.of(file.origin.source().name()).resolveSibling(written));

@@ -40,6 +40,10 @@ public final class Statements {
     int at = line.skipSpace(line.start());
     boolean firstColumn = at == line.start() && line.startsLine();
     at = firstColumn ? rule.afterLineNumber(line) : at;
+    if (line.at(at) == '>' && line.startsLine() && rule.hasIndentationMark()) {
+      firstColumn = true;
+      at++;
+    }
     char first = line.at(at);
     if (first <= '*' && syntax.startsCommentLine(line, at, firstColumn)) {
       return onlyLabel(null, line, at, -1);

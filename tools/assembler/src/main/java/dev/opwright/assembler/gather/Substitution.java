@@ -29,6 +29,8 @@ public final class Substitution {
   final Map<String, List<String>> arrays = new HashMap<>();
   private final Map<String, String> defines = new HashMap<>();
 
+  Map<String, String> arguments = Map.of();
+
   Substitution(Syntax syntax, MacroRule rule, boolean ignoreCase) {
     this.rule = rule;
     this.syntax = syntax;
@@ -63,6 +65,27 @@ public final class Substitution {
     arrays.remove(key(word));
     templates.remove(key(word));
     defines.remove(key(word));
+  }
+
+  public void undefineAll() {
+    predefined = 0;
+    arrays.clear();
+    templates.clear();
+    defines.clear();
+  }
+
+  /** The text of a define that has no parameters and is no array. */
+  public @Nullable String text(String word) {
+    return defines.get(key(word));
+  }
+
+  public boolean isArray(String word) {
+    return !arrays.isEmpty() && arrays.containsKey(key(word));
+  }
+
+  /** Those of the open macro, where {@link MacroRule#argumentsAreDefines}. */
+  public Map<String, String> arguments() {
+    return arguments;
   }
 
   public boolean isDefined(String word) {

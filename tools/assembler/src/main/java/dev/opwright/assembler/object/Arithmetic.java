@@ -11,9 +11,15 @@ import dev.opwright.isa.behaviour.Type;
  * @param bits results wrap at this width
  * @param truth what a comparison that holds gives
  * @param logicalTruth the same for {@code &&}, {@code ||} and {@code !}
+ * @param wrapsShifts whether a shift takes its count modulo {@code bits}
  */
 public record Arithmetic(
-    int bits, boolean signed, long truth, long logicalTruth, Overflow overflow) {
+    int bits,
+    boolean signed,
+    long truth,
+    long logicalTruth,
+    Overflow overflow,
+    boolean wrapsShifts) {
   public static final Arithmetic EXACT = new Arithmetic(64, true, -1, -1, Overflow.ERROR);
 
   /** What becomes of a value that does not fit its place. */
@@ -25,13 +31,18 @@ public record Arithmetic(
     CUT
   }
 
+  public Arithmetic(int bits, boolean signed, long truth, long logicalTruth, Overflow overflow) {
+    this(bits, signed, truth, logicalTruth, overflow, false);
+  }
+
   public long wrap(long value) {
     return signed ? value << -bits >> -bits : value << -bits >>> -bits;
   }
 
   /** The result of an operator. A prefix operator ignores {@code b}; no divisor is 0. */
   public long apply(Operator operator, long a, long b) {
-    boolean shiftsOut = b < 0 || b > 63;
+    long count = wrapsShifts ? b & bits - 1 : b;
+    boolean shiftsOut = count < 0 || count > 63;
     return wrap(
         switch (operator) {
           case MULTIPLY -> a * b;
@@ -39,9 +50,9 @@ public record Arithmetic(
           case MODULO -> a % b;
           case ADD -> a + b;
           case SUBTRACT -> a - b;
-          case SHIFT_LEFT -> shiftsOut ? 0 : a << b;
-          case SHIFT_RIGHT -> a >> (shiftsOut ? 63 : b);
-          case SHIFT_RIGHT_UNSIGNED -> shiftsOut ? 0 : (a & -1L >>> -bits) >>> b;
+          case SHIFT_LEFT -> shiftsOut ? 0 : a << count;
+          case SHIFT_RIGHT -> a >> (shiftsOut ? 63 : count);
+          case SHIFT_RIGHT_UNSIGNED -> shiftsOut ? 0 : (a & -1L >>> -bits) >>> count;
           case MINIMUM -> Math.min(a, b);
           case MAXIMUM -> Math.max(a, b);
           case LESS -> a < b ? truth : 0;
@@ -62,6 +73,7 @@ public record Arithmetic(
           case COMPLEMENT -> ~a;
           case NOT -> a == 0 ? logicalTruth : 0;
           case LOW -> a & 0xFF;
+          case LOW_WORD -> a & 0xFFFF;
           case HIGH -> a >> 8 & 0xFF;
           case BANK -> a >> 16 & 0xFF;
           case ABSOLUTE -> Math.abs(a);

@@ -147,8 +147,13 @@ public final class ObjectBuilder {
   }
 
   /** Keeps a line for the listing. */
-  public void line(Text text, boolean expanded) {
-    pieces.addLine(text, expanded);
+  public void line(Text text, boolean expanded, Pieces.Listed listed) {
+    pieces.addLine(text, expanded, listed);
+  }
+
+  /** Has the listing show other text for the line that was last kept. */
+  public void showLine(Text line, Text shown) {
+    pieces.replaceLine(line, shown);
   }
 
   /** Adds zeroed bytes, and gives their position among the object's. */
@@ -213,6 +218,15 @@ public final class ObjectBuilder {
       var fill = new Tail.Fill(place, count, value, cells);
       end(fill, count instanceof Literal(long times) ? fill.cellsFor(times) : -1);
     }
+  }
+
+  /**
+   * Adds cells that are zeros in an output, but leave the memory of a {@link Request.Save} alone.
+   */
+  public void skip(Text place, long cells) {
+    requests.add(new Request.Untouched(place, sections.split()));
+    fill(place, new Literal(cells), Expression.ZERO, 1);
+    sections.split();
   }
 
   public void align(Tail.Align align) {

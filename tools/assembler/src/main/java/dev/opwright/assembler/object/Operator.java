@@ -30,6 +30,7 @@ public enum Operator {
   COMPLEMENT,
   NOT,
   LOW,
+  LOW_WORD,
   HIGH,
   BANK,
   ABSOLUTE;

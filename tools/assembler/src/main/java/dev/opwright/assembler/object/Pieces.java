@@ -15,7 +15,16 @@ public final class Pieces {
   public record Piece(Text place, int fragment, int from, int to, boolean isTail, boolean isCode) {}
 
   /** A line of a file or of an expansion, and how many pieces there were before it. */
-  public record Line(Text text, boolean expanded, int firstPiece) {}
+  public record Line(Text text, boolean expanded, Listed listed, int firstPiece) {}
+
+  /** Which lines a listing shows. */
+  public enum Listed {
+    ALL,
+    /** Those that no condition skips. */
+    ACTIVE,
+    WITH_BYTES,
+    NONE
+  }
 
   private static final int CHUNK = 1 << 10;
   private static final int FIELDS = 4;
@@ -52,8 +61,14 @@ public final class Pieces {
     size += bytes;
   }
 
-  void addLine(Text text, boolean expanded) {
-    lines.add(new Line(text, expanded, count));
+  void addLine(Text text, boolean expanded, Listed listed) {
+    lines.add(new Line(text, expanded, listed, count));
+  }
+
+  void replaceLine(Text old, Text text) {
+    if (!lines.isEmpty() && lines.getLast() instanceof Line last && last.text == old) {
+      lines.set(lines.size() - 1, new Line(text, last.expanded, last.listed, last.firstPiece));
+    }
   }
 
   public int count() {

@@ -4,6 +4,7 @@ import dev.opwright.assembler.object.Expression.Position;
 import dev.opwright.assembler.text.AsmCode;
 import dev.opwright.assembler.text.Text;
 import java.util.List;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** What an object asks of the linker, beside placing it. */
@@ -23,8 +24,35 @@ public sealed interface Request {
    *
    * @param length null for all that follows the start
    */
-  record Save(Text place, int fragment, String file, Expression start, @Nullable Expression length)
+  record Save(
+      Text place, int fragment, String file, Expression start, @Nullable Expression length, Ram ram)
       implements Request {}
+
+  /**
+   * The memory that a {@link Save} reads.
+   *
+   * @param fragments which of the object's fragments are written into it
+   * @param presets what it holds at first, where that is not zero
+   */
+  record Ram(IntPredicate fragments, List<Preset> presets) {
+    public static final Ram ZEROED = new Ram(_ -> true, List.of());
+  }
+
+  /**
+   * Cells that start with one value.
+   *
+   * @param refusal if their contents are unknown, and so must not be saved, what to do instead
+   */
+  record Preset(long from, long to, byte value, @Nullable String refusal) {}
+
+  /** A fragment that changes no memory that a {@link Save} reads. */
+  record Untouched(Text place, int fragment) implements Request {}
+
+  /** Writes a file even if no bytes are sent to it. */
+  record Output(Text place, String file) implements Request {}
+
+  /** Makes it an error if a value in one of these statements is cut. */
+  record Strict(Text place, List<Text> statements) implements Request {}
 
   /** Keeps a name, or a unit of that name, from being swept. It must be defined. */
   record Keep(Text place, Name name, boolean exported) implements Request {}

@@ -36,6 +36,8 @@ public record Lexicon(
     SIGN_LABELS,
     /** The colon of {@code a ? b : c} separates no statements. */
     COLON_IN_CHOICES,
+    /** Each colon separates statements, whatever follows it. */
+    PLAIN_COLONS,
     /** {@code 'a} is one character, with escapes, and its closing quote is optional. */
     OPEN_CHARACTERS,
     /** Digits and a dollar, as in {@code 1$}, are a name. */

@@ -218,7 +218,7 @@ public final class Syntax {
         questions += has(Feature.COLON_IN_CHOICES) ? 1 : 0;
       } else if (c != separator) {
         at = step(line, at) - 1;
-      } else if (c == ':' && ":=+-".indexOf(line.at(at + 1)) >= 0) {
+      } else if (c == ':' && ":=+-".indexOf(line.at(at + 1)) >= 0 && !has(Feature.PLAIN_COLONS)) {
         at++;
       } else if (questions > 0) {
         questions--;

@@ -11,14 +11,21 @@ import dev.opwright.assembler.gather.Operators;
 import dev.opwright.assembler.gather.Scoping;
 import dev.opwright.assembler.gather.Statement;
 import dev.opwright.assembler.object.Arithmetic;
+import dev.opwright.assembler.object.Expression;
+import dev.opwright.assembler.object.Expression.Infix;
+import dev.opwright.assembler.object.Expression.Literal;
+import dev.opwright.assembler.object.Expression.Prefix;
 import dev.opwright.assembler.object.Operator;
+import dev.opwright.assembler.text.AsmCode;
 import dev.opwright.assembler.text.Lexicon;
 import dev.opwright.assembler.text.Lexicon.Feature;
 import dev.opwright.assembler.text.Numerals;
 import dev.opwright.assembler.text.Text;
 import java.util.Arrays;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Sjasmplus: 32-bit numbers, labels in the first column, and raw output without gaps. */
@@ -30,15 +37,21 @@ public final class SjasmplusDialect implements DialectSpec {
           ':',
           new Numerals("xbq", "hboqd", "$#", "_'", false),
           SjasmplusDialect::escape,
-          EnumSet.of(Feature.SLASH_COMMENTS, Feature.BLOCK_COMMENTS, Feature.NESTED_COMMENTS));
+          EnumSet.of(
+              Feature.SLASH_COMMENTS,
+              Feature.BLOCK_COMMENTS,
+              Feature.NESTED_COMMENTS,
+              Feature.PLAIN_COLONS));
 
   private static final Arithmetic ARITHMETIC =
-      new Arithmetic(32, true, -1, -1, Arithmetic.Overflow.CUT);
+      new Arithmetic(32, true, -1, -1, Arithmetic.Overflow.CUT, true);
 
   private static final Operators OPERATORS =
       new Operators()
           .prefix("+ - ~ ! abs low high")
           .andPrefix("not", Operator.NOT)
+          .andPrefix("u16", Operator.LOW_WORD)
+          .withSignsAfterWords()
           .infix("* / % mod")
           .infix("+ -")
           .infix("<< >> >>> shl shr")
@@ -51,9 +64,21 @@ public final class SjasmplusDialect implements DialectSpec {
           .infix("&&")
           .infix("||")
           .term("$", Operators.Extent.NOTHING, Operators.STATEMENT_ADDRESS)
-          .term("sizeof", Operators.Extent.PARENTHESES, Functions.SIZE_OF)
+          .term(
+              "sizeof",
+              Operators.Extent.PARENTHESES_OR_NAME,
+              (_, name, context) -> LabelSizes.of(context).sizeOf(name, context))
+          .term("pair", Operators.Extent.PARENTHESES, SjasmplusDialect::pair)
           .term("defined", Operators.Extent.PARENTHESES, Functions.DEFINED)
-          .term("exist", Operators.Extent.PARENTHESES_OR_NAME, Functions.DEFINED)
+          .term(
+              "exist",
+              Operators.Extent.PARENTHESES_OR_NAME,
+              (_, name, context) -> Existence.exists(name, context))
+          .lacking(
+              "norel",
+              Operators.Extent.NAME,
+              "subtract a label of the block, and add its address as a number")
+          .lacking("$$$", Operators.Extent.REST, "add the distance from a label before `DISP`")
           .lacking(
               "$$", Operators.Extent.REST, "there are no memory pages; use a region for each bank")
           .lacking(
@@ -70,6 +95,16 @@ public final class SjasmplusDialect implements DialectSpec {
     int known = "\\'\"?0abdefnrtv".indexOf(Character.toLowerCase(literal.at(from)));
     codes.accept(known < 0 ? '\\' : "\\'\"?\0\7\b\177\33\f\n\r\t\13".charAt(known));
     return known < 0 ? from : from + 1;
+  }
+
+  private static Expression pair(Text call, Text arguments, Context context) {
+    List<Text> bytes = context.syntax.split(arguments);
+    if (bytes.size() != 2) {
+      throw call.mistake(AsmCode.SYNTAX, "expected a high byte and a low one");
+    }
+    Expression high = new Prefix(Operator.LOW, context.parse(bytes.getFirst()));
+    Expression low = new Prefix(Operator.LOW, context.parse(bytes.getLast()));
+    return new Infix(Operator.OR, new Infix(Operator.SHIFT_LEFT, high, new Literal(8)), low);
   }
 
   @Override
@@ -109,28 +144,39 @@ public final class SjasmplusDialect implements DialectSpec {
 
   @Override
   public void instruction(Statement statement, Context context) {
-    MultiInstructions.read(statement, context);
+    InstructionLists.read(statement, context);
   }
 
-  /** {@code "text"Z} is as with {@code dz}, and {@code "text"C} as with {@code dc}. */
+  /** {@code ..} joins strings. One character between apostrophes is a number. */
   @Override
   public int @Nullable [] text(Text item, Context context) {
-    char suffix = item.isEmpty() ? ' ' : item.at(item.end() - 1);
-    boolean suffixed = suffix == 'Z' || suffix == 'C';
-    int[] codes =
-        DialectSpec.super.text(suffixed ? item.part(item.start(), item.end() - 1) : item, context);
-    if (codes != null && suffix == 'C' && codes.length > 0) {
-      codes[codes.length - 1] |= 0x80;
+    IntStream.Builder joined = IntStream.builder();
+    for (Text rest = item; ; rest = rest.after(rest.start() + 2)) {
+      int end = context.syntax.endOfString(rest.chars(), rest.start(), rest.end());
+      if (end < 0) {
+        return null;
+      }
+      int[] codes = context.strings.codes(rest.part(rest.start(), end));
+      // A Z after the quote is as with `dz`, and a C as with `dc`.
+      char suffix = rest.at(end);
+      if (suffix == 'C' && codes.length > 0) {
+        codes[codes.length - 1] |= 0x80;
+      }
+      Arrays.stream(suffix == 'Z' ? Arrays.copyOf(codes, codes.length + 1) : codes).forEach(joined);
+      boolean isNumber =
+          rest == item && end == item.end() && item.first() == '\'' && codes.length == 1;
+      rest = rest.after(suffix == 'Z' || suffix == 'C' ? end + 1 : end);
+      if (!rest.hasAt(rest.start(), "..")) {
+        return rest.isEmpty() && !isNumber ? joined.build().toArray() : null;
+      }
     }
-    return codes != null && suffix == 'Z' ? Arrays.copyOf(codes, codes.length + 1) : codes;
   }
 
   @Override
   public void start(Context context) {
     Placement.phaseOf(context).mayStayOpen = true;
-    // Portable sources ask for these.
-    context.substitution.predefine("_SJASMPLUS", "1");
-    context.substitution.predefine("__SJASMPLUS__", "1");
+    context.names.setLastLabel(SjasmplusDirectives.NO_LABEL);
+    Predefined.defineAll(context);
   }
 
   @Override

@@ -1,11 +1,9 @@
 package dev.opwright.assembler.dialects.sjasmplus;
 
-import dev.opwright.assembler.directives.Assignments;
 import dev.opwright.assembler.directives.Blocks;
 import dev.opwright.assembler.directives.Conditions;
 import dev.opwright.assembler.directives.Control;
 import dev.opwright.assembler.directives.Data;
-import dev.opwright.assembler.directives.Defines;
 import dev.opwright.assembler.directives.Destinations;
 import dev.opwright.assembler.directives.Messages;
 import dev.opwright.assembler.directives.OwnDirectives;
@@ -18,18 +16,41 @@ import dev.opwright.assembler.directives.Tests;
 import dev.opwright.assembler.directives.Visibility;
 import dev.opwright.assembler.gather.Context;
 import dev.opwright.assembler.gather.Directive;
-import dev.opwright.assembler.gather.Directive.Trait;
 import dev.opwright.assembler.gather.DirectiveTable;
 import dev.opwright.assembler.gather.Statement;
 import dev.opwright.assembler.object.Tail;
 import dev.opwright.assembler.text.AsmCode;
 import dev.opwright.assembler.text.Text;
+import dev.opwright.diagnostics.Refusal;
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Sjasmplus's directives. */
 final class SjasmplusDirectives {
-  /** These only shape a debugger's file. */
-  private static final String PASSED_OVER = "slddopt sldopt device";
+  /** What local labels belong to at the start, and after the start or the end of a module. */
+  static final String NO_LABEL = "_";
+
+  /**
+   * What is passed over. {@code SLDOPT} shapes a debugger's file that we do not write. The rest are
+   * options of {@code OPT}: a failed build never writes a file, and we give none of those warnings.
+   */
+  private static final List<String> PASSED_OVER =
+      List.of("sldopt", "--cleanonerror", "-W\\w[\\w-]*");
+
+  private static final Directive END_PHASE = displacing(Placement.END_PHASE);
+  private static final Directive END_MODULE = moduleBoundary(Blocks.END_MODULE);
+
+  /** The directives that are refused as labels without a colon. */
+  static final Set<Directive> ENDS =
+      Set.of(
+          END_PHASE,
+          END_MODULE,
+          Destinations.END_OUTPUT,
+          Relocatable.START,
+          Relocatable.END,
+          Relocatable.TABLE);
 
   private static final Conditions.Test IS_DEFINE =
       (statement, context) -> context.substitution.isDefined(context.name(statement.operands()));
@@ -37,17 +58,14 @@ final class SjasmplusDirectives {
 
   static final DirectiveTable TABLE =
       DirectiveTable.withMarks(".!")
-          .add("org", withoutPage(Placement.ORIGIN))
-          .add("disp phase textarea", withoutPage(Placement.PHASE))
-          .add("ent endt dephase unphase", Placement.END_PHASE)
-          .add(
-              "align",
-              Placement.ALIGN.doing(
-                  (statement, context) ->
-                      Placement.align(statement, context, false, new Tail.Padding.Skip())))
+          .add("org", Placement.ORIGIN.doing(SjasmplusDirectives::origin))
+          .add("disp phase textarea", displacing(Placement.PHASE.doing(SjasmplusDirectives::phase)))
+          .add("ent endt dephase unphase", END_PHASE)
+          .add("align", Placement.ALIGN.doing(SjasmplusDirectives::align))
           .add("output", Destinations.OUTPUT)
           .add("outend", Destinations.END_OUTPUT)
-          .add("savebin", Destinations.SAVE)
+          .add("savebin", Devices.SAVEBIN)
+          .add("device", Devices.DEVICE)
           .add("relocate_start", Relocatable.START)
           .add("relocate_end", Relocatable.END)
           .add("relocate_table", Relocatable.TABLE)
@@ -57,47 +75,49 @@ final class SjasmplusDirectives {
           .add("dd defd dword", Data.bits(32))
           .add("dz", Data.ZERO_AT_END)
           .add("dc", Data.TOP_BIT_ENDS_STRINGS)
-          .add("abyte abytec abytez", Data.SHIFTED)
+          .add("abyte abytec abytez", Data.SHIFTED.doing(SjasmplusDirectives::shifted))
+          .add("dp defp", Data.COUNTED)
+          .add("encoding", Control.ENCODING.doing(SjasmplusDirectives::encoding))
           .add("dh defh hex", Data.HEX)
           .add("dg defg", Data.PICTURE)
-          .add("ds defs block", Reservations.LATE_SPACE)
+          .add("ds defs block", Reservations.BLOCK)
           .add("incbin binary insert", Data.BINARY)
-          .add("equ", Assignments.CONSTANT)
-          .add("defl =", Assignments.VARIABLE)
+          .add("equ", Definitions.EQU)
+          .add("defl = :=", Definitions.DEFL)
           .add("export", Visibility.EXPORT)
-          .add("module", Blocks.MODULE_IN_PLACE)
-          .add("endmodule endmod", Blocks.END_MODULE)
-          .add("struct", Structures.STRUCT)
+          .add("module", moduleBoundary(Blocks.MODULE_IN_PLACE))
+          .add("endmodule endmod", END_MODULE)
+          .add("struct", Structures.OF_DATA_LINES)
           .add("ends", Structures.END)
           .add("if", Conditions.IF)
           .add("ifn", Conditions.IF_ZERO)
-          .add("ifdef", Conditions.when(IS_DEFINE).with(Trait.VERBATIM))
-          .add("ifndef", Conditions.when(IS_DEFINE.negated()).with(Trait.VERBATIM))
+          .add("ifdef", Conditions.when(IS_DEFINE))
+          .add("ifndef", Conditions.when(IS_DEFINE.negated()))
           .add("ifused", Conditions.when(Conditions.USED))
           .add("ifnused", Conditions.when(Conditions.USED.negated()))
-          .add("elseif", Conditions.ELSE_IF)
-          .add("else", Conditions.ELSE)
+          .add("elseif", indented(Conditions.orWhen(SjasmplusDirectives::holds)))
+          .add("else", indented(Conditions.ELSE))
           .add("endif", Conditions.END_IF)
           .add("macro", Repeats.MACRO)
-          .add("dup rept", Repeats.REPEAT)
+          .add("dup rept", Definitions.DUP)
           .add("while", Repeats.WHILE)
           .add("endm edup endr endw", Repeats.END)
-          .add("define", Defines.DEFINE)
-          .add("defarray", Defines.ARRAY)
-          .add("undefine", Defines.UNDEFINE)
+          .add("define", Definitions.DEFINE)
+          .add("defarray", Definitions.DEFARRAY)
+          .add("undefine", Definitions.UNDEFINE)
           .add("include", Control.INCLUDE)
           .add("end", Control.END_OF_SOURCE)
-          .add("assert", Messages.ASSERT)
+          .add("assert", Messages.ASSERT_WITH_ANY_TEXT)
           .add("display", Messages.DISPLAY)
-          .add("opt", Control.OPTION)
+          .add("opt", Switches.OPT)
           .add("endtest", Tests.END_TEST)
           .add("endlibrary", Blocks.END_LIBRARY)
-          .add(PASSED_OVER, Directive.PASSED_OVER)
+          .add(PASSED_OVER.getFirst(), Directive.PASSED_OVER)
           .add("lua", Directive.lacking("").doing(SjasmplusDirectives::lua))
           .add(
               "endlua includelua shellexec",
               Directive.lacking("use macros and repeats, or a script that writes an include file"))
-          .add("mmu slot page defdevice", Directive.lacking(NO_PAGES))
+          .add("mmu slot page defdevice memorymap", Directive.lacking(NO_PAGES))
           .add(
               "savesna savenex savetap emptytap savetrd emptytrd savehob savedev save3dos"
                   + " saveamsdos savecdt savecpcsna savecpr savehex tapout tapend hexout hexend",
@@ -109,26 +129,122 @@ final class SjasmplusDirectives {
               "inchob inctrd",
               Directive.lacking("take the file out of its container, and use `INCBIN`"))
           .add("fpos size", Directive.lacking("use `ds`, or a region's `fill`"))
+          .add("#line", Directive.lacking("remove it; findings name the real place"))
           .addMarked(OwnDirectives.TABLE)
-          .families(Repeats::prefix)
+          .families(SjasmplusDirectives::family)
           .build();
 
   private SjasmplusDirectives() {}
 
-  private static Directive withoutPage(Directive directive) {
+  static boolean passesOverOption(String option) {
+    return PASSED_OVER.stream().anyMatch(option::matches);
+  }
+
+  /** {@code .4 nop}; and {@code @db}, which passes over a macro of the directive's name. */
+  private static @Nullable Directive family(Text word) {
+    return word.first() == '@' && word.end() > word.start() + 1 && !word.startsLine()
+        ? TABLE.find(word.after(word.start() + 1).toString().toLowerCase(Locale.ROOT))
+        : Repeats.prefix(word);
+  }
+
+  static Refusal noPages(Text page) {
+    return page.mistake(
+        AsmCode.UNSUPPORTED, "memory pages are not supported", "use a region for each bank");
+  }
+
+  static Refusal unindented(Text word) {
+    return word.mistake(
+        AsmCode.SYNTAX,
+        "in the first column, sjasmplus takes " + word.quoted() + " for a label",
+        "indent it, or use `OPT --dirbol`; if it is a label, add a colon");
+  }
+
+  private static Directive indented(Directive directive) {
     return directive.doing(
         (statement, context) -> {
-          List<Text> operands = context.operands(statement, 1, 2);
-          if (operands.size() == 2) {
-            throw operands
-                .getLast()
-                .mistake(
-                    AsmCode.UNSUPPORTED,
-                    "memory pages are not supported",
-                    "use a region for each bank");
-          }
           directive.run(statement, context);
+          if (statement.body().startsLine()
+              && !Switches.of(context).has(Switches.Switch.DIRECTIVES_IN_FIRST_COLUMN)) {
+            throw unindented(statement.word());
+          }
         });
+  }
+
+  /** The line of an {@code ELSEIF} is being skipped, so its defines are not yet replaced. */
+  private static boolean holds(Statement statement, Context context) {
+    return context.decide(Replacements.apply(statement.operands(), context), statement) != 0;
+  }
+
+  private static void requireNoPage(Statement statement, Context context) {
+    List<Text> operands = context.operands(statement, 1, 2);
+    if (operands.size() == 2) {
+      throw noPages(operands.getLast());
+    }
+  }
+
+  private static void origin(Statement statement, Context context) {
+    requireNoPage(statement, context);
+    if (Placement.phaseOf(context).isOpen()) {
+      displacing(Placement.PHASE).run(statement, context);
+    } else {
+      LabelSizes.of(context).endAll(context);
+      Placement.ORIGIN.run(statement, context);
+    }
+  }
+
+  private static void phase(Statement statement, Context context) {
+    requireNoPage(statement, context);
+    if (Placement.phaseOf(context).isOpen()) {
+      throw statement
+          .body()
+          .mistake(
+              AsmCode.UNBALANCED,
+              statement.word().quoted() + " cannot nest",
+              "end the open one with `ENT`, or change its address with `ORG`");
+    }
+    Placement.PHASE.run(statement, context);
+  }
+
+  private static Directive displacing(Directive directive) {
+    return directive.doing(
+        (statement, context) ->
+            LabelSizes.of(context).displace(() -> directive.run(statement, context), context));
+  }
+
+  private static Directive moduleBoundary(Directive directive) {
+    return directive.doing(
+        (statement, context) -> {
+          LabelSizes.of(context).endAll(context);
+          directive.run(statement, context);
+          context.names.setLastLabel(NO_LABEL);
+        });
+  }
+
+  private static void align(Statement statement, Context context) {
+    context.operands(statement, 0, 2);
+    Placement.align(statement, context, false, new Tail.Padding.Skip());
+  }
+
+  private static void shifted(Statement statement, Context context) {
+    for (Text item : context.list(statement)) {
+      if (item.toString().matches(".*[\"'][ZC]( *\\.\\..*)?")) {
+        throw item.mistake(
+            AsmCode.UNSUPPORTED,
+            "a string's suffix is not supported in " + statement.word().quoted(),
+            "use `ABYTEZ` or `ABYTEC`");
+      }
+    }
+    Data.SHIFTED.run(statement, context);
+  }
+
+  /** "WIN" leaves bytes as they are. Without a string, this is our own {@code .encoding}. */
+  private static void encoding(Statement statement, Context context) {
+    if (Character.isLetterOrDigit(statement.operands().first())
+        && !context.syntax.firstWord(statement.operands()).equals(statement.operands())) {
+      Control.ENCODING.run(statement, context);
+    } else if (!context.strings.plain(context.operand(statement)).equalsIgnoreCase("win")) {
+      throw statement.lacking("convert the file, or use `.charmap`");
+    }
   }
 
   /** Its script is no assembly, and would give an error a line. */

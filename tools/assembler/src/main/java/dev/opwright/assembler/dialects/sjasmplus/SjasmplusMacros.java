@@ -1,18 +1,20 @@
 package dev.opwright.assembler.dialects.sjasmplus;
 
 import dev.opwright.assembler.gather.Context;
+import dev.opwright.assembler.gather.Macro;
 import dev.opwright.assembler.gather.MacroRule;
-import dev.opwright.assembler.text.Rewriting;
+import dev.opwright.assembler.gather.Statement;
+import dev.opwright.assembler.text.AsmCode;
 import dev.opwright.assembler.text.Text;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
 
-/** Angle brackets group arguments, and a parameter is also replaced between underscores. */
+/**
+ * Arguments are defines while a macro is read. They may be named, and angle brackets group them.
+ */
 final class SjasmplusMacros implements MacroRule {
-  private static final int MAX_WORD = 256;
-
   @Override
   public List<Text> split(Text list, Context context) {
     var arguments = new ArrayList<Text>();
@@ -20,7 +22,7 @@ final class SjasmplusMacros implements MacroRule {
     for (int index = 0; index < parts.size(); index++) {
       Text part = parts.get(index);
       int last = index;
-      while (part.first() == '<'
+      while (valueOf(part, context).first() == '<'
           && last < parts.size()
           && parts.get(last).at(parts.get(last).end() - 1) != '>') {
         last++;
@@ -31,6 +33,16 @@ final class SjasmplusMacros implements MacroRule {
     return arguments;
   }
 
+  /** What follows {@code NAME =}; all of an argument that has no name. */
+  private static Text valueOf(Text argument, Context context) {
+    int sign = argument.skipSpace(context.syntax.endOfWord(argument, argument.start()));
+    return context.syntax.startsName(argument.first())
+            && argument.at(sign) == '='
+            && argument.at(sign + 1) != '='
+        ? argument.after(sign + 1)
+        : argument;
+  }
+
   @Override
   public String unwrap(Text argument, Context context) {
     return argument.first() == '<'
@@ -38,29 +50,55 @@ final class SjasmplusMacros implements MacroRule {
         : argument.toString();
   }
 
-  /** Replaces runs of a word's parts, the longest first. */
+  /** A macro also sees the arguments of those that use it. */
   @Override
-  public void replaceWithin(
-      Text whole, Function<String, @Nullable String> values, Rewriting rewriting) {
-    Text word = whole.part(whole.start(), Math.min(whole.end(), whole.start() + MAX_WORD));
-    if (word.chars().indexOf('.', word.start(), word.end()) < 0
-        && word.chars().indexOf('_', word.start(), word.end()) < 0) {
-      return;
-    }
-    for (int at = word.start(); at < word.end(); ) {
-      int next = at + 1;
-      while (Character.isLetterOrDigit(word.at(at)) && Character.isLetterOrDigit(word.at(next))) {
-        next++;
+  public Map<String, String> bind(Macro macro, Statement use, Context context) {
+    var values = new HashMap<String, String>();
+    var inOrder = new ArrayList<Text>();
+    for (Text argument : split(use.operands(), context)) {
+      Text value = valueOf(argument, context);
+      if (value.start() == argument.start()) {
+        inOrder.add(argument);
+        continue;
       }
-      for (int end = word.end(); end >= next; end--) {
-        if (!Character.isLetterOrDigit(word.at(end))
-            && values.apply(word.part(at, end).toString()) instanceof String value) {
-          rewriting.replace(at, end, value);
-          next = end;
-          break;
-        }
+      Text name = context.syntax.firstWord(argument);
+      String key = context.substitution.key(name.toString());
+      if (macro.parameters().stream().noneMatch(it -> it.name().equals(key))
+          || values.put(key, unwrap(value, context)) != null) {
+        throw name.mistake(
+            AsmCode.ARGUMENTS,
+            name.quoted()
+                + " is no parameter of "
+                + macro.name().quoted()
+                + " that still needs a value",
+            "for a comparison, write `==`");
       }
-      at = next;
     }
+    if (!values.isEmpty() && !inOrder.isEmpty()) {
+      throw inOrder.getFirst().mistake(AsmCode.ARGUMENTS, "name all arguments, or none");
+    }
+    bindInOrder(macro, use, inOrder, values, context);
+    context.substitution.arguments().forEach(values::putIfAbsent);
+    return values;
+  }
+
+  @Override
+  public Text expand(Text line, Map<String, String> arguments, long count, Context context) {
+    return count >= 0 ? line : MacroRule.super.expand(line, arguments, count, context);
+  }
+
+  @Override
+  public boolean argumentsAreDefines() {
+    return true;
+  }
+
+  @Override
+  public boolean repeatsHaveLocals() {
+    return false;
+  }
+
+  @Override
+  public Text substitute(Text line, Context context) {
+    return Replacements.apply(line, context);
   }
 }

@@ -24,6 +24,11 @@ final class SjasmplusScoping implements Scoping {
   }
 
   @Override
+  public boolean seesOuterModules() {
+    return false;
+  }
+
+  @Override
   public boolean constantsHoldLocals() {
     return true;
   }
