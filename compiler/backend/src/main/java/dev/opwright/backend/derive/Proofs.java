@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,8 @@ public final class Proofs {
   /** The most unknowns in one claim. */
   private static final int STRIDE = 1 << 12;
 
+  private static final int SAMPLES = 200;
+
   private Diagrams diagrams = new Diagrams();
 
   /** Whether a claim is proved for all values for which {@code given} holds. */
@@ -39,7 +42,7 @@ public final class Proofs {
     var attempt = new Attempt();
     try {
       boolean proved = attempt.holds(claim, given);
-      if (proved || attempt.opaque.isEmpty()) {
+      if (proved || !Formulas.contains(claim, Proofs::shiftsRegister)) {
         return proved;
       }
     } catch (Gates.TooHard _) {
@@ -51,10 +54,36 @@ public final class Proofs {
       return !Formulas.contains(
               whole,
               it -> it instanceof Expr.Binary binary && isOpaque(binary) && !binary.op().shifts())
+          && holdsOnSamples(whole)
           && Prover.proves(whole);
     } catch (Gates.TooHard _) {
       return false;
     }
+  }
+
+  /** Spares the solver most false claims. Small numbers are among the values, for shifts. */
+  private static boolean holdsOnSamples(Expr claim) {
+    var random = new Random(1);
+    for (int sample = 0; sample < SAMPLES; sample++) {
+      var values = new HashMap<Expr, Expr>();
+      Expr outcome =
+          Formulas.substitute(
+              claim,
+              leaf ->
+                  leaf instanceof Expr.Const
+                      ? leaf
+                      : values.computeIfAbsent(
+                          leaf,
+                          _ ->
+                              Exprs.constant(
+                                  leaf.width(),
+                                  random.nextLong()
+                                      >> (random.nextBoolean() ? 0 : random.nextInt(56, 64)))));
+      if (Exprs.is(outcome, 0)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** Whether two formulas are proved equal wherever {@code given} holds. */
@@ -79,6 +108,13 @@ public final class Proofs {
     return Exprs.equal(
         Exprs.and(value, Exprs.constant(value.width(), alignment - 1)),
         Exprs.constant(value.width(), 0));
+  }
+
+  /** How an immediate is rotated or shifted does not matter: both sides of a claim share it. */
+  private static boolean shiftsRegister(Expr part) {
+    return part instanceof Expr.Binary binary
+        && isOpaque(binary)
+        && Fields.in(binary).length() > Fields.IN_SLOT;
   }
 
   private static boolean isOpaque(Expr.Binary binary) {
