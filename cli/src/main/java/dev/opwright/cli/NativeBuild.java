@@ -73,10 +73,11 @@ record NativeBuild(Backend backend, SourceOptions language, Diagnostics findings
   Optional<Image> image(List<Path> sources, ImageFormat format) {
     Optional<Program> program = ProgramCompiler.compile(sources, options(), findings);
     program.ifPresent(whole -> InterpretedRun.requireMain(whole, sources.getFirst()));
-    return program.map(whole -> backend.assemble(compiled(whole), format));
+    return program.map(
+        whole -> backend.image(whole, !language.noOptimize, !language.noChecks, format));
   }
 
   private String compiled(Program program) {
-    return backend.compile(program, !language.noOptimize, !language.noChecks);
+    return backend.assembly(program, !language.noOptimize, !language.noChecks);
   }
 }

@@ -1,8 +1,14 @@
 package dev.opwright.backend;
 
-import dev.opwright.assembler.Assembler;
-import dev.opwright.assembler.Assembly;
-import dev.opwright.assembler.Dialect;
+import dev.opwright.assembler.decide.Decide;
+import dev.opwright.assembler.decide.Layout;
+import dev.opwright.assembler.decide.LinkOptions;
+import dev.opwright.assembler.emit.Emit;
+import dev.opwright.assembler.emit.SourcePrinter;
+import dev.opwright.assembler.object.Arithmetic;
+import dev.opwright.assembler.object.ObjectBuilder;
+import dev.opwright.assembler.object.Regions;
+import dev.opwright.assembler.object.Section;
 import dev.opwright.backend.derive.Target;
 import dev.opwright.backend.lower.Signatures;
 import dev.opwright.backend.platform.BoardMap;
@@ -11,8 +17,8 @@ import dev.opwright.backend.platform.Platform;
 import dev.opwright.backend.platform.RuntimeLibrary;
 import dev.opwright.backend.select.Selector;
 import dev.opwright.diagnostics.Diagnostic;
+import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.Refusal;
-import dev.opwright.diagnostics.Source;
 import dev.opwright.il.Program;
 import dev.opwright.il.link.Constructors;
 import dev.opwright.il.opt.Optimizer;
@@ -21,13 +27,18 @@ import dev.opwright.images.ImageFormat;
 import dev.opwright.isa.Processor;
 import java.nio.ByteOrder;
 import java.util.List;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The compiler of one processor, derived from its description. It takes linked IL to assembly in
- * the GNU dialect. One thread may use it at a time.
+ * The compiler of one processor, derived from its description. It takes linked IL to one of the
+ * assembler's objects. One thread may use it at a time.
  */
 public final class Backend {
+  /** As in the GNU dialect, so that printed code means the same. */
+  private static final Arithmetic NUMBERS =
+      new Arithmetic(64, true, -1, 1, Arithmetic.Overflow.ERROR_BEYOND_WORD);
+
   private final Processor processor;
   private final Selector selector;
   private final Platform platform;
@@ -94,14 +105,34 @@ public final class Backend {
   }
 
   /**
-   * The assembly of a program, with the runtime routines that it uses, and with start-up code if it
-   * has a {@code main}.
+   * A program in the GNU dialect, with the runtime routines that it uses, and with start-up code if
+   * it has a {@code main}. What is undefined is left to a linker.
    *
-   * @param program checked and linked; what is undefined is left to the assembler or to a linker
    * @param checks whether a stack overflow on a bare board is a run-time error
    * @throws Refusal if it does not suit the processor, or does not fit
    */
-  public String compile(Program program, boolean optimize, boolean checks) {
+  public String assembly(Program program, boolean optimize, boolean checks) {
+    return SourcePrinter.print(layOut(program, optimize, checks, null));
+  }
+
+  /** The same as an image, laid out for a format. */
+  public Image image(Program program, boolean optimize, boolean checks, ImageFormat format) {
+    Layout layout =
+        layOut(
+            program,
+            optimize,
+            checks,
+            isForLinux() || format != ImageFormat.ELF ? format : ImageFormat.BIN);
+    Image image = Emit.run(layout).image();
+    if (layout.findings.hasErrors()) {
+      throw new Refusal(layout.findings.sorted());
+    }
+    return image;
+  }
+
+  /** With no format, the object is to be printed. */
+  private Layout layOut(
+      Program program, boolean optimize, boolean checks, @Nullable ImageFormat format) {
     if (program.pointerBits() != pointerBits()) {
       throw new Refusal(
           Diagnostic.ofBuild(
@@ -133,28 +164,37 @@ public final class Backend {
               ? Signatures.narrow(Optimizer.optimize(ready))
               : ready.mapFunctions(it -> Optimizer.normalize(it, program.pointerType()));
       ready = selector.callsThroughRegister() ? ready : Dispatchers.callDirectly(ready);
-      return new Compilation(ready, selector, platform, runtime, checks).assembly();
+      var findings = new Diagnostics();
+      var regions =
+          new Regions(
+              processor.description(),
+              OptionalLong.empty(),
+              format == ImageFormat.ELF || format == null && isForLinux());
+      var out = new ObjectBuilder(processor, NUMBERS, regions, findings);
+      if (format == null) {
+        out.keepStatements();
+      }
+      var compilation = new Compilation(ready, selector, platform, runtime, checks);
+      Layout layout =
+          Decide.run(
+              processor,
+              List.of(compilation.compile(processor, out)),
+              regions,
+              LinkOptions.of(format),
+              findings);
+      if (layout == null) {
+        throw new Refusal(findings.sorted());
+      }
+      compilation.requireRoom(
+          layout.sections.stream()
+              .filter(it -> it.section.kind() == Section.Kind.CODE)
+              .mapToLong(it -> it.end - it.start)
+              .sum());
+      return layout;
     } catch (Selector.NoWay e) {
       refuse(processor, List.of("no instructions for " + e.getMessage()));
       throw e;
     }
-  }
-
-  /**
-   * The image of what {@link #compile} gave, laid out for a format.
-   *
-   * @throws Refusal if the description's syntax does not read back what it prints
-   */
-  public Image assemble(String assembly, ImageFormat format) {
-    Assembly result =
-        new Assembler(processor)
-            .dialect(Dialect.GNU)
-            .format(isForLinux() || format != ImageFormat.ELF ? format : ImageFormat.BIN)
-            .assemble(List.of(Source.of("compiled.s", assembly)));
-    if (!result.succeeded()) {
-      throw new Refusal(result.findings());
-    }
-    return result.image();
   }
 
   /** ELF for Linux, and raw bytes for a bare board. */

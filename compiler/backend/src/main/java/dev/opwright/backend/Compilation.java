@@ -1,16 +1,20 @@
 package dev.opwright.backend;
 
+import dev.opwright.assembler.object.Expression;
+import dev.opwright.assembler.object.ObjectBuilder;
+import dev.opwright.assembler.object.ObjectFile;
+import dev.opwright.assembler.object.Tail;
 import dev.opwright.backend.derive.Target;
-import dev.opwright.backend.emit.CodeText;
-import dev.opwright.backend.emit.DataText;
+import dev.opwright.backend.emit.CodeWriter;
 import dev.opwright.backend.emit.DataWords;
-import dev.opwright.backend.emit.Labels;
+import dev.opwright.backend.emit.DataWriter;
+import dev.opwright.backend.emit.Symbols;
 import dev.opwright.backend.lower.FunctionLowering;
 import dev.opwright.backend.lower.Linking;
 import dev.opwright.backend.lower.WordFunction;
 import dev.opwright.backend.machine.Finisher;
 import dev.opwright.backend.machine.Line;
-import dev.opwright.backend.machine.Relaxation;
+import dev.opwright.backend.machine.LongJumps;
 import dev.opwright.backend.platform.BarePlatform;
 import dev.opwright.backend.platform.Platform;
 import dev.opwright.backend.platform.RuntimeLibrary;
@@ -34,6 +38,7 @@ import dev.opwright.il.Scalar;
 import dev.opwright.il.Type;
 import dev.opwright.il.Value;
 import dev.opwright.il.link.Constructors;
+import dev.opwright.isa.Processor;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -48,7 +53,7 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** One program on its way to assembly. Only what the start-up code can reach is compiled. */
+/** One program on its way to an object. Only what the start-up code can reach is compiled. */
 final class Compilation implements Linking {
   private static final String ENTRY = "_start";
 
@@ -63,7 +68,7 @@ final class Compilation implements Linking {
   private final Map<String, Optional<Definition>> definitions = new HashMap<>();
   private final Set<String> stopping = new HashSet<>(List.of(Primitive.EXIT.symbol()));
   private final Set<String> reached =
-      new HashSet<>(List.of(ENTRY, FILL, DataText.ZEROED, DataText.END));
+      new HashSet<>(List.of(ENTRY, FILL, DataWriter.ZEROED, DataWriter.END));
   private final Deque<String> pending = new ArrayDeque<>();
 
   /** By section; the usual one is first, and has no name. */
@@ -76,6 +81,7 @@ final class Compilation implements Linking {
   private final List<String> exported;
   private final long codeLimit;
   private final long dataLimit;
+  private long stackBytes;
 
   /** Takes functions in SSA form. */
   Compilation(
@@ -135,7 +141,7 @@ final class Compilation implements Linking {
   }
 
   /** Without a {@code main}, it is a library: all that is exported, and no start-up code. */
-  String assembly() {
+  ObjectFile compile(Processor processor, ObjectBuilder out) {
     boolean starts = program.hasMain();
     if (starts) {
       add(FunctionLowering.entry(ENTRY, platform.stackTop(), selector, this), Linkage.LOCAL);
@@ -151,39 +157,31 @@ final class Compilation implements Linking {
       add(FunctionLowering.lower(filling(), selector, this), Linkage.LOCAL);
       compilePending();
     }
-    var labels = new Labels(target);
-    var out = new StringBuilder("\t.text\n");
-    if (platform instanceof BarePlatform && platform.origin() != 0) {
-      out.append("\t.org 0x").append(Long.toHexString(platform.origin())).append('\n');
-    }
-    for (String name : starts ? List.of(ENTRY) : exported) {
-      out.append("\t.globl ").append(labels.of(name)).append('\n');
-    }
-    var codeText = new CodeText(labels, out);
-    long codeCells = 0;
-    for (var section : lines.entrySet()) {
-      boolean isUsual = section.getKey().isEmpty();
-      List<Line> code =
-          new Relaxation(
-                  finisher,
-                  selector,
-                  this::codeSymbol,
-                  isUsual ? platform.origin() : codeLimit - 1,
-                  codeLimit - 1)
-              .relax(section.getValue());
-      codeCells += code.stream().mapToLong(Line::cells).sum();
-      out.append(
-          isUsual
-              ? ""
-              : DataText.section(section.getKey(), "ax")
-                  + "\t.balign "
-                  + target.codeAlignment()
-                  + "\n");
-      code.forEach(codeText::write);
-    }
     Map<String, Long> floors = guard.floors(ENTRY);
-    requireRoom(codeCells, floors.getOrDefault(StackGuard.FLOOR, 0L));
-    var text = new DataText(target, this, labels, out);
+    stackBytes = floors.getOrDefault(StackGuard.FLOOR, 0L);
+    if (dataCells() > dataLimit) {
+      requireRoom(lines.values().stream().flatMap(List::stream).mapToLong(Line::cells).sum());
+    }
+    var symbols = new Symbols(target, out);
+    var text = new DataWriter(target, this, out, symbols);
+    var code =
+        new CodeWriter(processor, new LongJumps(finisher, selector, codeLimit - 1), out, symbols);
+    for (String name : starts ? List.of(ENTRY) : exported) {
+      symbols.export(name);
+    }
+    lines.forEach(
+        (section, own) -> {
+          text.enter(section.isEmpty() ? List.of(".text") : section, "ax");
+          if (!section.isEmpty()) {
+            text.align(target.codeAlignment());
+          } else if (platform instanceof BarePlatform && platform.origin() != 0) {
+            out.move(
+                DataWriter.NOWHERE,
+                Tail.Move.Kind.START,
+                new Expression.Literal(platform.origin()));
+          }
+          code.write(own);
+        });
     if (platform.dataStart().isEmpty()) {
       text.writeContents(data, !starts);
     } else {
@@ -196,7 +194,7 @@ final class Compilation implements Linking {
               && program.definitions().stream().anyMatch(it -> !it.linkage().section().isEmpty());
       text.writeHeap(floors, othersFollow);
     }
-    return out.toString();
+    return out.build();
   }
 
   /** Data that lies apart from the code has its addresses and its contents from the compiler. */
@@ -252,7 +250,7 @@ final class Compilation implements Linking {
 
   /** Whether a symbol marks a place in memory, and so has no definition to look for. */
   private static boolean isLayout(String name) {
-    return List.of(DataText.ZEROED, DataText.END, DataText.HEAP).contains(name)
+    return List.of(DataWriter.ZEROED, DataWriter.END, DataWriter.HEAP).contains(name)
         || name.startsWith(StackGuard.FLOOR);
   }
 
@@ -275,8 +273,9 @@ final class Compilation implements Linking {
     return out.build();
   }
 
-  private void requireRoom(long codeCells, long stackBytes) {
-    long dataCells = (DataText.size(data, target.abi().bytes()) + stackBytes) >> target.cellShift();
+  /** Refuses a program that does not fit with so much code. */
+  void requireRoom(long codeCells) {
+    long dataCells = dataCells();
     long codeEnd = platform.origin() + codeCells;
     if (codeEnd > codeLimit
         || (platform.dataStart().isEmpty()
@@ -295,6 +294,10 @@ final class Compilation implements Linking {
                   "floating point and run-time checks take much room; --no-checks leaves the checks"
                       + " out"));
     }
+  }
+
+  private long dataCells() {
+    return (DataWriter.size(data, target.abi().bytes()) + stackBytes) >> target.cellShift();
   }
 
   private Symbol codeSymbol(String name) {

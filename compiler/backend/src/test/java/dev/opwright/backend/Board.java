@@ -85,7 +85,7 @@ record Board(Processor processor, Backend backend) {
   }
 
   Image image(Program program, boolean optimize) {
-    return backend.assemble(backend.compile(program, optimize, true), backend.usualFormat());
+    return backend.image(program, optimize, true, backend.usualFormat());
   }
 
   Run emulate(Image image, Path folder) {

@@ -110,8 +110,8 @@ class BoardTest {
     Board board = Board.named(Board.TINY16);
     Program program = board.front(source("ReadTwice"));
     assertEquals(
-        board.backend().compile(program, true, false),
-        board.backend().compile(program, true, true));
+        board.backend().assembly(program, true, false),
+        board.backend().assembly(program, true, true));
   }
 
   @ParameterizedTest

@@ -27,7 +27,7 @@ class ConventionTest {
             + "\n"
             + Files.readString(cases.resolve("ours.ssa")).replace("PTR", bits == 64 ? "l" : "w");
     Files.writeString(
-        folder.resolve("ours.s"), board.backend().compile(Runs.parse("ours", text), true, true));
+        folder.resolve("ours.s"), board.backend().assembly(Runs.parse("ours", text), true, true));
     Tools.output(
         folder,
         "riscv64-unknown-elf-gcc",

@@ -52,7 +52,7 @@ class DerivationTest {
     Board plain = Board.named("rv32im");
     Board extended = Board.named("../../examples/mac.isa");
     Program program = plain.front(DOT);
-    assertTrue(extended.backend().compile(program, true, true).contains("\tmac "));
+    assertTrue(extended.backend().assembly(program, true, true).contains("\tmac "));
     Board.Run before = plain.emulate(plain.image(program, true), null);
     Board.Run after = extended.emulate(extended.image(program, true), null);
     assertEquals(before.transcript(), after.transcript());
@@ -82,7 +82,7 @@ class DerivationTest {
         "# pointer-bits: 32\nexport function w $f(w %a, w %b) {\n@start\n"
             + body.replace(';', '\n')
             + "\nret %r\n}";
-    String assembly = board.backend().compile(Runs.parse("f", text), true, true);
+    String assembly = board.backend().assembly(Runs.parse("f", text), true, true);
     assertTrue(assembly.contains("f:\n\tfresh a0, "), assembly);
   }
 

@@ -74,7 +74,7 @@ class LinkageTest {
     String assembly =
         board
             .backend()
-            .compile(
+            .assembly(
                 board.parse(
                     """
                     section ".init_array" "aw" data $list = { l $early }

@@ -33,7 +33,7 @@ class ProofsTest {
     Program program =
         board.parse(
             "export function w $f(w %a, w %b) {\n@s\n%r =w " + operation + " %a, %b\nret %r\n}");
-    return board.backend().compile(program, true, true).contains("\tfresh ");
+    return board.backend().assembly(program, true, true).contains("\tfresh ");
   }
 
   @ParameterizedTest
@@ -153,7 +153,7 @@ class ProofsTest {
         used,
         board
             .backend()
-            .compile(program, true, true)
+            .assembly(program, true, true)
             .lines()
             .anyMatch(it -> it.startsWith("\tfresh") && it.matches(".*(\\.L|\\bf$|\\bv\\b).*")));
   }

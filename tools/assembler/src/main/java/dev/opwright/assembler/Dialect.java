@@ -42,7 +42,7 @@ public enum Dialect {
   }
 
   /** A switch that is named after a dialect starts on only there. */
-  Set<String> optionsOff(Processor processor) {
+  public Set<String> optionsOff(Processor processor) {
     return processor.description().assembly().options().stream()
         .map(Description.Option::name)
         .filter(name -> named(name).filter(it -> it != this).isPresent())

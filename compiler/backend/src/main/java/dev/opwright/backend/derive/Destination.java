@@ -22,7 +22,7 @@ public record Destination(
     int slot, Written.Number number, boolean relative, long least, long most, Spelling spelling) {
 
   /** The target is the number times {@code 2^shift}, plus {@code bias}, plus perhaps the place. */
-  record Spelling(boolean fromHere, long bias, int shift) {
+  public record Spelling(boolean fromHere, long bias, int shift) {
     Expr targetOf(Expr number, boolean signed, Expr here) {
       Expr target =
           Proofs.plus(Proofs.shifted(Exprs.resize(number, here.width(), signed), shift), bias);
@@ -96,27 +96,8 @@ public record Destination(
         .flatMap(bit -> LongStream.of(1L << bit, Bits.mask((int) bit + 1), 1L << bit >> 1));
   }
 
-  /** Both addresses may turn out lower, and nearer to each other, once the code is assembled. */
-  public boolean reaches(long from, long to) {
-    return relative ? to - from >= least && to - from <= most : least <= 0 && to <= most;
-  }
-
   /** How far it reaches both ways, anywhere below an address. */
   public long radius(long codeLimit) {
-    return relative ? Math.min(-least, most) : reaches(0, codeLimit) ? Long.MAX_VALUE : 0;
-  }
-
-  /** Whether {@link #text} mentions the instruction's own label. */
-  public boolean needsHere() {
-    return spelling.fromHere;
-  }
-
-  public String text(String label, String here) {
-    String text = label + (spelling.fromHere ? " - " + here : "");
-    if (spelling.bias != 0) {
-      text += (spelling.bias < 0 ? " + " : " - ") + Math.abs(spelling.bias);
-    }
-    return Immediate.text(
-        number, spelling.shift == 0 ? text : "(" + text + ") / " + (1L << spelling.shift));
+    return relative ? Math.min(-least, most) : least <= 0 && codeLimit <= most ? Long.MAX_VALUE : 0;
   }
 }

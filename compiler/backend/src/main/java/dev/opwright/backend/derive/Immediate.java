@@ -17,7 +17,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -51,11 +50,6 @@ public final class Immediate {
     }
     long shown = Formulas.evaluate(number.shown(), field, 0, 0);
     return number.before() + number.style().format(shown, number.type()) + number.after();
-  }
-
-  /** An expression in the place of an operand's number. */
-  static String text(Written.Number number, String expression) {
-    return number.before() + (number.style().signAlways() ? "+" : "") + expression + number.after();
   }
 
   private Optional<Window> findWindow() {
@@ -144,18 +138,26 @@ public final class Immediate {
     return Objects.requireNonNull(text(operand, encode(value).orElseThrow()));
   }
 
-  /** The operand's text for a literal that it {@link #holds}. */
-  public String text(Node literal, Function<Symbol, String> expressions) {
-    if (literal.isConstant()) {
-      return text(literal.value());
-    }
+  /** How its numbers are written. */
+  public Written.Number number() {
+    return Objects.requireNonNull(operand.number());
+  }
+
+  /** The name for a value that it {@link #holds}; null if that is written as a number. */
+  public @Nullable String nameOf(long value) {
+    return operand.nameOf(encode(value).orElseThrow());
+  }
+
+  /** The number that is written for a value that it {@link #holds}. */
+  public long shown(long value) {
+    return shown(number(), encode(value).orElseThrow());
+  }
+
+  public Symbol shown(Symbol symbol) {
     Window known = Objects.requireNonNull(window());
-    Written.Number number = Objects.requireNonNull(operand.number());
-    int shift = shiftOfText();
-    int width = known.width + known.shift - shift;
-    boolean signed = shown(number, Bits.mask(known.width)) < 0;
-    Symbol shown = literal.symbol().down(shift);
-    return text(
-        number, expressions.apply(shown.fits(width, signed) ? shown : shown.low(width, signed)));
+    int width = known.width + known.shift - shiftOfText();
+    boolean signed = shown(number(), Bits.mask(known.width)) < 0;
+    Symbol shown = symbol.down(shiftOfText());
+    return shown.fits(width, signed) ? shown : shown.low(width, signed);
   }
 }

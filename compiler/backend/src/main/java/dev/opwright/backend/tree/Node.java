@@ -147,7 +147,7 @@ public final class Node {
   @Override
   public String toString() {
     if (symbol != null) {
-      return symbol.text(symbol.name() + "+" + symbol.offset());
+      return symbol.name() + "+" + symbol.offset() + (symbol.cuts().isEmpty() ? "" : symbol.cuts());
     }
     String name = op.name().toLowerCase(Locale.ROOT);
     return left == null

@@ -36,23 +36,6 @@ public record Symbol(
         case UP -> Exprs.binary(BinaryOp.SHIFT_LEFT, value, Exprs.constant(8, bits));
       };
     }
-
-    /** The same in assembly. No precedence is relied on. */
-    String apply(String text) {
-      String operand = text.matches("[\\w.]+") ? text : "(" + text + ")";
-      long half = 1L << (bits - 1);
-      String rounded = signed ? "(" + operand + " + " + half + ")" : operand;
-      return switch (kind) {
-        case LOW ->
-            signed
-                ? "(" + rounded + " & " + Bits.mask(bits) + ") - " + half
-                : operand + " & " + Bits.mask(bits);
-        case HIGH -> "(" + rounded + " >> " + bits + ") << " + bits;
-        // Only zeros are moved out, and `>>` would not keep a sign.
-        case DOWN -> signed ? operand + " / " + (1L << bits) : operand + " >> " + bits;
-        case UP -> operand + " << " + bits;
-      };
-    }
   }
 
   /** An address of at most so many bits. */
@@ -106,14 +89,5 @@ public record Symbol(
       value = cut.apply(value);
     }
     return value;
-  }
-
-  /** Its expression, given that of the address. */
-  public String text(String address) {
-    String text = address;
-    for (Cut cut : cuts) {
-      text = cut.apply(text);
-    }
-    return text;
   }
 }

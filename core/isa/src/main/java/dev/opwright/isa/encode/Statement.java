@@ -59,6 +59,17 @@ public final class Statement implements ExpressionScanner {
     return hole(value, operand.written());
   }
 
+  /** Adds a hole for a bare number. */
+  public void number(Expr value) {
+    hole(value, List.of());
+  }
+
+  /** Its text, with a mark for each hole. */
+  @Override
+  public String toString() {
+    return text.toString();
+  }
+
   private int hole(Expr value, List<Written> ways) {
     holes.put(text.length(), new Hole(value, ways));
     text.append(HOLE);

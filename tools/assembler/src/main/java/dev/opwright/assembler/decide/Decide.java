@@ -107,8 +107,12 @@ public final class Decide {
   /** Gives each open size what it needs at the present addresses; one that changed, or null. */
   private @Nullable Tail grow(boolean toLongest) {
     Tail changed = null;
-    for (PlacedFragment fragment : open) {
+    for (int at = 0; at < open.size(); at++) {
+      PlacedFragment fragment = open.get(at);
       Tail tail = fragment.tail();
+      if (fragment.way() != null && fragment.tailCells == 0) {
+        continue;
+      }
       long cells =
           tail instanceof Tail.Growing growing
               ? cellsOf(growing, fragment, toLongest)
@@ -120,14 +124,41 @@ public final class Decide {
                   : 2L * layout.relocations.size();
       changed = cells == fragment.tailCells ? changed : tail;
       fragment.tailCells = cells;
+      if (fragment.way() instanceof Tail.Way way && !way.isLast() && fragment.encoding == null) {
+        at = takeNextWay(at, way.index());
+        changed = tail;
+      }
     }
     return changed;
+  }
+
+  /**
+   * Replaces the way around an open size by the next one, and gives the position where that ends.
+   */
+  private int takeNextWay(int position, int index) {
+    int at = position;
+    while (at > 0 && isOnWay(at - 1, index)) {
+      at--;
+    }
+    while (isOnWay(at, index)) {
+      open.get(at++).take(false);
+    }
+    while (isOnWay(at, index + 1)) {
+      open.get(at++).take(true);
+    }
+    return at - 1;
+  }
+
+  private boolean isOnWay(int position, int index) {
+    return position < open.size()
+        && open.get(position).way() instanceof Tail.Way way
+        && way.index() == index;
   }
 
   private long cellsOf(Tail.Growing tail, PlacedFragment fragment, boolean toLongest) {
     byte[] before = fragment.encoding;
     fragment.encoding = null;
-    if (fragment.tailCells == tail.most()) {
+    if (fragment.tailCells == tail.most() && tail.way() == null) {
       return fragment.tailCells;
     }
     layout.evaluator.begin();

@@ -29,7 +29,17 @@ public final class PlacedFragment extends Location {
     this.cellBytes = owner.section.cellBytes();
     relocatable = fragment.relocatable();
     dropped = !owner.live;
-    tailCells = fragment.tail() instanceof Tail.Growing growing ? growing.least() : 0;
+    take(!(way() instanceof Tail.Way way) || way.index() == 0);
+  }
+
+  Tail.@Nullable Way way() {
+    return fragment.tail() instanceof Tail.Growing growing ? growing.way() : null;
+  }
+
+  /** Puts its tail in at its shortest, or leaves it out. */
+  void take(boolean taken) {
+    tailCells = taken && fragment.tail() instanceof Tail.Growing growing ? growing.least() : 0;
+    encoding = null;
   }
 
   /** Its index among its object's fragments. */

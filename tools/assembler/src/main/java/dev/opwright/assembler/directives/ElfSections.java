@@ -211,7 +211,8 @@ public final class ElfSections {
     };
   }
 
-  private static Section.Attributes attributes(String name, String given, boolean zeros) {
+  /** What a section is that is given these flags. */
+  public static Section.Attributes attributes(String name, String given, boolean zeros) {
     String flags = given + usualFlags(name);
     var permissions = new Permissions(true, flags.contains("w"), flags.contains("x"));
     Section.Kind kind =

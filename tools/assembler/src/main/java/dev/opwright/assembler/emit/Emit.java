@@ -177,6 +177,7 @@ public final class Emit {
   private void check(Tail tail, PlacedFragment fragment) {
     Area area = fragment.section().area();
     switch (tail) {
+      case Tail.Growing _ when fragment.tailCells == 0 -> {}
       case Tail.Growing growing ->
           fragment.encoding =
               resolver.encode(growing.instruction(), fragment.tailAddress(), fragment.tailBytes());

@@ -65,6 +65,8 @@ public final class ObjectBuilder {
   /** How many fixups have had their second try. */
   private int revisited;
 
+  private boolean folds = true;
+
   public ObjectBuilder(
       Processor processor, Arithmetic arithmetic, Regions regions, Diagnostics findings) {
     this.description = processor.description();
@@ -95,6 +97,11 @@ public final class ObjectBuilder {
   /** Works out expressions as far as this object alone decides them. */
   public Evaluator evaluator() {
     return evaluator;
+  }
+
+  /** Keeps instructions, values and alignments as they are given, so that they can be printed. */
+  public void keepStatements() {
+    folds = false;
   }
 
   public Sections sections() {
@@ -186,7 +193,7 @@ public final class ObjectBuilder {
   /** Adds a value of so many cells. */
   public void value(Text place, Expression expression, int cells) {
     long value = evaluator.evaluate(expression);
-    if (evaluator.isFinal()) {
+    if (folds && evaluator.isFinal()) {
       value(place, value, cells);
     } else {
       int position = reserve(cells * sections.current().cellBytes(), place, false);
@@ -209,7 +216,8 @@ public final class ObjectBuilder {
 
   /** Adds a value of so many cells, {@code count} times. The count may be known only later. */
   public void fill(Text place, Expression count, Expression value, int cells) {
-    if (count instanceof Literal(long times)
+    if (folds
+        && count instanceof Literal(long times)
         && times >= 0
         && times <= MAX_SPELLED_OUT
         && value.equals(Expression.ZERO)) {
@@ -235,7 +243,7 @@ public final class ObjectBuilder {
     }
     sections.alignTo(align.multiple());
     long cells = sections.open().settled ? align.cellsAt(sections.address()) : -1;
-    if (align.multiple() > 1 && cells != 0) {
+    if (align.multiple() > 1 && (cells != 0 || !folds)) {
       end(align, cells);
     }
   }
@@ -364,7 +372,7 @@ public final class ObjectBuilder {
     Sections.Draft open = sections.open();
     evaluator.begin();
     long[] values = instruction.values(evaluator);
-    if (evaluator.isFinal() && !open.relocatable) {
+    if (folds && evaluator.isFinal() && !open.relocatable) {
       byte[] anywhere =
           constant || !open.settled ? encodings.encodeAnywhere(instruction, values) : null;
       byte[] encoding =
@@ -382,16 +390,28 @@ public final class ObjectBuilder {
       fixups.add(
           new Fixup.Code(
               open.index, reserve(lengths.least(), place, true), lengths.least(), instruction));
-      if (fixups.size() - revisited >= REVISIT_EVERY) {
+      if (folds && fixups.size() - revisited >= REVISIT_EVERY) {
         // Most labels further down are near, so most fixups need not be kept for the linker.
         fixups.subList(revisited, fixups.size()).removeIf(this::complete);
         revisited = fixups.size();
       }
     } else {
       int cellBytes = open.cellBytes;
-      tail(new Tail.Growing(instruction, lengths.least() / cellBytes, lengths.most() / cellBytes));
+      tail(
+          new Tail.Growing(
+              instruction, lengths.least() / cellBytes, lengths.most() / cellBytes, null));
     }
     return null;
+  }
+
+  /** Adds an instruction that is there only if the linker takes its way. */
+  public void instruction(Instruction instruction, Tail.Way way) {
+    startInstruction(instruction.place(), instruction);
+    Lengths lengths = encodings.lengths(instruction);
+    int cellBytes = sections.open().cellBytes;
+    tail(
+        new Tail.Growing(
+            instruction, lengths.least() / cellBytes, lengths.most() / cellBytes, way));
   }
 
   private void startInstruction(Text place, @Nullable Instruction instruction) {

@@ -1,18 +1,25 @@
 package dev.opwright.assembler.object;
 
 import dev.opwright.assembler.text.Text;
+import org.jspecify.annotations.Nullable;
 
 /** The end of a fragment: something whose size is still open, or a change of address. */
 public sealed interface Tail {
   Text place();
 
   /** An instruction with encodings of several lengths, from {@code least} to {@code most} cells. */
-  record Growing(Instruction instruction, int least, int most) implements Tail {
+  record Growing(Instruction instruction, int least, int most, @Nullable Way way) implements Tail {
     @Override
     public Text place() {
       return instruction.place();
     }
   }
+
+  /**
+   * One of several runs of instructions that do the same, such as a branch, and the opposite branch
+   * over a jump. They follow each other, and the linker keeps the first whose operands all fit.
+   */
+  record Way(int index, boolean isLast) {}
 
   /** A value of {@code width} cells, {@code count} times. */
   record Fill(Text place, Expression count, Expression value, int width) implements Tail {

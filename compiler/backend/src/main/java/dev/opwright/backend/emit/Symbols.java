@@ -1,0 +1,140 @@
+package dev.opwright.backend.emit;
+
+import dev.opwright.assembler.object.Binding;
+import dev.opwright.assembler.object.Expression;
+import dev.opwright.assembler.object.Linkage;
+import dev.opwright.assembler.object.ObjectBuilder;
+import dev.opwright.assembler.object.Operator;
+import dev.opwright.backend.derive.Target;
+import dev.opwright.backend.tree.Bits;
+import dev.opwright.backend.tree.Symbol;
+import dev.opwright.images.Symbol.Kind;
+import dev.opwright.isa.behaviour.Expr;
+import dev.opwright.isa.behaviour.Exprs;
+import dev.opwright.isa.behaviour.Formulas;
+import dev.opwright.isa.model.Description;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** The names of an object, and expressions for addresses and their parts. */
+public final class Symbols {
+  private final Target target;
+  private final ObjectBuilder out;
+  private final Set<String> taken = new HashSet<>(List.of("_end", "__bss_start"));
+  private final Map<String, Binding> bindings = new HashMap<>();
+  private final Map<List<?>, Optional<Description.Modifier>> modifiers = new HashMap<>();
+
+  public Symbols(Target target, ObjectBuilder out) {
+    this.target = target;
+    this.out = out;
+  }
+
+  /** A symbol's name in the object. The compiler's own labels start with {@code .L}. */
+  Binding of(String symbol) {
+    return bindings.computeIfAbsent(
+        symbol,
+        _ -> {
+          boolean isOwn = symbol.startsWith(".L");
+          String safe =
+              isOwn
+                  ? symbol
+                  : symbol.replaceAll("[^\\w.$]", "_").replaceFirst("^(?![A-Za-z_])", "_");
+          String name = safe;
+          for (int count = 1; !isOwn && !taken.add(name); count++) {
+            name = safe + "_" + count;
+          }
+          Binding binding = out.name(name);
+          binding.temporary = isOwn;
+          return binding;
+        });
+  }
+
+  public void export(String symbol) {
+    of(symbol).linkage = Linkage.GLOBAL;
+  }
+
+  void label(String symbol) {
+    out.define(of(symbol), DataWriter.NOWHERE, out.sections().here(), Kind.LABEL);
+  }
+
+  void constant(String symbol, Expression value) {
+    out.define(of(symbol), DataWriter.NOWHERE, value, Kind.CONSTANT);
+  }
+
+  Expression use(String symbol) {
+    return new Expression.Use(out.use(of(symbol)).name, null);
+  }
+
+  static Expression plus(Expression value, long more) {
+    return more == 0
+        ? value
+        : apply(more < 0 ? Operator.SUBTRACT : Operator.ADD, value, Math.abs(more));
+  }
+
+  static Expression apply(Operator operator, Expression left, long right) {
+    return new Expression.Infix(operator, left, new Expression.Literal(right));
+  }
+
+  /** An address or a part of one, by the description's own modifier if it has one for that. */
+  Expression expression(Symbol symbol, String name) {
+    Expression value = plus(use(name), symbol.offset());
+    if (!symbol.cuts().isEmpty()
+        && modifiers
+                .computeIfAbsent(List.of(symbol.cuts(), symbol.bits()), _ -> modifierFor(symbol))
+                .orElse(null)
+            instanceof Description.Modifier modifier) {
+      return new Expression.Modified(modifier, value, out.sections().here());
+    }
+    for (Symbol.Cut cut : symbol.cuts()) {
+      int bits = cut.bits();
+      long half = cut.signed() ? 1L << (bits - 1) : 0;
+      value =
+          switch (cut.kind()) {
+            case LOW -> plus(apply(Operator.AND, plus(value, half), Bits.mask(bits)), -half);
+            case HIGH ->
+                apply(
+                    Operator.SHIFT_LEFT,
+                    apply(Operator.SHIFT_RIGHT_UNSIGNED, plus(value, half), bits),
+                    bits);
+            // Only zeros are moved out, and a shift would not keep a sign.
+            case DOWN ->
+                cut.signed()
+                    ? apply(Operator.DIVIDE, value, 1L << bits)
+                    : apply(Operator.SHIFT_RIGHT_UNSIGNED, value, bits);
+            case UP -> apply(Operator.SHIFT_LEFT, value, bits);
+          };
+    }
+    return value;
+  }
+
+  private Optional<Description.Modifier> modifierFor(Symbol symbol) {
+    int width = Math.min(32, target.description().state().counter().width());
+    Expr address = Exprs.resize(new Expr.Field(0, width), 64, false);
+    long some = 0x1DF1 & Bits.mask(width);
+    Expr part = symbol.at(address);
+    Expr fits =
+        Exprs.equal(
+            part,
+            Exprs.resize(
+                Exprs.slice(part, 0, Math.clamp(symbol.bits(), 1, 64)), 64, symbol.signed()));
+    return target.description().assembly().modifiers().stream()
+        .filter(modifier -> !modifier.looksAtLabel() && !Formulas.usesAddress(modifier.formula()))
+        .filter(
+            modifier ->
+                Formulas.evaluate(modifier.formula(), some, 0, 0)
+                    == Formulas.evaluate(part, some, 0, 0))
+        .filter(
+            modifier ->
+                target
+                    .proofs()
+                    .equal(
+                        Exprs.resize(Formulas.withField(modifier.formula(), address), 64, false),
+                        part,
+                        fits))
+        .findFirst();
+  }
+}

@@ -1,0 +1,44 @@
+package dev.opwright.backend;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.opwright.assembler.Assembler;
+import dev.opwright.assembler.Assembly;
+import dev.opwright.assembler.Dialect;
+import dev.opwright.diagnostics.Source;
+import dev.opwright.il.Program;
+import dev.opwright.images.ImageFormat;
+import dev.opwright.images.WriteOptions;
+import dev.opwright.testsupport.Tools;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** The printed object assembles to the image that the object itself links to. */
+class AssemblyTest {
+  static Stream<String> processors() {
+    return Stream.concat(RandomProgramsTest.processors(), RandomProgramsTest.frugal());
+  }
+
+  @ParameterizedTest
+  @MethodSource("processors")
+  void printedCodeGivesTheSameBytes(String isa) {
+    Board board = Board.named(isa);
+    Program program =
+        board.front(
+            Tools.checkout().resolve("compiler/modula2/src/test/cases/steps/Procedures.mod"));
+    ImageFormat format = board.backend().usualFormat();
+    Assembly assembly =
+        new Assembler(board.processor())
+            .dialect(Dialect.GNU)
+            .format(format)
+            .assemble(
+                List.of(Source.of("printed.s", board.backend().assembly(program, true, true))));
+    assertEquals(List.of(), assembly.findings());
+    assertArrayEquals(
+        ImageFormat.BIN.encode(board.image(program, true), WriteOptions.DEFAULT),
+        ImageFormat.BIN.encode(assembly.image(), WriteOptions.DEFAULT));
+  }
+}
