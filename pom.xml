@@ -26,9 +26,11 @@
     <module>tools/emulator</module>
     <module>tools/generator</module>
     <module>compiler/il</module>
+    <module>compiler/runtime</module>
     <module>compiler/modula2</module>
     <module>tools/verification</module>
     <module>compiler/backend</module>
+    <module>compiler/driver</module>
     <module>cli</module>
     <module>packaging/maven-plugin</module>
     <module>packaging/distribution</module>
@@ -102,12 +104,22 @@
       </dependency>
       <dependency>
         <groupId>dev.opwright</groupId>
+        <artifactId>opwright-runtime</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.opwright</groupId>
         <artifactId>opwright-modula2</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>dev.opwright</groupId>
         <artifactId>opwright-backend</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.opwright</groupId>
+        <artifactId>opwright-driver</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

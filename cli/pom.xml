@@ -44,7 +44,7 @@
     </dependency>
     <dependency>
       <groupId>dev.opwright</groupId>
-      <artifactId>opwright-modula2</artifactId>
+      <artifactId>opwright-driver</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.opwright</groupId>

@@ -42,6 +42,10 @@
     </dependency>
     <dependency>
       <groupId>dev.opwright</groupId>
+      <artifactId>opwright-runtime</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.opwright</groupId>
       <artifactId>opwright-readers</artifactId>
       <scope>test</scope>
     </dependency>

@@ -13,15 +13,15 @@
   <dependencies>
     <dependency>
       <groupId>dev.opwright</groupId>
-      <artifactId>opwright-passes</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.opwright</groupId>
       <artifactId>opwright-diagnostics</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.opwright</groupId>
       <artifactId>opwright-il</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.opwright</groupId>
+      <artifactId>opwright-runtime</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.opwright</groupId>

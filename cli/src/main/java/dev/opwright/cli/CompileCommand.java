@@ -3,14 +3,13 @@ package dev.opwright.cli;
 import dev.opwright.assembler.Project;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.inputs.Inputs;
+import dev.opwright.driver.IlBuild;
+import dev.opwright.driver.NativeBuild;
 import dev.opwright.emulator.hosts.HostKind;
-import dev.opwright.il.Printer;
-import dev.opwright.il.opt.Optimizer;
 import dev.opwright.images.ImageFiles;
 import dev.opwright.images.ImageFormat;
 import dev.opwright.images.OutputFile;
 import dev.opwright.images.OutputSet;
-import dev.opwright.modula2.ProgramCompiler;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -96,21 +95,11 @@ final class CompileCommand extends Subcommand {
     }
     checkOptions();
     NativeBuild build =
-        isa == null
-            ? null
-            : NativeBuild.of(
-                HeadStart.load(isa),
-                host,
-                memory.isGiven() ? memory.map() : null,
-                language,
-                terminal);
+        isa == null ? null : language.buildFor(HeadStart.load(isa), host, memory, terminal);
     if (build == null || emit == Emit.IL) {
-      ProgramCompiler.compilePart(
-              sources,
-              build == null ? language.forInterpreter() : build.options(),
-              terminal.diagnostics())
-          .map(program -> Printer.print(optimize ? Optimizer.optimize(program) : program))
-          .ifPresent(text -> write(text, terminal));
+      IlBuild il =
+          build == null ? IlBuild.of(language.options(), terminal.diagnostics()) : build.il();
+      il.text(sources, optimize).ifPresent(text -> write(text, terminal));
     } else if (emit == Emit.ASM) {
       build.assembly(sources).ifPresent(text -> write(text, terminal));
     } else {

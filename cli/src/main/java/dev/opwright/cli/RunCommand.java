@@ -1,7 +1,12 @@
 package dev.opwright.cli;
 
+import dev.opwright.driver.IlBuild;
+import dev.opwright.driver.NativeBuild;
+import dev.opwright.il.Program;
+import dev.opwright.il.run.Host;
+import dev.opwright.il.run.Interpreter;
+import dev.opwright.il.run.Outcome;
 import dev.opwright.isa.Processor;
-import dev.opwright.modula2.ProgramCompiler;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -53,7 +58,7 @@ final class RunCommand extends Subcommand.Watchable {
     if (emulator.folder != null && !Files.isDirectory(emulator.folder)) {
       throw new Misuse("--dir names " + emulator.folder + ", which is no folder", null);
     }
-    if (!raw && ProgramCompiler.accepts(file)) {
+    if (!raw && IlBuild.accepts(file)) {
       return compileAndRun(terminal);
     }
     forbidAll("on " + file + ", which is not compiled", SourceOptions.class);
@@ -79,19 +84,44 @@ final class RunCommand extends Subcommand.Watchable {
     }
     language.importPath = source.includeFolders;
     if (source.isa != null) {
-      return NativeBuild.run(on(HeadStart.load(source.isa)), file, language, terminal);
+      EmulatedRun run = on(HeadStart.load(source.isa));
+      NativeBuild build =
+          language.buildFor(run.processor(), emulator.host, emulator.board, terminal);
+      return build
+          .image(List.of(file), build.backend().usualFormat())
+          .map(
+              image ->
+                  run.run(build.prepare(run.launch(terminal), emulator.folder), image, terminal))
+          .orElse(FINDINGS);
     }
     String reason = "on the IL interpreter, which runs the program when there is no --isa";
     forbidAll(reason, EmulatorOptions.class, "--dir");
     forbidAll(reason, BoardOptions.class);
     forbid(reason, "--no-optimize");
+    return IlBuild.of(language.options(), terminal.diagnostics())
+        .whole(List.of(file))
+        .map(program -> interpret(program, terminal))
+        .orElse(FINDINGS);
+  }
+
+  private int interpret(Program program, Terminal terminal) {
+    terminal.showFindings();
     Path folder = emulator.folder != null ? emulator.folder : Path.of("");
-    return new InterpretedRun(file, language.forInterpreter(), arguments, folder, maxSteps, stats)
-        .run(terminal);
+    var host =
+        new Host(terminal.in(), terminal.out(), terminal.err(), argv(), folder.toAbsolutePath());
+    Outcome outcome = Interpreter.run(program, host, maxSteps);
+    if (stats) {
+      terminal.out().flush();
+      terminal.err().println(outcome.steps() + " steps");
+    }
+    return outcome.status();
+  }
+
+  private List<String> argv() {
+    return Stream.concat(Stream.of(file.toString()), arguments.stream()).toList();
   }
 
   private EmulatedRun on(Processor processor) {
-    List<String> argv = Stream.concat(Stream.of(file.toString()), arguments.stream()).toList();
-    return new EmulatedRun(processor, emulator, argv, maxSteps, stats);
+    return new EmulatedRun(processor, emulator, argv(), maxSteps, stats);
   }
 }

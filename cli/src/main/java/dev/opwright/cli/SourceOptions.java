@@ -1,7 +1,10 @@
 package dev.opwright.cli;
 
+import dev.opwright.driver.BuildOptions;
+import dev.opwright.driver.NativeBuild;
+import dev.opwright.emulator.hosts.HostKind;
 import dev.opwright.images.ImageFiles;
-import dev.opwright.modula2.CompilerOptions;
+import dev.opwright.isa.Processor;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -53,31 +56,40 @@ final class SourceOptions {
       description = "That of memory; little with no --isa.")
   @Nullable Order order;
 
-  /** The options where no processor is named. */
-  CompilerOptions forInterpreter() {
-    return forTarget(
-        CompilerOptions.DEFAULT.wordBits(),
-        CompilerOptions.DEFAULT.pointerBits(),
-        CompilerOptions.DEFAULT.order());
-  }
-
-  /** The options for a target's sizes, which hold unless the user names others. */
-  CompilerOptions forTarget(int usualWordBits, int usualPointerBits, ByteOrder usualOrder) {
-    return new CompilerOptions(
-        width("--word-bits", wordBits, usualWordBits),
-        width("--pointer-bits", pointerBits, usualPointerBits),
-        order == null
-            ? usualOrder
-            : order == Order.BIG ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN,
+  BuildOptions options() {
+    return new BuildOptions(
+        importPath,
         iso,
         !noChecks,
-        importPath);
+        !noOptimize,
+        width("--word-bits", wordBits),
+        width("--pointer-bits", pointerBits),
+        order == null ? null : order == Order.BIG ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN);
   }
 
-  private static int width(String option, @Nullable Integer given, int usual) {
+  NativeBuild buildFor(
+      Processor processor, @Nullable HostKind host, BoardOptions board, Terminal terminal) {
+    if (host == HostKind.CPM) {
+      throw new Subcommand.Misuse("compiled programs run on the linux and bare hosts", null);
+    }
+    var build =
+        NativeBuild.of(
+            processor,
+            host,
+            board.isGiven() ? board.map() : null,
+            options(),
+            terminal.diagnostics());
+    if (host == HostKind.LINUX && !build.backend().isForLinux()) {
+      throw new Subcommand.Misuse(
+          processor.description().name() + " has no `host linux` section", "use --host bare");
+    }
+    return build;
+  }
+
+  private static @Nullable Integer width(String option, @Nullable Integer given) {
     if (given != null && given != 16 && given != 32 && given != 64) {
       throw new Subcommand.Misuse(option + " cannot be " + given, "use 16, 32 or 64");
     }
-    return given == null ? usual : given;
+    return given;
   }
 }

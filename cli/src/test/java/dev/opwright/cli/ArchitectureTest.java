@@ -22,8 +22,10 @@ class ArchitectureTest {
           "emulator",
           "generator",
           "il",
+          "runtime",
           "modula2",
           "backend",
+          "driver",
           "testing",
           "cli");
 
@@ -56,6 +58,12 @@ class ArchitectureTest {
         "generator",
         "assembler",
         "emulator",
+        "passes",
+        "il",
+        "runtime",
+        "modula2",
+        "backend",
+        "driver",
         "testing",
         "cli"
       })

@@ -9,12 +9,12 @@ import dev.opwright.assembler.object.Arithmetic;
 import dev.opwright.assembler.object.ObjectBuilder;
 import dev.opwright.assembler.object.Regions;
 import dev.opwright.assembler.object.Section;
+import dev.opwright.backend.codes.BackendCode;
 import dev.opwright.backend.derive.Target;
 import dev.opwright.backend.lower.Signatures;
 import dev.opwright.backend.platform.BoardMap;
 import dev.opwright.backend.platform.LinuxPlatform;
 import dev.opwright.backend.platform.Platform;
-import dev.opwright.backend.platform.RuntimeLibrary;
 import dev.opwright.backend.select.Selector;
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Diagnostics;
@@ -25,6 +25,7 @@ import dev.opwright.il.opt.Optimizer;
 import dev.opwright.images.Image;
 import dev.opwright.images.ImageFormat;
 import dev.opwright.isa.Processor;
+import dev.opwright.runtime.HelperRoutines;
 import java.nio.ByteOrder;
 import java.util.List;
 import java.util.OptionalLong;
@@ -157,7 +158,8 @@ public final class Backend {
               .withHelp("IL that suits it starts with `# byte-order: " + order + "`"));
     }
     try {
-      var runtime = new RuntimeLibrary(selector.target(), platform);
+      var runtime =
+          new HelperRoutines(pointerBits(), byteOrder(), platform.library(), platform.facts());
       Program ready = Constructors.callFirst(Prototypes.apply(program, runtime.primitives()));
       ready =
           optimize

@@ -4,6 +4,7 @@ import dev.opwright.assembler.object.Expression;
 import dev.opwright.assembler.object.ObjectBuilder;
 import dev.opwright.assembler.object.ObjectFile;
 import dev.opwright.assembler.object.Tail;
+import dev.opwright.backend.codes.BackendCode;
 import dev.opwright.backend.derive.Target;
 import dev.opwright.backend.emit.CodeWriter;
 import dev.opwright.backend.emit.DataWords;
@@ -11,14 +12,13 @@ import dev.opwright.backend.emit.DataWriter;
 import dev.opwright.backend.emit.Symbols;
 import dev.opwright.backend.lower.FunctionLowering;
 import dev.opwright.backend.lower.Linking;
-import dev.opwright.backend.lower.WordFunction;
 import dev.opwright.backend.machine.Finisher;
 import dev.opwright.backend.machine.Line;
 import dev.opwright.backend.machine.LongJumps;
 import dev.opwright.backend.platform.BarePlatform;
 import dev.opwright.backend.platform.Platform;
-import dev.opwright.backend.platform.RuntimeLibrary;
 import dev.opwright.backend.select.Selector;
+import dev.opwright.backend.select.WordFunction;
 import dev.opwright.backend.tree.Bits;
 import dev.opwright.backend.tree.Symbol;
 import dev.opwright.diagnostics.Diagnostic;
@@ -39,6 +39,7 @@ import dev.opwright.il.Type;
 import dev.opwright.il.Value;
 import dev.opwright.il.link.Constructors;
 import dev.opwright.isa.Processor;
+import dev.opwright.runtime.HelperRoutines;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -63,7 +64,7 @@ final class Compilation implements Linking {
   private final Selector selector;
   private final Target target;
   private final Platform platform;
-  private final RuntimeLibrary runtime;
+  private final HelperRoutines runtime;
   private final Finisher finisher;
   private final Map<String, Optional<Definition>> definitions = new HashMap<>();
   private final Set<String> stopping = new HashSet<>(List.of(Primitive.EXIT.symbol()));
@@ -88,7 +89,7 @@ final class Compilation implements Linking {
       Program source,
       Selector selector,
       Platform platform,
-      RuntimeLibrary runtime,
+      HelperRoutines runtime,
       boolean checks) {
     this.selector = selector;
     this.target = selector.target();

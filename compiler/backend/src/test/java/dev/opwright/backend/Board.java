@@ -14,9 +14,10 @@ import dev.opwright.images.Image;
 import dev.opwright.images.ImageFormat;
 import dev.opwright.images.WriteOptions;
 import dev.opwright.isa.Processor;
-import dev.opwright.modula2.CompilerOptions;
-import dev.opwright.modula2.ProgramCompiler;
+import dev.opwright.modula2.Modula2;
+import dev.opwright.modula2.options.CompilerOptions;
 import dev.opwright.readers.Descriptions;
+import dev.opwright.runtime.LinkDriver;
 import dev.opwright.testsupport.Tools;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -80,7 +81,8 @@ record Board(Processor processor, Backend backend) {
     var options =
         new CompilerOptions(
             intBits, backend.pointerBits(), backend.byteOrder(), iso, true, List.of());
-    return ProgramCompiler.compile(List.of(source), options, findings)
+    return new LinkDriver(new Modula2(options), findings)
+        .linkWhole(List.of(source))
         .orElseThrow(() -> new Refusal(findings.sorted()));
   }
 

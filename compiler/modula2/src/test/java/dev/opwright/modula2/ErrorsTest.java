@@ -8,6 +8,8 @@ import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.FileCode;
 import dev.opwright.diagnostics.Renderer;
 import dev.opwright.diagnostics.Source;
+import dev.opwright.modula2.options.CompilerOptions;
+import dev.opwright.runtime.LinkDriver;
 import dev.opwright.testsupport.Cases;
 import java.io.IOException;
 import java.nio.ByteOrder;
@@ -40,7 +42,7 @@ class ErrorsTest {
     var options =
         new CompilerOptions(
             32, 64, ByteOrder.LITTLE_ENDIAN, false, true, List.of(Path.of("src/test/cases/steps")));
-    assertTrue(ProgramCompiler.compile(List.of(source), options, findings).isEmpty());
+    assertTrue(new LinkDriver(new Modula2(options), findings).linkWhole(List.of(source)).isEmpty());
     return findings.sorted();
   }
 
@@ -130,7 +132,9 @@ class ErrorsTest {
         var findings = new Diagnostics();
         Path source = Files.writeString(folder.resolve("T.mod"), String.join("", damaged));
         assertEquals(
-            ProgramCompiler.compile(List.of(source), CompilerOptions.DEFAULT, findings).isEmpty(),
+            new LinkDriver(new Modula2(CompilerOptions.DEFAULT), findings)
+                .linkWhole(List.of(source))
+                .isEmpty(),
             findings.hasErrors());
         refused += findings.hasErrors() ? 1 : 0;
       }

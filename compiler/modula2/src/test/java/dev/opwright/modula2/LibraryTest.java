@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.opwright.il.Data;
 import dev.opwright.il.Function;
 import dev.opwright.il.Program;
+import dev.opwright.modula2.options.CompilerOptions;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -36,7 +37,8 @@ class LibraryTest {
               .sorted()
               .collect(Collectors.joining(", "));
       Path source =
-          Files.writeString(folder.resolve("T.mod"), "MODULE T; IMPORT " + names + "; END T.");
+          Files.writeString(
+              folder.resolve("T.mod"), "MODULE T; IMPORT libc, libm, " + names + "; END T.");
       assertEquals(
           new Run(0, "", ""),
           Run.of(Run.compile(Run.options(bits, bits, bits == 32), source), folder, ""));

@@ -6,6 +6,8 @@ import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.il.Program;
 import dev.opwright.il.run.Host;
 import dev.opwright.il.run.Interpreter;
+import dev.opwright.modula2.options.CompilerOptions;
+import dev.opwright.runtime.LinkDriver;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -118,7 +120,8 @@ class MathTest {
     }
     Path source = Files.writeString(folder.resolve("math.ssa"), text + "ret 0\n}");
     Program program =
-        ProgramCompiler.compile(List.of(source), CompilerOptions.DEFAULT, new Diagnostics())
+        new LinkDriver(new Modula2(CompilerOptions.DEFAULT), new Diagnostics())
+            .linkWhole(List.of(source))
             .orElseThrow();
     var out = new ByteArrayOutputStream();
     Interpreter.run(

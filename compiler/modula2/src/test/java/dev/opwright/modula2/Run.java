@@ -8,6 +8,8 @@ import dev.opwright.il.Program;
 import dev.opwright.il.link.Checker;
 import dev.opwright.il.run.Host;
 import dev.opwright.il.run.Interpreter;
+import dev.opwright.modula2.options.CompilerOptions;
+import dev.opwright.runtime.LinkDriver;
 import dev.opwright.testsupport.Cases;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -28,7 +30,8 @@ record Run(int status, String out, String err) {
 
   static Program compile(CompilerOptions options, Path... files) {
     var findings = new Diagnostics();
-    Optional<Program> program = ProgramCompiler.compile(List.of(files), options, findings);
+    Optional<Program> program =
+        new LinkDriver(new Modula2(options), findings).linkWhole(List.of(files));
     program.ifPresent(linked -> Checker.check(linked, findings));
     assertEquals("", Renderer.PLAIN.render(findings.sorted()));
     return program.orElseThrow();

@@ -1,6 +1,6 @@
 package dev.opwright.backend.derive;
 
-import dev.opwright.backend.BackendCode;
+import dev.opwright.backend.codes.BackendCode;
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.isa.behaviour.Behaviour;

@@ -1,8 +1,8 @@
 package dev.opwright.backend.lower;
 
 import dev.opwright.backend.derive.Target;
-import dev.opwright.backend.lower.WordFunction.Statement;
 import dev.opwright.backend.select.Selector;
+import dev.opwright.backend.select.WordFunction.Statement;
 import dev.opwright.backend.tree.Bits;
 import dev.opwright.backend.tree.Node;
 import dev.opwright.backend.tree.Op;

@@ -2,9 +2,9 @@ package dev.opwright.backend.lower;
 
 import dev.opwright.backend.derive.Abi;
 import dev.opwright.backend.derive.Target;
-import dev.opwright.backend.lower.WordFunction.Statement;
 import dev.opwright.backend.select.Code;
 import dev.opwright.backend.select.Selector;
+import dev.opwright.backend.select.WordFunction.Statement;
 import dev.opwright.backend.tree.Node;
 import dev.opwright.backend.tree.Op;
 import java.util.LinkedHashMap;

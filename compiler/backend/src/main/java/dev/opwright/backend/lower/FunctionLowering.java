@@ -1,9 +1,11 @@
 package dev.opwright.backend.lower;
 
 import dev.opwright.backend.derive.Abi;
-import dev.opwright.backend.lower.WordFunction.Statement;
 import dev.opwright.backend.select.Code;
+import dev.opwright.backend.select.FrameNeeds;
 import dev.opwright.backend.select.Selector;
+import dev.opwright.backend.select.WordFunction;
+import dev.opwright.backend.select.WordFunction.Statement;
 import dev.opwright.backend.tree.Node;
 import dev.opwright.backend.tree.Op;
 import dev.opwright.il.Function;

@@ -1,7 +1,8 @@
 package dev.opwright.backend.lower;
 
 import dev.opwright.backend.derive.Abi;
-import dev.opwright.backend.lower.WordFunction.Statement;
+import dev.opwright.backend.select.WordFunction;
+import dev.opwright.backend.select.WordFunction.Statement;
 import dev.opwright.backend.tree.Node;
 import dev.opwright.backend.tree.Op;
 import java.util.List;

@@ -2,8 +2,8 @@ package dev.opwright.backend.lower;
 
 import dev.opwright.backend.derive.Abi;
 import dev.opwright.backend.derive.Target;
-import dev.opwright.backend.lower.WordFunction.Block;
-import dev.opwright.backend.lower.WordFunction.Statement;
+import dev.opwright.backend.select.WordFunction.Block;
+import dev.opwright.backend.select.WordFunction.Statement;
 import dev.opwright.backend.tree.Bits;
 import dev.opwright.backend.tree.Node;
 import dev.opwright.backend.tree.Op;

@@ -1,14 +1,14 @@
 package dev.opwright.backend.machine;
 
-import dev.opwright.backend.BackendCode;
+import dev.opwright.backend.codes.BackendCode;
 import dev.opwright.backend.derive.Abi;
 import dev.opwright.backend.derive.Pattern;
 import dev.opwright.backend.derive.Target;
-import dev.opwright.backend.lower.WordFunction;
 import dev.opwright.backend.select.Code;
 import dev.opwright.backend.select.MachineBlock;
 import dev.opwright.backend.select.MachineFunction;
 import dev.opwright.backend.select.Selector;
+import dev.opwright.backend.select.WordFunction;
 import dev.opwright.backend.tree.Op;
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Refusal;

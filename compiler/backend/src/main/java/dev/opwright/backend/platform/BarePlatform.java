@@ -247,6 +247,8 @@ public final class BarePlatform implements Platform {
         Long.toString(code("success")),
         "failure",
         Long.toString(code("failure")),
+        "fills_data",
+        dataStart().isEmpty() ? "0" : "1",
         "has_input",
         inputBits == 0 ? "0" : "1",
         "input_end",

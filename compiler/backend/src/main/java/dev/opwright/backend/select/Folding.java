@@ -1,9 +1,8 @@
 package dev.opwright.backend.select;
 
 import dev.opwright.backend.derive.Abi;
-import dev.opwright.backend.lower.WordFunction;
-import dev.opwright.backend.lower.WordFunction.Block;
-import dev.opwright.backend.lower.WordFunction.Statement;
+import dev.opwright.backend.select.WordFunction.Block;
+import dev.opwright.backend.select.WordFunction.Statement;
 import dev.opwright.backend.tree.Node;
 import dev.opwright.backend.tree.Op;
 import java.util.IdentityHashMap;

@@ -1,10 +1,9 @@
 package dev.opwright.backend.select;
 
 import dev.opwright.backend.derive.Target;
-import dev.opwright.backend.lower.WordFunction;
-import dev.opwright.backend.lower.WordFunction.Block;
-import dev.opwright.backend.lower.WordFunction.Statement;
 import dev.opwright.backend.select.Cover.Applied;
+import dev.opwright.backend.select.WordFunction.Block;
+import dev.opwright.backend.select.WordFunction.Statement;
 import dev.opwright.backend.tree.Node;
 import dev.opwright.backend.tree.Op;
 import java.util.HashMap;

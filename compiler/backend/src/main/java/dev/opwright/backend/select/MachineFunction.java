@@ -1,6 +1,5 @@
 package dev.opwright.backend.select;
 
-import dev.opwright.backend.lower.FrameNeeds;
 import dev.opwright.backend.tree.Node;
 import java.util.ArrayList;
 import java.util.HashMap;

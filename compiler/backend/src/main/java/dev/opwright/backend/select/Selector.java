@@ -2,7 +2,6 @@ package dev.opwright.backend.select;
 
 import dev.opwright.backend.derive.Abi;
 import dev.opwright.backend.derive.Target;
-import dev.opwright.backend.lower.WordFunction;
 import dev.opwright.backend.select.Cover.Applied;
 import dev.opwright.backend.tree.Node;
 import dev.opwright.backend.tree.Op;

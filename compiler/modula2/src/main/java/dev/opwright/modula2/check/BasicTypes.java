@@ -1,6 +1,6 @@
 package dev.opwright.modula2.check;
 
-import dev.opwright.modula2.CompilerOptions;
+import dev.opwright.modula2.options.CompilerOptions;
 import dev.opwright.modula2.resolve.Standard;
 import dev.opwright.modula2.tree.DataType;
 import dev.opwright.modula2.tree.Deferred;

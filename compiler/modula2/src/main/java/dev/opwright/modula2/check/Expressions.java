@@ -5,7 +5,7 @@ import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.Span;
 import dev.opwright.diagnostics.Suggestions;
 import dev.opwright.il.Data;
-import dev.opwright.modula2.Modula2Code;
+import dev.opwright.modula2.codes.Modula2Code;
 import dev.opwright.modula2.resolve.Standard;
 import dev.opwright.modula2.resolve.Symbol;
 import dev.opwright.modula2.syntax.Expression;

@@ -2,7 +2,7 @@ package dev.opwright.modula2.check;
 
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Span;
-import dev.opwright.modula2.Modula2Code;
+import dev.opwright.modula2.codes.Modula2Code;
 import dev.opwright.modula2.syntax.Operator;
 import dev.opwright.modula2.tree.DataType;
 import dev.opwright.modula2.tree.Interval;

@@ -1,7 +1,7 @@
 package dev.opwright.modula2.check;
 
 import dev.opwright.diagnostics.Diagnostics;
-import dev.opwright.modula2.CompilerOptions;
+import dev.opwright.modula2.options.CompilerOptions;
 import dev.opwright.modula2.resolve.LoadedModule;
 import dev.opwright.modula2.resolve.Resolution;
 import dev.opwright.modula2.resolve.Scope;

@@ -1,7 +1,7 @@
 package dev.opwright.modula2.check;
 
 import dev.opwright.il.Aggregate;
-import dev.opwright.modula2.Modula2Code;
+import dev.opwright.modula2.codes.Modula2Code;
 import dev.opwright.modula2.syntax.Expression;
 import dev.opwright.modula2.syntax.Name;
 import dev.opwright.modula2.syntax.TypeExpression;

@@ -6,7 +6,7 @@ import dev.opwright.il.Linkage;
 import dev.opwright.il.Primitive;
 import dev.opwright.il.Program;
 import dev.opwright.il.Value;
-import dev.opwright.modula2.CompilerOptions;
+import dev.opwright.modula2.options.CompilerOptions;
 import dev.opwright.modula2.tree.CheckedProgram;
 import dev.opwright.modula2.tree.Procedure;
 import dev.opwright.modula2.tree.Routine;

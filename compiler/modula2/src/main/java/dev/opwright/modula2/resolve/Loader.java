@@ -5,16 +5,14 @@ import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Source;
 import dev.opwright.diagnostics.inputs.Inputs;
-import dev.opwright.modula2.CompilerOptions;
-import dev.opwright.modula2.Modula2Code;
+import dev.opwright.modula2.codes.Modula2Code;
+import dev.opwright.modula2.options.CompilerOptions;
 import dev.opwright.modula2.syntax.Declaration;
 import dev.opwright.modula2.syntax.Name;
 import dev.opwright.modula2.syntax.Unit;
 import dev.opwright.modula2.syntax.UnitParser;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
+import dev.opwright.runtime.CLibrary;
+import dev.opwright.runtime.Resources;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -254,16 +252,9 @@ public final class Loader {
   /** Where the dialects differ, the library holds PIM's version in a folder of its own. */
   private @Nullable Unit resource(String file) {
     for (String path : options.iso() ? List.of(file) : List.of("pim/" + file, file)) {
-      try (InputStream in = Loader.class.getResourceAsStream(LIBRARY + path)) {
-        if (in != null) {
-          byte[] bytes = in.readAllBytes();
-          return UnitParser.parse(
-              Source.of("<library>/" + path, new String(bytes, StandardCharsets.UTF_8)),
-              true,
-              findings);
-        }
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
+      String own = Resources.text(Loader.class, LIBRARY + path);
+      if ((own != null ? own : CLibrary.source(path)) instanceof String text) {
+        return UnitParser.parse(Source.of("<library>/" + path, text), true, findings);
       }
     }
     return null;

@@ -3,7 +3,7 @@ package dev.opwright.modula2.resolve;
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.Suggestions;
-import dev.opwright.modula2.Modula2Code;
+import dev.opwright.modula2.codes.Modula2Code;
 import dev.opwright.modula2.syntax.Declaration;
 import dev.opwright.modula2.syntax.Expression;
 import dev.opwright.modula2.syntax.Name;

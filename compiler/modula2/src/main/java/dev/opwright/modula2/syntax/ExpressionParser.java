@@ -6,7 +6,7 @@ import dev.opwright.diagnostics.FileCode;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.scan.Token;
 import dev.opwright.diagnostics.scan.Tokens;
-import dev.opwright.modula2.Modula2Code;
+import dev.opwright.modula2.codes.Modula2Code;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.opwright.modula2.syntax;
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.Span;
-import dev.opwright.modula2.Modula2Code;
+import dev.opwright.modula2.codes.Modula2Code;
 import java.util.regex.Pattern;
 
 /** Refuses each pragma that could change what a program does. */

@@ -7,7 +7,7 @@ import dev.opwright.diagnostics.Source;
 import dev.opwright.diagnostics.Span;
 import dev.opwright.diagnostics.scan.Token;
 import dev.opwright.diagnostics.scan.Tokens;
-import dev.opwright.modula2.Modula2Code;
+import dev.opwright.modula2.codes.Modula2Code;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;

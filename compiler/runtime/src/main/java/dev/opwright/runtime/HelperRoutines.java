@@ -1,6 +1,5 @@
-package dev.opwright.backend.platform;
+package dev.opwright.runtime;
 
-import dev.opwright.backend.derive.Target;
 import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Source;
@@ -11,10 +10,7 @@ import dev.opwright.il.Primitive;
 import dev.opwright.il.Program;
 import dev.opwright.il.opt.Optimizer;
 import dev.opwright.il.text.Parser;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
+import java.nio.ByteOrder;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -30,25 +26,30 @@ import org.jspecify.annotations.Nullable;
  * The routines that compiled code may call, written in IL with placeholders such as {@code <p>}. A
  * file is read only once a routine is looked for that the earlier ones lack.
  */
-public final class RuntimeLibrary {
+public final class HelperRoutines {
   private static final Pattern PLACEHOLDER = Pattern.compile("<(\\w+)>");
 
-  private final Target target;
+  private final int pointerBits;
   private final Map<String, String> facts = new HashMap<>();
   private final Deque<Supplier<String>> unread = new ArrayDeque<>();
   private final Map<String, Supplier<Definition>> definitions = new HashMap<>();
 
   private final List<Function> primitives = new ArrayList<>();
 
-  public RuntimeLibrary(Target target, Platform platform) {
-    this.target = target;
-    facts.putAll(platform.facts());
-    facts.putAll(integerFacts(target.bits(), "p"));
-    facts.put("word_bytes", Integer.toString(target.abi().bytes()));
-    facts.put("big_endian", target.data().bigEndian() ? "1" : "0");
-    facts.put("fills_data", platform.dataStart().isEmpty() ? "0" : "1");
-    unread.add(() -> text(platform.library(), Map.of()) + text("memory", Map.of()));
-    for (int bits = target.bits(); bits <= 64; bits *= 2) {
+  /**
+   * @param host the file of the start-up code and the primitives: {@code linux} or {@code bare}
+   * @param hostFacts the values of that file's placeholders
+   */
+  public HelperRoutines(
+      int pointerBits, ByteOrder order, String host, Map<String, String> hostFacts) {
+    this.pointerBits = pointerBits;
+    facts.putAll(hostFacts);
+    facts.putAll(integerFacts(pointerBits, "p"));
+    facts.put("word_bytes", Integer.toString(pointerBits / 8));
+    facts.put("big_endian", order == ByteOrder.BIG_ENDIAN ? "1" : "0");
+
+    unread.add(() -> text(host, Map.of()) + text("memory", Map.of()));
+    for (int bits = pointerBits; bits <= 64; bits *= 2) {
       Map<String, String> own = integerFacts(bits, "n");
       unread.add(() -> text("integers", own));
     }
@@ -78,17 +79,14 @@ public final class RuntimeLibrary {
   }
 
   private String text(String file, Map<String, String> own) {
-    try (InputStream in = RuntimeLibrary.class.getResourceAsStream(file + ".ssa")) {
-      String text = new String(Objects.requireNonNull(in).readAllBytes(), StandardCharsets.UTF_8);
-      return PLACEHOLDER
-          .matcher(text)
-          .replaceAll(
-              found ->
-                  Objects.requireNonNull(
-                      own.getOrDefault(found.group(1), facts.get(found.group(1)))));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return PLACEHOLDER
+        .matcher(
+            Objects.requireNonNull(
+                Resources.text(HelperRoutines.class, "helpers/" + file + ".ssa")))
+        .replaceAll(
+            found ->
+                Objects.requireNonNull(
+                    own.getOrDefault(found.group(1), facts.get(found.group(1)))));
   }
 
   /** A definition, optimised; null if the runtime has none of that name. */
@@ -113,7 +111,7 @@ public final class RuntimeLibrary {
     var findings = new Diagnostics();
     Program file =
         Parser.parse(
-            Source.of("runtime", "# pointer-bits: " + target.bits() + "\n" + text), findings);
+            Source.of("runtime", "# pointer-bits: " + pointerBits + "\n" + text), findings);
     if (findings.hasErrors()) {
       throw new IllegalStateException(new Refusal(findings.sorted()).getMessage());
     }

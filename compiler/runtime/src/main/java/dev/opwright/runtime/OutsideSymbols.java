@@ -1,6 +1,6 @@
-package dev.opwright.modula2;
+package dev.opwright.runtime;
 
-import dev.opwright.il.Instruction;
+import dev.opwright.il.Function;
 import dev.opwright.il.Program;
 import dev.opwright.il.Type;
 import java.util.HashSet;
@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Set;
 
 /** What the IL files of a program define, and what they leave to others. */
-final class OutsideSymbols {
+public final class OutsideSymbols {
   private final List<Program> modules;
   private final Set<String> defined = new HashSet<>();
   private final Set<String> needed = new HashSet<>();
@@ -25,24 +25,25 @@ final class OutsideSymbols {
   }
 
   /** The exported symbols. */
-  Set<String> defined() {
+  public Set<String> defined() {
     return defined;
   }
 
-  Set<String> needed() {
+  public List<Program> modules() {
+    return modules;
+  }
+
+  public Set<String> needed() {
     return needed;
   }
 
   /** Whether a double may reach printf: older IL does not mark which calls are variadic. */
-  boolean passesVariadicReals() {
+  public boolean passesVariadicReals() {
     return modules.stream()
         .flatMap(module -> module.functions().stream())
-        .flatMap(function -> function.blocks().stream())
-        .flatMap(block -> block.body().stream())
+        .flatMap(Function::calls)
         .anyMatch(
-            instruction ->
-                instruction instanceof Instruction.Call call
-                    && call.arguments().stream().anyMatch(argument -> argument.type() == Type.D));
+            call -> call.arguments().stream().anyMatch(argument -> argument.type() == Type.D));
   }
 
   private static Set<String> undefinedIn(Program module) {

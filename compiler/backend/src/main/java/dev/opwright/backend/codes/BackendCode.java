@@ -1,4 +1,4 @@
-package dev.opwright.backend;
+package dev.opwright.backend.codes;
 
 import dev.opwright.diagnostics.Code;
 

@@ -1,6 +1,5 @@
-package dev.opwright.backend.lower;
+package dev.opwright.backend.select;
 
-import dev.opwright.backend.select.Code;
 import dev.opwright.backend.tree.Node;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,7 +43,7 @@ public record WordFunction(
     private @Nullable Node condition;
     private @Nullable Block beforeLoop;
 
-    Block(double weight) {
+    public Block(double weight) {
       this.weight = weight;
     }
 
@@ -74,15 +73,15 @@ public record WordFunction(
       return taken;
     }
 
-    void setTaken(double chance) {
+    public void setTaken(double chance) {
       taken = chance;
     }
 
-    void setBeforeLoop(@Nullable Block block) {
+    public void setBeforeLoop(@Nullable Block block) {
       beforeLoop = block;
     }
 
-    void end(@Nullable Node test, List<Block> next) {
+    public void end(@Nullable Node test, List<Block> next) {
       condition = test;
       successors = next;
     }

@@ -1,4 +1,4 @@
-package dev.opwright.backend.lower;
+package dev.opwright.backend.select;
 
 /**
  * What a function keeps on the stack before registers are allocated. Sizes are in bytes.

@@ -1,4 +1,4 @@
-package dev.opwright.modula2;
+package dev.opwright.modula2.codes;
 
 import dev.opwright.diagnostics.Code;
 

@@ -1,4 +1,4 @@
-package dev.opwright.modula2;
+package dev.opwright.modula2.options;
 
 import java.nio.ByteOrder;
 import java.nio.file.Path;

@@ -1,0 +1,51 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.opwright</groupId>
+    <artifactId>opwright</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+  <artifactId>opwright-driver</artifactId>
+  <description>Builds sources for the interpreter or for a processor, and prepares them to run.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.opwright</groupId>
+      <artifactId>opwright-diagnostics</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.opwright</groupId>
+      <artifactId>opwright-images</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.opwright</groupId>
+      <artifactId>opwright-isa</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.opwright</groupId>
+      <artifactId>opwright-assembler</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.opwright</groupId>
+      <artifactId>opwright-emulator</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.opwright</groupId>
+      <artifactId>opwright-il</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.opwright</groupId>
+      <artifactId>opwright-runtime</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.opwright</groupId>
+      <artifactId>opwright-modula2</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.opwright</groupId>
+      <artifactId>opwright-backend</artifactId>
+    </dependency>
+  </dependencies>
+</project>

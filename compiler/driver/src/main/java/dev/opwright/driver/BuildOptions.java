@@ -1,0 +1,32 @@
+package dev.opwright.driver;
+
+import dev.opwright.modula2.options.CompilerOptions;
+import java.nio.ByteOrder;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How to compile. A size or an order that is null is the target's own.
+ *
+ * @param optimize whether code for a processor is optimised
+ */
+public record BuildOptions(
+    List<Path> importPath,
+    boolean iso,
+    boolean checks,
+    boolean optimize,
+    @Nullable Integer wordBits,
+    @Nullable Integer pointerBits,
+    @Nullable ByteOrder order) {
+  CompilerOptions forTarget(int usualWordBits, int usualPointerBits, ByteOrder usualOrder) {
+    return new CompilerOptions(
+        Objects.requireNonNullElse(wordBits, usualWordBits),
+        Objects.requireNonNullElse(pointerBits, usualPointerBits),
+        Objects.requireNonNullElse(order, usualOrder),
+        iso,
+        checks,
+        importPath);
+  }
+}
