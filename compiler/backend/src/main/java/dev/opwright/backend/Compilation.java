@@ -38,6 +38,7 @@ import dev.opwright.il.Scalar;
 import dev.opwright.il.Type;
 import dev.opwright.il.Value;
 import dev.opwright.il.link.Constructors;
+import dev.opwright.il.opt.CallGraph;
 import dev.opwright.isa.Processor;
 import dev.opwright.runtime.HelperRoutines;
 import java.util.ArrayDeque;
@@ -120,12 +121,10 @@ final class Compilation implements Linking {
             program,
             checks && program.hasMain() ? platform.stackTop() : OptionalLong.empty(),
             target.abi());
-    // Several rounds, since a function that reports an error often stops through another.
-    for (int round = 0; round < 3; round++) {
-      program.functions().stream()
-          .filter(this::stops)
-          .forEach(function -> stopping.add(function.name()));
-    }
+    // Callees first, since a function that reports an error often stops through another.
+    CallGraph.calleesFirst(program).stream()
+        .filter(this::stops)
+        .forEach(function -> stopping.add(function.name()));
   }
 
   private boolean stops(Function function) {

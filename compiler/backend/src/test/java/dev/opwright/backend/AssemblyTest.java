@@ -8,6 +8,7 @@ import dev.opwright.assembler.Assembly;
 import dev.opwright.assembler.Dialect;
 import dev.opwright.diagnostics.Source;
 import dev.opwright.il.Program;
+import dev.opwright.images.Image;
 import dev.opwright.images.ImageFormat;
 import dev.opwright.images.WriteOptions;
 import dev.opwright.testsupport.Tools;
@@ -37,8 +38,15 @@ class AssemblyTest {
             .assemble(
                 List.of(Source.of("printed.s", board.backend().assembly(program, true, true))));
     assertEquals(List.of(), assembly.findings());
-    assertArrayEquals(
-        ImageFormat.BIN.encode(board.image(program, true), WriteOptions.DEFAULT),
-        ImageFormat.BIN.encode(assembly.image(), WriteOptions.DEFAULT));
+    Image image = board.image(program, true);
+    assertEquals(
+        board.emulate(image, null).transcript(),
+        board.emulate(assembly.image(), null).transcript());
+    // As in GNU as, an instruction with a symbol in its text is never compressed.
+    if (!isa.endsWith("imc")) {
+      assertArrayEquals(
+          ImageFormat.BIN.encode(image, WriteOptions.DEFAULT),
+          ImageFormat.BIN.encode(assembly.image(), WriteOptions.DEFAULT));
+    }
   }
 }

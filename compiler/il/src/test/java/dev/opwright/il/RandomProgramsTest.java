@@ -1,15 +1,16 @@
 package dev.opwright.il;
 
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.opwright.il.flow.ControlFlow;
-import dev.opwright.il.flow.Liveness;
 import dev.opwright.il.opt.Optimizer;
 import dev.opwright.il.random.RandomPrograms;
-import java.util.Arrays;
+import dev.opwright.passes.dataflow.Liveness;
 import java.util.HashSet;
+import java.util.List;
+import java.util.function.UnaryOperator;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
@@ -42,8 +43,33 @@ class RandomProgramsTest {
             return temp;
           });
     }
-    int[] live = new Liveness(function, new ControlFlow(function)).liveIn(0);
-    assertArrayEquals(
-        new int[0], Arrays.stream(live).filter(id -> id >= function.parameters().size()).toArray());
+    var flow = new ControlFlow(function);
+    var liveness = new Liveness(function.tempCount(), flow.size(), flow::predecessors);
+    for (int index : flow.nodes()) {
+      Block block = function.blocks().get(index);
+      UnaryOperator<Value> use =
+          value -> {
+            if (value instanceof Value.Temp temp) {
+              liveness.read(temp.id(), index);
+            }
+            return value;
+          };
+      block.phis().forEach(phi -> liveness.write(phi.result().id(), index));
+      new Block("", List.of(), block.body(), block.jump())
+          .map(
+              use,
+              temp -> {
+                liveness.write(temp.id(), index);
+                return temp;
+              });
+      flow.successors(index)
+          .forEach(
+              next ->
+                  function.blocks().get(next).phis().forEach(phi -> use.apply(phi.from(index))));
+    }
+    for (int id = function.parameters().size(); id < function.tempCount(); id++) {
+      liveness.solve(id, _ -> {});
+      assertFalse(liveness.isLiveIn(0));
+    }
   }
 }

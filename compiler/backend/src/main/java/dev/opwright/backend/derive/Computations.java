@@ -92,7 +92,10 @@ final class Computations {
                   Op.LOAD, Node.inSpace(tree.number(), load.memory().index()), tree.left());
     }
     var found = new ArrayList<Pattern>();
-    if (tree != null && !effects.mayTrap() && loadsIn(tree) == (effects.load() == null ? 0 : 1)) {
+    if (tree != null
+        && !effects.mayTrap()
+        && Node.BOTTOM_UP.nodes(tree).stream().filter(it -> it.op().loads()).count()
+            == (effects.load() == null ? 0 : 1)) {
       found.add(leaves.pattern(tree.op() == Op.INPUT ? Node.of(Op.COPY, tree) : tree, result));
     }
     for (var finding : recognizer.recognize(opcode, value)) {
@@ -100,12 +103,6 @@ final class Computations {
     }
 
     return inAllOrders(found);
-  }
-
-  private static int loadsIn(Node tree) {
-    return (tree.op().loads() ? 1 : 0)
-        + (tree.arity() > 0 ? loadsIn(tree.left()) : 0)
-        + (tree.arity() > 1 ? loadsIn(tree.right()) : 0);
   }
 
   private List<Pattern> stores(Opcode opcode, Effects.Access store) {
@@ -177,24 +174,24 @@ final class Computations {
   static List<Pattern> inAllOrders(List<Pattern> patterns) {
     var distinct = new LinkedHashMap<String, Pattern>();
     for (Pattern pattern : patterns) {
-      for (Node tree : orders(pattern.tree())) {
+      for (Node tree : Node.BOTTOM_UP.convert(pattern.tree(), Computations::orders)) {
         distinct.putIfAbsent(tree + " " + pattern.identity(), pattern.withTree(tree));
       }
     }
     return List.copyOf(distinct.values());
   }
 
-  private static List<Node> orders(Node tree) {
+  private static List<Node> orders(Node tree, List<List<Node>> operands) {
     if (tree.arity() == 0) {
       return List.of(tree);
     }
     var found = new ArrayList<Node>();
-    for (Node left : orders(tree.left())) {
+    for (Node left : operands.getFirst()) {
       if (tree.arity() == 1) {
         found.add(tree.with(left, null));
         continue;
       }
-      for (Node right : orders(tree.right())) {
+      for (Node right : operands.getLast()) {
         // Programs have their constants on the right.
         boolean swaps = tree.op().commutes();
         if (!swaps || !isFixed(left)) {

@@ -1,7 +1,6 @@
 package dev.opwright.backend.derive;
 
 import dev.opwright.isa.behaviour.Expr;
-import dev.opwright.isa.behaviour.Formulas;
 import java.util.BitSet;
 
 /**
@@ -40,15 +39,6 @@ final class Fields {
   /** One name for a register, whenever it was read. */
   static int early(int field) {
     return isLate(field) ? field - LATE + IN_SLOT : field;
-  }
-
-  static Expr early(Expr formula) {
-    return Formulas.substitute(
-        formula,
-        leaf ->
-            leaf instanceof Expr.Field(int field, int width) && isLate(field)
-                ? new Expr.Field(early(field), width)
-                : leaf);
   }
 
   static BitSet in(Expr expr) {

@@ -65,8 +65,8 @@ public record Pattern(
   /** The same, with two inputs numbered the other way round. */
   Pattern exchanged() {
     return new Pattern(
-        tree.mapLeaves(
-            leaf -> leaf.op() == Op.INPUT ? Node.leaf(Op.INPUT, 1 - leaf.value()) : leaf),
+        Node.BOTTOM_UP.rewrite(
+            tree, leaf -> leaf.op() == Op.INPUT ? Node.leaf(Op.INPUT, 1 - leaf.value()) : leaf),
         steps.stream().map(Step::exchanged).toList(),
         new long[] {inputs[1], inputs[0]},
         immediates,

@@ -10,8 +10,11 @@ import dev.opwright.isa.model.Operand;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
@@ -22,18 +25,35 @@ final class Recognizer {
   /** A tree that the formula computes, over its operands. */
   record Finding(Node tree, Leaves leaves) {}
 
-  private record Sample(long first, long second, long result) {}
+  /** A tree over inputs 0 and 1, and over fields 0 and 1 its value and where it has one. */
+  private record Operation(Node tree, Expr value, Expr defined) {}
+
+  /** A formula of a register and of {@code second}, whatever their slots were. */
+  private record Question(Expr formula, Expr second, Expr guard, Expr trapIf, boolean isUnary) {}
+
+  // The fields of a question's operands. An immediate's bits are field 0.
+  private static final int FIRST = Fields.IN_SLOT;
+  private static final int SECOND = FIRST + 1;
+  private static final int OTHERS = 1 << 16;
 
   private static final int[] SMALL_SHIFTS = {1, 2, 3, 4, 8};
 
   private final int bits;
   private final int fieldCount;
   private final Proofs proofs;
+  private final List<Operation> unary;
+  private final List<Operation> binary;
+
+  /** Many instructions set flags in the same way. */
+  private final Map<Question, List<Node>> answers = new HashMap<>();
 
   Recognizer(int bits, int fieldCount, Proofs proofs) {
-    this.proofs = proofs;
     this.bits = bits;
     this.fieldCount = fieldCount;
+    this.proofs = proofs;
+    Node x = Node.leaf(Op.INPUT, 0);
+    unary = unary(x).stream().map(this::operation).toList();
+    binary = binary(x, Node.leaf(Op.INPUT, 1)).stream().map(this::operation).toList();
   }
 
   /** What a formula over an opcode's operands is, whatever other state holds, and with no trap. */
@@ -51,19 +71,40 @@ final class Recognizer {
     }
     var findings = new ArrayList<Finding>();
     int register = operands[operands.length - 1];
-    for (Expr other : readings(opcode, operands[0])) {
+    int other = operands[0];
+    UnaryOperator<Expr> renamed =
+        whole ->
+            Formulas.substitute(
+                whole,
+                leaf ->
+                    leaf instanceof Expr.Field(int field, int width) && field < Fields.STATE
+                        ? new Expr.Field(
+                            Fields.early(field) == register
+                                ? FIRST
+                                : Fields.early(field) == other
+                                    ? (Fields.isBits(other) ? 0 : SECOND)
+                                    : OTHERS + field,
+                            width)
+                        : leaf);
+    for (Expr reading : readings(opcode, other)) {
       var leaves = new Leaves(opcode, proofs);
       Node first = leaves.input(register);
-      Node second =
-          Fields.isBits(operands[0]) ? leaves.immediate(other) : leaves.input(operands[0]);
+      Node second = Fields.isBits(other) ? leaves.immediate(reading) : leaves.input(other);
       fields.stream().filter(Fields::isLate).forEach(leaves::input);
       if (second != null) {
-        List<Sample> samples = samples(opcode, formula, register, operands[0], other);
-        for (Node tree : operands.length == 1 ? unary(first) : binary(first, second)) {
-          if (agrees(tree, samples)
-              && isProved(opcode, formula, tree, new Expr.Field(register, bits), other)) {
-            findings.add(new Finding(tree, leaves));
-          }
+        var question =
+            new Question(
+                renamed.apply(formula),
+                renamed.apply(reading),
+                renamed.apply(opcode.guardOf(formula)),
+                renamed.apply(opcode.effects().trapIf()),
+                register == other);
+        for (Node tree : answers.computeIfAbsent(question, this::answer)) {
+          findings.add(
+              new Finding(
+                  Node.BOTTOM_UP.rewrite(
+                      tree, it -> it.op() != Op.INPUT ? it : it.number() == 0 ? first : second),
+                  leaves));
         }
       }
     }
@@ -85,6 +126,86 @@ final class Recognizer {
         .map(signed -> Exprs.resize(value, bits, signed))
         .distinct()
         .toList();
+  }
+
+  private List<Node> answer(Question question) {
+    List<long[]> samples = samples(question);
+    return (question.isUnary ? unary : binary)
+        .stream()
+            .filter(
+                it ->
+                    samples.stream()
+                        .allMatch(
+                            sample ->
+                                Formulas.evaluate(it.value, sample, 0, 0) == sample[2]
+                                    || Formulas.evaluate(it.defined, sample, 0, 0) == 0))
+            .filter(it -> isProved(question, it))
+            .map(Operation::tree)
+            .toList();
+  }
+
+  /** Each is the two operands and the result. */
+  private List<long[]> samples(Question question) {
+    var random = new Random(1);
+    long[] fields = new long[fieldCount];
+    var samples = new ArrayList<long[]>();
+    var own = new ArrayList<Expr.Field>();
+    Formulas.contains(question.second, part -> part instanceof Expr.Field field && own.add(field));
+    Expr.Field other = own.isEmpty() ? new Expr.Field(0, 1) : own.getFirst();
+    long top = 1L << (bits - 1);
+    for (long raw : new long[] {0, 3, -1, 1L << (other.width() - 1), random.nextLong()}) {
+      fields[other.slot()] = raw & Bits.mask(other.width());
+      long second = Formulas.evaluate(question.second, fields, 0, 0);
+      for (long first :
+          new long[] {second, -second, second + 1, top - 1, top, 3, random.nextLong()}) {
+        fields[FIRST] = first & Bits.mask(bits);
+        if (Formulas.evaluate(question.guard, fields, 0, 0) != 0) {
+          samples.add(
+              new long[] {
+                fields[FIRST], second, Formulas.evaluate(question.formula, fields, 0, 0)
+              });
+        }
+      }
+    }
+    return samples;
+  }
+
+  private boolean isProved(Question question, Operation operation) {
+    UnaryOperator<Expr> operands =
+        leaf ->
+            leaf instanceof Expr.Field(int field, _)
+                ? (field == 0 ? new Expr.Field(FIRST, bits) : question.second)
+                : leaf;
+    Expr same =
+        Exprs.equal(
+            Exprs.resize(question.formula, bits, false),
+            Formulas.substitute(operation.value, operands));
+    return proofs.holds(
+        Exprs.and(same, Exprs.not(question.trapIf)),
+        Exprs.and(question.guard, Formulas.substitute(operation.defined, operands)));
+  }
+
+  private Operation operation(Node tree) {
+    return new Operation(
+        tree,
+        formulaOf(tree),
+        tree.arity() < 2
+            ? Exprs.TRUE
+            : tree.op().isDefined(formulaOf(tree.left()), formulaOf(tree.right())));
+  }
+
+  private Expr formulaOf(Node tree) {
+    return Node.BOTTOM_UP.<Expr>convert(
+        tree,
+        (node, operands) ->
+            switch (node.op()) {
+              case CONSTANT -> Exprs.constant(bits, node.value());
+              case INPUT -> new Expr.Field(node.number(), bits);
+              case COPY -> operands.getFirst();
+              case EXTEND ->
+                  Exprs.resize(Exprs.slice(operands.getFirst(), 0, node.number()), bits, true);
+              default -> node.op().apply(operands.getFirst(), operands.getLast());
+            });
   }
 
   private List<Node> unary(Node x) {
@@ -120,88 +241,5 @@ final class Recognizer {
       trees.addAll(List.of(negative, negative.negated()));
     }
     return trees;
-  }
-
-  private List<Sample> samples(Opcode opcode, Expr formula, int register, int other, Expr reading) {
-    var random = new Random(1);
-    int otherBits =
-        Fields.isBits(other) ? opcode.variant().slots().get(other).type().width() : bits;
-    long[] fields = new long[fieldCount];
-    var samples = new ArrayList<Sample>();
-    long top = 1L << (bits - 1);
-    for (long raw : new long[] {0, 3, -1, 1L << (otherBits - 1), random.nextLong()}) {
-      set(fields, other, raw & Bits.mask(otherBits));
-      if (Fields.isBits(other)
-          && Formulas.evaluate(opcode.conditions().get(other), fields[other], 0, 0) == 0) {
-        continue;
-      }
-      long second = Bits.extend(Formulas.evaluate(reading, fields, 0, 0), bits);
-      for (long first : new long[] {second, -second, second + 1, top - 1, top, random.nextLong()}) {
-        set(fields, register, first & Bits.mask(bits));
-        long result = Bits.extend(Formulas.evaluate(formula, fields, 0, 0), bits);
-        samples.add(new Sample(Bits.extend(first, bits), second, result));
-      }
-    }
-    return samples;
-  }
-
-  private boolean isProved(Opcode opcode, Expr formula, Node tree, Expr first, Expr second) {
-    Expr given = opcode.guardOf(formula);
-    if (tree.arity() == 2) {
-      given =
-          Exprs.and(
-              given,
-              tree.op()
-                  .isDefined(
-                      formulaOf(tree.left(), first, second),
-                      formulaOf(tree.right(), first, second)));
-    }
-    Expr same = Exprs.equal(Exprs.resize(formula, bits, false), formulaOf(tree, first, second));
-    return proofs.holds(Fields.early(Exprs.and(same, Exprs.not(opcode.effects().trapIf()))), given);
-  }
-
-  private Expr formulaOf(Node tree, Expr first, Expr second) {
-    return switch (tree.op()) {
-      case CONSTANT -> Exprs.constant(bits, tree.value());
-      case INPUT -> tree.number() == 0 ? first : second;
-      case IMMEDIATE -> second;
-      case COPY -> formulaOf(tree.left(), first, second);
-      case EXTEND ->
-          Exprs.resize(
-              Exprs.slice(formulaOf(tree.left(), first, second), 0, tree.number()), bits, true);
-      default ->
-          tree.op()
-              .apply(formulaOf(tree.left(), first, second), formulaOf(tree.right(), first, second));
-    };
-  }
-
-  private static void set(long[] fields, int field, long value) {
-    fields[field] = value;
-    if (field >= Fields.IN_SLOT && field < Fields.LATE) {
-      fields[field - Fields.IN_SLOT + Fields.LATE] = value;
-    }
-  }
-
-  private boolean agrees(Node tree, List<Sample> samples) {
-    for (Sample sample : samples) {
-      if ((tree.arity() < 2
-              || tree.op()
-                  .isDefined(valueOf(tree.left(), sample), valueOf(tree.right(), sample), bits))
-          && valueOf(tree, sample) != sample.result) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  private long valueOf(Node tree, Sample sample) {
-    return switch (tree.op()) {
-      case CONSTANT -> tree.value();
-      case INPUT -> tree.number() == 0 ? sample.first : sample.second;
-      case IMMEDIATE -> sample.second;
-      case COPY -> valueOf(tree.left(), sample);
-      case EXTEND -> Bits.extend(valueOf(tree.left(), sample), tree.number());
-      default -> tree.op().apply(valueOf(tree.left(), sample), valueOf(tree.right(), sample), bits);
-    };
   }
 }

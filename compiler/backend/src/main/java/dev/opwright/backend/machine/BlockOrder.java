@@ -1,14 +1,13 @@
 package dev.opwright.backend.machine;
 
 import dev.opwright.backend.select.MachineBlock;
-import java.util.ArrayDeque;
+import dev.opwright.passes.dataflow.Graph;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /** Orders blocks so that the jumps that would run most often need not be there. */
@@ -25,7 +24,8 @@ final class BlockOrder {
     for (MachineBlock block : all) {
       block.successors = block.successors.stream().map(BlockOrder::pastEmpty).toList();
     }
-    Set<MachineBlock> reached = reachedFrom(all.getFirst());
+    var reached =
+        new HashSet<>(Graph.<MachineBlock>postorder(all.subList(0, 1), it -> it.successors));
     List<MachineBlock> blocks = all.stream().filter(reached::contains).toList();
     var next = new HashMap<MachineBlock, MachineBlock>();
     var followers = new HashSet<MachineBlock>();
@@ -55,15 +55,6 @@ final class BlockOrder {
       block = block.successors.getFirst();
     }
     return block;
-  }
-
-  private static Set<MachineBlock> reachedFrom(MachineBlock entry) {
-    var reached = new HashSet<>(List.of(entry));
-    var pending = new ArrayDeque<>(reached);
-    while (pending.poll() instanceof MachineBlock block) {
-      block.successors.stream().filter(reached::add).forEach(pending::add);
-    }
-    return reached;
   }
 
   /** A branch needs a jump only if neither successor follows, and then for the rarer one. */

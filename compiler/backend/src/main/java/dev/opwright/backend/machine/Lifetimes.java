@@ -4,9 +4,14 @@ import dev.opwright.backend.derive.Abi;
 import dev.opwright.backend.select.Code;
 import dev.opwright.backend.select.MachineBlock;
 import dev.opwright.backend.select.MachineFunction;
+import dev.opwright.passes.dataflow.Liveness;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,60 +66,32 @@ final class Lifetimes {
     return length;
   }
 
-  /** Follows each register back from where it is read, so the cost is that of the answer. */
+  /** By block, the virtual registers that are live at its end. */
   private Ints[] liveOut() {
-    int blockCount = function.blocks.size();
     var indices = new IdentityHashMap<MachineBlock, Integer>();
     function.blocks.forEach(block -> indices.put(block, indices.size()));
-    Ints[] predecessors = lists(blockCount);
-    Ints[] readers = lists(found.length);
-    Ints[] writers = lists(found.length);
-    for (int index = 0; index < blockCount; index++) {
+    List<List<Integer>> predecessors =
+        Stream.<List<Integer>>generate(() -> new ArrayList<>(2)).limit(indices.size()).toList();
+    var liveness = new Liveness(found.length, indices.size(), predecessors::get);
+    var liveOut = new Ints[indices.size()];
+    for (int index = 0; index < liveOut.length; index++) {
       MachineBlock block = function.blocks.get(index);
+      liveOut[index] = new Ints();
       for (MachineBlock next : block.successors) {
-        predecessors[Objects.requireNonNull(indices.get(next))].add(index);
+        predecessors.get(Objects.requireNonNull(indices.get(next))).add(index);
       }
       for (Code code : block.code) {
         for (int input : code.inputs()) {
-          if (!endsWith(writers[input], index) && !endsWith(readers[input], index)) {
-            readers[input].add(index);
-          }
+          liveness.read(input, index);
         }
-        if (code.result() != Abi.NONE && !endsWith(writers[code.result()], index)) {
-          writers[code.result()].add(index);
+        if (code.result() != Abi.NONE) {
+          liveness.write(code.result(), index);
         }
       }
     }
-    Ints[] liveOut = lists(blockCount);
-    int[] writes = new int[blockCount];
-    for (int register = Abi.LIMIT; register < found.length; register++) {
-      for (int at = 0; at < writers[register].size(); at++) {
-        writes[writers[register].get(at)] = register;
-      }
-      for (Ints pending = readers[register]; pending.size() > 0; ) {
-        Ints before = predecessors[pending.removeLast()];
-        for (int at = 0; at < before.size(); at++) {
-          int block = before.get(at);
-          if (!endsWith(liveOut[block], register)) {
-            liveOut[block].add(register);
-            if (writes[block] != register) {
-              pending.add(block);
-            }
-          }
-        }
-      }
-    }
+    IntStream.range(Abi.LIMIT, found.length)
+        .forEach(register -> liveness.solve(register, block -> liveOut[block].add(register)));
     return liveOut;
-  }
-
-  private static Ints[] lists(int count) {
-    var lists = new Ints[count];
-    Arrays.setAll(lists, _ -> new Ints());
-    return lists;
-  }
-
-  private static boolean endsWith(Ints list, int item) {
-    return list.size() > 0 && list.last() == item;
   }
 
   /** Walks a block backwards from its end; gives its start. */

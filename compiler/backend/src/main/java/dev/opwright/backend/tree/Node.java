@@ -1,15 +1,21 @@
 package dev.opwright.backend.tree;
 
+import dev.opwright.passes.PostWalk;
+import dev.opwright.passes.Tree;
+import dev.opwright.passes.Walk;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
  * An operation and its operands. Nodes are compared by identity, since a shared one is computed
  * once.
  */
-public final class Node {
+public final class Node implements dev.opwright.passes.Node<Node> {
+  /** Visits, rewrites or converts a tree from its leaves up. */
+  public static final PostWalk<Node> BOTTOM_UP = Walk.post(Tree.<Node>ofNodes());
+
   private final Op op;
   private final long value;
   private final @Nullable Node left;
@@ -137,11 +143,14 @@ public final class Node {
     return new Node(op, value, newLeft, newRight, symbol);
   }
 
-  /** The same tree with other leaves. */
-  public Node mapLeaves(UnaryOperator<Node> change) {
-    return left == null
-        ? change.apply(this)
-        : with(left.mapLeaves(change), right == null ? null : right.mapLeaves(change));
+  @Override
+  public List<Node> children() {
+    return left == null ? List.of() : right == null ? List.of(left) : List.of(left, right);
+  }
+
+  @Override
+  public Node withChildren(List<Node> children) {
+    return with(children.getFirst(), children.size() > 1 ? children.getLast() : null);
   }
 
   @Override

@@ -19,7 +19,7 @@ public final class CallGraph {
   private CallGraph() {}
 
   /** The functions in use, each after those that it mentions, cycles aside. */
-  static List<Function> calleesFirst(Program program) {
+  public static List<Function> calleesFirst(Program program) {
     return postorder(program.definitions()).stream()
         .filter(Function.class::isInstance)
         .map(Function.class::cast)

@@ -6,7 +6,7 @@ import dev.opwright.il.Instruction;
 import dev.opwright.il.Phi;
 import dev.opwright.il.Value;
 import dev.opwright.il.Value.Temp;
-import java.util.ArrayDeque;
+import dev.opwright.passes.dataflow.Graph;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
@@ -18,7 +18,7 @@ final class DeadCode {
 
   static Function remove(Function function) {
     var sources = new ArrayList<List<Value>>(Collections.nCopies(function.tempCount(), List.of()));
-    var pending = new ArrayDeque<Value>();
+    var roots = new ArrayList<Value>();
     for (Block block : function.blocks()) {
       for (Phi phi : block.phis()) {
         sources.set(phi.result().id(), phi.inputs().stream().map(Phi.Input::value).toList());
@@ -27,18 +27,19 @@ final class DeadCode {
         if (isQuiet(instruction) && instruction.result() instanceof Temp result) {
           sources.set(result.id(), instruction.operands());
         } else {
-          pending.addAll(instruction.operands());
+          roots.addAll(instruction.operands());
         }
       }
       if (block.jump().operand() instanceof Value operand) {
-        pending.add(operand);
+        roots.add(operand);
       }
     }
     var needed = new BitSet();
-    while (!pending.isEmpty()) {
-      if (pending.pop() instanceof Temp temp && !needed.get(temp.id())) {
+    for (Value value :
+        Graph.<Value>postorder(
+            roots, it -> it instanceof Temp temp ? sources.get(temp.id()) : List.of())) {
+      if (value instanceof Temp temp) {
         needed.set(temp.id());
-        pending.addAll(sources.get(temp.id()));
       }
     }
     var blocks = new ArrayList<Block>();

@@ -13,6 +13,7 @@ import dev.opwright.il.flow.ControlFlow;
 import dev.opwright.il.flow.Dominators;
 import dev.opwright.il.opt.Draft.Merge;
 import dev.opwright.il.opt.Draft.Node;
+import dev.opwright.passes.dataflow.Liveness;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -27,36 +28,23 @@ final class Ssa {
   /** A variable's value from a block on, above the values that it hides. */
   private record Binding(int block, Value value, @Nullable Binding hidden) {}
 
-  private static final class Variable {
-    final Temp temp;
-    final List<Integer> writers = new ArrayList<>(1);
-
-    /** The blocks that read it before they write it. */
-    final List<Integer> readers = new ArrayList<>();
-
-    @Nullable Binding binding;
-
-    Variable(Temp temp) {
-      this.temp = temp;
-    }
-  }
-
   /**
    * Past this many variables times blocks, liveness costs more than the dead phis that it saves.
    */
   private static final long MAX_LIVENESS = 10_000_000;
 
-  private boolean prunes;
   private final Function function;
   private final Type pointer;
   private final Draft draft;
   private final ControlFlow flow;
   private final Dominators dominators;
-  private final @Nullable Variable[] variables;
+  private final Liveness liveness;
 
-  // For each block, the last variable (its id plus one) that is so there.
-  private final int[] written;
-  private final int[] live;
+  // By a temporary's id.
+  private final @Nullable Temp[] assigned;
+  private final @Nullable Binding[] bindings;
+
+  /** For each block, the last variable (its id plus one) that got a phi there. */
   private final int[] merged;
 
   private Ssa(Function function, Type pointer) {
@@ -65,9 +53,9 @@ final class Ssa {
     draft = new Draft(function);
     flow = new ControlFlow(function);
     dominators = new Dominators(flow);
-    variables = new Variable[function.tempCount()];
-    written = new int[flow.size()];
-    live = new int[flow.size()];
+    liveness = new Liveness(function.tempCount(), flow.size(), flow::predecessors);
+    assigned = new Temp[function.tempCount()];
+    bindings = new Binding[function.tempCount()];
     merged = new int[flow.size()];
   }
 
@@ -82,32 +70,18 @@ final class Ssa {
     }
     flow.nodes().forEach(this::scan);
     List<List<Integer>> frontiers = dominators.frontiers();
-    var merging = new ArrayList<Variable>();
-    for (Variable variable : variables) {
+    var merging = new ArrayList<Temp>();
+    for (Temp variable : assigned) {
       if (variable != null && needsPhis(variable)) {
         merging.add(variable);
       }
     }
-    prunes = (long) merging.size() * flow.size() <= MAX_LIVENESS;
-    for (Variable variable : merging) {
-      if (prunes) {
-        markLive(variable);
-      }
-      placePhis(variable, frontiers);
-    }
+    boolean prunes = (long) merging.size() * flow.size() <= MAX_LIVENESS;
+    merging.forEach(variable -> placePhis(variable, frontiers, prunes));
     for (int block : dominators.preorder()) {
       rename(block);
     }
     return draft.finish();
-  }
-
-  private Variable variable(Temp temp) {
-    Variable variable = variables[temp.id()];
-    if (variable == null) {
-      variable = new Variable(temp);
-      variables[temp.id()] = variable;
-    }
-    return variable;
   }
 
   private void scan(int block) {
@@ -128,60 +102,42 @@ final class Ssa {
   }
 
   private void noteWrite(Temp temp, int block) {
-    List<Integer> writers = variable(temp).writers;
-    if (!endsWith(writers, block)) {
-      writers.add(block);
-    }
+    assigned[temp.id()] = temp;
+    liveness.write(temp.id(), block);
   }
 
   private void noteRead(@Nullable Value value, int block) {
     if (value instanceof Temp temp) {
-      Variable variable = variable(temp);
-      if (!endsWith(variable.writers, block) && !endsWith(variable.readers, block)) {
-        variable.readers.add(block);
-      }
+      liveness.read(temp.id(), block);
     }
   }
 
-  private static boolean endsWith(List<Integer> blocks, int block) {
-    return !blocks.isEmpty() && blocks.getLast() == block;
-  }
-
-  private boolean needsPhis(Variable variable) {
-    for (int reader : variable.readers) {
-      int writer = variable.writers.size() == 1 ? variable.writers.getFirst() : reader;
-      if (writer == reader || !dominators.dominates(writer, reader)) {
+  private boolean needsPhis(Temp variable) {
+    for (int reader : liveness.readers(variable.id())) {
+      int[] writers = liveness.writers(variable.id());
+      if (writers.length > 1 || writers[0] == reader || !dominators.dominates(writers[0], reader)) {
         return true;
       }
     }
     return false;
   }
 
-  private void markLive(Variable variable) {
-    int mark = variable.temp.id() + 1;
-    variable.writers.forEach(block -> written[block] = mark);
-    variable.readers.forEach(block -> live[block] = mark);
-    var pending = new ArrayDeque<>(variable.readers);
-    while (!pending.isEmpty()) {
-      for (Integer before : flow.predecessors(pending.pop())) {
-        if (live[before] != mark && written[before] != mark) {
-          live[before] = mark;
-          pending.push(before);
-        }
-      }
+  private void placePhis(Temp variable, List<List<Integer>> frontiers, boolean prunes) {
+    if (prunes) {
+      liveness.solve(variable.id(), _ -> {});
     }
-  }
-
-  private void placePhis(Variable variable, List<List<Integer>> frontiers) {
-    int mark = variable.temp.id() + 1;
-    var pending = new ArrayDeque<>(variable.writers);
+    int mark = variable.id() + 1;
+    var pending = new ArrayDeque<Integer>();
+    for (int writer : liveness.writers(variable.id())) {
+      pending.add(writer);
+    }
     while (!pending.isEmpty()) {
       for (int join : frontiers.get(pending.pop())) {
-        if ((!prunes || live[join] == mark) && merged[join] != mark) {
+        if ((!prunes || liveness.isLiveIn(join)) && merged[join] != mark) {
           merged[join] = mark;
           var inputs = new HashMap<Integer, Value>();
-          flow.predecessors(join).forEach(before -> inputs.put(before, variable.temp));
-          draft.node(join).phis.add(new Merge(variable.temp, inputs));
+          flow.predecessors(join).forEach(before -> inputs.put(before, variable));
+          draft.node(join).phis.add(new Merge(variable, inputs));
           pending.push(join);
         }
       }
@@ -223,20 +179,18 @@ final class Ssa {
   }
 
   private void bind(Temp temp, Value value, int block) {
-    Variable variable = variable(temp);
-    variable.binding = new Binding(block, value, variable.binding);
+    bindings[temp.id()] = new Binding(block, value, bindings[temp.id()]);
   }
 
   private Value read(Value operand, Type type, int block, List<Instruction> code) {
     Value value = operand;
     if (operand instanceof Temp temp) {
       // In preorder, a binding that is out of scope never comes back into it.
-      Variable variable = variable(temp);
-      Binding binding = variable.binding;
+      Binding binding = bindings[temp.id()];
       while (binding != null && !dominators.dominates(binding.block, block)) {
         binding = binding.hidden;
       }
-      variable.binding = binding;
+      bindings[temp.id()] = binding;
       value = binding == null ? Value.of(0) : binding.value;
     }
     if (value instanceof Value.Const(long bits)) {
