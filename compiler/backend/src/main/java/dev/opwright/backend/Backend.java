@@ -11,7 +11,7 @@ import dev.opwright.assembler.object.Regions;
 import dev.opwright.assembler.object.Section;
 import dev.opwright.backend.codes.BackendCode;
 import dev.opwright.backend.derive.Target;
-import dev.opwright.backend.lower.Signatures;
+import dev.opwright.backend.lower.SignatureNarrowing;
 import dev.opwright.backend.platform.BoardMap;
 import dev.opwright.backend.platform.LinuxPlatform;
 import dev.opwright.backend.platform.Platform;
@@ -56,12 +56,12 @@ public final class Backend {
    * @throws Refusal if its {@code abi} section is wrong
    */
   public static List<String> lacks(Processor processor) {
-    List<String> early = Readiness.ofState(processor);
+    List<String> early = Requirements.ofState(processor);
     return early.isEmpty() ? new Backend(processor, null).lacks() : early;
   }
 
   private List<String> lacks() {
-    return Readiness.of(selector, platform);
+    return Requirements.of(selector, platform);
   }
 
   /**
@@ -71,7 +71,7 @@ public final class Backend {
    * @throws Refusal with all that the description lacks
    */
   public static Backend of(Processor processor, @Nullable BoardMap board) {
-    refuse(processor, Readiness.ofState(processor));
+    refuse(processor, Requirements.ofState(processor));
     var backend = new Backend(processor, board);
     refuse(processor, backend.lacks());
     return backend;
@@ -163,9 +163,9 @@ public final class Backend {
       Program ready = Constructors.callFirst(Prototypes.apply(program, runtime.primitives()));
       ready =
           optimize
-              ? Signatures.narrow(Optimizer.optimize(ready))
+              ? SignatureNarrowing.narrow(Optimizer.optimize(ready))
               : ready.mapFunctions(it -> Optimizer.normalize(it, program.pointerType()));
-      ready = selector.callsThroughRegister() ? ready : Dispatchers.callDirectly(ready);
+      ready = selector.callsThroughRegister() ? ready : IndirectCalls.callDirectly(ready);
       var findings = new Diagnostics();
       var regions =
           new Regions(

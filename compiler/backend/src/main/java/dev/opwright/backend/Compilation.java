@@ -11,8 +11,8 @@ import dev.opwright.backend.emit.DataWords;
 import dev.opwright.backend.emit.DataWriter;
 import dev.opwright.backend.emit.Symbols;
 import dev.opwright.backend.lower.FunctionLowering;
-import dev.opwright.backend.lower.Linking;
-import dev.opwright.backend.machine.Finisher;
+import dev.opwright.backend.lower.ProgramContext;
+import dev.opwright.backend.machine.CodeGenerator;
 import dev.opwright.backend.machine.Line;
 import dev.opwright.backend.machine.LongJumps;
 import dev.opwright.backend.platform.BarePlatform;
@@ -56,7 +56,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** One program on its way to an object. Only what the start-up code can reach is compiled. */
-final class Compilation implements Linking {
+final class Compilation implements ProgramContext {
   private static final String ENTRY = "_start";
 
   /** The function that fills a data memory that the image does not. */
@@ -66,7 +66,7 @@ final class Compilation implements Linking {
   private final Target target;
   private final Platform platform;
   private final HelperRoutines runtime;
-  private final Finisher finisher;
+  private final CodeGenerator generator;
   private final Map<String, Optional<Definition>> definitions = new HashMap<>();
   private final Set<String> stopping = new HashSet<>(List.of(Primitive.EXIT.symbol()));
   private final Set<String> reached =
@@ -98,8 +98,9 @@ final class Compilation implements Linking {
     this.runtime = runtime;
     this.dataLimit = platform.limit();
     this.codeLimit = platform.codeLimit();
-    this.finisher =
-        new Finisher(selector, codeLimit - 1, Math.min(dataLimit << target.cellShift(), 1L << 30));
+    this.generator =
+        new CodeGenerator(
+            selector, codeLimit - 1, Math.min(dataLimit << target.cellShift(), 1L << 30));
     // A name of the program's must not be taken for one of the compiler's.
     UnaryOperator<String> apart =
         name ->
@@ -165,7 +166,7 @@ final class Compilation implements Linking {
     var symbols = new Symbols(target, out);
     var text = new DataWriter(target, this, out, symbols);
     var code =
-        new CodeWriter(processor, new LongJumps(finisher, selector, codeLimit - 1), out, symbols);
+        new CodeWriter(processor, new LongJumps(generator, selector, codeLimit - 1), out, symbols);
     for (String name : starts ? List.of(ENTRY) : exported) {
       symbols.export(name);
     }
@@ -230,9 +231,9 @@ final class Compilation implements Linking {
   }
 
   private void add(WordFunction function, Linkage linkage) {
-    Finisher.Finished finished = finisher.finish(function);
-    lines.computeIfAbsent(linkage.section(), _ -> new ArrayList<>()).addAll(finished.lines());
-    guard.compiled(function.name(), finished.stackBytes(), function.symbols());
+    CodeGenerator.Generated generated = generator.generate(function);
+    lines.computeIfAbsent(linkage.section(), _ -> new ArrayList<>()).addAll(generated.lines());
+    guard.compiled(function.name(), generated.stackBytes(), function.symbols());
     function.symbols().forEach(this::reach);
   }
 

@@ -9,8 +9,8 @@ import dev.opwright.il.Function;
 import dev.opwright.il.IlCode;
 import dev.opwright.il.Instruction.Argument;
 import dev.opwright.il.Instruction.Call;
-import dev.opwright.il.Places;
 import dev.opwright.il.Program;
+import dev.opwright.il.SourceMap;
 import dev.opwright.il.Type;
 import dev.opwright.il.Value;
 import java.util.ArrayDeque;
@@ -103,7 +103,7 @@ final class Prototypes {
 
   private void refuse(Call call, String what, AbiType given, AbiType wanted) {
     mistakes.add(
-        Places.finding(
+        SourceMap.finding(
                 IlCode.BAD_SIGNATURE,
                 program.places().of(call),
                 "%s of `$%s` is given in %s bits, and taken in %s"

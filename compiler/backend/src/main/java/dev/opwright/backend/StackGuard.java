@@ -2,7 +2,7 @@ package dev.opwright.backend;
 
 import dev.opwright.backend.derive.Abi;
 import dev.opwright.backend.lower.FunctionLowering;
-import dev.opwright.backend.lower.Linking;
+import dev.opwright.backend.lower.ProgramContext;
 import dev.opwright.il.Function;
 import dev.opwright.il.Instruction;
 import dev.opwright.il.Primitive;
@@ -27,9 +27,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class StackGuard {
   /** The lowest stack pointer that suits every test. The heap leaves the room above it free. */
-  static final String FLOOR = Linking.RUNTIME + "floor";
+  static final String FLOOR = ProgramContext.RUNTIME + "floor";
 
-  static final String OVERFLOW = Linking.RUNTIME + "stack_overflow";
+  static final String OVERFLOW = ProgramContext.RUNTIME + "stack_overflow";
 
   private static final int LARGE_FRAME = 256;
 
@@ -37,7 +37,7 @@ final class StackGuard {
   private static final String ANY = "";
 
   private final Map<String, Set<String>> callees = new HashMap<>();
-  private final Map<String, Linking.StackCheck> checks = new LinkedHashMap<>();
+  private final Map<String, ProgramContext.StackCheck> checks = new LinkedHashMap<>();
   private final Map<String, Long> frames = new HashMap<>();
   private final boolean enabled;
   private final int slack;
@@ -70,7 +70,7 @@ final class StackGuard {
           || FunctionLowering.movesStack(function)) {
         checks.put(
             function.name(),
-            new Linking.StackCheck(
+            new ProgramContext.StackCheck(
                 FLOOR + "." + checks.size(),
                 variables > LARGE_FRAME ? variables : 0,
                 hasHeap,
@@ -98,7 +98,7 @@ final class StackGuard {
     return found;
   }
 
-  Linking.@Nullable StackCheck checkOf(String function) {
+  ProgramContext.@Nullable StackCheck checkOf(String function) {
     return checks.get(function);
   }
 
@@ -107,7 +107,10 @@ final class StackGuard {
     if (enabled) {
       frames.put(
           function,
-          frame - (checkOf(function) instanceof Linking.StackCheck check ? check.variables() : 0));
+          frame
+              - (checkOf(function) instanceof ProgramContext.StackCheck check
+                  ? check.variables()
+                  : 0));
       symbols.stream().filter(it -> !it.equals(OVERFLOW)).forEach(calleesOf(function)::add);
     }
   }

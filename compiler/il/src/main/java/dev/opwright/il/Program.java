@@ -12,7 +12,7 @@ import java.util.function.UnaryOperator;
  * @param places where its parts stand in a text, for messages
  */
 public record Program(
-    int pointerBits, ByteOrder order, List<Definition> definitions, Places places) {
+    int pointerBits, ByteOrder order, List<Definition> definitions, SourceMap places) {
   public Program {
     if (pointerBits != 16 && pointerBits != 32 && pointerBits != 64) {
       throw new IllegalArgumentException("pointers of " + pointerBits + " bits");
@@ -22,7 +22,7 @@ public record Program(
 
   /** A program that was not read from text. */
   public Program(int pointerBits, ByteOrder order, List<? extends Definition> definitions) {
-    this(pointerBits, order, List.copyOf(definitions), Places.NONE);
+    this(pointerBits, order, List.copyOf(definitions), SourceMap.NONE);
   }
 
   /** Other definitions for the same machine. */

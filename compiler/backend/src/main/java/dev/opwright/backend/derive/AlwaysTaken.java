@@ -50,7 +50,7 @@ record AlwaysTaken(Abi abi, List<Opcode> opcodes, Proofs proofs) {
           && effects.results().stream()
               .allMatch(it -> opcode.direct(it, abi.arguments().getFirst(), given))
           && proofs.holds(effects.after(condition), Exprs.TRUE)) {
-        return new Leaves(opcode, proofs, given).pattern(Node.constant(0), -1);
+        return new PatternBuilder(opcode, proofs, given).pattern(Node.constant(0), -1);
       }
     }
     return null;

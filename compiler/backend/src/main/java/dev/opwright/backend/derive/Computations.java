@@ -66,14 +66,14 @@ final class Computations {
       return List.of(); // A device would see the load.
     }
     if (readsOnlyState(value) && !effects.mayTrap()) {
-      Pattern reader = new Leaves(opcode, proofs).pattern(Node.constant(0), result);
+      Pattern reader = new PatternBuilder(opcode, proofs).pattern(Node.constant(0), result);
       return afterSetters(value, reader, true);
     }
     var found = new ArrayList<>(values(opcode, value, result));
     for (Opcode preset : readsState(value) ? presets : List.<Opcode>of()) {
       Expr settled = preset.effects().after(value);
       if (!readsState(settled)) {
-        Pattern first = new Leaves(preset, proofs).pattern(Node.constant(0), -1);
+        Pattern first = new PatternBuilder(preset, proofs).pattern(Node.constant(0), -1);
         values(opcode, settled, result).forEach(pattern -> found.add(pattern.after(first)));
       }
     }
@@ -82,8 +82,8 @@ final class Computations {
 
   private List<Pattern> values(Opcode opcode, Expr value, int result) {
     Effects effects = opcode.effects();
-    var leaves = new Leaves(opcode, proofs);
-    Node tree = new Shapes(abi.bits(), leaves, effects.load()).low(value);
+    var leaves = new PatternBuilder(opcode, proofs);
+    Node tree = new FormulaTrees(abi.bits(), leaves, effects.load()).low(value);
     if (effects.load() instanceof Effects.Access load && load.memory() != data) {
       tree =
           tree == null || tree.op() != Op.LOAD
@@ -106,8 +106,8 @@ final class Computations {
   }
 
   private List<Pattern> stores(Opcode opcode, Effects.Access store) {
-    var leaves = new Leaves(opcode, proofs);
-    var shapes = new Shapes(abi.bits(), leaves, null);
+    var leaves = new PatternBuilder(opcode, proofs);
+    var shapes = new FormulaTrees(abi.bits(), leaves, null);
     int width = store.value().width();
     Node address = shapes.address(store.address(), width / store.memory().cellBits() - 1);
     Node value = shapes.low(store.value());
@@ -131,10 +131,10 @@ final class Computations {
       return List.of();
     }
     var found = new ArrayList<Pattern>();
-    var leaves = new Leaves(opcode, proofs, label);
+    var leaves = new PatternBuilder(opcode, proofs, label);
     if (readsOnlyState(condition)) {
       found.addAll(afterSetters(condition, leaves.pattern(Node.constant(0), -1), false));
-    } else if (new Shapes(abi.bits(), leaves, null).low(condition) instanceof Node tree) {
+    } else if (new FormulaTrees(abi.bits(), leaves, null).low(condition) instanceof Node tree) {
       found.add(leaves.pattern(tree, -1));
     }
     for (var finding : recognizer.recognize(opcode, condition)) {

@@ -31,7 +31,8 @@ public record Destination(
   }
 
   /** Null unless the target is a formula of one operand and the instruction's address. */
-  static @Nullable Destination of(Opcode opcode, Expr target, Catalogue catalogue, Proofs proofs) {
+  static @Nullable Destination of(
+      Opcode opcode, Expr target, OpcodeTable catalogue, Proofs proofs) {
     BitSet fields = Fields.in(target);
     int slot = fields.nextSetBit(0);
     if (fields.cardinality() != 1

@@ -23,7 +23,7 @@ import java.util.stream.Stream;
  */
 final class Recognizer {
   /** A tree that the formula computes, over its operands. */
-  record Finding(Node tree, Leaves leaves) {}
+  record Finding(Node tree, PatternBuilder leaves) {}
 
   /** A tree over inputs 0 and 1, and over fields 0 and 1 its value and where it has one. */
   private record Operation(Node tree, Expr value, Expr defined) {}
@@ -87,7 +87,7 @@ final class Recognizer {
                             width)
                         : leaf);
     for (Expr reading : readings(opcode, other)) {
-      var leaves = new Leaves(opcode, proofs);
+      var leaves = new PatternBuilder(opcode, proofs);
       Node first = leaves.input(register);
       Node second = Fields.isBits(other) ? leaves.immediate(reading) : leaves.input(other);
       fields.stream().filter(Fields::isLate).forEach(leaves::input);

@@ -30,7 +30,7 @@ final class SideEffects {
   /** Moves the fields of a formula's second copy clear of all others. */
   private static final int COPY = 1 << 16;
 
-  private final Catalogue catalogue;
+  private final OpcodeTable catalogue;
   private final Proofs proofs;
 
   /** By the field of some state, the bits that compiled code may change. */
@@ -40,7 +40,7 @@ final class SideEffects {
   private final Set<String> unlistedWrites = new TreeSet<>();
   private final Set<String> unlistedReads = new TreeSet<>();
 
-  SideEffects(Description description, Catalogue catalogue, Proofs proofs) {
+  SideEffects(Description description, OpcodeTable catalogue, Proofs proofs) {
     this.catalogue = catalogue;
     this.proofs = proofs;
     reserved = bitsOf(description.section("abi").places("reserved"));

@@ -32,7 +32,7 @@ public final class Target {
   public Target(Processor processor) {
     description = processor.description();
     Abi declared = AbiReader.read(description);
-    var catalogue = new Catalogue(processor, declared);
+    var catalogue = new OpcodeTable(processor, declared);
     var sideEffects = new SideEffects(description, catalogue, proofs);
     List<Opcode> opcodes = sideEffects.allowed();
     advice = sideEffects.advice();
@@ -47,7 +47,7 @@ public final class Target {
     }
     all.stream().filter(this::isUsable).forEach(pattern -> file(pattern, computations));
     if (abi.zero() == Abi.NONE && computing(Op.CONSTANT).isEmpty()) {
-      Constants.fromAnything(all).stream()
+      ZeroIdioms.fromAnything(all).stream()
           .filter(this::isUsable)
           .forEach(it -> file(it, computations));
     }
@@ -96,7 +96,8 @@ public final class Target {
         && access.memory() == data
         && access.value().width() > data.cellBits()
         && (opcode.effects().mayTrap()
-            || new Shapes(abi.bits(), new Leaves(opcode, proofs), null).low(access.address())
+            || new FormulaTrees(abi.bits(), new PatternBuilder(opcode, proofs), null)
+                        .low(access.address())
                     instanceof Node address
                 && address.hasConstant(Op.AND)
                 && (address.right().value() & 1) == 0);

@@ -27,7 +27,7 @@ public final class Transfers {
 
   private final Abi abi;
   private final Computations computations;
-  private final Catalogue catalogue;
+  private final OpcodeTable catalogue;
   private final Memory data;
   private final Proofs proofs;
   private final @Nullable Pattern idle;
@@ -44,7 +44,7 @@ public final class Transfers {
   Transfers(
       Abi abi,
       Memory data,
-      Catalogue catalogue,
+      OpcodeTable catalogue,
       List<Opcode> allowed,
       Computations computations,
       Proofs proofs) {
@@ -124,7 +124,7 @@ public final class Transfers {
           && !effects.touchesMemory()
           && effects.writes().keySet().stream()
               .allMatch(it -> opcode.direct(it, abi.zero(), given))) {
-        return new Leaves(opcode, proofs, given).pattern(Node.constant(0), -1);
+        return new PatternBuilder(opcode, proofs, given).pattern(Node.constant(0), -1);
       }
     }
     return null;
@@ -134,7 +134,8 @@ public final class Transfers {
     Effects effects = opcode.effects();
     if (effects.trap() != null) {
       if (effects.results().isEmpty() && !effects.touchesMemory() && effects.jump() == null) {
-        traps.putIfAbsent(effects.trap(), new Leaves(opcode, proofs).pattern(Node.constant(0), -1));
+        traps.putIfAbsent(
+            effects.trap(), new PatternBuilder(opcode, proofs).pattern(Node.constant(0), -1));
       }
     } else if (effects.jump() instanceof Effects.Transfer jump
         && effects.skipIf() == null
@@ -215,7 +216,7 @@ public final class Transfers {
     if (result == Fields.FIXED + abi.stack() && operands.isEmpty()) {
       fromStack(written).ifPresent(step -> readStackJump(opcode, jump, step));
     } else if (results.isEmpty() && !effects.touchesMemory()) {
-      addJump(opcode, jump, Op.JUMP, new Leaves(opcode, proofs, operands));
+      addJump(opcode, jump, Op.JUMP, new PatternBuilder(opcode, proofs, operands));
     } else if (result >= 0
         && !effects.touchesMemory()
         && !effects.readsBack()
@@ -223,7 +224,7 @@ public final class Transfers {
       for (Op op : List.of(Op.JUMP, Op.CALL)) {
         var given = new HashMap<>(operands);
         if (opcode.direct(result, op == Op.CALL ? abi.link() : abi.zero(), given)) {
-          addJump(opcode, jump, op, new Leaves(opcode, proofs, given));
+          addJump(opcode, jump, op, new PatternBuilder(opcode, proofs, given));
         }
       }
     }
@@ -240,7 +241,7 @@ public final class Transfers {
       return;
     }
     var slot = new StackSlot(Math.abs(step), offset.getAsLong() - Math.min(step, 0), value.width());
-    var leaves = new Leaves(opcode, proofs);
+    var leaves = new PatternBuilder(opcode, proofs);
     if (effects.store() != null
         && step < 0
         && slot.offset >= 0
@@ -280,11 +281,11 @@ public final class Transfers {
     return proofs.equal(address, Exprs.resize(value, address.width(), false), given);
   }
 
-  private void addJump(Opcode opcode, Effects.Transfer jump, Op op, Leaves leaves) {
+  private void addJump(Opcode opcode, Effects.Transfer jump, Op op, PatternBuilder leaves) {
     if (Destination.of(opcode, jump.target(), catalogue, proofs) instanceof Destination to) {
       leaves.fill(to.slot(), new Step.Label(to));
       (op == Op.CALL ? calls : jumps).add(padded(leaves.pattern(Node.constant(0), -1), jump));
-    } else if (new Shapes(abi.bits(), leaves, null)
+    } else if (new FormulaTrees(abi.bits(), leaves, null)
             .address(jump.target(), catalogue.alignment() - 1)
         instanceof Node to) {
       Pattern pattern = padded(leaves.pattern(Node.of(op, to), -1), jump);

@@ -9,7 +9,7 @@ import dev.opwright.assembler.object.Operator;
 import dev.opwright.assembler.object.Tail;
 import dev.opwright.assembler.text.Text;
 import dev.opwright.backend.derive.Target;
-import dev.opwright.backend.lower.Linking;
+import dev.opwright.backend.lower.ProgramContext;
 import dev.opwright.backend.tree.Bits;
 import dev.opwright.il.Data;
 import java.util.ArrayList;
@@ -19,21 +19,21 @@ import java.util.Map;
 /** Adds a program's data to an object. */
 public final class DataWriter {
   /** The data that starts as zeros lies between these two. */
-  public static final String ZEROED = Linking.RUNTIME + "zeroed";
+  public static final String ZEROED = ProgramContext.RUNTIME + "zeroed";
 
-  public static final String END = Linking.RUNTIME + "end";
-  public static final String HEAP = Linking.RUNTIME + "heap";
+  public static final String END = ProgramContext.RUNTIME + "end";
+  public static final String HEAP = ProgramContext.RUNTIME + "heap";
 
   /** The place of all that has no text. */
   public static final Text NOWHERE = Text.of("compiled code", "");
 
   private final Target target;
-  private final Linking linking;
+  private final ProgramContext linking;
   private final ObjectBuilder out;
   private final Symbols symbols;
   private final int wordBytes;
 
-  public DataWriter(Target target, Linking linking, ObjectBuilder out, Symbols symbols) {
+  public DataWriter(Target target, ProgramContext linking, ObjectBuilder out, Symbols symbols) {
     this.target = target;
     this.linking = linking;
     this.out = out;

@@ -1,6 +1,5 @@
 package dev.opwright.backend.lower;
 
-
 import dev.opwright.backend.derive.Abi;
 import dev.opwright.backend.select.Code;
 import dev.opwright.backend.select.FrameNeeds;
@@ -36,17 +35,17 @@ import org.jspecify.annotations.Nullable;
 /** Lowers a function in SSA form: its blocks, branches and phis. */
 public final class FunctionLowering {
   private final Function function;
-  private final Linking linking;
+  private final ProgramContext linking;
   private final ControlFlow flow;
   private final Dominators dominators;
   private final Loops loops;
-  private final Frequencies frequencies;
-  private final Trees trees;
-  private final Values values;
-  private final Calls calls;
-  private final Locals locals;
-  private final Passing passing;
-  private final Integers integers;
+  private final BlockFrequencies frequencies;
+  private final TreeBuilder trees;
+  private final ValueWords values;
+  private final CallLowering calls;
+  private final FrameSlots locals;
+  private final ArgumentLowering passing;
+  private final IntegerLowering integers;
   private final InstructionLowering instructions;
   private final @Nullable StackChecks stackChecks;
   private final int base;
@@ -61,26 +60,27 @@ public final class FunctionLowering {
   /** For each phi, the registers that its inputs are put in. */
   private final Map<Temp, int[]> arrivals = new HashMap<>();
 
-  private FunctionLowering(Function function, Selector selector, Linking linking, long outgoing) {
+  private FunctionLowering(
+      Function function, Selector selector, ProgramContext linking, long outgoing) {
     Abi abi = selector.target().abi();
     this.function = function;
     this.linking = linking;
     flow = new ControlFlow(function);
     dominators = new Dominators(flow);
     loops = new Loops(flow, dominators);
-    frequencies = new Frequencies(function, flow, loops, this::stops);
+    frequencies = new BlockFrequencies(function, flow, loops, this::stops);
     base = movesStack(function) ? abi.saved().getLast() : abi.stack();
-    trees = new Trees(selector.target(), linking);
-    values = new Values(function, trees);
-    calls = new Calls(selector, trees);
-    locals = new Locals(selector.target(), trees, base, outgoing);
-    passing = new Passing(abi, function, trees, values, calls, locals);
-    integers = new Integers(selector, trees, values, calls);
+    trees = new TreeBuilder(selector.target(), linking);
+    values = new ValueWords(function, trees);
+    calls = new CallLowering(selector, trees);
+    locals = new FrameSlots(selector.target(), trees, base, outgoing);
+    passing = new ArgumentLowering(abi, function, trees, values, calls, locals);
+    integers = new IntegerLowering(selector, trees, values, calls);
     instructions =
         new InstructionLowering(
             linking, new SoftFloats(trees, values, calls), integers, locals, passing);
     stackChecks =
-        linking.stackCheck(function.name()) instanceof Linking.StackCheck check
+        linking.stackCheck(function.name()) instanceof ProgramContext.StackCheck check
             ? new StackChecks(abi, trees, calls, check)
             : null;
     starts = new WordFunction.Block[flow.size()];
@@ -88,7 +88,7 @@ public final class FunctionLowering {
     Arrays.setAll(starts, block -> new WordFunction.Block(frequencies.of(block)));
   }
 
-  public static WordFunction lower(Function function, Selector selector, Linking linking) {
+  public static WordFunction lower(Function function, Selector selector, ProgramContext linking) {
     var lowering = new FunctionLowering(function, selector, linking, 0);
     WordFunction lowered = lowering.lower();
     // The variables lie above the arguments of calls, whose size is only known now.
@@ -104,9 +104,9 @@ public final class FunctionLowering {
    * @param stackTop what the stack pointer is set to first, unless the host does that
    */
   public static WordFunction entry(
-      String name, OptionalLong stackTop, Selector selector, Linking linking) {
+      String name, OptionalLong stackTop, Selector selector, ProgramContext linking) {
     Abi abi = selector.target().abi();
-    var trees = new Trees(selector.target(), linking);
+    var trees = new TreeBuilder(selector.target(), linking);
     trees.enter(new WordFunction.Block(1));
     selector
         .target()
@@ -114,7 +114,7 @@ public final class FunctionLowering {
         .preamble()
         .forEach(first -> trees.add(new Statement.Ready(Code.Apply.of(first))));
     stackTop.ifPresent(top -> trees.add(new Statement.Assign(abi.stack(), trees.constant(top))));
-    new Calls(selector, trees)
+    new CallLowering(selector, trees)
         .runtime("start", List.<Node[]>of(new Node[] {trees.pointer(abi.stack(), 0)}), 0);
     var frame = new FrameNeeds(0, 0, abi.stack());
     return new WordFunction(name, trees.blocks(), trees.registerCount(), frame, trees.symbols);
@@ -265,7 +265,7 @@ public final class FunctionLowering {
     }
   }
 
-  private Integers.Comparison condition(int block, Value condition) {
+  private IntegerLowering.Comparison condition(int block, Value condition) {
     for (Instruction instruction : function.blocks().get(block).body().reversed()) {
       if (instruction instanceof Instruction.Compare compare
           && compare.result().equals(condition)) {
@@ -273,7 +273,7 @@ public final class FunctionLowering {
           return integers.comparison(compare);
         }
         if (values.low(condition, Type.W, 1)[0] instanceof Node test && test.op().compares()) {
-          return new Integers.Comparison(
+          return new IntegerLowering.Comparison(
               test.op(), new Node[] {trees.define(test.left())}, new Node[] {test.right()});
         }
       }
@@ -284,7 +284,8 @@ public final class FunctionLowering {
   }
 
   /** Branches word by word, from the top. */
-  private void decide(Integers.Comparison test, WordFunction.Block yes, WordFunction.Block no) {
+  private void decide(
+      IntegerLowering.Comparison test, WordFunction.Block yes, WordFunction.Block no) {
     int count = test.left().length;
     boolean isOrder = test.op() != Op.EQ && test.op() != Op.NE;
     for (int word = count - 1; word > 0; word--) {

@@ -9,17 +9,21 @@ import java.util.List;
 
 /** Lowers the instructions of one function, one by one. */
 final class InstructionLowering {
-  private final Linking linking;
-  private final Values values;
-  private final Calls calls;
-  private final Accesses accesses;
-  private final Locals locals;
-  private final Passing passing;
-  private final Integers integers;
+  private final ProgramContext linking;
+  private final ValueWords values;
+  private final CallLowering calls;
+  private final MemoryLowering accesses;
+  private final FrameSlots locals;
+  private final ArgumentLowering passing;
+  private final IntegerLowering integers;
   private final SoftFloats floats;
 
   InstructionLowering(
-      Linking linking, SoftFloats floats, Integers integers, Locals locals, Passing passing) {
+      ProgramContext linking,
+      SoftFloats floats,
+      IntegerLowering integers,
+      FrameSlots locals,
+      ArgumentLowering passing) {
     this.linking = linking;
     this.values = floats.values();
     this.calls = floats.calls();
@@ -92,7 +96,7 @@ final class InstructionLowering {
 
   private void call(Instruction.Call call) {
     if (call.callee() instanceof Value.Global callee
-        && linking.intrinsic(callee.name()) instanceof Linking.Intrinsic intrinsic) {
+        && linking.intrinsic(callee.name()) instanceof ProgramContext.Intrinsic intrinsic) {
       List<Node> arguments =
           call.arguments().stream().map(it -> values.address(it.value())).toList();
       Node word = calls.intrinsic(intrinsic, arguments);

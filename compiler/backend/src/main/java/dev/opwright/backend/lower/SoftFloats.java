@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Locale;
 
 /** Lowers floating point to calls of the runtime. A float is held as the integer of its bits. */
-record SoftFloats(Trees trees, Values values, Calls calls) {
+record SoftFloats(TreeBuilder trees, ValueWords values, CallLowering calls) {
   // What the runtime's comparison gives.
   private static final int LESS = 1;
   private static final int EQUAL = 2;

@@ -8,7 +8,8 @@ import dev.opwright.backend.tree.Op;
 import java.util.List;
 
 /** Lowers the tests for room on the stack of one function. */
-record StackChecks(Abi abi, Trees trees, Calls calls, Linking.StackCheck check) {
+record StackChecks(
+    Abi abi, TreeBuilder trees, CallLowering calls, ProgramContext.StackCheck check) {
   private static final double RARE = 1e-6;
 
   /** The frame has been taken by now, so the stack pointer may even have wrapped round. */
@@ -25,8 +26,8 @@ record StackChecks(Abi abi, Trees trees, Calls calls, Linking.StackCheck check) 
     Node heap =
         check.hasHeap()
             ? calls.accesses()
-                .load(trees.symbol(Linking.RUNTIME + "break"), abi.bytes(), false, 1)[0]
-            : Trees.ZERO;
+                .load(trees.symbol(ProgramContext.RUNTIME + "break"), abi.bytes(), false, 1)[0]
+            : TreeBuilder.ZERO;
     Node level = trees.define(trees.of(Op.SUB, pointer, heap));
     Node floor = trees.symbol(check.floor());
     var overflow = new WordFunction.Block(RARE);

@@ -6,11 +6,11 @@ import java.util.Arrays;
 
 /** Arithmetic on numbers of one or more words, lowest first. Operands must be defined. */
 final class WideArithmetic {
-  private final Trees trees;
-  private final Calls calls;
+  private final TreeBuilder trees;
+  private final CallLowering calls;
   private final int bits;
 
-  WideArithmetic(Trees trees, Calls calls) {
+  WideArithmetic(TreeBuilder trees, CallLowering calls) {
     this.calls = calls;
     this.trees = trees;
     this.bits = trees.bits;
@@ -24,7 +24,7 @@ final class WideArithmetic {
 
   Node[] add(Node[] a, Node[] b) {
     var sum = new Node[a.length];
-    Node carry = Trees.ZERO;
+    Node carry = TreeBuilder.ZERO;
     for (int index = 0; index < a.length; index++) {
       Node partial = defined(Op.ADD, a[index], b[index]);
       sum[index] = defined(Op.ADD, partial, carry);
@@ -37,7 +37,7 @@ final class WideArithmetic {
 
   Node[] subtract(Node[] a, Node[] b) {
     var difference = new Node[a.length];
-    Node borrow = Trees.ZERO;
+    Node borrow = TreeBuilder.ZERO;
     for (int index = 0; index < a.length; index++) {
       Node partial = defined(Op.SUB, a[index], b[index]);
       difference[index] = defined(Op.SUB, partial, borrow);
@@ -68,7 +68,7 @@ final class WideArithmetic {
 
   /** The product with a constant, as a sum of shifts. */
   Node[] scale(Node[] a, long factor) {
-    Node[] sum = filled(a.length, Trees.ZERO);
+    Node[] sum = filled(a.length, TreeBuilder.ZERO);
     Node[] shifted = a;
     int done = 0;
     for (long rest = factor; rest != 0; rest &= rest - 1) {
@@ -82,11 +82,13 @@ final class WideArithmetic {
 
   Node[] shiftLeft(Node[] a, int count) {
     int rest = count % bits;
-    Node[] result = filled(a.length, Trees.ZERO);
+    Node[] result = filled(a.length, TreeBuilder.ZERO);
     for (int index = count / bits; index < a.length; index++) {
       int from = index - count / bits;
       Node carried =
-          rest == 0 || from == 0 ? Trees.ZERO : calls.shiftRight(Op.SHR, a[from - 1], bits - rest);
+          rest == 0 || from == 0
+              ? TreeBuilder.ZERO
+              : calls.shiftRight(Op.SHR, a[from - 1], bits - rest);
       result[index] = defined(Op.OR, trees.of(Op.SHL, a[from], rest), carried);
     }
     return result;
@@ -96,10 +98,12 @@ final class WideArithmetic {
     int rest = count % bits;
     int last = a.length - 1;
     Node[] result =
-        filled(a.length, signed ? trees.define(trees.of(Op.SAR, a[last], bits - 1)) : Trees.ZERO);
+        filled(
+            a.length,
+            signed ? trees.define(trees.of(Op.SAR, a[last], bits - 1)) : TreeBuilder.ZERO);
     for (int from = count / bits; from <= last; from++) {
       Node carried =
-          rest == 0 || from == last ? Trees.ZERO : trees.of(Op.SHL, a[from + 1], bits - rest);
+          rest == 0 || from == last ? TreeBuilder.ZERO : trees.of(Op.SHL, a[from + 1], bits - rest);
       Op op = signed && from == last ? Op.SAR : Op.SHR;
       result[from - count / bits] = defined(Op.OR, calls.shiftRight(op, a[from], rest), carried);
     }
@@ -112,13 +116,13 @@ final class WideArithmetic {
       return trees.of(op, a[0], b[0]);
     }
     if (op == Op.EQ || op == Op.NE) {
-      Node differences = Trees.ZERO;
+      Node differences = TreeBuilder.ZERO;
       for (int index = 0; index < a.length; index++) {
         differences = trees.of(Op.OR, differences, trees.of(Op.XOR, a[index], b[index]));
       }
       return trees.of(op, differences, 0);
     }
-    Node holds = Trees.ZERO;
+    Node holds = TreeBuilder.ZERO;
     for (int index = 0; index < a.length; index++) {
       Node here = trees.of(orderOfWord(op, index, a.length), a[index], b[index]);
       Node below = trees.of(Op.AND, trees.of(Op.EQ, a[index], b[index]), holds);

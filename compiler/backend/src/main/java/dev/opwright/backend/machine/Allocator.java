@@ -29,7 +29,7 @@ final class Allocator {
   private record Hint(int other, double weight) {}
 
   private final MachineFunction function;
-  private final Lifetimes lifetimes;
+  private final LiveRanges lifetimes;
   private final int[] order;
   private final Occupancy[] taken = new Occupancy[Abi.LIMIT];
   private final int[] assigned;
@@ -40,7 +40,7 @@ final class Allocator {
   private Allocator(MachineFunction function, Abi abi, int[] order, Spiller spiller) {
     this.function = function;
     this.order = order;
-    lifetimes = new Lifetimes(function, abi);
+    lifetimes = new LiveRanges(function, abi);
     usable = IntStream.of(order).mapToLong(register -> 1L << register).sum();
     for (int register : order) {
       taken[register] = new Occupancy(lifetimes.length());

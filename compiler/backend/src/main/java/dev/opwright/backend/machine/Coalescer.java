@@ -22,11 +22,11 @@ final class Coalescer {
   /** By leader, the pairs of its lifetime as a map from start to end; made on the first merge. */
   private final Map<Integer, NavigableMap<Integer, Integer>> merged = new HashMap<>();
 
-  private final Lifetimes lifetimes;
+  private final LiveRanges lifetimes;
 
   private Coalescer(MachineFunction function, Abi abi) {
     leaders = IntStream.range(0, function.registerCount()).toArray();
-    lifetimes = new Lifetimes(function, abi);
+    lifetimes = new LiveRanges(function, abi);
   }
 
   static void apply(MachineFunction function, Abi abi) {

@@ -22,14 +22,14 @@ public final class LongJumps {
   /** In code that builds the label's address, the symbol that stands for it. */
   public static final String GOAL = ".Lgoal";
 
-  private final Finisher finisher;
+  private final CodeGenerator generator;
   private final Selector selector;
   private final Transfers transfers;
   private final long lastAddress;
   private final Map<List<?>, List<Line>> throughRegister = new HashMap<>();
 
-  public LongJumps(Finisher finisher, Selector selector, long lastAddress) {
-    this.finisher = finisher;
+  public LongJumps(CodeGenerator generator, Selector selector, long lastAddress) {
+    this.generator = generator;
     this.selector = selector;
     this.transfers = selector.target().transfers();
     this.lastAddress = lastAddress;
@@ -45,12 +45,12 @@ public final class LongJumps {
         reachesAll(branch.pattern())
             ? List.<List<Line>>of()
             : jumps(Kind.JUMP, transfer.label(), transfer.scratch(), true)) {
-      String past = finisher.newLabel();
+      String past = generator.newLabel();
       var way = new ArrayList<Line>();
       if (transfers.opposite(branch.pattern()) instanceof Pattern opposite) {
         way.add(new Transfer(Kind.BRANCH, branch.as(opposite), past, Abi.NONE));
       } else {
-        String near = finisher.newLabel();
+        String near = generator.newLabel();
         way.add(new Transfer(Kind.BRANCH, branch, near, Abi.NONE));
         way.add(Transfer.by(Kind.JUMP, transfers.jumps(), past, transfer.scratch()));
         way.add(new Line.Label(near));
@@ -92,7 +92,7 @@ public final class LongJumps {
     var lines = new ArrayList<Line>();
     if (selector.covers(tree)
         && selector.late(Abi.NONE, tree, scratch) instanceof List<Code> code) {
-      code.forEach(one -> finisher.add(one, lines));
+      code.forEach(one -> generator.add(one, lines));
     }
     return lines;
   }

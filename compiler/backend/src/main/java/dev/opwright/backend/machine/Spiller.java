@@ -43,7 +43,7 @@ final class Spiller {
     return (long) slots * target.abi().bytes();
   }
 
-  void spill(List<Integer> registers, Lifetimes lifetimes) {
+  void spill(List<Integer> registers, LiveRanges lifetimes) {
     places.clear();
     var shared = new ArrayList<Occupancy>();
     for (int register : registers) {

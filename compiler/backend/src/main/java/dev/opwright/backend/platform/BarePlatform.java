@@ -2,7 +2,7 @@ package dev.opwright.backend.platform;
 
 import dev.opwright.backend.derive.Abi;
 import dev.opwright.backend.derive.Target;
-import dev.opwright.backend.lower.Linking;
+import dev.opwright.backend.lower.ProgramContext;
 import dev.opwright.backend.select.Selector;
 import dev.opwright.backend.tree.Bits;
 import dev.opwright.backend.tree.Node;
@@ -256,15 +256,15 @@ public final class BarePlatform implements Platform {
   }
 
   @Override
-  public Linking.@Nullable Intrinsic intrinsic(String name) {
-    if (name.equals(Linking.RUNTIME + "input")) {
+  public ProgramContext.@Nullable Intrinsic intrinsic(String name) {
+    if (name.equals(ProgramContext.RUNTIME + "input")) {
       int bits = accessBits("console", Op.LOAD);
-      return new Linking.Intrinsic.Input(
+      return new ProgramContext.Intrinsic.Input(
           bits == 0 ? Node.constant(0) : access("console", Op.LOAD, bits, Node.constant(0)));
     }
     for (String key : List.of("console", "stop")) {
-      if (name.equals(Linking.RUNTIME + key)) {
-        return new Linking.Intrinsic.Output(
+      if (name.equals(ProgramContext.RUNTIME + key)) {
+        return new ProgramContext.Intrinsic.Output(
             value -> access(key, Op.STORE, accessBits(key, Op.STORE), value));
       }
     }

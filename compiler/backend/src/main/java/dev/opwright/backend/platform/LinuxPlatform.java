@@ -3,7 +3,7 @@ package dev.opwright.backend.platform;
 import dev.opwright.backend.derive.Abi;
 import dev.opwright.backend.derive.Pattern;
 import dev.opwright.backend.derive.Target;
-import dev.opwright.backend.lower.Linking;
+import dev.opwright.backend.lower.ProgramContext;
 import dev.opwright.isa.model.Section;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -109,13 +109,13 @@ public final class LinuxPlatform implements Platform {
   }
 
   @Override
-  public Linking.@Nullable Intrinsic intrinsic(String name) {
-    if (!name.equals(Linking.RUNTIME + "system")) {
+  public ProgramContext.@Nullable Intrinsic intrinsic(String name) {
+    if (!name.equals(ProgramContext.RUNTIME + "system")) {
       return null;
     }
     List<Integer> inputs =
         Stream.concat(registers("number").stream(), registers("arguments").stream()).toList();
-    return new Linking.Intrinsic.Trap(
+    return new ProgramContext.Intrinsic.Trap(
         Objects.requireNonNull(trap()),
         inputs,
         registers("result").getFirst(),

@@ -1,6 +1,6 @@
 package dev.opwright.backend.platform;
 
-import dev.opwright.backend.lower.Linking;
+import dev.opwright.backend.lower.ProgramContext;
 import dev.opwright.backend.select.Selector;
 import java.util.List;
 import java.util.Map;
@@ -40,5 +40,5 @@ public sealed interface Platform permits LinuxPlatform, BarePlatform {
   /** The values of that file's placeholders. */
   Map<String, String> facts();
 
-  Linking.@Nullable Intrinsic intrinsic(String name);
+  ProgramContext.@Nullable Intrinsic intrinsic(String name);
 }

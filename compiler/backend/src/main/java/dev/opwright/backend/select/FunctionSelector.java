@@ -21,9 +21,9 @@ final class FunctionSelector extends Emitter {
   /** More literals than this before one loop would only be spilled. */
   private static final int MAX_HOISTED = 64;
 
-  private final Coverer coverer;
+  private final TreeMatcher matcher;
   private final WordFunction source;
-  private final Folding folding;
+  private final UseCounts folding;
   private final MachineFunction function;
   private final boolean keepsLiterals;
   private final Map<Block, MachineBlock> starts = new IdentityHashMap<>();
@@ -36,11 +36,11 @@ final class FunctionSelector extends Emitter {
   private Block block;
   private MachineBlock current;
 
-  FunctionSelector(Target target, Coverer coverer, WordFunction source) {
+  FunctionSelector(Target target, TreeMatcher matcher, WordFunction source) {
     super(target);
-    this.coverer = coverer;
+    this.matcher = matcher;
     this.source = source;
-    this.folding = new Folding(source);
+    this.folding = new UseCounts(source);
     this.function = new MachineFunction(source.name(), source.frame(), source.registers());
     this.keepsLiterals = Long.bitCount(target.allocatable()) >= PLENTY_OF_REGISTERS;
     this.block = source.blocks().getFirst();
@@ -56,7 +56,7 @@ final class FunctionSelector extends Emitter {
       List<MachineBlock> next = each.successors().stream().map(this::startOf).toList();
       if (each.condition() instanceof Node condition) {
         forget();
-        Cover.Test test = required(coverer.test(condition, folding), condition);
+        Cover.Test test = required(matcher.test(condition, folding), condition);
         add(last(test.branch()));
         next = test.negated() ? next.reversed() : next;
         current.taken = test.negated() ? 1 - each.taken() : each.taken();
@@ -86,7 +86,7 @@ final class FunctionSelector extends Emitter {
       }
       case Statement.Assign(int register, Node value) -> {
         if (folding.isRead(register)) {
-          into(register, required(coverer.coverInto(register, value, folding), value));
+          into(register, required(matcher.coverInto(register, value, folding), value));
         }
       }
       case Statement.Read(int register, Node load) -> into(register, cover(load));
@@ -104,7 +104,7 @@ final class FunctionSelector extends Emitter {
   }
 
   private Cover cover(Node tree) {
-    return required(coverer.cover(tree, folding), tree);
+    return required(matcher.cover(tree, folding), tree);
   }
 
   private static <T> T required(@Nullable T cover, Node tree) {

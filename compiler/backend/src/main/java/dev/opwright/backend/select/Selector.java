@@ -24,13 +24,13 @@ public final class Selector {
   }
 
   private final Target target;
-  private final Coverer coverer;
+  private final TreeMatcher matcher;
   private final Map<Integer, Optional<Code.Apply>> moves = new HashMap<>();
   private final Map<Integer, Boolean> operations = new HashMap<>();
 
   public Selector(Target target) {
     this.target = target;
-    this.coverer = new Coverer(target);
+    this.matcher = new TreeMatcher(target);
   }
 
   public Target target() {
@@ -38,16 +38,16 @@ public final class Selector {
   }
 
   public MachineFunction select(WordFunction function) {
-    return new FunctionSelector(target, coverer, function).select();
+    return new FunctionSelector(target, matcher, function).select();
   }
 
   /** Whether there are instructions for a tree. */
   public boolean covers(Node tree) {
-    return coverer.cover(tree, Coverer.Facts.NONE) != null;
+    return matcher.cover(tree, TreeMatcher.Facts.NONE) != null;
   }
 
   public boolean branchesOn(Node comparison) {
-    return coverer.test(comparison, Coverer.Facts.NONE) != null;
+    return matcher.test(comparison, TreeMatcher.Facts.NONE) != null;
   }
 
   /** Whether an operation works on any registers; {@code bits} is the size of an access. */
@@ -80,7 +80,7 @@ public final class Selector {
         .computeIfAbsent(
             to * Abi.LIMIT + from,
             _ ->
-                Optional.ofNullable(coverer.move(to, from))
+                Optional.ofNullable(matcher.move(to, from))
                     .map(
                         cover -> {
                           int[] inputs =
@@ -117,9 +117,9 @@ public final class Selector {
             throw new NoWay(tree);
           }
         };
-    Coverer.Facts none = Coverer.Facts.NONE;
+    TreeMatcher.Facts none = TreeMatcher.Facts.NONE;
     Cover cover =
-        result == Abi.NONE ? coverer.cover(tree, none) : coverer.coverInto(result, tree, none);
+        result == Abi.NONE ? matcher.cover(tree, none) : matcher.coverInto(result, tree, none);
     if (cover == null) {
       throw new NoWay(tree);
     } else if (result == Abi.NONE) {

@@ -15,10 +15,10 @@ import dev.opwright.il.Instruction;
 import dev.opwright.il.Jump;
 import dev.opwright.il.Linkage;
 import dev.opwright.il.Phi;
-import dev.opwright.il.Places;
 import dev.opwright.il.Printer;
 import dev.opwright.il.Program;
 import dev.opwright.il.Scalar;
+import dev.opwright.il.SourceMap;
 import dev.opwright.il.Type;
 import dev.opwright.il.Value;
 import dev.opwright.il.Value.Temp;
@@ -34,7 +34,7 @@ public final class Checker {
   private final Function function;
   private final Type pointer;
   private final int pointerBits;
-  private final Places places;
+  private final SourceMap places;
   private final Diagnostics findings;
   private final BitSet assigned = new BitSet();
 
@@ -51,7 +51,7 @@ public final class Checker {
     for (Definition definition : program.definitions()) {
       if (!names.add(definition.name())) {
         findings.add(
-            Places.finding(
+            SourceMap.finding(
                 IlCode.DUPLICATE,
                 program.places().of(definition),
                 "`$" + definition.name() + "` is defined twice"));
@@ -69,14 +69,14 @@ public final class Checker {
     if (!linkage.section().stream().allMatch(part -> part.matches("[\\w.$-]*"))
         || linkage.section().indexOf("") == 0) {
       findings.add(
-          Places.finding(
+          SourceMap.finding(
               IlCode.BAD_SECTION,
               place,
               "a section's name and flags are made of letters, digits and `_.$-`"));
     }
     if (linkage.common() && !(definition instanceof Data data && data.isZeros())) {
       findings.add(
-          Places.finding(
+          SourceMap.finding(
               IlCode.BAD_SECTION, place, "only data that starts as zeros can be `common`"));
     }
     if (definition instanceof Data data
@@ -88,7 +88,7 @@ public final class Checker {
   }
 
   private static Diagnostic wideAddress(@Nullable Span place, int pointerBits, Enum<?> type) {
-    return Places.finding(
+    return SourceMap.finding(
             IlCode.WRONG_TYPE,
             place,
             "with %s-bit pointers, an address has type `%s` here"
@@ -248,6 +248,6 @@ public final class Checker {
   private void report(IlCode code, Object part, String message) {
     var place = places.of(part);
     String where = place == null ? " in `$" + function.name() + "`" : "";
-    findings.add(Places.finding(code, place, message + where));
+    findings.add(SourceMap.finding(code, place, message + where));
   }
 }

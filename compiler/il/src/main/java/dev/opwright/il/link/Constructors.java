@@ -8,8 +8,8 @@ import dev.opwright.il.IlCode;
 import dev.opwright.il.Instruction;
 import dev.opwright.il.Linkage;
 import dev.opwright.il.Names;
-import dev.opwright.il.Places;
 import dev.opwright.il.Program;
+import dev.opwright.il.SourceMap;
 import dev.opwright.il.Type;
 import dev.opwright.il.Value;
 import java.util.Comparator;
@@ -45,7 +45,7 @@ public final class Constructors {
       String section = definition.linkage().sectionName();
       if (!section.isEmpty() && UNSUPPORTED.matcher(section).matches()) {
         throw new Refusal(
-            Places.finding(
+            SourceMap.finding(
                     IlCode.BAD_SECTION,
                     program.places().of(definition),
                     "nothing would run the section `" + section + "`")

@@ -7,9 +7,9 @@ import dev.opwright.il.Data;
 import dev.opwright.il.Definition;
 import dev.opwright.il.IlCode;
 import dev.opwright.il.Names;
-import dev.opwright.il.Places;
 import dev.opwright.il.Primitive;
 import dev.opwright.il.Program;
+import dev.opwright.il.SourceMap;
 import java.nio.ByteOrder;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -85,7 +85,7 @@ public final class Linker {
     while (linker.pending.poll() instanceof Entry(Unit unit, Definition definition)) {
       definition.forEachReference(symbol -> linker.reach(unit, symbol));
     }
-    return new Program(first.pointerBits(), first.order(), linker.merged(), Places.merge(all));
+    return new Program(first.pointerBits(), first.order(), linker.merged(), SourceMap.merge(all));
   }
 
   private static boolean isShared(Definition definition) {
@@ -96,7 +96,7 @@ public final class Linker {
     if (!machine(program).equals(machine(model)) && !program.definitions().isEmpty()) {
       Definition first = program.definitions().getFirst();
       findings.add(
-          Places.finding(
+          SourceMap.finding(
               IlCode.POINTER_WIDTH,
               program.places().of(first),
               "the module of `$%s` has %s, but the first module has %s"
@@ -134,7 +134,7 @@ public final class Linker {
     }
     if (!old.linkage().common()) {
       Diagnostic finding =
-          Places.finding(
+          SourceMap.finding(
               IlCode.DUPLICATE,
               later.unit.program.places().of(added),
               "`$" + added.name() + "` is exported by two modules");
@@ -155,7 +155,7 @@ public final class Linker {
     } else if (unresolved.add(symbol) && !supplied.test(symbol)) {
       boolean hidden = units.stream().anyMatch(unit -> unit.locals.containsKey(symbol));
       findings.add(
-          Places.finding(
+          SourceMap.finding(
                   IlCode.UNDEFINED_SYMBOL,
                   from.program.places().firstUseOf(symbol),
                   "`$" + symbol + "` is not defined")

@@ -20,11 +20,11 @@ import org.jspecify.annotations.Nullable;
 /** Identities on integers. Each gives a simpler instruction, or the same object if none applies. */
 final class Algebra {
   private final Definitions definitions;
-  private final Draft draft;
+  private final MutableFunction draft;
   private final Consumer<Instruction> emit;
 
   /** {@code emit} places a helper instruction before the one being simplified. */
-  Algebra(Definitions definitions, Draft draft, Consumer<Instruction> emit) {
+  Algebra(Definitions definitions, MutableFunction draft, Consumer<Instruction> emit) {
     this.definitions = definitions;
     this.draft = draft;
     this.emit = emit;

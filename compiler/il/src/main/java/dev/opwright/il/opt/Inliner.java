@@ -64,7 +64,7 @@ final class Inliner {
 
   /** Gives the same object if there is nothing to inline. */
   Function expandCalls(Function caller) {
-    var draft = new Draft(caller);
+    var draft = new MutableFunction(caller);
     var slots = new ArrayList<Instruction>();
     int room = caller.size() + SPARE_GROWTH;
     for (int index = 0; index < caller.blocks().size(); index++) {
@@ -108,7 +108,7 @@ final class Inliner {
 
   /** Ends a block with the callee's body, and gives the block that goes on after it. */
   private static int expand(
-      Draft draft, int block, Call call, Function callee, List<Instruction> slots) {
+      MutableFunction draft, int block, Call call, Function callee, List<Instruction> slots) {
     var temps = new HashMap<Temp, Temp>();
     UnaryOperator<Temp> own =
         temp -> temps.computeIfAbsent(temp, _ -> draft.temp(temp.type(), temp.name()));
@@ -123,12 +123,12 @@ final class Inliner {
     draft.node(block).jump = new Jump.Goto(first);
     for (Block original : callee.blocks()) {
       Block copy = original.map(use, own);
-      Draft.Node node =
+      MutableFunction.Node node =
           draft.node(draft.add(copy.label(), copy.jump().mapTargets(to -> to + first)));
       for (Phi phi : copy.phis()) {
         var inputs = new HashMap<Integer, Value>();
         phi.inputs().forEach(input -> inputs.put(input.block() + first, input.value()));
-        node.phis.add(new Draft.Merge(phi.result(), inputs));
+        node.phis.add(new MutableFunction.Merge(phi.result(), inputs));
       }
       copy.body().forEach(step -> (step instanceof Alloc ? slots : node.body).add(step));
       if (copy.jump() instanceof Jump.Return exit) {

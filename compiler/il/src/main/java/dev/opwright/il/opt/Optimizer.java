@@ -33,13 +33,13 @@ public final class Optimizer {
     Type pointer = program.pointerType();
     var inliner = new Inliner(bits);
     var ssa = pass("ssa", function -> Ssa.construct(function, pointer));
-    var slots = pass("slots", function -> Slots.promote(function, pointer)).then(ssa);
-    var constants = pass("constants", Constants::propagate);
-    var numbering = pass("numbering", function -> Numbering.apply(function, bits));
+    var slots = pass("slots", function -> SlotPromotion.promote(function, pointer)).then(ssa);
+    var constants = pass("constants", ConstantPropagation::propagate);
+    var numbering = pass("numbering", function -> ValueNumbering.apply(function, bits));
     var deadCode = pass("dead code", DeadCode::remove);
-    var branches = pass("branches", Branches::simplify);
-    var preheaders = pass("preheaders", LoopShapes::addPreheaders);
-    var threading = pass("threading", Threading::apply).then(ssa);
+    var branches = pass("branches", BranchFolding::simplify);
+    var preheaders = pass("preheaders", LoopRotation::addPreheaders);
+    var threading = pass("threading", JumpThreading::apply).then(ssa);
     var tidy = Pass.chain(List.of(constants, numbering, deadCode, branches));
 
     var early = Pass.chain(List.of(slots, tidy));
@@ -49,18 +49,18 @@ public final class Optimizer {
         Pass.chain(
             List.of(
                 preheaders,
-                pass("inversion", LoopShapes::invert),
+                pass("inversion", LoopRotation::invert),
                 ssa,
                 tidy,
                 threading,
                 preheaders,
-                pass("invariants", function -> Invariants.hoist(function, bits)),
-                pass("induction", Induction::reduce),
+                pass("invariants", function -> LoopInvariants.hoist(function, bits)),
+                pass("induction", InductionVariables::reduce),
                 tidy));
     var late =
         Pass.chain(
             List.of(
-                pass("strength", function -> Strength.reduce(function, bits)),
+                pass("strength", function -> StrengthReduction.reduce(function, bits)),
                 numbering,
                 pass("sinking", Sinking::apply),
                 deadCode,
@@ -79,7 +79,8 @@ public final class Optimizer {
     // From here on no function depends on another.
     Map<String, Definition> optimized =
         (observer == Observer.NONE ? halfway.parallelStream() : halfway.stream())
-            .map(it -> it.size() <= HUGE && LoopShapes.hasCycle(it) ? loops.run(it, observer) : it)
+            .map(
+                it -> it.size() <= HUGE && LoopRotation.hasCycle(it) ? loops.run(it, observer) : it)
             .map(it -> late.run(it, observer))
             .collect(Collectors.toMap(Function::name, it -> it));
     var definitions = new ArrayList<Definition>();

@@ -35,9 +35,9 @@ final class Sinking {
         count(branch.condition(), otherUses, -1);
       }
     }
-    var draft = new Draft(function);
+    var draft = new MutableFunction(function);
     for (int index = 0; index < draft.size(); index++) {
-      Draft.Node node = draft.node(index);
+      MutableFunction.Node node = draft.node(index);
       var code = new ArrayList<Instruction>();
       for (Instruction instruction : node.body) {
         if (isAccess(instruction)
@@ -72,7 +72,7 @@ final class Sinking {
     }
   }
 
-  private static Temp repeat(Instruction.Pure pure, Draft draft, List<Instruction> code) {
+  private static Temp repeat(Instruction.Pure pure, MutableFunction draft, List<Instruction> code) {
     Temp result = draft.temp(pure.result().type(), pure.result().name());
     code.add(pure.map(value -> value, _ -> result));
     return result;

@@ -11,8 +11,8 @@ import dev.opwright.il.Value;
 import dev.opwright.il.Value.Temp;
 import dev.opwright.il.flow.ControlFlow;
 import dev.opwright.il.flow.Dominators;
-import dev.opwright.il.opt.Draft.Merge;
-import dev.opwright.il.opt.Draft.Node;
+import dev.opwright.il.opt.MutableFunction.Merge;
+import dev.opwright.il.opt.MutableFunction.Node;
 import dev.opwright.passes.dataflow.Liveness;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -35,7 +35,7 @@ final class Ssa {
 
   private final Function function;
   private final Type pointer;
-  private final Draft draft;
+  private final MutableFunction draft;
   private final ControlFlow flow;
   private final Dominators dominators;
   private final Liveness liveness;
@@ -50,7 +50,7 @@ final class Ssa {
   private Ssa(Function function, Type pointer) {
     this.function = function;
     this.pointer = pointer;
-    draft = new Draft(function);
+    draft = new MutableFunction(function);
     flow = new ControlFlow(function);
     dominators = new Dominators(flow);
     liveness = new Liveness(function.tempCount(), flow.size(), flow::predecessors);

@@ -9,8 +9,8 @@ import dev.opwright.diagnostics.Refusal;
 import dev.opwright.il.Function;
 import dev.opwright.il.IlCode;
 import dev.opwright.il.Instruction;
-import dev.opwright.il.Places;
 import dev.opwright.il.Program;
+import dev.opwright.il.SourceMap;
 import dev.opwright.il.Type;
 import dev.opwright.il.link.Constructors;
 import dev.opwright.il.run.Bytecode.CallSite;
@@ -101,7 +101,7 @@ public final class Interpreter {
     out.emit(image, Opcode.CALL, 1, out.constant(Image.EXIT_ADDRESS), Bytecode.ZERO);
   }
 
-  private Outcome run(Places places, long maxSteps) {
+  private Outcome run(SourceMap places, long maxSteps) {
     try {
       while (steps < maxSteps) {
         execute((int) Math.min(SLICE, maxSteps - steps));
@@ -118,7 +118,7 @@ public final class Interpreter {
         where = routine.entry() <= at ? " in `$" + routine.function().name() + "`" : where;
       }
       var place = places.of(origins[at / Opcode.WIDTH]);
-      throw new Refusal(Places.finding(fault.code, place, fault.getMessage() + where));
+      throw new Refusal(SourceMap.finding(fault.code, place, fault.getMessage() + where));
     }
   }
 

@@ -35,7 +35,7 @@ final class FunctionParser {
   private static final Pattern VOLATILE = Pattern.compile("\\h*#\\h*volatile\\b");
 
   private final Tokens tokens;
-  private final Terms terms;
+  private final TermParser terms;
   private final Type pointer;
   private final String sourceFile;
   private final Diagnostics findings;
@@ -48,7 +48,7 @@ final class FunctionParser {
   private int tempCount;
 
   FunctionParser(
-      Tokens tokens, Terms terms, Type pointer, String sourceFile, Diagnostics findings) {
+      Tokens tokens, TermParser terms, Type pointer, String sourceFile, Diagnostics findings) {
     this.tokens = tokens;
     this.terms = terms;
     this.pointer = pointer;
@@ -59,7 +59,7 @@ final class FunctionParser {
   /** Reads what follows the word {@code function}; null if it has mistakes. */
   @Nullable Function parse(Linkage linkage) {
     int errorsBefore = findings.errorCount();
-    AbiType returns = Terms.hasSigil(tokens.peek(), '$') ? null : terms.abiType();
+    AbiType returns = TermParser.hasSigil(tokens.peek(), '$') ? null : terms.abiType();
     Token first = tokens.peek();
     String name = terms.symbol();
     Span place = tokens.since(first);
@@ -88,7 +88,7 @@ final class FunctionParser {
       return null;
     }
     if (openLabel != null || blocks.isEmpty()) {
-      throw Terms.refuse(
+      throw TermParser.refuse(
           IlCode.BAD_FLOW, close, "the function must end with `ret`, `jmp`, `jnz` or `hlt`");
     }
     return terms.placed(
@@ -105,13 +105,13 @@ final class FunctionParser {
     for (int ahead = 0; !endsBody(tokens.peek(ahead)); ahead++) {
       Token token = tokens.peek(ahead);
       inHeader &= !token.is("{");
-      if (Terms.hasSigil(token, '%')) {
+      if (TermParser.hasSigil(token, '%')) {
         if (inHeader) {
           declare(token, tokens.peek(ahead - 1));
         } else if (tokens.peek(ahead + 1).is("=")) {
           declare(token, tokens.peek(ahead + 2));
         }
-      } else if (Terms.hasSigil(token, '@')
+      } else if (TermParser.hasSigil(token, '@')
           && (token.startsLine() || tokens.peek(ahead - 1).is("{"))
           && labels.putIfAbsent(token.text(), labels.size()) != null) {
         findings.add(
@@ -122,7 +122,7 @@ final class FunctionParser {
 
   /** As in QBE, a temporary that is assigned both words and longs is a word. */
   private void declare(Token name, Token typeName) {
-    AbiType written = Terms.builtIn(typeName);
+    AbiType written = TermParser.builtIn(typeName);
     Type type = written == null ? pointer : written.carrier(pointer);
     Temp known = temps.get(name.text());
     if (known == null) {
@@ -143,7 +143,7 @@ final class FunctionParser {
   private Temp temp(Token name) {
     Temp temp = temps.get(name.text());
     if (temp == null) {
-      throw Terms.unknown("temporary", name, temps);
+      throw TermParser.unknown("temporary", name, temps);
     }
     return temp;
   }
@@ -162,7 +162,7 @@ final class FunctionParser {
 
   private void line() {
     Token first = tokens.peek();
-    if (Terms.hasSigil(first, '@')) {
+    if (TermParser.hasSigil(first, '@')) {
       if (openLabel != null) {
         end(new Jump.Goto(blocks.size() + 1), first);
       }
@@ -170,7 +170,7 @@ final class FunctionParser {
     } else if (openLabel == null) {
       openLabel = first;
       throw tokens.expected("a label to start the block");
-    } else if (Terms.hasSigil(first, '%')) {
+    } else if (TermParser.hasSigil(first, '%')) {
       assignment();
     } else if (tokens.accept("jmp")) {
       end(new Jump.Goto(target()), first);
@@ -209,7 +209,7 @@ final class FunctionParser {
     Token label = terms.name('@', "a label");
     Integer index = labels.get(label.text());
     if (index == null) {
-      throw Terms.unknown("label", label, labels);
+      throw TermParser.unknown("label", label, labels);
     }
     return index;
   }
@@ -220,7 +220,7 @@ final class FunctionParser {
     Token typeName = tokens.peek();
     AbiType type = terms.abiType();
     if (!(type instanceof Type) && !tokens.at("call")) {
-      throw Terms.refuse(IlCode.WRONG_TYPE, typeName, "only a call has a result of this type");
+      throw TermParser.refuse(IlCode.WRONG_TYPE, typeName, "only a call has a result of this type");
     }
     if (tokens.accept("phi")) {
       phi(name);
@@ -233,7 +233,8 @@ final class FunctionParser {
 
   private void phi(Token name) {
     if (!body.isEmpty()) {
-      throw Terms.refuse(IlCode.BAD_FLOW, name, "a phi must come before the block's instructions");
+      throw TermParser.refuse(
+          IlCode.BAD_FLOW, name, "a phi must come before the block's instructions");
     }
     var inputs = new ArrayList<Phi.Input>();
     do {
@@ -246,7 +247,7 @@ final class FunctionParser {
     Token name = tokens.expect(Kind.WORD, "an instruction");
     Form form = Mnemonics.ALL.get(name.text());
     if (form == null) {
-      throw Terms.unknown("instruction", name, Mnemonics.ALL);
+      throw TermParser.unknown("instruction", name, Mnemonics.ALL);
     }
     return form;
   }
@@ -265,7 +266,7 @@ final class FunctionParser {
           new Instruction.Load(result, Scalar.of(result.type()), true, value(), isVolatile());
       case Single.VAARG -> new Instruction.VaArg(result, value());
       case Single.CALL -> call(result, written);
-      default -> throw Terms.refuse(FileCode.SYNTAX, name, name.describe() + " has no result");
+      default -> throw TermParser.refuse(FileCode.SYNTAX, name, name.describe() + " has no result");
     };
   }
 
@@ -286,7 +287,7 @@ final class FunctionParser {
           new Instruction.SourceLine(
               sourceFile, terms.count(), tokens.accept(",") ? terms.count() : 0);
       default ->
-          throw Terms.refuse(
+          throw TermParser.refuse(
               FileCode.SYNTAX, name, name.describe() + " needs a result, as in `%x =w ...`");
     };
   }
@@ -329,13 +330,14 @@ final class FunctionParser {
   /** Keeps a line that stops short from swallowing the next one. */
   private void requireOperand() {
     if (tokens.peek().startsLine()) {
-      throw Terms.refuse(FileCode.SYNTAX, tokens.previous(), "an operand is missing after this");
+      throw TermParser.refuse(
+          FileCode.SYNTAX, tokens.previous(), "an operand is missing after this");
     }
   }
 
   private Value value() {
     requireOperand();
-    if (Terms.hasSigil(tokens.peek(), '%')) {
+    if (TermParser.hasSigil(tokens.peek(), '%')) {
       return temp(tokens.next());
     }
     if (tokens.at(Kind.NUMBER)) {
@@ -343,7 +345,7 @@ final class FunctionParser {
     }
     boolean extern = tokens.accept("extern");
     boolean thread = tokens.accept("thread");
-    if (!Terms.hasSigil(tokens.peek(), '$')) {
+    if (!TermParser.hasSigil(tokens.peek(), '$')) {
       throw tokens.expected("a temporary, a number or a symbol");
     }
     return new Value.Global(terms.symbolUse(), thread, extern);

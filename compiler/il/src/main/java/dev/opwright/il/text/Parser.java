@@ -34,7 +34,7 @@ public final class Parser {
       Set.of("type", "data", "function", "export", "thread", "common", "section", "dbgfile");
 
   private final Tokens tokens;
-  private final Terms terms;
+  private final TermParser terms;
   private final Diagnostics findings;
   private final Type pointer;
   private final List<Definition> definitions = new ArrayList<>();
@@ -43,7 +43,7 @@ public final class Parser {
 
   private Parser(Tokens tokens, Type pointer, Diagnostics findings) {
     this.tokens = tokens;
-    this.terms = new Terms(tokens);
+    this.terms = new TermParser(tokens);
     this.pointer = pointer;
     this.findings = findings;
   }
@@ -186,10 +186,10 @@ public final class Parser {
       }
     }
     if (tooLarge) {
-      throw Terms.refuse(FileCode.TOO_LARGE, name, "this type is over 2 GiB");
+      throw TermParser.refuse(FileCode.TOO_LARGE, name, "this type is over 2 GiB");
     }
     if (depth > Tokens.MAX_DEPTH) {
-      throw Terms.refuse(
+      throw TermParser.refuse(
           FileCode.TOO_DEEP, name, "types nest over " + Tokens.MAX_DEPTH + " levels deep");
     }
     depths.put(type, depth);
@@ -199,7 +199,9 @@ public final class Parser {
     var fields = new ArrayList<Field>();
     while (!tokens.at("}")) {
       Aggregate.Element element =
-          Terms.hasSigil(tokens.peek(), ':') ? new Aggregate.Nested(terms.aggregate()) : scalar();
+          TermParser.hasSigil(tokens.peek(), ':')
+              ? new Aggregate.Nested(terms.aggregate())
+              : scalar();
       fields.add(new Field(element, tokens.at(Kind.NUMBER) ? terms.count() : 1));
       if (!tokens.accept(",")) {
         break;
@@ -247,7 +249,7 @@ public final class Parser {
     if (tokens.at(Kind.STRING)) {
       return Data.Text.of(terms.bytes());
     }
-    if (Terms.hasSigil(tokens.peek(), '$')) {
+    if (TermParser.hasSigil(tokens.peek(), '$')) {
       return new Data.Address(scalar, terms.symbolUse(), tokens.accept("+") ? terms.number() : 0);
     }
     if (!tokens.at(Kind.NUMBER)) {

@@ -29,7 +29,7 @@ import java.util.Set;
 public final class Lowering {
   final CheckedProgram program;
   final CompilerOptions options;
-  final Statics statics = new Statics(this);
+  final StaticData statics = new StaticData(this);
   final Shape pointer;
   final Shape word;
 

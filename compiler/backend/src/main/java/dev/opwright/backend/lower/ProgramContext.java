@@ -1,0 +1,52 @@
+package dev.opwright.backend.lower;
+
+import dev.opwright.backend.derive.Pattern;
+import dev.opwright.backend.tree.Node;
+import dev.opwright.backend.tree.Symbol;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** What lowering one function needs to know of the rest of the program. */
+public interface ProgramContext {
+  /** The prefix of the runtime's own symbols. */
+  String RUNTIME = "__rt.";
+
+  /** A pointer to a function or to data. */
+  Symbol symbol(String name);
+
+  /** Whether a function is known never to return. */
+  boolean neverReturns(String name);
+
+  /** What a call to this name stands for, if the host does it in one instruction. */
+  @Nullable Intrinsic intrinsic(String name);
+
+  /** How a function tests for room on the stack; null if it need not. */
+  @Nullable StackCheck stackCheck(String function);
+
+  /**
+   * A test that the stack pointer stays above a floor, and above the heap.
+   *
+   * @param floor the symbol of the lowest stack pointer that leaves room for the callees
+   * @param variables the bytes of the frame that the caller's test has not allowed for
+   * @param hasHeap whether the heap can grow
+   * @param top where the stack starts
+   */
+  record StackCheck(String floor, long variables, boolean hasHeap, long top) {}
+
+  /** What IL cannot say. */
+  sealed interface Intrinsic {
+    /**
+     * Raises an event with the arguments in some registers, and takes a result from another. {@code
+     * error}, unless it is {@code Abi.NONE}, says whether that is an error's number.
+     */
+    record Trap(Pattern pattern, List<Integer> arguments, int result, int error)
+        implements Intrinsic {}
+
+    /** Reads a device. */
+    record Input(Node load) implements Intrinsic {}
+
+    /** Writes the argument to a device. */
+    record Output(UnaryOperator<Node> store) implements Intrinsic {}
+  }
+}

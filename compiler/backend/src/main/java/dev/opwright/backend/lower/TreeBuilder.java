@@ -1,0 +1,172 @@
+package dev.opwright.backend.lower;
+
+import dev.opwright.backend.derive.Abi;
+import dev.opwright.backend.derive.Target;
+import dev.opwright.backend.select.WordFunction.Block;
+import dev.opwright.backend.select.WordFunction.Statement;
+import dev.opwright.backend.tree.Bits;
+import dev.opwright.backend.tree.Node;
+import dev.opwright.backend.tree.Op;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Builds the trees and statements of one function, folding constants as it goes. */
+final class TreeBuilder {
+  static final Node ZERO = Node.constant(0);
+
+  final int bits;
+  final Set<String> symbols = new LinkedHashSet<>();
+  private final ProgramContext linking;
+  private final Target target;
+  private final Set<Node> defined = Collections.newSetFromMap(new IdentityHashMap<>());
+  private final List<Block> blocks = new ArrayList<>();
+  private int registers = Abi.LIMIT;
+
+  TreeBuilder(Target target, ProgramContext linking) {
+    this.target = target;
+    this.linking = linking;
+    this.bits = target.bits();
+  }
+
+  List<Block> blocks() {
+    return blocks;
+  }
+
+  Block current() {
+    return blocks.getLast();
+  }
+
+  void enter(Block block) {
+    blocks.add(block);
+  }
+
+  void add(Statement statement) {
+    current().body().add(statement);
+  }
+
+  int newRegister() {
+    return registers++;
+  }
+
+  int registerCount() {
+    return registers;
+  }
+
+  /** The value that a tree has now, whatever happens to its registers later. */
+  Node snapshot(Node value) {
+    int register = newRegister();
+    add(new Statement.Assign(register, value));
+    return Node.register(register);
+  }
+
+  /** The value of a volatile load. */
+  Node read(Node load) {
+    int register = newRegister();
+    add(new Statement.Read(register, load));
+    return Node.register(register);
+  }
+
+  /** Fixes where a tree is computed, so that it may be used more than once. */
+  Node define(Node value) {
+    if (!isCheap(value) && defined.add(value)) {
+      add(new Statement.Define(value));
+    }
+    return value;
+  }
+
+  /** Whether it is better built at each use: a leaf, or an address in the frame or in data. */
+  boolean isCheap(Node value) {
+    return value.arity() == 0
+        || isAnchor(value)
+        || value.hasConstant(Op.ADD) && isAnchor(value.left());
+  }
+
+  private boolean isAnchor(Node value) {
+    Node base = target.cellShift() > 0 && value.hasConstant(Op.SHL) ? value.left() : value;
+    return base.op() == Op.SYMBOL && base == value
+        || base.op() == Op.REGISTER && base.number() < Abi.LIMIT;
+  }
+
+  Node constant(long value) {
+    return Node.constant(Bits.extend(value, bits));
+  }
+
+  Node symbol(String name) {
+    symbols.add(name);
+    return Node.of(linking.symbol(name));
+  }
+
+  /** The pointer to so many bytes above a real register's address. */
+  Node pointer(int register, long offset) {
+    return plus(of(Op.SHL, Node.register(register), target.cellShift()), offset);
+  }
+
+  /** An address plus an offset, merged with the offset that it has. */
+  Node plus(Node address, long offset) {
+    return offset != 0 && address.hasConstant(Op.ADD)
+        ? of(Op.ADD, address.left(), address.right().value() + offset)
+        : of(Op.ADD, address, offset);
+  }
+
+  Node extend(Node value, int width, boolean signed) {
+    if (width >= bits) {
+      return value;
+    }
+    if (value.isConstant()) {
+      return Node.constant(Bits.low(value.value(), width, signed));
+    }
+    return signed ? Node.sized(Op.EXTEND, width, value) : of(Op.AND, value, Bits.mask(width));
+  }
+
+  Node of(Op op, Node left, long right) {
+    return of(op, left, constant(right));
+  }
+
+  Node of(Op op, Node left, Node right) {
+    if (left.isConstant()
+        && right.isConstant()
+        && op.isDefined(left.value(), right.value(), bits)) {
+      return Node.constant(op.apply(left.value(), right.value(), bits));
+    }
+    if (op.commutes()
+        && left.isLiteral()
+        && !right.isConstant()
+        && (left.isConstant() || !right.isLiteral())) {
+      return of(op, right, left);
+    }
+    Node simpler = right.isConstant() ? withConstant(op, left, right.value()) : null;
+    if (simpler != null) {
+      return simpler;
+    }
+    if (left == right && op.compares()) {
+      return Node.constant(op.apply(0, 0, bits));
+    }
+    return left.is(0) && op.shifts() ? left : Node.of(op, left, right);
+  }
+
+  private @Nullable Node withConstant(Op op, Node left, long right) {
+    return switch (op) {
+      case ADD -> {
+        if (left.op() == Op.SYMBOL && left.symbol().cuts().isEmpty() && Math.abs(right) < 1 << 20) {
+          yield Node.of(left.symbol().plus(right));
+        }
+        yield right == 0
+            ? left
+            : left.hasConstant(Op.ADD) && isCheap(left) ? plus(left, right) : null;
+      }
+      case SUB -> of(Op.ADD, left, -right);
+      case XOR, SHL, SHR, SAR -> right == 0 ? left : null;
+      case OR -> right == 0 ? left : right == -1 ? Node.constant(-1) : null;
+      case AND -> right == 0 ? ZERO : right == -1 ? left : null;
+      case MUL -> right == 0 ? ZERO : right == 1 ? left : null;
+      case MUL_HIGH_UNSIGNED -> right == 0 || right == 1 ? ZERO : null;
+      case ULT -> right == 0 ? ZERO : null;
+      default -> null;
+    };
+  }
+}
