@@ -3,6 +3,7 @@ package dev.opwright.backend;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import dev.opwright.backend.codes.BackendCode;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.il.Program;
 import dev.opwright.il.Runs;

@@ -6,6 +6,7 @@ import dev.opwright.il.Function;
 import dev.opwright.il.Printer;
 import dev.opwright.il.Program;
 import dev.opwright.il.opt.Optimizer;
+import dev.opwright.modula2.options.CompilerOptions;
 import dev.opwright.testsupport.Cases;
 import dev.opwright.testsupport.Tools;
 import java.io.IOException;

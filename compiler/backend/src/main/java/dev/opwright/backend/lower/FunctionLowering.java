@@ -1,5 +1,6 @@
 package dev.opwright.backend.lower;
 
+
 import dev.opwright.backend.derive.Abi;
 import dev.opwright.backend.select.Code;
 import dev.opwright.backend.select.FrameNeeds;
