@@ -1,6 +1,5 @@
 package dev.opwright.backend.derive;
 
-
 import dev.opwright.backend.tree.Bits;
 import dev.opwright.backend.tree.Node;
 import dev.opwright.backend.tree.Op;

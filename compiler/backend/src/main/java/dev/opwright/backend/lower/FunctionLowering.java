@@ -1,6 +1,5 @@
 package dev.opwright.backend.lower;
 
-
 import dev.opwright.backend.derive.Abi;
 import dev.opwright.backend.select.Code;
 import dev.opwright.backend.select.FrameNeeds;
