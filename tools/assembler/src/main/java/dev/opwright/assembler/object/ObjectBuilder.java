@@ -397,9 +397,7 @@ public final class ObjectBuilder {
       }
     } else {
       int cellBytes = open.cellBytes;
-      tail(
-          new Tail.Growing(
-              instruction, lengths.least() / cellBytes, lengths.most() / cellBytes, null));
+      tail(new Tail.Growing(instruction, lengths.least() / cellBytes, lengths.most() / cellBytes));
     }
     return null;
   }

@@ -9,6 +9,10 @@ public sealed interface Tail {
 
   /** An instruction with encodings of several lengths, from {@code least} to {@code most} cells. */
   record Growing(Instruction instruction, int least, int most, @Nullable Way way) implements Tail {
+    public Growing(Instruction instruction, int least, int most) {
+      this(instruction, least, most, null);
+    }
+
     @Override
     public Text place() {
       return instruction.place();
