@@ -1,13 +1,17 @@
 package dev.opwright.cli;
 
+import dev.opwright.assembler.Assembler;
 import dev.opwright.assembler.Assembly;
+import dev.opwright.assembler.Linking;
 import dev.opwright.assembler.Project;
 import dev.opwright.diagnostics.Source;
+import dev.opwright.diagnostics.inputs.Inputs;
 import dev.opwright.images.Image;
 import dev.opwright.images.ImageFormat;
 import dev.opwright.images.OutputSet;
 import dev.opwright.images.Symbol;
 import dev.opwright.images.WriteOptions;
+import dev.opwright.isa.Processor;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -23,10 +27,12 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
-    description = "Assembles source files into one program.",
+    description = "Assembles source files into one program, or into an object.",
     footer = "%nExample:%n  opwright asm --isa z80 examples/assembly/hello.asm -o hello.com")
-final class AsmCommand extends Subcommand.Watchable {
-  @Parameters(paramLabel = "SRC", description = "The source files; otherwise the project's.")
+class AsmCommand extends Subcommand.Watchable {
+  @Parameters(
+      paramLabel = "FILE",
+      description = "The sources, objects and archives; otherwise the project's.")
   List<Path> given = new ArrayList<>();
 
   @Mixin AssemblerOptions options = new AssemblerOptions();
@@ -34,15 +40,22 @@ final class AsmCommand extends Subcommand.Watchable {
   @Option(
       names = {"-o", "--output"},
       paramLabel = "OUT",
-      description = "The file to write.")
+      description = "The file to write; one that ends in .o is a relocatable object.")
   @Nullable Path output;
 
   @Option(
       names = "--format",
       paramLabel = "F",
-      description = "${COMPLETION-CANDIDATES}; otherwise the ending of OUT decides, or else bin.")
+      description = "${COMPLETION-CANDIDATES}; otherwise the ending of OUT decides.")
   @Nullable ImageFormat chosenFormat;
 
+  @Option(
+      names = "--entry",
+      paramLabel = "NAME",
+      description = "Where the program starts; otherwise at _start.")
+  @Nullable String entry;
+
+  @Mixin LinkerOptions linker = new LinkerOptions();
   @Mixin LayoutOptions layout = new LayoutOptions();
 
   @Option(
@@ -79,21 +92,42 @@ final class AsmCommand extends Subcommand.Watchable {
       hidden = true)
   boolean noLogo;
 
+  /** The format of an output whose ending names none. */
+  ImageFormat usualFormat(Processor processor) {
+    return ImageFormat.BIN;
+  }
+
+  boolean takesSources() {
+    return true;
+  }
+
   @Override
   int run(Terminal terminal) {
     Project project = options.project(given);
     List<Path> sources = AssemblerOptions.sources(given, project);
+    Processor processor = options.processor(project);
+    Assembler assembler = options.assembler(processor, project);
     Path main = either(output, project, "output").orElse(null);
     ImageFormat asked = chosenFormat != null ? chosenFormat : project.format().orElse(null);
+    if (main != null && chosenFormat == null && LayoutOptions.isObject(main) && takesSources()) {
+      return writeObject(assembler, sources, main, terminal);
+    }
+    for (Path file : takesSources() ? List.<Path>of() : sources) {
+      if (Inputs.isFile(file) && !Linking.takes(file)) {
+        throw new Misuse(
+            file + " is no object and no archive",
+            "give a script with -T; `asm` takes sources beside objects");
+      }
+    }
     ImageFormat format =
-        LayoutOptions.formatOf(main != null ? main : Path.of(""), asked, ImageFormat.BIN);
+        LayoutOptions.formatOf(main != null ? main : Path.of(""), asked, usualFormat(processor));
+    Optional.ofNullable(entry).ifPresent(assembler.linking()::entry);
     Optional<Path> listingFile = either(listing, project, "listing");
     Assembly assembly =
-        options
-            .assembler(options.processor(project), project)
+        assembler
             .format(format)
             .keepLines(listingFile.isPresent())
-            .assembleFiles(sources);
+            .assembleFiles(linker.configure(assembler.linking(), sources));
     terminal.diagnostics().addAll(assembly.findings());
     if (!assembly.succeeded()) {
       return FINDINGS;
@@ -129,6 +163,48 @@ final class AsmCommand extends Subcommand.Watchable {
           "no output file is named", "add -o, or set `output` in " + Project.FILE_NAME);
     }
     layout.requireEffect(main == null ? null : format, regionFormats, project);
+    return write(outputs, terminal);
+  }
+
+  private int writeObject(Assembler assembler, List<Path> sources, Path file, Terminal terminal) {
+    String reason = "on an object; give it to `link`";
+    forbidAll(reason, LinkerOptions.class);
+    forbidAll(reason, LayoutOptions.class);
+    forbid(
+        reason,
+        "--entry",
+        "--origin",
+        "--max-code-size",
+        "--allow-overlap",
+        "--gc-modules",
+        "--gc-libraries",
+        "--symbols",
+        "--map");
+    forbid(
+        "on an object, whose addresses are still open",
+        "--listing",
+        "--export-labels",
+        "--enable-warnings");
+    sources.stream()
+        .filter(Linking::takes)
+        .findFirst()
+        .ifPresent(
+            it -> {
+              throw new Misuse(
+                  it + " cannot become part of another object",
+                  "put objects into an archive with `ar`");
+            });
+    Assembly assembly = assembler.assembleObject(sources);
+    terminal.diagnostics().addAll(assembly.findings());
+    if (!assembly.succeeded()) {
+      return FINDINGS;
+    }
+    var outputs = new OutputSet();
+    outputs.add(file, assembly.object(), false);
+    return write(outputs, terminal);
+  }
+
+  private int write(OutputSet outputs, Terminal terminal) {
     outputs.write();
     if (verbose) {
       outputs

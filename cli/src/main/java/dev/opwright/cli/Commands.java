@@ -9,6 +9,7 @@ final class Commands {
           // One line a command.
           new Entry("check", "CheckCommand"),
           new Entry("asm", "AsmCommand"),
+          new Entry("link", "LinkCommand"),
           new Entry("dis", "DisCommand"),
           new Entry("test", "TestCommand"),
           new Entry("explain", "ExplainCommand"),

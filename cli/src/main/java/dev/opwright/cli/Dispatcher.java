@@ -95,6 +95,8 @@ record Dispatcher(List<Commands.Entry> commands, Terminal terminal) {
       terminal.out().print(parser.getUsageMessage(Ansi.OFF));
       return Subcommand.SUCCESS;
     }
+    command.afterMark =
+        arguments.contains("--") ? arguments.size() - 1 - arguments.indexOf("--") : 0;
     command.givenOptions.forEach(Dispatcher::requireOneValue);
     if (terminal.showsJson() && command.colour == Terminal.Colour.ALWAYS) {
       throw Misuse.noEffect("--color always", "with --diagnostics json");

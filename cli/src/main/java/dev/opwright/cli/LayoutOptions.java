@@ -57,12 +57,16 @@ final class LayoutOptions {
       description = "Starts a tape with a BASIC program that runs the code.")
   boolean loader;
 
+  static boolean isObject(Path file) {
+    return ImageFiles.ending(file).equals("o");
+  }
+
   /** The format of an output: the one that was asked for, or its ending's, or the usual one. */
   static ImageFormat formatOf(Path file, @Nullable ImageFormat asked, ImageFormat usual) {
-    if (asked == null && ImageFiles.ending(file).equals("o")) {
+    if (asked == null && isObject(file)) {
       throw new Subcommand.Misuse(
-          file + " would be a relocatable object, which Opwright does not write",
-          "give all sources in one command, and end the output in .elf or .bin");
+          file + " would be a relocatable object, but this is a whole program",
+          "end it in .elf or .bin; `asm -o x.o` and `compile -c` write objects");
     }
     return asked != null ? asked : ImageFormat.ofFile(file).orElse(usual);
   }

@@ -24,10 +24,15 @@ final class RunCommand extends Subcommand.Watchable {
   @Parameters(
       index = "0",
       paramLabel = "FILE",
-      description = "An image (raw, HEX, S-records, ELF), assembly source, or a .mod or .ssa file.")
+      description =
+          "An image (raw, HEX, S-records, ELF), assembly source, an object, or a .mod or .ssa"
+              + " file.")
   Path file = Path.of("");
 
-  @Parameters(index = "1..*", paramLabel = "ARGS", description = "The program's own, after --.")
+  @Parameters(
+      index = "1..*",
+      paramLabel = "ARGS",
+      description = "Further sources, objects and archives; after --, the program's own arguments.")
   List<String> arguments = new ArrayList<>();
 
   @Option(names = "--max-steps", paramLabel = "N", description = "Stops after so many steps.")
@@ -40,6 +45,7 @@ final class RunCommand extends Subcommand.Watchable {
   boolean raw;
 
   @Mixin AssemblerOptions source = new AssemblerOptions();
+  @Mixin LinkerOptions linker = new LinkerOptions();
   @Mixin EmulatorOptions emulator = new EmulatorOptions();
 
   @Mixin SourceOptions language = new SourceOptions();
@@ -62,9 +68,10 @@ final class RunCommand extends Subcommand.Watchable {
       return compileAndRun(terminal);
     }
     forbidAll("on " + file + ", which is not compiled", SourceOptions.class);
-    if (!raw && SourceRun.accepts(file)) {
-      return new SourceRun(file, source, emulator).run(this::on, terminal);
+    if (!raw && SourceRun.accepts(file.toString())) {
+      return new SourceRun(takeInputs(), source, linker, emulator).run(this::on, terminal);
     }
+    forbidAll("on an image", LinkerOptions.class);
     forbidAll("on an image", AssemblerOptions.class, "--isa", "--origin");
     if (source.isa == null) {
       throw new Misuse(file + " is neither Modula-2 nor IL", "name its processor with --isa");
@@ -73,7 +80,17 @@ final class RunCommand extends Subcommand.Watchable {
         .runFile(new ImageInput(file, raw, source.origin), terminal);
   }
 
+  /** The file, and the sources, objects and archives that follow it before {@code --}. */
+  private List<Path> takeInputs() {
+    var inputs = new ArrayList<>(List.of(file));
+    while (arguments.size() > afterMark && SourceRun.accepts(arguments.getFirst())) {
+      inputs.add(Path.of(arguments.removeFirst()));
+    }
+    return inputs;
+  }
+
   private int compileAndRun(Terminal terminal) {
+    forbidAll("on a compiled program", LinkerOptions.class);
     forbidAll("on a compiled program", AssemblerOptions.class, "--isa", "--include");
     if (!SourceOptions.applyTo(List.of(file))) {
       forbid("on IL", "--include");

@@ -37,6 +37,9 @@ abstract class Subcommand {
   /** The options on the command line. */
   List<OptionSpec> givenOptions = List.of();
 
+  /** How many arguments stand after {@code --}. */
+  int afterMark;
+
   /** Refuses the first of some options that is given. The reason reads as in "without --isa". */
   final void forbid(String reason, String... names) {
     for (OptionSpec option : givenOptions) {

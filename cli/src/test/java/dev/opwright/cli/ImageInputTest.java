@@ -57,7 +57,7 @@ class ImageInputTest {
     "a.c, int main() { return 0; }~, is text",
     "a.mem, 3e~01~, is text",
     "a.bin, 3e~01~76~, is text",
-    "a.a, !<arch>~, is an archive",
+    "a.lib, !<arch>~, is an archive",
     "a.tap, x, is a tape",
     "a.srec, S0090000672E73726563B4~S210010000456508419308D0057300000018~, cut short",
     "a.s19, '', cut short",
@@ -89,7 +89,9 @@ class ImageInputTest {
   void anElfFileMustSuitTheProcessorAndTheCommand() throws IOException {
     build(".globl _start\n_start: li a0, 3; li a7, 93; ecall\n");
     assertEquals(3, Cli.runLine(folder, "run --isa rv32imc @a").status());
-    assertRefused("run --isa rv32imc @a.o", "relocatable object");
+    assertEquals(3, Cli.runLine(folder, "run --isa rv32imc @a.o").status());
+    Files.copy(folder.resolve("a.o"), folder.resolve("object"));
+    assertRefused("run --isa rv32imc @object", "relocatable object");
     Tools.output(
         folder, GNU + "as", "-march=rv32i", "-mabi=ilp32", "-mbig-endian", "a.s", "-o", "big.o");
     byte[] bytes = Files.readAllBytes(folder.resolve("a"));

@@ -47,7 +47,8 @@ public record AssemblyBuild(@Nullable HostKind host, boolean hasBoard) {
                 program.entry(),
                 program.symbols(),
                 List.of(),
-                Optional.empty());
+                Optional.empty(),
+                program.notes());
       } else {
         launch.contents(memory.getKey(), memory.getValue());
       }

@@ -1,5 +1,6 @@
 package dev.opwright.images;
 
+import dev.opwright.images.elf.Elf;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -53,6 +54,49 @@ final class ElfLayout {
     }
   }
 
+  /** Lays out the given loadable headers, in their order. */
+  ElfLayout(Cells cells, long headerBytes, List<ElfTarget.Header> headers) {
+    this.cells = cells;
+    for (ElfTarget.Header header : headers) {
+      if (header.type() == Elf.PT_LOAD) {
+        // The zeros of threads take no room in a segment.
+        Load span =
+            span(
+                header.sections().stream()
+                    .filter(it -> it.threadAlignment() == 0 || it.contents().size() > 0)
+                    .toList(),
+                0);
+        long free = loads.isEmpty() ? headerBytes : end();
+        loads.add(
+            new Load(
+                span.address,
+                span.loadAddress,
+                free + ((span.address - free) & (PAGE - 1)),
+                span.stored,
+                span.size,
+                span.permissions));
+      }
+    }
+  }
+
+  /** From the start of the first section to the end of the last. */
+  Load span(List<Section> sections, long offset) {
+    Segment first =
+        sections.isEmpty() ? Segment.of(0, new byte[0]) : sections.getFirst().contents();
+    long address = cells.byteAddress(first.address());
+    long stored = 0;
+    long size = 0;
+    var may = new Permissions(!sections.isEmpty(), false, false);
+    for (Section section : sections) {
+      Segment part = section.contents();
+      long start = cells.byteAddress(part.address()) - address;
+      stored = part.size() > 0 ? start + part.size() : stored;
+      size = Math.max(size, start + part.size() + part.zeroFill());
+      may = may.union(part.permissions());
+    }
+    return new Load(address, cells.byteAddress(first.loadAddress()), offset, stored, size, may);
+  }
+
   List<Load> loads() {
     return loads;
   }
@@ -67,10 +111,14 @@ final class ElfLayout {
     long address = cells.byteAddress(part.address());
     for (Load load : loads) {
       long distance = address - load.address();
-      if (distance == cells.byteAddress(part.loadAddress()) - load.loadAddress()
-          && Long.compareUnsigned(distance, load.size()) < 0) {
+      if ((part.size() == 0
+              || distance == cells.byteAddress(part.loadAddress()) - load.loadAddress())
+          && Long.compareUnsigned(distance, part.size() == 0 ? load.size() : load.stored()) < 0) {
         return load.offset() + Math.min(distance, load.stored());
       }
+    }
+    if (part.size() == 0) {
+      return PAGE + (address & PAGE - 1);
     }
     throw new IllegalArgumentException("no segment holds the section of " + part);
   }

@@ -1,11 +1,24 @@
 package dev.opwright.images;
 
+import java.util.List;
+import java.util.OptionalInt;
+
 /**
  * What an ELF header says of the processor. The byte order is that of the image's cells.
  *
  * @param bits the file's class, 32 or 64
+ * @param headers those that a linker script asks for; otherwise they follow from the segments
  */
-public record ElfTarget(int machine, int bits, int flags, Kind kind) {
+public record ElfTarget(int machine, int bits, int flags, Kind kind, List<Header> headers) {
+  /**
+   * A program header, and the sections that it spans. Without flags, it has those of the sections.
+   */
+  public record Header(int type, OptionalInt flags, List<Section> sections) {}
+
+  public ElfTarget(int machine, int bits, int flags, Kind kind) {
+    this(machine, bits, flags, kind, List.of());
+  }
+
   /** What the file is for. */
   public enum Kind {
     /** A static executable: the only kind that is complete as it is loaded. */

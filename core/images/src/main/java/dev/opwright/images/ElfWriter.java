@@ -5,10 +5,13 @@ import dev.opwright.images.elf.ElfFile;
 import dev.opwright.images.elf.ElfTables;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.TreeMap;
 
@@ -47,10 +50,16 @@ final class ElfWriter {
     segments.removeIf(segment -> segment.size() == 0 && segment.zeroFill() == 0);
     segments.sort((a, b) -> Long.compareUnsigned(a.address(), b.address()));
     requireRoom(Math.max(segments.size(), image.sections().size()) <= MAX_SECTIONS);
+    List<ElfTarget.Header> given = target.headers();
     int more = perThread.isEmpty() ? 0 : 1;
     long headerBytes =
-        Elf.headerSize(wide) + (long) (segments.size() + more) * Elf.programHeaderSize(wide);
-    var layout = new ElfLayout(cells, segments, headerBytes);
+        Elf.headerSize(wide)
+            + (long) (given.isEmpty() ? segments.size() + more : given.size())
+                * Elf.programHeaderSize(wide);
+    var layout =
+        given.isEmpty()
+            ? new ElfLayout(cells, segments, headerBytes)
+            : new ElfLayout(cells, headerBytes, given);
     if (image.sections().isEmpty()) {
       segments.forEach(segment -> addSection(new Section(usualName(segment), segment), layout));
     }
@@ -81,18 +90,29 @@ final class ElfWriter {
             target.machine(),
             target.flags(),
             entry,
-            layout.loads().size() + more,
+            given.isEmpty() ? layout.loads().size() + more : given.size(),
             Math.max(headerBytes, layout.end()));
-    layout.loads().forEach(load -> putProgramHeader(out, Elf.PT_LOAD, load, ElfLayout.PAGE));
-    if (!perThread.isEmpty()) {
+    Iterator<ElfLayout.Load> loads = layout.loads().iterator();
+    for (ElfTarget.Header header : given.isEmpty() ? usualHeaders(layout) : given) {
       putProgramHeader(
           out,
-          Elf.PT_TLS,
-          threadPattern(layout),
-          perThread.stream().mapToLong(Section::threadAlignment).max().orElseThrow());
+          header,
+          header.type() == Elf.PT_LOAD ? loads.next() : span(header.sections(), layout));
     }
     segments.forEach(segment -> out.put((int) layout.offsetOf(segment), segment.bytes()));
     return out.array();
+  }
+
+  private List<ElfTarget.Header> usualHeaders(ElfLayout layout) {
+    var headers =
+        new ArrayList<>(
+            Collections.nCopies(
+                layout.loads().size(),
+                new ElfTarget.Header(Elf.PT_LOAD, OptionalInt.empty(), List.of())));
+    if (!perThread.isEmpty()) {
+      headers.add(new ElfTarget.Header(Elf.PT_TLS, OptionalInt.of(Elf.PF_R), perThread));
+    }
+    return headers;
   }
 
   private static String usualName(Segment segment) {
@@ -119,7 +139,7 @@ final class ElfWriter {
           tables.add(
               new ElfFile.Part(
                   section.name(),
-                  Elf.SHT_PROGBITS,
+                  Elf.typeOf(section.name()),
                   flags,
                   address,
                   layout.offsetOf(part),
@@ -134,7 +154,7 @@ final class ElfWriter {
       // The zeros of threads take no room in a segment.
       long offset =
           ofThreads
-              ? threadPattern(layout).offset() + zerosAt - threadPattern(layout).address()
+              ? span(perThread, layout).offset() + zerosAt - span(perThread, layout).address()
               : layout.offsetOf(part) + part.size();
       sectionAt.put(
           zerosAt,
@@ -153,26 +173,9 @@ final class ElfWriter {
     }
   }
 
-  private ElfLayout.Load threadPattern(ElfLayout layout) {
-    Segment first = perThread.getFirst().contents();
-    long address = cells.byteAddress(first.address());
-    long stored = 0;
-    long size = 0;
-    for (Section section : perThread) {
-      Segment part = section.contents();
-      long start = cells.byteAddress(part.address()) - address;
-      stored = part.size() > 0 ? start + part.size() : stored;
-      size = start + part.size() + part.zeroFill();
-    }
-    long offset =
-        first.size() > 0 ? layout.offsetOf(first) : ElfLayout.PAGE + (address & ElfLayout.PAGE - 1);
-    return new ElfLayout.Load(
-        address,
-        cells.byteAddress(first.loadAddress()),
-        offset,
-        stored,
-        size,
-        Permissions.READ_ONLY);
+  private static ElfLayout.Load span(List<Section> sections, ElfLayout layout) {
+    return layout.span(
+        sections, sections.isEmpty() ? 0 : layout.offsetOf(sections.getFirst().contents()));
   }
 
   private void addSymbol(Symbol symbol, int section, boolean ofThreads) {
@@ -198,12 +201,17 @@ final class ElfWriter {
             constant ? Elf.SHN_ABS : section));
   }
 
-  private void putProgramHeader(ByteBuffer out, int type, ElfLayout.Load load, long alignment) {
+  private void putProgramHeader(ByteBuffer out, ElfTarget.Header header, ElfLayout.Load load) {
     Permissions may = load.permissions();
     int flags =
-        (may.read() ? Elf.PF_R : 0) | (may.write() ? Elf.PF_W : 0) | (may.execute() ? Elf.PF_X : 0);
-    requireAddress(load.address() + load.size() - 1);
-    out.putInt(type);
+        header
+            .flags()
+            .orElse(
+                (may.read() ? Elf.PF_R : 0)
+                    | (may.write() ? Elf.PF_W : 0)
+                    | (may.execute() ? Elf.PF_X : 0));
+    requireAddress(load.address() + Math.max(0, load.size() - 1));
+    out.putInt(header.type());
     if (wide) {
       out.putInt(flags);
     }
@@ -217,7 +225,11 @@ final class ElfWriter {
     if (!wide) {
       out.putInt(flags);
     }
-    tables.put(out, alignment);
+    tables.put(
+        out,
+        header.type() == Elf.PT_LOAD
+            ? ElfLayout.PAGE
+            : header.sections().stream().mapToLong(Section::threadAlignment).reduce(1, Math::max));
   }
 
   private long requireAddress(long value) {

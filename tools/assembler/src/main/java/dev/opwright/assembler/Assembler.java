@@ -3,16 +3,21 @@ package dev.opwright.assembler;
 import dev.opwright.assembler.decide.Decide;
 import dev.opwright.assembler.decide.Layout;
 import dev.opwright.assembler.decide.LinkOptions;
+import dev.opwright.assembler.elf.ObjectReader;
+import dev.opwright.assembler.elf.ObjectWriter;
 import dev.opwright.assembler.emit.Emit;
-import dev.opwright.assembler.emit.Outputs;
 import dev.opwright.assembler.gather.DialectSpec;
 import dev.opwright.assembler.gather.Gather;
 import dev.opwright.assembler.gather.GatherOptions;
 import dev.opwright.assembler.gather.Premises;
 import dev.opwright.assembler.object.Area;
+import dev.opwright.assembler.object.ObjectFile;
 import dev.opwright.assembler.object.Regions;
 import dev.opwright.assembler.object.Unit;
+import dev.opwright.assembler.script.Script;
+import dev.opwright.assembler.script.ScriptPlacer;
 import dev.opwright.assembler.text.AsmCode;
+import dev.opwright.assembler.text.Places;
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.Refusal;
@@ -51,6 +56,7 @@ public final class Assembler {
   private final Map<Region, String> regionPlaces = new HashMap<>();
 
   private final List<Diagnostic.OfBuild> buildFindings = new ArrayList<>();
+  private final Linking linking = new Linking();
   private @Nullable Dialect dialect;
   private @Nullable ImageFormat format;
   private @Nullable String device;
@@ -165,34 +171,60 @@ public final class Assembler {
     return this;
   }
 
-  /** Reads the files and assembles them as one program. */
+  /** The settings for scripts, archives and unused sections. */
+  public Linking linking() {
+    return linking;
+  }
+
+  /** Makes one program of sources, objects and archives. */
   public Assembly assembleFiles(List<Path> files) {
+    return build(files, files.stream().filter(Linking::takes).collect(Collectors.toSet()), false);
+  }
+
+  /** Makes a relocatable object of sources, which {@link Assembly#object} gives. */
+  public Assembly assembleObject(List<Path> sources) {
+    return build(sources, Set.of(), true);
+  }
+
+  /** The inputs of one build. {@code linkable} are those of the files that are no sources. */
+  private record Job(
+      List<Source> sources, List<Path> files, Set<Path> linkable, boolean makesObject) {}
+
+  private Assembly build(List<Path> files, Set<Path> linkable, boolean makesObject) {
     var sources = new ArrayList<Source>();
     Diagnostics findings = startFindings();
-    for (Path file : files) {
+    List<Path> texts = files.stream().filter(it -> !linkable.contains(it)).toList();
+    for (Path file : texts) {
       try {
         sources.add(Source.read(file));
       } catch (Refusal refusal) {
         findings.addAll(refusal.findings());
       }
     }
-    return sources.size() == files.size()
-        ? assemble(sources)
+    return sources.size() == texts.size()
+        ? build(new Job(sources, files, linkable, makesObject))
         : new Assembly(
             new Gather.Result(List.of(), new Premises(processor, Set.of()), Set.of()),
             new Regions(processor.description(), origin, false),
-            findings,
-            null);
+            findings);
   }
 
   /** Assembles the sources as one program. Includes are looked for beside their names. */
   public Assembly assemble(List<Source> sources) {
+    return build(new Job(sources, List.of(), Set.of(), false));
+  }
+
+  private Assembly build(Job job) {
+    boolean floats = job.makesObject || !job.linkable.isEmpty() || linking.decidesAddresses();
     Dialect chosen = dialect != null ? dialect : Dialect.of(processor);
     DialectSpec spec = chosen.spec();
     var premises = new Premises(processor, Set.of());
     for (int reading = 1; ; reading++) {
       Diagnostics findings = startFindings();
       Regions areas = startRegions(premises.processor(), findings);
+      if (floats) {
+        areas.letFloat();
+      }
       var options =
           new GatherOptions(
               spec,
@@ -202,20 +234,24 @@ public final class Assembler {
               ignoreCase,
               withTests,
               withLines);
-      Gather.Result read = Gather.run(sources, premises, options, areas, findings);
+      boolean reads = !floats || !job.sources.isEmpty();
+      Gather.Result read =
+          reads
+              ? Gather.run(job.sources, premises, options, areas, findings)
+              : new Gather.Result(List.of(), premises, Set.of());
       if (read.premises().equals(premises)) {
-        return new Assembly(
-            read,
-            areas,
-            findings,
-            read.objects().isEmpty() ? null : link(read, spec, areas, findings));
+        return reads && read.objects().isEmpty()
+            ? new Assembly(read, areas, findings)
+            : job.makesObject
+                ? store(read, areas, findings)
+                : link(job, read, spec, areas, findings);
       } else if (reading == MAX_READINGS) {
         findings.add(
             Diagnostic.ofBuild(
                     AsmCode.ENDLESS,
                     "after " + reading + " readings, `ifused` still finds more names in use")
                 .withHelp("put each routine above the routines that it calls"));
-        return new Assembly(read, areas, findings, null);
+        return new Assembly(read, areas, findings);
       }
       premises = read.premises();
     }
@@ -259,8 +295,27 @@ public final class Assembler {
     return areas;
   }
 
-  private @Nullable Outputs link(
-      Gather.Result read, DialectSpec spec, Regions areas, Diagnostics findings) {
+  private Assembly store(Gather.Result read, Regions areas, Diagnostics findings) {
+    if (read.objects().size() > 1) {
+      findings.add(
+          Diagnostic.ofBuild(
+                  AsmCode.BAD_SETTING,
+                  "in this dialect each source has its own names, and so is an object of its own")
+              .withHelp("assemble them one at a time"));
+    }
+    return new Assembly(
+        read,
+        areas,
+        findings,
+        new Places(),
+        null,
+        findings.hasErrors()
+            ? null
+            : ObjectWriter.write(read.objects().getFirst(), read.premises().processor(), findings));
+  }
+
+  private Assembly link(
+      Job job, Gather.Result read, DialectSpec spec, Regions areas, Diagnostics findings) {
     if (origin.isPresent() && !areas.takesOrigin()) {
       findings.add(
           Diagnostic.ofBuild(
@@ -273,10 +328,45 @@ public final class Assembler {
         Stream.of(Unit.Kind.MODULE, Unit.Kind.LIBRARY)
             .filter(kind -> kind == Unit.Kind.MODULE ? sweepModules : sweepLibraries)
             .collect(Collectors.toSet());
-    var options =
-        new LinkOptions(format, maxSize, sweeps, allowOverlap, warnUnused, spec.packsRawOutput());
-    Layout layout =
-        Decide.run(read.premises().processor(), read.objects(), areas, options, findings);
-    return layout == null ? null : Emit.run(layout);
+    Processor target = read.premises().processor();
+    var places = new Places();
+    Layout layout = null;
+    try {
+      Script script = linking.readScript(target.description());
+      boolean scripted = script != null && script.placesSections();
+      if (scripted && (origin.isPresent() || areas.areas().stream().anyMatch(Area::declared))) {
+        throw new Refusal(
+            Diagnostic.ofBuild(
+                    AsmCode.BAD_SETTING,
+                    "the linker script places the sections, so an origin or a region would have no"
+                        + " effect")
+                .withHelp("leave them out, or put them into the script"));
+      }
+      boolean withNotes = !linking.stripsDebug && (format == null || format == ImageFormat.ELF);
+      List<ObjectFile> objects =
+          !areas.isFloating()
+              ? read.objects()
+              : linking.collect(
+                  read.objects(),
+                  job.files,
+                  job.linkable,
+                  new ObjectReader(target, areas, findings, places, withNotes, scripted),
+                  script);
+      var options =
+          new LinkOptions(
+              format,
+              maxSize,
+              sweeps,
+              allowOverlap,
+              warnUnused,
+              spec.packsRawOutput() && !areas.isFloating(),
+              linking.roots(script),
+              script == null ? null : new ScriptPlacer(script));
+      layout = Decide.run(target, objects, areas, options, findings);
+    } catch (Refusal refusal) {
+      findings.addAll(refusal.findings());
+    }
+    return new Assembly(
+        read, areas, findings, places, layout == null ? null : Emit.run(layout), null);
   }
 }

@@ -11,6 +11,7 @@ import dev.opwright.assembler.object.ObjectFile;
 import dev.opwright.assembler.object.Regions;
 import dev.opwright.assembler.object.Request;
 import dev.opwright.assembler.object.Unit;
+import dev.opwright.assembler.text.Places;
 import dev.opwright.assembler.text.Text;
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Diagnostics;
@@ -47,7 +48,23 @@ public final class Assembly {
   private final Diagnostics findings;
   private final @Nullable Outputs outputs;
 
-  Assembly(Gather.Result read, Regions regions, Diagnostics findings, @Nullable Outputs outputs) {
+  private final Places places;
+  private final byte @Nullable [] object;
+
+  /** One that has failed. */
+  Assembly(Gather.Result read, Regions regions, Diagnostics findings) {
+    this(read, regions, findings, new Places(), null, null);
+  }
+
+  Assembly(
+      Gather.Result read,
+      Regions regions,
+      Diagnostics findings,
+      Places places,
+      @Nullable Outputs outputs,
+      byte @Nullable [] object) {
+    this.places = places;
+    this.object = object;
     this.read = read;
     this.regions = regions;
     this.findings = findings;
@@ -56,11 +73,19 @@ public final class Assembly {
 
   /** Those about the build, then errors by file and line, then the others as they were raised. */
   public List<Diagnostic> findings() {
-    return findings.sorted();
+    return findings.sorted().stream().map(places::named).distinct().toList();
   }
 
   public boolean succeeded() {
-    return outputs != null && !findings.hasErrors();
+    return (outputs != null || object != null) && !findings.hasErrors();
+  }
+
+  /** The ELF file that {@link Assembler#assembleObject} has made. Such a build has no image. */
+  public byte[] object() {
+    if (object == null) {
+      throw new Refusal(findings());
+    }
+    return object.clone();
   }
 
   private Outputs outputs() {
@@ -138,15 +163,15 @@ public final class Assembly {
 
   /** Where each name is defined. It may be asked for even if the build failed. */
   public Map<String, Span> definitions() {
-    var places = new LinkedHashMap<String, Span>();
-    for (ObjectFile object : read.objects()) {
-      for (Definition symbol : object.symbols()) {
+    var spans = new LinkedHashMap<String, Span>();
+    for (ObjectFile file : read.objects()) {
+      for (Definition symbol : file.symbols()) {
         if (symbol.place() instanceof Text place && !symbol.usage().hidden()) {
-          places.putIfAbsent(symbol.name().text(), place.span());
+          spans.putIfAbsent(symbol.name().text(), place.span());
         }
       }
     }
-    return places;
+    return spans;
   }
 
   /** The instructions outside tests. */

@@ -51,6 +51,15 @@ public final class Elf {
 
   private Elf() {}
 
+  /** The type of a section with contents, which its name tells. */
+  public static int typeOf(String name) {
+    return name.startsWith(".init_array")
+        ? SHT_INIT_ARRAY
+        : name.startsWith(".fini_array")
+            ? SHT_FINI_ARRAY
+            : name.startsWith(".preinit_array") ? SHT_PREINIT_ARRAY : SHT_PROGBITS;
+  }
+
   public static int headerSize(boolean wide) {
     return wide ? 64 : 52;
   }

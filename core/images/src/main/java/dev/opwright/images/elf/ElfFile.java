@@ -8,6 +8,8 @@ import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.zip.DataFormatException;
+import java.util.zip.Inflater;
 
 /**
  * An ELF file's header and tables. Each is a checked view, so no size in it causes an allocation.
@@ -118,6 +120,27 @@ public final class ElfFile {
       throw malformed("it names a section that it lacks");
     }
     return sections.get(index);
+  }
+
+  /** The bytes of a section that zlib has compressed. */
+  public ByteBuffer inflate(Part part) {
+    ByteBuffer in = part.data.duplicate().order(order);
+    int header = wide ? 24 : 12;
+    long size =
+        in.remaining() < header || in.getInt() != 1 ? -1 : address(in.position(wide ? 8 : 4));
+    if (size < 0 || size > Math.min(1 << 27, 1100L * in.limit())) {
+      throw malformed("section " + part.name + " is not compressed with zlib, or is too large");
+    }
+    ByteBuffer out = ByteBuffer.allocate((int) size).order(order);
+    try (var inflater = new Inflater()) {
+      inflater.setInput(in.position(header));
+      if (inflater.inflate(out) == size) {
+        return out.flip();
+      }
+      throw malformed("section " + part.name + " is cut short");
+    } catch (DataFormatException _) {
+      throw malformed("section " + part.name + " is damaged");
+    }
   }
 
   /** The entries of a symbol table, from the empty first one. */

@@ -65,6 +65,13 @@ public final class BitField {
     }
   }
 
+  public void replace(byte[] bytes, int offset, long value) {
+    for (Run run : runs) {
+      bytes[offset + run.index] &= (byte) ~(run.mask << run.shift);
+    }
+    write(bytes, offset, value);
+  }
+
   @Override
   public String toString() {
     var text = new StringBuilder();

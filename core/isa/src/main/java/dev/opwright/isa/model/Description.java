@@ -9,6 +9,7 @@ import dev.opwright.isa.state.Memory;
 import dev.opwright.isa.state.Register;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -81,6 +82,13 @@ public record Description(
   /** A section such as {@code abi} or {@code host linux}; an empty one if there is none. */
   public Section section(String title) {
     return sections.getOrDefault(title, Section.EMPTY);
+  }
+
+  /** Whether it is the description of this name, in any letter case, or extends that. */
+  public boolean includes(String other) {
+    return name.equalsIgnoreCase(other)
+        || sources.stream()
+            .anyMatch(it -> it.name().matches("(?i)(.*[/:])?" + Pattern.quote(other + ".isa")));
   }
 
   public Memory code() {

@@ -16,7 +16,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Gives every fragment an address, from the sizes that instructions have so far. */
-final class Addresses {
+public final class Addresses {
   private static final long PAGE = 4096;
 
   /** Tests lie at most this far behind the program, within the reach of its calls. */
@@ -32,6 +32,7 @@ final class Addresses {
   private final List<PlacedSection> tests = new ArrayList<>();
   private final Map<Area, PlacedSection> lastCode = new HashMap<>();
   private boolean moved;
+  private final Map<String, List<PlacedSection>> notes = new HashMap<>();
 
   /** The last size or origin that changed with an address. */
   @Nullable Tail restless;
@@ -45,9 +46,11 @@ final class Addresses {
     var groups = new LinkedHashMap<Group, List<PlacedSection>>();
     for (PlacedSection part : layout.sections) {
       Section section = part.section;
-      if (section.isTest() && section.area().equals(layout.regions.areas().getFirst())) {
+      if (part.live && section.kind() == Section.Kind.NOTES) {
+        notes.computeIfAbsent(section.title(), _ -> new ArrayList<>()).add(part);
+      } else if (section.isTest() && section.area().equals(layout.regions.areas().getFirst())) {
         tests.add(part);
-      } else if (part.live) {
+      } else if (part.live && layout.placer() == null) {
         List<PlacedSection> group =
             groups.computeIfAbsent(
                 new Group(section.attributes().group(), section.unit()), _ -> new ArrayList<>());
@@ -62,6 +65,19 @@ final class Addresses {
     }
     var sorted = new ArrayList<>(groups.values());
     sorted.sort(Comparator.comparingInt(group -> rank(group.getFirst().section)));
+    if (layout.regions.isFloating()) {
+      sorted.stream()
+          .filter(
+              group ->
+                  group.getFirst().section.attributes().leads()
+                      && group.getFirst().section.unit() == null)
+          .findFirst()
+          .ifPresent(
+              first -> {
+                sorted.removeIf(group -> group == first);
+                sorted.addFirst(first);
+              });
+    }
     for (List<PlacedSection> group : sorted) {
       group.sort(Comparator.comparingLong(it -> it.section.attributes().priority()));
       group.forEach(
@@ -93,19 +109,34 @@ final class Addresses {
       return -1;
     }
     int kind =
-        section.area().declared() && section.kind() != Section.Kind.ZEROS
+        section.area().declared()
+                && section.kind() != Section.Kind.ZEROS
+                && !section.kind().isPerThread()
             ? 0
             : section.kind().ordinal();
     int apart = section.unit() == null ? 0 : section.isTest() ? 2 : 1;
-    return section.kind() == Section.Kind.ZEROS || layout.isExecutable()
-        ? 4 * kind + apart
-        : 4 * apart + kind;
+    return section.kind() == Section.Kind.ZEROS
+            || section.kind().isPerThread()
+            || layout.isExecutable()
+        ? 8 * kind + apart
+        : 8 * apart + kind;
   }
 
   /** Places everything once; whether anything has moved. */
   boolean assign() {
     moved = false;
     byArea.forEach(this::placeAll);
+    if (layout.options.placement() instanceof Placer script) {
+      dependOnNames = true;
+      boolean changed = script.place(this);
+      moved |= changed;
+    }
+    for (List<PlacedSection> parts : notes.values()) {
+      long next = 0;
+      for (PlacedSection part : parts) {
+        next = placeFrom(part, next);
+      }
+    }
     if (!tests.isEmpty()) {
       long start = roomForTests();
       tests.forEach(test -> place(test, aligned(start, alignment(test.section))));
@@ -119,14 +150,25 @@ final class Addresses {
     boolean hasPages =
         layout.isExecutable() && !area.declared() && area.memory().addressBits() >= 32;
     boolean writable = false;
+    // Each thread's copy is aligned as the strictest of its parts.
+    long ofThreads =
+        parts.stream()
+            .filter(it -> it.section.kind().isPerThread())
+            .mapToLong(it -> it.section.alignment())
+            .max()
+            .orElse(1);
     for (PlacedSection part : parts) {
       Section section = part.section;
-      boolean isData = section.kind().compareTo(Section.Kind.VARIABLES) >= 0;
+      boolean isData = section.kind().isWritable();
       long alignment =
           hasPages && isData && !writable
               ? Math.max(PAGE, section.alignment())
               : alignment(section);
       writable |= isData;
+      if (section.kind().isPerThread()) {
+        alignment = Math.max(alignment, ofThreads);
+        ofThreads = 1;
+      }
       place(part, section.fixedStart().orElse(aligned(next, alignment)));
       next =
           section.fixedStart().isPresent() || Long.compareUnsigned(part.end, next) > 0
@@ -135,7 +177,13 @@ final class Addresses {
     }
   }
 
-  private long alignment(Section section) {
+  /** Places a section at the first address that suits it, and gives its end. */
+  public long placeFrom(PlacedSection part, long address) {
+    place(part, aligned(address, alignment(part.section)));
+    return part.end;
+  }
+
+  public long alignment(Section section) {
     long unit = layout.processor.layout().unitBytes() / code.cellBytes();
     boolean isCode =
         section.kind() == Section.Kind.CODE
@@ -144,7 +192,7 @@ final class Addresses {
     return section.subsection() > 0 ? 1 : Math.max(section.alignment(), isCode ? unit : 1);
   }
 
-  private static long aligned(long address, long multiple) {
+  public static long aligned(long address, long multiple) {
     long over = Long.remainderUnsigned(address, multiple);
     return over == 0 ? address : address + multiple - over;
   }

@@ -63,9 +63,24 @@ public final class Decide {
       findings.addAll(refusal.findings());
       return null;
     }
+    Placer script = options.placement();
+    if (script != null) {
+      script.claim(layout);
+    }
     new Sweep(layout).run();
+    if (options.roots().sweepsSections()) {
+      new SectionSweep(layout).run();
+    }
     new ProvidedNames(layout).provide();
-    return new Decide(layout).settle() ? layout : null;
+    if (script != null) {
+      script.arrange();
+    }
+    if (!new Decide(layout).settle()) {
+      return null;
+    } else if (script != null) {
+      script.check();
+    }
+    return layout;
   }
 
   private boolean settle() {
@@ -158,7 +173,11 @@ public final class Decide {
   private long cellsOf(Tail.Growing tail, PlacedFragment fragment, boolean toLongest) {
     byte[] before = fragment.encoding;
     fragment.encoding = null;
-    if (fragment.tailCells == tail.most() && tail.way() == null) {
+    int later =
+        layout.options.placement() instanceof Placer placer ? placer.openLength(tail, fragment) : 0;
+    if (later > 0) {
+      return later;
+    } else if (fragment.tailCells == tail.most() && tail.way() == null) {
       return fragment.tailCells;
     }
     layout.evaluator.begin();

@@ -17,10 +17,11 @@ import java.util.Objects;
 /** Gives each name that an object leaves undefined the definition that another exports. */
 final class GlobalNames {
   private final Layout layout;
-  private final Map<String, Binding> exported = new LinkedHashMap<>();
+  private final Map<String, Binding> exported;
 
   private GlobalNames(Layout layout) {
     this.layout = layout;
+    this.exported = layout.exported;
   }
 
   static void resolve(Layout layout) {
@@ -84,6 +85,7 @@ final class GlobalNames {
                   .max()
                   .orElseThrow();
           Binding name = out.name(text);
+          name.linkage = Linkage.COMMON;
           out.allocate(
               name,
               place,

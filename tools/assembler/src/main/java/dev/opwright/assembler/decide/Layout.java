@@ -1,5 +1,6 @@
 package dev.opwright.assembler.decide;
 
+import dev.opwright.assembler.object.Arithmetic;
 import dev.opwright.assembler.object.Binding;
 import dev.opwright.assembler.object.Encodings;
 import dev.opwright.assembler.object.Evaluator;
@@ -10,7 +11,10 @@ import dev.opwright.assembler.object.ObjectId;
 import dev.opwright.assembler.object.Regions;
 import dev.opwright.assembler.object.Request;
 import dev.opwright.assembler.object.Unit;
+import dev.opwright.assembler.text.AsmCode;
+import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Diagnostics;
+import dev.opwright.diagnostics.Refusal;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.model.Description;
 import java.util.ArrayList;
@@ -21,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The state of one link: its objects, what their names mean, and where their fragments lie. */
 public final class Layout implements Evaluator.Tables {
@@ -38,6 +43,9 @@ public final class Layout implements Evaluator.Tables {
 
   /** Each module, library and test, with the names that it uses. */
   public final Map<Unit, List<Name>> units = new LinkedHashMap<>();
+
+  /** The definition that each global name has. */
+  public final Map<String, Binding> exported = new LinkedHashMap<>();
 
   public final Set<Unit> swept = new HashSet<>();
 
@@ -59,13 +67,37 @@ public final class Layout implements Evaluator.Tables {
     this.regions = regions;
     this.options = options;
     this.findings = findings;
+    if (files.isEmpty()) {
+      throw new Refusal(
+          Diagnostic.ofBuild(
+                  AsmCode.BAD_SETTING, "nothing is linked, since nothing refers to the archives")
+              .withHelp("give an object too, or name a symbol with --entry or -u"));
+    }
     files.forEach(this::add);
     latest = objects.getFirst();
-    evaluator = new Evaluator(latest.file.arithmetic(), this);
+    // Stored objects bring their own values of truth, so only the width of numbers must agree.
+    Arithmetic arithmetic =
+        files.stream()
+            .map(ObjectFile::arithmetic)
+            .filter(it -> !it.equals(Arithmetic.EXACT))
+            .findFirst()
+            .orElse(Arithmetic.EXACT);
+    for (ObjectFile file : files) {
+      if (file.arithmetic().bits() != arithmetic.bits()
+          || file.arithmetic().signed() != arithmetic.signed()) {
+        findings.add(
+            Diagnostic.ofBuild(
+                    AsmCode.BAD_SETTING,
+                    "%s counts with %d bits, but another input with %d"
+                        .formatted(file.id().name(), file.arithmetic().bits(), arithmetic.bits()))
+                .withHelp("assemble all with one dialect"));
+      }
+    }
+    evaluator = new Evaluator(arithmetic, this);
     encodings = new Encodings(processor, evaluator);
   }
 
-  LinkedObject add(ObjectFile file) {
+  public LinkedObject add(ObjectFile file) {
     var object = new LinkedObject(file, fragmentCount);
     fragmentCount += object.fragments.size();
     objects.add(object);
@@ -92,6 +124,25 @@ public final class Layout implements Evaluator.Tables {
   @Override
   public PlacedFragment location(Position position) {
     return object(position.object()).fragments.get(position.fragment());
+  }
+
+  /** What places the sections, if the regions do not. */
+  public @Nullable Placer placer() {
+    return options.placement() instanceof Placer it && it.placesSections() ? it : null;
+  }
+
+  /** The name that the program starts at, if it is defined. A global one comes first. */
+  public @Nullable Binding entry() {
+    String wanted = options.roots().entry();
+    if (exported.get(wanted) instanceof Binding global) {
+      return global;
+    }
+    for (Binding name : names) {
+      if (name.text().equals(wanted) && name.isDefined()) {
+        return name;
+      }
+    }
+    return null;
   }
 
   /** Whether a name is defined in something that the program holds. */

@@ -18,9 +18,14 @@ public final class LinkedObject {
   /** A copy of the object's, in which emit completes the fixups. */
   public final byte[] bytes;
 
+  /** Its sections, if any of them is a subsection; otherwise empty. */
+  final List<PlacedSection> subsections;
+
   LinkedObject(ObjectFile file, int firstOrder) {
     this.file = file;
     sections = file.sections().stream().map(PlacedSection::new).toList();
+    subsections =
+        file.sections().stream().anyMatch(it -> it.subsection() > 0) ? sections : List.of();
     fragments = new ArrayList<>(file.fragments().size());
     for (Fragment fragment : file.fragments()) {
       PlacedSection owner = sections.get(fragment.section());

@@ -4,8 +4,11 @@ import dev.opwright.assembler.object.Binding;
 import dev.opwright.assembler.object.Expression;
 import dev.opwright.assembler.object.Expression.Late;
 import dev.opwright.assembler.object.Linkage;
+import dev.opwright.assembler.object.Name;
 import dev.opwright.assembler.object.Section;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.LongSupplier;
 import java.util.regex.Pattern;
@@ -26,16 +29,51 @@ final class ProvidedNames {
   /** Defines those that an object uses but none defines. A weak name is otherwise zero. */
   void provide() {
     List<String> atData = layout.description.section("assembly").texts("data_names");
+    // Under a script, which says itself where things lie, only the bounds of sections are known.
+    boolean scripted = layout.placer() != null;
+    var known = new HashMap<String, Optional<LongSupplier>>();
     for (Binding name : layout.names) {
       if (!name.isDefined() && name.outer == null) {
         LongSupplier value =
-            atData.contains(name.text())
-                ? () -> firstStart(Section.Kind.VARIABLES)
-                : provided(name.text());
+            known
+                .computeIfAbsent(
+                    name.text(),
+                    word ->
+                        Optional.ofNullable(
+                            word.equals(Name.THREAD_BASE)
+                                ? once(this::threadBase)
+                                : scripted
+                                        && !word.startsWith("__start_")
+                                        && !word.startsWith("__stop_")
+                                    ? null
+                                    : atData.contains(word)
+                                        ? once(() -> firstStart(Section.Kind.VARIABLES))
+                                        : provided(word)))
+                .orElse(null);
         name.value =
             value != null ? new Late(value) : name.linkage == Linkage.WEAK ? Expression.ZERO : null;
       }
     }
+  }
+
+  /** Looks through the sections only once for each placing. */
+  private LongSupplier once(LongSupplier value) {
+    long[] roundAndValue = {-1, 0};
+    return () -> {
+      if (roundAndValue[0] != layout.evaluator.round()) {
+        roundAndValue[0] = layout.evaluator.round();
+        roundAndValue[1] = value.getAsLong();
+      }
+      return roundAndValue[1];
+    };
+  }
+
+  private long threadBase() {
+    return live()
+        .filter(it -> it.section.kind().isPerThread() && it.end != it.start)
+        .mapToLong(it -> it.start)
+        .min()
+        .orElse(0);
   }
 
   private @Nullable LongSupplier provided(String word) {
@@ -60,13 +98,13 @@ final class ProvidedNames {
       case "relocate_count" -> () -> layout.relocations.size();
       case "relocate_size" -> () -> 2L * layout.relocations.size();
       case "__bss_start", "_edata" -> () -> firstStart(Section.Kind.ZEROS);
-      case "_end", "__bss_end" -> this::end;
+      case "_end", "__bss_end" -> once(this::end);
       default -> null;
     };
   }
 
   private Stream<PlacedSection> live() {
-    return layout.sections.stream().filter(it -> it.live && !it.section.isTest());
+    return layout.sections.stream().filter(it -> it.isLoaded() && !it.section.isTest());
   }
 
   /** {@code x}, {@code .x} and the likes of {@code .x.y}. */

@@ -1,7 +1,6 @@
 package dev.opwright.assembler.decide;
 
 import dev.opwright.assembler.object.Binding;
-import dev.opwright.assembler.object.Linkage;
 import dev.opwright.assembler.object.Request;
 import dev.opwright.assembler.object.Unit;
 import dev.opwright.assembler.text.AsmCode;
@@ -61,7 +60,7 @@ final class Sweep {
   private void check(Request.Keep root, boolean namesUnit, Set<String> units) {
     Binding name = layout.binding(root.name()).resolved();
     name.used = true;
-    name.linkage = root.exported() && !name.isGlobal() ? Linkage.GLOBAL : name.linkage;
+
     keep(name.unit);
     if (!name.isDefined() && !namesUnit) {
       var known = new ArrayList<>(units);

@@ -3,7 +3,6 @@ package dev.opwright.assembler.directives;
 import dev.opwright.assembler.gather.Context;
 import dev.opwright.assembler.gather.Directive;
 import dev.opwright.assembler.gather.Directive.Trait;
-import dev.opwright.assembler.gather.Options;
 import dev.opwright.assembler.gather.Premises;
 import dev.opwright.assembler.gather.Statement;
 import dev.opwright.assembler.object.Request;
@@ -57,7 +56,7 @@ public final class Control {
   }
 
   public static void requireProcessor(Text place, String name, Context context) {
-    if (!Options.includes(context.processor.description(), name)) {
+    if (!context.processor.description().includes(name)) {
       String wanted = name.toLowerCase(Locale.ROOT);
       throw place.mistake(
           AsmCode.BAD_SETTING,
@@ -113,7 +112,7 @@ public final class Control {
   /** Asks for a bundled description that extends the one in use, for the whole build. */
   public static void extension(Text place, String name, boolean on, Context context) {
     Description current = context.processor.description();
-    if (on == Options.includes(current, name)) {
+    if (on == current.includes(name)) {
       return;
     } else if (!on) {
       throw place.mistake(
@@ -122,7 +121,7 @@ public final class Control {
           "remove this line");
     }
     Processor extension = Descriptions.load(name);
-    if (!Options.includes(extension.description(), current.name())) {
+    if (!extension.description().includes(current.name())) {
       throw place.mistake(AsmCode.BAD_SETTING, name + " does not extend " + current.name());
     }
     context.revise(new Premises(extension, context.premises().usedNames()));

@@ -7,7 +7,6 @@ import dev.opwright.assembler.object.Area;
 import dev.opwright.assembler.object.Section;
 import dev.opwright.assembler.text.AsmCode;
 import dev.opwright.assembler.text.Text;
-import dev.opwright.diagnostics.Refusal;
 import dev.opwright.images.Permissions;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -45,7 +44,7 @@ public final class ElfSections {
       Pattern.compile("\\.((?:preinit|init|fini)_array|[cd]tors)(?:\\.(\\d{1,9}))?");
   private static final Pattern NOTES =
       Pattern.compile("\\.(z?debug|note|comment|stab|stabstr|gnu\\.lto|llvm)([._].*)?");
-  private static final String FLAGS = "awxeMSGoR";
+  private static final String FLAGS = "awxeMSGoRT";
   private static final List<String> TYPES =
       List.of("progbits", "nobits", "note", "preinit_array", "init_array", "fini_array");
   private static final int LAST_PRIORITY = 65535;
@@ -74,8 +73,6 @@ public final class ElfSections {
     if (name.isEmpty() || place.first() != '"' && name.chars().anyMatch(c -> c <= ' ')) {
       throw place.mistake(
           AsmCode.SYNTAX, "expected the name of a section", "a comma comes before its flags");
-    } else if (family(name).equals(".tdata") || family(name).equals(".tbss")) {
-      throw threadLocal(place);
     }
     Declaration declared =
         rest.isEmpty()
@@ -93,9 +90,7 @@ public final class ElfSections {
   private static Declaration withFlags(String name, Deque<Text> rest, Context context) {
     Text written = rest.remove();
     String flags = context.strings.plain(written);
-    if (flags.contains("T")) {
-      throw threadLocal(written);
-    } else if (!flags.chars().allMatch(c -> FLAGS.indexOf(c) >= 0)) {
+    if (!flags.chars().allMatch(c -> FLAGS.indexOf(c) >= 0)) {
       throw written.mistake(
           AsmCode.UNSUPPORTED, "these flags are not supported", "use letters of `" + FLAGS + "`");
     }
@@ -163,11 +158,6 @@ public final class ElfSections {
     return !rest.isEmpty() && rest.element().is(word) && rest.poll() != null;
   }
 
-  public static Refusal threadLocal(Text place) {
-    return place.mistake(
-        AsmCode.UNSUPPORTED, "thread-local storage is not supported", "use `.data` or `.bss`");
-  }
-
   /** What a section is that is given no flags. One of an unknown name may hold anything. */
   public static Section.Attributes byName(String name) {
     return attributes(name, isUnknown(name) ? "awx" : "", false);
@@ -184,7 +174,7 @@ public final class ElfSections {
   }
 
   /** {@code .text} for {@code .text.main}. */
-  private static String family(String name) {
+  public static String family(String name) {
     int dot = name.indexOf('.', 1);
     return dot < 0 ? name : name.substring(0, dot);
   }
@@ -193,6 +183,7 @@ public final class ElfSections {
   private static String usualFlags(String name) {
     return switch (family(name)) {
       case ".text", ".init", ".fini" -> "ax";
+      case ".tdata", ".tbss" -> "awT";
       case ".rodata", ".rodata1", ".srodata" -> "a";
       case ".data",
           ".data1",
@@ -218,14 +209,19 @@ public final class ElfSections {
     Section.Kind kind =
         !flags.contains("a") || flags.contains("e")
             ? Section.Kind.DROPPED
-            : zeros || List.of(".bss", ".sbss", ".noinit").contains(family(name))
-                ? Section.Kind.ZEROS
-                : permissions.execute()
-                    ? Section.Kind.CODE
-                    : permissions.write() ? Section.Kind.VARIABLES : Section.Kind.CONSTANTS;
+            : flags.contains("T")
+                ? (zeros || family(name).equals(".tbss")
+                    ? Section.Kind.THREAD_ZEROS
+                    : Section.Kind.THREAD_VARIABLES)
+                : zeros || List.of(".bss", ".sbss", ".noinit").contains(family(name))
+                    ? Section.Kind.ZEROS
+                    : permissions.execute()
+                        ? Section.Kind.CODE
+                        : permissions.write() ? Section.Kind.VARIABLES : Section.Kind.CONSTANTS;
     Matcher array = ARRAY.matcher(name);
     if (!array.matches()) {
-      return new Section.Attributes(kind, permissions, name, 0, kind == Section.Kind.CODE);
+      return new Section.Attributes(kind, permissions, name, 0, kind == Section.Kind.CODE)
+          .kept(null, flags.contains("R"));
     }
     // Constructors with a priority run in its order, before those without one.
     boolean backwards = runsBackwards(name);

@@ -15,9 +15,12 @@ import dev.opwright.assembler.text.Text;
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Span;
 import dev.opwright.images.ImageFiles;
+import dev.opwright.images.Symbol;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 
 /** The third pass. It completes the fixups and the tails, and joins the bytes into images. */
 public final class Emit {
@@ -68,9 +71,29 @@ public final class Emit {
         && outer.source().equals(inner.source());
   }
 
+  /** The bytes of each section of an object that is not linked yet. */
+  public static Map<PlacedSection, byte[]> contents(Layout layout) {
+    var emit = new Emit(layout);
+    LinkedObject object = layout.objects.getFirst();
+    object
+        .file
+        .fixups()
+        .forEach(fixup -> emit.complete(fixup, object.fragments.get(fixup.fragment())));
+    emit.joinRuns();
+    return emit.runs.stream()
+        .collect(Collectors.toMap(run -> run.fragments.getFirst().owner, run -> run.bytes));
+  }
+
+  /** The marks {@code $d} and {@code $x} of a section, where data stands among code. */
+  public static List<Symbol> marks(List<PlacedSection> parts) {
+    return Symbols.marks(parts.stream().flatMap(it -> Run.of(it).stream()).toList());
+  }
+
   private void complete(Fixup fixup, PlacedFragment fragment) {
     if (!fragment.owner.live) {
       return;
+    } else if (fixup instanceof Fixup.Field field) {
+      resolver.complete(field, fragment);
     } else if (fixup instanceof Fixup.Code(_, int position, int length, var instruction)) {
       if (resolver.encode(instruction, fragment.addressAt(position), length)
           instanceof byte[] bytes) {
@@ -83,8 +106,16 @@ public final class Emit {
           fragment.object.bytes,
           position,
           cells,
-          resolver.data(place, value, cells * area.memory().cellBits()));
+          fragment.section().describes() && isAboutNothing(value)
+              ? 0
+              : resolver.data(place, value, cells * area.memory().cellBits()));
     }
+  }
+
+  /** Whether an address is in code that the program does not hold. */
+  private boolean isAboutNothing(Expression value) {
+    layout.evaluator.evaluate(value);
+    return layout.evaluator.fault() == null && !layout.evaluator.isFinal();
   }
 
   private void report(Request request, LinkedObject object) {
@@ -126,7 +157,7 @@ public final class Emit {
         }
       }
       for (Run run : Run.of(part)) {
-        if (!fitsRegion(run)) {
+        if (part.isLoaded() && !fitsRegion(run)) {
           continue;
         }
         total += part.section.reservesOnly() ? 0 : run.cells * part.section.cellBytes();
@@ -199,6 +230,7 @@ public final class Emit {
                       .formatted(Arithmetic.show(target), area.last())));
         }
       }
+      case Tail.Leb128 _ when fragment.section().describes() -> {}
       case Tail.Leb128(Text place, Expression value, _) -> resolver.value(place, value);
       case Tail.RelocationTable(Text place, Expression base) -> resolver.value(place, base);
       case Tail.Align _ -> {}

@@ -56,7 +56,7 @@ final class NameChecks {
           && !name.used
           && !name.isGlobal()
           && !name.hidden
-          && !name.text().equals(Outputs.ENTRY)) {
+          && !name.text().equals(layout.options.roots().entry())) {
         layout.findings.add(
             place.finding(AsmCode.UNUSED_LABEL, "`" + name.text() + "` is never used"));
       } else if (!unitStarts.isEmpty()

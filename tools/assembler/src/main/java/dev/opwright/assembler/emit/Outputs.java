@@ -1,8 +1,10 @@
 package dev.opwright.assembler.emit;
 
 import dev.opwright.assembler.decide.Layout;
+import dev.opwright.assembler.decide.LinkOptions;
 import dev.opwright.assembler.decide.LinkedObject;
 import dev.opwright.assembler.decide.PlacedFragment;
+import dev.opwright.assembler.decide.Placer;
 import dev.opwright.assembler.object.Area;
 import dev.opwright.assembler.object.Binding;
 import dev.opwright.assembler.object.Expression.Use;
@@ -32,7 +34,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Sorts runs into the images of a build. */
 public final class Outputs {
-  static final String ENTRY = "_start";
 
   /** A further file. {@code raw} says that it is plain bytes, whatever the main output's format. */
   public record File(String name, Image image, boolean raw) {}
@@ -50,7 +51,12 @@ public final class Outputs {
   Outputs(Layout layout, Resolver resolver, List<Run> runs) {
     this.layout = layout;
     this.resolver = resolver;
-    this.runs = runs;
+    this.runs =
+        runs.stream()
+            .filter(
+                it ->
+                    it.section.kind().isLoaded() && it.section.kind() != Section.Kind.THREAD_ZEROS)
+            .toList();
     this.code = layout.description.code();
     this.joiner = new Segments(layout.isExecutable(), some -> table().in(some));
     var collisions = new Collisions(layout);
@@ -78,7 +84,17 @@ public final class Outputs {
       collisions.checkOverlap(main, packs);
     }
     collisions.checkSize(main);
-    image = describe(packs && !main.isEmpty() ? joiner.packed(main) : joiner.join(code, main));
+    Image joined =
+        layout.placer() instanceof Placer script
+            ? joiner.scripted(code, script, runs)
+            : packs && !main.isEmpty()
+                ? joiner.packed(main)
+                : joiner.withThreadZeros(joiner.join(code, main), runs);
+    image =
+        describe(
+            layout.options.format() == null || layout.isExecutable()
+                ? joined.withNotes(Segments.notes(runs))
+                : joined);
     save();
   }
 
@@ -145,23 +161,26 @@ public final class Outputs {
             new ElfTarget(
                 (int) facts.number("machine").orElse(0),
                 code.addressBits() > 32 ? 64 : 32,
-                (int) facts.number("flags").orElse(0)));
+                (int) facts.number("flags").orElse(0),
+                ElfTarget.Kind.EXECUTABLE,
+                layout.placer() instanceof Placer script
+                    ? Segments.headers(script, bare)
+                    : List.of()));
     if (layout.options.format() == null || layout.isExecutable()) {
       described = described.withSymbols(symbols());
     }
     List<Request.Entry> entries = layout.requests(Request.Entry.class);
-    if (!entries.isEmpty()) {
+    boolean isNamed = !layout.options.roots().entry().equals(LinkOptions.Roots.USUAL.entry());
+    if (isNamed && layout.entry() == null) {
+      layout.findings.add(
+          Diagnostic.ofBuild(
+              AsmCode.UNKNOWN_NAME,
+              "the entry `" + layout.options.roots().entry() + "` is not defined"));
+    } else if (!isNamed && !entries.isEmpty()) {
       return described.withEntry(
           resolver.value(entries.getLast().place(), entries.getLast().address()));
     }
-    Binding start = null;
-    for (Binding name : layout.names) {
-      start =
-          name.text().equals(ENTRY) && name.isDefined() && (start == null || name.isGlobal())
-              ? name
-              : start;
-    }
-    if (start != null) {
+    if (layout.entry() instanceof Binding start) {
       return described.withEntry(layout.evaluator.evaluate(new Use(start.name, null)));
     }
     // A process needs an entry, but on a bare board one would pass over the reset vector.
@@ -218,15 +237,7 @@ public final class Outputs {
         }
       }
       if (isCode) {
-        memories.put(
-            memory.name(),
-            new Image(
-                image.cells(),
-                segments,
-                image.entry(),
-                image.symbols(),
-                image.sections(),
-                image.elf()));
+        memories.put(memory.name(), image.withSegments(segments));
       } else if (!segments.isEmpty()) {
         memories.put(memory.name(), Image.of(Segments.cellsOf(memory), segments));
       }
@@ -269,7 +280,7 @@ public final class Outputs {
       for (int index = 0; index < object.file.pieces().count(); index++) {
         Pieces.Piece piece = object.file.pieces().get(index);
         PlacedFragment fragment = object.fragments.get(piece.fragment());
-        if (piece.isCode() && fragment.owner.live) {
+        if (piece.isCode() && fragment.owner.isLoaded()) {
           visitor.accept(piece, fragment);
         }
       }

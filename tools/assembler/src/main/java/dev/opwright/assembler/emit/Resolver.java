@@ -1,9 +1,11 @@
 package dev.opwright.assembler.emit;
 
 import dev.opwright.assembler.decide.Layout;
+import dev.opwright.assembler.decide.PlacedFragment;
 import dev.opwright.assembler.object.Binding;
 import dev.opwright.assembler.object.Evaluator;
 import dev.opwright.assembler.object.Expression;
+import dev.opwright.assembler.object.Fixup;
 import dev.opwright.assembler.object.Instruction;
 import dev.opwright.assembler.text.AsmCode;
 import dev.opwright.assembler.text.Text;
@@ -11,6 +13,7 @@ import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.Suggestions;
 import dev.opwright.isa.encode.Encoding;
+import dev.opwright.isa.model.BitField;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -39,6 +42,11 @@ public final class Resolver {
     long value = evaluator.evaluate(expression);
     if (evaluator.isFinal()) {
       return value;
+    } else if (evaluator.hasValue() && layout.regions.isFloating()) {
+      layout.findings.add(
+          place.finding(
+              AsmCode.BAD_REGION,
+              "this is an address in a section that is discarded or not loaded"));
     } else if (evaluator.hasValue()) {
       layout.findings.add(
           place
@@ -100,7 +108,8 @@ public final class Resolver {
 
   private Diagnostic unknown(Text place, Binding name) {
     String written = place.toString();
-    if (layout.processor.matcher().spells(written)
+    if (!written.isEmpty()
+        && layout.processor.matcher().spells(written)
         && !layout.processor.matcher().startsStatement(written)) {
       return place
           .finding(
@@ -124,6 +133,7 @@ public final class Resolver {
         if (other.name.object() != name.name.object()
             && other.text().equals(full)
             && other.place != null
+            && other.isDefined()
             && !other.isGlobal()) {
           return "%s defines it, but each source has its own names; export it there"
               .formatted(other.place.span().source().name());
@@ -134,7 +144,8 @@ public final class Resolver {
               .filter(it -> it.place != null && it.isDefined() && !it.hidden)
               .map(it -> it.text())
               .toList();
-      String ending = written.startsWith(".") ? written : "." + written;
+      String ending =
+          written.startsWith(".") ? written : "." + (written.isEmpty() ? full : written);
       help =
           known.stream()
               .filter(it -> it.endsWith(ending))
@@ -173,6 +184,33 @@ public final class Resolver {
         return null;
       }
     }
+  }
+
+  /** Puts an operand into the instruction that is there. */
+  void complete(Fixup.Field field, PlacedFragment fragment) {
+    long value = value(field.place(), field.value());
+    long address = fragment.addressAt(field.position());
+    if (evaluator.isFinal()
+        && layout.encodings.patch(
+                field.form(), field.slot(), value, address, fragment.object.bytes, field.position())
+            instanceof String reason) {
+      layout.findings.add(
+          field.place().finding(AsmCode.OUT_OF_RANGE, targetOf(field.value()) + reason));
+    }
+    long flip = evaluator.evaluate(field.flip());
+    if (flip != 0) {
+      BitField word = layout.processor.layout().firstWord();
+      word.replace(
+          fragment.object.bytes,
+          field.position(),
+          word.read(fragment.object.bytes, field.position()) ^ flip);
+    }
+  }
+
+  private static String targetOf(Expression value) {
+    var names = new ArrayList<String>();
+    value.forEachUse(use -> names.add(use.name().text()));
+    return names.isEmpty() ? "" : "`" + names.getFirst() + "` is out of reach: ";
   }
 
   /** The value of data that is so many bits wide. */

@@ -62,7 +62,10 @@ final class Run {
 
   /** Where its output holds it. */
   long load() {
-    return section.reservesOnly() ? place : section.area().loadOf(place);
+    return section.reservesOnly()
+        ? place
+        : section.area().loadOf(place)
+            + (fragments.isEmpty() ? 0 : fragments.getFirst().owner.loadDistance);
   }
 
   /** Rises through the source. */

@@ -85,6 +85,7 @@ public final class SourcePrinter {
           switch (fixup) {
             case Fixup.Code code ->
                 new Item(code.position(), code.length(), text(code.instruction()), "");
+            case Fixup.Field _ -> throw new IllegalArgumentException("no compiler makes " + fixup);
             case Fixup.Data data -> {
               int size = data.cells() * object.fragments.get(data.fragment()).section().cellBytes();
               yield new Item(

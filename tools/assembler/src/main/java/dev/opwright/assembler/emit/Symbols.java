@@ -24,7 +24,11 @@ final class Symbols {
   Symbols(Layout layout) {
     this.layout = layout;
     for (Binding name : layout.names) {
-      if (name.value != null && !name.hidden && !name.temporary && layout.isLive(name)) {
+      if (name.value != null
+          && !name.hidden
+          && !name.temporary
+          && layout.isLive(name)
+          && !(name.value instanceof Position in && !layout.location(in).owner.isLoaded())) {
         long size =
             name.size == null
                 ? 0
@@ -53,10 +57,19 @@ final class Symbols {
    */
   List<Symbol> in(List<Run> runs) {
     var symbols = new ArrayList<Symbol>();
+    runs.forEach(
+        run ->
+            run.fragments.forEach(
+                fragment -> symbols.addAll(labels.getOrDefault(fragment, List.of()))));
+    symbols.addAll(marks(runs));
+    return symbols;
+  }
+
+  static List<Symbol> marks(List<Run> runs) {
+    var symbols = new ArrayList<Symbol>();
     boolean inCode = true;
     for (Run run : runs) {
       for (PlacedFragment fragment : run.fragments) {
-        symbols.addAll(labels.getOrDefault(fragment, List.of()));
         Pieces pieces = fragment.object.file.pieces();
         int index =
             run.section.kind() == Section.Kind.CODE

@@ -66,6 +66,7 @@ public final class Gather {
 
   private @Nullable ObjectFile read(List<Source> sources) {
     try {
+      context.out.setName(sources.isEmpty() ? "" : sources.getFirst().name());
       context.dialect.start(context);
       context.settings.defines().forEach(this::define);
       for (Source source : sources) {

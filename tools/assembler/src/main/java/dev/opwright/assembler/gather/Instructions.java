@@ -25,6 +25,7 @@ public final class Instructions {
   private final ExpressionParser parser;
   private final Options options;
   private final ObjectBuilder out;
+  private final @Nullable Relaxation relaxation;
   private @Nullable Match current;
 
   Instructions(Processor processor, ExpressionParser parser, Options options, ObjectBuilder out) {
@@ -33,6 +34,8 @@ public final class Instructions {
     this.parser = parser;
     this.options = options;
     this.out = out;
+    this.relaxation =
+        out.sections().regions().isFloating() ? Relaxation.of(processor.description()) : null;
   }
 
   boolean isMnemonic(String word) {
@@ -66,7 +69,12 @@ public final class Instructions {
   /** Reads a statement just as it is written; false if it is no instruction and sets no switch. */
   public boolean read(Statement statement) {
     Text text = statement.body();
-    if (match(text) instanceof Match match) {
+    if (relaxation != null
+        && relaxation.apply(statement, options.off()) instanceof Text open
+        && add(open)) {
+      repeated.passOver();
+      return true;
+    } else if (match(text) instanceof Match match) {
       addLine(parse(text, match, null));
       return true;
     }

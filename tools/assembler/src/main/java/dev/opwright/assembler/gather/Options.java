@@ -9,7 +9,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import java.util.regex.Pattern;
 
 /** Which of the description's switches are off. */
 public final class Options {
@@ -48,7 +47,7 @@ public final class Options {
       }
     }
     // Assemblers for several processors are told which one is meant, as in `.z80`.
-    return line.startsWith(".") && includes(description, line.substring(1));
+    return line.startsWith(".") && description.includes(line.substring(1));
   }
 
   public boolean has(String name) {
@@ -74,12 +73,5 @@ public final class Options {
       throw statement.body().mistake(AsmCode.UNBALANCED, "no options have been pushed");
     }
     off = pushed.pop();
-  }
-
-  /** Whether a description is the one of this name, in any letter case, or extends it. */
-  public static boolean includes(Description description, String name) {
-    return description.name().equalsIgnoreCase(name)
-        || description.sources().stream()
-            .anyMatch(it -> it.name().matches("(?i)(.*[/:])?" + Pattern.quote(name + ".isa")));
   }
 }

@@ -32,7 +32,7 @@ public record Area(
         name, memory, address, size, OptionalLong.empty(), OptionalLong.empty(), file, List.of());
   }
 
-  static Area whole(Memory memory) {
+  public static Area whole(Memory memory) {
     return of(memory.name(), memory, 0, 0, Optional.empty());
   }
 

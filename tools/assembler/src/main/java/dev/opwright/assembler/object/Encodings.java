@@ -6,14 +6,20 @@ import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Type;
+import dev.opwright.isa.decode.Form;
 import dev.opwright.isa.encode.Candidate;
 import dev.opwright.isa.encode.Encoder;
 import dev.opwright.isa.encode.Encoding;
 import dev.opwright.isa.encode.Lengths;
+import dev.opwright.isa.inverse.Inverse;
+import dev.opwright.isa.inverse.Site;
 import dev.opwright.isa.model.Description;
 import dev.opwright.isa.model.Section.Fact;
+import dev.opwright.isa.model.Written;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -85,6 +91,20 @@ public final class Encodings {
                 instanceof Encoding.Bytes(byte[] bytes)
         ? bytes
         : null;
+  }
+
+  /**
+   * Gives one operand of an encoded instruction a value. The result is null, or why it does not
+   * fit.
+   */
+  public @Nullable String patch(
+      Form form, int slot, long value, long address, byte[] bytes, int position) {
+    Written.Number number = Objects.requireNonNull(form.operand(slot).number());
+    Inverse inverse = processor.inverses().ofText(form.operand(slot), number);
+    var site = new Site(address, address + form.cells());
+    OptionalLong bits = inverse.encode(value, site);
+    bits.ifPresent(it -> form.field(slot).replace(bytes, position, it));
+    return bits.isPresent() ? null : inverse.whyNot(value, site, number.style());
   }
 
   public Lengths lengths(Instruction instruction) {

@@ -84,6 +84,11 @@ public final class Evaluator {
     round++;
   }
 
+  /** Rises whenever addresses may have changed. */
+  public long round() {
+    return round;
+  }
+
   /** Moves the labels of relocatable code by a distance, until it is set back to 0. */
   public void relocate(long distance) {
     relocation = distance;

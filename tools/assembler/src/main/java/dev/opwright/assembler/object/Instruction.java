@@ -26,7 +26,7 @@ public record Instruction(
   /** Where an argument stands; the whole statement for -1. */
   public Text placeOf(int argument) {
     Match.Argument bounds = argument < 0 ? null : match.arguments().get(argument);
-    return bounds == null ? place : place.part(bounds.start(), bounds.end());
+    return bounds == null || place.isEmpty() ? place : place.part(bounds.start(), bounds.end());
   }
 
   /** What the last modifier among its operands was given, as {@code x} in {@code %hi(x)}. */

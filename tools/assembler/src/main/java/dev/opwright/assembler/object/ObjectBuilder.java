@@ -104,6 +104,11 @@ public final class ObjectBuilder {
     folds = false;
   }
 
+  /** Says which file the object is, or is made from. */
+  public void setName(String file) {
+    id.name = file;
+  }
+
   public Sections sections() {
     return sections;
   }
@@ -190,6 +195,21 @@ public final class ObjectBuilder {
     System.arraycopy(data, 0, bytes, position, data.length);
   }
 
+  /** Adds a fixup for bytes that are there already. */
+  public void fixup(Fixup fixup) {
+    fixups.add(fixup);
+  }
+
+  /** Whether a fragment's fixed bytes reach to a position. */
+  public boolean holds(int fragment, int end) {
+    return end <= sections.location(fragment).to;
+  }
+
+  /** The position of the next byte among the object's. */
+  public int position() {
+    return sections.size();
+  }
+
   /** Adds a value of so many cells. */
   public void value(Text place, Expression expression, int cells) {
     long value = evaluator.evaluate(expression);
@@ -251,7 +271,11 @@ public final class ObjectBuilder {
   /** Defines a name as so many zeroed cells among the variables, and stays in this section. */
   public void allocate(Binding name, Text place, long size, long alignment) {
     String back = sections.name();
-    sections.enter(place, ".bss", null, null);
+    sections.enter(
+        place,
+        name.linkage == Linkage.COMMON ? "COMMON" : ".bss",
+        name.linkage == Linkage.COMMON ? Section.Attributes.of(".bss", Section.Kind.ZEROS) : null,
+        null);
     align(new Tail.Align(place, alignment, alignment, new Tail.Padding.Usual()));
     define(name, place, sections.here(), Symbol.Kind.OBJECT);
     name.size = new Literal(size);
@@ -456,6 +480,12 @@ public final class ObjectBuilder {
 
   /** The object. The builder must not be used afterwards. */
   public ObjectFile build() {
+    for (Request request : requests) {
+      if (request instanceof Request.Keep(_, Name name, boolean exported) && exported) {
+        Binding binding = bindings.get(name.index()).resolved();
+        binding.linkage = binding.isGlobal() ? binding.linkage : Linkage.GLOBAL;
+      }
+    }
     var symbols = new ArrayList<Definition>(bindings.size());
     for (Binding binding : bindings) {
       symbols.add(binding.freeze());

@@ -1,6 +1,7 @@
 package dev.opwright.assembler.object;
 
 import dev.opwright.assembler.text.AsmCode;
+import dev.opwright.assembler.text.Text;
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Suggestions;
@@ -37,6 +38,13 @@ public final class Regions {
           "sdata",
           "bss",
           "sbss",
+          "tdata",
+          "tbss",
+          "got",
+          "common",
+          "ctors",
+          "dtors",
+          "gcc_except_table",
           "preinit_array",
           "init_array",
           "fini_array",
@@ -51,14 +59,24 @@ public final class Regions {
   private OptionalLong origin;
   private @Nullable String host;
 
-  /** {@code executable} says that the output is ELF, whose code has the description's origin. */
   private final Set<String> groups = new HashSet<>();
+  private boolean floating;
 
+  /** {@code executable} says that the output is ELF, whose code has the description's origin. */
   public Regions(Description description, OptionalLong origin, boolean executable) {
     this.description = description;
     this.origin = origin;
     this.executable = executable;
     areas.add(Area.whole(description.code()));
+  }
+
+  /** Leaves every section's address to the linker, so that no object counts on one. */
+  public void letFloat() {
+    floating = true;
+  }
+
+  public boolean isFloating() {
+    return floating;
   }
 
   /** The first is all of the code's memory. */
@@ -160,6 +178,18 @@ public final class Regions {
     areas.add(area);
   }
 
+  /**
+   * The region of a stored object's section: the link's of that name, or else the one that its
+   * source declared.
+   */
+  Area adopt(Area stored) {
+    if (named(stored.name()) instanceof Area own) {
+      return own;
+    }
+    declare(stored);
+    return stored;
+  }
+
   private static Refusal mistake(String region, String problem) {
     return new Refusal(
         Diagnostic.ofBuild(AsmCode.BAD_REGION, "region `" + region + "` " + problem));
@@ -174,9 +204,10 @@ public final class Regions {
   }
 
   /** The region that names a section, or else the one that is plainly meant; null if none is. */
-  @Nullable Area areaFor(String section, Section.Kind kind) {
+  private @Nullable Area areaFor(String section, Section.Kind kind) {
     String wanted = canonical(section);
-    for (Area area : declared().toList()) {
+    for (Area area :
+        areas.size() == 1 || kind == Section.Kind.NOTES ? List.<Area>of() : declared().toList()) {
       if (canonical(area.name()).equals(wanted)
           || area.sections().stream()
               .map(Regions::canonical)
@@ -189,7 +220,7 @@ public final class Regions {
       ofDevice.add(areas.getLast());
       return areas.getLast();
     }
-    boolean writable = kind == Section.Kind.VARIABLES || kind == Section.Kind.ZEROS;
+    boolean writable = kind.isWritable();
     Memory memory = writable ? dataMemory(description) : description.code();
     List<Area> inMemory =
         declared().filter(it -> it.memory() == memory && !it.name().equals(FIRST_PAGE)).toList();
@@ -198,7 +229,7 @@ public final class Regions {
             .filter(it -> !it.reservesOnly() || memory != description.code())
             .findFirst()
             .orElse(null);
-    if (first == null || kind == Section.Kind.DROPPED) {
+    if (first == null || !kind.isLoaded()) {
       Area whole = Area.whole(memory);
       if (!areas.contains(whole)) {
         areas.add(whole);
@@ -219,6 +250,7 @@ public final class Regions {
   private static String canonical(String section) {
     return switch (section) {
       case "CODE" -> Section.FIRST;
+      case "COMMON" -> ".bss";
       case "RODATA", "DATA", "BSS" -> "." + section.toLowerCase(Locale.ROOT);
       default -> section;
     };
@@ -232,8 +264,20 @@ public final class Regions {
         .orElse(description.code());
   }
 
-  /** What to do about a section that no region takes. */
-  String helpFor(String section) {
+  /** The region of a section, or a refusal that says what to do. */
+  Area require(@Nullable Text place, String section, Section.Kind kind) {
+    if (areaFor(section, kind) instanceof Area area) {
+      return area;
+    }
+    String message = "no region takes section `" + section + "`";
+    throw new Refusal(
+        (place == null
+                ? Diagnostic.ofBuild(AsmCode.BAD_REGION, message)
+                : place.finding(AsmCode.BAD_REGION, message))
+            .withHelp(helpFor(section)));
+  }
+
+  private String helpFor(String section) {
     List<String> known =
         declared()
             .flatMap(it -> Stream.concat(Stream.of(it.name()), it.sections().stream()))
@@ -246,7 +290,7 @@ public final class Regions {
 
   /** The start of a region, for the first section that asks; after that, empty. */
   OptionalLong claimStart(Area area) {
-    return started.add(area) ? OptionalLong.of(startOf(area)) : OptionalLong.empty();
+    return !floating && started.add(area) ? OptionalLong.of(startOf(area)) : OptionalLong.empty();
   }
 
   /** Notes that an object has put something into a section. */

@@ -24,10 +24,28 @@ public record Section(
   public enum Kind {
     CODE,
     CONSTANTS,
+    /** The pattern for each thread's own variables. */
+    THREAD_VARIABLES,
+    /** The rest of that pattern, which takes no addresses. */
+    THREAD_ZEROS,
     VARIABLES,
     ZEROS,
-    /** Notes for other tools, which are read and dropped. */
-    DROPPED
+    /** For other tools, such as debuggers. It is not loaded, and counts its addresses from 0. */
+    NOTES,
+    /** Read and left out. */
+    DROPPED;
+
+    public boolean isLoaded() {
+      return compareTo(NOTES) < 0;
+    }
+
+    public boolean isWritable() {
+      return compareTo(THREAD_VARIABLES) >= 0 && isLoaded();
+    }
+
+    public boolean isPerThread() {
+      return this == THREAD_VARIABLES || this == THREAD_ZEROS;
+    }
   }
 
   /**
@@ -35,6 +53,8 @@ public record Section(
    *
    * @param group the sections of one group lie together, from all objects, by rising priority
    * @param leads whether it starts at the origin, if it is the first that does
+   * @param onlyOnce its section group, of which a program keeps the first object's copy
+   * @param retained whether it stays even if nothing refers to it
    */
   public record Attributes(
       Kind kind,
@@ -42,10 +62,35 @@ public record Section(
       String group,
       long priority,
       boolean leads,
-      @Nullable Subsection subsection) {
+      @Nullable Subsection subsection,
+      @Nullable String onlyOnce,
+      boolean retained) {
     public Attributes(
         Kind kind, Permissions permissions, String group, long priority, boolean leads) {
-      this(kind, permissions, group, priority, leads, null);
+      this(kind, permissions, group, priority, leads, null, null, false);
+    }
+
+    public Attributes as(Kind other) {
+      return new Attributes(
+          other, permissions, group, priority, leads, subsection, onlyOnce, retained);
+    }
+
+    public Attributes allowing(Permissions may) {
+      return new Attributes(kind, may, group, priority, leads, subsection, onlyOnce, retained);
+    }
+
+    /** The same, in another group of sections that lie together. */
+    public Attributes among(String others) {
+      return new Attributes(
+          kind, permissions, others, priority, leads, subsection, onlyOnce, retained);
+    }
+
+    public Attributes asPart(Subsection part) {
+      return new Attributes(kind, permissions, group, priority, false, part, onlyOnce, retained);
+    }
+
+    public Attributes kept(@Nullable String once, boolean always) {
+      return new Attributes(kind, permissions, group, priority, leads, subsection, once, always);
     }
 
     /** Code may be written to, since most assemblers let variables stand in it. */
@@ -54,7 +99,7 @@ public record Section(
           switch (kind) {
             case CODE -> Permissions.ALL;
             case CONSTANTS -> Permissions.READ_ONLY;
-            case VARIABLES, ZEROS, DROPPED -> Permissions.DATA;
+            default -> Permissions.DATA;
           };
       return new Attributes(kind, permissions, name, 0, name.equals(FIRST));
     }
@@ -94,11 +139,21 @@ public record Section(
   }
 
   public boolean reservesOnly() {
-    return kind() == Kind.ZEROS || area.reservesOnly();
+    return kind() == Kind.ZEROS || kind() == Kind.THREAD_ZEROS || area.reservesOnly();
   }
 
   public boolean isTest() {
     return unit != null && unit.kind == Unit.Kind.TEST;
+  }
+
+  /** The name that an ELF file or a linker script knows it by. */
+  public String title() {
+    return attributes.subsection == null ? name : attributes.subsection.of;
+  }
+
+  /** Whether it only describes code, and so neither keeps that alive nor needs it. */
+  public boolean describes() {
+    return kind() == Kind.NOTES || name.equals(".eh_frame");
   }
 
   Section alignedTo(long multiple) {

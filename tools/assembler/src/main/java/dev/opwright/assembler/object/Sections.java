@@ -4,8 +4,6 @@ import dev.opwright.assembler.object.Expression.Position;
 import dev.opwright.assembler.text.Abort;
 import dev.opwright.assembler.text.AsmCode;
 import dev.opwright.assembler.text.Text;
-import dev.opwright.diagnostics.Diagnostic;
-import dev.opwright.diagnostics.Refusal;
 import dev.opwright.images.ImageFiles;
 import dev.opwright.isa.state.Memory;
 import java.util.ArrayList;
@@ -150,6 +148,13 @@ public final class Sections {
     enter(next);
   }
 
+  /** Starts a section, even if there is one of its name. */
+  public void enterNew(Text place, String next, Section.Attributes attributes) {
+    declared.remove(next);
+    create(place, next, attributes, null);
+    enter(next);
+  }
+
   public void enterUnit(@Nullable Unit next, String section) {
     unit = next;
     enter(section);
@@ -245,18 +250,12 @@ public final class Sections {
     Area area =
         model != null
             ? model.area()
-            : chosen != null ? chosen : regions.areaFor(title, attributes.kind());
-    if (area == null) {
-      String message = "no region takes section `" + title + "`";
-      throw new Refusal(
-          (place == null
-                  ? Diagnostic.ofBuild(AsmCode.BAD_REGION, message)
-                  : place.finding(AsmCode.BAD_REGION, message))
-              .withHelp(regions.helpFor(title)));
-    }
+            : chosen != null ? chosen : regions.require(place, title, attributes.kind());
     boolean mayLead =
         area.declared()
-            ? attributes.kind().compareTo(Section.Kind.ZEROS) < 0 || area.reservesOnly()
+            ? attributes.kind().compareTo(Section.Kind.ZEROS) < 0
+                    && !attributes.kind().isPerThread()
+                || area.reservesOnly()
             : attributes.leads();
     OptionalLong start =
         unit == null && mayLead && attributes.group().equals(title)

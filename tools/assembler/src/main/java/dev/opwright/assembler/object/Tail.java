@@ -1,11 +1,24 @@
 package dev.opwright.assembler.object;
 
 import dev.opwright.assembler.text.Text;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The end of a fragment: something whose size is still open, or a change of address. */
 public sealed interface Tail {
   Text place();
+
+  /** What its size and bytes depend on. */
+  default List<Expression> expressions() {
+    return switch (this) {
+      case Growing growing -> List.of(growing.instruction.arguments());
+      case Fill fill -> List.of(fill.count, fill.value);
+      case Move move -> List.of(move.target);
+      case Leb128 number -> List.of(number.value);
+      case RelocationTable table -> List.of(table.base);
+      case Align _ -> List.of();
+    };
+  }
 
   /** An instruction with encodings of several lengths, from {@code least} to {@code most} cells. */
   record Growing(Instruction instruction, int least, int most, @Nullable Way way) implements Tail {

@@ -118,6 +118,6 @@ public record Text(Origin origin, int start, int end) {
 
   @Override
   public String toString() {
-    return origin.chars().substring(start, end);
+    return isEmpty() ? "" : origin.chars().substring(start, end);
   }
 }

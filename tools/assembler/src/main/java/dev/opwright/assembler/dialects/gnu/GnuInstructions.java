@@ -1,6 +1,5 @@
 package dev.opwright.assembler.dialects.gnu;
 
-import dev.opwright.assembler.directives.ElfSections;
 import dev.opwright.assembler.gather.Context;
 import dev.opwright.assembler.gather.Mismatch;
 import dev.opwright.assembler.gather.Statement;
@@ -12,6 +11,7 @@ import dev.opwright.assembler.object.Expression.Position;
 import dev.opwright.assembler.object.Expression.Use;
 import dev.opwright.assembler.object.Instruction;
 import dev.opwright.assembler.object.Linkage;
+import dev.opwright.assembler.object.Name;
 import dev.opwright.assembler.object.Section;
 import dev.opwright.assembler.object.Tail;
 import dev.opwright.assembler.text.AsmCode;
@@ -43,6 +43,7 @@ final class GnuInstructions implements Context.State {
   private final Architecture architecture;
   private final Map<String, String> constantForms;
   private final Map<String, String> tableModifiers;
+  private final Map<String, String> threadModifiers;
   private final List<String> indirect;
   private final List<String> shortening;
 
@@ -60,6 +61,7 @@ final class GnuInstructions implements Context.State {
     architecture = Architecture.of(context);
     constantForms = architecture.pairs("constant_forms");
     tableModifiers = architecture.pairs("table_modifiers");
+    threadModifiers = architecture.pairs("thread_modifiers");
     indirect = facts("indirect");
     shortening = List.copyOf(architecture.pairs("switches").values());
     others =
@@ -83,8 +85,11 @@ final class GnuInstructions implements Context.State {
         || readAsOther(statement)
         || context.instructions.read(statement)) {
       return;
-    } else if (facts("thread_local").stream().anyMatch(body.toString()::contains)) {
-      throw ElfSections.threadLocal(body);
+    } else if (facts("dynamic_only").stream().anyMatch(body.toString()::contains)) {
+      throw body.mistake(
+          AsmCode.UNSUPPORTED,
+          "this way to a thread's variable is not supported",
+          "compile with -ftls-model=local-exec");
     }
     throw Mismatch.explain(statement, context);
   }
@@ -102,6 +107,17 @@ final class GnuInstructions implements Context.State {
         Text name = text.trimmed(at + modifier.getKey().length() + 1, text.end() - 1);
         var rewriting = new Rewriting(text);
         rewriting.replace(at, text.end(), modifier.getValue() + "(" + entry(name) + ")");
+        text = rewriting.result().after(0);
+      }
+    }
+    for (Map.Entry<String, String> modifier : threadModifiers.entrySet()) {
+      int at = text.chars().indexOf(modifier.getKey() + "(", text.start(), text.end());
+      if (at >= 0) {
+        var rewriting = new Rewriting(text);
+        rewriting.replace(
+            at,
+            at + modifier.getKey().length() + 1,
+            modifier.getValue() + "(-" + Name.THREAD_BASE + "+");
         text = rewriting.result().after(0);
       }
     }

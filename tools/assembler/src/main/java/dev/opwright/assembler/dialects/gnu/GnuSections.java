@@ -88,17 +88,11 @@ final class GnuSections implements Context.State {
   static void enterSubsection(Text place, long number, Context context) {
     if (number > 0) {
       Section whole = context.sections.current();
-      Section.Attributes it = whole.attributes();
+
       context.sections.enter(
           place,
           whole.name() + ".subsection." + number,
-          new Section.Attributes(
-              it.kind(),
-              it.permissions(),
-              it.group(),
-              it.priority(),
-              false,
-              new Section.Subsection(whole.name(), number)),
+          whole.attributes().asPart(new Section.Subsection(whole.name(), number)),
           whole.area());
     }
   }
@@ -130,6 +124,8 @@ final class GnuSections implements Context.State {
         && !groups.computeIfAbsent(signature, context.sections.regions()::claimGroup)) {
       discarded.add(name);
       attributes = Section.Attributes.of(name, Section.Kind.DROPPED);
+    } else if (signature != null && attributes != null) {
+      attributes = attributes.kept(signature, attributes.retained());
     }
     boolean isNew = context.sections.declared(name) == null;
     SectionChoice.enter(place, name, attributes, declared.area(), context);

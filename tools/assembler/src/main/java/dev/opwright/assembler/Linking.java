@@ -1,0 +1,151 @@
+package dev.opwright.assembler;
+
+import dev.opwright.assembler.decide.LinkOptions;
+import dev.opwright.assembler.elf.ObjectReader;
+import dev.opwright.assembler.link.Libraries;
+import dev.opwright.assembler.object.ObjectFile;
+import dev.opwright.assembler.script.Script;
+import dev.opwright.assembler.script.ScriptParser;
+import dev.opwright.diagnostics.Source;
+import dev.opwright.isa.model.Description;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How an {@link Assembler} links, where it is given more than sources. Each setter gives it back.
+ */
+public final class Linking {
+  final List<Path> scripts = new ArrayList<>();
+  final List<Path> folders = new ArrayList<>();
+  final List<String> symbols = new ArrayList<>();
+  final List<String> required = new ArrayList<>();
+  final Set<Path> whole = new HashSet<>();
+  final Map<String, byte[]> objects = new LinkedHashMap<>();
+  @Nullable String entry;
+  boolean sweepsSections;
+  boolean stripsDebug;
+
+  Linking() {}
+
+  /** Adds a linker script in GNU ld's language. Several are read as one. */
+  public Linking script(Path file) {
+    scripts.add(file);
+    return this;
+  }
+
+  /** A folder in which to look for the files that a script includes. */
+  public Linking folder(Path folder) {
+    folders.add(folder);
+    return this;
+  }
+
+  /** Defines a global name, as the statement {@code NAME = EXPRESSION;} of a script does. */
+  public Linking define(String name, String expression) {
+    symbols.add(name + " = " + expression + ";");
+    return this;
+  }
+
+  /**
+   * The name that the program starts at; otherwise the script's, the source's or {@code _start}.
+   */
+  public Linking entry(String name) {
+    entry = name;
+    return this;
+  }
+
+  /** Takes a name from the archives, and keeps its section, even if nothing refers to it. */
+  public Linking require(String name) {
+    required.add(name);
+    return this;
+  }
+
+  /** Takes every member of an archive that is among the files. */
+  public Linking wholeArchive(Path file) {
+    whole.add(file);
+    return this;
+  }
+
+  /** Adds an object that is in no file. It comes before the files. */
+  public Linking object(String name, byte[] bytes) {
+    objects.put(name, bytes.clone());
+    return this;
+  }
+
+  /** Leaves out the sections that nothing leads to from the entry. */
+  public Linking sweepSections(boolean on) {
+    sweepsSections = on;
+    return this;
+  }
+
+  public Linking stripDebug(boolean on) {
+    stripsDebug = on;
+    return this;
+  }
+
+  /** Whether a file is an ELF file or an archive, rather than a source. */
+  public static boolean takes(Path file) {
+    return Libraries.isLinkable(file);
+  }
+
+  /** Whether the linker alone decides every address, even with nothing but sources. */
+  boolean decidesAddresses() {
+    return sweepsSections || !scripts.isEmpty() || !objects.isEmpty();
+  }
+
+  /** The scripts, after the names that are defined here; null if there are neither. */
+  @Nullable Script readScript(Description description) {
+    var parser = new ScriptParser(description, folders);
+    symbols.forEach(it -> parser.read(Source.of("--defsym", it)));
+    scripts.forEach(it -> parser.read(Source.read(it)));
+    return symbols.isEmpty() && scripts.isEmpty() ? null : parser.script();
+  }
+
+  LinkOptions.Roots roots(@Nullable Script script) {
+    var names = new ArrayList<>(required);
+    names.addAll(script == null ? List.of() : script.used());
+    return new LinkOptions.Roots(
+        entry != null
+            ? entry
+            : script != null && script.entry() != null
+                ? script.entry()
+                : LinkOptions.Roots.USUAL.entry(),
+        names,
+        sweepsSections);
+  }
+
+  /**
+   * The sources' objects and the other inputs in the order of the files, with what they need of the
+   * archives.
+   */
+  List<ObjectFile> collect(
+      List<ObjectFile> ofSources,
+      List<Path> files,
+      Set<Path> linkable,
+      ObjectReader reader,
+      @Nullable Script script) {
+    var libraries = new Libraries(reader);
+    objects.forEach((name, bytes) -> libraries.add(-1, reader.read(name, ByteBuffer.wrap(bytes))));
+    Iterator<ObjectFile> sources = ofSources.iterator();
+    for (int at = 0; at < files.size(); at++) {
+      if (linkable.contains(files.get(at))) {
+        libraries.add(at, files.get(at), whole.contains(files.get(at)));
+      } else if (sources.hasNext()) {
+        libraries.add(at, sources.next());
+      }
+    }
+    sources.forEachRemaining(it -> libraries.add(files.size(), it));
+    LinkOptions.Roots roots = roots(script);
+    return libraries.close(
+        Stream.concat(roots.names().stream(), Stream.of(roots.entry())).toList(),
+        script == null ? Set.of() : script.assigned());
+  }
+}

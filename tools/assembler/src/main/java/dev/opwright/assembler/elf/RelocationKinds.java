@@ -1,0 +1,186 @@
+package dev.opwright.assembler.elf;
+
+import dev.opwright.assembler.text.AsmCode;
+import dev.opwright.diagnostics.Diagnostic;
+import dev.opwright.diagnostics.Refusal;
+import dev.opwright.diagnostics.Span;
+import dev.opwright.isa.model.Description;
+import dev.opwright.isa.model.Operand;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A processor's relocations: those of its section {@code relocations}, or else derived ones. */
+public final class RelocationKinds {
+  /** Marks a value that only the object's own form can give, so that other linkers refuse it. */
+  static final int OWN = 255;
+
+  private static final String NUMBER = "(0x\\p{XDigit}{1,15}|\\d{1,15})";
+  private static final Pattern MEANING =
+      Pattern.compile(
+          "(thread )?(?:minus "
+              + NUMBER
+              + " )?(table )?(?:(none|relax|align)|(set|low|add|subtract|relative) (\\d\\d?|leb128)"
+              + "|(?:(\\S+)\\((\\w+)\\)|(\\w+))(?: in "
+              + NUMBER
+              + ")?(?: else flip "
+              + NUMBER
+              + ")?(?: below "
+              + NUMBER
+              + ")?)");
+
+  private final Description description;
+  private final List<RelocationKind> all = new ArrayList<>();
+  private final @Nullable RelocationKind[] byNumber = new RelocationKind[OWN];
+
+  /** Refuses a wrong entry of the description. */
+  public RelocationKinds(Description description) {
+    this.description = description;
+    var facts = description.section("relocations");
+    facts.entries().entrySet().stream()
+        .sorted(Comparator.comparingInt(it -> it.getValue().span().start()))
+        .forEach(
+            it ->
+                add(
+                    it.getKey(),
+                    (int) facts.number(it.getKey()).orElseThrow(),
+                    facts.texts(it.getKey()),
+                    it.getValue().span()));
+    if (all.isEmpty()) {
+      derive();
+    }
+  }
+
+  /** Whether the numbers are an ABI's, which every description of the processor shares. */
+  boolean areStandard() {
+    return !description.section("relocations").entries().isEmpty();
+  }
+
+  List<RelocationKind> all() {
+    return all;
+  }
+
+  /** Null for a number that means nothing. */
+  public @Nullable RelocationKind of(int number) {
+    return number >= 0 && number < OWN ? byNumber[number] : null;
+  }
+
+  private void derive() {
+    derived("NONE", RelocationKind.Action.NONE, 0, List.of());
+    for (int bits = description.code().cellBits();
+        bits <= Long.SIZE;
+        bits += description.code().cellBits()) {
+      derived(Integer.toString(bits), RelocationKind.Action.SET, bits, List.of());
+    }
+    List<String> operands =
+        description.instructions().operands().stream()
+            .filter(it -> it.number() != null)
+            .map(Operand::name)
+            .distinct()
+            .toList();
+    operands.forEach(
+        it ->
+            derived(
+                it,
+                RelocationKind.Action.OPERANDS,
+                0,
+                List.of(new RelocationKind.Field(null, it, 0, 0, 0))));
+    for (Description.Modifier modifier : description.assembly().modifiers()) {
+      operands.forEach(
+          it ->
+              derived(
+                  modifier.name().replaceAll("\\W", "") + "_" + it,
+                  RelocationKind.Action.OPERANDS,
+                  0,
+                  List.of(new RelocationKind.Field(modifier, it, 0, 0, 0))));
+    }
+  }
+
+  private void derived(
+      String name, RelocationKind.Action action, int bits, List<RelocationKind.Field> fields) {
+    if (all.size() < OWN) {
+      byNumber[all.size()] =
+          new RelocationKind(
+              all.size(),
+              ("R_" + description.name() + "_" + name).toUpperCase(Locale.ROOT),
+              action,
+              bits,
+              fields,
+              false,
+              0,
+              false);
+      all.add(byNumber[all.size()]);
+    }
+  }
+
+  private void add(String name, int number, List<String> texts, Span span) {
+    var fields = new ArrayList<RelocationKind.Field>();
+    List<java.util.regex.Matcher> parts = texts.stream().map(MEANING::matcher).toList();
+    for (java.util.regex.Matcher part : parts) {
+      if (!part.matches() || parts.size() > 1 && (part.group(4) != null || part.group(5) != null)) {
+        throw mistake(
+            span,
+            "this is no meaning of a relocation",
+            "write the likes of \"set 32\", \"Jump\" or \"%lo(Imm)\"");
+      } else if (part.group(4) == null && part.group(5) == null) {
+        fields.add(field(part, span));
+      }
+    }
+    java.util.regex.Matcher first = parts.getFirst();
+    String word = !fields.isEmpty() ? "operands" : first.group(first.group(4) != null ? 4 : 5);
+    int bits =
+        first.group(6) == null || first.group(6).equals("leb128")
+            ? 0
+            : Integer.parseInt(first.group(6));
+    if (byNumber[number] != null || bits > Long.SIZE) {
+      throw mistake(
+          span,
+          bits > Long.SIZE
+              ? "a relocation has at most 64 bits"
+              : "two relocations have the number " + number,
+          null);
+    }
+    byNumber[number] =
+        new RelocationKind(
+            number,
+            name,
+            RelocationKind.Action.valueOf(word.toUpperCase(Locale.ROOT)),
+            bits,
+            fields,
+            first.group(1) != null,
+            number(first.group(2)),
+            first.group(3) != null);
+    all.add(byNumber[number]);
+  }
+
+  private RelocationKind.Field field(java.util.regex.Matcher part, Span span) {
+    String operand = part.group(part.group(8) != null ? 8 : 9);
+    Description.Modifier modifier =
+        description.assembly().modifiers().stream()
+            .filter(it -> it.name().equals(part.group(7)))
+            .findFirst()
+            .orElse(null);
+    if (modifier == null && part.group(7) != null) {
+      throw mistake(span, "there is no modifier `" + part.group(7) + "`", null);
+    } else if (description.instructions().operands().stream()
+        .noneMatch(it -> it.name().equals(operand) && it.number() != null)) {
+      throw mistake(
+          span, "there is no operand `" + operand + "` that is written as a number", null);
+    }
+    return new RelocationKind.Field(
+        modifier, operand, number(part.group(10)), number(part.group(11)), number(part.group(12)));
+  }
+
+  private static long number(@Nullable String text) {
+    return text == null
+        ? 0
+        : text.startsWith("0x") ? Long.parseLong(text.substring(2), 16) : Long.parseLong(text);
+  }
+
+  private static Refusal mistake(Span span, String message, @Nullable String help) {
+    return new Refusal(new Diagnostic.AtPlace(AsmCode.BAD_SETTING, span, message, help, List.of()));
+  }
+}

@@ -1,0 +1,414 @@
+package dev.opwright.assembler.object;
+
+import dev.opwright.assembler.object.Expression.Choice;
+import dev.opwright.assembler.object.Expression.Infix;
+import dev.opwright.assembler.object.Expression.Literal;
+import dev.opwright.assembler.object.Expression.Modified;
+import dev.opwright.assembler.object.Expression.Position;
+import dev.opwright.assembler.object.Expression.Prefix;
+import dev.opwright.assembler.object.Expression.SizeOf;
+import dev.opwright.assembler.object.Expression.Use;
+import dev.opwright.assembler.text.AsmCode;
+import dev.opwright.assembler.text.Text;
+import dev.opwright.diagnostics.Refusal;
+import dev.opwright.diagnostics.Span;
+import dev.opwright.images.Symbol;
+import dev.opwright.isa.Processor;
+import java.io.ByteArrayOutputStream;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Stores an object's whole form, which {@link ObjectDecoder} reads. Numbers are LEB128 with the
+ * sign in the lowest bit, and the kinds of things are stored by name. An instruction is stored as
+ * its text and the bounds of its operands, and is matched again.
+ */
+public final class ObjectEncoder {
+  /** Rises with each change of the format. Every earlier one must stay readable. */
+  static final int VERSION = 1;
+
+  private record Place(String function, String file, int line, String text) {}
+
+  private final ObjectFile object;
+  private final Processor processor;
+  private final Map<String, Integer> strings = new LinkedHashMap<>();
+  private final Map<Place, Integer> places = new LinkedHashMap<>();
+  private final List<Unit> units;
+
+  /** For each section, its labels by fragment and offset. */
+  private final Map<Integer, NavigableMap<Long, String>> labels = new HashMap<>();
+
+  private ByteArrayOutputStream out = new ByteArrayOutputStream();
+  private String function = "";
+  private @Nullable Text current;
+
+  private ObjectEncoder(ObjectFile object, Processor processor) {
+    this.object = object;
+    this.processor = processor;
+    this.units = List.copyOf(object.units().keySet());
+    for (Definition it : object.symbols()) {
+      if (it.value() instanceof Position at
+          && it.kind() != Symbol.Kind.CONSTANT
+          && !it.usage().hidden()
+          && !it.usage().temporary()) {
+        labels
+            .computeIfAbsent(object.fragments().get(at.fragment()).section(), _ -> new TreeMap<>())
+            .put(((long) at.fragment() << 32) + at.offset(), it.name().text());
+      }
+    }
+  }
+
+  /** Refuses what only has a meaning in a whole program. */
+  public static byte[] encode(ObjectFile object, Processor processor) {
+    return new ObjectEncoder(object, processor).encode();
+  }
+
+  private byte[] encode() {
+    Arithmetic arithmetic = object.arithmetic();
+    numbers(
+        arithmetic.bits(),
+        flags(arithmetic.signed()),
+        arithmetic.truth(),
+        arithmetic.logicalTruth());
+    string(arithmetic.overflow().name());
+    byte[] bytes = new byte[object.bytes().limit()];
+    object.bytes().get(0, bytes);
+    bytes(bytes);
+    list(object.symbols(), it -> string(it.name().text()));
+    list(units, this::unit);
+    list(object.sections(), this::section);
+    list(IntStream.range(0, object.fragments().size()).boxed().toList(), this::fragment);
+    object.symbols().forEach(this::definition);
+    list(object.fixups(), this::fixup);
+    function = "";
+    list(object.requests(), this::request);
+    pieces();
+    byte[] body = out.toByteArray();
+    out = new ByteArrayOutputStream();
+    list(
+        List.copyOf(places.keySet()),
+        it -> {
+          Stream.of(it.function, it.file, it.text).forEach(this::string);
+          number(it.line);
+        });
+    byte[] table = out.toByteArray();
+    out = new ByteArrayOutputStream();
+    number(VERSION);
+    chars(processor.description().name());
+    list(List.copyOf(strings.keySet()), this::chars);
+    out.writeBytes(table);
+    out.writeBytes(body);
+    return out.toByteArray();
+  }
+
+  private void unit(Unit unit) {
+    string(unit.kind.name());
+    string(unit.name);
+    place(unit.opening, false);
+    reference(unit.outer);
+    list(Objects.requireNonNull(object.units().get(unit)), it -> number(it.index()));
+  }
+
+  private void reference(@Nullable Unit unit) {
+    number(unit == null ? -1 : units.indexOf(unit));
+  }
+
+  private void section(Section section) {
+    Section.Attributes it = section.attributes();
+    Stream.of(
+            section.name(),
+            it.kind().name(),
+            it.group(),
+            Objects.requireNonNullElse(it.onlyOnce(), ""),
+            section.title())
+        .forEach(this::string);
+    numbers(
+        flags(
+            it.permissions().read(),
+            it.permissions().write(),
+            it.permissions().execute(),
+            it.leads(),
+            it.retained()),
+        it.priority(),
+        section.subsection(),
+        section.alignment());
+    reference(section.unit());
+    Area area = section.area();
+    string(area.memory().name());
+    number(area.size());
+    if (area.declared()) {
+      string(area.name());
+      number(area.address());
+      list(area.fill().stream().boxed().toList(), this::number);
+      list(area.load().stream().boxed().toList(), this::number);
+      list(area.file().stream().toList(), this::string);
+      list(area.sections(), this::string);
+    }
+  }
+
+  private void fragment(int index) {
+    Fragment fragment = object.fragments().get(index);
+    if ((fragment.output() != null || fragment.relocatable()) && fragment.to() > fragment.from()) {
+      throw onlyWhole(
+          object.pieces().placeOf(fragment.from()),
+          fragment.relocatable()
+              ? "code with a table of relocations"
+              : "code for a file of its own");
+    }
+    within(index, fragment.to());
+    numbers(fragment.section(), fragment.to() - fragment.from());
+    switch (fragment.tail()) {
+      case null -> string("");
+      case Tail.Growing it -> {
+        string("growing");
+        instruction(it.instruction());
+        numbers(
+            it.least(),
+            it.most(),
+            it.way() == null ? -1 : 2L * it.way().index() + flags(it.way().isLast()));
+      }
+      case Tail.Fill it -> {
+        start("fill", it.place(), it.count(), it.value());
+        number(it.width());
+      }
+      case Tail.Align it -> {
+        start("align", it.place());
+        numbers(it.multiple(), it.most());
+        switch (it.padding()) {
+          case Tail.Padding.Value(long value, int width) -> numbers(width, value);
+          case Tail.Padding.Usual _ -> number(0);
+          case Tail.Padding.Skip _ -> number(-1);
+          case Tail.Padding.BeforeCode _ -> number(-2);
+        }
+      }
+      case Tail.Move it -> {
+        start("move", it.place(), it.target());
+        string(it.kind().name());
+      }
+      case Tail.Leb128 it -> {
+        start("leb128", it.place(), it.value());
+        number(flags(it.signed()));
+      }
+      case Tail.RelocationTable it -> throw onlyWhole(it.place(), "a table of relocations");
+    }
+  }
+
+  /** Notes the function that the next places are in. */
+  private void within(int index, int position) {
+    Fragment fragment = object.fragments().get(index);
+    Section section = object.sections().get(fragment.section());
+    Map.Entry<Long, String> label =
+        labels
+            .getOrDefault(fragment.section(), Collections.emptyNavigableMap())
+            .floorEntry(((long) index << 32) + (position - fragment.from()) / section.cellBytes());
+    function =
+        label == null
+            ? ""
+            : (section.kind() == Section.Kind.CODE ? "function `" : "`") + label.getValue() + "`";
+  }
+
+  private void definition(Definition it) {
+    Definition.Usage usage = it.usage();
+    function = "";
+    string(it.kind().name());
+    string(it.linkage().name());
+    numbers(
+        flags(usage.hidden(), usage.temporary(), usage.used(), usage.root(), it.place() != null),
+        usage.addressUses(),
+        usage.addresses(),
+        it.alignment(),
+        it.outer() == null ? -1 : it.outer().index());
+    reference(it.unit());
+    if (it.place() != null) {
+      place(it.place(), false);
+    }
+    expression(it.value());
+    expression(it.size());
+    expression(it.modifierArgument());
+  }
+
+  private void fixup(Fixup fixup) {
+    within(fixup.fragment(), fixup.position());
+    numbers(fixup.fragment(), fixup.position());
+    switch (fixup) {
+      case Fixup.Code it -> {
+        string("code");
+        number(it.length());
+        instruction(it.instruction());
+      }
+      case Fixup.Data it -> {
+        start("data", it.place(), it.value());
+        number(it.cells());
+      }
+      case Fixup.Field _ ->
+          throw new IllegalArgumentException("only reading an object makes a field");
+    }
+  }
+
+  private void request(Request request) {
+    switch (request) {
+      case Request.Assertion it -> {
+        start("assertion", it.place(), it.condition());
+        number(it.fragment());
+        string(it.code().id());
+        list(it.message() == null ? List.<String>of() : List.of(it.message()), this::string);
+      }
+      case Request.Message it -> {
+        start("message", it.place());
+        number(it.fragment());
+        string(it.code().id());
+        list(
+            it.parts(),
+            part -> {
+              expression(part instanceof Expression value ? value : null);
+              string(part instanceof Expression ? "" : part.toString());
+            });
+      }
+      case Request.Keep it -> {
+        start("keep", it.place());
+        numbers(it.name().index(), flags(it.exported()));
+      }
+      case Request.Boundary it -> start("boundary", it.place(), it.start(), it.end());
+      case Request.Entry it -> start("entry", it.place(), it.address());
+      default -> throw onlyWhole(request.place(), "this");
+    }
+  }
+
+  /** Neighbours of one kind are joined, since an object has no listing. */
+  private void pieces() {
+    var joined = new ArrayList<Pieces.Piece>();
+    for (int index = 0; index < object.pieces().count(); index++) {
+      Pieces.Piece piece = object.pieces().get(index);
+      Pieces.Piece last = joined.isEmpty() ? null : joined.getLast();
+      if (last != null
+          && last.fragment() == piece.fragment()
+          && last.isCode() == piece.isCode()
+          && !piece.isTail()) {
+        joined.set(
+            joined.size() - 1,
+            new Pieces.Piece(
+                last.place(), last.fragment(), last.from(), piece.to(), false, last.isCode()));
+      } else {
+        joined.add(piece);
+      }
+    }
+    list(
+        joined,
+        it -> {
+          place(it.place(), false);
+          numbers(it.fragment(), it.to() - it.from(), flags(it.isTail(), it.isCode()));
+        });
+  }
+
+  private void instruction(Instruction instruction) {
+    Text place = instruction.place();
+    var stored = StoredMatch.of(instruction.match(), place.start());
+    if (stored.again(processor, place) == null) {
+      throw onlyWhole(place, "this way to write an instruction");
+    }
+    place(place, true);
+    list(stored.bounds(), it -> number(it));
+    list(stored.forms(), this::string);
+    list(stored.optionsOff(), this::string);
+    Arrays.stream(instruction.arguments()).forEach(this::expression);
+    bytes(Objects.requireNonNullElse(instruction.sample(), new byte[0]));
+  }
+
+  private void start(String kind, Text place, Expression... values) {
+    string(kind);
+    place(place, true);
+    Arrays.stream(values).forEach(this::expression);
+  }
+
+  private void expression(@Nullable Expression expression) {
+    switch (expression) {
+      case null -> string("");
+      case Literal(long value) -> {
+        string("number");
+        number(value);
+      }
+      case Use use -> {
+        string("name");
+        number(use.name().index());
+      }
+      case Position at -> {
+        string("position");
+        numbers(at.fragment(), at.offset());
+      }
+      case SizeOf _ -> string("size");
+      case Choice _ -> string("choice");
+      case Prefix it -> Stream.of("prefix", it.operator().name()).forEach(this::string);
+      case Infix it -> Stream.of("infix", it.operator().name()).forEach(this::string);
+      case Modified it -> {
+        Stream.of("modified", it.modifier().name()).forEach(this::string);
+        expression(it.site());
+      }
+      default -> throw onlyWhole(Objects.requireNonNull(current), "this value");
+    }
+    Stream.ofNullable(expression).flatMap(it -> it.parts().stream()).forEach(this::expression);
+  }
+
+  private static Refusal onlyWhole(Text place, String what) {
+    return place.mistake(
+        AsmCode.UNSUPPORTED,
+        what + " cannot be kept in an object",
+        "assemble this source into the program itself");
+  }
+
+  private void place(Text place, boolean withText) {
+    current = place;
+    Span span = place.span();
+    number(
+        places.computeIfAbsent(
+            new Place(
+                function, span.source().name(), span.line(), withText ? place.toString() : ""),
+            _ -> places.size()));
+  }
+
+  private <T> void list(List<T> items, Consumer<T> writer) {
+    number(items.size());
+    items.forEach(writer);
+  }
+
+  private void string(String text) {
+    number(strings.computeIfAbsent(text, _ -> strings.size()));
+  }
+
+  private void chars(String text) {
+    number(text.length());
+    text.chars().forEach(this::number);
+  }
+
+  private void bytes(byte[] bytes) {
+    number(bytes.length);
+    out.writeBytes(bytes);
+  }
+
+  private static long flags(boolean... bits) {
+    return IntStream.range(0, bits.length).mapToLong(at -> bits[at] ? 1L << at : 0).sum();
+  }
+
+  private void numbers(long... values) {
+    Arrays.stream(values).forEach(this::number);
+  }
+
+  private void number(long value) {
+    long rest = value << 1 ^ value >> 63;
+    for (; rest >>> 7 != 0; rest >>>= 7) {
+      out.write((int) rest | 0x80);
+    }
+    out.write((int) rest);
+  }
+}

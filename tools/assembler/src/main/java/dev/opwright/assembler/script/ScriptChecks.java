@@ -1,0 +1,160 @@
+package dev.opwright.assembler.script;
+
+import dev.opwright.assembler.decide.Layout;
+import dev.opwright.assembler.decide.PlacedFragment;
+import dev.opwright.assembler.decide.PlacedSection;
+import dev.opwright.assembler.object.Tail;
+import dev.opwright.assembler.text.AsmCode;
+import dev.opwright.images.ImageFiles;
+import dev.opwright.images.elf.Elf;
+import java.util.HashSet;
+import java.util.List;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reports output sections that leave their regions, lie on each other, or suit no program header.
+ */
+final class ScriptChecks {
+  private final Layout layout;
+  private final Script script;
+  private final List<OutputSection> sections;
+
+  ScriptChecks(Layout layout, Script script, List<OutputSection> sections) {
+    this.layout = layout;
+    this.script = script;
+    this.sections = sections.stream().filter(it -> !it.isThreadZeros()).toList();
+  }
+
+  static void requirePlaceable(PlacedSection part) {
+    for (PlacedFragment fragment : part.fragments) {
+      if (fragment.tail() instanceof Tail.Move move
+          && (move.kind() == Tail.Move.Kind.START || move.kind() == Tail.Move.Kind.ORIGIN)) {
+        throw move.place()
+            .mistake(
+                AsmCode.BAD_REGION,
+                "this sets an address in a section that the linker script places",
+                "give the address in the script");
+      }
+    }
+  }
+
+  void run() {
+    long stored = 0;
+    for (OutputSection it : sections) {
+      stored +=
+          it.hasContents()
+              ? Math.min(it.cells, Integer.MAX_VALUE) * layout.description.code().cellBytes()
+              : 0;
+      if (it.cells < 0
+          || stored > ImageFiles.MAX_BYTES
+          || Long.compareUnsigned(it.address + it.cells - 1, layout.lastAddress()) > 0) {
+        report(
+            it,
+            AsmCode.OVERFLOW,
+            "passes the end of the memory, or makes the program pass "
+                + (ImageFiles.MAX_BYTES >> 20)
+                + " MiB");
+        return;
+      }
+      requireWithin(it, it.region, it.address);
+      requireWithin(
+          it, it.hasContents() && it.loadRegion != it.region ? it.loadRegion : null, it.load);
+      if (it.parts.stream()
+          .anyMatch(
+              part ->
+                  !part.section.area().memory().equals(layout.description.code())
+                      && part.takesRoom())) {
+        report(
+            it,
+            AsmCode.UNSUPPORTED,
+            "is for another memory than the code's, which a script cannot place; use regions");
+      }
+    }
+    requireApart(sections, it -> it.address, "runs");
+    requireApart(
+        sections.stream().filter(OutputSection::hasContents).toList(), it -> it.load, "is loaded");
+    if (!script.segments().isEmpty()) {
+      checkHeaders();
+    }
+  }
+
+  private void report(OutputSection section, AsmCode code, String problem) {
+    layout.findings.add(
+        section.spec.place().finding(code, "section `" + section.spec.name() + "` " + problem));
+  }
+
+  private void requireWithin(OutputSection it, @Nullable Extent region, long start) {
+    if (region != null
+        && Long.compareUnsigned(start - region.origin, region.length) > 0
+        && Long.compareUnsigned(start, region.origin) < 0) {
+      report(
+          it,
+          AsmCode.OVERFLOW,
+          "starts at %#x, below region `%s`".formatted(start, region.region.name()));
+    } else if (region != null
+        && Long.compareUnsigned(start - region.origin + it.cells, region.length) > 0) {
+      report(
+          it,
+          AsmCode.OVERFLOW,
+          "overflows region `%s` by %d bytes"
+              .formatted(
+                  region.region.name(),
+                  (start - region.origin + it.cells - region.length)
+                      * layout.description.code().cellBytes()));
+    }
+  }
+
+  private void requireApart(
+      List<OutputSection> some, ToLongFunction<OutputSection> start, String verb) {
+    List<OutputSection> sorted =
+        some.stream()
+            .sorted((a, b) -> Long.compareUnsigned(start.applyAsLong(a), start.applyAsLong(b)))
+            .toList();
+    for (int at = 1; at < sorted.size() && !layout.options.allowsOverlap(); at++) {
+      OutputSection before = sorted.get(at - 1);
+      long address = start.applyAsLong(sorted.get(at));
+      if (Long.compareUnsigned(address - start.applyAsLong(before), before.cells) < 0) {
+        report(
+            sorted.get(at),
+            AsmCode.OVERLAP,
+            "%s at %#x, where `%s` does too"
+                .formatted(verb, address, before.spec.name())
+                .replace(" does too", verb.equals("runs") ? " does too" : " is too"));
+      }
+    }
+  }
+
+  private void checkHeaders() {
+    var loaded = new HashSet<OutputSection>();
+    for (Script.Segment segment :
+        script.segments().stream().filter(it -> it.type() == Elf.PT_LOAD).toList()) {
+      OutputSection first = null;
+      OutputSection last = null;
+      for (OutputSection it :
+          sections.stream().filter(section -> section.headers.contains(segment.name())).toList()) {
+        first = first == null ? it : first;
+        long distance = it.address - first.address;
+        boolean isStoredElsewhere =
+            it.hasContents()
+                && (it.load - it.address != (first.hasContents() ? first.load - first.address : 0)
+                    || distance > ImageFiles.MAX_BYTES);
+        if (isStoredElsewhere
+            || last != null && Long.compareUnsigned(it.address, last.address) < 0
+            || it.hasContents() && loaded.contains(it)) {
+          report(
+              it,
+              AsmCode.BAD_REGION,
+              "cannot follow `%s` in the program header `%s`; give it one of its own"
+                  .formatted(first.spec.name(), segment.name()));
+        }
+        loaded.add(it);
+        last = it;
+      }
+    }
+    sections.stream()
+        .filter(it -> it.hasContents() && !loaded.contains(it))
+        .forEach(
+            it -> report(it, AsmCode.BAD_REGION, "has contents, but is in no PT_LOAD of PHDRS"));
+  }
+}
