@@ -45,7 +45,8 @@ final class Requirements {
     }
     boolean hasAbi = !processor.description().section("abi").entries().isEmpty();
     if (narrow > 2 && wide < FEWEST_REGISTERS && !hasAbi) {
-      return List.of("its arithmetic is on narrow registers, and accumulator machines come later");
+      return List.of(
+          "its arithmetic is on narrow registers, and accumulator machines are not supported");
     }
     return hasAbi ? List.of() : List.of("it has no `abi` section");
   }
@@ -72,7 +73,7 @@ final class Requirements {
           "its registers have "
               + bits
               + " bits, not 16, 32 or 64"
-              + (bits < 16 ? "; accumulator machines come later" : ""));
+              + (bits < 16 ? "; accumulator machines are not supported" : ""));
     } else if (cell != 8 && cell != bits) {
       lacks.add(
           "a cell of `"
@@ -87,7 +88,7 @@ final class Requirements {
       lacks.add(
           "`abi` must leave "
               + (FEWEST_REGISTERS + 1)
-              + " general registers, with one `saved`; accumulator machines come later");
+              + " general registers, with one `saved`; accumulator machines are not supported");
     } else if (Long.bitCount(target.allocatable()) < abi.arguments().size() + 2) {
       lacks.add("`abi` must leave two general registers that are not `arguments`");
     }

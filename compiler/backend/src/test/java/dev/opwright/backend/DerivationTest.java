@@ -132,11 +132,11 @@ class DerivationTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"z80", "6502"})
-  void saysThatAccumulatorMachinesComeLater(String isa) {
+  void refusesAccumulatorMachines(String isa) {
     assertTrue(
         Backend.lacks(Descriptions.load(isa))
             .getFirst()
-            .endsWith("accumulator machines come later"));
+            .endsWith("accumulator machines are not supported"));
   }
 
   @ParameterizedTest
