@@ -32,7 +32,9 @@ final class CompileCommand extends Subcommand {
   @Parameters(
       arity = "1..*",
       paramLabel = "SRC",
-      description = "The .mod and .ssa files. Imported modules are found by name.")
+      description =
+          "The .mod and .ssa files, and assembly, objects and archives. Imported modules are found"
+              + " by name.")
   List<Path> sources = new ArrayList<>();
 
   @Option(
@@ -75,6 +77,12 @@ final class CompileCommand extends Subcommand {
   @Option(names = "-I", paramLabel = "DIR", description = "Also looks in this folder for imports.")
   List<Path> importPath = new ArrayList<>();
 
+  @Option(
+      names = "-c",
+      description = "Writes a relocatable object, as an OUT that ends in .o does.")
+  boolean makesObject;
+
+  @Mixin LinkerOptions linker = new LinkerOptions();
   @Mixin SourceOptions language = new SourceOptions();
   @Mixin BoardOptions memory = new BoardOptions();
   @Mixin LayoutOptions layout = new LayoutOptions();
@@ -93,6 +101,8 @@ final class CompileCommand extends Subcommand {
             default -> null;
           };
     }
+    makesObject |=
+        emit == null && format == null && output != null && LayoutOptions.isObject(output);
     checkOptions();
     NativeBuild build =
         isa == null ? null : language.buildFor(HeadStart.load(isa), host, memory, terminal);
@@ -102,6 +112,14 @@ final class CompileCommand extends Subcommand {
       il.text(sources, optimize).ifPresent(text -> write(text, terminal));
     } else if (emit == Emit.ASM) {
       build.assembly(sources).ifPresent(text -> write(text, terminal));
+    } else if (makesObject) {
+      Path file =
+          output != null
+              ? output
+              : Path.of(
+                  String.valueOf(sources.getFirst().getFileName())
+                      .replaceFirst("(\\.[^.]*)?$", ".o"));
+      build.object(sources).ifPresent(bytes -> new OutputSet().add(file, bytes, false).write());
     } else {
       writeImage(build);
     }
@@ -121,13 +139,27 @@ final class CompileCommand extends Subcommand {
 
   private void checkOptions() {
     boolean namesImage =
-        emit == null
-            && output != null
-            && (ImageFormat.ofFile(output).isPresent() || ImageFiles.ending(output).equals("o"));
+        makesObject || emit == null && output != null && ImageFormat.ofFile(output).isPresent();
     if (isa == null && (emit == Emit.ASM || format != null || host != null || namesImage)) {
       throw new Misuse("no processor is named", "add --isa");
     } else if (optimize && language.noOptimize) {
       throw new Misuse("--optimize and --no-optimize exclude each other", null);
+    }
+    if (makesObject) {
+      forbid("on an object", "--emit", "--format", "--rom", "--ram");
+      forbidAll("on an object", LayoutOptions.class);
+    }
+    if (isa == null || emit != null || makesObject) {
+      forbidAll("when nothing is linked", LinkerOptions.class);
+      sources.stream()
+          .filter(it -> SourceRun.accepts(it.toString()))
+          .findFirst()
+          .ifPresent(
+              it -> {
+                throw new Misuse(
+                    it + " cannot be used when nothing is linked",
+                    "make an object of assembly with `asm -o x.o`");
+              });
     }
     if (isa == null || emit != null) {
       forbid("when text is written", "--format");
@@ -165,8 +197,8 @@ final class CompileCommand extends Subcommand {
     }
     ImageFormat chosen = LayoutOptions.formatOf(file, format, build.backend().usualFormat());
     layout.requireEffect(chosen, List.of(), Project.NONE);
-    build
-        .image(sources, chosen)
+    linker
+        .build(build, sources, chosen, this)
         .ifPresent(
             image -> chosen.write(image, layout.forFile(file, chosen, Project.NONE, true), file));
   }

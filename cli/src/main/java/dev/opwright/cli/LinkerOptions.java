@@ -1,7 +1,11 @@
 package dev.opwright.cli;
 
+import dev.opwright.assembler.Assembler;
 import dev.opwright.assembler.Linking;
 import dev.opwright.diagnostics.inputs.Inputs;
+import dev.opwright.driver.NativeBuild;
+import dev.opwright.images.Image;
+import dev.opwright.images.ImageFormat;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -61,6 +65,19 @@ final class LinkerOptions {
       names = {"--start-group", "--end-group", "--no-whole-archive"},
       hidden = true)
   boolean[] groupMarks = {};
+
+  /** The image of a program that is compiled, wholly or in part. */
+  Optional<Image> build(
+      NativeBuild build, List<Path> given, ImageFormat format, Subcommand command) {
+    if (!command.hasAny(LinkerOptions.class)
+        && given.stream().noneMatch(it -> SourceRun.accepts(it.toString()))) {
+      return build.image(given, format);
+    }
+    command.forbid(
+        "beside objects and assembly; place them with a linker script", "--rom", "--ram");
+    var linker = new Assembler(build.backend().processor());
+    return build.link(configure(linker.linking(), given), format, linker);
+  }
 
   /** Sets a link up, and gives its files: the given ones, and then the libraries. */
   List<Path> configure(Linking linking, List<Path> given) {

@@ -83,16 +83,18 @@ final class RunCommand extends Subcommand.Watchable {
   /** The file, and the sources, objects and archives that follow it before {@code --}. */
   private List<Path> takeInputs() {
     var inputs = new ArrayList<>(List.of(file));
-    while (arguments.size() > afterMark && SourceRun.accepts(arguments.getFirst())) {
+    while (arguments.size() > afterMark
+        && (SourceRun.accepts(arguments.getFirst())
+            || IlBuild.accepts(file) && arguments.getFirst().matches("(?i).*\\.(mod|ssa)"))) {
       inputs.add(Path.of(arguments.removeFirst()));
     }
     return inputs;
   }
 
   private int compileAndRun(Terminal terminal) {
-    forbidAll("on a compiled program", LinkerOptions.class);
+    List<Path> inputs = takeInputs();
     forbidAll("on a compiled program", AssemblerOptions.class, "--isa", "--include");
-    if (!SourceOptions.applyTo(List.of(file))) {
+    if (!SourceOptions.applyTo(inputs)) {
       forbid("on IL", "--include");
       forbidAll("on IL", SourceOptions.class, "--no-optimize", "--no-checks");
       if (source.isa == null) {
@@ -104,8 +106,8 @@ final class RunCommand extends Subcommand.Watchable {
       EmulatedRun run = on(HeadStart.load(source.isa));
       NativeBuild build =
           language.buildFor(run.processor(), emulator.host, emulator.board, terminal);
-      return build
-          .image(List.of(file), build.backend().usualFormat())
+      return linker
+          .build(build, inputs, build.backend().usualFormat(), this)
           .map(
               image ->
                   run.run(build.prepare(run.launch(terminal), emulator.folder), image, terminal))
@@ -115,8 +117,14 @@ final class RunCommand extends Subcommand.Watchable {
     forbidAll(reason, EmulatorOptions.class, "--dir");
     forbidAll(reason, BoardOptions.class);
     forbid(reason, "--no-optimize");
+    forbidAll(reason, LinkerOptions.class);
+    if (!inputs.stream().allMatch(IlBuild::accepts)) {
+      throw new Misuse(
+          "assembly and objects need a processor",
+          "add --isa, or put the program's own arguments after --");
+    }
     return IlBuild.of(language.options(), terminal.diagnostics())
-        .whole(List.of(file))
+        .whole(inputs)
         .map(program -> interpret(program, terminal))
         .orElse(FINDINGS);
   }

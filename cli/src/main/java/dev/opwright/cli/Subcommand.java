@@ -49,6 +49,12 @@ abstract class Subcommand {
     }
   }
 
+  final boolean hasAny(Class<?> mixin) {
+    return givenOptions.stream()
+        .anyMatch(
+            it -> it.userObject() instanceof Member member && member.getDeclaringClass() == mixin);
+  }
+
   /** As {@link #forbid}, for all the options of a mixin but some. */
   final void forbidAll(String reason, Class<?> mixin, String... but) {
     for (OptionSpec option : givenOptions) {

@@ -83,7 +83,7 @@ class OptionsTest {
           compile @m.ssa --pointer-bits 32 | --pointer-bits
           compile --isa rv32i @M.mod --emit asm --format hex | --format
           compile --isa rv32i @M.mod -o @x --base 0 | --base
-          compile --isa rv32i @M.mod -o @x.o | relocatable
+          compile --isa rv32i @M.mod -o @x.o --gc-sections | nothing is linked
           """)
   void misuseNamesTheOption(String line, String named) {
     Cli run = Cli.runLine(folder, line);

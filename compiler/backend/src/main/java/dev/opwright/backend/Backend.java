@@ -3,10 +3,12 @@ package dev.opwright.backend;
 import dev.opwright.assembler.decide.Decide;
 import dev.opwright.assembler.decide.Layout;
 import dev.opwright.assembler.decide.LinkOptions;
+import dev.opwright.assembler.elf.ObjectWriter;
 import dev.opwright.assembler.emit.Emit;
 import dev.opwright.assembler.emit.SourcePrinter;
 import dev.opwright.assembler.object.Arithmetic;
 import dev.opwright.assembler.object.ObjectBuilder;
+import dev.opwright.assembler.object.ObjectFile;
 import dev.opwright.assembler.object.Regions;
 import dev.opwright.assembler.object.Section;
 import dev.opwright.backend.codes.BackendCode;
@@ -131,9 +133,66 @@ public final class Backend {
     return image;
   }
 
+  /** The same as a relocatable object, which exports all that the program does. */
+  public byte[] object(Program program, boolean optimize, boolean checks) {
+    var findings = new Diagnostics();
+    var regions = new Regions(processor.description(), OptionalLong.empty(), false);
+    regions.letFloat();
+    var out = new ObjectBuilder(processor, NUMBERS, regions, findings);
+    if (ObjectWriter.write(
+            compile(compilation(program, optimize, checks), out), processor, findings)
+        instanceof byte[] bytes) {
+      return bytes;
+    }
+    throw new Refusal(findings.sorted());
+  }
+
+  public Processor processor() {
+    return processor;
+  }
+
   /** With no format, the object is to be printed. */
   private Layout layOut(
       Program program, boolean optimize, boolean checks, @Nullable ImageFormat format) {
+    var findings = new Diagnostics();
+    var regions =
+        new Regions(
+            processor.description(),
+            OptionalLong.empty(),
+            format == ImageFormat.ELF || format == null && isForLinux());
+    var out = new ObjectBuilder(processor, NUMBERS, regions, findings);
+    if (format == null) {
+      out.keepStatements();
+    }
+    Compilation compilation = compilation(program, optimize, checks);
+    Layout layout =
+        Decide.run(
+            processor,
+            List.of(compile(compilation, out)),
+            regions,
+            LinkOptions.of(format),
+            findings);
+    if (layout == null) {
+      throw new Refusal(findings.sorted());
+    }
+    compilation.requireRoom(
+        layout.sections.stream()
+            .filter(it -> it.section.kind() == Section.Kind.CODE)
+            .mapToLong(it -> it.end - it.start)
+            .sum());
+    return layout;
+  }
+
+  private ObjectFile compile(Compilation compilation, ObjectBuilder out) {
+    try {
+      return compilation.compile(processor, out);
+    } catch (Selector.NoWay e) {
+      refuse(processor, List.of("no instructions for " + e.getMessage()));
+      throw e;
+    }
+  }
+
+  private Compilation compilation(Program program, boolean optimize, boolean checks) {
     if (program.pointerBits() != pointerBits()) {
       throw new Refusal(
           Diagnostic.ofBuild(
@@ -157,46 +216,15 @@ public final class Backend {
                       + "-endian, and the program is not")
               .withHelp("IL that suits it starts with `# byte-order: " + order + "`"));
     }
-    try {
-      var runtime =
-          new HelperRoutines(pointerBits(), byteOrder(), platform.library(), platform.facts());
-      Program ready = Constructors.callFirst(Prototypes.apply(program, runtime.primitives()));
-      ready =
-          optimize
-              ? SignatureNarrowing.narrow(Optimizer.optimize(ready))
-              : ready.mapFunctions(it -> Optimizer.normalize(it, program.pointerType()));
-      ready = selector.callsThroughRegister() ? ready : IndirectCalls.callDirectly(ready);
-      var findings = new Diagnostics();
-      var regions =
-          new Regions(
-              processor.description(),
-              OptionalLong.empty(),
-              format == ImageFormat.ELF || format == null && isForLinux());
-      var out = new ObjectBuilder(processor, NUMBERS, regions, findings);
-      if (format == null) {
-        out.keepStatements();
-      }
-      var compilation = new Compilation(ready, selector, platform, runtime, checks);
-      Layout layout =
-          Decide.run(
-              processor,
-              List.of(compilation.compile(processor, out)),
-              regions,
-              LinkOptions.of(format),
-              findings);
-      if (layout == null) {
-        throw new Refusal(findings.sorted());
-      }
-      compilation.requireRoom(
-          layout.sections.stream()
-              .filter(it -> it.section.kind() == Section.Kind.CODE)
-              .mapToLong(it -> it.end - it.start)
-              .sum());
-      return layout;
-    } catch (Selector.NoWay e) {
-      refuse(processor, List.of("no instructions for " + e.getMessage()));
-      throw e;
-    }
+    var runtime =
+        new HelperRoutines(pointerBits(), byteOrder(), platform.library(), platform.facts());
+    Program ready = Constructors.callFirst(Prototypes.apply(program, runtime.primitives()));
+    ready =
+        optimize
+            ? SignatureNarrowing.narrow(Optimizer.optimize(ready))
+            : ready.mapFunctions(it -> Optimizer.normalize(it, program.pointerType()));
+    ready = selector.callsThroughRegister() ? ready : IndirectCalls.callDirectly(ready);
+    return new Compilation(ready, selector, platform, runtime, checks);
   }
 
   /** ELF for Linux, and raw bytes for a bare board. */

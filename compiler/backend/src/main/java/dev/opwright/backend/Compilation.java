@@ -144,9 +144,11 @@ final class Compilation implements ProgramContext {
   /** Without a {@code main}, it is a library: all that is exported, and no start-up code. */
   ObjectFile compile(Processor processor, ObjectBuilder out) {
     boolean starts = program.hasMain();
+    boolean isLinked = out.sections().regions().isFloating();
     if (starts) {
       add(FunctionLowering.entry(ENTRY, platform.stackTop(), selector, this), Linkage.LOCAL);
-    } else {
+    }
+    if (!starts || isLinked) {
       exported.forEach(this::reach);
     }
     program.definitions().stream()
@@ -167,15 +169,23 @@ final class Compilation implements ProgramContext {
     var text = new DataWriter(target, this, out, symbols);
     var code =
         new CodeWriter(processor, new LongJumps(generator, selector, codeLimit - 1), out, symbols);
-    for (String name : starts ? List.of(ENTRY) : exported) {
-      symbols.export(name);
+    (starts && !isLinked ? List.of(ENTRY) : exported).forEach(symbols::export);
+    if (starts && isLinked) {
+      symbols.offer(ENTRY);
+    }
+    if (isLinked && reached.contains(DataWriter.HEAP)) {
+      // Two objects that each take the free memory for a heap must not be linked.
+      symbols.export(DataWriter.HEAP);
     }
     lines.forEach(
         (section, own) -> {
-          text.enter(section.isEmpty() ? List.of(".text") : section, "ax");
+          text.enter(
+              section.isEmpty() ? List.of(".text") : section, "ax", starts && section.isEmpty());
           if (!section.isEmpty()) {
             text.align(target.codeAlignment());
-          } else if (platform instanceof BarePlatform && platform.origin() != 0) {
+          } else if (platform instanceof BarePlatform
+              && platform.origin() != 0
+              && (starts || !isLinked)) {
             out.move(
                 DataWriter.NOWHERE,
                 Tail.Move.Kind.START,
@@ -184,15 +194,19 @@ final class Compilation implements ProgramContext {
           code.write(own);
         });
     if (platform.dataStart().isEmpty()) {
-      text.writeContents(data, !starts);
+      text.writeContents(data, !starts || isLinked);
+    } else if (isLinked) {
+      text.reserve(data, starts ? platform.dataStart() : OptionalLong.empty());
     } else {
       text.writeAddresses(data, platform.dataStart().getAsLong());
     }
     floors.keySet().retainAll(reached);
     if (!floors.isEmpty()) {
       boolean othersFollow =
-          platform.dataStart().isEmpty()
-              && program.definitions().stream().anyMatch(it -> !it.linkage().section().isEmpty());
+          isLinked
+              || platform.dataStart().isEmpty()
+                  && program.definitions().stream()
+                      .anyMatch(it -> !it.linkage().section().isEmpty());
       text.writeHeap(floors, othersFollow);
     }
     return out.build();

@@ -1,5 +1,7 @@
 package dev.opwright.driver;
 
+import dev.opwright.assembler.Assembler;
+import dev.opwright.assembler.Assembly;
 import dev.opwright.backend.Backend;
 import dev.opwright.backend.platform.BoardMap;
 import dev.opwright.diagnostics.Diagnostics;
@@ -39,6 +41,30 @@ public record NativeBuild(Backend backend, BuildOptions options, Diagnostics fin
 
   public Optional<String> assembly(List<Path> sources) {
     return il().part(sources).map(it -> backend.assembly(it, options.optimize(), options.checks()));
+  }
+
+  public Optional<byte[]> object(List<Path> sources) {
+    return il().part(sources).map(it -> backend.object(it, options.optimize(), options.checks()));
+  }
+
+  /**
+   * Compiles the files that are Modula-2 or IL, and links them with the others, which are assembly,
+   * objects and archives.
+   */
+  public Optional<Image> link(List<Path> files, ImageFormat format, Assembler linker) {
+    List<Path> sources = files.stream().filter(IlBuild::accepts).toList();
+    if (!sources.isEmpty()) {
+      object(sources).ifPresent(it -> linker.linking().object(sources.getFirst().toString(), it));
+    }
+    if (findings.hasErrors()) {
+      return Optional.empty();
+    }
+    Assembly program =
+        linker
+            .format(format)
+            .assembleFiles(files.stream().filter(it -> !IlBuild.accepts(it)).toList());
+    findings.addAll(program.findings());
+    return program.succeeded() ? Optional.of(program.image()) : Optional.empty();
   }
 
   public Optional<Image> image(List<Path> sources, ImageFormat format) {

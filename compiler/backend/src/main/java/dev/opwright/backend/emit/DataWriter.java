@@ -6,6 +6,7 @@ import dev.opwright.assembler.object.Expression;
 import dev.opwright.assembler.object.Linkage;
 import dev.opwright.assembler.object.ObjectBuilder;
 import dev.opwright.assembler.object.Operator;
+import dev.opwright.assembler.object.Section;
 import dev.opwright.assembler.object.Tail;
 import dev.opwright.assembler.text.Text;
 import dev.opwright.backend.derive.Target;
@@ -13,8 +14,10 @@ import dev.opwright.backend.lower.ProgramContext;
 import dev.opwright.backend.tree.Bits;
 import dev.opwright.il.Data;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 
 /** Adds a program's data to an object. */
 public final class DataWriter {
@@ -32,6 +35,7 @@ public final class DataWriter {
   private final ObjectBuilder out;
   private final Symbols symbols;
   private final int wordBytes;
+  private final Map<String, Binding> provided = new HashMap<>();
 
   public DataWriter(Target target, ProgramContext linking, ObjectBuilder out, Symbols symbols) {
     this.target = target;
@@ -42,13 +46,21 @@ public final class DataWriter {
   }
 
   /** Goes on in a section, which has the usual flags unless it gives its own. */
-  public void enter(List<String> section, String usualFlags) {
+  private void enter(List<String> section, String usualFlags) {
+    enter(section, usualFlags, false);
+  }
+
+  /** With {@code first}, it comes before the parts that other objects have of it. */
+  public void enter(List<String> section, String usualFlags, boolean first) {
     String flags = section.size() > 1 ? section.getLast() : usualFlags;
+    Section.Attributes it = ElfSections.attributes(section.getFirst(), flags, false);
     out.sections()
         .enter(
             NOWHERE,
             section.getFirst(),
-            ElfSections.attributes(section.getFirst(), flags, false),
+            first
+                ? new Section.Attributes(it.kind(), it.permissions(), it.group(), -1, it.leads())
+                : it,
             null);
   }
 
@@ -79,9 +91,52 @@ public final class DataWriter {
     enter(List.of(".data"), "");
     filled.forEach(this::write);
     enter(List.of(".bss"), "");
+    writeZeros(zeroed);
+  }
+
+  /** Only reserves room, for an object whose start-up code fills that, or which has only zeros. */
+  public void reserve(List<Data> all, OptionalLong start) {
+    enter(List.of(".bss"), "", start.isPresent());
+    start.ifPresent(
+        it ->
+            out.move(
+                NOWHERE,
+                Tail.Move.Kind.START,
+                new Expression.Literal(cells(Bits.alignUp(it, wordBytes)))));
+    writeZeros(
+        all.stream()
+            .map(
+                it ->
+                    new Data(
+                        it.name(),
+                        it.linkage(),
+                        it.alignment(),
+                        List.of(new Data.Zeros(it.size()))))
+            .toList());
+  }
+
+  /** Start-up code clears the zeros of the other objects too. */
+  private void writeZeros(List<Data> zeroed) {
+    if (out.sections().regions().isFloating()) {
+      zeroed.forEach(this::write);
+      align(cells(wordBytes));
+      symbols.constant(ZEROED, provided("__bss_start"));
+      symbols.constant(
+          END,
+          Symbols.apply(
+              Operator.AND,
+              Symbols.plus(provided("_end"), cells(wordBytes) - 1),
+              -cells(wordBytes)));
+      out.sections().alignTo(cells(wordBytes));
+      return;
+    }
     label(ZEROED, wordBytes);
     zeroed.forEach(this::write);
     label(END, wordBytes);
+  }
+
+  private Expression provided(String name) {
+    return new Expression.Use(out.use(provided.computeIfAbsent(name, out::name)).name, null);
   }
 
   /** Only gives the data addresses, in a memory that the image does not fill. */
@@ -101,10 +156,7 @@ public final class DataWriter {
     symbols.constant(
         HEAP,
         othersFollow
-            ? Symbols.apply(
-                Operator.AND,
-                Symbols.plus(new Expression.Use(out.use(out.name("_end")).name, null), 15),
-                -16)
+            ? Symbols.apply(Operator.AND, Symbols.plus(provided("_end"), 15), -16)
             : symbols.use(END));
     above.forEach(
         (name, bytes) -> symbols.constant(name, Symbols.plus(symbols.use(HEAP), cells(bytes))));

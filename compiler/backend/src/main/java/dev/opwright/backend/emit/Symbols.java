@@ -57,6 +57,11 @@ public final class Symbols {
     of(symbol).linkage = Linkage.GLOBAL;
   }
 
+  /** Exports a symbol, unless another object has its own. */
+  public void offer(String symbol) {
+    of(symbol).linkage = Linkage.WEAK;
+  }
+
   void label(String symbol) {
     out.define(of(symbol), DataWriter.NOWHERE, out.sections().here(), Kind.LABEL);
   }
