@@ -55,7 +55,7 @@ public final class Assignments {
     }
     if (label.is("*") || label.is(".")) {
       var origin = new Statement(null, false, statement.whole(), written.start(), null, -1);
-      Objects.requireNonNull(context.dialect.directives().find(".org")).run(origin, context);
+      Objects.requireNonNull(context.dialect.directives.find(".org")).run(origin, context);
     } else {
       assign(label, written, context, kind);
     }
@@ -87,7 +87,7 @@ public final class Assignments {
         wasUsed
             && !old.isDefined()
             && old.outer == null
-            && context.dialect.scoping().earlyReadsSeeLastValue();
+            && context.dialect.scoping.earlyReadsSeeLastValue();
     boolean replaces = old.variable || readEarly || kind == Kind.EITHER && undecided.contains(old);
     Binding name = variable && replaces ? names.replace(word, old) : names.toDefine(word);
     if (variable) {
@@ -102,7 +102,7 @@ public final class Assignments {
     if (kind == Kind.EITHER && !variable) {
       undecided.add(name);
     }
-    if (context.dialect.scoping().constantsHoldLocals()) {
+    if (context.dialect.scoping.constantsHoldLocals()) {
       names.holdLocals(word, name);
     }
   }

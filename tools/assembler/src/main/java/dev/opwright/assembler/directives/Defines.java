@@ -56,7 +56,7 @@ public final class Defines {
     if (statement.operands().first() != '+') {
       items.clear();
     }
-    MacroRule rule = context.dialect.macros();
+    MacroRule rule = context.dialect.macros;
     rule.split(operands.after(name.end()), context)
         .forEach(item -> items.add(rule.unwrap(item, context)));
     if (items.size() > MAX_ITEMS) {

@@ -30,7 +30,7 @@ public final class Functions {
 
   /** True or false, as the dialect's logical operators give it. */
   public static Expression truth(boolean holds, Context context) {
-    return new Literal(context.dialect.arithmetic().apply(Operator.NOT, holds ? 0 : 1, 0));
+    return new Literal(context.dialect.arithmetic.apply(Operator.NOT, holds ? 0 : 1, 0));
   }
 
   /** A name whose scopes may be joined by {@code ::}. */

@@ -79,7 +79,7 @@ public final class Repeats {
       list = list.first() == ',' ? list.after(list.start() + 1) : list;
     }
     context.name(name);
-    MacroRule rule = context.dialect.macros();
+    MacroRule rule = context.dialect.macros;
     var parameters = new LinkedHashMap<String, Macro.Parameter>();
     for (Text written : list.is("()") ? List.<Text>of() : rule.split(list, context)) {
       Macro.Parameter parameter = rule.parameter(written, context);
@@ -106,8 +106,7 @@ public final class Repeats {
                 ? null
                 : name == null
                     ? Map.of()
-                    : Map.of(
-                        name, numeral(context.dialect.arithmetic().wrap(first + round * step))),
+                    : Map.of(name, numeral(context.dialect.arithmetic.wrap(first + round * step))),
         context);
   }
 
@@ -137,7 +136,7 @@ public final class Repeats {
 
   private static void forEach(Statement statement, Context context, boolean ofLetters) {
     List<Text> lines = Bodies.capture(statement, "endr", context);
-    MacroRule rule = context.dialect.macros();
+    MacroRule rule = context.dialect.macros;
     List<Text> operands = rule.split(statement.operands(), context);
     String name =
         context.substitution.key(

@@ -33,7 +33,7 @@ record Structure(List<Member> members, long size, boolean likeData) implements D
   private void instantiate(Statement statement, Context context) {
     Text label = statement.label();
     if (label != null) {
-      context.dialect.labels().defineInstance(label, size, context);
+      context.dialect.labels.defineInstance(label, size, context);
     }
     Position start = context.statementAddress();
     for (Member member : Initialisers.apply(this, values(statement, context), context)) {
@@ -111,7 +111,7 @@ record Structure(List<Member> members, long size, boolean likeData) implements D
       if (line == null) {
         throw new Refusal(Statement.neverClosed(first, "}"));
       }
-      line = context.dialect.macros().substitute(line, context);
+      line = context.dialect.macros.substitute(line, context);
       line = line.trimmed(line.start(), context.syntax.endOfStatement(line, line.start()));
       depth += openBraces(line, context);
       lines.add(line);

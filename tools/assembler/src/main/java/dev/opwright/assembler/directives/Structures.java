@@ -237,7 +237,7 @@ public final class Structures implements Context.State {
     } else if (open.word().is(".struct")
         && type.first() == '.'
         && !arguments.isEmpty()
-        && context.dialect.directives().find("struct") != null) {
+        && context.dialect.directives.find("struct") != null) {
       throw arguments.mistake(
           AsmCode.UNSUPPORTED,
           "to ca65 this is a count, and here it would be a first value",

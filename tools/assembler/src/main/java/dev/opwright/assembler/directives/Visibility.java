@@ -78,7 +78,7 @@ public final class Visibility {
     Text word =
         operands.part(
             operands.start(),
-            context.dialect.labels().endOfLabel(operands, operands.start(), context.syntax));
+            context.dialect.labels.endOfLabel(operands, operands.start(), context.syntax));
     Binding name = context.names.toDefine(context.name(word));
     Text type = operands.after(word.end());
     type = type.first() == ',' ? type.after(type.start() + 1) : type;

@@ -48,7 +48,7 @@ public final class SourceWriter {
     this.trial = new Trial(processor, options);
     this.sink = sink;
     this.hex = processor.description().section("assembly").text("hex", "").equals("$") ? "$" : "0x";
-    boolean bare = hex.equals("0x") && options.dialect().directives().find("org") != null;
+    boolean bare = hex.equals("0x") && options.dialect().directives.find("org") != null;
     this.mark =
         bare && Stream.of("org", "db").noneMatch(processor.matcher()::startsStatement) ? "" : ".";
     this.originMoves = options.dialect().originMovesBytes();

@@ -138,7 +138,7 @@ public final class Bodies {
     private void start(Map<String, String> values) {
       arguments = values;
       next = 0;
-      MacroRule rule = context.dialect.macros();
+      MacroRule rule = context.dialect.macros;
       if (count >= 0 || rule.repeatsHaveLocals()) {
         context.names.locals = new Names.Locals(outside, true);
       }
@@ -161,7 +161,7 @@ public final class Bodies {
       var line = new Text(origin, source.start(), source.end());
       return arguments.isEmpty() && count < 0
           ? line
-          : context.dialect.macros().expand(line, arguments, count, context);
+          : context.dialect.macros.expand(line, arguments, count, context);
     }
 
     @Override

@@ -5,54 +5,65 @@ import dev.opwright.assembler.text.Lexicon;
 import dev.opwright.assembler.text.Text;
 import org.jspecify.annotations.Nullable;
 
-/** All that makes one dialect. An implementation holds no state; {@link Context#state} does. */
-public interface DialectSpec {
-  Lexicon lexicon();
+/** All that makes one dialect. A subclass holds no state; {@link Context#state} does. */
+public abstract class DialectSpec {
+  public final Lexicon lexicon;
+  public final Operators operators;
+  public final Arithmetic arithmetic;
+  public final LabelRule labels;
+  public final Scoping scoping;
+  public final MacroRule macros;
+  public final DirectiveTable directives;
 
-  Operators operators();
-
-  Arithmetic arithmetic();
-
-  LabelRule labels();
-
-  Scoping scoping();
-
-  MacroRule macros();
-
-  DirectiveTable directives();
+  protected DialectSpec(
+      Lexicon lexicon,
+      Operators operators,
+      Arithmetic arithmetic,
+      LabelRule labels,
+      Scoping scoping,
+      MacroRule macros,
+      DirectiveTable directives) {
+    this.lexicon = lexicon;
+    this.operators = operators;
+    this.arithmetic = arithmetic;
+    this.labels = labels;
+    this.scoping = scoping;
+    this.macros = macros;
+    this.directives = directives;
+  }
 
   /** Reads a statement that is no directive and no macro. */
-  default void instruction(Statement statement, Context context) {
+  public void instruction(Statement statement, Context context) {
     if (!context.instructions.read(statement)) {
       throw Mismatch.explain(statement, context);
     }
   }
 
   /** The codes of an item of data that is text; null for any other item. */
-  default int @Nullable [] text(Text item, Context context) {
+  public int @Nullable [] text(Text item, Context context) {
     return context.strings.isString(item) ? context.strings.codes(item) : null;
   }
 
   /** Runs before the first line of each object. */
-  default void start(Context context) {}
+  public void start(Context context) {}
 
   /** Applies {@code -D NAME=VALUE}. */
-  default void define(String name, Text value, Context context) {
+  public void define(String name, Text value, Context context) {
     context.defineConstant(name, value);
   }
 
   /** Whether each source is an object of its own, with its own names, macros and options. */
-  default boolean separatesSources() {
+  public boolean separatesSources() {
     return false;
   }
 
   /** Whether a raw file holds the bytes in the order of the source, with no gaps. */
-  default boolean packsRawOutput() {
+  public boolean packsRawOutput() {
     return false;
   }
 
   /** Whether a second {@code org} moves the bytes, and not only the labels. */
-  default boolean originMovesBytes() {
+  public boolean originMovesBytes() {
     return true;
   }
 }

@@ -65,8 +65,8 @@ public final class ExpressionParser implements ExpressionScanner {
   ExpressionParser(Context context) {
     this.context = context;
     this.syntax = context.syntax;
-    this.grammar = context.dialect.operators();
-    this.arithmetic = context.dialect.arithmetic();
+    this.grammar = context.dialect.operators;
+    this.arithmetic = context.dialect.arithmetic;
     this.numerals = syntax.lexicon().numerals();
     this.modifiers = context.processor.description().assembly().modifiers();
   }
@@ -409,7 +409,7 @@ public final class ExpressionParser implements ExpressionScanner {
       String digits = chars.substring(from, at - (chars.charAt(at - 2) == '_' ? 2 : 1));
       if (digits.chars().allMatch(c -> Syntax.isDigit((char) c))
           && (number.isEmpty() || context.names.hasNumbered(digits))
-          && context.dialect.scoping().meansNumberedLabel(written, number.isPresent(), context)) {
+          && context.dialect.scoping.meansNumberedLabel(written, number.isPresent(), context)) {
         return context.names.useNumbered(digits, last == 'f' ? 1 : -1, written);
       }
     }

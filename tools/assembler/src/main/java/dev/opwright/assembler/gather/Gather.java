@@ -166,7 +166,7 @@ public final class Gather {
   }
 
   private Text substitute(Text line) {
-    Text expanded = context.dialect.macros().substitute(line, context);
+    Text expanded = context.dialect.macros.substitute(line, context);
     inputs.spendOn(expanded, line);
     return expanded;
   }
@@ -216,7 +216,7 @@ public final class Gather {
       return null;
     }
     try {
-      Binding label = context.dialect.labels().define(written, context);
+      Binding label = context.dialect.labels.define(written, context);
       if (!statement.hasColon()) {
         misspellings.watch(label, statement);
       }

@@ -27,7 +27,7 @@ public final class Mismatch {
           AsmCode.UNKNOWN_INSTRUCTION, text.quoted() + " is no instruction of " + name);
     } else if (!context.instructions.isMnemonic(word.toString())) {
       var known = new TreeSet<>(context.macros.names());
-      known.addAll(context.dialect.directives().spellingsLike(word));
+      known.addAll(context.dialect.directives.spellingsLike(word));
       templates.forEach(template -> known.add(firstWord(template)));
       Text next = context.syntax.firstWord(statement.operands());
       boolean mayBeLabel =
@@ -38,7 +38,7 @@ public final class Mismatch {
       String asLabel =
           mayBeLabel
                       && statement.label() == null
-                      && !context.dialect.directives().isMark(word.first())
+                      && !context.dialect.directives.isMark(word.first())
                   || statement.operands().isEmpty()
               ? "if it is a label, add a colon"
               : null;

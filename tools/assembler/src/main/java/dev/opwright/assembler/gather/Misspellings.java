@@ -45,11 +45,11 @@ final class Misspellings {
   }
 
   private static void check(Text word, Statement statement, String[] known, Context context) {
-    LabelRule rule = context.dialect.labels();
+    LabelRule rule = context.dialect.labels;
     String typed = word.toString();
     if (statement.body().isEmpty()
         && rule.refusesMarkedWords()
-        && context.dialect.directives().isMark(word.first())) {
+        && context.dialect.directives.isMark(word.first())) {
       context.report(
           word.finding(
                   AsmCode.UNKNOWN_INSTRUCTION,
@@ -57,7 +57,7 @@ final class Misspellings {
               .withHelp(
                   Suggestions.didYouMean(
                       typed,
-                      context.dialect.directives().spellingsLike(word),
+                      context.dialect.directives.spellingsLike(word),
                       "if it is a label, add a colon")));
       return;
     }

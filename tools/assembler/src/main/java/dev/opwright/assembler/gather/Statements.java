@@ -31,8 +31,8 @@ public final class Statements {
   Statements(Context context) {
     this.context = context;
     this.syntax = context.syntax;
-    this.rule = context.dialect.labels();
-    this.directives = context.dialect.directives();
+    this.rule = context.dialect.labels;
+    this.directives = context.dialect.directives;
   }
 
   /** The first statement of a line, or of the rest of one. */

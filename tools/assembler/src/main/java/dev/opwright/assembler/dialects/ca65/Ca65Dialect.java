@@ -2,11 +2,8 @@ package dev.opwright.assembler.dialects.ca65;
 
 import dev.opwright.assembler.gather.Context;
 import dev.opwright.assembler.gather.DialectSpec;
-import dev.opwright.assembler.gather.DirectiveTable;
 import dev.opwright.assembler.gather.FirstWord;
 import dev.opwright.assembler.gather.LabelRule;
-import dev.opwright.assembler.gather.MacroRule;
-import dev.opwright.assembler.gather.Operators;
 import dev.opwright.assembler.gather.Scoping;
 import dev.opwright.assembler.gather.Statement;
 import dev.opwright.assembler.object.Arithmetic;
@@ -19,7 +16,7 @@ import java.util.Set;
 /**
  * Ca65: each source is an object, whose addresses only the linker knows, unless it has an origin.
  */
-public final class Ca65Dialect implements DialectSpec {
+public final class Ca65Dialect extends DialectSpec {
   private static final Lexicon LEXICON =
       new Lexicon("_", "_.@", '\n', new Numerals("x", "h", "$", "_", false), null, Set.of());
 
@@ -58,41 +55,15 @@ public final class Ca65Dialect implements DialectSpec {
         }
       };
 
-  private static final MacroRule MACROS = new Ca65Macros();
-
-  @Override
-  public Lexicon lexicon() {
-    return LEXICON;
-  }
-
-  @Override
-  public Operators operators() {
-    return Ca65Functions.OPERATORS;
-  }
-
-  @Override
-  public Arithmetic arithmetic() {
-    return ARITHMETIC;
-  }
-
-  @Override
-  public LabelRule labels() {
-    return LABELS;
-  }
-
-  @Override
-  public Scoping scoping() {
-    return SCOPING;
-  }
-
-  @Override
-  public MacroRule macros() {
-    return MACROS;
-  }
-
-  @Override
-  public DirectiveTable directives() {
-    return Ca65Directives.TABLE;
+  public Ca65Dialect() {
+    super(
+        LEXICON,
+        Ca65Functions.OPERATORS,
+        ARITHMETIC,
+        LABELS,
+        SCOPING,
+        new Ca65Macros(),
+        Ca65Directives.TABLE);
   }
 
   @Override
@@ -102,7 +73,7 @@ public final class Ca65Dialect implements DialectSpec {
           AddressSizes.of(context)
               .narrow(context.instructions.parse(statement.body(), match, null), context));
     } else {
-      DialectSpec.super.instruction(statement, context);
+      super.instruction(statement, context);
     }
   }
 

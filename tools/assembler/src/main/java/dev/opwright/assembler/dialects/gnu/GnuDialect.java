@@ -4,11 +4,7 @@ import dev.opwright.assembler.directives.ElfSections;
 import dev.opwright.assembler.directives.Functions;
 import dev.opwright.assembler.gather.Context;
 import dev.opwright.assembler.gather.DialectSpec;
-import dev.opwright.assembler.gather.DirectiveTable;
-import dev.opwright.assembler.gather.LabelRule;
-import dev.opwright.assembler.gather.MacroRule;
 import dev.opwright.assembler.gather.Operators;
-import dev.opwright.assembler.gather.Scoping;
 import dev.opwright.assembler.gather.Statement;
 import dev.opwright.assembler.object.Arithmetic;
 import dev.opwright.assembler.object.Operator;
@@ -20,7 +16,7 @@ import java.util.EnumSet;
 import org.jspecify.annotations.Nullable;
 
 /** GNU as: each source is an object, labels need their colon, and directives their dot. */
-public final class GnuDialect implements DialectSpec {
+public final class GnuDialect extends DialectSpec {
   private static final Lexicon LEXICON =
       new Lexicon(
           "_.$",
@@ -63,41 +59,9 @@ public final class GnuDialect implements DialectSpec {
           .nameSuffix("@plt");
 
   private static final GnuLabels LABELS = new GnuLabels();
-  private static final MacroRule MACROS = new GnuMacros();
 
-  @Override
-  public Lexicon lexicon() {
-    return LEXICON;
-  }
-
-  @Override
-  public Operators operators() {
-    return OPERATORS;
-  }
-
-  @Override
-  public Arithmetic arithmetic() {
-    return ARITHMETIC;
-  }
-
-  @Override
-  public LabelRule labels() {
-    return LABELS;
-  }
-
-  @Override
-  public Scoping scoping() {
-    return LABELS;
-  }
-
-  @Override
-  public MacroRule macros() {
-    return MACROS;
-  }
-
-  @Override
-  public DirectiveTable directives() {
-    return GnuDirectives.TABLE;
+  public GnuDialect() {
+    super(LEXICON, OPERATORS, ARITHMETIC, LABELS, LABELS, new GnuMacros(), GnuDirectives.TABLE);
   }
 
   @Override
@@ -107,9 +71,7 @@ public final class GnuDialect implements DialectSpec {
 
   @Override
   public int @Nullable [] text(Text item, Context context) {
-    return item.first() == '"'
-        ? GnuData.joined(item, context)
-        : DialectSpec.super.text(item, context);
+    return item.first() == '"' ? GnuData.joined(item, context) : super.text(item, context);
   }
 
   @Override

@@ -3,8 +3,6 @@ package dev.opwright.assembler.dialects.opwright;
 import dev.opwright.assembler.directives.Functions;
 import dev.opwright.assembler.gather.Context;
 import dev.opwright.assembler.gather.DialectSpec;
-import dev.opwright.assembler.gather.DirectiveTable;
-import dev.opwright.assembler.gather.LabelRule;
 import dev.opwright.assembler.gather.MacroRule;
 import dev.opwright.assembler.gather.Mismatch;
 import dev.opwright.assembler.gather.Operators;
@@ -19,7 +17,7 @@ import dev.opwright.assembler.text.Numerals;
 import java.util.EnumSet;
 
 /** FantASM's syntax, and every common spelling of other assemblers that does not conflict. */
-public final class OpwrightDialect implements DialectSpec {
+public final class OpwrightDialect extends DialectSpec {
   private static final Lexicon LEXICON =
       new Lexicon(
           "_.",
@@ -76,42 +74,15 @@ public final class OpwrightDialect implements DialectSpec {
         }
       };
 
-  private static final LabelRule LABELS = new OpwrightLabels();
-  private static final MacroRule MACROS = new MacroRule() {};
-
-  @Override
-  public Lexicon lexicon() {
-    return LEXICON;
-  }
-
-  @Override
-  public Operators operators() {
-    return OPERATORS;
-  }
-
-  @Override
-  public Arithmetic arithmetic() {
-    return Arithmetic.EXACT;
-  }
-
-  @Override
-  public LabelRule labels() {
-    return LABELS;
-  }
-
-  @Override
-  public Scoping scoping() {
-    return SCOPING;
-  }
-
-  @Override
-  public MacroRule macros() {
-    return MACROS;
-  }
-
-  @Override
-  public DirectiveTable directives() {
-    return OpwrightDirectives.TABLE;
+  public OpwrightDialect() {
+    super(
+        LEXICON,
+        OPERATORS,
+        Arithmetic.EXACT,
+        new OpwrightLabels(),
+        SCOPING,
+        new MacroRule() {},
+        OpwrightDirectives.TABLE);
   }
 
   @Override

@@ -40,7 +40,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Pasmo: unsigned 16-bit numbers, loose prefix operators, and labels in any column. */
-public final class PasmoDialect implements DialectSpec {
+public final class PasmoDialect extends DialectSpec {
   private static final Lexicon LEXICON =
       new Lexicon(
           "_.?@$",
@@ -159,6 +159,10 @@ public final class PasmoDialect implements DialectSpec {
         }
       };
 
+  public PasmoDialect() {
+    super(LEXICON, OPERATORS, ARITHMETIC, LABELS, SCOPING, MACROS, DIRECTIVES);
+  }
+
   /** In a macro that another defines, we would replace the outer one's parameters too. */
   private static void macro(Statement statement, Context context) {
     Repeats.MACRO.run(statement, context);
@@ -183,41 +187,6 @@ public final class PasmoDialect implements DialectSpec {
     if (statement.label() instanceof Text label) {
       context.label(label, context.sections.here());
     }
-  }
-
-  @Override
-  public Lexicon lexicon() {
-    return LEXICON;
-  }
-
-  @Override
-  public Operators operators() {
-    return OPERATORS;
-  }
-
-  @Override
-  public Arithmetic arithmetic() {
-    return ARITHMETIC;
-  }
-
-  @Override
-  public LabelRule labels() {
-    return LABELS;
-  }
-
-  @Override
-  public Scoping scoping() {
-    return SCOPING;
-  }
-
-  @Override
-  public MacroRule macros() {
-    return MACROS;
-  }
-
-  @Override
-  public DirectiveTable directives() {
-    return DIRECTIVES;
   }
 
   @Override

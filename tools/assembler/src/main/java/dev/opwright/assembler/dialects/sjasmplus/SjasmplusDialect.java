@@ -4,11 +4,7 @@ import dev.opwright.assembler.directives.Functions;
 import dev.opwright.assembler.directives.Placement;
 import dev.opwright.assembler.gather.Context;
 import dev.opwright.assembler.gather.DialectSpec;
-import dev.opwright.assembler.gather.DirectiveTable;
-import dev.opwright.assembler.gather.LabelRule;
-import dev.opwright.assembler.gather.MacroRule;
 import dev.opwright.assembler.gather.Operators;
-import dev.opwright.assembler.gather.Scoping;
 import dev.opwright.assembler.gather.Statement;
 import dev.opwright.assembler.object.Arithmetic;
 import dev.opwright.assembler.object.Expression;
@@ -29,7 +25,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Sjasmplus: 32-bit numbers, labels in the first column, and raw output without gaps. */
-public final class SjasmplusDialect implements DialectSpec {
+public final class SjasmplusDialect extends DialectSpec {
   private static final Lexicon LEXICON =
       new Lexicon(
           "_.?!#@",
@@ -86,9 +82,16 @@ public final class SjasmplusDialect implements DialectSpec {
               Operators.Extent.REST,
               "memory cannot be read; use a variable that a macro keeps up to date");
 
-  private static final LabelRule LABELS = new SjasmplusLabels();
-  private static final Scoping SCOPING = new SjasmplusScoping();
-  private static final MacroRule MACROS = new SjasmplusMacros();
+  public SjasmplusDialect() {
+    super(
+        LEXICON,
+        OPERATORS,
+        ARITHMETIC,
+        new SjasmplusLabels(),
+        new SjasmplusScoping(),
+        new SjasmplusMacros(),
+        SjasmplusDirectives.TABLE);
+  }
 
   /** Letters count in either case, and there are no numeric escapes but {@code \0}. */
   private static int escape(Text literal, int from, IntConsumer codes) {
@@ -105,41 +108,6 @@ public final class SjasmplusDialect implements DialectSpec {
     Expression high = new Prefix(Operator.LOW, context.parse(bytes.getFirst()));
     Expression low = new Prefix(Operator.LOW, context.parse(bytes.getLast()));
     return new Infix(Operator.OR, new Infix(Operator.SHIFT_LEFT, high, new Literal(8)), low);
-  }
-
-  @Override
-  public Lexicon lexicon() {
-    return LEXICON;
-  }
-
-  @Override
-  public Operators operators() {
-    return OPERATORS;
-  }
-
-  @Override
-  public Arithmetic arithmetic() {
-    return ARITHMETIC;
-  }
-
-  @Override
-  public LabelRule labels() {
-    return LABELS;
-  }
-
-  @Override
-  public Scoping scoping() {
-    return SCOPING;
-  }
-
-  @Override
-  public MacroRule macros() {
-    return MACROS;
-  }
-
-  @Override
-  public DirectiveTable directives() {
-    return SjasmplusDirectives.TABLE;
   }
 
   @Override
