@@ -27,7 +27,7 @@ final class AssemblerOptions {
   @Option(
       names = "--dialect",
       paramLabel = "D",
-      description = "opwright, pasmo, sjasmplus, gnu or ca65; otherwise the description's.")
+      description = "${COMPLETION-CANDIDATES}; otherwise the description's.")
   @Nullable Dialect dialect;
 
   @Option(
