@@ -104,7 +104,10 @@ class AsmCommand extends Subcommand.Watchable {
   @Override
   int run(Terminal terminal) {
     Project project = options.project(given);
-    List<Path> sources = AssemblerOptions.sources(given, project);
+    List<Path> sources =
+        given.isEmpty() && linker.namesArchives()
+            ? given
+            : AssemblerOptions.sources(given, project);
     Processor processor = options.processor(project);
     Assembler assembler = options.assembler(processor, project);
     Path main = either(output, project, "output").orElse(null);

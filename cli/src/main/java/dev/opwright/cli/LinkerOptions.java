@@ -79,6 +79,10 @@ final class LinkerOptions {
     return build.link(configure(linker.linking(), given), format, linker);
   }
 
+  boolean namesArchives() {
+    return !whole.isEmpty() || !libraries.isEmpty();
+  }
+
   /** Sets a link up, and gives its files: the given ones, and then the libraries. */
   List<Path> configure(Linking linking, List<Path> given) {
     scripts.forEach(it -> linking.script(Inputs.isFile(it) ? it : find(it.toString()).orElse(it)));

@@ -91,7 +91,13 @@ final class ElfWriter {
             target.flags(),
             entry,
             given.isEmpty() ? layout.loads().size() + more : given.size(),
-            Math.max(headerBytes, layout.end()));
+            // A loader maps whole pages, and the given headers may let zeros follow within the last
+            // one.
+            Math.max(
+                headerBytes,
+                given.isEmpty()
+                    ? layout.end()
+                    : layout.end() + ElfLayout.PAGE - 1 & -ElfLayout.PAGE));
     Iterator<ElfLayout.Load> loads = layout.loads().iterator();
     for (ElfTarget.Header header : given.isEmpty() ? usualHeaders(layout) : given) {
       putProgramHeader(

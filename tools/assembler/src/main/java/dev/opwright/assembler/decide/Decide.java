@@ -4,6 +4,7 @@ import dev.opwright.assembler.object.ObjectFile;
 import dev.opwright.assembler.object.Regions;
 import dev.opwright.assembler.object.Tail;
 import dev.opwright.assembler.text.AsmCode;
+import dev.opwright.assembler.text.Text;
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.Refusal;
@@ -103,10 +104,14 @@ public final class Decide {
       }
     }
     String message = "this size or address depends on itself, and never settles";
+    Text place =
+        changed != null
+            ? changed.place()
+            : layout.options.placement() instanceof Placer script ? script.restless() : null;
     layout.findings.add(
-        changed == null
+        place == null
             ? Diagnostic.ofBuild(AsmCode.CIRCULAR, "sizes never settle")
-            : changed.place().finding(AsmCode.CIRCULAR, message));
+            : place.finding(AsmCode.CIRCULAR, message));
     return false;
   }
 

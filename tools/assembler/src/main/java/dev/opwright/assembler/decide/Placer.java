@@ -1,9 +1,11 @@
 package dev.opwright.assembler.decide;
 
 import dev.opwright.assembler.object.Tail;
+import dev.opwright.assembler.text.Text;
 import dev.opwright.images.Permissions;
 import java.util.List;
 import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Places sections in the place of regions, as a linker script does. Decide calls it in this order.
@@ -47,6 +49,11 @@ public interface Placer {
 
   /** Places them once; whether anything of its own has changed. */
   boolean place(Addresses addresses);
+
+  /** A statement whose value the latest placing has changed, if there is one. */
+  default @Nullable Text restless() {
+    return null;
+  }
 
   /** Reports what is wrong with the final addresses. */
   default void check() {}

@@ -91,22 +91,24 @@ final class SectionSweep {
         .forEach(this::follow);
     for (PlacedSection part : layout.sections) {
       if (part.section.describes()) {
-        // A frame's entry does not keep its function, but keeps the tables that it names.
-        uses.getOrDefault(part, List.of())
-            .forEach(
-                it ->
-                    it.forEachUse(
-                        use -> {
-                          if (!(layout.binding(use.name()).resolved().value instanceof Position at
-                              && layout.location(at).section().kind() == Section.Kind.CODE)) {
-                            pending.add(use);
-                          }
-                        }));
+        uses.getOrDefault(part, List.of()).forEach(this::followUnlessCode);
       } else if (part.retained
           || part.section.isTest()
           || ALWAYS.contains(part.section.attributes().group())) {
         reach(part);
       }
+    }
+  }
+
+  /** A frame's entry does not keep its function, but keeps the tables that it names. */
+  private void followUnlessCode(Expression expression) {
+    Expression target =
+        expression instanceof Use use ? layout.binding(use.name()).resolved().value : expression;
+    if (target instanceof Position at
+        && layout.location(at).section().kind() != Section.Kind.CODE) {
+      reach(layout.location(at).owner);
+    } else if (!(expression instanceof Use)) {
+      expression.parts().forEach(this::followUnlessCode);
     }
   }
 

@@ -10,6 +10,7 @@ import dev.opwright.images.ImageCode;
 import dev.opwright.images.elf.Elf;
 import dev.opwright.images.elf.ElfFile;
 import dev.opwright.isa.Processor;
+import dev.opwright.isa.decode.Form;
 import dev.opwright.isa.encode.Encoding;
 import dev.opwright.isa.encode.Lengths;
 import dev.opwright.isa.encode.Match;
@@ -18,6 +19,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -36,6 +38,7 @@ public final class ObjectReader {
   final RelocationKinds kinds;
   final boolean withNotes;
   final boolean scripted;
+  private final Map<RelocationKind.Field, Map<Form, Integer>> slots = new IdentityHashMap<>();
   private final Map<Boolean, List<Relaxed>> relaxed = new HashMap<>();
 
   /** {@code withNotes} keeps the sections that are not loaded, such as debug information. */
@@ -116,6 +119,12 @@ public final class ObjectReader {
       }
     }
     return new StandardObject(this, name, file).read();
+  }
+
+  int slotOf(RelocationKind.Field field, Form form) {
+    return slots
+        .computeIfAbsent(field, _ -> new IdentityHashMap<>())
+        .computeIfAbsent(form, _ -> field.slotIn(form, processor));
   }
 
   /** An object that lacks one of the description's flags gets no form that an option allows. */

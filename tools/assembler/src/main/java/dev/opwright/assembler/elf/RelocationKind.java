@@ -50,9 +50,9 @@ public record RelocationKind(
    */
   public record Field(
       Description.@Nullable Modifier modifier, String operand, long mask, long flip, long below) {
-    /** Its slot in a form, from a slot on; -1 if there is none. */
-    int slotIn(Form form, int from, Processor processor) {
-      for (int slot = from; slot < form.operandCount(); slot++) {
+    /** Its slot in a form; -1 if there is none. */
+    int slotIn(Form form, Processor processor) {
+      for (int slot = 0; slot < form.operandCount(); slot++) {
         if (form.operand(slot).name().equals(operand)
             && form.operand(slot).number() != null
             && (mask == 0 || mask == maskOf(form, slot, processor))) {

@@ -22,6 +22,7 @@ import dev.opwright.images.Symbol;
 import dev.opwright.images.elf.Elf;
 import dev.opwright.images.elf.ElfFile;
 import dev.opwright.isa.Processor;
+import dev.opwright.isa.behaviour.Formulas;
 import dev.opwright.isa.behaviour.Type;
 import dev.opwright.isa.decode.Form;
 import dev.opwright.isa.model.Description;
@@ -55,6 +56,9 @@ final class RelocationReader {
   private final Map<Binding, Spot> askers = new HashMap<>();
   private final Map<Expression, Binding> table = new LinkedHashMap<>();
   private @Nullable Use threadBase;
+
+  /** Whether every offset has its position, so that a local target needs no name. */
+  private boolean isLaidOut;
 
   RelocationReader(StandardObject object) {
     this.object = object;
@@ -158,6 +162,7 @@ final class RelocationReader {
   }
 
   void addFixups() {
+    isLaidOut = true;
     for (StandardObject.Input input : object.inputs) {
       for (int at = 0; input != null && at < input.relocations.size(); ) {
         ElfFile.Relocation first = input.relocations.get(at);
@@ -207,9 +212,15 @@ final class RelocationReader {
     Expression target;
     if (relocation.symbol() == 0) {
       target = new Literal(relocation.addend());
-    } else if (symbol.type() == Elf.STT_SECTION
-        && object.inputAt(symbol.section()) instanceof StandardObject.Input input) {
-      target = new Use(label(input, relocation.addend() * input.cellBytes()).name, null);
+    } else if (symbol.binding() == Elf.STB_LOCAL
+        && object.inputAt(symbol.section()) instanceof StandardObject.Input input
+        && (isLaidOut || symbol.type() == Elf.STT_SECTION)) {
+      boolean ofSection = symbol.type() == Elf.STT_SECTION;
+      long offset = ofSection ? relocation.addend() * input.cellBytes() : symbol.value();
+      target =
+          isLaidOut
+              ? plus(input.position(offset), ofSection ? 0 : relocation.addend())
+              : new Use(label(input, offset).name, null);
     } else {
       target = plus(new Use(object.binding(relocation.symbol()).name, null), relocation.addend());
     }
@@ -261,7 +272,7 @@ final class RelocationReader {
                   data.array(),
                   data.arrayOffset() + (int) offset,
                   data.arrayOffset() + data.limit());
-      int slot = form == null ? -1 : field.slotIn(form, 0, processor);
+      int slot = form == null ? -1 : object.reader.slotOf(field, form);
       if (form == null || slot < 0) {
         throw ImageCode.WRONG_KIND.refusal(
             "%s: %s at %s+%#x is on no instruction of %s that takes it"
@@ -295,7 +306,9 @@ final class RelocationReader {
           flip = new Choice(beyond, new Literal(field.flip()), Expression.ZERO);
           value = new Choice(beyond, new Infix(Operator.ADD, target, site), target);
         }
-        arguments.put(new Spot(input, offset), value);
+        if (Formulas.usesAddress(modifier.formula())) {
+          arguments.put(new Spot(input, offset), value);
+        }
         value = new Modified(modifier, value, site);
       }
       if (field.below() != 0 && object.file.wide) {

@@ -167,7 +167,7 @@ final class RelocationSearch {
             ? kind.fields()
             : List.<RelocationKind.Field>of()) {
       Form form = forms.get(offset);
-      int slot = form == null ? -1 : field.slotIn(form, 0, processor);
+      int slot = form == null ? -1 : field.slotIn(form, processor);
       if (form == null
           || slot < 0
           || !gives(field, form, slot, offset, offset == start ? label : start)) {

@@ -46,18 +46,17 @@ public final class Libraries {
   }
 
   /**
-   * Whether a file is an object or an archive, by its first bytes. One that cannot be read is
-   * neither.
+   * Whether a file is an object or an archive, by its ending or its first bytes. One that cannot be
+   * read is neither.
    */
   public static boolean isLinkable(Path file) {
-    if (!Files.isRegularFile(file)) {
-      return false;
+    boolean byEnding = List.of("o", "a").contains(ImageFiles.ending(file));
+    if (byEnding || !Files.isRegularFile(file)) {
+      return byEnding;
     }
     try (InputStream in = Inputs.open(file)) {
       byte[] start = in.readNBytes(MAGIC_BYTES);
-      return ElfFile.recognises(ByteBuffer.wrap(start))
-          || Archive.recognises(start)
-          || List.of("o", "a").contains(ImageFiles.ending(file));
+      return ElfFile.recognises(ByteBuffer.wrap(start)) || Archive.recognises(start);
     } catch (IOException _) {
       return false;
     }

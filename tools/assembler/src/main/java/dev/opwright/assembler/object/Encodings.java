@@ -31,7 +31,7 @@ public final class Encodings {
   private final Evaluator evaluator;
   private final Arithmetic arithmetic;
   private final boolean truncates;
-  private final boolean hasOffsets;
+  private @Nullable Boolean hasOffsets;
 
   /** The width at which a dialect's numbers are both unsigned and negative; 0 if there is none. */
   private final int wrapBits;
@@ -47,10 +47,18 @@ public final class Encodings {
         arithmetic.overflow() == Arithmetic.Overflow.ERROR_BEYOND_WORD
             && processor.description().code().addressBits() == 32;
     this.wrapBits = !arithmetic.signed() ? arithmetic.bits() : wordWraps ? 32 : 0;
-    this.hasOffsets = Offsets.areIn(processor.description());
+
     this.truncates =
         arithmetic.overflow() == Arithmetic.Overflow.CUT
             && processor.description().section("assembly").text("overflow", "").equals("warn");
+  }
+
+  /** Worked out late, since most objects of a link encode nothing. */
+  private boolean hasOffsets() {
+    if (hasOffsets == null) {
+      hasOffsets = Offsets.areIn(processor.description());
+    }
+    return hasOffsets;
   }
 
   /** Encodes at an address. A value that is cut to fit adds a warning. */
@@ -61,7 +69,7 @@ public final class Encodings {
       int atLeast,
       List<Diagnostic> warnings) {
     byte[] sample = instruction.sample();
-    if (hasOffsets && Offsets.areNeeded(evaluator, instruction)) {
+    if (hasOffsets() && Offsets.areNeeded(evaluator, instruction)) {
       return new Offsets(
               evaluator, instruction, address, processor.description().code().addressBits())
           .encode(
@@ -86,7 +94,7 @@ public final class Encodings {
   /** The bytes, if they are the same at every address and need no finding; otherwise null. */
   public byte @Nullable [] encodeAnywhere(Instruction instruction, long[] values) {
     return instruction.sample() == null
-            && !(hasOffsets && Offsets.areNeeded(evaluator, instruction))
+            && !(hasOffsets() && Offsets.areNeeded(evaluator, instruction))
             && encoder.encodeAnywhere(instruction.match(), values)
                 instanceof Encoding.Bytes(byte[] bytes)
         ? bytes

@@ -58,7 +58,7 @@ public final class ObjectBuilder {
   /** The labels since the last instruction. */
   private final List<Binding> recent = new ArrayList<>();
 
-  private byte[] bytes = new byte[1 << 12];
+  private byte[] bytes = new byte[1 << 8];
   private @Nullable Text lastPlace;
   private @Nullable Binding lastUsed;
 

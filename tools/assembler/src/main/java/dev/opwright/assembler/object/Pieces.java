@@ -3,6 +3,7 @@ package dev.opwright.assembler.object;
 import dev.opwright.assembler.text.Origin;
 import dev.opwright.assembler.text.Text;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 
@@ -44,8 +45,13 @@ public final class Pieces {
   void add(Text place, int fragment, int bytes, boolean isTail, boolean isCode) {
     int slot = count++ % CHUNK;
     if (slot == 0) {
-      numbers.add(lastNumbers = new int[CHUNK * FIELDS]);
-      origins.add(lastOrigins = new Origin[CHUNK]);
+      // Most objects of a link are small.
+      int room = count == 1 ? CHUNK / 16 : CHUNK;
+      numbers.add(lastNumbers = new int[room * FIELDS]);
+      origins.add(lastOrigins = new Origin[room]);
+    } else if (slot == lastOrigins.length) {
+      numbers.set(0, lastNumbers = Arrays.copyOf(lastNumbers, CHUNK * FIELDS));
+      origins.set(0, lastOrigins = Arrays.copyOf(lastOrigins, CHUNK));
     }
     Origin origin = place.origin();
     lastOrigins[slot] = origin.asWritten();

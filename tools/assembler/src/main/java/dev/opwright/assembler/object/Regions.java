@@ -223,14 +223,20 @@ public final class Regions {
     boolean writable = kind.isWritable();
     Memory memory = writable ? dataMemory(description) : description.code();
     List<Area> inMemory =
-        declared().filter(it -> it.memory() == memory && !it.name().equals(FIRST_PAGE)).toList();
+        areas.size() == 1
+            ? List.of()
+            : declared()
+                .filter(it -> it.memory() == memory && !it.name().equals(FIRST_PAGE))
+                .toList();
     Area first =
-        inMemory.stream()
-            .filter(it -> !it.reservesOnly() || memory != description.code())
-            .findFirst()
-            .orElse(null);
+        inMemory.isEmpty()
+            ? null
+            : inMemory.stream()
+                .filter(it -> !it.reservesOnly() || memory != description.code())
+                .findFirst()
+                .orElse(null);
     if (first == null || !kind.isLoaded()) {
-      Area whole = Area.whole(memory);
+      Area whole = memory == description.code() ? areas.getFirst() : Area.whole(memory);
       if (!areas.contains(whole)) {
         areas.add(whole);
       }

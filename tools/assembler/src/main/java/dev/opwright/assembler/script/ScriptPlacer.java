@@ -280,6 +280,21 @@ public final class ScriptPlacer implements Placer {
     return !state.symbols.equals(state.earlier) || !before.equals(extents());
   }
 
+  @Override
+  public @Nullable Text restless() {
+    Stream<Text> symbols =
+        script
+            .allSteps()
+            .filter(Script.Assignment.class::isInstance)
+            .map(Script.Assignment.class::cast)
+            .filter(
+                it ->
+                    !Objects.equals(
+                        values().symbols.get(it.name()), values().earlier.get(it.name())))
+            .map(Script.Assignment::place);
+    return Stream.concat(symbols, ordered().map(it -> it.spec.place())).findFirst().orElse(null);
+  }
+
   private List<Long> extents() {
     return Stream.concat(
             ordered().flatMap(it -> Stream.of(it.address, it.load, it.cells)),
