@@ -94,7 +94,7 @@ final class BoardOptions {
     return board;
   }
 
-  private static Board.Range range(String text, List<Symbol> symbols) {
+  static Board.Range range(String text, List<Symbol> symbols) {
     String[] ends = text.split("[-+]|\\.\\.", -1);
     if (ends.length != 2) {
       throw new Subcommand.Misuse(

@@ -3,6 +3,7 @@ package dev.opwright.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.opwright.diagnostics.Refusal;
+import dev.opwright.diagnostics.Source;
 import dev.opwright.emulator.EmulatorCode;
 import dev.opwright.emulator.Engine;
 import dev.opwright.emulator.Machine;
@@ -15,12 +16,15 @@ import dev.opwright.emulator.hosts.Launch;
 import dev.opwright.images.Image;
 import dev.opwright.images.ImageFiles;
 import dev.opwright.images.OutputSet;
+import dev.opwright.images.Symbol;
+import dev.opwright.images.SymbolFile;
 import dev.opwright.isa.Processor;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -60,12 +64,19 @@ record EmulatedRun(
   /** Gives the exit status. */
   int run(Launch launch, Image image, Terminal terminal) {
     var keyboard = new Keyboard(terminal.in());
-    Machine machine = start(launch.keyboard(keyboard::takeOver), image);
+    Machine machine = start(launch.keyboard(keyboard::takeOver), withSymbolFiles(image));
     terminal.showFindings();
     try (var stop = new StopRequest();
         keyboard) {
       return runAndReport(machine, stop, terminal);
     }
+  }
+
+  private Image withSymbolFiles(Image image) {
+    var symbols = new ArrayList<Symbol>();
+    options.symbolFiles.forEach(file -> symbols.addAll(SymbolFile.read(Source.read(file))));
+    symbols.addAll(image.symbols());
+    return image.withSymbols(symbols);
   }
 
   private int runAndReport(Machine machine, StopRequest stop, Terminal terminal) {

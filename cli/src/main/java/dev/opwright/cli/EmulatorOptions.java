@@ -2,6 +2,8 @@ package dev.opwright.cli;
 
 import dev.opwright.emulator.hosts.HostKind;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Stack;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +23,9 @@ final class EmulatorOptions {
 
   @Option(names = "--interpret", description = "Runs without translating to JVM bytecode.")
   boolean interpret;
+
+  @Option(names = "--symbols", paramLabel = "FILE", description = "Reads names for addresses.")
+  List<Path> symbolFiles = new ArrayList<>();
 
   @Option(
       names = "--entry",

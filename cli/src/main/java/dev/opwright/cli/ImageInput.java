@@ -1,16 +1,24 @@
 package dev.opwright.cli;
 
+import dev.opwright.diagnostics.Refusal;
 import dev.opwright.images.Cells;
 import dev.opwright.images.ElfTarget;
 import dev.opwright.images.Image;
 import dev.opwright.images.ImageCode;
 import dev.opwright.images.ImageFiles;
+import dev.opwright.images.elf.Archive;
+import dev.opwright.images.elf.ElfFile;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.model.Description;
+import dev.opwright.readers.Descriptions;
+import dev.opwright.readers.Locator;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,15 +28,86 @@ import org.jspecify.annotations.Nullable;
  * @param origin where the user places raw bytes
  */
 record ImageInput(Path file, boolean raw, @Nullable Long origin) {
+  /** An object of an archive, or with no name, the file itself. */
+  record Member(@Nullable String name, Image image) {}
+
+  /** The bundled processor that an ELF file, or the first one in an archive, is made for. */
+  Processor processor() {
+    byte[] bytes = ImageFiles.readBytes(file);
+    if (!raw && Archive.recognises(bytes)) {
+      bytes = objects(bytes).stream().findFirst().map(ImageInput::bytesOf).orElse(bytes);
+    }
+    if (raw || !ElfFile.recognises(ByteBuffer.wrap(bytes))) {
+      throw new Subcommand.Misuse(
+          file + " does not say what processor it is for", "name its processor with --isa");
+    }
+    Image image = ImageFiles.elf(file.toString(), bytes, Cells.BYTES);
+    ElfTarget elf = image.elf().orElseThrow();
+    // Machine 0 is what every description without a number writes.
+    for (String name : elf.machine() == 0 ? List.<String>of() : Locator.FOR_ELF) {
+      Processor processor = Descriptions.load(name);
+      if (mismatch(elf, image, processor).isEmpty()) {
+        return processor;
+      }
+    }
+    throw new Subcommand.Misuse(
+        "no bundled processor is known to suit %s, which is for ELF machine %s"
+            .formatted(file, elf.machine()),
+        "name its processor with --isa");
+  }
+
+  /** The objects of an archive, or else what {@link #read} gives. */
+  List<Member> members(Processor processor) {
+    byte[] bytes = ImageFiles.readBytes(file);
+    if (raw || !Archive.recognises(bytes)) {
+      return List.of(new Member(null, read(file.toString(), bytes, processor, 0)));
+    }
+    return objects(bytes).stream()
+        .map(it -> new Member(it.name, read(file + "(" + it.name + ")", bytesOf(it), processor, 0)))
+        .toList();
+  }
+
+  private List<Archive.Member> objects(byte[] bytes) {
+    Function<String, Refusal> unusable =
+        reason ->
+            ImageCode.WRONG_KIND.refusal(
+                file + " is an archive that cannot be listed: " + reason,
+                "name an object file, or add --raw");
+    List<Archive.Member> members = Archive.read(bytes, unusable).members();
+    for (Archive.Member member : members) {
+      if (!ElfFile.recognises(member.data)) {
+        throw unusable.apply(member.name + " is no ELF object");
+      }
+    }
+    if (members.isEmpty()) {
+      throw unusable.apply("it is empty");
+    }
+    return members;
+  }
+
+  private static byte[] bytesOf(Archive.Member member) {
+    byte[] bytes = new byte[member.data.limit()];
+    member.data.get(0, bytes);
+    return bytes;
+  }
+
   /** Refuses a file that is made for another processor. */
   Image read(Processor processor, long usualOrigin) {
+    return read(file.toString(), ImageFiles.readBytes(file), processor, usualOrigin);
+  }
+
+  private Image read(String name, byte[] bytes, Processor processor, long usualOrigin) {
     if (origin != null) {
       Numbers.requireAddress("--origin", origin, processor);
     }
     var code = processor.description().code();
     var cells = new Cells(code.cellBits(), code.order());
-    byte[] bytes = ImageFiles.readBytes(file);
-    Image image = raw ? null : ImageFiles.structured(file, bytes, cells).orElse(null);
+    Image image =
+        raw
+            ? null
+            : ElfFile.recognises(ByteBuffer.wrap(bytes))
+                ? ImageFiles.elf(name, bytes, cells)
+                : ImageFiles.structured(file, bytes, cells).orElse(null);
     if (image == null) {
       return ImageFiles.raw(file.toString(), bytes, cells, origin != null ? origin : usualOrigin);
     } else if (origin != null) {
@@ -37,7 +116,7 @@ record ImageInput(Path file, boolean raw, @Nullable Long origin) {
     Optional<String> mismatch = image.elf().flatMap(elf -> mismatch(elf, image, processor));
     if (mismatch.isPresent()) {
       throw ImageCode.WRONG_KIND.refusal(
-          file + " is " + mismatch.get(), "name its processor with --isa");
+          name + " is " + mismatch.get(), "name its processor with --isa");
     }
     return image;
   }

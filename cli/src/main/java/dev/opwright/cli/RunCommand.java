@@ -73,11 +73,9 @@ final class RunCommand extends Subcommand.Watchable {
     }
     forbidAll("on an image", LinkerOptions.class);
     forbidAll("on an image", AssemblerOptions.class, "--isa", "--origin");
-    if (source.isa == null) {
-      throw new Misuse(file + " is neither Modula-2 nor IL", "name its processor with --isa");
-    }
-    return on(HeadStart.load(source.isa))
-        .runFile(new ImageInput(file, raw, source.origin), terminal);
+    var input = new ImageInput(file, raw, source.origin);
+    return on(source.isa != null ? HeadStart.load(source.isa) : input.processor())
+        .runFile(input, terminal);
   }
 
   /** The file, and the sources, objects and archives that follow it before {@code --}. */

@@ -59,7 +59,7 @@ class VadlTest {
     byte[] bytes = new byte[20_000];
     new Random(1).nextBytes(bytes);
     Path image = Files.write(folder.resolve("random.bin"), bytes);
-    String source = Cli.run("dis", "--isa", WREN, image, "--source").out();
+    String source = Cli.run("dis", "--isa", WREN, image, "--source", "--sweep").out();
     assertTrue(source.contains("mov ") && source.contains("bltu "), source);
     assertArrayEquals(bytes, assembled(WREN, source));
   }

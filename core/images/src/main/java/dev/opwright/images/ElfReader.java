@@ -117,6 +117,7 @@ final class ElfReader {
         byOffset.put(load.offset, load.segment);
       }
     }
+    Map<Integer, List<Relocation>> relocations = relocations();
     List<Section> sections = new ArrayList<>();
     for (int index = 0; index < elf.sections.size(); index++) {
       ElfFile.Part header = elf.section(index);
@@ -142,9 +143,59 @@ final class ElfReader {
           new Section(
               header.name(),
               part.withPermissions(permissions),
-              symbols.getOrDefault(index, List.of())));
+              symbols.getOrDefault(index, List.of()),
+              0,
+              relocations.getOrDefault(index, List.of())));
     }
     return sections;
+  }
+
+  /** By section: all those of an object, and those by which a dynamic linker fills in a name. */
+  private Map<Integer, List<Relocation>> relocations() {
+    var bySection = new HashMap<Integer, List<Relocation>>();
+    var tables = new HashMap<Integer, List<ElfFile.Entry>>();
+    var byAddress = new TreeMap<Long, Integer>();
+    for (int index = 0; index < elf.sections.size(); index++) {
+      if (elf.section(index).has(Elf.SHF_ALLOC) && elf.section(index).data().hasRemaining()) {
+        byAddress.put(elf.section(index).address(), index);
+      }
+    }
+    boolean isObject = elf.type == Elf.ET_REL;
+    for (ElfFile.Part table : elf.sections) {
+      if ((table.type() != Elf.SHT_RELA && table.type() != Elf.SHT_REL)
+          || !(isObject ? elf.section(table.info()) : table).has(Elf.SHF_ALLOC)) {
+        continue;
+      }
+      List<ElfFile.Entry> names =
+          tables.computeIfAbsent(
+              table.link(), it -> it == 0 ? List.of() : elf.symbols(elf.section(it)));
+      for (ElfFile.Relocation it : elf.relocations(table)) {
+        Map.Entry<Long, Integer> holder = byAddress.floorEntry(it.offset());
+        if (isObject || (it.symbol() != 0 && holder != null)) {
+          bySection
+              .computeIfAbsent(
+                  isObject || holder == null ? table.info() : holder.getValue(),
+                  _ -> new ArrayList<>())
+              .add(
+                  new Relocation(
+                      cells.cellAddress(it.offset()),
+                      it.type(),
+                      nameOf(it.symbol(), names),
+                      it.addend()));
+        }
+      }
+    }
+    return bySection;
+  }
+
+  private String nameOf(int symbol, List<ElfFile.Entry> table) {
+    if (symbol == 0) {
+      return "";
+    } else if (symbol < 0 || symbol >= table.size()) {
+      throw elf.malformed("a relocation names a symbol that it lacks");
+    }
+    ElfFile.Entry entry = table.get(symbol);
+    return entry.type() == Elf.STT_SECTION ? elf.section(entry.section()).name() : entry.name();
   }
 
   private Segment part(long address, long offset, long stored, long size) {
@@ -173,12 +224,14 @@ final class ElfReader {
             .min(Comparator.comparingInt(ElfFile.Part::type))
             .map(elf::symbols)
             .orElse(List.of())) {
-      if (entry.name().isEmpty() || entry.section() == 0 || entry.type() > Elf.STT_FUNC) {
+      if (entry.name().isEmpty()
+          || entry.section() == 0
+          || (entry.type() > Elf.STT_FUNC && entry.type() != Elf.STT_GNU_IFUNC)) {
         continue;
       }
       Symbol.Kind kind =
           switch (entry.type()) {
-            case Elf.STT_FUNC -> Symbol.Kind.FUNCTION;
+            case Elf.STT_FUNC, Elf.STT_GNU_IFUNC -> Symbol.Kind.FUNCTION;
             case Elf.STT_OBJECT -> Symbol.Kind.OBJECT;
             default -> entry.section() == Elf.SHN_ABS ? Symbol.Kind.CONSTANT : Symbol.Kind.LABEL;
           };

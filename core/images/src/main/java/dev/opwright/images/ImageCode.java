@@ -14,7 +14,8 @@ public enum ImageCode implements Code {
   WRONG_KIND("E3006", "A file is not a program for this processor, or cannot be run."),
   OUTPUT_CLASH("E3007", "An output would replace an input, or another output."),
   OUTPUT_FORBIDDEN(
-      "E3008", "An output would leave the project's folder, or replace a hand-written file.");
+      "E3008", "An output would leave the project's folder, or replace a hand-written file."),
+  BAD_SYMBOL("E3009", "A line of a symbol file is in no known format.");
 
   private final String id;
   private final String summary;

@@ -9,16 +9,34 @@ import java.util.List;
  *     addresses, and so do the sections of an object file.
  * @param threadAlignment 0, unless it is the pattern for each thread's own variables
  */
-public record Section(String name, Segment contents, List<Symbol> symbols, long threadAlignment) {
+public record Section(
+    String name,
+    Segment contents,
+    List<Symbol> symbols,
+    long threadAlignment,
+    List<Relocation> relocations) {
+  public Section(String name, Segment contents, List<Symbol> symbols, long threadAlignment) {
+    this(name, contents, symbols, threadAlignment, List.of());
+  }
+
   public Section(String name, Segment contents, List<Symbol> symbols) {
     this(name, contents, symbols, 0);
   }
 
   public Section {
     symbols = List.copyOf(symbols);
+    relocations = List.copyOf(relocations);
   }
 
   public Section(String name, Segment contents) {
     this(name, contents, List.of());
+  }
+
+  public Section withContents(Segment contents) {
+    return new Section(name, contents, symbols, threadAlignment, relocations);
+  }
+
+  public Section withSymbols(List<Symbol> symbols) {
+    return new Section(name, contents, symbols, threadAlignment, relocations);
   }
 }

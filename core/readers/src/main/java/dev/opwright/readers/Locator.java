@@ -35,6 +35,9 @@ public final class Locator {
           "rv32imc_zicsr",
           "rv64imc_zicsr");
 
+  /** Those that an ELF file may pick: for each machine and word size, the fullest. */
+  public static final List<String> FOR_ELF = List.of("rv32imc_zicsr", "rv64imc_zicsr", "z80");
+
   /** What the name of a bundled source starts with; no path does. */
   private static final String BUNDLED_MARK = "<bundled>/";
 

@@ -57,7 +57,9 @@ final class Builds {
 
   static String source(String isa, Image image) {
     var text = new StringBuilder();
-    new Disassembler(processor(isa)).source(image, Dialect.of(processor(isa)), text::append);
+    new Disassembler(processor(isa))
+        .sweep(true)
+        .source(image, Dialect.of(processor(isa)), text::append);
     return text.toString();
   }
 

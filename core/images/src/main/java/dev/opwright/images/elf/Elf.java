@@ -48,6 +48,7 @@ public final class Elf {
   public static final int STT_SECTION = 3;
   public static final int STT_FILE = 4;
   public static final int STT_TLS = 6;
+  public static final int STT_GNU_IFUNC = 10;
 
   private Elf() {}
 

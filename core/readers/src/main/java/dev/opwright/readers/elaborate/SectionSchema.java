@@ -35,6 +35,15 @@ final class SectionSchema {
       overflow: "warn" | "error"
       characters: character number ...
 
+      [pasmo]
+      lacks: string ...
+
+      [sjasmplus]
+      lacks: string ...
+
+      [ca65]
+      lacks: string ...
+
       [elf]
       machine: 0..65535
       flags: 0..4294967295

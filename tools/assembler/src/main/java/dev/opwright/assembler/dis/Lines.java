@@ -1,12 +1,18 @@
 package dev.opwright.assembler.dis;
 
+import dev.opwright.assembler.elf.RelocationKinds;
 import dev.opwright.images.Cells;
+import dev.opwright.images.Relocation;
 import dev.opwright.images.Section;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.decode.Decoder;
 import dev.opwright.isa.decode.Form;
+import java.util.ArrayDeque;
+import java.util.Comparator;
+import java.util.Deque;
 import java.util.HexFormat;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Lists instructions, one a line: as columns, or as JSON. */
@@ -14,6 +20,7 @@ public final class Lines {
   /** Output is handed on in pieces of about this many characters. */
   static final int PIECE = 1 << 15;
 
+  private static final Pattern CONTROL = Pattern.compile("\\p{Cntrl}");
   private static final char[] DIGITS = "0123456789abcdef".toCharArray();
 
   /** The bytes of most instructions fit in so many; longer ones push their text along. */
@@ -24,6 +31,12 @@ public final class Lines {
 
   private final Processor processor;
   private final boolean json;
+  private final @Nullable Targets targets;
+  private final @Nullable Aliases aliases;
+
+  /** Those of the section in hand that are still to be shown. */
+  private final Deque<Relocation> relocations = new ArrayDeque<>();
+
   private final Consumer<CharSequence> sink;
   private final StringBuilder out = new StringBuilder(PIECE + 1024);
   private final RecentLines recent = new RecentLines();
@@ -31,9 +44,17 @@ public final class Lines {
   private final Cells cells;
   private final int cellBytes;
   private final long addressMask;
+  private @Nullable RelocationKinds kinds;
   private char[] head = new char[256];
 
-  public Lines(Processor processor, boolean json, Consumer<CharSequence> sink) {
+  public Lines(
+      Processor processor,
+      boolean json,
+      @Nullable Targets targets,
+      @Nullable Aliases aliases,
+      Consumer<CharSequence> sink) {
+    this.targets = targets;
+    this.aliases = aliases;
     this.processor = processor;
     this.json = json;
     this.sink = sink;
@@ -45,27 +66,48 @@ public final class Lines {
     this.addressMask = -1L >>> (64 - addressBits);
   }
 
-  public void list(Section section, boolean withHeading) {
+  /** Lists the part of a section from one address to another, inclusive. */
+  public void list(Section section, boolean withHeading, long first, long last) {
     byte[] bytes = section.contents().bytes();
+    long base = section.contents().address();
+    long count = bytes.length / cellBytes;
+    long skipped = Long.compareUnsigned(first, base) > 0 ? first - base : 0;
+    if (Long.compareUnsigned(last, base) < 0 || Long.compareUnsigned(skipped, count) >= 0) {
+      return;
+    }
+    int from = (int) skipped * cellBytes;
+    int to =
+        Long.compareUnsigned(last - base, count) < 0
+            ? (int) (last - base + 1) * cellBytes
+            : bytes.length;
     if (withHeading && !section.name().isEmpty()) {
       out.append("\nsection ").append(printable(section.name())).append('\n');
     }
+    relocations.clear();
+    section.relocations().stream()
+        .filter(it -> Long.compareUnsigned(it.address(), first) >= 0)
+        .sorted(Comparator.comparing(Relocation::address, Long::compareUnsigned))
+        .forEach(relocations::add);
     for (Ranges.Range range : Ranges.of(section, cellBytes)) {
-      if (!json && range.label() instanceof String label) {
+      int start = Math.max(from, range.from());
+      int end = Math.min(to, range.to());
+      if (start >= end) {
+        continue;
+      } else if (!json && start == range.from() && range.label() instanceof String label) {
         out.append('\n').append(printable(label)).append(":\n");
       }
-      long address = section.contents().address() + range.from() / cellBytes;
+      long address = base + start / cellBytes;
       if (range.isData()) {
-        data(bytes, range.from(), range.to(), address);
+        data(bytes, start, end, address);
       } else {
-        code(bytes, range.from(), range.to(), address);
+        code(section, bytes, start, end, range.to(), address);
       }
     }
     flush();
   }
 
   private static String printable(String name) {
-    return name.replaceAll("\\p{Cntrl}", "?");
+    return CONTROL.matcher(name).replaceAll("?");
   }
 
   private void data(byte[] bytes, int from, int to, long start) {
@@ -81,34 +123,107 @@ public final class Lines {
         out.append(
             HexFormat.of().toHexDigits(cells.get(bytes, cell), Math.ceilDiv(cells.bits(), 4)));
       }
-      out.append(json ? "\"}\n" : "\n");
+      out.append(json ? "\"" : "");
+      endLine(start + (at - from + length) / cellBytes);
       if (out.length() >= PIECE) {
         flush();
       }
     }
   }
 
-  private void code(byte[] bytes, int from, int to, long first) {
+  /** An instruction that starts before {@code to} may reach up to {@code limit}. */
+  private void code(Section section, byte[] bytes, int from, int to, int limit, long first) {
     Decoder decoder = processor.decoder();
     long address = first;
     for (int at = from; at < to; ) {
-      Form form = decoder.form(bytes, at, to);
-      int length = form != null ? form.length() : processor.unknownLength(bytes, at, to);
+      Form form = decoder.form(bytes, at, limit);
+      int length = form != null ? form.length() : processor.unknownLength(bytes, at, limit);
+      long next = address + (cellBytes == 1 ? length : length / cellBytes);
       appendAddress(address);
       String known = recent.find(bytes, at, length);
       if (known != null) {
         out.append(known);
       } else {
         int start = out.length();
-        appendRest(form, bytes, at, length, address);
+        appendRest(form, bytes, at, length, address & addressMask);
         recent.offer(form, out, start);
       }
+      if (targets != null
+          && form != null
+          && targets.next(section, form, bytes, at, address & addressMask)
+              instanceof Targets.Target target) {
+        appendTarget(target, next);
+      }
+      endLine(next);
       at += length;
-      address += cellBytes == 1 ? length : length / cellBytes;
+      address = next;
       if (out.length() >= PIECE) {
         flush();
       }
     }
+  }
+
+  /** Until it is relocated, an instruction leads to its relocation's symbol. */
+  private void appendTarget(Targets.Target target, long next) {
+    String name =
+        nextRelocation(next) instanceof Relocation relocation && !relocation.symbol().isEmpty()
+            ? Targets.plus(relocation.symbol(), relocation.addend())
+            : target.name();
+    if (json) {
+      out.append(", \"target\": ").append(Long.toUnsignedString(target.address()));
+      appendKey("symbol", name);
+    } else {
+      out.append(target.isOperand() ? "" : "  # 0x" + Long.toHexString(target.address()));
+      out.append(" <").append(printable(name)).append('>');
+    }
+  }
+
+  private @Nullable Relocation nextRelocation(long before) {
+    Relocation relocation = relocations.peekFirst();
+    return relocation != null && Long.compareUnsigned(relocation.address(), before) < 0
+        ? relocation
+        : null;
+  }
+
+  /** Ends a line, with the relocations below the next one's address. */
+  private void endLine(long next) {
+    int count = 0;
+    for (; nextRelocation(next) instanceof Relocation relocation; count++) {
+      relocations.removeFirst();
+      String kind = kindOf(relocation.type());
+      if (json) {
+        out.append(count == 0 ? ", \"relocations\": [" : ", ");
+        appendAddress(relocation.address());
+        appendKey("type", kind);
+        appendKey("symbol", relocation.symbol());
+        out.append(", \"addend\": ").append(relocation.addend()).append('}');
+      } else {
+        String symbol = relocation.symbol().isEmpty() ? "*ABS*" : printable(relocation.symbol());
+        out.append('\n').repeat(' ', addressDigits + 2);
+        appendAddress(relocation.address());
+        out.append(": ").append(kind).append(' ').append(Targets.plus(symbol, relocation.addend()));
+      }
+    }
+    if (json) {
+      out.append(count > 0 ? "]}" : "}");
+    }
+    out.append('\n');
+  }
+
+  private String kindOf(int type) {
+    if (kinds == null) {
+      kinds = new RelocationKinds(processor.description());
+    }
+    var kind = kinds.of(type);
+    return kind == null ? "type " + type : kind.name();
+  }
+
+  private void appendKey(String key, String value) {
+    out.append(", \"").append(key).append("\": \"");
+    int start = out.length();
+    out.append(value);
+    escapeFrom(start);
+    out.append('"');
   }
 
   private void flush() {
@@ -140,20 +255,24 @@ public final class Lines {
     }
   }
 
-  /** All of a line that follows its address. */
+  /** The part of a line that an instruction's own bytes decide. */
   private void appendRest(@Nullable Form form, byte[] bytes, int from, int length, long address) {
     appendStored(bytes, from, length);
     int textStart = out.length();
     if (form == null) {
       out.append("unknown");
     } else {
-      form.print(out, form.readFields(bytes, from), address & addressMask);
+      long[] fields = form.readFields(bytes, from);
+      if (aliases != null && aliases.text(form, fields, address) instanceof String alias) {
+        out.append(alias);
+      } else {
+        form.print(out, fields, address);
+      }
     }
     if (json) {
       escapeFrom(textStart);
-      out.append("\"}");
+      out.append('"');
     }
-    out.append('\n');
   }
 
   private void appendBytes(byte[] bytes, int from, int length) {

@@ -17,7 +17,7 @@ public final class Ranges {
   private static final Pattern MAPPING = Pattern.compile("\\$([adtx](\\..*)?|xrv.*)");
 
   /** Of several names for one address, the greatest is shown. */
-  private static final Comparator<Symbol> PREFERENCE =
+  static final Comparator<Symbol> PREFERENCE =
       Comparator.comparing((Symbol it) -> it.kind() == Symbol.Kind.FUNCTION)
           .thenComparing(it -> it.kind() == Symbol.Kind.OBJECT)
           .thenComparing(Symbol::global);
@@ -27,6 +27,22 @@ public final class Ranges {
 
   private Ranges() {}
 
+  /** Whether a symbol names an address for a reader. */
+  static boolean isName(Symbol symbol) {
+    return isPlace(symbol) && !isMapping(symbol);
+  }
+
+  private static boolean isPlace(Symbol symbol) {
+    // GNU as makes up labels named ".L0 " for its relocations.
+    return !symbol.name().isEmpty()
+        && !symbol.name().equals(".L0 ")
+        && symbol.kind() != Symbol.Kind.CONSTANT;
+  }
+
+  private static boolean isMapping(Symbol symbol) {
+    return symbol.name().startsWith("$") && MAPPING.matcher(symbol.name()).matches();
+  }
+
   /** Ranges that cover the section, in order. */
   public static List<Range> of(Section section, int cellBytes) {
     int size = section.contents().size();
@@ -34,9 +50,7 @@ public final class Ranges {
     symbolsAt.put(0, new ArrayList<>());
     for (Symbol symbol : section.symbols()) {
       long cell = symbol.value() - section.contents().address();
-      // GNU as makes up labels named ".L0 " for its relocations.
-      boolean named = !symbol.name().isEmpty() && !symbol.name().equals(".L0 ");
-      if (named && symbol.kind() != Symbol.Kind.CONSTANT && cell >= 0 && cell < size / cellBytes) {
+      if (isPlace(symbol) && cell >= 0 && cell < size / cellBytes) {
         symbolsAt.computeIfAbsent((int) cell * cellBytes, _ -> new ArrayList<>()).add(symbol);
       }
     }
@@ -46,7 +60,7 @@ public final class Ranges {
     for (var entry : symbolsAt.entrySet()) {
       Symbol best = null;
       for (Symbol symbol : entry.getValue()) {
-        if (symbol.name().startsWith("$") && MAPPING.matcher(symbol.name()).matches()) {
+        if (isMapping(symbol)) {
           mappedAsData = symbol.name().startsWith("$d");
         } else if (best == null || PREFERENCE.compare(symbol, best) > 0) {
           best = symbol;

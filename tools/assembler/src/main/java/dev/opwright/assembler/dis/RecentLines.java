@@ -49,7 +49,7 @@ final class RecentLines {
     }
   }
 
-  private static boolean isRelative(Form form) {
+  static boolean isRelative(Form form) {
     return IntStream.range(0, form.operandCount())
         .anyMatch(
             slot ->

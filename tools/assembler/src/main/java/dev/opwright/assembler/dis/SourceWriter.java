@@ -1,208 +1,229 @@
 package dev.opwright.assembler.dis;
 
-import dev.opwright.assembler.gather.GatherOptions;
-import dev.opwright.assembler.gather.Trial;
-import dev.opwright.images.Cells;
-import dev.opwright.images.Section;
-import dev.opwright.images.Segment;
-import dev.opwright.isa.Processor;
-import dev.opwright.isa.behaviour.Formulas;
-import dev.opwright.isa.decode.Form;
-import dev.opwright.isa.model.Description;
-import dev.opwright.isa.model.Operand;
-import dev.opwright.isa.model.Spelling;
-import dev.opwright.isa.model.Written;
-import dev.opwright.isa.state.Memory;
-import java.util.Arrays;
-import java.util.HexFormat;
-import java.util.Iterator;
-import java.util.StringJoiner;
+import dev.opwright.assembler.dis.Block.Mark;
+import dev.opwright.assembler.dis.SourceStyle.Reader;
+import dev.opwright.images.Symbol;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Writes text that assembles to the same bytes. Each line is assembled on trial, and where it gives
- * other bytes, its encoding is forced: by another spelling, by an option, or else by {@code
- * .encoding}.
+ * Writes a marked program as source that assembles to the same bytes. Blocks that follow each other
+ * are one run with one origin, so that they move when code is put in.
  */
 public final class SourceWriter {
-  private static final String INDENT = "        ";
-  private static final int CELLS_A_LINE = 16;
+  /** The greatest alignment that a gap between sections is put down to. */
+  private static final int MAX_ALIGNMENT = 256;
 
-  private final Processor processor;
-  private final Memory memory;
-  private final Cells cells;
-  private final Trial trial;
-  private final Consumer<CharSequence> sink;
-  private final StringBuilder out = new StringBuilder();
-  private final String hex;
-  private final String mark;
-  private final boolean originMoves;
-  private int pages;
+  /** The alignment that a section keeps, if it has it, where no gap shows what it needs. */
+  private static final int USUAL_ALIGNMENT = 16;
 
-  public SourceWriter(Processor processor, GatherOptions options, Consumer<CharSequence> sink) {
-    this.processor = processor;
-    this.memory = processor.description().code();
-    this.cells = new Cells(memory.cellBits(), memory.order());
-    this.trial = new Trial(processor, options);
-    this.sink = sink;
-    this.hex = processor.description().section("assembly").text("hex", "").equals("$") ? "$" : "0x";
-    boolean bare = hex.equals("0x") && options.dialect().directives.find("org") != null;
-    this.mark =
-        bare && Stream.of("org", "db").noneMatch(processor.matcher()::startsStatement) ? "" : ".";
-    this.originMoves = options.dialect().originMovesBytes();
-  }
+  private static final int HANDLER_ALIGNMENT = 4;
 
-  /** Writes one section. They must come in the order of their loads. */
-  public void write(Section section, boolean isFirst) {
-    Segment segment = section.contents();
-    Iterator<Ranges.Range> ranges = Ranges.of(section, cells.bytes()).iterator();
-    Ranges.Range range = ranges.next();
-    byte[] bytes = segment.bytes();
-    long last = -1L >>> (64 - memory.addressBits());
-    for (int from = 0; from < bytes.length; ) {
-      int offset = from / cells.bytes();
-      long address = segment.address() + offset & last;
-      long load = segment.loadAddress() + offset;
-      long count = ((long) bytes.length - from) / cells.bytes();
-      boolean wraps = Long.compareUnsigned(count - 1, last - address) > 0;
-      count = wraps ? last - address + 1 : count;
-      if (load != address || wraps || pages > 0 || !originMoves && !isFirst) {
-        // A file that is larger than the memory, or runs elsewhere than it lies, needs regions.
-        line(
-            ".region part%d, %s, %s, load = %s"
-                .formatted(++pages, number(address, 4), number(count, 4), number(load, 4)));
-        line(".section part" + pages);
-      } else {
-        line(mark + "org " + number(address, 4));
-      }
-      int to = from + (int) count * cells.bytes();
-      for (int at = from; at < to; ) {
-        long here = address + (at - from) / cells.bytes();
-        range = at < range.to() ? range : ranges.next();
-        int limit = Math.min(to, range.to());
-        at +=
-            range.isData()
-                ? data(bytes, at, Math.min(limit - at, CELLS_A_LINE * cells.bytes()), "")
-                : instruction(bytes, at, limit, here);
-      }
-      from = to;
-    }
-    sink.accept(out);
-    out.setLength(0);
-  }
+  /** The widest gap that is written out, where a second origin would not move the bytes. */
+  private static final int MAX_FILLED_GAP = 1 << 16;
 
-  private int instruction(byte[] all, int at, int limit, long address) {
-    Form form = processor.decoder().form(all, at, limit);
-    if (form == null) {
-      return data(all, at, processor.unknownLength(all, at, limit), "");
-    }
-    byte[] bytes = Arrays.copyOfRange(all, at, at + form.length());
-    long[] fields = form.readFields(all, at);
-    var printed = new StringBuilder();
-    form.print(printed, fields, address);
-    String text = printed.toString();
-    if (trial.gives(bytes, text, address, null)) {
-      line(text);
-    } else if (!inOtherWords(bytes, form, fields, address) && !underOption(bytes, text, address)) {
-      if (trial.givesWhenForced(bytes, text, address, form)) {
-        line(".encoding " + HexFormat.of().formatHex(bytes) + " " + text);
-      } else {
-        data(bytes, 0, bytes.length, text);
+  private final Program program;
+  private final SourceStyle style;
+  private final Labels labels;
+  private final SourceText out;
+  private final DataWriter data;
+  private final InstructionWriter instructions;
+  private final List<Block> stored;
+  private final Set<String> sections = new HashSet<>();
+
+  public SourceWriter(
+      Program program,
+      SourceStyle style,
+      List<Symbol> symbols,
+      OptionalLong entry,
+      @Nullable Aliases aliases,
+      Consumer<CharSequence> sink) {
+    this.program = program;
+    this.style = style;
+    this.stored = program.blocks.stream().filter(it -> it.bytes.length > 0).toList();
+    for (int at = 1; at < stored.size(); at++) {
+      if (program.hasSections && follows(stored.get(at - 1), stored.get(at))) {
+        stored.get(at).run = stored.get(at - 1).run;
       }
     }
-    return bytes.length;
-  }
-
-  private boolean inOtherWords(byte[] bytes, Form form, long[] fields, long address) {
-    int ways =
-        IntStream.range(0, fields.length)
-            .map(slot -> form.operand(slot).written().size())
-            .max()
-            .orElse(1);
-    for (Spelling spelling : form.spellings()) {
-      for (int way = 0; way < ways && spelling.option() == null; way++) {
-        int chosen = way;
-        String text =
-            spelling
-                .render(
-                    slot ->
-                        operand(form.operand(slot), chosen, fields[slot], address, form.cells()))
-                .strip();
-        if (trial.gives(bytes, text, address, null)) {
-          line(text);
-          return true;
-        }
-      }
+    if (!usesSections()) {
+      program.dropZeros();
     }
-    return false;
+    this.labels = new Labels(program, style, symbols, entry);
+    this.out = new SourceText(sink, style.trial.commentMark().orElse(null));
+    this.data = new DataWriter(program.cells, style, labels, out);
+    this.instructions = new InstructionWriter(program, style, labels, data, out, aliases);
   }
 
-  /** An operand in one of its ways; a name stays as it is. */
-  private static String operand(Operand operand, int way, long bits, long address, int length) {
-    String name = operand.nameOf(bits);
-    Written.Number number =
-        way < operand.written().size()
-                && operand.written().get(way) instanceof Written.Number chosen
-            ? chosen
-            : operand.number();
-    if (name != null || number == null) {
-      return String.valueOf(name);
-    }
-    long shown = Formulas.evaluate(number.shown(), bits, address, address + length);
-    return number.before() + number.style().format(shown, number.type()) + number.after();
+  private boolean follows(Block before, Block block) {
+    long gap = block.address - before.address - before.size;
+    return block.load - block.address == before.load - before.address
+        && gap >= 0
+        && (gap == 0 || (style.align() != null && gap < alignment(block, MAX_ALIGNMENT)));
   }
 
-  private boolean underOption(byte[] bytes, String text, long address) {
-    for (Description.Option option : processor.description().assembly().options()) {
-      if (trial.gives(bytes, text, address, option.name())) {
-        line(option.off());
-        line(text);
-        line(option.on());
+  private static long alignment(Block block, int most) {
+    return Long.lowestOneBit(block.address | most);
+  }
+
+  private boolean usesSections() {
+    return program.hasSections && style.reader != Reader.OTHER && !needsRegions();
+  }
+
+  /** A file that is larger than the memory, or runs elsewhere than it lies, needs regions. */
+  private boolean needsRegions() {
+    Block before = null;
+    for (Block block : stored) {
+      long gap = before == null ? 0 : block.load - before.load - before.size;
+      boolean placed =
+          style.originMoves || before == null || block.run != block
+              ? block.load == block.address
+              : style.reader == Reader.OTHER && gap >= 0 && gap <= MAX_FILLED_GAP;
+      if (!placed) {
         return true;
       }
+      before = block;
     }
     return false;
   }
 
-  private int data(byte[] bytes, int from, int length, String comment) {
-    var items =
-        new StringJoiner(
-            ", ", cells.bits() == 8 ? (mark.isEmpty() ? "db " : ".byte ") : ".cell ", "");
-    byte[] stored = new byte[length];
-    for (int at = 0; at < length; at += cells.bytes()) {
-      long value = cells.get(bytes, from + at);
-      items.add(number(value, Math.ceilDiv(cells.bits(), 4)));
-      cells.put(stored, at, value);
+  public void write() {
+    labels.equates().forEach((value, name) -> out.line(style.equate(name, value)));
+    boolean regions = needsRegions();
+    boolean named = usesSections();
+    Block before = null;
+    for (Block block : program.blocks) {
+      if (block.run != block) {
+        pad(Objects.requireNonNull(before), block);
+      } else {
+        out.gap();
+        if (regions) {
+          region(block);
+        } else {
+          if (named) {
+            section(block);
+          } else if (!style.originMoves && before != null) {
+            zeros(block.load - before.load - before.size);
+          }
+          out.statement(style.origin() + " " + style.number(block.address, 4));
+        }
+      }
+      contents(block);
+      before = block;
     }
-    // Bits that a file has beyond the width of its cells can only be written as stored bytes.
-    boolean exact = Arrays.equals(stored, 0, length, bytes, from, from + length);
-    String text =
-        exact
-            ? items.toString()
-            : ".hex \"" + HexFormat.of().formatHex(bytes, from, from + length) + "\"";
-    line(
-        comment.isEmpty()
-            ? text
-            : text
-                + trial
-                    .commentMark()
-                    .map(it -> "  " + it + " " + comment.replaceAll("\\p{Cntrl}", " "))
-                    .orElse(""));
-    return length;
+    instructions.finish();
+    out.flush();
   }
 
-  private String number(long value, int digits) {
-    String text = Long.toHexString(value);
-    return hex + "0".repeat(Math.max(0, digits - text.length())) + text;
+  private List<Block> runOf(Block first) {
+    int end = first.index + 1;
+    while (end < program.blocks.size() && program.blocks.get(end).run == first) {
+      end++;
+    }
+    return program.blocks.subList(first.index, end);
   }
 
-  private void line(String text) {
-    out.append(INDENT).append(text).append('\n');
-    if (out.length() >= Lines.PIECE) {
-      sink.accept(out);
-      out.setLength(0);
+  private void region(Block first) {
+    Block last = runOf(first).getLast();
+    String name = "part" + (sections.size() + 1);
+    sections.add(name);
+    out.statement(
+        ".region %s, %s, %s, load = %s"
+            .formatted(
+                name,
+                style.number(first.address, 4),
+                style.number(last.address + last.size - first.address, 4),
+                style.number(first.load, 4)));
+    out.statement(".section " + name);
+  }
+
+  /** A kind of section that comes again stays in the present one, since it cannot go back. */
+  private void section(Block first) {
+    boolean executes = runOf(first).stream().anyMatch(it -> it.permissions.execute());
+    boolean writes = runOf(first).stream().anyMatch(it -> it.permissions.write());
+    String name =
+        first.bytes.length == 0
+            ? ".bss"
+            : !executes
+                ? (writes ? ".data" : ".rodata")
+                : writes && style.reader == Reader.GNU ? ".program, \"awx\"" : ".text";
+    if (sections.add(name)) {
+      out.statement(".section " + name);
+    }
+  }
+
+  private void pad(Block before, Block block) {
+    long gap = block.address - before.address - before.size;
+    long alignment =
+        Math.min(
+            alignment(block, gap < USUAL_ALIGNMENT ? USUAL_ALIGNMENT : MAX_ALIGNMENT),
+            alignment(block.run, MAX_ALIGNMENT));
+    out.gap();
+    if (style.align() != null && gap < alignment && alignment > 1) {
+      out.statement(style.align() + " " + alignment + ", 0", block.name);
+    } else {
+      zeros(gap);
+    }
+  }
+
+  private void zeros(long count) {
+    if (count > 0) {
+      out.statement(style.fill() + " " + count + ", 0");
+    }
+  }
+
+  private void contents(Block block) {
+    for (long cell = 0; cell < block.size && block.bytes.length == 0; ) {
+      label(block, block.address + cell);
+      long next = labels.next(block, block.address + cell);
+      out.statement(style.fill() + " " + (next - cell));
+      cell = next;
+    }
+    boolean inCode = true;
+    for (int at = 0; at < block.bytes.length; ) {
+      long address = block.addressOf(at);
+      Mark mark = block.mark(at);
+      if (at > 0 && (inCode != (mark == Mark.CODE) || block.cuts.get(at))) {
+        out.gap();
+      }
+      inCode = mark == Mark.CODE;
+      label(block, address);
+      if (inCode) {
+        at += instructions.write(block, at);
+      } else if (block.pointers.get(at) instanceof Block.Pointer pointer) {
+        data.pointer(block, at, pointer);
+        at += pointer.size();
+      } else {
+        int limit = (int) labels.next(block, address) * program.cells.bytes();
+        int end = at + 1;
+        while (end < limit && block.mark(end) != Mark.CODE && block.mark(end) != Mark.POINTER) {
+          end++;
+        }
+        data.write(block, at, end);
+        at = end;
+      }
+    }
+    label(block, block.address + block.size);
+  }
+
+  private void label(Block block, long address) {
+    if (program.hasSections
+        && style.reader == Reader.GNU
+        && labels.isHandler(address)
+        && program.processor.layout().unitBytes() < HANDLER_ALIGNMENT
+        && (address | block.run.address) % HANDLER_ALIGNMENT == 0) {
+      out.statement(style.align() + " " + HANDLER_ALIGNMENT);
+    }
+    for (String name : labels.at(block, address)) {
+      if (style.reader == Reader.GNU && labels.isGlobal(name)) {
+        out.statement(".globl " + name);
+      }
+      out.line(name + ":");
     }
   }
 }

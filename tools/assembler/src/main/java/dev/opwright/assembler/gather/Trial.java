@@ -1,6 +1,7 @@
 package dev.opwright.assembler.gather;
 
 import dev.opwright.assembler.object.Encodings;
+import dev.opwright.assembler.object.Expression;
 import dev.opwright.assembler.object.Instruction;
 import dev.opwright.assembler.object.Regions;
 import dev.opwright.assembler.text.Text;
@@ -10,10 +11,12 @@ import dev.opwright.diagnostics.Refusal;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.decode.Form;
 import dev.opwright.isa.encode.Encoding;
+import dev.opwright.isa.encode.Lengths;
 import dev.opwright.isa.encode.Match;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -23,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 public final class Trial {
   private final Context context;
   private final Encodings encodings;
+  private String lastLine = "";
+  private @Nullable String lastOption;
+  private @Nullable Match lastMatch;
 
   public Trial(Processor processor, GatherOptions options) {
     var regions = new Regions(processor.description(), OptionalLong.empty(), false);
@@ -32,7 +38,55 @@ public final class Trial {
 
   /** Whether an indented line gives these bytes, with one more option off if one is named. */
   public boolean gives(byte[] bytes, String line, long address, @Nullable String optionOff) {
+    return Arrays.equals(bytes, encode(line, address, optionOff));
+  }
+
+  /** How many bytes a line gives; -1 if it gives none. */
+  public int length(String line, long address, @Nullable String optionOff) {
+    return encode(line, address, optionOff) instanceof byte[] bytes ? bytes.length : -1;
+  }
+
+  /** As {@link #length}, but also -1 if the bytes depend on the line's address. */
+  public int lengthAnywhere(String line, @Nullable String optionOff) {
     Text text = Text.of("", " " + line);
+    try {
+      if (match(text, optionOff) instanceof Match match) {
+        context.evaluator.begin();
+        long[] values = context.instructions.parse(text, match, null).values(context.evaluator);
+        if (context.processor.encoder().encodeAnywhere(match, values)
+            instanceof Encoding.Bytes(byte[] made)) {
+          return made.length;
+        }
+      }
+      return -1;
+    } catch (Refusal _) {
+      return -1;
+    }
+  }
+
+  /** The lengths that a line could have with other values; null if it is no instruction. */
+  public @Nullable Lengths lengths(String line, @Nullable String optionOff) {
+    return match(Text.of("", " " + line), optionOff) instanceof Match match
+        ? context.processor.encoder().lengths(match)
+        : null;
+  }
+
+  private byte @Nullable [] encode(String line, long address, @Nullable String optionOff) {
+    Text text = Text.of("", " " + line);
+    return encode(text, match(text, optionOff), null, address);
+  }
+
+  /** One line is asked about several times in a row. */
+  private @Nullable Match match(Text text, @Nullable String optionOff) {
+    if (!text.chars().equals(lastLine) || !Objects.equals(optionOff, lastOption)) {
+      lastMatch = read(text, optionOff);
+      lastLine = text.chars();
+      lastOption = optionOff;
+    }
+    return lastMatch;
+  }
+
+  private @Nullable Match read(Text text, @Nullable String optionOff) {
     Statement statement = context.statements.first(text);
     Set<String> off = context.options.off();
     if (optionOff != null) {
@@ -40,27 +94,32 @@ public final class Trial {
       off.add(optionOff);
     }
     return statement.label() == null
-        && statement.directive() == null
-        && statement.body().end() == text.end()
-        && gives(bytes, text, context.instructions.match(text, off), null, address);
+            && statement.directive() == null
+            && statement.body().end() == text.end()
+        ? context.instructions.match(text, off)
+        : null;
   }
 
   /** The same for a line after {@code .encoding}. */
   public boolean givesWhenForced(byte[] bytes, String line, long address, Form form) {
     Text text = Text.of("", " " + line);
     return context.syntax.endOfStatement(text, 0) == text.end()
-        && gives(
+        && Arrays.equals(
             bytes,
-            text,
-            context.processor.matcher().match(text.chars(), 0, text.end(), context.parser, form),
-            bytes,
-            address);
+            encode(
+                text,
+                context
+                    .processor
+                    .matcher()
+                    .match(text.chars(), 0, text.end(), context.parser, form),
+                bytes,
+                address));
   }
 
-  private boolean gives(
-      byte[] bytes, Text text, @Nullable Match match, byte @Nullable [] sample, long address) {
+  private byte @Nullable [] encode(
+      Text text, @Nullable Match match, byte @Nullable [] sample, long address) {
     if (match == null) {
-      return false;
+      return null;
     }
     try {
       Instruction instruction = context.instructions.parse(text, match, sample);
@@ -68,12 +127,33 @@ public final class Trial {
       context.evaluator.begin();
       long[] values = instruction.values(context.evaluator);
       return context.evaluator.isFinal()
-          && encodings.encode(instruction, values, address, 0, warnings)
-              instanceof Encoding.Bytes(byte[] made)
-          && warnings.isEmpty()
-          && Arrays.equals(made, bytes);
+              && encodings.encode(instruction, values, address, 0, warnings)
+                  instanceof Encoding.Bytes(byte[] made)
+              && warnings.isEmpty()
+          ? made
+          : null;
     } catch (Refusal _) {
-      return false;
+      return null;
+    }
+  }
+
+  /** Whether a word can be a label: no instruction, directive or expression gives it a meaning. */
+  public boolean isFreeName(String word) {
+    return !context.processor.matcher().spells(word)
+        && !context.processor.matcher().startsStatement(word)
+        && context.statements.directive(Text.of("", word)) == null
+        && parse(word) instanceof Expression.Use;
+  }
+
+  public boolean isExpression(String text) {
+    return parse(text) != null;
+  }
+
+  private @Nullable Expression parse(String text) {
+    try {
+      return context.parse(Text.of("", text));
+    } catch (Refusal _) {
+      return null;
     }
   }
 
