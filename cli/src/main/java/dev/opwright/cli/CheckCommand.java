@@ -1,6 +1,7 @@
 package dev.opwright.cli;
 
 import dev.opwright.assembler.Dialect;
+import dev.opwright.assembler.Linking;
 import dev.opwright.backend.Backend;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.tree.TreeText;
@@ -40,6 +41,7 @@ final class CheckCommand extends Subcommand {
     }
     // Only the assembler knows the dialects, and it refuses an unknown one.
     Dialect.of(processor);
+    Linking.check(processor);
     int variants =
         processor.tree().roots().stream()
             .mapToInt(it -> processor.tree().rules().get(it.rule()).alternatives().size())

@@ -172,6 +172,41 @@ class LinkTest {
   }
 
   @Test
+  void constructorsThatNothingWouldRunAreRefused() throws IOException {
+    write("main.ssa", "export function w $main() {\n@start\n ret 0\n}\n");
+    write("c.s", "f: ret\n.section .init_array\n.dword f\n");
+    assertRefused(
+        "compile --isa rv64im @main.ssa @c.s",
+        "nothing would run the section `.init_array` of c.s");
+  }
+
+  @Test
+  void readsCompressedDebugInformation() throws IOException {
+    for (String name : new String[] {"_start", "other"}) {
+      write(
+          name + ".c",
+          "struct s { int a, b, c, d, e, f, g, h; } %s_data; void %1$s(void) {}".formatted(name));
+      tool(GNU + "gcc -march=rv64imc -mabi=lp64 -g -gz -c " + name + ".c");
+    }
+    succeed("link --isa rv64imc @_start.o @other.o -o @a.elf");
+    assertTrue(tool(GNU + "readelf -w a.elf").contains("other_data"));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "relocations { R: 200, \"Jmp\" } | no operand `Jmp`",
+        "relocations { R: 200, \"%nope(Imm)\" } | no modifier",
+        "relocations { R: 1, \"set 32\" } | two relocations",
+        "relaxations { statements: \"ret {}\" } | no instruction"
+      })
+  void checkFindsWrongRelocations(String section, String reason) throws IOException {
+    write("a.isa", "isa a extends rv32i\nsection " + section + "\n");
+    assertTrue(Cli.runLine(folder, "check @a.isa").err().contains(reason));
+  }
+
+  @Test
   void objectsOfVersion1StillLink() throws IOException {
     succeed(
         "link --isa 6502 %s/version-1.o %1$s/version-1.a --origin 0x800 -o @a.bin"

@@ -153,6 +153,8 @@ final class Compilation implements ProgramContext {
     }
     program.definitions().stream()
         .filter(it -> !it.linkage().section().isEmpty())
+        // Its main calls its constructors, so other start-up code must not find them.
+        .filter(it -> !(isLinked && starts && Constructors.lists(it)))
         .forEach(it -> reach(it.name()));
     compilePending();
     if (platform.dataStart().isPresent()) {

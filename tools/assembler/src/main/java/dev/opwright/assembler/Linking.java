@@ -2,11 +2,13 @@ package dev.opwright.assembler;
 
 import dev.opwright.assembler.decide.LinkOptions;
 import dev.opwright.assembler.elf.ObjectReader;
+import dev.opwright.assembler.elf.RelocationKinds;
 import dev.opwright.assembler.link.Libraries;
 import dev.opwright.assembler.object.ObjectFile;
 import dev.opwright.assembler.script.Script;
 import dev.opwright.assembler.script.ScriptParser;
 import dev.opwright.diagnostics.Source;
+import dev.opwright.isa.Processor;
 import dev.opwright.isa.model.Description;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -89,6 +91,11 @@ public final class Linking {
   public Linking stripDebug(boolean on) {
     stripsDebug = on;
     return this;
+  }
+
+  /** Refuses a description whose sections {@code relocations} or {@code relaxations} are wrong. */
+  public static void check(Processor processor) {
+    new RelocationKinds(processor.description()).check(processor);
   }
 
   /** Whether a file is an ELF file or an archive, rather than a source. */

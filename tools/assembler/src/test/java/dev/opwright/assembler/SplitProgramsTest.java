@@ -86,7 +86,9 @@ class SplitProgramsTest {
       Match match = processor.matcher().match(text, Set.of());
       if (match != null && !match.arguments().isEmpty()) {
         Match.Argument at = match.arguments().get(random.nextInt(match.arguments().size()));
-        String value = OPERANDS.get(random.nextInt(OPERANDS.size()));
+        // Where a size depends on a masked address, several layouts are right, so those get a plain
+        // one.
+        String value = OPERANDS.get(random.nextInt(match.hasFixedLength() ? OPERANDS.size() : 4));
         while (value.contains("@")) {
           value = value.replaceFirst("@", "place" + random.nextInt(LABELS));
         }

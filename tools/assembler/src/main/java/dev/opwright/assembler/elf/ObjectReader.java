@@ -54,6 +54,7 @@ public final class ObjectReader {
     this.findings = findings;
     this.places = places;
     this.kinds = new RelocationKinds(processor.description());
+    kinds.check(processor);
     this.withNotes = withNotes;
     this.scripted = scripted;
   }

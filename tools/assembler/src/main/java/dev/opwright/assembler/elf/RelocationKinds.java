@@ -1,15 +1,20 @@
 package dev.opwright.assembler.elf;
 
+import dev.opwright.assembler.gather.Relaxation;
 import dev.opwright.assembler.text.AsmCode;
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Span;
+import dev.opwright.isa.Processor;
+import dev.opwright.isa.encode.Match;
 import dev.opwright.isa.model.Description;
 import dev.opwright.isa.model.Operand;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -51,6 +56,29 @@ public final class RelocationKinds {
                     it.getValue().span()));
     if (all.isEmpty()) {
       derive();
+    }
+  }
+
+  /** Refuses a statement of {@code relaxations} that the processor cannot read in both forms. */
+  public void check(Processor processor) {
+    if (Relaxation.of(description) instanceof Relaxation relaxation) {
+      Span span =
+          Objects.requireNonNull(description.section("relaxations").entries().get("statements"))
+              .span();
+      if (relaxation.suffix().isEmpty()
+          || !relaxation.option().isEmpty()
+              && description.assembly().options().stream()
+                  .noneMatch(it -> it.name().equals(relaxation.option()))) {
+        throw mistake(span, "these need a `suffix`, and `option` must name an option", null);
+      }
+      for (String statement : relaxation.statements()) {
+        for (String text : List.of(statement, relaxation.open(statement))) {
+          if (!(processor.matcher().match(text.replace("{}", "0"), Set.of()) instanceof Match match)
+              || match.arguments().size() != 1) {
+            throw mistake(span, "`" + text + "` is no instruction with one number, at `{}`", null);
+          }
+        }
+      }
     }
   }
 

@@ -234,7 +234,12 @@ final class StandardObject {
     if (input.size() % input.cellBytes() != 0) {
       throw file.malformed("section " + input.part.name() + " has no whole number of cells");
     }
-    out.sections().alignTo(Math.max(1, input.part.alignment() / input.cellBytes()));
+    // The alignment in a compressed section's header is that of the compressed form.
+    out.sections()
+        .alignTo(
+            input.part.has(Elf.SHF_COMPRESSED)
+                ? 1
+                : Math.max(1, input.part.alignment() / input.cellBytes()));
     input.cuts.add(new Cut(0, out.sections().here(), out.position()));
     if (input.part.type() == Elf.SHT_NOBITS) {
       out.fill(start, new Literal(input.size() / input.cellBytes()), Expression.ZERO, 1);

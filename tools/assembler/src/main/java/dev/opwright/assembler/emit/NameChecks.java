@@ -6,10 +6,12 @@ import dev.opwright.assembler.decide.PlacedSection;
 import dev.opwright.assembler.object.Binding;
 import dev.opwright.assembler.object.Expression;
 import dev.opwright.assembler.object.Expression.Position;
+import dev.opwright.assembler.object.Linkage;
 import dev.opwright.assembler.object.Request;
 import dev.opwright.assembler.object.Unit;
 import dev.opwright.assembler.text.AsmCode;
 import dev.opwright.assembler.text.Text;
+import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.isa.state.Memory;
 import java.util.HashMap;
 import java.util.List;
@@ -66,12 +68,38 @@ final class NameChecks {
         checkAliasing(name, place, at);
       }
     }
+    if (layout.regions.isFloating()
+        && layout.entry() instanceof Binding entry
+        && entry.linkage == Linkage.WEAK) {
+      checkConstructors();
+    }
     for (Request request : layout.requests) {
       if (request instanceof Request.Check check) {
         resolver.reportUnknownInTest(check.place(), check.condition());
       } else if (request instanceof Request.Setting setting) {
         resolver.reportUnknownInTest(setting.place(), setting.target());
         setting.values().forEach(value -> resolver.reportUnknownInTest(setting.place(), value));
+      }
+    }
+  }
+
+  /** A compiled object's start-up code, which is weak, knows only its own constructors. */
+  private void checkConstructors() {
+    for (PlacedSection part :
+        layout.names.stream().anyMatch(it -> it.used && it.text().contains("init_array"))
+            ? List.<PlacedSection>of()
+            : layout.sections) {
+      if (part.isLoaded()
+          && part.takesRoom()
+          && part.section.attributes().group().matches("\\.(preinit|init|fini)_array")) {
+        layout.findings.add(
+            Diagnostic.ofBuild(
+                    AsmCode.BAD_REGION,
+                    "nothing would run the section `%s` of %s"
+                        .formatted(part.section.title(), part.file()))
+                .withHelp(
+                    "link start-up code that calls the addresses from `__init_array_start` to"
+                        + " `__init_array_end`"));
       }
     }
   }
