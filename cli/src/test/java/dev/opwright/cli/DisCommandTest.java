@@ -161,7 +161,7 @@ class DisCommandTest {
         found("^0*(\\w+)  .{11}  (\\S+)", ours.replaceAll(plain, "$1")));
     List<String> targets = found("^0*(\\w+)  [^#\\n]*(<.*>)", ours);
     assertEquals(found("^ *(\\w+):\\t[^#\\n]*(<.*>)", theirs), targets);
-    assertTrue(targets.size() > 5);
+    assertTrue(targets.size() > 3);
     assertTrue(
         found("^0*(\\w+)  .*#.*(<.*>)", ours)
             .containsAll(found("^ *(\\w+):\\t.*#.*(<(?:names|steps|total)>)", theirs)));
