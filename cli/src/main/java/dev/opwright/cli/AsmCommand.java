@@ -55,6 +55,11 @@ class AsmCommand extends Subcommand.Watchable {
       description = "Where the program starts; otherwise at _start.")
   @Nullable String entry;
 
+  @Option(
+      names = {"-g", "--debug"},
+      description = "Writes source lines and functions, as DWARF, into an object or an ELF file.")
+  boolean debug;
+
   @Mixin LinkerOptions linker = new LinkerOptions();
   @Mixin LayoutOptions layout = new LayoutOptions();
 
@@ -109,7 +114,7 @@ class AsmCommand extends Subcommand.Watchable {
             ? given
             : AssemblerOptions.sources(given, project);
     Processor processor = options.processor(project);
-    Assembler assembler = options.assembler(processor, project);
+    Assembler assembler = options.assembler(processor, project).debugInformation(debug);
     Path main = either(output, project, "output").orElse(null);
     ImageFormat asked = chosenFormat != null ? chosenFormat : project.format().orElse(null);
     if (main != null && chosenFormat == null && LayoutOptions.isObject(main) && takesSources()) {
@@ -124,6 +129,11 @@ class AsmCommand extends Subcommand.Watchable {
     }
     ImageFormat format =
         LayoutOptions.formatOf(main != null ? main : Path.of(""), asked, usualFormat(processor));
+    if (main == null || format != ImageFormat.ELF) {
+      forbid("unless the output is an ELF file or an object", "--debug");
+    } else if (linker.stripsDebug) {
+      forbid("with --strip-debug", "--debug");
+    }
     Optional.ofNullable(entry).ifPresent(assembler.linking()::entry);
     Optional<Path> listingFile = either(listing, project, "listing");
     Assembly assembly =

@@ -2,6 +2,7 @@ package dev.opwright.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.opwright.assembler.Assembly;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Source;
 import dev.opwright.emulator.EmulatorCode;
@@ -63,8 +64,16 @@ record EmulatedRun(
 
   /** Gives the exit status. */
   int run(Launch launch, Image image, Terminal terminal) {
+    return run(launch, image, null, terminal);
+  }
+
+  /** The same for a program that has just been assembled, and so has lines without a table. */
+  int run(Launch launch, Image image, @Nullable Assembly built, Terminal terminal) {
     var keyboard = new Keyboard(terminal.in());
     Machine machine = start(launch.keyboard(keyboard::takeOver), withSymbolFiles(image));
+    if (built != null) {
+      machine.symbols().addLines(built.sourceLines());
+    }
     terminal.showFindings();
     try (var stop = new StopRequest();
         keyboard) {

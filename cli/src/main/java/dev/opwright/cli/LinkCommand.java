@@ -17,6 +17,7 @@ final class LinkCommand extends AsmCommand {
   private static final List<String> FOR_SOURCES =
       List.of(
           "--dialect",
+          "--debug",
           "--include",
           "--define",
           "--case-insensitive",

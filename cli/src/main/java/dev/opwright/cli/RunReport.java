@@ -76,7 +76,7 @@ record RunReport(Machine machine, Outcome outcome, Terminal terminal) {
   }
 
   private String where() {
-    return machine.symbols().describe(machine.pc());
+    return machine.symbols().locate(machine.pc());
   }
 
   private Diagnostic limit(long count, String unit) {
@@ -113,6 +113,10 @@ record RunReport(Machine machine, Outcome outcome, Terminal terminal) {
 
   void profile(Profile profile) {
     table("symbol", profile.bySymbol(), Profile.Row::cycles);
+    List<Profile.Row> lines = profile.byLine();
+    if (!lines.isEmpty()) {
+      table("line", lines, Profile.Row::cycles);
+    }
     table("instruction", profile.byMnemonic(), Profile.Row::steps);
   }
 

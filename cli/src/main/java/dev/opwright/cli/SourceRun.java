@@ -40,6 +40,6 @@ record SourceRun(
     }
     EmulatedRun run = runs.apply(assembly.processor());
     Launch launch = run.launch(terminal);
-    return run.run(launch, build.load(assembly, launch), terminal);
+    return run.run(launch, build.load(assembly, launch), assembly, terminal);
   }
 }

@@ -4,11 +4,13 @@ import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import dev.opwright.emulator.Machine;
 import dev.opwright.emulator.Tracer;
+import dev.opwright.images.SourceLine;
 import dev.opwright.isa.decode.Instruction;
 import dev.opwright.isa.state.Memory;
 import dev.opwright.isa.state.Register;
 import java.math.BigInteger;
 import java.util.HexFormat;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -86,6 +88,7 @@ final class TraceLog implements Tracer {
   }
 
   private void line(long address, String bytes, String text, long cycles) {
+    Optional<SourceLine> source = machine.symbols().line(address);
     if (json) {
       var line = new JsonObject();
       line.addProperty("address", unsigned(address));
@@ -93,9 +96,15 @@ final class TraceLog implements Tracer {
       line.addProperty("text", text);
       line.addProperty("cycles", cycles);
       line.add("writes", writes);
+      source.ifPresent(
+          it -> {
+            line.addProperty("file", it.file());
+            line.addProperty("line", it.line());
+          });
       lines.accept(line.toString());
       writes = new JsonArray();
     } else {
+      source.ifPresent(it -> changes.append(" (").append(it).append(')'));
       String where = machine.symbols().describe(address);
       lines.accept("%-28s %-8s  %-26s%s".formatted(where, bytes, text, changes).stripTrailing());
       changes.setLength(0);

@@ -154,14 +154,15 @@ class RunCommandTest {
 
   @Test
   void aFaultNamesTheAddressTheInstructionTheSymbolAndTheRegisters() throws IOException {
-    Cli run =
-        Cli.run("run", "--isa", "rv32i", file("null.s", "_start: li s1, 77\nlw a0, 8(zero)\n"));
+    Path source = file("null.s", "_start: li s1, 77\nlw a0, 8(zero)\n");
+    Cli run = Cli.run("run", "--isa", "rv32i", source);
     assertEquals(1, run.status());
     assertTrue(
         run.err()
             .startsWith(
-                "error[E3101]: cannot read mem[0x8], which is not mapped, at 0x10004 <_start+0x4>:"
-                    + " lw a0, 8(zero)\n"),
+                "error[E3101]: cannot read mem[0x8], which is not mapped, at 0x10004 <_start+0x4> ("
+                    + source
+                    + ":2): lw a0, 8(zero)\n"),
         run.err());
     assertTrue(run.err().contains(" s1=0x4d"), run.err());
   }
@@ -341,7 +342,8 @@ class RunCommandTest {
       process.destroyForcibly();
     }
     String text = Files.readString(report);
-    assertTrue(text.startsWith("interrupted at 0x4 <spin>\n  pc=0x4  a=0xa"), text);
+    assertTrue(
+        text.startsWith("interrupted at 0x4 <spin> (" + source + ":3)\n  pc=0x4  a=0xa"), text);
     assertTrue(text.contains("  jr\n"), text);
   }
 
@@ -414,7 +416,7 @@ class RunCommandTest {
   void tracesShowEachWrite() throws IOException {
     Path source = file("store.s", "_start: li a0, -1\nsb a0, 0(sp)\n" + EXIT);
     assertEquals(
-        "0x10000 <_start> 1305f0ff addi a0, zero, -1 a0=0xffffffffffffffff",
+        "0x10000 <_start> 1305f0ff addi a0, zero, -1 a0=0xffffffffffffffff (" + source + ":1)",
         Cli.run("run", "--isa", "rv64im", "--trace", source)
             .err()
             .lines()
@@ -429,12 +431,14 @@ class RunCommandTest {
     assertEquals(4, lines.size());
     assertEquals(
         "{\"address\":65536,\"bytes\":\"1305f0ff\",\"text\":\"addi a0, zero,"
-            + " -1\",\"cycles\":1,\"writes\":[{\"register\":\"a0\",\"value\":18446744073709551615}]}",
+            + " -1\",\"cycles\":1,\"writes\":[{\"register\":\"a0\",\"value\":18446744073709551615}],\"file\":\""
+            + source
+            + "\",\"line\":1}",
         lines.getFirst());
     assertTrue(
         lines
             .get(1)
-            .matches(".*\\[\\{\"memory\":\"mem\",\"address\":\\d+,\"cells\":1,\"value\":255}]}"),
+            .matches(".*\\[\\{\"memory\":\"mem\",\"address\":\\d+,\"cells\":1,\"value\":255}],.*"),
         lines.get(1));
   }
 
@@ -444,7 +448,9 @@ class RunCommandTest {
     String trace = Cli.run("run", "--isa", "z80", call, "--trace").err().replaceAll(" +", " ");
     assertTrue(
         trace.endsWith(
-            "0x5 host a=0x22 h=0x0 l=0x22 b=0x0 sp=0xfe04\n0x105 c9 ret r=0x3 sp=0xfe06\n"),
+            "0x5 host a=0x22 h=0x0 l=0x22 b=0x0 sp=0xfe04\n0x105 c9 ret r=0x3 sp=0xfe06 ("
+                + call
+                + ":4)\n"),
         trace);
     Path sleep = file("sleep.asm", " im 1\n ei\n halt\n org 0x38\n halt\n");
     String profile = Cli.run("run", "--isa", "z80", sleep, "--timer", "irq:96", "--profile").err();

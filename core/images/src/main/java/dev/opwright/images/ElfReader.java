@@ -1,11 +1,13 @@
 package dev.opwright.images;
 
+import dev.opwright.diagnostics.Refusal;
 import dev.opwright.images.elf.Elf;
 import dev.opwright.images.elf.ElfFile;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -46,19 +48,11 @@ final class ElfReader {
         elf.programHeaders.isEmpty()
             ? sections.stream().map(Section::contents).toList()
             : loads.stream().map(Load::segment).toList();
-    List<Section> notes =
-        elf.sections.stream()
-            .filter(
-                it -> it.name().startsWith(".debug") && !it.has(Elf.SHF_ALLOC | Elf.SHF_COMPRESSED))
-            .map(
-                it ->
-                    new Section(it.name(), new Segment(0, 0, it.data(), 0, Permissions.READ_ONLY)))
-            .toList();
     Image image =
         Image.of(cells, segments)
             .withSections(sections)
             .withSymbols(symbols)
-            .withNotes(notes)
+            .withNotes(notes())
             .withElf(new ElfTarget(elf.machine, elf.wide ? 64 : 32, elf.flags, kind));
     // ELF writes "no entry" as 0, so only `_start` can show that 0 is meant.
     boolean hasEntry =
@@ -66,6 +60,26 @@ final class ElfReader {
             || (kind != ElfTarget.Kind.OBJECT
                 && symbols.stream().anyMatch(it -> it.value() == 0 && it.name().equals("_start")));
     return hasEntry ? image.withEntry(cells.cellAddress(elf.entry)) : image;
+  }
+
+  /** Of the compressed debug sections, only those of the line table are worth inflating. */
+  private List<Section> notes() {
+    var notes = new ArrayList<Section>();
+    var inflatable = new HashSet<>(List.of(".debug_line", ".debug_line_str"));
+    for (ElfFile.Part it : elf.sections) {
+      boolean compressed = it.has(Elf.SHF_COMPRESSED);
+      if (it.name().startsWith(".debug")
+          && !it.has(Elf.SHF_ALLOC)
+          && (!compressed || inflatable.remove(it.name()))) {
+        try {
+          ByteBuffer data = compressed ? elf.inflate(it) : it.data();
+          notes.add(new Section(it.name(), new Segment(0, 0, data, 0, Permissions.READ_ONLY)));
+        } catch (Refusal _) {
+          // The program is usable without its lines.
+        }
+      }
+    }
+    return notes;
   }
 
   private ElfTarget.Kind kind(int type, List<ByteBuffer> programHeaders) {

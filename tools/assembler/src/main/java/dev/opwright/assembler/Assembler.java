@@ -69,6 +69,7 @@ public final class Assembler {
   private boolean sweepLibraries;
   private boolean withTests;
   private boolean withLines;
+  private boolean withDebug;
 
   public Assembler(Processor processor) {
     this.processor = processor;
@@ -165,6 +166,12 @@ public final class Assembler {
     return this;
   }
 
+  /** Gives an object or an ELF file DWARF for the sources' lines, and symbols for functions. */
+  public Assembler debugInformation(boolean on) {
+    withDebug = on;
+    return this;
+  }
+
   /** Adds a finding about the set-up, which every build then has. */
   public Assembler report(Diagnostic.OfBuild finding) {
     buildFindings.add(finding);
@@ -233,7 +240,10 @@ public final class Assembler {
               defines,
               ignoreCase,
               withTests,
-              withLines);
+              withLines,
+              withDebug
+                  ? GatherOptions.Debug.ALWAYS
+                  : job.makesObject ? GatherOptions.Debug.GIVEN : GatherOptions.Debug.NONE);
       boolean reads = !floats || !job.sources.isEmpty();
       Gather.Result read =
           reads

@@ -4,6 +4,7 @@ import dev.opwright.assembler.decide.Layout;
 import dev.opwright.assembler.emit.Listing;
 import dev.opwright.assembler.emit.MemoryMap;
 import dev.opwright.assembler.emit.Outputs;
+import dev.opwright.assembler.emit.PlacedLines;
 import dev.opwright.assembler.gather.Gather;
 import dev.opwright.assembler.object.Area;
 import dev.opwright.assembler.object.Definition;
@@ -18,7 +19,9 @@ import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Span;
 import dev.opwright.images.Image;
+import dev.opwright.images.SourceLine;
 import dev.opwright.images.Symbol;
+import dev.opwright.images.dwarf.LineTable;
 import dev.opwright.isa.Processor;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -29,6 +32,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** What a build gave. If it has not {@link #succeeded}, only its findings may be asked for. */
@@ -172,6 +176,14 @@ public final class Assembly {
       }
     }
     return spans;
+  }
+
+  /**
+   * Tells the line of the sources that an address of the code is from. It starts work when asked.
+   */
+  public LongFunction<Optional<SourceLine>> sourceLines() {
+    Layout layout = outputs().layout();
+    return LineTable.of(() -> PlacedLines.of(layout, read.objects()))::find;
   }
 
   /** The instructions outside tests. */

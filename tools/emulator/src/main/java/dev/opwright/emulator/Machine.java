@@ -8,6 +8,7 @@ import dev.opwright.emulator.jvm.HandlerEmitter;
 import dev.opwright.emulator.memory.Fault;
 import dev.opwright.emulator.memory.Space;
 import dev.opwright.images.Image;
+import dev.opwright.images.dwarf.LineTable;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.decode.Instruction;
 import dev.opwright.isa.model.Description;
@@ -70,14 +71,17 @@ public final class Machine {
   }
 
   /**
-   * Copies an image into the code memory, at its load addresses, takes over its symbols, and puts
-   * the counter at its start.
+   * Copies an image into the code memory, at its load addresses, takes over its symbols and lines,
+   * and puts the counter at its start.
    *
    * @throws Refusal if it does not fit the memory
    */
   public void load(Image image) {
     core.code().load(image);
     image.symbols().forEach(symbols::add);
+    if (!image.notes().isEmpty()) {
+      symbols.addLines(LineTable.of(image));
+    }
     jump(image.start());
   }
 
@@ -182,8 +186,7 @@ public final class Machine {
       return new Outcome(reason, status, core.steps, core.cycles, null);
     } catch (Fault fault) {
       Instruction instruction = instructionAt(pc());
-      String where =
-          symbols.describe(pc()) + (instruction == null ? "" : ": " + instruction.text());
+      String where = symbols.locate(pc()) + (instruction == null ? "" : ": " + instruction.text());
       Diagnostic finding =
           Diagnostic.ofBuild(
                   EmulatorCode.valueOf(fault.kind().name()), fault.getMessage() + ", at " + where)

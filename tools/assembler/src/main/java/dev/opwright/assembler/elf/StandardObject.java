@@ -95,6 +95,7 @@ final class StandardObject {
   List<ElfFile.Entry> symbols = List.of();
   private final Origin origin;
   private @Nullable Binding[] bindings = {};
+  private @Nullable ObjectLines lines;
 
   StandardObject(ObjectReader reader, String name, ElfFile file) {
     this.reader = reader;
@@ -354,6 +355,13 @@ final class StandardObject {
     return new Text(origin, at, at);
   }
 
+  private ObjectLines lines() {
+    if (lines == null) {
+      lines = new ObjectLines(reader.kinds, file, symbols);
+    }
+    return lines;
+  }
+
   private String describe(int at) {
     for (int index = 0; index < inputs.length; index++) {
       if (inputs[index] instanceof Input input
@@ -380,8 +388,7 @@ final class StandardObject {
         return name
             + within
             + " ("
-            + ObjectLines.find(reader.kinds, file, section, offset)
-                .orElse("%s+%#x".formatted(input.part.name(), offset))
+            + lines().find(section, offset).orElse("%s+%#x".formatted(input.part.name(), offset))
             + ")";
       }
     }

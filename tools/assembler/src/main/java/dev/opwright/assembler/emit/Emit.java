@@ -9,6 +9,7 @@ import dev.opwright.assembler.object.Arithmetic;
 import dev.opwright.assembler.object.Expression;
 import dev.opwright.assembler.object.Fixup;
 import dev.opwright.assembler.object.Request;
+import dev.opwright.assembler.object.Section;
 import dev.opwright.assembler.object.Tail;
 import dev.opwright.assembler.text.AsmCode;
 import dev.opwright.assembler.text.Text;
@@ -16,17 +17,20 @@ import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Span;
 import dev.opwright.images.ImageFiles;
 import dev.opwright.images.Symbol;
+import dev.opwright.images.dwarf.Dwarf;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The third pass. It completes the fixups and the tails, and joins the bytes into images. */
 public final class Emit {
   private final Layout layout;
   private final Resolver resolver;
   private final List<Run> runs = new ArrayList<>();
+  private @Nullable Boolean usesZero;
 
   private Emit(Layout layout) {
     this.layout = layout;
@@ -107,9 +111,23 @@ public final class Emit {
           position,
           cells,
           fragment.section().describes() && isAboutNothing(value)
-              ? 0
+              ? tombstone(fragment.section(), cells)
               : resolver.data(place, value, cells * area.memory().cellBits()));
     }
+  }
+
+  /**
+   * For such an address, 0 as with GNU ld, unless its lines would then be taken for real code's.
+   */
+  private long tombstone(Section section, int bytes) {
+    if (usesZero == null) {
+      usesZero =
+          layout.sections.stream()
+              .filter(PlacedSection::isLoaded)
+              .flatMap(it -> it.fragments.stream())
+              .anyMatch(it -> it.address == 0 && it.cells() > 0);
+    }
+    return usesZero && bytes >= 4 && section.title().equals(Dwarf.LINE) ? -1 : 0;
   }
 
   /** Whether an address is in code that the program does not hold. */

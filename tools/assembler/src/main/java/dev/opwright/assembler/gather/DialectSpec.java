@@ -66,4 +66,11 @@ public abstract class DialectSpec {
   public boolean originMovesBytes() {
     return true;
   }
+
+  /**
+   * Completes the debug information that a compiler has put in the source; false if it has none.
+   */
+  public boolean writeGivenLines(Context context) {
+    return false;
+  }
 }

@@ -1,5 +1,6 @@
 package dev.opwright.assembler.gather;
 
+import dev.opwright.assembler.debug.DwarfWriter;
 import dev.opwright.assembler.gather.Directive.Trait;
 import dev.opwright.assembler.object.Binding;
 import dev.opwright.assembler.object.Expression.Literal;
@@ -77,6 +78,11 @@ public final class Gather {
       List.copyOf(context.states.values()).forEach(state -> state.endOfObject(context));
       context.names.finish();
       misspellings.report(context);
+      if (context.settings.debug() != GatherOptions.Debug.NONE
+          && !context.dialect.writeGivenLines(context)
+          && context.settings.debug() == GatherOptions.Debug.ALWAYS) {
+        DwarfWriter.describeSource(context.out, context.processor.description().code());
+      }
       return context.out.build();
     } catch (Abort stop) {
       context.report(stop.finding());

@@ -19,8 +19,19 @@ public record GatherOptions(
     Map<String, String> defines,
     boolean ignoreCase,
     boolean withTests,
-    boolean withLines) {
+    boolean withLines,
+    Debug debug) {
+  /** What debug information an object gets. */
+  public enum Debug {
+    NONE,
+    /** What a compiler has written into the source. */
+    GIVEN,
+    /** That, or else the source's own lines and functions. */
+    ALWAYS
+  }
+
   public static GatherOptions of(DialectSpec dialect, Set<String> optionsOff) {
-    return new GatherOptions(dialect, optionsOff, List.of(), Map.of(), false, false, false);
+    return new GatherOptions(
+        dialect, optionsOff, List.of(), Map.of(), false, false, false, Debug.NONE);
   }
 }

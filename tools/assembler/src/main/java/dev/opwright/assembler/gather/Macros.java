@@ -58,7 +58,7 @@ public final class Macros {
               Map<String, String> values = rule.bind(macro, statement, context);
               Bodies.play(
                   macro.lines(),
-                  new Trail(statement.body(), explanation),
+                  new Trail(statement.body(), explanation, true),
                   uses++,
                   round -> round == 0 ? values : null,
                   context);

@@ -229,9 +229,9 @@ public final class Evaluator {
 
   private long sizeOf(Binding written) {
     Binding name = meaningOf(written);
-    if (name.size == null && name.isDefined() && placed) {
+    if (!(name.size instanceof Literal) && name.isDefined() && placed) {
       fault = "`" + name.text() + "` has no size: it is no structure and labels no data";
-    } else if (name.size == null) {
+    } else if (!(name.size instanceof Literal)) {
       missing = name;
     }
     return name.size instanceof Literal(long size) ? size : 0;

@@ -486,6 +486,12 @@ public final class ObjectBuilder {
         binding.linkage = binding.isGlobal() ? binding.linkage : Linkage.GLOBAL;
       }
     }
+    sections.markUsed();
+    return soFar();
+  }
+
+  /** The object as it stands. It is valid until more is added. */
+  public ObjectFile soFar() {
     var symbols = new ArrayList<Definition>(bindings.size());
     for (Binding binding : bindings) {
       symbols.add(binding.freeze());
@@ -495,7 +501,7 @@ public final class ObjectBuilder {
     return new ObjectFile(
         id,
         arithmetic,
-        sections.freeze(),
+        sections.all(),
         sections.freezeFragments(),
         ByteBuffer.wrap(bytes, 0, sections.size()).asReadOnlyBuffer(),
         Collections.unmodifiableList(symbols),

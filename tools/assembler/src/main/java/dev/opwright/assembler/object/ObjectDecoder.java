@@ -174,13 +174,11 @@ public final class ObjectDecoder {
     if (!once.isEmpty() && !groups.computeIfAbsent(once, regions::claimGroup)) {
       discarded.add(name);
     }
-    kind =
-        discarded.contains(name) || kind == Section.Kind.NOTES && !withNotes
-            ? Section.Kind.DROPPED
-            : kind;
+    boolean isNotes = kind == Section.Kind.NOTES;
+    kind = discarded.contains(name) || isNotes && !withNotes ? Section.Kind.DROPPED : kind;
     Area area =
         size == 0
-            ? regions.require(null, title, kind)
+            ? regions.require(null, title, isNotes ? Section.Kind.NOTES : kind)
             : regions.adopt(
                 new Area(
                     string(),
@@ -191,7 +189,7 @@ public final class ObjectDecoder {
                     optionalNumber(),
                     list(this::string).stream().findFirst(),
                     list(this::string)));
-    if (area.memory().cellBits() != memory.cellBits() || alignment <= 0) {
+    if (area.memory().cellBits() != (isNotes ? 8 : memory.cellBits()) || alignment <= 0) {
       throw malformed.apply("section " + name + " is for the memory `" + memory.name() + "`");
     }
     var attributes =

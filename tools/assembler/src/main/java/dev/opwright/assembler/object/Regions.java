@@ -205,9 +205,15 @@ public final class Regions {
 
   /** The region that names a section, or else the one that is plainly meant; null if none is. */
   private @Nullable Area areaFor(String section, Section.Kind kind) {
+    if (kind == Section.Kind.NOTES) {
+      // Other tools read them by bytes, whatever the processor's cells and addresses are.
+      Memory code = description.code();
+      return Area.whole(
+          new Memory(
+              code.name(), code.index(), 8, Math.max(32, code.addressBits()), code.order(), false));
+    }
     String wanted = canonical(section);
-    for (Area area :
-        areas.size() == 1 || kind == Section.Kind.NOTES ? List.<Area>of() : declared().toList()) {
+    for (Area area : areas.size() == 1 ? List.<Area>of() : declared().toList()) {
       if (canonical(area.name()).equals(wanted)
           || area.sections().stream()
               .map(Regions::canonical)

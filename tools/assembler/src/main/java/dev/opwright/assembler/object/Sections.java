@@ -394,11 +394,10 @@ public final class Sections {
     return size;
   }
 
-  List<Section> freeze() {
+  void markUsed() {
     chains.stream()
         .filter(it -> it.section.unit() == null && isUsed(it))
         .forEach(it -> regions.markUsed(it.section.name()));
-    return all();
   }
 
   List<Fragment> freezeFragments() {

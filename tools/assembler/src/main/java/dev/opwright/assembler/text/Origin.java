@@ -18,8 +18,12 @@ public record Origin(
     @Nullable Rewritten rewritten,
     @Nullable Trail trail,
     Diagnostic.@Nullable Related scope) {
-  /** One include or call, and those around it. */
-  public record Trail(Text place, String explanation) {}
+  /** One include, repeat or call of a macro, and those around it. */
+  public record Trail(Text place, String explanation, boolean isCall) {
+    public Trail(Text place, String explanation) {
+      this(place, explanation, false);
+    }
+  }
 
   /** For each character and the end, its offset in the text that was rewritten. */
   @SuppressWarnings("ArrayRecordComponent")

@@ -2,6 +2,7 @@ package dev.opwright.emulator.debug;
 
 import dev.opwright.emulator.Symbols;
 import dev.opwright.emulator.Tracer;
+import dev.opwright.images.SourceLine;
 import dev.opwright.images.Symbol;
 import dev.opwright.isa.decode.Form;
 import dev.opwright.isa.decode.Instruction;
@@ -27,6 +28,8 @@ public final class Profile implements Tracer {
       cycles += more;
     }
   }
+
+  private static final String NO_LINE = "(no line)";
 
   private final Symbols symbols;
   private final Map<Long, Count> byAddress = new HashMap<>();
@@ -76,6 +79,15 @@ public final class Profile implements Tracer {
           add(rows, symbol == null ? symbols.describe(address) : symbol.name(), count);
         });
     return sorted(rows, Row::cycles);
+  }
+
+  /** By source line, the most cycles first. It is empty if no line is known. */
+  public List<Row> byLine() {
+    var rows = new HashMap<String, Row>();
+    byAddress.forEach(
+        (address, count) ->
+            add(rows, symbols.line(address).map(SourceLine::toString).orElse(NO_LINE), count));
+    return rows.keySet().stream().allMatch(NO_LINE::equals) ? List.of() : sorted(rows, Row::cycles);
   }
 
   /** By the first word of each instruction's spelling, the most steps first. */

@@ -80,6 +80,7 @@ final class ProcessMemory {
     machine.load(
         Image.of(program.cells(), placed)
             .withSymbols(program.symbols())
+            .withNotes(program.notes())
             .withEntry(program.start()));
   }
 

@@ -82,6 +82,11 @@ public final class GnuDialect extends DialectSpec {
   }
 
   @Override
+  public boolean writeGivenLines(Context context) {
+    return GnuLines.finish(context);
+  }
+
+  @Override
   public boolean separatesSources() {
     return true;
   }

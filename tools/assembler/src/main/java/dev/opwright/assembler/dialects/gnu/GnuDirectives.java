@@ -24,7 +24,7 @@ import dev.opwright.assembler.text.AsmCode;
 final class GnuDirectives {
   /** These only serve debuggers, unwinders, listings and dynamic linking. */
   private static final String PASSED_OVER =
-      ".file .ident .version .gnu_attribute .line .ln .linefile .appfile .appline .loc"
+      ".ident .version .gnu_attribute .line .ln .linefile .appfile .appline"
           + " .loc_mark_labels .func .endfunc .stabd .stabn .stabs .debug .extern .xref .hidden"
           + " .protected .internal .variant_cc .vtable_entry .vtable_inherit .addrsig .addrsig_sym"
           + " .list .nolist .eject .title .ttl .sbttl .psize .lflags .llen .plen .page .nopage .spc"
@@ -135,6 +135,8 @@ final class GnuDirectives {
         .add(".local", neutral(GnuSymbols::local))
         .add(".type", Visibility.TYPE)
         .add(".size", Visibility.SIZE)
+        .add(".file", GnuLines.FILE)
+        .add(".loc", GnuLines.LOCATION)
         .build();
   }
 

@@ -6,6 +6,7 @@ import dev.opwright.assembler.directives.SectionChoice;
 import dev.opwright.assembler.directives.Structures;
 import dev.opwright.assembler.gather.Context;
 import dev.opwright.assembler.gather.Directive;
+import dev.opwright.assembler.gather.GatherOptions;
 import dev.opwright.assembler.gather.Statement;
 import dev.opwright.assembler.object.Binding;
 import dev.opwright.assembler.object.Expression;
@@ -120,7 +121,13 @@ final class GnuSections implements Context.State {
     String name = declared.name();
     Section.Attributes attributes = declared.attributes();
     String signature = name.startsWith(LINK_ONCE) ? name : declared.onlyOnce();
-    if (signature != null
+    if (context.settings.debug() != GatherOptions.Debug.NONE
+        && name.startsWith(".debug_")
+        && (attributes == null || attributes.kind() == Section.Kind.DROPPED)) {
+      // The parts in groups are all kept: only local labels lead to them.
+      name = context.strings.plain(place);
+      attributes = Section.Attributes.of(name, Section.Kind.NOTES);
+    } else if (signature != null
         && !groups.computeIfAbsent(signature, context.sections.regions()::claimGroup)) {
       discarded.add(name);
       attributes = Section.Attributes.of(name, Section.Kind.DROPPED);
