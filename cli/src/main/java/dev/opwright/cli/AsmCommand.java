@@ -129,11 +129,7 @@ class AsmCommand extends Subcommand.Watchable {
     }
     ImageFormat format =
         LayoutOptions.formatOf(main != null ? main : Path.of(""), asked, usualFormat(processor));
-    if (main == null || format != ImageFormat.ELF) {
-      forbid("unless the output is an ELF file or an object", "--debug");
-    } else if (linker.stripsDebug) {
-      forbid("with --strip-debug", "--debug");
-    }
+    linker.requireDebugEffect(main == null ? null : format, this);
     Optional.ofNullable(entry).ifPresent(assembler.linking()::entry);
     Optional<Path> listingFile = either(listing, project, "listing");
     Assembly assembly =

@@ -82,6 +82,11 @@ final class CompileCommand extends Subcommand {
       description = "Writes a relocatable object, as an OUT that ends in .o does.")
   boolean makesObject;
 
+  @Option(
+      names = {"-g", "--debug"},
+      description = "Writes source lines and functions, as DWARF, into an object or an ELF file.")
+  boolean debug;
+
   @Mixin LinkerOptions linker = new LinkerOptions();
   @Mixin SourceOptions language = new SourceOptions();
   @Mixin BoardOptions memory = new BoardOptions();
@@ -90,6 +95,7 @@ final class CompileCommand extends Subcommand {
   @Override
   int run(Terminal terminal) {
     language.importPath = importPath;
+    language.debug = debug;
     if (output != null && Files.exists(output)) {
       protectInputs(output);
     }
@@ -162,7 +168,7 @@ final class CompileCommand extends Subcommand {
               });
     }
     if (isa == null || emit != null) {
-      forbid("when text is written", "--format");
+      forbid("when text is written", "--format", "--debug");
       forbidAll("when text is written", LayoutOptions.class);
     }
     if (isa == null || emit == Emit.IL) {
@@ -196,6 +202,7 @@ final class CompileCommand extends Subcommand {
       throw new Misuse("no output file is named", "add -o, or --emit asm");
     }
     ImageFormat chosen = LayoutOptions.formatOf(file, format, build.backend().usualFormat());
+    linker.requireDebugEffect(chosen, this);
     layout.requireEffect(chosen, List.of(), Project.NONE);
     linker
         .build(build, sources, chosen, this)

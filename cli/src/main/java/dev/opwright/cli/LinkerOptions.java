@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** How objects, archives and sources are linked. The spellings are GNU ld's. */
@@ -81,6 +82,15 @@ final class LinkerOptions {
 
   boolean namesArchives() {
     return !whole.isEmpty() || !libraries.isEmpty();
+  }
+
+  /** Refuses -g unless it reaches the output, which is of this format if there is one. */
+  void requireDebugEffect(@Nullable ImageFormat format, Subcommand command) {
+    if (format != ImageFormat.ELF) {
+      command.forbid("unless the output is an ELF file or an object", "--debug");
+    } else if (stripsDebug) {
+      command.forbid("with --strip-debug", "--debug");
+    }
   }
 
   /** Sets a link up, and gives its files: the given ones, and then the libraries. */

@@ -6,6 +6,7 @@ import dev.opwright.il.Program;
 import dev.opwright.il.run.Host;
 import dev.opwright.il.run.Interpreter;
 import dev.opwright.il.run.Outcome;
+import dev.opwright.images.ImageFormat;
 import dev.opwright.isa.Processor;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -44,6 +45,11 @@ final class RunCommand extends Subcommand.Watchable {
   @Option(names = "--raw", description = "Runs the file as raw bytes, whatever it looks like.")
   boolean raw;
 
+  @Option(
+      names = {"-g", "--debug"},
+      description = "Names the lines of compiled sources in faults, traces and profiles.")
+  boolean debug;
+
   @Mixin AssemblerOptions source = new AssemblerOptions();
   @Mixin LinkerOptions linker = new LinkerOptions();
   @Mixin EmulatorOptions emulator = new EmulatorOptions();
@@ -64,13 +70,15 @@ final class RunCommand extends Subcommand.Watchable {
     if (emulator.folder != null && !Files.isDirectory(emulator.folder)) {
       throw new Misuse("--dir names " + emulator.folder + ", which is no folder", null);
     }
+    linker.requireDebugEffect(ImageFormat.ELF, this);
     if (!raw && IlBuild.accepts(file)) {
       return compileAndRun(terminal);
     }
     forbidAll("on " + file + ", which is not compiled", SourceOptions.class);
     if (!raw && SourceRun.accepts(file.toString())) {
-      return new SourceRun(takeInputs(), source, linker, emulator).run(this::on, terminal);
+      return new SourceRun(takeInputs(), source, linker, emulator, debug).run(this::on, terminal);
     }
+    forbid("on an image", "--debug");
     forbidAll("on an image", LinkerOptions.class);
     forbidAll("on an image", AssemblerOptions.class, "--isa", "--origin");
     var input = new ImageInput(file, raw, source.origin);
@@ -100,6 +108,7 @@ final class RunCommand extends Subcommand.Watchable {
       }
     }
     language.importPath = source.includeFolders;
+    language.debug = debug;
     if (source.isa != null) {
       EmulatedRun run = on(HeadStart.load(source.isa));
       NativeBuild build =
@@ -114,7 +123,7 @@ final class RunCommand extends Subcommand.Watchable {
     String reason = "on the IL interpreter, which runs the program when there is no --isa";
     forbidAll(reason, EmulatorOptions.class, "--dir");
     forbidAll(reason, BoardOptions.class);
-    forbid(reason, "--no-optimize");
+    forbid(reason, "--no-optimize", "--debug");
     forbidAll(reason, LinkerOptions.class);
     if (!inputs.stream().allMatch(IlBuild::accepts)) {
       throw new Misuse(

@@ -17,6 +17,9 @@ final class SourceOptions {
   /** Set by the command, whose -I may also serve the assembler. */
   List<Path> importPath = new ArrayList<>();
 
+  /** Set by the command, whose -g may also serve the assembler. */
+  boolean debug;
+
   @Option(names = "--iso", description = "Reserves ISO Modula-2's words and uses its Strings.")
   boolean iso;
 
@@ -62,6 +65,7 @@ final class SourceOptions {
         iso,
         !noChecks,
         !noOptimize,
+        debug,
         width("--word-bits", wordBits),
         width("--pointer-bits", pointerBits),
         order == null ? null : order == Order.BIG ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN);

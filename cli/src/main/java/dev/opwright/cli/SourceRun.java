@@ -16,7 +16,11 @@ import java.util.function.Function;
  * What {@code run} does with assembly source and objects: builds them for the host, and runs that.
  */
 record SourceRun(
-    List<Path> files, AssemblerOptions source, LinkerOptions linker, EmulatorOptions options) {
+    List<Path> files,
+    AssemblerOptions source,
+    LinkerOptions linker,
+    EmulatorOptions options,
+    boolean debug) {
   private static final Set<String> ENDINGS =
       Set.of("asm", "s", "z80", "a80", "a65", "s65", "mac", "sjasm", "o", "a");
 
@@ -29,7 +33,7 @@ record SourceRun(
   int run(Function<Processor, EmulatedRun> runs, Terminal terminal) {
     Project project = source.project(files);
     Processor processor = source.processor(project);
-    Assembler assembler = source.assembler(processor, project);
+    Assembler assembler = source.assembler(processor, project).debugInformation(debug);
     var build = new AssemblyBuild(options.host, options.board.isGiven());
     build.prepare(
         assembler, processor, source.origin != null || project.number("origin").isPresent());

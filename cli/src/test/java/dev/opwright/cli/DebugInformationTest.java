@@ -304,6 +304,32 @@ class DebugInformationTest {
   }
 
   @Test
+  void aThreadsVariableHasTheOffsetThatGnuToolsGiveIt() throws IOException {
+    Path source =
+        write(
+            "t.s",
+            """
+            .globl _start
+            _start: nop
+            .section .tdata, "awT"
+            .word 1, 2
+            x: .word 3
+            .section .debug_test, "", @progbits
+            .dtprelword x + 0x800
+            .dtpreldword x
+            """);
+    gnu("as", "-march=rv64i", source, "-o", "gas.o");
+    gnu("ld", "gas.o", "-o", "gas.elf");
+    Path object = build("t.o", "asm", "--isa", "rv64im", source);
+    gnu("ld", object, "-o", "ld.elf");
+    ByteBuffer expected = section(open(folder.resolve("gas.elf")), ".debug_test");
+    assertEquals(8, expected.getInt(0));
+    assertEquals(expected, section(open(folder.resolve("ld.elf")), ".debug_test"));
+    assertEquals(
+        expected, section(open(build("t.elf", "link", "--isa", "rv64im", object)), ".debug_test"));
+  }
+
+  @Test
   void aSourceThatIsRunHasLinesWithNoOption() throws IOException {
     Path source =
         write("loop.s", "_start: li t0, 3\n1: addi t0, t0, -1\n  bnez t0, 1b\n  .word 0\n");
@@ -312,6 +338,34 @@ class DebugInformationTest {
     assertTrue(trace.contains("<_start+0xc> (" + source + ":4)"), trace);
     String profile = Cli.run("run", "--isa", "rv32i", "--profile", source).err();
     assertTrue(profile.contains(" 3  " + source + ":3\n"), profile);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"rv32imc, Queens", "rv64imc, Words"})
+  void compiledCodeIsTheSameWithLines(String isa, String module) throws IOException {
+    Path source = Tools.checkout().resolve("examples/modula2/" + module + ".mod");
+    Path program = build("debug.elf", "compile", "--isa", isa, "-g", source);
+    assertEquals(
+        section(open(build("plain.elf", "compile", "--isa", isa, source)), ".text"),
+        section(open(program), ".text"));
+    assertTrue(checkedLines(program).contains(module + ".mod:"));
+    assertTrue(gnu("readelf", "-s", program).matches("(?s).* [1-9]\\d* FUNC [^\n]* _start\n.*"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"'', '', crash.ssa:4", "'dbgfile \"a.c\"', 'dbgloc 12, 3', a.c:12"})
+  void ilHasItsOwnLinesOrThoseThatItGives(String file, String mark, String line)
+      throws IOException {
+    Path source =
+        write(
+            "crash.ssa",
+            "%s\nexport function w $main() {\n@s\n%s%%x =w loadw 8\nret %%x\n}\n"
+                .formatted(file, mark.isEmpty() ? "" : mark + "\n"));
+    Path object = build("crash.o", "compile", "--isa", "rv64im", "-g", "--no-optimize", source);
+    gnu("ld", object, "-o", "gnu.elf");
+    assertTrue(checkedLines(folder.resolve("gnu.elf")).contains(line));
+    String fault = Cli.run("run", "--isa", "rv64im", "-g", source).err();
+    assertTrue(fault.contains(".ssa:") == file.isEmpty() && fault.contains(line + "): lw"), fault);
   }
 
   @Test

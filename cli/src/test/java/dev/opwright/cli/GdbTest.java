@@ -143,6 +143,102 @@ class GdbTest {
   }
 
   @Test
+  void stepsThroughAssemblyByLine() throws Exception {
+    Path source =
+        Files.writeString(
+            folder.resolve("lines.s"),
+            """
+            .globl _start, twice
+            _start: li a0, 0x12345
+              call twice
+              call twice
+              li a7, 93
+              ecall
+            twice: add a0, a0, a0
+              ret
+            """);
+    Path program = folder.resolve("lines.elf");
+    assertEquals(
+        new Cli(0, "", ""), Cli.run("asm", "--isa", "rv32imc", "-g", source, "-o", program));
+    assertShows(
+        session(
+            "rv32imc",
+            program,
+            "step",
+            "step",
+            "bt",
+            "step",
+            "step",
+            "next",
+            "break lines.s:6",
+            "continue",
+            "continue"),
+        "3\t  call twice",
+        "7\ttwice: add",
+        "#1 ",
+        "lines.s:3",
+        "8\t  ret",
+        "4\t  call twice",
+        "5\t  li a7",
+        "Breakpoint 1, ",
+        "6\t  ecall",
+        "status 20");
+  }
+
+  @Test
+  void stepsThroughModula2ByLine() throws Exception {
+    Path source =
+        Files.writeString(
+            folder.resolve("Lines.mod"),
+            """
+            MODULE Lines;
+            FROM InOut IMPORT WriteInt;
+            VAR total: INTEGER;
+            PROCEDURE Add(n: INTEGER);
+            BEGIN
+              total := total + n;
+              WriteInt(total, 1)
+            END Add;
+            BEGIN
+              REPEAT
+                Add(2)
+              UNTIL total > 3;
+              total := 0
+            END Lines.
+            """);
+    Path program = folder.resolve("lines.elf");
+    assertEquals(
+        new Cli(0, "", ""),
+        Cli.run("compile", "--isa", "rv32im", "-g", "--no-optimize", source, "-o", program));
+    assertShows(
+        session(
+            "rv32im",
+            program,
+            "tbreak Lines.mod:11",
+            "continue",
+            "step",
+            "bt",
+            "step",
+            "step",
+            "step",
+            "next",
+            "next",
+            "next",
+            "continue"),
+        "11\t    Add(2)",
+        "6\t  total := total + n",
+        "#1 ",
+        "Lines.mod:11",
+        "7\t  WriteInt",
+        "8\tEND Add",
+        "12\t  UNTIL",
+        "11\t    Add(2)",
+        "12\t  UNTIL",
+        "13\t  total := 0",
+        "status 0");
+  }
+
+  @Test
   void aFaultIsASignal() throws Exception {
     Path source = Files.writeString(folder.resolve("null.s"), "_start: nop\nlw a0, 0(zero)");
     assertShows(

@@ -22,6 +22,7 @@ import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.il.Program;
+import dev.opwright.il.SourceLines;
 import dev.opwright.il.link.Constructors;
 import dev.opwright.il.opt.Optimizer;
 import dev.opwright.images.Image;
@@ -45,6 +46,7 @@ public final class Backend {
   private final Processor processor;
   private final Selector selector;
   private final Platform platform;
+  private boolean debug;
 
   private Backend(Processor processor, @Nullable BoardMap board) {
     this.processor = processor;
@@ -87,6 +89,12 @@ public final class Backend {
               .<Diagnostic>map(lack -> Diagnostic.ofBuild(BackendCode.CANNOT_COMPILE, start + lack))
               .toList());
     }
+  }
+
+  /** Gives images and objects symbols for functions, and DWARF for the IL's source lines. */
+  public Backend debugInformation(boolean on) {
+    debug = on;
+    return this;
   }
 
   public int pointerBits() {
@@ -170,7 +178,8 @@ public final class Backend {
             processor,
             List.of(compile(compilation, out)),
             regions,
-            LinkOptions.of(format),
+            // Only with no format or with ELF does an image keep its symbols and notes.
+            LinkOptions.of(debug && format != ImageFormat.ELF ? null : format),
             findings);
     if (layout == null) {
       throw new Refusal(findings.sorted());
@@ -219,12 +228,13 @@ public final class Backend {
     var runtime =
         new HelperRoutines(pointerBits(), byteOrder(), platform.library(), platform.facts());
     Program ready = Constructors.callFirst(Prototypes.apply(program, runtime.primitives()));
+    ready = debug ? ready.mapFunctions(SourceLines::spread) : ready;
     ready =
         optimize
             ? SignatureNarrowing.narrow(Optimizer.optimize(ready))
             : ready.mapFunctions(it -> Optimizer.normalize(it, program.pointerType()));
     ready = selector.callsThroughRegister() ? ready : IndirectCalls.callDirectly(ready);
-    return new Compilation(ready, selector, platform, runtime, checks);
+    return new Compilation(ready, selector, platform, runtime, checks, debug);
   }
 
   /** ELF for Linux, and raw bytes for a bare board. */

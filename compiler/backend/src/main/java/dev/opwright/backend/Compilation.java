@@ -83,6 +83,7 @@ final class Compilation implements ProgramContext {
   private final List<String> exported;
   private final long codeLimit;
   private final long dataLimit;
+  private final boolean debug;
   private long stackBytes;
 
   /** Takes functions in SSA form. */
@@ -91,7 +92,9 @@ final class Compilation implements ProgramContext {
       Selector selector,
       Platform platform,
       HelperRoutines runtime,
-      boolean checks) {
+      boolean checks,
+      boolean debug) {
+    this.debug = debug;
     this.selector = selector;
     this.target = selector.target();
     this.platform = platform;
@@ -211,6 +214,9 @@ final class Compilation implements ProgramContext {
                       .anyMatch(it -> !it.linkage().section().isEmpty());
       text.writeHeap(floors, othersFollow);
     }
+    if (debug) {
+      code.describe();
+    }
     return out.build();
   }
 
@@ -248,7 +254,11 @@ final class Compilation implements ProgramContext {
 
   private void add(WordFunction function, Linkage linkage) {
     CodeGenerator.Generated generated = generator.generate(function);
-    lines.computeIfAbsent(linkage.section(), _ -> new ArrayList<>()).addAll(generated.lines());
+    List<Line> own = lines.computeIfAbsent(linkage.section(), _ -> new ArrayList<>());
+    own.addAll(generated.lines());
+    if (debug) {
+      own.add(new Line.End(function.name()));
+    }
     guard.compiled(function.name(), generated.stackBytes(), function.symbols());
     function.symbols().forEach(this::reach);
   }
@@ -332,6 +342,11 @@ final class Compilation implements ProgramContext {
   @Override
   public @Nullable StackCheck stackCheck(String function) {
     return guard.checkOf(function);
+  }
+
+  @Override
+  public boolean wantsLines() {
+    return debug;
   }
 
   @Override

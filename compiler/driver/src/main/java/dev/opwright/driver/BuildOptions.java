@@ -11,12 +11,14 @@ import org.jspecify.annotations.Nullable;
  * How to compile. A size or an order that is null is the target's own.
  *
  * @param optimize whether code for a processor is optimised
+ * @param debug whether it gets source lines and function symbols
  */
 public record BuildOptions(
     List<Path> importPath,
     boolean iso,
     boolean checks,
     boolean optimize,
+    boolean debug,
     @Nullable Integer wordBits,
     @Nullable Integer pointerBits,
     @Nullable ByteOrder order) {
@@ -27,6 +29,7 @@ public record BuildOptions(
         Objects.requireNonNullElse(order, usualOrder),
         iso,
         checks,
-        importPath);
+        importPath,
+        debug);
   }
 }

@@ -30,7 +30,7 @@ public record IlBuild(CompilerOptions options, Diagnostics findings) {
 
   /** Symbols may stay undefined, for other sources to supply. */
   Optional<Program> part(List<Path> sources) {
-    return new LinkDriver(new Modula2(options), findings).linkPart(sources);
+    return new LinkDriver(new Modula2(options), options.lines(), findings).linkPart(sources);
   }
 
   public Optional<String> text(List<Path> sources, boolean optimize) {
@@ -40,7 +40,8 @@ public record IlBuild(CompilerOptions options, Diagnostics findings) {
 
   /** A program that can be run. */
   public Optional<Program> whole(List<Path> sources) {
-    Optional<Program> program = new LinkDriver(new Modula2(options), findings).linkWhole(sources);
+    Optional<Program> program =
+        new LinkDriver(new Modula2(options), options.lines(), findings).linkWhole(sources);
     if (program.isPresent() && !program.get().hasMain()) {
       throw new Refusal(
           Diagnostic.ofBuild(Modula2Code.BAD_PROGRAM, sources.getFirst() + " has nothing to run")

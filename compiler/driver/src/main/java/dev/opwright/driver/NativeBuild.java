@@ -30,7 +30,8 @@ public record NativeBuild(Backend backend, BuildOptions options, Diagnostics fin
         host == HostKind.LINUX
             ? null
             : map == null && host == HostKind.BARE ? BoardMap.AS_DESCRIBED : map;
-    return new NativeBuild(Backend.of(processor, board), options, findings);
+    return new NativeBuild(
+        Backend.of(processor, board).debugInformation(options.debug()), options, findings);
   }
 
   /** The build of the IL, at this processor's sizes. */
@@ -59,9 +60,13 @@ public record NativeBuild(Backend backend, BuildOptions options, Diagnostics fin
     if (findings.hasErrors()) {
       return Optional.empty();
     }
+    // With no format, a program that is to be run keeps its symbols and lines.
+    if (!options.debug() || format == ImageFormat.ELF) {
+      linker.format(format);
+    }
     Assembly program =
         linker
-            .format(format)
+            .debugInformation(options.debug())
             .assembleFiles(files.stream().filter(it -> !IlBuild.accepts(it)).toList());
     findings.addAll(program.findings());
     return program.succeeded() ? Optional.of(program.image()) : Optional.empty();

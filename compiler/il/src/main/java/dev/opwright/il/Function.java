@@ -39,7 +39,7 @@ public record Function(
   public int size() {
     int size = 0;
     for (Block block : blocks) {
-      size += block.body().size() + 1;
+      size += SourceLines.sizeWithout(block.body()) + 1;
     }
     return size;
   }

@@ -20,7 +20,11 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Makes one program of source files, IL files, and the parts of the C library that they need. */
-public record LinkDriver(FrontEnd frontEnd, Diagnostics findings) {
+public record LinkDriver(FrontEnd frontEnd, boolean withLines, Diagnostics findings) {
+  public LinkDriver(FrontEnd frontEnd, Diagnostics findings) {
+    this(frontEnd, false, findings);
+  }
+
   /** Whether a file's name says that it is IL. */
   public static boolean isIl(Path file) {
     return Stream.of(".ssa", ".qbe", ".il")
@@ -43,7 +47,7 @@ public record LinkDriver(FrontEnd frontEnd, Diagnostics findings) {
           new OutsideSymbols(
               files.stream()
                   .filter(LinkDriver::isIl)
-                  .map(file -> Parser.parse(Source.read(file), findings))
+                  .map(file -> Parser.parse(Source.read(file), withLines, findings))
                   .toList());
       return frontEnd
           .compile(files.stream().filter(file -> !isIl(file)).toList(), outside, findings)

@@ -1,6 +1,8 @@
 package dev.opwright.backend.emit;
 
 import dev.opwright.assembler.Dialect;
+import dev.opwright.assembler.debug.DwarfWriter;
+import dev.opwright.assembler.debug.LineRows;
 import dev.opwright.assembler.object.Expression;
 import dev.opwright.assembler.object.Instruction;
 import dev.opwright.assembler.object.ObjectBuilder;
@@ -16,6 +18,7 @@ import dev.opwright.backend.machine.LongJumps;
 import dev.opwright.backend.select.Code;
 import dev.opwright.backend.select.Selector;
 import dev.opwright.backend.tree.Node;
+import dev.opwright.il.Instruction.SourceLine;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.encode.Match;
@@ -42,7 +45,13 @@ public final class CodeWriter {
   private final Symbols symbols;
   private final Set<String> optionsOff;
   private final Map<String, Template> templates = new HashMap<>();
+  private final LineRows rows = new LineRows();
   private int places;
+
+  /** The source line of the last instruction, and of the next. */
+  private @Nullable SourceLine current;
+
+  private @Nullable SourceLine pending;
 
   public CodeWriter(Processor processor, LongJumps jumps, ObjectBuilder out, Symbols symbols) {
     this.processor = processor;
@@ -76,6 +85,13 @@ public final class CodeWriter {
   private void write(Line line, String goal, Tail.@Nullable Way way) {
     switch (line) {
       case Line.Label(String name) -> symbols.label(name);
+      case Line.Source(var source) -> pending = source;
+      case Line.End(String function) -> {
+        symbols.endFunction(function);
+        rows.end(out.sections().here());
+        current = null;
+        pending = null;
+      }
       case Line.Plain(Code.Apply code) -> write(code, goal, way);
       case Line.Transfer transfer when transfer.code() == null ->
           jumps
@@ -87,7 +103,22 @@ public final class CodeWriter {
     }
   }
 
+  /** Adds debug information for the source lines that the code has been marked with. */
+  public void describe() {
+    new DwarfWriter(out, processor.description().code(), rows).writeUnit(false);
+  }
+
   private void write(Code.Apply code, String goal, Tail.@Nullable Way way) {
+    if (pending != null && !pending.equals(current)) {
+      rows.add(
+          new LineRows.Row(
+              out.sections().here(),
+              rows.number(pending.file()),
+              pending.line(),
+              pending.column(),
+              true));
+      current = pending;
+    }
     for (Step step : code.pattern().steps()) {
       var statement = new Statement();
       var numbers = new ArrayList<Expression>();

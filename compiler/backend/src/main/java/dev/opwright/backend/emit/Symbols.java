@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 
@@ -64,6 +65,15 @@ public final class Symbols {
 
   void label(String symbol) {
     out.define(of(symbol), DataWriter.NOWHERE, out.sections().here(), Kind.LABEL);
+  }
+
+  /** Makes a label a function, which ends here. */
+  void endFunction(String symbol) {
+    Binding name = of(symbol);
+    name.kind = Kind.FUNCTION;
+    name.size =
+        new Expression.Infix(
+            Operator.SUBTRACT, out.sections().here(), Objects.requireNonNull(name.value));
   }
 
   void constant(String symbol, Expression value) {

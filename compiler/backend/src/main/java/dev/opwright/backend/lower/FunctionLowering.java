@@ -51,6 +51,7 @@ public final class FunctionLowering {
   private final int base;
   private final WordFunction.Block[] starts;
   private final WordFunction.Block[] ends;
+  private final Instruction.@Nullable SourceLine[] lastLines;
   private final List<List<WordFunction.Block>> parts = new ArrayList<>();
   private final Set<Loops.Loop> callingLoops = new HashSet<>();
 
@@ -85,6 +86,7 @@ public final class FunctionLowering {
             : null;
     starts = new WordFunction.Block[flow.size()];
     ends = new WordFunction.Block[flow.size()];
+    lastLines = new Instruction.SourceLine[flow.size()];
     Arrays.setAll(starts, block -> new WordFunction.Block(frequencies.of(block)));
   }
 
@@ -148,6 +150,7 @@ public final class FunctionLowering {
       int first = trees.blocks().size();
       int callsBefore = calls.made();
       lowerBlock(index);
+      lastLines[index] = trees.line();
       parts.add(List.copyOf(trees.blocks().subList(first, trees.blocks().size())));
       Loops.Loop loop = calls.made() > callsBefore ? loops.innermost(index) : null;
       while (loop != null && callingLoops.add(loop)) {
@@ -186,10 +189,19 @@ public final class FunctionLowering {
     return found;
   }
 
+  /** A block that the optimiser has made goes on with the line of the one above it. */
+  private Instruction.@Nullable SourceLine firstLine(int index) {
+    List<Instruction> body = function.blocks().get(index).body();
+    return !body.isEmpty() && body.getFirst() instanceof Instruction.SourceLine own
+        ? own
+        : index == 0 ? null : lastLines[dominators.immediate(index)];
+  }
+
   private void lowerBlock(int index) {
     dev.opwright.il.Block block = function.blocks().get(index);
     trees.enter(starts[index]);
     ends[index] = starts[index];
+    trees.locate(firstLine(index));
     if (index == 0) {
       passing.enter();
       if (stackChecks != null) {

@@ -79,7 +79,7 @@ final class InstructionLowering {
       case Instruction.VaStart(Value list) -> passing.startVariadic(values.address(list));
       case Instruction.VaArg(Temp result, Value list) ->
           values.define(result, passing.nextVariadic(values.address(list), result.type()));
-      case Instruction.SourceLine _ -> {}
+      case Instruction.SourceLine line -> floats.trees().locate(line);
     }
   }
 

@@ -49,4 +49,7 @@ public interface ProgramContext {
     /** Writes the argument to a device. */
     record Output(UnaryOperator<Node> store) implements Intrinsic {}
   }
+
+  /** Whether code is marked with its source lines. */
+  boolean wantsLines();
 }

@@ -2,11 +2,13 @@ package dev.opwright.backend.lower;
 
 import dev.opwright.backend.derive.Abi;
 import dev.opwright.backend.derive.Target;
+import dev.opwright.backend.select.Code;
 import dev.opwright.backend.select.WordFunction.Block;
 import dev.opwright.backend.select.WordFunction.Statement;
 import dev.opwright.backend.tree.Bits;
 import dev.opwright.backend.tree.Node;
 import dev.opwright.backend.tree.Op;
+import dev.opwright.il.Instruction;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -26,6 +28,7 @@ final class TreeBuilder {
   private final Set<Node> defined = Collections.newSetFromMap(new IdentityHashMap<>());
   private final List<Block> blocks = new ArrayList<>();
   private int registers = Abi.LIMIT;
+  private Instruction.@Nullable SourceLine line;
 
   TreeBuilder(Target target, ProgramContext linking) {
     this.target = target;
@@ -43,6 +46,20 @@ final class TreeBuilder {
 
   void enter(Block block) {
     blocks.add(block);
+    locate(line);
+  }
+
+  /** The source line of the code so far. */
+  Instruction.@Nullable SourceLine line() {
+    return line;
+  }
+
+  /** Sets the line of the code that follows, in this block and those that it is split into. */
+  void locate(Instruction.@Nullable SourceLine next) {
+    if (next != null && !next.file().isEmpty() && next.line() > 0 && linking.wantsLines()) {
+      line = next;
+      add(new Statement.Ready(new Code.Source(next)));
+    }
   }
 
   void add(Statement statement) {

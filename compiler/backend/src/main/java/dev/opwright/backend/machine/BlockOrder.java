@@ -51,7 +51,7 @@ final class BlockOrder {
   private static MachineBlock pastEmpty(MachineBlock start) {
     MachineBlock block = start;
     // The bound is for loops that do nothing.
-    for (int hops = 0; hops < 16 && block.code.isEmpty() && block.successors.size() == 1; hops++) {
+    for (int hops = 0; hops < 16 && block.successors.size() == 1 && block.size() == 0; hops++) {
       block = block.successors.getFirst();
     }
     return block;

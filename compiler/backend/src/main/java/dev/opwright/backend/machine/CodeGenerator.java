@@ -62,8 +62,7 @@ public final class CodeGenerator {
 
   public Generated generate(WordFunction function) {
     // A function that looks too long is not tried without a register for far jumps.
-    if (function.blocks().stream().mapToLong(block -> block.body().size() + 4L).sum() * 3
-        <= jumpRadius) {
+    if (function.blocks().stream().mapToLong(block -> size(block) + 4).sum() * 3 <= jumpRadius) {
       Generated near = generate(function, Abi.NONE);
       // Any branch may yet grow by two jumps.
       if (near.lines.stream()
@@ -79,6 +78,12 @@ public final class CodeGenerator {
         linkServes
             ? abi.link()
             : abi.spare().isEmpty() ? abi.saved().getFirst() : abi.spare().getFirst());
+  }
+
+  private static long size(WordFunction.Block block) {
+    return block.body().stream()
+        .filter(it -> !(it instanceof WordFunction.Statement.Ready(Code.Source _)))
+        .count();
   }
 
   /** {@code scratch}, if given, is kept free for jumps that must build their target. */
@@ -139,6 +144,12 @@ public final class CodeGenerator {
       }
     }
     var lines = new ArrayList<Line>(List.of(new Line.Label(function.name)));
+    // The prologue is of the function's first line.
+    parts.stream()
+        .flatMap(List::stream)
+        .filter(Line.Source.class::isInstance)
+        .findFirst()
+        .ifPresent(lines::add);
     for (int index = 0; index < order.size(); index++) {
       if (names.get(order.get(index)) instanceof String name) {
         lines.add(new Line.Label(name));
@@ -152,6 +163,7 @@ public final class CodeGenerator {
   void add(Code code, List<Line> out) {
     switch (code) {
       case Code.Apply apply -> out.add(new Line.Plain(apply));
+      case Code.Source(var line) -> out.add(new Line.Source(line));
       case Code.Move(int to, int from) when to == from -> {}
       case Code.Move(int to, int from) -> {
         if (!(selector.move(to, from) instanceof Code.Apply move)) {

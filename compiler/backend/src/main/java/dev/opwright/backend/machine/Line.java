@@ -2,6 +2,7 @@ package dev.opwright.backend.machine;
 
 import dev.opwright.backend.derive.Pattern;
 import dev.opwright.backend.select.Code;
+import dev.opwright.il.Instruction;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +12,22 @@ public sealed interface Line {
   int cells();
 
   record Label(String name) implements Line {
+    @Override
+    public int cells() {
+      return 0;
+    }
+  }
+
+  /** Says which line of a source the code that follows is of. */
+  record Source(Instruction.SourceLine line) implements Line {
+    @Override
+    public int cells() {
+      return 0;
+    }
+  }
+
+  /** The end of a function whose symbol gets a type and a size. */
+  record End(String function) implements Line {
     @Override
     public int cells() {
       return 0;

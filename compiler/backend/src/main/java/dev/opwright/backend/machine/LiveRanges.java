@@ -43,7 +43,7 @@ final class LiveRanges {
     IntList[] liveOut = liveOut();
     int position = 0;
     for (MachineBlock block : function.blocks) {
-      position += 2 * block.code.size();
+      position += 2 * block.size();
     }
     length = position;
     for (int index = function.blocks.size() - 1; index >= 0; index--) {
@@ -101,7 +101,7 @@ final class LiveRanges {
     }
     int position = end;
     for (Code code : block.code.reversed()) {
-      position -= 2;
+      position -= code instanceof Code.Source ? 0 : 2;
       if (code instanceof Code.Call call) {
         calls.add(position + 1);
         for (int register = 0; register < Abi.LIMIT; register++) {

@@ -96,7 +96,10 @@ final class Spiller {
     int pending = Abi.NONE;
     int carrier = Abi.NONE;
     for (Code code : block.code) {
-      if (places.get(code.result()) instanceof Node place && place.isLiteral()) {
+      if (code instanceof Code.Source) {
+        out.add(code);
+        continue;
+      } else if (places.get(code.result()) instanceof Node place && place.isLiteral()) {
         continue;
       }
       var carriers = new HashMap<Integer, Integer>(4);

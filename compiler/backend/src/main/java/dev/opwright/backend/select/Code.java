@@ -3,6 +3,7 @@ package dev.opwright.backend.select;
 import dev.opwright.backend.derive.Abi;
 import dev.opwright.backend.derive.Pattern;
 import dev.opwright.backend.tree.Node;
+import dev.opwright.il.Instruction;
 import java.util.Arrays;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
@@ -74,6 +75,14 @@ public sealed interface Code {
     @Override
     public Call renamed(IntUnaryOperator registers) {
       return through == null ? this : new Call(name, through.renamed(registers), arguments);
+    }
+  }
+
+  /** Says which line of a source the code that follows is of. */
+  record Source(Instruction.SourceLine line) implements Code {
+    @Override
+    public Source renamed(IntUnaryOperator registers) {
+      return this;
     }
   }
 

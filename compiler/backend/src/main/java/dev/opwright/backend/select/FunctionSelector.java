@@ -11,6 +11,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Selects the instructions of one function. Literals are built outside loops where that pays. */
@@ -35,6 +36,7 @@ final class FunctionSelector extends Emitter {
   private final Map<Object, Integer> nearby = new HashMap<>();
   private Block block;
   private MachineBlock current;
+  private Code.@Nullable Source line;
 
   FunctionSelector(Target target, TreeMatcher matcher, WordFunction source) {
     super(target);
@@ -99,7 +101,10 @@ final class FunctionSelector extends Emitter {
                 : new Code.Call("", last((Applied) cover(Node.of(Op.CALL, callee))), arguments));
         nearby.clear();
       }
-      case Statement.Ready(Code code) -> add(code);
+      case Statement.Ready(Code code) -> {
+        line = code instanceof Code.Source mark ? mark : line;
+        add(code);
+      }
     }
   }
 
@@ -137,8 +142,10 @@ final class FunctionSelector extends Emitter {
     current.successors = List.of(join, other);
     other.successors = List.of(join);
     enter(other);
+    Optional.ofNullable(line).ifPresent(this::add);
     new Aside(other.code).into(truth, negated ? chosen.one() : chosen.zero());
     enter(join);
+    Optional.ofNullable(line).ifPresent(this::add);
     add(new Code.Move(result, truth));
   }
 

@@ -18,6 +18,15 @@ public final class MachineBlock {
     this.weight = weight;
   }
 
+  /** The length of its code, without the marks of source lines. */
+  public int size() {
+    int size = 0;
+    for (Code each : code) {
+      size += each instanceof Code.Source ? 0 : 1;
+    }
+    return size;
+  }
+
   public boolean returns() {
     return !code.isEmpty() && code.getLast() instanceof Code.Return;
   }

@@ -79,6 +79,7 @@ final class UseCounts implements TreeMatcher.Facts {
         memoryStretch++;
         count(call.callee());
       }
+      case Statement.Ready(Code.Source _) -> {}
       case Statement.Ready _ -> {
         callStretch++;
         memoryStretch++;

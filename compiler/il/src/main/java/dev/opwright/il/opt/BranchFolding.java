@@ -2,6 +2,7 @@ package dev.opwright.il.opt;
 
 import dev.opwright.il.Function;
 import dev.opwright.il.Jump;
+import dev.opwright.il.SourceLines;
 import dev.opwright.il.flow.ControlFlow;
 import dev.opwright.il.opt.MutableFunction.Merge;
 import dev.opwright.il.opt.MutableFunction.Node;
@@ -44,7 +45,7 @@ final class BranchFolding {
   private static void skipIfEmpty(MutableFunction draft, int block, int middle) {
     Node empty = draft.node(middle);
     if (!empty.phis.isEmpty()
-        || !empty.body.isEmpty()
+        || SourceLines.sizeWithout(empty.body) > 0
         || !(empty.jump instanceof Jump.Goto(int target))) {
       return;
     }

@@ -74,12 +74,17 @@ final class Inliner {
       }
       int current = index;
       draft.node(index).body.clear();
+      Instruction line = null;
       for (Instruction instruction : block.body()) {
+        line = instruction instanceof Instruction.SourceLine ? instruction : line;
         if (instruction instanceof Call call
             && calleeOf(call) instanceof Function callee
             && callee.size() <= room) {
           room -= callee.size();
           current = expand(draft, current, call, callee, slots);
+          if (line != null) {
+            draft.node(current).body.add(line);
+          }
         } else {
           draft.node(current).body.add(instruction);
         }

@@ -4,6 +4,7 @@ import dev.opwright.il.Block;
 import dev.opwright.il.Function;
 import dev.opwright.il.Instruction;
 import dev.opwright.il.Jump;
+import dev.opwright.il.SourceLines;
 import dev.opwright.il.Value;
 import dev.opwright.il.Value.Const;
 import dev.opwright.il.Value.Temp;
@@ -55,7 +56,7 @@ final class JumpThreading {
     // Passing a loop's header would give the loop a second entry.
     while (way.size() < MAX_BLOCKS && !flow.startsCycle(way.getLast())) {
       Block block = function.blocks().get(way.getLast());
-      copied += block.body().size();
+      copied += SourceLines.sizeWithout(block.body());
       if (copied > MAX_COPIED) {
         break;
       }

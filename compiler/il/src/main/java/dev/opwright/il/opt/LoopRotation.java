@@ -2,6 +2,7 @@ package dev.opwright.il.opt;
 
 import dev.opwright.il.Function;
 import dev.opwright.il.Jump;
+import dev.opwright.il.SourceLines;
 import dev.opwright.il.Value;
 import dev.opwright.il.flow.ControlFlow;
 import dev.opwright.il.flow.Dominators;
@@ -56,7 +57,7 @@ final class LoopRotation {
     var draft = new MutableFunction(function);
     for (Loop loop : loopsOf(function).all()) {
       Node header = draft.node(loop.header());
-      if (header.body.size() <= MAX_TEST_SIZE
+      if (SourceLines.sizeWithout(header.body) <= MAX_TEST_SIZE
           && exits(function, loop, loop.header())
           && loop.latches().stream().noneMatch(latch -> exits(function, loop, latch))) {
         int preheader = loop.entries().getFirst();

@@ -38,6 +38,7 @@ final class FunctionParser {
   private final TermParser terms;
   private final Type pointer;
   private final String sourceFile;
+  private final boolean marksLines;
   private final Diagnostics findings;
   private final Map<String, Temp> temps = new HashMap<>();
   private final Map<String, Integer> labels = new HashMap<>();
@@ -45,10 +46,20 @@ final class FunctionParser {
   private final List<Phi> phis = new ArrayList<>();
   private final List<Instruction> body = new ArrayList<>();
   private @Nullable Token openLabel;
+
+  /** The function's name, until its line is marked. */
+  private @Nullable Token heading;
+
   private int tempCount;
 
   FunctionParser(
-      Tokens tokens, TermParser terms, Type pointer, String sourceFile, Diagnostics findings) {
+      Tokens tokens,
+      TermParser terms,
+      Type pointer,
+      String sourceFile,
+      boolean marksLines,
+      Diagnostics findings) {
+    this.marksLines = marksLines;
     this.tokens = tokens;
     this.terms = terms;
     this.pointer = pointer;
@@ -63,6 +74,7 @@ final class FunctionParser {
     Token first = tokens.peek();
     String name = terms.symbol();
     Span place = tokens.since(first);
+    heading = first;
     tokens.expect("(");
     declareAhead();
     var parameters = new ArrayList<Function.Parameter>();
@@ -185,6 +197,7 @@ final class FunctionParser {
     } else if (tokens.accept("hlt")) {
       end(new Jump.Halt(), first);
     } else {
+      mark(first);
       body.add(terms.placed(effect(), first));
     }
     if (!atEndOfLine()) {
@@ -196,7 +209,20 @@ final class FunctionParser {
     return tokens.peek().startsLine() || tokens.at("}");
   }
 
+  private void mark(Token start) {
+    if (heading instanceof Token name) {
+      heading = null;
+      mark(name);
+    }
+    if (marksLines) {
+      body.add(new Instruction.SourceLine(start.span().source().name(), start.span().line(), 0));
+    }
+  }
+
   private void end(Jump jump, Token first) {
+    if (!TermParser.hasSigil(first, '@')) {
+      mark(first);
+    }
     String label = openLabel == null ? "" : openLabel.text();
     blocks.add(new Block(label.replace("@", ""), phis, body, terms.placed(jump, first)));
     phis.clear();
@@ -227,6 +253,7 @@ final class FunctionParser {
       return;
     }
     Temp result = assigned(name, type.carrier(pointer));
+    mark(name);
     body.add(terms.placed(operation(result, type), name));
     narrow(name, result);
   }

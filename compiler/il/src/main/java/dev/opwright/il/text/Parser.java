@@ -37,11 +37,13 @@ public final class Parser {
   private final TermParser terms;
   private final Diagnostics findings;
   private final Type pointer;
+  private final boolean marksLines;
   private final List<Definition> definitions = new ArrayList<>();
   private final Map<Aggregate, Integer> depths = new HashMap<>();
   private String sourceFile = "";
 
-  private Parser(Tokens tokens, Type pointer, Diagnostics findings) {
+  private Parser(Tokens tokens, Type pointer, boolean marksLines, Diagnostics findings) {
+    this.marksLines = marksLines;
     this.tokens = tokens;
     this.terms = new TermParser(tokens);
     this.pointer = pointer;
@@ -50,12 +52,19 @@ public final class Parser {
 
   /** Parses and checks. The program is fit for use only if no error was added. */
   public static Program parse(Source source, Diagnostics findings) {
+    return parse(source, false, findings);
+  }
+
+  /**
+   * {@code withLines} marks each instruction with its line, unless a {@code dbgfile} is in force.
+   */
+  public static Program parse(Source source, boolean withLines, Diagnostics findings) {
     int pointerBits =
         Integer.parseInt(marked(source, Printer.POINTER_MARK, List.of("64", "32", "16"), findings));
     boolean big =
         marked(source, Printer.ORDER_MARK, List.of("little", "big"), findings).equals("big");
     var tokens = new Tokens(new IlLexer().scan(source, findings), findings);
-    var parser = new Parser(tokens, Type.pointer(pointerBits), findings);
+    var parser = new Parser(tokens, Type.pointer(pointerBits), withLines, findings);
     while (!tokens.atEnd()) {
       tokens.recovering(parser::definition, Parser::opensDefinition);
     }
@@ -114,7 +123,14 @@ public final class Parser {
         data(linkage);
       } else if (tokens.accept("function")) {
         Function function =
-            new FunctionParser(tokens, terms, pointer, sourceFile, findings).parse(linkage);
+            new FunctionParser(
+                    tokens,
+                    terms,
+                    pointer,
+                    sourceFile,
+                    marksLines && sourceFile.isEmpty(),
+                    findings)
+                .parse(linkage);
         if (function != null) {
           definitions.add(function);
         }

@@ -34,9 +34,28 @@ record Statements(Site site, @Nullable DataType result, boolean inLoop, boolean 
   private List<Action> sequence(List<Statement> statements) {
     var actions = new ArrayList<Action>();
     for (Statement statement : statements) {
+      if (placeOf(statement) instanceof Span span) {
+        actions.add(new Action.At(span));
+      }
       actions.addAll(check(statement));
     }
     return actions;
+  }
+
+  /** Null for a statement that starts with no code of its own. */
+  private static @Nullable Span placeOf(Statement statement) {
+    return switch (statement) {
+      case Statement.Assignment it -> it.target().span();
+      case Statement.Invocation it -> it.call().span();
+      case Statement.Case it -> it.selector().span();
+      case Statement.While it -> it.condition().span();
+      case Statement.For it -> it.control().span();
+      case Statement.With it -> it.record().span();
+      case Statement.Exit it -> it.span();
+      case Statement.Retry it -> it.span();
+      case Statement.Return it -> it.span();
+      case Statement.If _, Statement.Repeat _, Statement.Loop _ -> null;
+    };
   }
 
   private List<Action> check(Statement statement) {
@@ -59,7 +78,8 @@ record Statements(Site site, @Nullable DataType result, boolean inLoop, boolean 
                           branch ->
                               new Action.Branch(
                                   expressions.condition(branch.condition()),
-                                  sequence(branch.body())))
+                                  sequence(branch.body()),
+                                  branch.condition().span()))
                       .toList(),
                   sequence(choice.otherwise())));
       case Statement.Case choice -> List.of(caseStatement(choice));
@@ -67,7 +87,10 @@ record Statements(Site site, @Nullable DataType result, boolean inLoop, boolean 
           List.of(new Action.While(expressions.condition(loop.condition()), sequence(loop.body())));
       case Statement.Repeat loop ->
           List.of(
-              new Action.Repeat(sequence(loop.body()), expressions.condition(loop.condition())));
+              new Action.Repeat(
+                  sequence(loop.body()),
+                  expressions.condition(loop.condition()),
+                  loop.condition().span()));
       case Statement.Loop loop ->
           List.of(
               new Action.Loop(new Statements(site, result, true, inHandler).sequence(loop.body())));
@@ -163,7 +186,10 @@ record Statements(Site site, @Nullable DataType result, boolean inLoop, boolean 
     var count =
         new Action.Count(
             control, site.conversions().checked(last, limitType, loop.last().span()), step, body);
-    actions.add(new Action.If(List.of(new Action.Branch(runs, List.of(start, count))), List.of()));
+    actions.add(
+        new Action.If(
+            List.of(new Action.Branch(runs, List.of(start, count), loop.control().span())),
+            List.of()));
     return actions;
   }
 

@@ -119,9 +119,10 @@ final class Checks {
   }
 
   /** Writes the blocks that failures lead to, after all others. */
-  void finish(boolean returnsValue) {
+  void finish(boolean returnsValue, Span end) {
     for (Failure failure : failures.values()) {
       code.out.place(failure.label());
+      code.mark(failure.span());
       String file =
           Data.Text.of(failure.span().source().name().getBytes(StandardCharsets.UTF_8)).latin1();
       code.runtime(
@@ -138,6 +139,7 @@ final class Checks {
     }
     if (unwinds) {
       code.out.place(exit);
+      code.mark(end);
       code.out.ret(returnsValue ? Value.of(0) : null);
     }
   }

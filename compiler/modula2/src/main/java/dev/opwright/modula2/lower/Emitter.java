@@ -1,5 +1,6 @@
 package dev.opwright.modula2.lower;
 
+import dev.opwright.diagnostics.Span;
 import dev.opwright.il.Binary;
 import dev.opwright.il.FunctionBuilder;
 import dev.opwright.il.Instruction;
@@ -24,11 +25,19 @@ final class Emitter {
   final FunctionBuilder out;
   final Shape pointer;
   private final Lowering lowering;
+  boolean marksLines;
 
   Emitter(Lowering lowering, String symbol, Linkage linkage, @Nullable Type returns) {
     this.lowering = lowering;
     out = new FunctionBuilder(symbol, linkage, returns, lowering.options.pointerBits());
     pointer = lowering.pointer;
+  }
+
+  /** Says which line the code that follows is of, if lines are wanted. */
+  void mark(Span place) {
+    if (marksLines) {
+      out.add(new Instruction.SourceLine(place.source().name(), place.line(), 0));
+    }
   }
 
   Value load(Shape shape, Value address) {

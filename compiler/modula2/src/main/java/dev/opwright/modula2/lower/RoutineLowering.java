@@ -40,6 +40,7 @@ final class RoutineLowering {
   private final TermLowering terms;
   private final boolean returnsValue;
   private final Deque<FunctionBuilder.Label> loopExits = new ArrayDeque<>();
+  private Span statement;
   private FunctionBuilder.@Nullable Label moduleExit;
 
   /** Within an EXCEPT part, the start of the body that it guards. */
@@ -51,6 +52,9 @@ final class RoutineLowering {
     Type returns = result != null && result.isScalar() ? Shape.of(result).type() : null;
     returnsValue = returns != null;
     code = new Emitter(lowering, routine.procedure().symbol(), linkage, returns);
+    // The library's sources are in no file that a debugger could show.
+    code.marksLines = lowering.options.lines() && !routine.bundled();
+    statement = routine.procedure().span();
     out = code.out;
     frame = new Frame(lowering, code, routine);
     checks = new Checks(lowering, code, routine);
@@ -58,14 +62,18 @@ final class RoutineLowering {
   }
 
   Function function() {
+    code.mark(statement);
     frame.enter();
     sequence(routine.body());
+    if (out.isOpen()) {
+      code.mark(routine.end());
+    }
     if (routine.procedure().signature().result() != null && checks.enabled() && out.isOpen()) {
       out.jump(checks.failure(Fault.RETURN, routine.end()));
     } else if (out.isOpen()) {
       out.ret(returnsValue ? Value.of(0) : null);
     }
-    checks.finish(returnsValue);
+    checks.finish(returnsValue, routine.end());
     Function function = out.build();
     var blocks = new ArrayList<>(function.blocks());
     Block start = blocks.getFirst();
@@ -87,6 +95,10 @@ final class RoutineLowering {
 
   private void lower(Action action) {
     switch (action) {
+      case Action.At(Span span) -> {
+        statement = span;
+        code.mark(span);
+      }
       case Action.Assign(Term target, Term value, Span span) -> terms.assign(target, value, span);
       case Action.Bind(Variable reference, Term target) ->
           frame.bind(reference, List.of(code.fixed(code.pointer.type(), terms.address(target))));
@@ -102,9 +114,10 @@ final class RoutineLowering {
         code.leaveFor(test);
         out.place(done);
       }
-      case Action.Repeat(List<Action> body, Term condition) -> {
+      case Action.Repeat(List<Action> body, Term condition, Span until) -> {
         FunctionBuilder.Label again = placed("repeat");
         sequence(body);
+        code.mark(until);
         enterIf(condition, again);
       }
       case Action.Loop(List<Action> body) -> {
@@ -155,6 +168,7 @@ final class RoutineLowering {
     for (Action.Branch branch : choice.branches()) {
       boolean last = branch == choice.branches().getLast() && choice.otherwise().isEmpty();
       FunctionBuilder.Label next = last ? done : out.label("else");
+      code.mark(branch.span());
       enterIf(branch.condition(), next);
       sequence(branch.body());
       if (!last) {
@@ -232,7 +246,9 @@ final class RoutineLowering {
     Value last = terms.value(loop.last());
     FunctionBuilder.Label again = placed("for");
     FunctionBuilder.Label done = out.label("done");
+    Span heading = statement;
     sequence(loop.body());
+    code.mark(heading);
     Value current = terms.value(loop.control());
     Relation before = shape.signed() ? Relation.SLT : Relation.ULT;
     code.require(out.compare(up ? before : before.swapped(), type, current, last), done);

@@ -20,7 +20,7 @@ public sealed interface Action {
 
   record If(List<Branch> branches, List<Action> otherwise) implements Action {}
 
-  record Branch(Term condition, List<Action> body) {}
+  record Branch(Term condition, List<Action> body, Span span) {}
 
   record Case(Term selector, List<Arm> arms, @Nullable List<Action> otherwise, Span span)
       implements Action {}
@@ -29,12 +29,15 @@ public sealed interface Action {
 
   record While(Term condition, List<Action> body) implements Action {}
 
-  record Repeat(List<Action> body, Term condition) implements Action {}
+  record Repeat(List<Action> body, Term condition, Span until) implements Action {}
 
   record Loop(List<Action> body) implements Action {}
 
   /** Runs the body once, then steps the control variable for as long as that stays within last. */
   record Count(Term control, Term last, BigInteger step, List<Action> body) implements Action {}
+
+  /** Says where the statement that follows stands. */
+  record At(Span span) implements Action {}
 
   record Exit() implements Action {}
 

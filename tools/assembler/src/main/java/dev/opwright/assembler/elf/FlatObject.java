@@ -252,6 +252,10 @@ final class FlatObject implements Placer {
     if (on.single() instanceof Dependence.Base base
         && kind.apply(RelocationKind.Action.SET).orElse(null) instanceof RelocationKind set) {
       add(fragment, address, set.number(), base, value - valueOf(base));
+    } else if (on.isPerThread()
+        && on.target() instanceof Dependence.Base base
+        && kinds.threadOffset(bits).orElse(null) instanceof RelocationKind set) {
+      add(fragment, address, set.number(), base, value - valueOf(base) + set.minus());
     } else if (on.isLinear()
         && on.added().size() == 1
         && on.subtracted().size() == 1

@@ -14,6 +14,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -94,6 +95,18 @@ public final class RelocationKinds {
   /** Null for a number that means nothing. */
   public @Nullable RelocationKind of(int number) {
     return number >= 0 && number < OWN ? byNumber[number] : null;
+  }
+
+  /** The one that stores, in so many bits, where a variable lies among those of its thread. */
+  public Optional<RelocationKind> threadOffset(int bits) {
+    return all.stream()
+        .filter(
+            it ->
+                it.action() == RelocationKind.Action.SET
+                    && it.bits() == bits
+                    && it.perThread()
+                    && !it.throughTable())
+        .findFirst();
   }
 
   private void derive() {

@@ -3,6 +3,8 @@ package dev.opwright.assembler.dialects.gnu;
 import dev.opwright.assembler.directives.Data;
 import dev.opwright.assembler.directives.Placement;
 import dev.opwright.assembler.directives.Reservations;
+import dev.opwright.assembler.elf.RelocationKind;
+import dev.opwright.assembler.elf.RelocationKinds;
 import dev.opwright.assembler.gather.Context;
 import dev.opwright.assembler.gather.Directive;
 import dev.opwright.assembler.gather.Statement;
@@ -12,6 +14,7 @@ import dev.opwright.assembler.object.Expression.Infix;
 import dev.opwright.assembler.object.Expression.Literal;
 import dev.opwright.assembler.object.Expression.Position;
 import dev.opwright.assembler.object.Expression.Prefix;
+import dev.opwright.assembler.object.Name;
 import dev.opwright.assembler.object.Operator;
 import dev.opwright.assembler.object.Request;
 import dev.opwright.assembler.object.Tail;
@@ -96,6 +99,25 @@ final class GnuData {
     return each(
         (item, context) ->
             context.out.value(item, context.parse(item), cells(addressBits(context), context)));
+  }
+
+  /** Where variables lie among those of a thread, counted as the description's relocation does. */
+  static Directive threadOffsets(int bits) {
+    return each(
+        (item, context) -> {
+          RelocationKind kind =
+              new RelocationKinds(context.processor.description())
+                  .threadOffset(bits)
+                  .orElseThrow(
+                      () ->
+                          item.mistake(
+                              AsmCode.UNSUPPORTED,
+                              "the description has no relocation `thread set " + bits + "`"));
+          Expression variable = context.parse(item);
+          Expression base = context.parse(Text.of("", Name.THREAD_BASE + "+" + kind.minus()));
+          context.out.value(
+              item, new Expression.Infix(Operator.SUBTRACT, variable, base), cells(bits, context));
+        });
   }
 
   static Directive fractions(Floats format) {

@@ -97,6 +97,8 @@ final class GnuDirectives {
         .add(".8byte .quad .dword", GnuData.list(Data.bits(64)))
         .add(".octa", GnuData.octa())
         .add(".dc.a", GnuData.addresses())
+        .add(".dtprelword", GnuData.threadOffsets(32))
+        .add(".dtpreldword", GnuData.threadOffsets(64))
         .add(".uleb128", GnuData.leb128(false))
         .add(".sleb128", GnuData.leb128(true))
         .add(".float16", GnuData.fractions(Floats.HALF))
@@ -184,8 +186,8 @@ final class GnuDirectives {
     return DirectiveTable.withMarks(".")
         .add(".reloc .rva", Directive.lacking("write the name in an operand, or in `.word`"))
         .add(
-            ".tls_common .dtprelword .dtpreldword",
-            Directive.lacking("there is no thread-local storage; use `.data` or `.bss`"))
+            ".tls_common",
+            Directive.lacking("reserve the thread-local variable in the section `.tbss`"))
         .add(".dc.x .dcb.x .ds.x .ds.p", Directive.lacking("use `.byte` or `.space`"))
         .add(".nops", Directive.lacking("use `.nop SIZE`"))
         .add(".bundle_align_mode .bundle_lock .bundle_unlock", Directive.lacking("use `.balign`"))
