@@ -11,6 +11,7 @@ import dev.opwright.images.elf.ElfFile;
 import dev.opwright.testsupport.Tools;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -304,7 +305,7 @@ class DebugInformationTest {
   }
 
   @Test
-  void aThreadsVariableHasTheOffsetThatGnuToolsGiveIt() throws IOException {
+  void aThreadsVariableHasTheOffsetThatGnuLdGivesIt() throws IOException {
     Path source =
         write(
             "t.s",
@@ -313,17 +314,17 @@ class DebugInformationTest {
             _start: nop
             .section .tdata, "awT"
             .word 1, 2
+            .globl x
             x: .word 3
             .section .debug_test, "", @progbits
             .dtprelword x + 0x800
             .dtpreldword x
             """);
-    gnu("as", "-march=rv64i", source, "-o", "gas.o");
-    gnu("ld", "gas.o", "-o", "gas.elf");
     Path object = build("t.o", "asm", "--isa", "rv64im", source);
     gnu("ld", object, "-o", "ld.elf");
-    ByteBuffer expected = section(open(folder.resolve("gas.elf")), ".debug_test");
-    assertEquals(8, expected.getInt(0));
+    // GNU as is no oracle here: it adds the variable's offset twice.
+    ByteBuffer expected =
+        ByteBuffer.allocate(12).order(ByteOrder.LITTLE_ENDIAN).putInt(8).putLong(8 - 0x800).flip();
     assertEquals(expected, section(open(folder.resolve("ld.elf")), ".debug_test"));
     assertEquals(
         expected, section(open(build("t.elf", "link", "--isa", "rv64im", object)), ".debug_test"));

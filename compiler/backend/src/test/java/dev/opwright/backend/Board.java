@@ -74,14 +74,18 @@ record Board(Processor processor, Backend backend) {
   }
 
   Program front(Path source) {
+    return front(source, false);
+  }
+
+  Program front(Path source, boolean lines) {
     var findings = new Diagnostics();
     boolean iso = source.getParent().endsWith("iso");
     // This case counts on a 32-bit INTEGER.
     int intBits = source.endsWith("ForSteps.mod") ? 32 : backend.intBits();
     var options =
         new CompilerOptions(
-            intBits, backend.pointerBits(), backend.byteOrder(), iso, true, List.of());
-    return new LinkDriver(new Modula2(options), findings)
+            intBits, backend.pointerBits(), backend.byteOrder(), iso, true, List.of(), lines);
+    return new LinkDriver(new Modula2(options), lines, findings)
         .linkWhole(List.of(source))
         .orElseThrow(() -> new Refusal(findings.sorted()));
   }

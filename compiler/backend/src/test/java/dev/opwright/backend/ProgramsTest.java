@@ -1,6 +1,7 @@
 package dev.opwright.backend;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.opwright.il.Program;
 import dev.opwright.il.Runs;
@@ -11,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -63,6 +65,28 @@ class ProgramsTest {
         ? board.front(source).pointerBits() == board.backend().pointerBits()
             && board.front(source).order() == board.backend().byteOrder()
         : RISC_V.contains(isa) || !source.endsWith("Files.mod"); // The other hosts have no files.
+  }
+
+  /** Every so many of the cases; {@code -Dstride=1} takes them all. */
+  static Stream<Arguments> someCases() throws IOException {
+    List<Arguments> all = cases().toList();
+    int stride = Integer.getInteger("stride", 17);
+    return IntStream.range(0, all.size() / stride).mapToObj(it -> all.get(it * stride));
+  }
+
+  @ParameterizedTest
+  @MethodSource("someCases")
+  void debugInformationChangesNoCode(String isa, Path source) {
+    Board board = Board.named(isa);
+    Image plain = board.image(board.front(source), true);
+    try {
+      board.backend().debugInformation(true);
+      Image described = board.image(board.front(source, true), true);
+      assertEquals(plain.segments(), described.segments());
+      assertTrue(described.notes().stream().anyMatch(it -> it.name().equals(".debug_line")));
+    } finally {
+      board.backend().debugInformation(false);
+    }
   }
 
   @ParameterizedTest
