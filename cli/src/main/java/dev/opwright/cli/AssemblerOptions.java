@@ -7,6 +7,7 @@ import dev.opwright.assembler.text.AsmCode;
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.inputs.Inputs;
 import dev.opwright.isa.Processor;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -120,6 +121,17 @@ final class AssemblerOptions {
     return sources;
   }
 
+  /** A misspelt folder would let a file of the same name in another be taken. */
+  static List<Path> folders(List<Path> given) {
+    for (Path folder : given) {
+      if (!Files.isDirectory(folder)) {
+        throw new Subcommand.Misuse(
+            "-I names " + folder + ", which is no folder", "correct it, or remove it");
+      }
+    }
+    return given;
+  }
+
   private @Nullable String switched() {
     return cspect ? "cspect" : next ? "z80n" : null;
   }
@@ -153,7 +165,7 @@ final class AssemblerOptions {
           Diagnostic.ofBuild(
               AsmCode.DEPRECATED, "--" + switched + " is now spelled --isa " + switched));
     }
-    includeFolders.forEach(assembler::includeFolder);
+    folders(includeFolders).forEach(assembler::includeFolder);
     project.configure(assembler);
     var values = new HashMap<String, String>();
     for (String define : defines) {

@@ -61,7 +61,7 @@ final class SourceOptions {
 
   BuildOptions options() {
     return new BuildOptions(
-        importPath,
+        AssemblerOptions.folders(importPath),
         iso,
         !noChecks,
         !noOptimize,

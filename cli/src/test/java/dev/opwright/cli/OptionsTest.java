@@ -54,6 +54,9 @@ class OptionsTest {
           asm --isa z80 @a.asm -o @x -D A=1 -D A=2 | --define
           asm --isa 6502 -N @a.asm -o @x | --isa
           asm --isa z80 @a.asm -o @x.o --origin 5 | on an object
+          asm --isa z80 @a.asm -o @x -I @nowhere | which is no folder
+          run --isa z80 @a.asm -I @a.bin | which is no folder
+          compile @M.mod -I @nowhere | which is no folder
           dis --isa z80 @a.bin --dialect pasmo | --dialect
           dis --isa z80 @a.hex --origin 5 | --origin
           explain --isa z80 --origin 0x10000 nop | --origin

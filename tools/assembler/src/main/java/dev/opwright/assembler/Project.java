@@ -10,6 +10,7 @@ import dev.opwright.diagnostics.Suggestions;
 import dev.opwright.diagnostics.inputs.Inputs;
 import dev.opwright.images.ImageFormat;
 import java.io.File;
+import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -115,6 +116,14 @@ public final class Project {
 
   private void take(TomlTable toml) {
     values.putAll(checked(toml, KEYS));
+    for (String folder : texts(values, "include")) {
+      if (!Files.isDirectory(resolve(folder))) {
+        fault(
+            toml.inputPositionOf("include"),
+            "`include` names " + folder + ", which is no folder",
+            "correct it, or remove it");
+      }
+    }
     if (values.get("defines") instanceof TomlTable table) {
       for (var entry : table.entrySet()) {
         Object value = entry.getValue();

@@ -73,8 +73,9 @@ public record Description(
    *
    * @param formula of field 0, the argument, and field 1, the argument that a modifier was given in
    *     the instruction at address field 0
+   * @param condition whether it takes the argument; field 2 is 1 if that depends on a label
    */
-  public record Modifier(String name, Expr formula, boolean looksAtLabel) {}
+  public record Modifier(String name, Expr formula, Expr condition, boolean looksAtLabel) {}
 
   /** A switch for spellings. It starts on; the two texts are the lines that set it. */
   public record Option(String name, String on, String off) {}

@@ -31,6 +31,9 @@ final class AssemblyBuilder {
   /** In a modifier, the argument that a modifier was given at the label that this one is given. */
   private static final String ARGUMENT_THERE = "argument_there";
 
+  /** In a modifier's condition, whether the argument depends on a label. */
+  private static final String ARGUMENT_IS_ADDRESS = "argument_is_address";
+
   private final Rules rules;
   private final Terms terms;
   private final List<Alias> aliases = new ArrayList<>();
@@ -61,9 +64,14 @@ final class AssemblyBuilder {
     Expr formula = number(declared.value(), scope, null);
     boolean looksAtLabel =
         Formulas.contains(formula, it -> it instanceof Expr.Field field && field.slot() == 1);
+    Expr condition = Exprs.TRUE;
+    if (declared.condition() instanceof Term test) {
+      Scope inner = scope.with(ARGUMENT_IS_ADDRESS, input(2, Type.BIT));
+      condition = terms.formula(test.span(), false, code -> terms.fit(test, Type.BIT, inner, code));
+    }
     modifiers.put(
         declared.name().text(),
-        new Description.Modifier(declared.name().text(), formula, looksAtLabel));
+        new Description.Modifier(declared.name().text(), formula, condition, looksAtLabel));
   }
 
   private static Bits input(int index, Type type) {

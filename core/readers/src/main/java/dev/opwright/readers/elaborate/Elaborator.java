@@ -172,7 +172,7 @@ public final class Elaborator {
   private void collect(Declaration marked, Scope scope, int file) {
     boolean replaces = marked instanceof Declaration.Replace;
     Declaration declaration = marked instanceof Declaration.Replace(var with) ? with : marked;
-    if (declaration instanceof Declaration.Modifier(var name, _, _)) {
+    if (declaration instanceof Declaration.Modifier(var name, _, _, _)) {
       globals.note("modifier " + name.text(), false, name.span(), file, replaces);
     } else if (declaration instanceof Declaration.Interrupt(var name, _, _)) {
       globals.note("interrupt " + name.text(), false, name.span(), file, replaces);

@@ -82,12 +82,14 @@ final class SectionSchema {
       constant: address number ...
       absent: number number string ...
       success failure port_mask first_alarm: number
-      report reply uart: string
+      report reply: string
+      uart: "16550"
       line software_line: target
       count: place ...
 
       [gdb]
-      architecture feature watchpoints: string
+      architecture feature: string
+      watchpoints: "before" | "after"
       registers: string ...
 
       [emulator]

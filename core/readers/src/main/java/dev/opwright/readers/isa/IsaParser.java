@@ -376,7 +376,9 @@ public final class IsaParser {
     tokens.expect("(");
     Parameter parameter = parameter();
     tokens.expect(")");
-    return new Declaration.Modifier(name, parameter, after("="));
+    Term value = after("=");
+    return new Declaration.Modifier(
+        name, parameter, tokens.accept("where") ? terms.term() : null, value);
   }
 
   private Declaration conditional() {

@@ -115,7 +115,8 @@ public sealed interface Declaration {
       List<Template> spellings, List<Term> conditions, List<Name> without, List<Template> lines)
       implements Declaration {}
 
-  record Modifier(Term.Text name, Parameter parameter, Term value) implements Declaration {}
+  record Modifier(Term.Text name, Parameter parameter, @Nullable Term condition, Term value)
+      implements Declaration {}
 
   record For(List<Name> names, Term over, List<Declaration> body) implements Declaration {}
 

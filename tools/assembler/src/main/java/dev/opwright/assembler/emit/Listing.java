@@ -7,7 +7,9 @@ import dev.opwright.assembler.object.Pieces;
 import dev.opwright.diagnostics.Span;
 import dev.opwright.images.Cells;
 import dev.opwright.isa.behaviour.Behaviour;
+import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.decode.Form;
+import dev.opwright.isa.logic.Cycles;
 import java.io.ByteArrayOutputStream;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
@@ -166,9 +168,13 @@ public final class Listing {
       if (form == null || behaviour == null) {
         return "";
       }
-      Behaviour.CycleRange range = cyclesOfForms.computeIfAbsent(form, _ -> behaviour.cycles());
-      if (range.least() != range.most()) {
-        range = behaviour.withFields(form.readFields(code, at)).cycles();
+      Behaviour.CycleRange range =
+          cyclesOfForms.computeIfAbsent(form, _ -> Cycles.range(behaviour, Exprs.TRUE));
+      if (range == null || range.least() != range.most()) {
+        range = Cycles.range(behaviour.withFields(form.readFields(code, at)), Exprs.TRUE);
+      }
+      if (range == null) {
+        return "?";
       }
       least += range.least();
       most += range.most();

@@ -245,7 +245,7 @@ public final class Evaluator {
       return arithmetic.apply(
           operator, modified(new Modified(use.modifier(), label, use.site())), value(right));
     }
-    long[] inputs = {value(use.of()), 0};
+    long[] inputs = {value(use.of()), 0, 0};
     if (use.modifier().looksAtLabel()) {
       Expression there =
           use.of() instanceof Use label ? binding(label.name()).resolved().modifierArgument : null;
@@ -257,8 +257,28 @@ public final class Evaluator {
       }
     }
     var formula = use.modifier().formula();
-    long address = placed || Formulas.usesAddress(formula) ? addressOf(use.site()) : 0;
+    var condition = use.modifier().condition();
+    boolean usesSite = placed || Formulas.usesAddress(formula) || Formulas.usesAddress(condition);
+    long address = usesSite ? addressOf(use.site()) : 0;
+    if (hasValue() && !blocked) {
+      inputs[2] = dependsOnLabel(use.of(), 0) ? 1 : 0;
+      if (Formulas.evaluate(condition, inputs, address, address) == 0) {
+        fault =
+            "%#x is out of the range of %s; load it whole, or relative to the counter"
+                .formatted(inputs[0], use.modifier().name());
+      }
+    }
     return Formulas.evaluate(formula, inputs, address, address);
+  }
+
+  private boolean dependsOnLabel(@Nullable Expression expression, int depth) {
+    if (expression instanceof Use use) {
+      return depth < MAX_ANCHOR_DEPTH
+          && dependsOnLabel(binding(use.name()).resolved().value, depth + 1);
+    }
+    return expression instanceof Position
+        || (expression != null
+            && expression.parts().stream().anyMatch(it -> dependsOnLabel(it, depth)));
   }
 
   private Binding meaningOf(Binding written) {

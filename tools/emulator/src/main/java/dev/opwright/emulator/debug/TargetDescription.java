@@ -31,13 +31,7 @@ final class TargetDescription {
   TargetDescription(Processor processor) {
     this.description = processor.description();
     this.section = description.section("gdb");
-    String watchpoints = section.text("watchpoints", "after");
-    this.stopsBeforeAccess = watchpoints.equals("before");
-    if (!stopsBeforeAccess && !watchpoints.equals("after")) {
-      throw EmulatorCode.BAD_HOST.refusal(
-          "`watchpoints` in the `gdb` section is `" + watchpoints + "`",
-          "write \"before\" or \"after\"");
-    }
+    this.stopsBeforeAccess = section.text("watchpoints", "after").equals("before");
     Counter counter = description.state().counter();
     var names = new ArrayList<>(section.texts("registers"));
     if (names.isEmpty()) {

@@ -98,9 +98,6 @@ final class BoardDevices {
     Location own = facts.location("console");
     if (own != null && (board.console == null || board.console.equals(own))) {
       boolean uart = facts.has("uart");
-      if (uart && !facts.section.text("uart", "").equals("16550")) {
-        throw facts.wrong("uart", "\"16550\"");
-      }
       int cells = uart ? Uart.REGISTERS : 1;
       if (board.console == null) {
         requireUncovered("console", own, cells);

@@ -121,12 +121,13 @@ public final class Translator {
     // An assembly description's name for a relocation may be the relocation's own.
     output.declarations.removeIf(
         it ->
-            it instanceof Declaration.Modifier(var other, _, _)
+            it instanceof Declaration.Modifier(var other, _, _, _)
                 && other.text().equals("%" + name.text()));
     output.declarations.add(
         new Declaration.Modifier(
             new Term.Text(name.span(), "%" + name.text()),
             function.parameters().getFirst(),
+            null,
             value));
   }
 

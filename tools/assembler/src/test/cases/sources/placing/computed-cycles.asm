@@ -1,0 +1,4 @@
+; options: isa=counted listing
+        delay 0
+        delay 7
+        shift
