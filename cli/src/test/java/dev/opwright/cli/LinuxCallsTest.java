@@ -101,6 +101,79 @@ class LinuxCallsTest {
     assertTrue(run.status() == 1 && run.err().contains(name + " is not provided"), run::toString);
   }
 
+  /** Each loop is hot long before it leaves its memory, so translated code must see that too. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "la s0, _start|la s1, file; li t0, 4095; or s1, s1, t0; addi s1, s1, 1",
+        "la s0, _start|li t0, 0x800000; sub s1, sp, t0; srli s1, s1, 12; slli s1, s1, 12",
+        "mv s0, sp|li a0, 0; li a7, 214; ecall; mv s1, a0",
+        "li a0, 0; li a7, 214; ecall; mv s0, a0; li t0, 0x3000; add a0, s0, t0; ecall|mv s1, a0"
+      })
+  void unmappedMemoryNextToTheProgramCannotBeRead(String good, String bad) throws IOException {
+    String loop =
+        "\n"
+            + "li s2, 300000\n"
+            + "1: lw a0, 0(s0); addi s2, s2, -1; bnez s2, 1b\n"
+            + "li s2, 2; mv s0, s1; j 1b\n";
+    Cli run =
+        Cli.run(
+            "run", "--isa", "rv32im", build(good + "\n" + bad + loop), "--max-steps", "2000000");
+    assertTrue(run.status() == 1 && run.err().contains("is not mapped"), run::toString);
+  }
+
+  @Test
+  void translatedCodeFollowsAGrowingHeap() throws IOException {
+    Path program =
+        build(
+            """
+            li a0, 0; li a7, 214; ecall
+            mv s0, a0; li s1, 3000
+            1: li t0, 4096; add a0, s0, t0; ecall
+            2: sw s0, 0(s0); lw t0, 0(s0); bne t0, s0, 3f
+            addi s0, s0, 64; bne s0, a0, 2b
+            addi s1, s1, -1; bnez s1, 1b
+            3: mv a0, s1
+            """);
+    assertEquals(new Cli(0, "", ""), Cli.run("run", "--isa", "rv32im", program));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "la s0, file|false",
+        "addi s0, sp, -16|false",
+        "li a2, 3; call map|false",
+        "li a2, 7; call map|true"
+      })
+  void onlyExecutableMemoryRuns(String place, boolean runs) throws IOException {
+    Path program =
+        build(
+            """
+            j 1f
+            map: li a0, 0; li a1, 4096; li a3, 0x22; li a4, -1; li a7, 222; ecall; mv s0, a0; ret
+            1: %s
+            li t0, 0x8067; sw t0, 0(s0); jalr s0; li a0, 0
+            """
+                .formatted(place));
+    Cli run = Cli.run("run", "--isa", "rv32im", program);
+    assertEquals(runs ? 0 : 1, run.status(), run::toString);
+    assertEquals(!runs, run.err().contains("not executable"), run::toString);
+  }
+
+  @Test
+  void aProgramCanAskForAnExecutableStack() throws IOException {
+    Files.writeString(
+        folder.resolve("stack.s"),
+        ".globl _start\n"
+            + "_start: li t0, 0x8067; sw t0, -16(sp); jalr -16(sp); li a0, 5; li a7, 93; ecall\n");
+    Tools.output(folder, "riscv64-unknown-elf-as", "-march=rv64i", "stack.s", "-o", "stack.o");
+    Tools.output(folder, "riscv64-unknown-elf-ld", "-z", "execstack", "stack.o", "-o", "stack");
+    assertEquals(new Cli(5, "", ""), Cli.run("run", "--isa", "rv64im", folder.resolve("stack")));
+  }
+
   @Test
   void unmappedPagesComeBackAsZeros() throws IOException {
     // Blocks of 4 to 400 MiB, in all far more than the heap's range.

@@ -53,7 +53,14 @@ final class ElfReader {
             .withSections(sections)
             .withSymbols(symbols)
             .withNotes(notes())
-            .withElf(new ElfTarget(elf.machine, elf.wide ? 64 : 32, elf.flags, kind));
+            .withElf(
+                new ElfTarget(
+                    elf.machine,
+                    elf.wide ? 64 : 32,
+                    elf.flags,
+                    kind,
+                    List.of(),
+                    hasExecutableStack()));
     // ELF writes "no entry" as 0, so only `_start` can show that 0 is meant.
     boolean hasEntry =
         elf.entry != 0
@@ -80,6 +87,13 @@ final class ElfReader {
       }
     }
     return notes;
+  }
+
+  private boolean hasExecutableStack() {
+    return elf.programHeaders.stream()
+        .anyMatch(
+            it ->
+                it.getInt(0) == Elf.PT_GNU_STACK && (it.getInt(elf.wide ? 4 : 24) & Elf.PF_X) != 0);
   }
 
   private ElfTarget.Kind kind(int type, List<ByteBuffer> programHeaders) {

@@ -8,15 +8,17 @@ import java.util.OptionalInt;
  *
  * @param bits the file's class, 32 or 64
  * @param headers those that a linker script asks for; otherwise they follow from the segments
+ * @param executableStack whether a file that was read asks for that, as for GCC's nested functions
  */
-public record ElfTarget(int machine, int bits, int flags, Kind kind, List<Header> headers) {
+public record ElfTarget(
+    int machine, int bits, int flags, Kind kind, List<Header> headers, boolean executableStack) {
   /**
    * A program header, and the sections that it spans. Without flags, it has those of the sections.
    */
   public record Header(int type, OptionalInt flags, List<Section> sections) {}
 
   public ElfTarget(int machine, int bits, int flags, Kind kind) {
-    this(machine, bits, flags, kind, List.of());
+    this(machine, bits, flags, kind, List.of(), false);
   }
 
   /** What the file is for. */

@@ -10,6 +10,7 @@ public final class Elf {
   public static final int ET_CORE = 4;
   public static final int PT_LOAD = 1;
   public static final int PT_INTERP = 3;
+  public static final int PT_GNU_STACK = 0x6474E551;
   public static final int PT_TLS = 7;
   public static final int PF_X = 1;
   public static final int PF_W = 2;

@@ -73,7 +73,7 @@ public record Description(
    *
    * @param formula of field 0, the argument, and field 1, the argument that a modifier was given in
    *     the instruction at address field 0
-   * @param condition whether it takes the argument; field 2 is 1 if that depends on a label
+   * @param condition whether it takes the argument; field 2 is 1 if that is an address
    */
   public record Modifier(String name, Expr formula, Expr condition, boolean looksAtLabel) {}
 

@@ -31,7 +31,7 @@ final class AssemblyBuilder {
   /** In a modifier, the argument that a modifier was given at the label that this one is given. */
   private static final String ARGUMENT_THERE = "argument_there";
 
-  /** In a modifier's condition, whether the argument depends on a label. */
+  /** In a modifier's condition, whether the argument is an address, and no plain number. */
   private static final String ARGUMENT_IS_ADDRESS = "argument_is_address";
 
   private final Rules rules;

@@ -165,7 +165,8 @@ public final class Outputs {
                 ElfTarget.Kind.EXECUTABLE,
                 layout.placer() instanceof Placer script
                     ? Segments.headers(script, bare)
-                    : List.of()));
+                    : List.of(),
+                false));
     if (layout.options.format() == null || layout.isExecutable()) {
       described = described.withSymbols(symbols());
     }

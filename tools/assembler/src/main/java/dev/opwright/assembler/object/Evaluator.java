@@ -261,7 +261,7 @@ public final class Evaluator {
     boolean usesSite = placed || Formulas.usesAddress(formula) || Formulas.usesAddress(condition);
     long address = usesSite ? addressOf(use.site()) : 0;
     if (hasValue() && !blocked) {
-      inputs[2] = dependsOnLabel(use.of(), 0) ? 1 : 0;
+      inputs[2] = addresses(use.of()) != 0 ? 1 : 0;
       if (Formulas.evaluate(condition, inputs, address, address) == 0) {
         fault =
             "%#x is out of the range of %s; load it whole, or relative to the counter"
@@ -269,16 +269,6 @@ public final class Evaluator {
       }
     }
     return Formulas.evaluate(formula, inputs, address, address);
-  }
-
-  private boolean dependsOnLabel(@Nullable Expression expression, int depth) {
-    if (expression instanceof Use use) {
-      return depth < MAX_ANCHOR_DEPTH
-          && dependsOnLabel(binding(use.name()).resolved().value, depth + 1);
-    }
-    return expression instanceof Position
-        || (expression != null
-            && expression.parts().stream().anyMatch(it -> dependsOnLabel(it, depth)));
   }
 
   private Binding meaningOf(Binding written) {

@@ -35,7 +35,7 @@ public final class ScriptParser {
           "PT_TLS",
           Elf.PT_TLS,
           "PT_GNU_STACK",
-          0x6474E551,
+          Elf.PT_GNU_STACK,
           "PT_GNU_RELRO",
           0x6474E552);
   private static final List<String> ASSIGNING =

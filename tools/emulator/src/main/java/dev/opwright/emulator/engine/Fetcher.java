@@ -2,7 +2,6 @@ package dev.opwright.emulator.engine;
 
 import dev.opwright.emulator.memory.Fault;
 import dev.opwright.emulator.memory.Space;
-import dev.opwright.emulator.memory.Window;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.behaviour.Type;
 import dev.opwright.isa.decode.Decoder;
@@ -45,8 +44,7 @@ public final class Fetcher {
   /** The bytes from an address on, as far as they are in RAM or ROM. */
   private byte[] bytesAt(long address) {
     int most = MAX_BYTES / cellBytes;
-    Window window = space.window();
-    int cells = window.holds(address, most) && !window.guardsReads() ? most : 0;
+    int cells = space.window().isReadable(address, most) ? most : 0;
     while (cells < most && space.isStorage(address + cells & space.lastAddress())) {
       cells++;
     }
@@ -74,6 +72,11 @@ public final class Fetcher {
     byte[] bytes = bytesAt(address & space.lastAddress());
     if (bytes.length == 0) {
       throw new Fault(Fault.Kind.BAD_ACCESS, "cannot fetch code from outside RAM and ROM", null);
+    } else if (!space.isExecutable(address & space.lastAddress())) {
+      throw new Fault(
+          Fault.Kind.BAD_ACCESS,
+          "cannot fetch code from memory that is not executable",
+          "put it in `.text` or in a section with the flag `x`, or map it with PROT_EXEC");
     } else if ((address & core.traits.alignment() - 1) != 0) {
       throw new Fault(
           Fault.Kind.BAD_ACCESS,

@@ -3,10 +3,13 @@ package dev.opwright.emulator.hosts;
 import dev.opwright.emulator.EmulatorCode;
 import dev.opwright.emulator.Machine;
 import dev.opwright.emulator.memory.Space;
+import dev.opwright.images.ElfTarget;
 import dev.opwright.images.Image;
+import dev.opwright.images.Permissions;
 import dev.opwright.images.Segment;
 import java.util.BitSet;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +28,7 @@ final class ProcessMemory {
   private static final long LARGE = 1L << 28;
 
   private static final long PROT_WRITE = 2;
+  private static final long PROT_EXEC = 4;
   private static final long PROT_ALL = 7;
   private static final long MAP_TYPE = 3;
   private static final long MAP_FIXED = 0x10;
@@ -40,7 +44,7 @@ final class ProcessMemory {
   private long heapLimit;
   private long heapEnd;
 
-  /** The heap is RAM up to here, and the window readable up to there. */
+  /** The heap is RAM up to here, and the window reaches up to there. */
   private long mappedEnd;
 
   private long windowEnd;
@@ -69,7 +73,7 @@ final class ProcessMemory {
     long end =
         segments.stream().map(this::end).max(Long::compareUnsigned).orElse(large ? GUARD : 0);
     if (large) {
-      layOut(segments, pageUp(end));
+      layOut(segments, pageUp(end), program.elf().filter(ElfTarget::executableStack).isPresent());
     } else {
       stackTop = space.lastAddress() + 1;
       heapStart = end + 7 & -8;
@@ -92,7 +96,7 @@ final class ProcessMemory {
     return address + PAGE - 1 & -PAGE;
   }
 
-  private void layOut(List<Segment> segments, long end) {
+  private void layOut(List<Segment> segments, long end, boolean executableStack) {
     // The window takes in the last segment and those that are near it.
     long first = end;
     for (Segment segment : segments.reversed()) {
@@ -101,7 +105,7 @@ final class ProcessMemory {
     long lowest = segments.isEmpty() ? first : segments.getFirst().address() & -PAGE;
     boolean roomBelow = Long.compareUnsigned(first == lowest ? first : MAX_GAP, 2 * STACK) >= 0;
     stackTop = roomBelow ? first - PAGE : end + GUARD + STACK;
-    heapStart = roomBelow ? end : stackTop + PAGE;
+    heapStart = roomBelow ? end : stackTop;
     long room = space.lastAddress() - PAGE - heapStart;
     if (end == 0 || Long.compareUnsigned(heapStart, space.lastAddress() - PAGE) > 0) {
       throw EmulatorCode.BAD_IMAGE.refusal(
@@ -110,19 +114,20 @@ final class ProcessMemory {
     heapLimit = heapStart + (Long.compareUnsigned(room, MAX_HEAP) < 0 ? pageUp(room) : MAX_HEAP);
     mappingsEnd = heapLimit;
     mappedEnd = heapStart;
-    windowEnd = heapStart + Math.min(FIRST_HEAP, heapLimit - heapStart);
+    windowEnd = heapStart;
     first = roomBelow ? stackTop - STACK : first;
     space.unmap(0, space.lastAddress());
-    space.protect(first, windowEnd - 1);
+    var edges = new HashMap<Long, Permissions>();
     for (Segment segment : segments) {
-      space.protect(segment.address() & -PAGE, pageUp(end(segment)) - 1);
+      long start = segment.address() & -PAGE;
+      long stop = pageUp(end(segment));
+      space.map(start, stop - 1, segment.permissions());
+      edges.merge(start, segment.permissions(), Permissions::union);
+      edges.merge(stop - PAGE, segment.permissions(), Permissions::union);
     }
-    for (Segment segment : segments) {
-      if (segment.permissions().write()) {
-        space.ram(segment.address() & -PAGE, pageUp(end(segment)) - 1);
-      }
-    }
-    space.ram(stackTop - STACK, stackTop - 1);
+    // A page that segments share has the permissions of them all.
+    edges.forEach((page, allowed) -> space.map(page, page + PAGE - 1, allowed));
+    space.map(stackTop - STACK, stackTop - 1, executableStack ? Permissions.ALL : Permissions.DATA);
     space.focus(first, windowEnd - 1);
   }
 
@@ -142,13 +147,13 @@ final class ProcessMemory {
     if (large && wanted - mappedEnd > 0) {
       if (wanted - windowEnd > 0) {
         // Each move of the window costs a copy and all translations, so it moves in long strides.
-        long grown = heapStart + Math.min(pageUp(4 * (wanted - heapStart)), heapLimit - heapStart);
-        space.protect(windowEnd, grown - 1);
+        long size = Math.max(FIRST_HEAP, pageUp(4 * (wanted - heapStart)));
+        long grown = heapStart + Math.min(size, heapLimit - heapStart);
         space.focus(windowEnd, grown - 1);
         windowEnd = grown;
       }
       mappedEnd = pageUp(wanted);
-      space.ram(heapStart, mappedEnd - 1);
+      space.map(heapStart, mappedEnd - 1, Permissions.DATA);
     }
     if (wanted - heapEnd < 0) {
       space.zero(wanted, heapEnd - wanted);
@@ -180,10 +185,11 @@ final class ProcessMemory {
       space.zero(first, size);
       released.clear(pageOf(first), pageOf(first + size));
     }
-    if ((protection & PROT_WRITE) != 0) {
-      space.ram(first, first + size - 1);
-    } else if (protection != 0) {
-      space.protect(first, first + size - 1);
+    if (protection != 0) {
+      space.map(
+          first,
+          first + size - 1,
+          new Permissions(true, (protection & PROT_WRITE) != 0, (protection & PROT_EXEC) != 0));
     } else {
       space.unmap(first, first + size - 1);
     }

@@ -14,6 +14,7 @@ import java.lang.classfile.Label;
 import java.lang.classfile.Opcode;
 import java.lang.classfile.instruction.OperatorInstruction;
 import java.lang.constant.MethodTypeDesc;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.Map;
@@ -35,6 +36,9 @@ final class AccessEmitter {
 
   private final AccessGroups groups;
 
+  /** The registers as they are now, which hint at where accesses will go. */
+  private final long[] state;
+
   /**
    * For each register that accesses are grouped by, the local with its own offset in the window.
    */
@@ -46,11 +50,13 @@ final class AccessEmitter {
   /** A position in the window: the value of a local, and so many cells more. */
   private record Offset(int local, long more) {}
 
-  AccessEmitter(CodeBuilder code, Classes classes, ValueEmitter values, AccessGroups groups) {
+  AccessEmitter(
+      CodeBuilder code, Classes classes, ValueEmitter values, AccessGroups groups, long[] state) {
     this.code = code;
     this.classes = classes;
     this.values = values;
     this.groups = groups;
+    this.state = state;
     for (int slot : groups.slots()) {
       bases.put(slot, values.lasting(64));
     }
@@ -196,7 +202,8 @@ final class AccessEmitter {
     if (member == null) {
       var offset = new Offset(values.temporary(64), 0);
       locate(space, address, offset);
-      requireInside(space, offset, cells, outside.get());
+      long likely = address instanceof Expr.Const known ? known.value() - space.window().base : 0;
+      requireInside(space, offset, cells, likely, outside.get());
       return offset;
     }
     var offset = new Offset(Objects.requireNonNull(bases.get(member.slot())), member.distance());
@@ -207,6 +214,7 @@ final class AccessEmitter {
           space,
           new Offset(offset.local, bounds.first),
           (int) (bounds.last - bounds.first + 1),
+          state[member.slot()] + bounds.first - space.window().base,
           outside.get());
     }
     return offset;
@@ -217,18 +225,47 @@ final class AccessEmitter {
     code.loadConstant(space.window().base + offset.more).lsub().lstore(offset.local);
   }
 
-  private void requireInside(Space space, Offset start, int cells, Label outside) {
-    int last = space.window().cells - cells;
-    push(start);
-    // The JVM knows the two idioms with MIN_VALUE as one unsigned comparison.
-    if (last < 0) {
-      code.pop2().iconst_0().ifeq(outside);
-    } else if (ExprEmitter.isWide(space.memory().addressBits())) {
-      code.loadConstant(Long.MIN_VALUE).ladd();
-      code.loadConstant(Long.MIN_VALUE + last).lcmp().ifgt(outside);
+  /**
+   * Tests the window's mapped runs, first the one with the {@code likely} offset. The JVM leaves
+   * out the tests that are never reached, so the gaps cost nothing where that guess holds.
+   */
+  private void requireInside(Space space, Offset start, int cells, long likely, Label outside) {
+    var runs = new ArrayList<Window.Run>();
+    for (Window.Run run : space.window().runs()) {
+      if (run.end() - run.start() >= cells) {
+        runs.add(likely >= run.start() && likely <= run.end() ? 0 : runs.size(), run);
+      }
+    }
+    if (runs.isEmpty()) {
+      code.iconst_0().ifeq(outside);
+      return;
+    }
+    Label inside = code.newLabel();
+    for (Window.Run run : runs) {
+      boolean last = run.equals(runs.getLast());
+      push(new Offset(start.local, start.more - run.start()));
+      // The JVM knows the two idioms with MIN_VALUE as one unsigned comparison.
+      if (ExprEmitter.isWide(space.memory().addressBits())) {
+        code.loadConstant(Long.MIN_VALUE).ladd();
+        pushEnd(space.window(), run, -run.start() - cells);
+        code.i2l().loadConstant(Long.MIN_VALUE).ladd().lcmp();
+        code.branch(last ? Opcode.IFGT : Opcode.IFLE, last ? outside : inside);
+      } else {
+        code.l2i().loadConstant(Integer.MIN_VALUE).iadd();
+        pushEnd(space.window(), run, Integer.MIN_VALUE - run.start() - cells);
+        code.branch(last ? Opcode.IF_ICMPGT : Opcode.IF_ICMPLE, last ? outside : inside);
+      }
+    }
+    code.labelBinding(inside);
+  }
+
+  /** Pushes the end of a run plus a number. A run that can grow is asked as the code runs. */
+  private void pushEnd(Window window, Window.Run run, int more) {
+    if (run.end() == window.limit && window.limit < window.cells) {
+      classes.push(code, window);
+      code.getfield(Classes.describe(Window.class), "limit", CD_int).loadConstant(more).iadd();
     } else {
-      code.l2i().loadConstant(Integer.MIN_VALUE).iadd();
-      code.loadConstant(Integer.MIN_VALUE + last).if_icmpgt(outside);
+      code.loadConstant(run.end() + more);
     }
   }
 

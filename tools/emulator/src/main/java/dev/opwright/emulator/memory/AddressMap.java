@@ -23,7 +23,17 @@ final class AddressMap {
     }
   }
 
-  record Range(long first, long last, long mask, Kind kind, @Nullable Peripheral device) {
+  record Range(
+      long first,
+      long last,
+      long mask,
+      Kind kind,
+      @Nullable Peripheral device,
+      boolean executable) {
+    Range(long first, long last, long mask, Kind kind, @Nullable Peripheral device) {
+      this(first, last, mask, kind, device, true);
+    }
+
     boolean holds(long address) {
       return Long.compareUnsigned((address & mask) - first, last - first) <= 0;
     }
@@ -86,6 +96,24 @@ final class AddressMap {
       }
     }
     return end;
+  }
+
+  /** The mapped stretches of a window, in order; none if a device answers there too. */
+  List<Window.Run> runsIn(Window window) {
+    var runs = new ArrayList<Window.Run>();
+    for (int start = 0; start < window.cells; ) {
+      long from = window.base + start;
+      int end = (int) (endOfRun(from, window.base + window.cells - 1) - window.base) + 1;
+      Kind kind = at(from).kind;
+      if (kind == Kind.DEVICE) {
+        return List.of();
+      } else if (kind != Kind.UNMAPPED) {
+        boolean joins = !runs.isEmpty() && runs.getLast().end() == start;
+        runs.add(new Window.Run(joins ? runs.removeLast().start() : start, end));
+      }
+      start = end;
+    }
+    return ranges.stream().anyMatch(range -> range.mask != -1) ? List.of() : runs;
   }
 
   /** Marks the cells of a window that are not plain RAM. */

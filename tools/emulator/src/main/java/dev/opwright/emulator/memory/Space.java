@@ -4,6 +4,7 @@ import dev.opwright.emulator.memory.AddressMap.Kind;
 import dev.opwright.emulator.memory.AddressMap.Range;
 import dev.opwright.images.Cells;
 import dev.opwright.images.Image;
+import dev.opwright.images.Permissions;
 import dev.opwright.images.Segment;
 import dev.opwright.isa.behaviour.Type;
 import dev.opwright.isa.state.Memory;
@@ -172,9 +173,11 @@ public abstract class Space {
     add(new Range(first, last, -1, Kind.ROM, null));
   }
 
-  /** The guest's writes to the range are faults. */
-  public void protect(long first, long last) {
-    add(new Range(first, last, -1, Kind.PROTECTED, null));
+  /** Memory that can be read, and perhaps written or run. */
+  public void map(long first, long last, Permissions allowed) {
+    add(
+        new Range(
+            first, last, -1, allowed.write() ? Kind.RAM : Kind.PROTECTED, null, allowed.execute()));
   }
 
   public void unmap(long first, long last) {
@@ -197,7 +200,9 @@ public abstract class Space {
     boolean onlyOpens =
         range.kind() == Kind.RAM
             && watches.isEmpty()
-            && !(window.guardsReads() && window.overlaps(range.first(), range.last()));
+            && (!window.marksReads()
+                || !window.overlaps(range.first(), range.last())
+                || window.extend(range.first(), range.last()));
     map.add(range);
     // Outside the window it asks the map, but it leaves out dummy reads that no device can see.
     boolean onlyPages =
@@ -216,7 +221,7 @@ public abstract class Space {
 
   /** Clears the marks of new RAM, but keeps those that its neighbours need. */
   private void reopen(long first, long last) {
-    window.unmark(first, last, Window.SLOW_WRITE);
+    window.unmark(first, last, Window.SLOW_READ | Window.SLOW_WRITE);
     int margin = window.markShift == 0 ? 0 : 4 << window.markShift;
     for (int distance = 1; distance <= margin; distance++) {
       for (long address : new long[] {first - distance, last + distance}) {
@@ -241,6 +246,7 @@ public abstract class Space {
     mapVersion++;
     window.unmarkAll(Window.SLOW_READ | Window.SLOW_WRITE);
     map.mark(window);
+    window.setRuns(watches.isEmpty() ? map.runsIn(window) : List.of());
     for (Watch watch : watches) {
       window.mark(
           watch.first, watch.last, Window.SLOW_WRITE | (watch.reads ? Window.SLOW_READ : 0));
@@ -282,6 +288,10 @@ public abstract class Space {
     return (map.at(address).kind().marks & Window.SLOW_READ) == 0;
   }
 
+  public boolean isExecutable(long address) {
+    return map.at(address).executable();
+  }
+
   public boolean isMapped(long address) {
     return map.at(address).kind() != Kind.UNMAPPED;
   }
@@ -309,8 +319,11 @@ public abstract class Space {
   /** A read by the guest. */
   public long load(long address, int cells) {
     Window near = window;
-    if (near.holds(address, cells) && !near.guardsReads() && codec.isWhole(cells)) {
-      return codec.get(near.bytes, (int) (address - near.base), cells);
+    int offset = (int) (address - near.base);
+    if (near.holds(address, cells)
+        && (!near.marksReads() || (near.marksAt(offset, cells) & Window.SLOW_READ) == 0)
+        && codec.isWhole(cells)) {
+      return codec.get(near.bytes, offset, cells);
     }
     return loadSlowly(address, cells);
   }

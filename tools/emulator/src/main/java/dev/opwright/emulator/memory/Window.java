@@ -1,5 +1,8 @@
 package dev.opwright.emulator.memory;
 
+import java.util.ArrayList;
+import java.util.List;
+
 /**
  * The stretch of a space that is one array. Marks, one for each granule of cells, tell where an
  * access must take the slow path. A mark also covers the cells before its cause from which one
@@ -18,6 +21,12 @@ public final class Window {
   /** The cells that share a mark, unless the window is a whole small space. */
   public static final int GRANULE = 1 << GRANULE_SHIFT;
 
+  /** With more runs than this, the marks are quicker to test. */
+  private static final int MAX_RUNS = 4;
+
+  /** Mapped cells, as offsets; the end is excluded. */
+  public record Run(int start, int end) {}
+
   public final long base;
   public final int cells;
   public final byte[] bytes;
@@ -27,11 +36,16 @@ public final class Window {
   /** The most cells of one access, less one. */
   private final int reach;
 
-  private boolean guardsReads;
+  /** The end of the last run. It grows with a heap, so translated code reads it as it runs. */
+  public int limit;
+
+  private boolean marksReads;
+  private final List<Run> runs = new ArrayList<>();
 
   Window(long base, int cells, CellCodec codec, boolean wholeSpace) {
     this.base = base;
     this.cells = cells;
+    this.limit = cells;
     this.bytes = new byte[cells << codec.shift()];
     this.markShift = wholeSpace && cells <= FINE_CELLS ? 0 : GRANULE_SHIFT;
     this.marks = new byte[Math.ceilDiv(cells, 1 << markShift)];
@@ -39,8 +53,42 @@ public final class Window {
   }
 
   /** Whether any read at all must take the slow path. */
+  public boolean marksReads() {
+    return marksReads;
+  }
+
+  /** Whether only the marks tell which reads those are, and the runs do not. */
   public boolean guardsReads() {
-    return guardsReads;
+    return marksReads && runs.isEmpty();
+  }
+
+  /** The stretches outside which translated code must not go, in order. */
+  public List<Run> runs() {
+    return runs.isEmpty() ? List.of(new Run(0, cells)) : List.copyOf(runs);
+  }
+
+  /**
+   * Takes the stretches that can be read; none if there is more between them than unmapped cells.
+   */
+  void setRuns(List<Run> mapped) {
+    runs.clear();
+    if (markShift != 0 && mapped.size() <= MAX_RUNS) {
+      runs.addAll(mapped);
+    }
+    limit = runs.isEmpty() ? cells : runs.getLast().end;
+  }
+
+  /** Extends the last run over new RAM, if that starts in it or right after it. */
+  boolean extend(long first, long last) {
+    if (runs.isEmpty()
+        || !holds(last, 1)
+        || first - base < runs.getLast().start
+        || first - base > limit) {
+      return false;
+    }
+    limit = Math.max(limit, (int) (last - base) + 1);
+    runs.add(new Run(runs.removeLast().start, limit));
+    return true;
   }
 
   public boolean holds(long address, int count) {
@@ -50,6 +98,11 @@ public final class Window {
 
   boolean holdsNoCode(long address, int count) {
     return lacks(CODE, address, count);
+  }
+
+  /** Whether a range is known to be RAM or ROM. */
+  public boolean isReadable(long address, int count) {
+    return holds(address, count) && (!marksReads || lacks(SLOW_READ, address, count));
   }
 
   /** Whether a range is known to be RAM. */
@@ -78,7 +131,7 @@ public final class Window {
   /** Sets marks for the part of a range that is within the window. */
   void mark(long first, long last, int set) {
     change(first, last, set, 0);
-    guardsReads |= (set & SLOW_READ) != 0 && overlaps(first, last);
+    marksReads |= (set & SLOW_READ) != 0 && overlaps(first, last);
   }
 
   void unmark(long first, long last, int clear) {
@@ -90,7 +143,7 @@ public final class Window {
     for (int at = 0; at < marks.length; at++) {
       marks[at] &= (byte) ~clear;
     }
-    guardsReads &= (clear & SLOW_READ) == 0;
+    marksReads &= (clear & SLOW_READ) == 0;
   }
 
   boolean overlaps(long first, long last) {
