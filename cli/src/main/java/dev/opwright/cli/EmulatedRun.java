@@ -58,6 +58,11 @@ record EmulatedRun(
         .input(terminal.in())
         .output(terminal.out())
         .error(terminal.err())
+        .warnings(
+            finding -> {
+              terminal.diagnostics().add(finding);
+              terminal.showFindings();
+            })
         .arguments(argv)
         .folder(options.folder);
   }

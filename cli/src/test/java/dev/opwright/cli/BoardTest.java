@@ -66,8 +66,7 @@ class BoardTest {
             "-bios",
             program);
     assertFalse(expected.out().isEmpty(), expected::toString);
-    assertEquals(
-        new Cli(expected.status(), expected.out(), ""),
+    Cli run =
         Cli.run(
             "run",
             "--isa",
@@ -76,7 +75,48 @@ class BoardTest {
             "bare",
             "--max-steps",
             100_000,
-            program));
+            program);
+    assertEquals(
+        new Cli(expected.status(), expected.out(), name.equals("finisher.s") ? run.err() : ""),
+        run);
+  }
+
+  @Test
+  void theFinisherWarnsOnceOfAValueThatItPassesOver() throws IOException {
+    Cli run =
+        run(
+            "rv32i_zicsr",
+            "",
+            "li t0, 0x100000; sw zero, 0(t0); sw zero, 0(t0); li t1, 7; sw t1, 0(t0)");
+    assertEquals(
+        new Cli(
+            7,
+            "",
+            """
+            warning[W3150]: the board's `stop` passes over the value 0x0, so the program runs on
+              help: store 0x5555 for success, or STATUS << 16 | 0x3333
+            """),
+        run);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "rv32i|linux|read: 64|another number than that of `read`",
+        "z80|bare|console: io[1]; stop: io[1]|are both at 0x1",
+        "z80|cpm|jump: 0x1C3|an opcode of one cell",
+        "z80|bare|uart: \"8250\"|give it \"16550\""
+      })
+  void keysThatCannotHoldAreRefused(String parent, String host, String keys, String expected)
+      throws IOException {
+    Path isa =
+        Files.writeString(
+            folder.resolve("x.isa"),
+            "isa x extends %s\nhost %s { %s }\n".formatted(parent, host, keys));
+    Path source = Files.writeString(folder.resolve("x.asm"), " nop\n");
+    Cli run = Cli.run("run", "--isa", isa, "--host", host, "--max-steps", 9, source);
+    assertTrue(run.status() == 1 && run.err().contains(expected), run::toString);
   }
 
   private Cli run(String isa, String input, String text) throws IOException {

@@ -44,6 +44,7 @@ class CpmTest {
         Arguments.of("abcdef\n", READ_LINE + "ld c, 1; call 5; " + PRINT_A, "abcde"),
         Arguments.of("ab\bc\177d\n", READ_LINE, "ad"),
         Arguments.of("ab\025c\030d\022\005e\n", READ_LINE, "de"),
+        Arguments.of("\u00e9\n", READ_LINE, "C)"),
         Arguments.of("\003a\n", READ_LINE + "ld a, 'x'; " + PRINT_A, ""),
         Arguments.of("", "ld de, tabs; ld c, 9; call 5", "a       b       \r\n        "),
         Arguments.of("", "ld a, 9; " + PRINT_A + "ld e, 9; ld c, 6; call 5", "        \t"),
@@ -80,6 +81,12 @@ class CpmTest {
   void whatIsLackingIsNamed(int function, String name) throws IOException {
     Cli run = run("", "ld e, 1; ld c, " + function + "; call 5");
     assertTrue(run.status() == 1 && run.err().contains(name + " is not provided"), run::toString);
+  }
+
+  @Test
+  void ctrlPAsksForThePrinter() throws IOException {
+    Cli run = run("a\020\n", READ_LINE);
+    assertTrue(run.status() == 1 && run.err().contains("the printer"), run::toString);
   }
 
   @Test

@@ -16,7 +16,8 @@ public enum EmulatorCode implements Code {
   BAD_IMAGE("E3107", "An image does not suit the processor, its memory or the host."),
   UNSUPPORTED_CALL("E3108", "A guest made a call that the host does not provide."),
   STUCK("E3109", "A guest stopped elsewhere than at the address that it was to reach."),
-  DEBUGGER("E3110", "The connection to the debugger failed.");
+  DEBUGGER("E3110", "The connection to the debugger failed."),
+  IGNORED_STOP("W3150", "A guest wrote a value to the board's finisher that does not end the run.");
 
   private final String id;
   private final String summary;

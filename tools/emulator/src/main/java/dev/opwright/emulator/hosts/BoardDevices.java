@@ -1,5 +1,6 @@
 package dev.opwright.emulator.hosts;
 
+import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.emulator.Device;
 import dev.opwright.emulator.EmulatorCode;
 import dev.opwright.emulator.Machine;
@@ -26,6 +27,7 @@ final class BoardDevices {
   private final Console console;
   private final Image image;
   private final Board board;
+  private boolean warnedOfStop;
 
   private record Port(LongSupplier reader, LongConsumer writer) implements Device {
     @Override
@@ -66,6 +68,13 @@ final class BoardDevices {
 
   /** The options' devices come last, so they cover the section's. */
   void attachAll() {
+    Location input = board.console != null ? board.console : facts.location("console");
+    Location end = board.stop != null ? board.stop : facts.location("stop");
+    // An option may cover the section's other device, but two of one rank would hide each other.
+    if (input != null && input.equals(end) && (board.console == null) == (board.stop == null)) {
+      throw EmulatorCode.BAD_HOST.refusal(
+          "the console and `stop` are both at %#x".formatted(input.address()), "move one of them");
+    }
     attachAbsent();
     for (List<Fact> pair : facts.groups("constant", 2, "pairs of an address and a value")) {
       long value = facts.number("constant", pair.getLast());
@@ -119,6 +128,19 @@ final class BoardDevices {
       throw Unsupported.feature("a reset through `stop`", null);
     } else if (value > 0 && value <= 0xFF) {
       machine.exit((int) value);
+    } else if (!warnedOfStop) {
+      warnedOfStop = true;
+      String help =
+          "store %#x for success, or STATUS << 16 | %#x"
+              .formatted(facts.number("success"), facts.number("failure"));
+      console
+          .warnings()
+          .accept(
+              Diagnostic.ofBuild(
+                      EmulatorCode.IGNORED_STOP,
+                      "the board's `stop` passes over the value %#x, so the program runs on"
+                          .formatted(value))
+                  .withHelp(help));
     }
   }
 

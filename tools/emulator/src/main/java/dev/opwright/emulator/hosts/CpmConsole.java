@@ -14,6 +14,7 @@ final class CpmConsole {
   private static final int TAB_STOP = 8;
   private static final int CTRL_C = 3;
   private static final int CTRL_E = 5;
+  private static final int CTRL_P = 0x10;
   private static final int CTRL_R = 0x12;
   private static final int CTRL_U = 0x15;
   private static final int CTRL_X = 0x18;
@@ -139,7 +140,7 @@ final class CpmConsole {
     var columns = new ArrayList<Integer>();
     int start = column;
     while (line.length() < room) {
-      int key = key();
+      int key = key() & 0x7F;
       if (key == '\r' || (key == END_OF_FILE && !atTerminal())) {
         break;
       } else if (key == CTRL_C && line.isEmpty()) {
@@ -151,6 +152,9 @@ final class CpmConsole {
                 .repeat(Math.max(0, column - (kept < line.length() ? columns.get(kept) : column))));
         line.setLength(kept);
         columns.subList(kept, columns.size()).clear();
+      } else if (key == CTRL_P) {
+        throw Unsupported.feature(
+            "the printer, which Ctrl-P turns on,", "read raw keys with function 6");
       } else if (key == CTRL_E) {
         echo("\r\n");
       } else if (key == CTRL_R) {

@@ -9,6 +9,7 @@ import dev.opwright.emulator.memory.Fault;
 import dev.opwright.images.Image;
 import dev.opwright.images.Segment;
 import dev.opwright.isa.behaviour.Behaviour;
+import dev.opwright.isa.behaviour.Type;
 import dev.opwright.isa.model.Place;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -86,7 +87,11 @@ final class CpmHost {
 
   /** Programs read these jumps to find the system; the host acts before they would run. */
   private void jumpAt(int at, int target, Runnable action) {
-    memory.write(at, facts.section.number("jump").orElse(0));
+    long opcode = facts.section.number("jump").orElse(0);
+    if ((opcode & ~Type.mask(memory.memory().cellBits())) != 0) {
+      throw facts.wrong("jump", "an opcode of one cell");
+    }
+    memory.write(at, opcode);
     memory.write(at + 1, 2, target);
     machine.intercept(at, action);
   }

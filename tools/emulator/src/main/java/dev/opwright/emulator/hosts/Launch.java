@@ -1,5 +1,6 @@
 package dev.opwright.emulator.hosts;
 
+import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.emulator.EmulatorCode;
 import dev.opwright.emulator.Engine;
 import dev.opwright.emulator.Machine;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +32,7 @@ public final class Launch {
   private InputStream in = InputStream.nullInputStream();
   private OutputStream out = OutputStream.nullOutputStream();
   private OutputStream err = OutputStream.nullOutputStream();
+  private Consumer<Diagnostic> warnings = _ -> {};
   private List<String> arguments = List.of("program");
   private BooleanSupplier keyboard = () -> false;
   private @Nullable Path folder;
@@ -75,6 +78,12 @@ public final class Launch {
     return this;
   }
 
+  /** Gives what to tell, while the guest runs, of a likely mistake that does not stop it. */
+  public Launch warnings(Consumer<Diagnostic> listener) {
+    warnings = listener;
+    return this;
+  }
+
   /** The program's name, and then its arguments. */
   public Launch arguments(List<String> words) {
     arguments = List.copyOf(words);
@@ -109,7 +118,7 @@ public final class Launch {
     HostKind kind = hostFor(image);
     var facts = new HostFacts(machine, kind);
     checkSettings(kind, facts);
-    var console = new Console(in, out, err);
+    var console = new Console(in, out, err, warnings);
     otherMemories.forEach((name, contents) -> facts.space(name).load(contents));
     switch (kind) {
       case LINUX -> {

@@ -94,8 +94,9 @@ final class LinuxHost {
     this.error = facts.has("error") ? facts.targets("error").getFirst() : null;
     this.wordCells = Math.max(1, result.width() / memory.space.memory().cellBits());
     for (Call call : Call.values()) {
-      if (facts.has(call.key())) {
-        calls.put(facts.number(call.key()), call);
+      if (facts.has(call.key())
+          && calls.put(facts.number(call.key()), call) instanceof Call other) {
+        throw facts.wrong(call.key(), "another number than that of `" + other.key() + "`");
       }
     }
   }
