@@ -172,7 +172,7 @@ class RunCommandTest {
       delimiter = '|',
       value = {
         "auipc a0, 0; sw a0, 0(a0)|which is not writable",
-        "1: addi sp, sp, -64; sw a0, 0(sp); j 1b|which is not writable",
+        "1: addi sp, sp, -64; sw a0, 0(sp); j 1b|which is not mapped",
         "jr zero|cannot fetch code",
         ".word 0xFFFFFFFF|illegal instruction (ff ff ff ff)",
         ".word 0x02B50533|help: with --isa rv32im it is `mul a0, a0, a1`",
