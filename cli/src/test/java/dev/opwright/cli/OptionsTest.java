@@ -179,4 +179,13 @@ class OptionsTest {
     assertTrue(
         Files.readString(folder.resolve("l"), StandardCharsets.ISO_8859_1).contains("\"é\u0082\""));
   }
+
+  @Test
+  void aProjectsIncludeFolderMustExist() throws IOException {
+    Path project = write("p/opwright.toml", "isa = 'z80'\ninclude = ['nowhere']\n");
+    Cli run =
+        Cli.run("asm", "--project", project, folder.resolve("a.asm"), "-o", folder.resolve("x"));
+    assertTrue(
+        run.status() == 1 && run.err().contains("line 2: `include` names nowhere"), run::toString);
+  }
 }
