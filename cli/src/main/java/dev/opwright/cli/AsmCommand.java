@@ -117,7 +117,10 @@ class AsmCommand extends Subcommand.Watchable {
     Assembler assembler = options.assembler(processor, project).debugInformation(debug);
     Path main = either(output, project, "output").orElse(null);
     ImageFormat asked = chosenFormat != null ? chosenFormat : project.format().orElse(null);
-    if (main != null && chosenFormat == null && LayoutOptions.isObject(main) && takesSources()) {
+    if (main != null
+        && (output != null ? chosenFormat : asked) == null
+        && LayoutOptions.isObject(main)
+        && takesSources()) {
       return writeObject(assembler, sources, main, terminal);
     }
     for (Path file : takesSources() ? List.<Path>of() : sources) {

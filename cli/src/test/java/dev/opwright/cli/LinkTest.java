@@ -207,6 +207,24 @@ class LinkTest {
   }
 
   @Test
+  void gnuLdGivesOurValuesOrRefuses() throws IOException {
+    write("a.s", ".globl _start\n_start: li a0, far\n srli a0, a0, 12\n li a7, 93\n ecall\n");
+    succeed("asm --isa rv32i @a.s -o @a.o");
+    tool(GNU + "ld -melf32lriscv a.o --defsym=far=0x2A000 -o a");
+    assertEquals(42, Tools.run(folder, "qemu-riscv32", "a").status());
+    for (String line : new String[] {".word far / 2", ".globl x\nx = far + 4", ".space far & 3"}) {
+      write("a.s", ".globl _start\n_start: nop\n" + line + "\n");
+      succeed("asm --isa rv32i @a.s -o @a.o");
+      succeed("link --isa rv32i @a.o --defsym=far=2 -o @a");
+      assertTrue(
+          Tools.run(folder, GNU + "ld", "-melf32lriscv", "a.o", "--defsym=far=2")
+              .err()
+              .contains("unsupported relocation"),
+          line);
+    }
+  }
+
+  @Test
   void objectsOfVersion1StillLink() throws IOException {
     succeed(
         "link --isa 6502 %s/version-1.o %1$s/version-1.a --origin 0x800 -o @a.bin"
@@ -259,6 +277,11 @@ class LinkTest {
     assertRefused("link --isa 6502 @a.o", "not for 6502");
     succeed("asm --isa z80n @a.asm -o @a.o");
     assertRefused("link --isa z80 @a.o", "an object for z80n, not for z80");
+    write("c.s", "j 1f\n");
+    assertTrue(
+        Cli.runLine(folder, "asm --isa rv32i @c.s -o @c.o")
+            .err()
+            .contains("c.s:1:3: error[E1002]"));
     write("b.asm", "  output \"x.bin\"\n  nop\n");
     assertTrue(
         Cli.runLine(folder, "asm --isa z80 --dialect sjasmplus @b.asm -o @b.o")

@@ -123,10 +123,10 @@ final class Dependences {
         address ->
             Formulas.evaluate(
                 use.modifier().formula(), new long[] {address, address}, address, address);
-    return at.applyAsLong(NEAR) == at.applyAsLong(far());
+    return at.applyAsLong(NEAR) == at.applyAsLong(far(processor));
   }
 
-  private long far() {
+  static long far(Processor processor) {
     return FAR & Type.mask(processor.description().code().addressBits());
   }
 
@@ -160,7 +160,7 @@ final class Dependences {
         .allMatch(
             atLeast -> {
               byte[] near = sample(instruction, all, NEAR, atLeast);
-              return Arrays.equals(near, sample(instruction, all, far(), atLeast))
+              return Arrays.equals(near, sample(instruction, all, far(processor), atLeast))
                   && (near != null || all.stream().allMatch(Dependence::isNone));
             });
   }

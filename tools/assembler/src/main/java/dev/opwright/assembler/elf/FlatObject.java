@@ -11,18 +11,22 @@ import dev.opwright.assembler.decide.Placer;
 import dev.opwright.assembler.emit.Emit;
 import dev.opwright.assembler.object.Area;
 import dev.opwright.assembler.object.Binding;
+import dev.opwright.assembler.object.Definition;
 import dev.opwright.assembler.object.Expression;
 import dev.opwright.assembler.object.Expression.Modified;
 import dev.opwright.assembler.object.Expression.Use;
 import dev.opwright.assembler.object.Fixup;
 import dev.opwright.assembler.object.Fragment;
 import dev.opwright.assembler.object.Instruction;
+import dev.opwright.assembler.object.Linkage;
 import dev.opwright.assembler.object.ObjectFile;
 import dev.opwright.assembler.object.Regions;
 import dev.opwright.assembler.object.Request;
 import dev.opwright.assembler.object.Section;
 import dev.opwright.assembler.object.Tail;
 import dev.opwright.assembler.object.Unit;
+import dev.opwright.assembler.text.AsmCode;
+import dev.opwright.assembler.text.Text;
 import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.model.Description;
@@ -43,6 +47,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -186,6 +191,31 @@ final class FlatObject implements Placer {
         relocate(data, fragment);
       }
     }
+    Stream.concat(
+            object.fixups().stream().map(Fixup::expressions),
+            fragments.stream().map(Fragment::tail).filter(Objects::nonNull).map(Tail::expressions))
+        .flatMap(List::stream)
+        .forEach(it -> it.forEachUse(use -> requireDefinable(use, findings)));
+    for (Definition it : object.symbols()) {
+      if (it.linkage() != Linkage.LOCAL
+          && it.value() instanceof Expression value
+          && dependences.of(value) instanceof Dependence on
+          && !on.isNone()
+          && !(on.single() instanceof Dependence.Base base && base.section() >= 0)) {
+        linked.fragments.stream()
+            .filter(fragment -> fragment.owner.live)
+            .findFirst()
+            .ifPresentOrElse(
+                first -> mark(first, 0),
+                () ->
+                    findings.add(
+                        Objects.requireNonNullElse(it.place(), Text.of("-D", it.name().text()))
+                            .finding(
+                                AsmCode.UNSUPPORTED,
+                                "an object without sections cannot export a value that depends on"
+                                    + " other objects")));
+      }
+    }
     for (Request request : object.requests()) {
       if (request instanceof Request.Assertion check
           && linked.fragments.get(check.fragment()).owner.live) {
@@ -200,6 +230,16 @@ final class FlatObject implements Placer {
           contents.put(index, joined.toByteArray());
         });
     return !findings.hasErrors();
+  }
+
+  /** No other object can define a name that is private to this one. */
+  private void requireDefinable(Use use, Diagnostics findings) {
+    Definition name = dependences.resolved(use.name());
+    if (name.value() == null
+        && (name.usage().hidden() || name.usage().temporary())
+        && use.written() instanceof Text place) {
+      findings.add(place.finding(AsmCode.UNKNOWN_NAME, place.quoted() + " is not defined"));
+    }
   }
 
   /** Whether a tail is one that has a meaning without the other objects. */

@@ -24,6 +24,9 @@ public final class RelocationKinds {
   /** Marks a value that only the object's own form can give, so that other linkers refuse it. */
   static final int OWN = 255;
 
+  /** ABIs count from 1, so neither their tools nor ours take the other's numbers for their own. */
+  private static final int FIRST_DERIVED = 128;
+
   private static final String NUMBER = "(0x\\p{XDigit}{1,15}|\\d{1,15})";
   private static final Pattern MEANING =
       Pattern.compile(
@@ -142,10 +145,11 @@ public final class RelocationKinds {
 
   private void derived(
       String name, RelocationKind.Action action, int bits, List<RelocationKind.Field> fields) {
-    if (all.size() < OWN) {
-      byNumber[all.size()] =
+    int number = all.isEmpty() ? 0 : FIRST_DERIVED + all.size() - 1;
+    if (number < OWN) {
+      byNumber[number] =
           new RelocationKind(
-              all.size(),
+              number,
               ("R_" + description.name() + "_" + name).toUpperCase(Locale.ROOT),
               action,
               bits,
@@ -153,7 +157,7 @@ public final class RelocationKinds {
               false,
               0,
               false);
-      all.add(byNumber[all.size()]);
+      all.add(byNumber[number]);
     }
   }
 

@@ -38,7 +38,6 @@ final class RelocationSearch {
   @SuppressWarnings("ArrayRecordComponent")
   private record Sample(long value, byte[] bytes) {}
 
-  private static final long ADDRESS = 0x40;
   private static final long[] VALUES = {
     0x1234_4E78,
     -0x0765_4328,
@@ -55,6 +54,12 @@ final class RelocationSearch {
     1,
     0
   };
+
+  /**
+   * Where the samples lie: far enough from 0 that a distance and an address differ in all their
+   * parts.
+   */
+  private final long origin;
 
   private final Processor processor;
   private final RelocationKinds kinds;
@@ -76,6 +81,7 @@ final class RelocationSearch {
       boolean perThread) {
     this.processor = processor;
     this.kinds = kinds;
+    this.origin = Dependences.far(processor);
     this.perThread = perThread;
     this.isCall =
         Relaxation.of(processor.description()) instanceof Relaxation it
@@ -83,9 +89,9 @@ final class RelocationSearch {
     this.modifier = instruction.arguments()[argument] instanceof Modified it ? it.modifier() : null;
     long[] tried = values.clone();
     for (long value : VALUES) {
-      for (long base : new long[] {0, ADDRESS}) {
+      for (long base : new long[] {0, origin}) {
         tried[argument] = base + value;
-        if (processor.encoder().encode(instruction.match(), tried, ADDRESS, Integer.MAX_VALUE)
+        if (processor.encoder().encode(instruction.match(), tried, origin, Integer.MAX_VALUE)
             instanceof Encoding.Bytes(byte[] bytes)) {
           samples.add(new Sample(base + value, bytes));
         }
@@ -186,7 +192,7 @@ final class RelocationSearch {
       return false;
     }
     int cellBytes = processor.description().code().cellBytes();
-    long address = ADDRESS + offset / cellBytes;
+    long address = origin + offset / cellBytes;
     Inverse inverse =
         processor
             .inverses()
@@ -200,7 +206,7 @@ final class RelocationSearch {
                       : Formulas.evaluate(
                           own.formula(),
                           own.looksAtLabel()
-                              ? new long[] {ADDRESS + label / cellBytes, it.value}
+                              ? new long[] {origin + label / cellBytes, it.value}
                               : new long[] {it.value, 0},
                           address,
                           address);

@@ -10,6 +10,7 @@ import dev.opwright.assembler.text.Text;
 import dev.opwright.diagnostics.Suggestions;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -31,6 +32,7 @@ public final class ScriptPlacer implements Placer {
   private final Map<Script.Step, OutputSection> sections = new IdentityHashMap<>();
   private final List<PlacedSection> unclaimed = new ArrayList<>();
   private final Set<Script.Step> idle = Collections.newSetFromMap(new IdentityHashMap<>());
+  private final Map<Section.Kind, OutputSection> lastAdopted = new EnumMap<>(Section.Kind.class);
   private @Nullable Layout layout;
   private @Nullable Values values;
 
@@ -194,9 +196,9 @@ public final class ScriptPlacer implements Placer {
     String name = orphan.section.title().equals("COMMON") ? ".bss" : orphan.section.title();
     OutputSection home = values().sections.get(name);
     if (home == null) {
-      OutputSection anchor = null;
-      Section.Kind best = null;
-      for (OutputSection it : ordered().toList()) {
+      OutputSection anchor = lastAdopted.get(orphan.section.kind());
+      Section.Kind best = anchor == null ? null : orphan.section.kind();
+      for (OutputSection it : anchor == null ? ordered().toList() : List.<OutputSection>of()) {
         Section.Kind kind =
             it.kind() != null
                 ? it.kind()
@@ -237,7 +239,7 @@ public final class ScriptPlacer implements Placer {
                   false,
                   List.of(),
                   null));
-      int at = anchor == null ? steps.size() : steps.indexOf(anchor.spec) + 1;
+      int at = anchor == null ? steps.size() : steps.lastIndexOf(anchor.spec) + 1;
       // Symbols that mark the end of what is there stay with it, but a change of address belongs to
       // what follows.
       while (at < steps.size()
@@ -249,6 +251,7 @@ public final class ScriptPlacer implements Placer {
       sections.put(home.spec, home);
       values().sections.put(name, home);
       home.parts.add(orphan);
+      lastAdopted.put(orphan.section.kind(), home);
     }
     home.orphans.add(orphan);
   }
