@@ -370,6 +370,14 @@ class DebugInformationTest {
   }
 
   @Test
+  void aLinkErrorInCompiledCodeNamesTheLine() throws IOException {
+    Path source = write("f.ssa", "export function $f() {\n@s\n call $g()\n call $h()\n ret\n}\n");
+    Path object = build("f.o", "compile", "--isa", "rv64im", "-g", source);
+    String errors = Cli.run("link", "--isa", "rv64im", object, "-o", folder.resolve("x")).err();
+    assertTrue(errors.contains("in function `f` (" + source + ":4): `h`"), errors);
+  }
+
+  @Test
   void anOutputThatCannotHoldItIsMisuse() throws IOException {
     Cli result =
         Cli.run("asm", "--isa", "z80", "-g", write("a.asm", " nop"), "-o", folder.resolve("a.bin"));

@@ -46,6 +46,7 @@ public final class CodeWriter {
   private final Set<String> optionsOff;
   private final Map<String, Template> templates = new HashMap<>();
   private final LineRows rows = new LineRows();
+  private final SourcePlaces sourcePlaces = new SourcePlaces();
   private int places;
 
   /** The source line of the last instruction, and of the next. */
@@ -143,7 +144,8 @@ public final class CodeWriter {
                         case Expr other -> new Expression.Literal(((Expr.Const) other).value());
                       })
               .toArray(Expression[]::new);
-      var instruction = new Instruction(template.place, template.match, arguments, null);
+      Text place = current == null ? template.place : sourcePlaces.at(current, template.place);
+      var instruction = new Instruction(place, template.match, arguments, null);
       if (way == null) {
         out.instruction(instruction, false);
       } else {
