@@ -2,7 +2,6 @@ package dev.opwright.cli;
 
 import dev.opwright.assembler.Assembler;
 import dev.opwright.assembler.Assembly;
-import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Source;
 import dev.opwright.images.ImageFormat;
@@ -104,6 +103,6 @@ final class ExplainCommand extends Subcommand {
   }
 
   private static Refusal refusal(String message, @Nullable String help) {
-    return new Refusal(Diagnostic.ofBuild(IsaCode.NO_SUCH_INSTRUCTION, message).withHelp(help));
+    return IsaCode.NO_SUCH_INSTRUCTION.refusal(message, help);
   }
 }

@@ -203,27 +203,18 @@ public final class Backend {
 
   private Compilation compilation(Program program, boolean optimize, boolean checks) {
     if (program.pointerBits() != pointerBits()) {
-      throw new Refusal(
-          Diagnostic.ofBuild(
-                  BackendCode.POINTER_WIDTH,
-                  "the program has %s-bit pointers, and %s has %s-bit ones"
-                      .formatted(
-                          program.pointerBits(), processor.description().name(), pointerBits()))
-              .withHelp(
-                  "generate the IL for pointers of that width, and start it with `# pointer-bits: "
-                      + pointerBits()
-                      + "`"));
+      throw BackendCode.POINTER_WIDTH.refusal(
+          "the program has %s-bit pointers, and %s has %s-bit ones"
+              .formatted(program.pointerBits(), processor.description().name(), pointerBits()),
+          "generate the IL for pointers of that width, and start it with `# pointer-bits: "
+              + pointerBits()
+              + "`");
     }
     if (program.order() != byteOrder()) {
       String order = byteOrder() == ByteOrder.BIG_ENDIAN ? "big" : "little";
-      throw new Refusal(
-          Diagnostic.ofBuild(
-                  BackendCode.POINTER_WIDTH,
-                  processor.description().name()
-                      + " is "
-                      + order
-                      + "-endian, and the program is not")
-              .withHelp("IL that suits it starts with `# byte-order: " + order + "`"));
+      throw BackendCode.POINTER_WIDTH.refusal(
+          processor.description().name() + " is " + order + "-endian, and the program is not",
+          "IL that suits it starts with `# byte-order: " + order + "`");
     }
     var runtime =
         new HelperRoutines(pointerBits(), byteOrder(), platform.library(), platform.facts());

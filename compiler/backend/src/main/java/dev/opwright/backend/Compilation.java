@@ -311,15 +311,11 @@ final class Compilation implements ProgramContext {
                 + dataCells
             > dataLimit) {
       String unit = target.cellShift() == 0 ? "bytes" : "words";
-      throw new Refusal(
-          Diagnostic.ofBuild(
-                  BackendCode.NO_ROOM,
-                  "the program has %s %s of code and %s of data, which do not fit below %#x"
-                      .formatted(
-                          codeCells, unit, dataCells, codeEnd > codeLimit ? codeLimit : dataLimit))
-              .withHelp(
-                  "floating point and run-time checks take much room; --no-checks leaves the checks"
-                      + " out"));
+      throw BackendCode.NO_ROOM.refusal(
+          "the program has %s %s of code and %s of data, which do not fit below %#x"
+              .formatted(codeCells, unit, dataCells, codeEnd > codeLimit ? codeLimit : dataLimit),
+          "floating point and run-time checks take much room; --no-checks leaves the checks"
+              + " out");
     }
   }
 

@@ -1,8 +1,6 @@
 package dev.opwright.driver;
 
-import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Diagnostics;
-import dev.opwright.diagnostics.Refusal;
 import dev.opwright.il.Printer;
 import dev.opwright.il.Program;
 import dev.opwright.il.opt.Optimizer;
@@ -43,9 +41,9 @@ public record IlBuild(CompilerOptions options, Diagnostics findings) {
     Optional<Program> program =
         new LinkDriver(new Modula2(options), options.lines(), findings).linkWhole(sources);
     if (program.isPresent() && !program.get().hasMain()) {
-      throw new Refusal(
-          Diagnostic.ofBuild(Modula2Code.BAD_PROGRAM, sources.getFirst() + " has nothing to run")
-              .withHelp("name a program MODULE, or IL that exports $main"));
+      throw Modula2Code.BAD_PROGRAM.refusal(
+          sources.getFirst() + " has nothing to run",
+          "name a program MODULE, or IL that exports $main");
     }
     return program;
   }

@@ -64,15 +64,13 @@ public final class Source {
       throw Refusal.cannot("read", file, e);
     }
     if (bytes.length > MAX_BYTES) {
-      throw new Refusal(
-          Diagnostic.ofBuild(FileCode.TOO_LARGE, file + " is over " + (MAX_BYTES >> 20) + " MiB")
-              .withHelp("split it into several files"));
+      throw FileCode.TOO_LARGE.refusal(
+          file + " is over " + (MAX_BYTES >> 20) + " MiB", "split it into several files");
     }
     // Source text starts with ASCII, so UTF-16 shows a zero among its first four bytes.
     if (bytes.length >= 4 && (bytes[0] == 0 || bytes[1] == 0 || bytes[2] == 0 || bytes[3] == 0)) {
-      throw new Refusal(
-          Diagnostic.ofBuild(FileCode.NOT_UTF8, file + " is UTF-16 or binary, not UTF-8 text")
-              .withHelp("save it as UTF-8"));
+      throw FileCode.NOT_UTF8.refusal(
+          file + " is UTF-16 or binary, not UTF-8 text", "save it as UTF-8");
     }
     return of(file.toString(), decode(bytes));
   }

@@ -1,8 +1,6 @@
 package dev.opwright.images;
 
 import dev.opwright.diagnostics.Code;
-import dev.opwright.diagnostics.Diagnostic;
-import dev.opwright.diagnostics.Refusal;
 
 /** Findings about images and their files. */
 public enum ImageCode implements Code {
@@ -33,9 +31,5 @@ public enum ImageCode implements Code {
   @Override
   public String summary() {
     return summary;
-  }
-
-  public Refusal refusal(String message, String help) {
-    return new Refusal(Diagnostic.ofBuild(this, message).withHelp(help));
   }
 }

@@ -1,9 +1,6 @@
 package dev.opwright.emulator;
 
 import dev.opwright.diagnostics.Code;
-import dev.opwright.diagnostics.Diagnostic;
-import dev.opwright.diagnostics.Refusal;
-import org.jspecify.annotations.Nullable;
 
 /** Findings of the emulator. */
 public enum EmulatorCode implements Code {
@@ -35,9 +32,5 @@ public enum EmulatorCode implements Code {
   @Override
   public String summary() {
     return summary;
-  }
-
-  public Refusal refusal(String message, @Nullable String help) {
-    return new Refusal(Diagnostic.ofBuild(this, message).withHelp(help));
   }
 }

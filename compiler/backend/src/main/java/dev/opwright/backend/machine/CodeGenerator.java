@@ -10,8 +10,6 @@ import dev.opwright.backend.select.MachineFunction;
 import dev.opwright.backend.select.Selector;
 import dev.opwright.backend.select.WordFunction;
 import dev.opwright.backend.tree.Op;
-import dev.opwright.diagnostics.Diagnostic;
-import dev.opwright.diagnostics.Refusal;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -103,12 +101,10 @@ public final class CodeGenerator {
 
   private void requireRoom(String function, long bytes) {
     if (bytes > frameLimit) {
-      throw new Refusal(
-          Diagnostic.ofBuild(
-                  BackendCode.NO_ROOM,
-                  "the variables of `%s` take %s bytes; the stack has at most %s"
-                      .formatted(function, bytes, frameLimit))
-              .withHelp("make large arrays smaller, or take them from the heap"));
+      throw BackendCode.NO_ROOM.refusal(
+          "the variables of `%s` take %s bytes; the stack has at most %s"
+              .formatted(function, bytes, frameLimit),
+          "make large arrays smaller, or take them from the heap");
     }
   }
 

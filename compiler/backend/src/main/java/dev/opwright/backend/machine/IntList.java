@@ -29,8 +29,4 @@ final class IntList {
   int removeLast() {
     return items[--size];
   }
-
-  int[] toArray() {
-    return Arrays.copyOf(items, size);
-  }
 }

@@ -43,12 +43,10 @@ final class TermParser {
   }
 
   static Refusal unknown(String what, Token name, Map<String, ?> known) {
-    return new Refusal(
-        Diagnostic.at(IlCode.UNKNOWN_NAME, name.span(), "unknown " + what + " " + name.describe())
-            .withHelp(
-                known.size() > MAX_CANDIDATES
-                    ? null
-                    : Suggestions.didYouMean(name.text(), known.keySet())));
+    return IlCode.UNKNOWN_NAME.refusal(
+        name.span(),
+        "unknown " + what + " " + name.describe(),
+        known.size() > MAX_CANDIDATES ? null : Suggestions.didYouMean(name.text(), known.keySet()));
   }
 
   static boolean hasSigil(Token token, char sigil) {
@@ -139,9 +137,10 @@ final class TermParser {
         default -> Long.parseUnsignedLong(text);
       };
     } catch (NumberFormatException _) {
-      throw new Refusal(
-          Diagnostic.at(IlCode.BAD_NUMBER, token.span(), token.describe() + " is not a number")
-              .withHelp("write a decimal integer of at most 64 bits, or a float such as `d_1.5`"));
+      throw IlCode.BAD_NUMBER.refusal(
+          token.span(),
+          token.describe() + " is not a number",
+          "write a decimal integer of at most 64 bits, or a float such as `d_1.5`");
     }
   }
 

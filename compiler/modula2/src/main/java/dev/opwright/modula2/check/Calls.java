@@ -1,6 +1,5 @@
 package dev.opwright.modula2.check;
 
-import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.modula2.codes.Modula2Code;
 import dev.opwright.modula2.resolve.Standard;
 import dev.opwright.modula2.syntax.Expression;
@@ -48,11 +47,10 @@ record Calls(Site site) {
 
   void unusedResult(Expression.Call call) {
     site.error(
-        Diagnostic.at(
-                Modula2Code.MISMATCH,
-                call.span(),
-                "the result of `" + call.callee().span().text() + "` is not used")
-            .withHelp("assign it to a variable"));
+        Modula2Code.MISMATCH.at(
+            call.span(),
+            "the result of `" + call.callee().span().text() + "` is not used",
+            "assign it to a variable"));
   }
 
   Term transfer(Expression operand, DataType type) {

@@ -119,8 +119,10 @@ record Conversions(Site site) {
     }
     if (target instanceof DataType.OpenArray) {
       return site.error(
-          Diagnostic.at(Modula2Code.MISMATCH, span, "an open array cannot be assigned whole")
-              .withHelp("copy its elements, or use Strings.Assign"));
+          Modula2Code.MISMATCH.at(
+              span,
+              "an open array cannot be assigned whole",
+              "copy its elements, or use Strings.Assign"));
     }
     Term term = asCharacter(value);
     DataType source = term.type();

@@ -238,8 +238,10 @@ record Expressions(Site site) {
 
   private Term absent(Name name, String complaint, Iterable<String> known) {
     return site.error(
-        Diagnostic.at(Modula2Code.UNDECLARED, name.span(), complaint + " `" + name.text() + "`")
-            .withHelp(Suggestions.didYouMean(name.text(), known)));
+        Modula2Code.UNDECLARED.at(
+            name.span(),
+            complaint + " `" + name.text() + "`",
+            Suggestions.didYouMean(name.text(), known)));
   }
 
   private Term field(Term record, DataType.Field field) {

@@ -243,19 +243,17 @@ record Operators(Site site) {
     }
     if (operator.isRelation()) {
       site.error(
-          Diagnostic.at(
-                  Modula2Code.MIXED_SIGNS,
-                  span,
-                  "comparing " + a.name() + " with " + b.name() + " is not standard")
-              .withHelp("convert one side with VAL"));
+          Modula2Code.MIXED_SIGNS.at(
+              span,
+              "comparing " + a.name() + " with " + b.name() + " is not standard",
+              "convert one side with VAL"));
       return holdingBoth(left, right);
     }
     return site.error(
-            Diagnostic.at(
-                    Modula2Code.MISMATCH,
-                    span,
-                    "`" + operator + "` cannot combine " + a.name() + " with " + b.name())
-                .withHelp("convert one side with VAL"))
+            Modula2Code.MISMATCH.at(
+                span,
+                "`" + operator + "` cannot combine " + a.name() + " with " + b.name(),
+                "convert one side with VAL"))
         .type();
   }
 

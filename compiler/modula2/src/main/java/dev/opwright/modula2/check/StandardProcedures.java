@@ -1,6 +1,5 @@
 package dev.opwright.modula2.check;
 
-import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.modula2.codes.Modula2Code;
 import dev.opwright.modula2.resolve.Standard;
 import dev.opwright.modula2.syntax.Expression;
@@ -135,9 +134,10 @@ record StandardProcedures(Site site, Standard name, Expression.Call call) {
     if (site.scope().find(procedure) == null) {
       if (site.meanings().firstUndeclared(site.scope(), procedure)) {
         site.error(
-            Diagnostic.at(
-                    Modula2Code.UNDECLARED, call.span(), name + " needs a procedure " + procedure)
-                .withHelp("add `FROM Storage IMPORT " + procedure + ";`"));
+            Modula2Code.UNDECLARED.at(
+                call.span(),
+                name + " needs a procedure " + procedure,
+                "add `FROM Storage IMPORT " + procedure + ";`"));
       }
       return List.of();
     }

@@ -192,11 +192,10 @@ public final class Loader {
           Diagnostic.at(Modula2Code.UNSUPPORTED, name.span(), "coroutines are not supported"));
     } else {
       findings.add(
-          Diagnostic.at(
-                  Modula2Code.MISSING_MODULE,
-                  name.span(),
-                  "cannot find the definition of module `" + name.text() + "`")
-              .withHelp(whereToPut(name.text() + ".def")));
+          Modula2Code.MISSING_MODULE.at(
+              name.span(),
+              "cannot find the definition of module `" + name.text() + "`",
+              whereToPut(name.text() + ".def")));
     }
   }
 

@@ -258,8 +258,8 @@ public final class Resolver {
 
   private Symbol failed(Name name, String message, Iterable<String> known) {
     findings.add(
-        Diagnostic.at(Modula2Code.UNDECLARED, name.span(), message)
-            .withHelp(Suggestions.didYouMean(name.text(), known)));
+        Modula2Code.UNDECLARED.at(
+            name.span(), message, Suggestions.didYouMean(name.text(), known)));
     return new Symbol.Failed();
   }
 

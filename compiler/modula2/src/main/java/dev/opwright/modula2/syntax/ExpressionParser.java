@@ -3,7 +3,6 @@ package dev.opwright.modula2.syntax;
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.FileCode;
-import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.scan.Token;
 import dev.opwright.diagnostics.scan.Tokens;
 import dev.opwright.modula2.codes.Modula2Code;
@@ -110,12 +109,10 @@ final class ExpressionParser {
 
   private void limitChain(int count) {
     if (count >= MAX_CHAIN) {
-      throw new Refusal(
-          Diagnostic.at(
-                  FileCode.TOO_DEEP,
-                  tokens.peek().span(),
-                  "over " + MAX_CHAIN + " operations in a row")
-              .withHelp("split the expression"));
+      throw FileCode.TOO_DEEP.refusal(
+          tokens.peek().span(),
+          "over " + MAX_CHAIN + " operations in a row",
+          "split the expression");
     }
   }
 

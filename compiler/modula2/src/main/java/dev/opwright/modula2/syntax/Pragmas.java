@@ -1,6 +1,5 @@
 package dev.opwright.modula2.syntax;
 
-import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.Span;
 import dev.opwright.modula2.codes.Modula2Code;
@@ -21,8 +20,10 @@ final class Pragmas {
         && text.endsWith("*>")
         && !HINT.matcher(text).region(2, text.length() - 2).matches()) {
       findings.add(
-          Diagnostic.at(Modula2Code.UNSUPPORTED, pragma, "this pragma is not supported")
-              .withHelp("if the program is right without it, make it a comment: (* ... *)"));
+          Modula2Code.UNSUPPORTED.at(
+              pragma,
+              "this pragma is not supported",
+              "if the program is right without it, make it a comment: (* ... *)"));
     }
   }
 }

@@ -1,9 +1,7 @@
 package dev.opwright.diagnostics.scan;
 
-import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.FileCode;
-import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Source;
 import dev.opwright.diagnostics.Span;
 import dev.opwright.diagnostics.scan.Token.Kind;
@@ -105,8 +103,10 @@ public abstract class Lexer {
           at++;
         } else {
           findings.add(
-              Diagnostic.at(FileCode.UNCLOSED, source.span(start, at), "this string never ends")
-                  .withHelp("close it with " + c + " on the same line"));
+              FileCode.UNCLOSED.at(
+                  source.span(start, at),
+                  "this string never ends",
+                  "close it with " + c + " on the same line"));
         }
       } else if ((at = Math.min(part.end(), endOfNumber(text, start))) > start) {
         kind = Kind.NUMBER;
@@ -124,9 +124,8 @@ public abstract class Lexer {
       }
       if (tokens.size() == maxTokens()) {
         String message = "the file has over " + maxTokens() + " tokens";
-        throw new Refusal(
-            Diagnostic.at(FileCode.TOO_LARGE, source.span(start, at), message)
-                .withHelp("split it into several files"));
+        throw FileCode.TOO_LARGE.refusal(
+            source.span(start, at), message, "split it into several files");
       }
       spelling = spelling == null ? text.substring(start, at) : spelling;
       tokens.add(
@@ -197,8 +196,8 @@ public abstract class Lexer {
     if (depth > 0) {
       Span opening = part.source().span(start, start + comment.open().length());
       findings.add(
-          Diagnostic.at(FileCode.UNCLOSED, opening, "this comment never ends")
-              .withHelp("close it with " + comment.close()));
+          FileCode.UNCLOSED.at(
+              opening, "this comment never ends", "close it with " + comment.close()));
     }
     return Math.min(at, part.end());
   }
@@ -215,11 +214,10 @@ public abstract class Lexer {
             ? "a byte that is not UTF-8"
             : "the character `%c` (U+%04X)".formatted(point, point);
     findings.add(
-        Diagnostic.at(
-                FileCode.STRAY_CHARACTER,
-                part.source().span(start, end),
-                what + " has no meaning here")
-            .withHelp("remove it, or move it into a comment"));
+        FileCode.STRAY_CHARACTER.at(
+            part.source().span(start, end),
+            what + " has no meaning here",
+            "remove it, or move it into a comment"));
     return end;
   }
 }

@@ -111,9 +111,8 @@ public final class Tokens {
         return tokens.subList(start, position - 1);
       }
     }
-    throw new Refusal(
-        Diagnostic.at(FileCode.UNCLOSED, first.span(), "this `" + open + "` is never closed")
-            .withHelp("close it with " + close));
+    throw FileCode.UNCLOSED.refusal(
+        first.span(), "this `" + open + "` is never closed", "close it with " + close);
   }
 
   public Token expect(String spelling) {
@@ -157,10 +156,10 @@ public final class Tokens {
    */
   public void enter() {
     if (++depth > MAX_DEPTH) {
-      throw new Refusal(
-          Diagnostic.at(
-                  FileCode.TOO_DEEP, peek().span(), "nesting is over " + MAX_DEPTH + " levels deep")
-              .withHelp("name the inner parts and refer to them"));
+      throw FileCode.TOO_DEEP.refusal(
+          peek().span(),
+          "nesting is over " + MAX_DEPTH + " levels deep",
+          "name the inner parts and refer to them");
     }
   }
 

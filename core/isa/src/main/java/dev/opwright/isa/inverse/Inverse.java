@@ -69,19 +69,9 @@ public final class Inverse {
 
   /** The inverse of the number that an operand is written as. */
   public static Inverse ofText(Operand operand, Written.Number number) {
-    return new Inverse(accessOf(operand, number.shown()), number.type(), operand.encoder());
-  }
-
-  /** The inverse of the value that behaviours see, if that is a formula. */
-  public static @Nullable Inverse ofValue(Operand operand) {
-    Expr value = operand.value();
-    return value == null
-        ? null
-        : new Inverse(accessOf(operand, value), new Type(value.width(), Type.Sign.EITHER), null);
-  }
-
-  private static Access accessOf(Operand operand, Expr function) {
-    return new Access(function, operand.width(), operand.condition(), operand.preference());
+    var access =
+        new Access(number.shown(), operand.width(), operand.condition(), operand.preference());
+    return new Inverse(access, number.type(), operand.encoder());
   }
 
   private static Strategy derive(Access access) {

@@ -7,14 +7,11 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
 
 /** The inverses of a processor's operands, each derived when it is first needed. */
 public final class Inverses {
   /** By operand, one for each way it is written; none for names. */
   private final Map<Operand, List<Optional<Inverse>>> ofText = new ConcurrentHashMap<>();
-
-  private final Map<Operand, Optional<Inverse>> ofValue = new ConcurrentHashMap<>();
 
   /** From the number in the text, written in one of the operand's ways, to the bits. */
   public Inverse ofText(Operand operand, Written.Number number) {
@@ -25,13 +22,6 @@ public final class Inverses {
     return Objects.requireNonNull(ofText.computeIfAbsent(operand, Inverses::derive))
         .get(way)
         .orElseThrow();
-  }
-
-  /** From the value that behaviours see to the bits; null if the operand is a place. */
-  public @Nullable Inverse ofValue(Operand operand) {
-    return ofValue
-        .computeIfAbsent(operand, it -> Optional.ofNullable(Inverse.ofValue(it)))
-        .orElse(null);
   }
 
   private static List<Optional<Inverse>> derive(Operand operand) {

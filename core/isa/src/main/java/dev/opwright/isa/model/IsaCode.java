@@ -1,9 +1,6 @@
 package dev.opwright.isa.model;
 
 import dev.opwright.diagnostics.Code;
-import dev.opwright.diagnostics.Diagnostic;
-import dev.opwright.diagnostics.Refusal;
-import dev.opwright.diagnostics.Span;
 
 /** Findings about a description, whichever reader it came through. */
 public enum IsaCode implements Code {
@@ -41,18 +38,6 @@ public enum IsaCode implements Code {
   IsaCode(String id, String summary) {
     this.id = id;
     this.summary = summary;
-  }
-
-  public Diagnostic at(Span span, String message, String help) {
-    return Diagnostic.at(this, span, message).withHelp(help);
-  }
-
-  public Refusal refusal(Span span, String message, String help) {
-    return new Refusal(at(span, message, help));
-  }
-
-  public Refusal refusal(String message, String help) {
-    return new Refusal(Diagnostic.ofBuild(this, message).withHelp(help));
   }
 
   @Override

@@ -6,14 +6,12 @@ import dev.opwright.diagnostics.Suggestions;
 import dev.opwright.isa.model.IsaCode;
 import dev.opwright.isa.tree.Grammar.Element;
 import dev.opwright.isa.tree.Grammar.Name;
-import java.util.ArrayDeque;
+import dev.opwright.passes.dataflow.Graph;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.IntFunction;
 
 /** The passes that only look at a grammar. */
 record GrammarChecks(Diagnostics findings, Pipeline.Settings settings) {
@@ -22,10 +20,11 @@ record GrammarChecks(Diagnostics findings, Pipeline.Settings settings) {
       return;
     }
     List<Integer> roots = grammar.roots().stream().map(Grammar.Call::rule).toList();
-    BitSet reached = reach(roots, rule -> callees(grammar.rules().get(rule), false));
+    var reached =
+        Set.copyOf(Graph.postorder(roots, rule -> callees(grammar.rules().get(rule), false)));
     for (int rule = 0; rule < grammar.rules().size(); rule++) {
       Name name = grammar.rules().get(rule).names().getFirst();
-      if (!reached.get(rule)) {
+      if (!reached.contains(rule)) {
         findings.add(
             IsaCode.UNUSED_RULE.at(
                 name.span(),
@@ -43,7 +42,7 @@ record GrammarChecks(Diagnostics findings, Pipeline.Settings settings) {
     for (int index = 0; index < grammar.rules().size(); index++) {
       Grammar.Rule rule = grammar.rules().get(index);
       rule.variants().forEach(this::checkLengths);
-      if (reach(leftmost.get(index), leftmost::get).get(index)) {
+      if (Graph.postorder(leftmost.get(index), leftmost::get).contains(index)) {
         findings.add(
             IsaCode.RECURSION.at(
                 rule.names().getFirst().span(),
@@ -140,18 +139,5 @@ record GrammarChecks(Diagnostics findings, Pipeline.Settings settings) {
     }
     callees.removeIf(callee -> callee == Grammar.UNBOUND);
     return callees;
-  }
-
-  private static BitSet reach(List<Integer> starts, IntFunction<List<Integer>> callees) {
-    var reached = new BitSet();
-    var pending = new ArrayDeque<>(starts);
-    while (!pending.isEmpty()) {
-      int rule = pending.pop();
-      if (!reached.get(rule)) {
-        reached.set(rule);
-        pending.addAll(callees.apply(rule));
-      }
-    }
-    return reached;
   }
 }

@@ -1,6 +1,5 @@
 package dev.opwright.readers.eds;
 
-import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.FileCode;
 import dev.opwright.diagnostics.Refusal;
@@ -156,9 +155,10 @@ final class EdsParser {
       throw tooLong(token.span());
     }
     if (!hex && !digits.matches("[01]+")) {
-      throw new Refusal(
-          Diagnostic.at(FileCode.SYNTAX, token.span(), token.describe() + " is not binary")
-              .withHelp("write bits, as in 0110, or hexadecimal digits, as in 0x6"));
+      throw FileCode.SYNTAX.refusal(
+          token.span(),
+          token.describe() + " is not binary",
+          "write bits, as in 0110, or hexadecimal digits, as in 0x6");
     }
     return new BitString(length, new BigInteger(digits, hex ? 16 : 2));
   }

@@ -1,6 +1,5 @@
 package dev.opwright.readers.isa;
 
-import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.FileCode;
 import dev.opwright.diagnostics.Refusal;
@@ -174,16 +173,11 @@ public final class IsaParser {
       case "unknown" -> unknownLength();
       case "remove" -> new Declaration.Remove(terms.text("the instruction's spelling"));
       default ->
-          throw new Refusal(
-              Diagnostic.at(
-                      FileCode.SYNTAX,
-                      keyword.span(),
-                      keyword.describe() + " starts no declaration")
-                  .withHelp(
-                      Suggestions.didYouMean(
-                          keyword.text(),
-                          KEYWORDS,
-                          "an instruction starts with its template, in quotes")));
+          throw FileCode.SYNTAX.refusal(
+              keyword.span(),
+              keyword.describe() + " starts no declaration",
+              Suggestions.didYouMean(
+                  keyword.text(), KEYWORDS, "an instruction starts with its template, in quotes"));
     };
   }
 

@@ -1,9 +1,7 @@
 package dev.opwright.readers.isa;
 
-import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.FileCode;
-import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Span;
 import dev.opwright.diagnostics.scan.Token;
 import dev.opwright.diagnostics.scan.Token.Kind;
@@ -35,9 +33,8 @@ record TemplateParser(Diagnostics findings) {
         int close = text.indexOf('}', at);
         if (close < 0) {
           Span brace = string.span().source().span(offset + at, offset + at + 1);
-          throw new Refusal(
-              Diagnostic.at(FileCode.SYNTAX, brace, "this hole never ends")
-                  .withHelp("close it with }, or write {{ for a brace"));
+          throw FileCode.SYNTAX.refusal(
+              brace, "this hole never ends", "close it with }, or write {{ for a brace");
         }
         flush(literal, parts);
         parts.add(hole(string.span().source().span(offset + at + 1, offset + close)));

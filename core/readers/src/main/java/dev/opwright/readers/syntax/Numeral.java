@@ -1,8 +1,6 @@
 package dev.opwright.readers.syntax;
 
-import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.FileCode;
-import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.scan.Token;
 import java.math.BigInteger;
 
@@ -32,9 +30,7 @@ public record Numeral(BigInteger value, int digitBits) {
       valid = Character.digit(digits.charAt(at), radix) >= 0;
     }
     if (!valid) {
-      throw new Refusal(
-          Diagnostic.at(FileCode.SYNTAX, token.span(), token.describe() + " is not a number")
-              .withHelp(help));
+      throw FileCode.SYNTAX.refusal(token.span(), token.describe() + " is not a number", help);
     }
     return new Numeral(new BigInteger(digits, radix), digits.length() * bitsEach);
   }

@@ -43,11 +43,10 @@ public final class EdigenClasses {
         BitField bits = alternative.returned();
         if (bits != null && bits.width() > Integer.SIZE) {
           tooWide.add(
-              Diagnostic.at(
-                      GeneratorCode.TOO_WIDE,
-                      alternative.variant().span(),
-                      "emuLib holds values of up to 32 bits, but this has " + bits.width())
-                  .withHelp("split it into two values, or use `opwright gen java`"));
+              GeneratorCode.TOO_WIDE.at(
+                  alternative.variant().span(),
+                  "emuLib holds values of up to 32 bits, but this has " + bits.width(),
+                  "split it into two values, or use `opwright gen java`"));
         }
       }
     }

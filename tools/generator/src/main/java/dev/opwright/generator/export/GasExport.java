@@ -76,8 +76,8 @@ public final class GasExport {
   }
 
   private static Diagnostic noMacro(Span span, String message) {
-    return Diagnostic.at(GeneratorCode.NO_MACRO, span, message)
-        .withHelp("assemble code that uses it with `opwright asm`");
+    return GeneratorCode.NO_MACRO.at(
+        span, message, "assemble code that uses it with `opwright asm`");
   }
 
   private static String string(String line) {

@@ -1,8 +1,6 @@
 package dev.opwright.generator.text;
 
 import dev.opwright.diagnostics.Code;
-import dev.opwright.diagnostics.Diagnostic;
-import dev.opwright.diagnostics.Refusal;
 
 /** Findings about what cannot be generated. */
 public enum GeneratorCode implements Code {
@@ -18,10 +16,6 @@ public enum GeneratorCode implements Code {
   GeneratorCode(String id, String summary) {
     this.id = id;
     this.summary = summary;
-  }
-
-  public Refusal refusal(String message, String help) {
-    return new Refusal(Diagnostic.ofBuild(this, message).withHelp(help));
   }
 
   @Override

@@ -5,7 +5,6 @@ import com.google.gson.JsonParser;
 import com.google.gson.JsonSyntaxException;
 import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.MalformedJsonException;
-import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.inputs.Inputs;
 import java.io.BufferedReader;
@@ -82,6 +81,6 @@ final class VectorFile {
   }
 
   static Refusal malformed(String message, String help) {
-    return new Refusal(Diagnostic.ofBuild(VectorCode.MALFORMED, message).withHelp(help));
+    return VectorCode.MALFORMED.refusal(message, help);
   }
 }

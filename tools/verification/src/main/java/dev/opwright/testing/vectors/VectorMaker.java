@@ -82,11 +82,9 @@ public final class VectorMaker {
             count++;
           }
           if (bytes.size() > ImageFiles.MAX_BYTES) {
-            throw new Refusal(
-                Diagnostic.ofBuild(
-                        FileCode.TOO_LARGE,
-                        file + " would be over " + (ImageFiles.MAX_BYTES >> 20) + " MiB")
-                    .withHelp("lower --count, or end the name in .gz"));
+            throw FileCode.TOO_LARGE.refusal(
+                file + " would be over " + (ImageFiles.MAX_BYTES >> 20) + " MiB",
+                "lower --count, or end the name in .gz");
           }
         }
       }

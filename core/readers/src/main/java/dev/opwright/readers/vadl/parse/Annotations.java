@@ -124,7 +124,7 @@ public final class Annotations {
         problem = name + " contradicts `[" + other + "]`";
       }
       if (problem != null) {
-        findings.accept(Diagnostic.at(code, note.span(), problem).withHelp(help));
+        findings.accept(code.at(note.span(), problem, help));
       }
     }
   }

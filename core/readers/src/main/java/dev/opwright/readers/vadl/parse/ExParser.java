@@ -1,8 +1,6 @@
 package dev.opwright.readers.vadl.parse;
 
-import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.FileCode;
-import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Span;
 import dev.opwright.diagnostics.scan.Token;
 import dev.opwright.diagnostics.scan.Token.Kind;
@@ -309,9 +307,8 @@ final class ExParser {
     try {
       return new Ex.Quoted(token.span(), token.text().translateEscapes());
     } catch (IllegalArgumentException _) {
-      throw new Refusal(
-          Diagnostic.at(FileCode.SYNTAX, token.span(), "this string has an unknown escape")
-              .withHelp("write a backslash as \\\\"));
+      throw FileCode.SYNTAX.refusal(
+          token.span(), "this string has an unknown escape", "write a backslash as \\\\");
     }
   }
 
