@@ -191,9 +191,28 @@ final class FlatObject implements Placer {
         relocate(data, fragment);
       }
     }
+    checkRest(linked, findings);
+    Map<PlacedSection, byte[]> bytes = Emit.contents(layout());
+    sections.forEach(
+        (index, parts) -> {
+          var joined = new ByteArrayOutputStream();
+          parts.forEach(it -> joined.writeBytes(bytes.getOrDefault(it, new byte[0])));
+          contents.put(index, joined.toByteArray());
+        });
+    return !findings.hasErrors();
+  }
+
+  /**
+   * Marks the assertions and the exported values that other linkers cannot work out, and reports
+   * what none can.
+   */
+  private void checkRest(LinkedObject linked, Diagnostics findings) {
     Stream.concat(
             object.fixups().stream().map(Fixup::expressions),
-            fragments.stream().map(Fragment::tail).filter(Objects::nonNull).map(Tail::expressions))
+            object.fragments().stream()
+                .map(Fragment::tail)
+                .filter(Objects::nonNull)
+                .map(Tail::expressions))
         .flatMap(List::stream)
         .forEach(it -> it.forEachUse(use -> requireDefinable(use, findings)));
     for (Definition it : object.symbols()) {
@@ -222,14 +241,6 @@ final class FlatObject implements Placer {
         mark(linked.fragments.get(check.fragment()), 0);
       }
     }
-    Map<PlacedSection, byte[]> bytes = Emit.contents(layout());
-    sections.forEach(
-        (index, parts) -> {
-          var joined = new ByteArrayOutputStream();
-          parts.forEach(it -> joined.writeBytes(bytes.getOrDefault(it, new byte[0])));
-          contents.put(index, joined.toByteArray());
-        });
-    return !findings.hasErrors();
   }
 
   /** No other object can define a name that is private to this one. */
