@@ -26,7 +26,10 @@ public final class Runs {
 
   public static Program link(List<Program> modules, List<Program> libraries) {
     var findings = new Diagnostics();
-    return orRefuse(Linker.link(modules, libraries, findings), findings);
+    return orRefuse(
+        Linker.link(
+            modules, libraries, List.of("main"), name -> Primitive.named(name) != null, findings),
+        findings);
   }
 
   private static Program orRefuse(Program program, Diagnostics findings) {

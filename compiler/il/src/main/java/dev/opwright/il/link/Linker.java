@@ -7,7 +7,6 @@ import dev.opwright.il.Data;
 import dev.opwright.il.Definition;
 import dev.opwright.il.IlCode;
 import dev.opwright.il.Names;
-import dev.opwright.il.Primitive;
 import dev.opwright.il.Program;
 import dev.opwright.il.SourceMap;
 import java.nio.ByteOrder;
@@ -45,12 +44,6 @@ public final class Linker {
   private Linker(Predicate<String> supplied, Diagnostics findings) {
     this.supplied = supplied;
     this.findings = findings;
-  }
-
-  /** Links at least one module for a host that supplies the primitives. */
-  public static Program link(List<Program> modules, List<Program> libraries, Diagnostics findings) {
-    return link(
-        modules, libraries, List.of("main"), name -> Primitive.named(name) != null, findings);
   }
 
   /**
