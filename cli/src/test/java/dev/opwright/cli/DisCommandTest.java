@@ -69,9 +69,10 @@ class DisCommandTest {
     return ImageFormat.BIN.encode(ImageFiles.read(file, Cells.BYTES, 0), WriteOptions.DEFAULT);
   }
 
-  /** Puts a nop at a quarter, a half and three quarters of the instructions, in turn. */
-  private void assertRunsWithNop(String isa) throws IOException {
-    Cli expected = Cli.runLine(folder, "run --isa " + isa + " @a.elf --max-steps 50000000");
+  /** Puts a nop at the start of each quarter of the instructions, in turn. */
+  private void assertRunsWithNop(String isa, String board) throws IOException {
+    String run = "run --max-steps 50000000 --isa " + isa + board;
+    Cli expected = Cli.runLine(folder, run + " @a.elf");
     assertFalse(expected.out().isEmpty(), expected.err());
     List<String> lines = succeed("dis --isa " + isa + " @a.elf --source").lines().toList();
     Files.write(folder.resolve("b.s"), lines);
@@ -89,8 +90,7 @@ class DisCommandTest {
       edited.add(places.get(places.size() * quarter / 4), "        nop");
       Files.write(folder.resolve("b.s"), edited);
       succeed("asm --isa " + isa + " @b.s -o @b.elf");
-      assertEquals(
-          expected, Cli.runLine(folder, "run --isa " + isa + " @b.elf --max-steps 50000000"));
+      assertEquals(expected, Cli.runLine(folder, run + " @b.elf"));
     }
   }
 
@@ -106,7 +106,7 @@ class DisCommandTest {
   void ourProgramRunsAfterANopIsPutIn(String command, String isa, String example)
       throws IOException {
     succeed(command + " --isa " + isa + " ../examples/" + example + " -o @a.elf");
-    assertRunsWithNop(isa);
+    assertRunsWithNop(isa, "");
   }
 
   @ParameterizedTest
@@ -130,7 +130,23 @@ class DisCommandTest {
         "-o",
         "work.s");
     succeed("asm --isa " + isa + " @work.s -o @a.elf");
-    assertRunsWithNop(isa);
+    assertRunsWithNop(isa, "");
+  }
+
+  @Test
+  void aProgramThatCopiesItsDataRunsAfterANopIsPutIn() throws IOException {
+    succeed("asm --isa z80 src/test/cases/dis/copied.asm -o @a.elf");
+    assertRunsWithNop("z80", " --host bare --console io:1");
+  }
+
+  @Test
+  void constantsAmongTheCodeMoveWithIt() throws IOException {
+    Files.writeString(
+        folder.resolve("a.ld"),
+        "ENTRY(_start) SECTIONS { .text 0x10000 : { *(.text*) *(.rodata* .srodata*) }"
+            + " .data 0x12000 : { *(.data* .sdata*) } .bss : { *(.bss* .sbss*) } }");
+    compile("-nostdlib", "-Wl,--no-relax", "-T", "a.ld", "-o", "a.elf");
+    assertRunsWithNop("rv32imc", "");
   }
 
   private void compile(String... options) {

@@ -120,7 +120,9 @@ public final class Disassembler {
         .forEach(it -> starts.add(it.value()));
     var flow = new Flow(program, sweeps || !image.sections().isEmpty());
     data.forEach(it -> flow.data(it.first, it.last));
-    flow.run(starts, image.entry());
+    List<Long> named =
+        symbols.stream().filter(it -> it.kind() == Symbol.Kind.LABEL).map(Symbol::value).toList();
+    flow.run(starts, named, image.entry());
     new SourceWriter(program, style, allSymbols(image), image.entry(), aliases, sink).write();
   }
 

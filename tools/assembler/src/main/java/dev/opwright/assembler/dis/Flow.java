@@ -82,8 +82,12 @@ public final class Flow {
     }
   }
 
-  /** Marks every byte. The user's {@code entries} come before those of the image. */
-  public void run(List<Long> entries, OptionalLong entry) {
+  /**
+   * Marks every byte. The user's {@code entries} come before those of the image.
+   *
+   * @param named addresses with a name, at which code or data may start
+   */
+  public void run(List<Long> entries, List<Long> named, OptionalLong entry) {
     entries.forEach(address -> enter(address, null, new Knowledge()));
     drain();
     boolean hasStart = entry.isPresent() && enter(entry.getAsLong(), null, new Knowledge());
@@ -106,6 +110,17 @@ public final class Flow {
     if (!program.hasSections) {
       events.interrupts().forEach(it -> enter(it.behaviour(), returns));
       settle();
+    }
+    for (long address : sweeps ? List.<Long>of() : named) {
+      if (program.find(address, null) instanceof Block block
+          && block.markAt(address) == Mark.UNKNOWN
+          && !isReferredTo(block.place(block.offsetOf(address)))) {
+        Probe probe = probe(block, block.offsetOf(address), false);
+        if (probe.clean && (probe.closed || probe.score > 0)) {
+          enter(address, block, new Knowledge());
+          settle();
+        }
+      }
     }
     // Code that the first round finds is evidence in the second.
     for (int round = 0; round < (sweeps ? 1 : 2); round++) {
@@ -190,7 +205,9 @@ public final class Flow {
     if (at >= block.bytes.length || block.mark(at) != Mark.UNKNOWN) {
       return;
     } else if (sweeps) {
-      trace(start);
+      if (!startsConstants(block, at)) {
+        trace(start);
+      }
     } else if (block.startsProse(at)) {
       int end = block.endOfText(at);
       block.markData(at, end);
@@ -240,6 +257,8 @@ public final class Flow {
         return;
       } else if (at == block.bytes.length) {
         enter(block.addressOf(at) & program.mask, null, known);
+      } else if (taken.contains(block.place(at)) && startsConstants(block, at)) {
+        return;
       }
       maySkip = step.skips;
     }
@@ -272,7 +291,7 @@ public final class Flow {
     return block.mark(at) == Mark.CODE
         || (block.mark(at) == Mark.UNKNOWN
             && block.addressOf(at) % (processor.layout().unitBytes() / program.cells.bytes()) == 0
-            && (sweeps || probe(block, at, true).clean));
+            && (sweeps ? !startsString(block, at) : probe(block, at, true).clean));
   }
 
   /** Reads up to a jump, or known code, or if {@code toCall} a call. It marks nothing. */
@@ -317,17 +336,23 @@ public final class Flow {
 
   private void fillGaps(Block block) {
     int unit = processor.layout().unitBytes();
+    int dataEnd = 0;
     for (int at = 0; at < block.bytes.length; ) {
+      if (at >= dataEnd && startsConstants(block, at)) {
+        int cut = block.cuts.nextSetBit(at + 1);
+        dataEnd = cut < 0 ? block.bytes.length : cut;
+      }
+      boolean isSwept = sweeps && at >= dataEnd;
       if (block.mark(at) != Mark.UNKNOWN) {
         at += program.cells.bytes();
-      } else if (sweeps ? decode(block, at) != null : isLikelyCode(block, at)) {
+      } else if (isSwept ? decode(block, at) != null : isLikelyCode(block, at)) {
         sure.add(new Start(block, at, new Knowledge()));
         settle();
-      } else if (sweeps) {
+      } else if (isSwept) {
         int length = processor.unknownLength(block.bytes, at, block.bytes.length);
         int cut = block.cuts.nextSetBit(at + 1);
         block.markData(at, cut < 0 ? at + length : Math.min(cut, at + length));
-      } else if (block.startsProse(at)) {
+      } else if (block.startsProse(at) || (program.hasSections && startsString(block, at))) {
         at = block.endOfText(at);
       } else {
         int equal = block.repeats(at, block.bytes.length) / unit * unit;
@@ -336,7 +361,28 @@ public final class Flow {
     }
   }
 
+  /** A linker script may put constants in the section of the code, with no symbol to say so. */
+  private boolean startsConstants(Block block, int at) {
+    if (!program.hasSections || block.mark(at) != Mark.UNKNOWN) {
+      return false;
+    } else if (accessed.contains(block.place(at))) {
+      return true;
+    } else if (!taken.contains(block.place(at)) && !block.startsProse(at)) {
+      return false;
+    }
+    return startsString(block, at);
+  }
+
+  private static boolean startsString(Block block, int at) {
+    int end = block.endOfText(at);
+    return end - at > 2 && block.bytes[end - 1] == 0;
+  }
+
   private boolean isLikelyCode(Block block, int at) {
+    // Among constants, code would have a symbol if anything has.
+    if (program.hasSections && (!block.symbols.isEmpty() || startsString(block, at))) {
+      return false;
+    }
     Probe probe = probe(block, at, false);
     return probe.clean && probe.score >= CONVINCING;
   }

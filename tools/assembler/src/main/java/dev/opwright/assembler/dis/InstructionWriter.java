@@ -56,6 +56,9 @@ final class InstructionWriter {
 
   private int lengthWhileOff;
 
+  /** Whether an earlier line has yet to grow, so that a branch from here may start out of reach. */
+  private boolean startedShort;
+
   InstructionWriter(
       Program program,
       SourceStyle style,
@@ -75,6 +78,7 @@ final class InstructionWriter {
   /** Gives the instruction's length. */
   int write(Block block, int at) {
     var line = new Line(block, at);
+    out.anchor(labels.anchorAt(block.place(at)));
     if (line.key != null && repeated.get(line.key) instanceof Repeat known) {
       switchOff(known.off);
       lengthWhileOff = line.bytes.length;
@@ -95,10 +99,10 @@ final class InstructionWriter {
   private void switchOff(@Nullable Option option) {
     if (!Objects.equals(off, option)) {
       if (off != null) {
-        out.statement(off.on());
+        out.directive(off.on());
       }
       if (option != null) {
-        out.statement(option.off());
+        out.directive(option.off());
       }
       off = option;
     }
@@ -312,15 +316,18 @@ final class InstructionWriter {
       } else if (counts && style.reader == SourceStyle.Reader.GNU && leavesRun()) {
         // GNU as gives a branch out of its section the longest form.
         return false;
-      } else if (lengths.least() == bytes.length) {
+      } else if (lengths.least() == bytes.length && (!startedShort || (hasLabel && !leavesRun()))) {
         return true;
       } else if (!hasLabel) {
         return trial.lengthAnywhere(numeric, option) == bytes.length;
       }
       String lowest =
           text(wording, it -> it.block() == null ? null : style.number(it.block().run.address, 1));
-      return Arrays.stream(terms).allMatch(it -> it == null || it.whole())
-          && trial.lengthAnywhere(lowest, option) == bytes.length;
+      boolean grows =
+          Arrays.stream(terms).allMatch(it -> it == null || it.whole())
+              && trial.lengthAnywhere(lowest, option) == bytes.length;
+      startedShort |= grows;
+      return grows;
     }
 
     boolean leavesRun() {

@@ -39,7 +39,10 @@ final class Labels {
   private final SourceStyle style;
   private final List<NavigableMap<Long, List<String>>> byBlock = new ArrayList<>();
   private final Set<String> used = new HashSet<>();
+  private final Set<Long> named = new HashSet<>();
   private final Set<String> globals = new HashSet<>();
+  private final Map<Long, String> anchors = new HashMap<>();
+  private final Map<Block, String> loads = new HashMap<>();
   private final Map<Hole, Term> terms = new HashMap<>();
 
   /** Symbols that label nothing, by their values, and those of them that the source needs. */
@@ -60,11 +63,12 @@ final class Labels {
       globals.add(ENTRY);
     }
     nameSymbols(symbols);
-    long counting = program.uses.stream().filter(it -> isPair(it, true)).count();
-    long absolute = program.uses.stream().filter(it -> isPair(it, false)).count();
+    boolean programCounts =
+        program.uses.stream().anyMatch(it -> isDataPair(it) && it.reference().relative())
+            && program.uses.stream().noneMatch(this::isSureAbsolutePair);
     program.uses.stream()
         .sorted(Comparator.comparing(it -> it.reference().kind()))
-        .filter(it -> isAddress(it, counting > absolute))
+        .filter(it -> isAddress(it, programCounts))
         .forEach(this::word);
     for (Block block : program.blocks) {
       for (Block.Pointer pointer : new TreeMap<>(block.pointers).values()) {
@@ -97,6 +101,7 @@ final class Labels {
   }
 
   private void place(Block block, Symbol symbol) {
+    named.add(symbol.value());
     boolean isEntry = symbol.name().equals(ENTRY);
     if (!isEntry || !at(block, symbol.value()).contains(ENTRY)) {
       String name = isEntry && !globals.contains(ENTRY) ? ENTRY : fresh(symbol.name());
@@ -128,12 +133,22 @@ final class Labels {
         .add(name);
   }
 
-  private boolean isPair(Program.Use use, boolean relative) {
+  private boolean isDataPair(Program.Use use) {
     Reference reference = use.reference();
     return reference.sites().size() == 2
         && reference.kind() != Kind.HALVES
-        && reference.relative() == relative
+        && reference.kind() != Kind.JUMP
         && program.find(reference.target(), use.from()) != null;
+  }
+
+  private boolean isSureAbsolutePair(Program.Use use) {
+    Reference reference = use.reference();
+    return isDataPair(use)
+        && !reference.relative()
+        && (reference.isCertain()
+            || program.hasSymbol(reference.target(), use.from())
+            || (program.find(reference.target(), use.from()) instanceof Block block
+                && Tables.startsText(block, reference.target())));
   }
 
   /** In a program that counts its addresses from the code, an absolute pair is a plain number. */
@@ -150,8 +165,7 @@ final class Labels {
           && (outside.containsKey(target) || program.looksLikeAddress(target, use.from()));
     } else if (reference.kind() == Kind.HALVES) {
       return Program.isLarge(target)
-          && (!at(block, target).isEmpty() && !block.symbols.isEmpty()
-              || Tables.startsText(block, target));
+          && (named.contains(target) || Tables.startsText(block, target));
     }
     return (reference.kind() == Kind.BASE || !programCounts || reference.sites().size() < 2)
         && (program.hasOneMemory || block.markAt(target) == Mark.CODE)
@@ -161,9 +175,10 @@ final class Labels {
   private void word(Program.Use use) {
     Reference reference = use.reference();
     List<Site> sites = reference.sites();
+    boolean isRepeat = reference.relative() && reference.target() == use.address();
     if (sites.size() == 2) {
       wordPair(use, sites.getFirst(), sites.getLast());
-    } else if (sites.isEmpty() && reference.kind() == Kind.JUMP) {
+    } else if (sites.isEmpty() && reference.kind() == Kind.JUMP && !isRepeat) {
       term(reference.target(), use.from());
     } else if (sites.size() == 1
         && !terms.containsKey(hole(sites.getFirst()))
@@ -202,10 +217,8 @@ final class Labels {
     String one;
     String other;
     if (upper != null && lower != null) {
-      Block code = program.blocks.get((int) (first.place() >> 32));
       one = upper.name() + "(" + name + ")";
-      other =
-          lower.name() + "(" + (lower.looksAtLabel() ? label(code, first.address()) : name) + ")";
+      other = lower.name() + "(" + (lower.looksAtLabel() ? anchor(first) : name) + ")";
     } else {
       // Dialects differ on how tightly `+` binds, and a leading parenthesis would mean memory.
       boolean hasPrefixes = half == Byte.SIZE && style.trial.isExpression("<1");
@@ -221,6 +234,25 @@ final class Labels {
     if (block != null && reference.kind() == Kind.NUMBER && block.markAt(target) == Mark.CODE) {
       handlers.add(target);
     }
+  }
+
+  /** A label on the instruction's own line, so that nothing can be put between the two. */
+  private String anchor(Site site) {
+    return anchors.computeIfAbsent(site.place(), _ -> generated("P_", site.address()));
+  }
+
+  @Nullable String anchorAt(long place) {
+    return anchors.get(place);
+  }
+
+  /** The label of the place where a block is stored, if code refers to that. */
+  @Nullable String loadOf(Block block) {
+    return loads.get(block);
+  }
+
+  private String generated(String prefix, long address) {
+    String digits = Long.toHexString(address);
+    return unique(prefix + "0".repeat(Math.max(0, 4 - digits.length())) + digits);
   }
 
   private static boolean isHalves(long target, Site high, Site low, int half) {
@@ -249,6 +281,10 @@ final class Labels {
 
   /** An address by name; null if it is neither in the program nor a symbol's. */
   @Nullable Term term(long target, Block from) {
+    if (program.copiedFrom(target) instanceof Block copied) {
+      return new Term(
+          loads.computeIfAbsent(copied, _ -> generated("D_", target)), target, copied, true);
+    }
     Block block =
         program.hasSections && !outside.containsKey(target)
             ? program.findOrEnd(target, from)
@@ -268,10 +304,7 @@ final class Labels {
 
   private String label(Block block, long address) {
     if (at(block, address).isEmpty()) {
-      String digits = Long.toHexString(address);
-      String prefix = block.markAt(address) == Mark.CODE ? "L_" : "D_";
-      define(
-          block, address, unique(prefix + "0".repeat(Math.max(0, 4 - digits.length())) + digits));
+      define(block, address, generated(block.markAt(address) == Mark.CODE ? "L_" : "D_", address));
     }
     return at(block, address).getFirst();
   }

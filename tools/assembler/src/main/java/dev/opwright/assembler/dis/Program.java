@@ -10,6 +10,7 @@ import dev.opwright.isa.behaviour.Type;
 import dev.opwright.isa.state.Memory;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -29,6 +30,9 @@ public final class Program {
   final long mask;
   final List<Block> blocks = new ArrayList<>();
   final List<Use> uses = new ArrayList<>();
+
+  /** By their loads, the blocks that are stored right behind others and run elsewhere. */
+  final Map<Long, Block> copied = new HashMap<>();
 
   /** Whether the image says which parts are code, as an ELF file does. */
   final boolean hasSections;
@@ -132,6 +136,11 @@ public final class Program {
     return below != null && below.getValue().holds(address) ? below.getValue() : null;
   }
 
+  /** The block that is stored at an address, to be copied from there. */
+  @Nullable Block copiedFrom(long address) {
+    return copied.get(address);
+  }
+
   /** As {@link #find}, or else the block that ends at the address. */
   @Nullable Block findOrEnd(long address, @Nullable Block from) {
     return find(address, from) instanceof Block block
@@ -163,15 +172,28 @@ public final class Program {
   boolean looksLikeAddress(long number, Block from) {
     if (Long.compareUnsigned(number, LEAST_GUESS) < 0) {
       return false;
+    } else if (copied.containsKey(number)) {
+      return true;
     } else if (!(find(number, from) instanceof Block block)) {
       return hasSections && findOrEnd(number, from) != null;
     } else {
       return switch (block.markAt(number)) {
         case CODE -> !hasSections || block.symbols.isEmpty() || hasSymbol(number, from);
         case INSIDE -> false;
-        case UNKNOWN, POINTER, DATA -> true;
+        case UNKNOWN, POINTER, DATA -> !hasSections || isLikelyItem(block, number);
       };
     }
+  }
+
+  /** Constants move with the code, so a number that points amid them must look the part. */
+  private boolean isLikelyItem(Block block, long address) {
+    return block.permissions.write()
+        || !block.stores(address)
+        || pointerBytes < Integer.BYTES
+        || address % Integer.BYTES == 0
+        || block.cuts.get(block.offsetOf(address))
+        || Block.isText(block.bytes[block.offsetOf(address)])
+        || block.bytes[block.offsetOf(address)] == 0;
   }
 
   boolean hasSymbol(long address, Block from) {

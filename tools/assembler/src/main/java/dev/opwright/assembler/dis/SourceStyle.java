@@ -122,6 +122,11 @@ public final class SourceStyle {
     };
   }
 
+  /** Whether labels can count from another address than the one that the bytes go to. */
+  boolean hasPhases() {
+    return reader != Reader.OTHER && has(".phase") && has(".dephase");
+  }
+
   String equate(String name, long value) {
     return name + (first("equ") != null ? " equ " : " = ") + number(value, 4);
   }

@@ -10,6 +10,7 @@ final class SourceText {
   private final Consumer<CharSequence> sink;
   private final @Nullable String commentMark;
   private final StringBuilder out = new StringBuilder();
+  private @Nullable String anchor;
   private boolean isAtGap = true;
 
   SourceText(Consumer<CharSequence> sink, @Nullable String commentMark) {
@@ -17,8 +18,19 @@ final class SourceText {
     this.commentMark = commentMark;
   }
 
-  void statement(String text) {
+  /** Gives the next statement a label on its own line. */
+  void anchor(@Nullable String label) {
+    anchor = label;
+  }
+
+  /** A statement that leaves the anchor to the next. */
+  void directive(String text) {
     line(INDENT + text);
+  }
+
+  void statement(String text) {
+    line(anchor == null ? INDENT + text : anchor + ": " + text);
+    anchor = null;
   }
 
   void statement(String text, String comment) {

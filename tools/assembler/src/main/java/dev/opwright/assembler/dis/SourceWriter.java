@@ -51,6 +51,7 @@ public final class SourceWriter {
         stored.get(at).run = stored.get(at - 1).run;
       }
     }
+    findCopied();
     if (!usesSections()) {
       program.dropZeros();
     }
@@ -58,6 +59,29 @@ public final class SourceWriter {
     this.out = new SourceText(sink, style.trial.commentMark().orElse(null));
     this.data = new DataWriter(program.cells, style, labels, out);
     this.instructions = new InstructionWriter(program, style, labels, data, out, aliases);
+  }
+
+  /** First values of variables are stored behind the code, and must move with it. */
+  private void findCopied() {
+    for (int at = 1; at < stored.size() && program.hasSections && style.hasPhases(); at++) {
+      Block block = stored.get(at);
+      Block before = stored.get(at - 1);
+      long gap = block.load - before.load - before.size;
+      if (block.run == block
+          && block.load != block.address
+          && !block.permissions.execute()
+          && gap >= 0
+          && gap < Long.lowestOneBit(block.load | USUAL_ALIGNMENT)) {
+        program.copied.put(block.load, block);
+      }
+    }
+    if (needsRegions()) {
+      program.copied.clear();
+    }
+  }
+
+  private boolean isCopied(Block block) {
+    return program.copiedFrom(block.run.load) == block.run;
   }
 
   private boolean follows(Block before, Block block) {
@@ -84,7 +108,7 @@ public final class SourceWriter {
           style.originMoves || before == null || block.run != block
               ? block.load == block.address
               : style.reader == Reader.OTHER && gap >= 0 && gap <= MAX_FILLED_GAP;
-      if (!placed) {
+      if (!placed && !isCopied(block)) {
         return true;
       }
       before = block;
@@ -102,7 +126,10 @@ public final class SourceWriter {
         pad(Objects.requireNonNull(before), block);
       } else {
         out.gap();
-        if (regions) {
+        endPhase(before);
+        if (isCopied(block)) {
+          startPhase(Objects.requireNonNull(before), block);
+        } else if (regions) {
           region(block);
         } else {
           if (named) {
@@ -116,8 +143,29 @@ public final class SourceWriter {
       contents(block);
       before = block;
     }
+    endPhase(before);
     instructions.finish();
     out.flush();
+  }
+
+  private void startPhase(Block before, Block block) {
+    long gap = block.load - before.load - before.size;
+    long alignment = Long.lowestOneBit(block.load | before.run.load | USUAL_ALIGNMENT);
+    if (gap < alignment && alignment > 1) {
+      out.statement(style.align() + " " + alignment + ", 0");
+    } else {
+      zeros(gap);
+    }
+    if (labels.loadOf(block) instanceof String name) {
+      out.line(name + ":");
+    }
+    out.statement(".phase " + style.number(block.address, 4), block.name);
+  }
+
+  private void endPhase(@Nullable Block last) {
+    if (last != null && isCopied(last)) {
+      out.statement(".dephase");
+    }
   }
 
   private List<Block> runOf(Block first) {
