@@ -133,9 +133,10 @@ class DisCommandTest {
     assertRunsWithNop(isa, "");
   }
 
-  @Test
-  void aProgramThatCopiesItsDataRunsAfterANopIsPutIn() throws IOException {
-    succeed("asm --isa z80 src/test/cases/dis/copied.asm -o @a.elf");
+  @ParameterizedTest
+  @CsvSource({"copied.asm", "low.asm"})
+  void firmwareRunsAfterANopIsPutIn(String name) throws IOException {
+    succeed("asm --isa z80 src/test/cases/dis/" + name + " -o @a.elf");
     assertRunsWithNop("z80", " --host bare --console io:1");
   }
 

@@ -269,6 +269,9 @@ public final class Flow {
       long target = reference.target();
       program.uses.add(new Program.Use(block, address, reference));
       if (reference.kind() == Kind.JUMP) {
+        if (!reference.sites().isEmpty()) {
+          program.jumpTargets.add(target);
+        }
         if (step.vector.isEmpty() || tables.vector(step.vector.getAsLong(), target)) {
           enter(target, block, step.calls ? new Knowledge() : known);
         }

@@ -11,9 +11,11 @@ import dev.opwright.isa.state.Memory;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +32,8 @@ public final class Program {
   final long mask;
   final List<Block> blocks = new ArrayList<>();
   final List<Use> uses = new ArrayList<>();
+
+  final Set<Long> jumpTargets = new HashSet<>();
 
   /** By their loads, the blocks that are stored right behind others and run elsewhere. */
   final Map<Long, Block> copied = new HashMap<>();
@@ -170,8 +174,8 @@ public final class Program {
 
   /** Whether a number that nothing shows to be an address is likely to be one. */
   boolean looksLikeAddress(long number, Block from) {
-    if (Long.compareUnsigned(number, LEAST_GUESS) < 0) {
-      return false;
+    if (!isLarge(number)) {
+      return isSmallAddress(number, from);
     } else if (copied.containsKey(number)) {
       return true;
     } else if (!(find(number, from) instanceof Block block)) {
@@ -183,6 +187,16 @@ public final class Program {
         case UNKNOWN, POINTER, DATA -> !hasSections || isLikelyItem(block, number);
       };
     }
+  }
+
+  /** A symbol is there because something uses it. If that is no jump, it is taken to be this. */
+  boolean isSmallAddress(long number, Block from) {
+    return hasSections
+        && number > 0
+        && !isLarge(number)
+        && !jumpTargets.contains(number)
+        && find(number, from) instanceof Block block
+        && block.symbols.stream().anyMatch(it -> it.value() == number);
   }
 
   /** Constants move with the code, so a number that points amid them must look the part. */

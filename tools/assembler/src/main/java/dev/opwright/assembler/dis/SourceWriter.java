@@ -137,7 +137,11 @@ public final class SourceWriter {
           } else if (!style.originMoves && before != null) {
             zeros(block.load - before.load - before.size);
           }
-          out.statement(style.origin() + " " + style.number(block.address, 4));
+          if (!named || before == null || !isZerosBehind(before, block)) {
+            out.statement(style.origin() + " " + style.number(block.address, 4));
+          } else if (block.address != before.address + before.size) {
+            out.statement(style.align() + " " + alignment(block, USUAL_ALIGNMENT));
+          }
         }
       }
       contents(block);
@@ -146,6 +150,17 @@ public final class SourceWriter {
     endPhase(before);
     instructions.finish();
     out.flush();
+  }
+
+  /** Zeros follow the rest by themselves, unless variables get a page of their own. */
+  private boolean isZerosBehind(Block before, Block block) {
+    long gap = block.address - before.address - before.size;
+    return block.bytes.length == 0
+        && gap >= 0
+        && gap < alignment(block, USUAL_ALIGNMENT)
+        && (before.run.index == 0 || before.bytes.length == 0)
+        && style.reader == Reader.OPWRIGHT
+        && program.processor.description().code().addressBits() < Integer.SIZE;
   }
 
   private void startPhase(Block before, Block block) {

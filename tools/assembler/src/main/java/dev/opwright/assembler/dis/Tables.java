@@ -141,7 +141,11 @@ final class Tables {
   private boolean isRun(Block block, int from, boolean follows, boolean startsItem) {
     int size = program.pointerBytes;
     long first = valueAt(block, from);
-    if (Program.isLarge(first) && program.hasSymbol(first, block) && startsItem) {
+    boolean isNamed =
+        Program.isLarge(first)
+            ? program.hasSymbol(first, block)
+            : program.isSmallAddress(first, block);
+    if (isNamed && startsItem) {
       return true;
     }
     int needed = follows ? 1 : startsItem ? 2 : 4;
