@@ -225,6 +225,17 @@ class LinkTest {
   }
 
   @Test
+  void aSectionWithoutFlagsIsLoadedAmongOthers() throws IOException {
+    write("a.s", ".section .vectors\n.word f\n.text\nf: .word 1\n");
+    tool(GNU + "as -march=rv32i -mabi=ilp32 a.s -o a.o");
+    write("a.ld", "SECTIONS { .text : { KEEP(*(.vectors)) *(.text) } }");
+    succeed("link --isa rv32i @a.o -T @a.ld --gc-sections -o @a.bin");
+    assertEquals("0400000001000000", hex("a.bin"));
+    write("a.ld", "SECTIONS { .text : { *(.text) } .info 0 : { *(.vectors) end = .; } }");
+    assertRefused("link --isa rv32i @a.o -T @a.ld", "`.info` is not loaded");
+  }
+
+  @Test
   void objectsOfVersion1StillLink() throws IOException {
     succeed(
         "link --isa 6502 %s/version-1.o %1$s/version-1.a --origin 0x800 -o @a.bin"

@@ -8,7 +8,7 @@ import java.util.List;
 
 /** One object's part of a section, and where it lies. */
 public final class PlacedSection {
-  public final Section section;
+  public Section section;
   public final List<PlacedFragment> fragments = new ArrayList<>();
   public long start;
 
@@ -34,6 +34,18 @@ public final class PlacedSection {
   public void drop() {
     live = false;
     fragments.forEach(fragment -> fragment.dropped = true);
+  }
+
+  /** Makes constants of notes. */
+  public void load() {
+    section =
+        new Section(
+            section.name(),
+            section.attributes().as(Section.Kind.CONSTANTS),
+            section.area(),
+            section.unit(),
+            section.fixedStart(),
+            section.alignment());
   }
 
   /** The file of its object. */

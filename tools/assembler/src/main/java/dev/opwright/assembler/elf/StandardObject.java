@@ -174,7 +174,7 @@ final class StandardObject {
   private @Nullable Input input(ElfFile.Part part) {
     boolean loaded = part.has(Elf.SHF_ALLOC);
     if (!loaded
-        && (!reader.withNotes
+        && (!reader.withNotes && (!reader.scripted || part.name().startsWith(".debug"))
             || part.type() != Elf.SHT_PROGBITS
             || part.has(Elf.SHF_EXCLUDE)
             || part.size() == 0

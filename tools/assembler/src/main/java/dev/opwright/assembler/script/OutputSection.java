@@ -2,6 +2,7 @@ package dev.opwright.assembler.script;
 
 import dev.opwright.assembler.decide.PlacedSection;
 import dev.opwright.assembler.object.Section;
+import dev.opwright.assembler.text.AsmCode;
 import dev.opwright.images.Permissions;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -37,6 +38,26 @@ final class OutputSection {
 
   OutputSection(Script.Output spec) {
     this.spec = spec;
+  }
+
+  /** An input without the flag for loading is loaded if others of the section are. */
+  void loadNotes() {
+    List<PlacedSection> all =
+        taken.values().stream()
+            .flatMap(List::stream)
+            .filter(it -> it.live && it.takesRoom())
+            .toList();
+    if (all.stream().anyMatch(PlacedSection::isLoaded)) {
+      all.stream().filter(it -> !it.isLoaded()).forEach(PlacedSection::load);
+    } else if (!all.isEmpty() && !spec.steps().stream().allMatch(Script.Inputs.class::isInstance)) {
+      throw spec.place()
+          .mistake(
+              AsmCode.UNSUPPORTED,
+              "section `"
+                  + spec.name()
+                  + "` is not loaded, so it can hold nothing but input sections",
+              "to load it, give " + all.getFirst().section.title() + " the flag `a` in its source");
+    }
   }
 
   /** Fixes the order, once it is known which sections stay. */
@@ -88,7 +109,17 @@ final class OutputSection {
 
   /** What it holds, which decides where orphans go; null if it holds nothing. */
   Section.@Nullable Kind kind() {
-    Section.Kind kind = filled().map(Section::kind).min(Comparator.naturalOrder()).orElse(null);
+    // Anything writable makes the whole so, but for lists of constructors, which often stand among
+    // code.
+    Section.Kind kind =
+        filled()
+            .filter(it -> !it.attributes().group().endsWith("_array"))
+            .map(Section::kind)
+            .filter(Section.Kind::isWritable)
+            .min(Comparator.naturalOrder())
+            .map(it -> it == Section.Kind.ZEROS && hasContents() ? Section.Kind.VARIABLES : it)
+            .or(() -> filled().map(Section::kind).min(Comparator.naturalOrder()))
+            .orElse(null);
     return kind != null && spec.noLoad() && !kind.isPerThread() ? Section.Kind.ZEROS : kind;
   }
 }

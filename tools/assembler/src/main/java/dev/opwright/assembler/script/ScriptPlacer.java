@@ -85,6 +85,7 @@ public final class ScriptPlacer implements Placer {
         unclaimed.add(part);
       }
     }
+    outputs.forEach(OutputSection::loadNotes);
     script
         .allSteps()
         .forEach(
