@@ -78,7 +78,7 @@ final class OutputSection {
     return parts.stream().filter(PlacedSection::takesRoom).map(it -> it.section);
   }
 
-  /** An idle section is not in the image, and moves nothing. */
+  /** An idle section is not in the image. */
   boolean isIdle() {
     return filled().findAny().isEmpty()
         && spec.steps().stream()

@@ -146,8 +146,14 @@ final class Pass {
     it.orphans.forEach(this::place);
     values.open = null;
     it.cells = values.dot - it.address;
-    if (it.isIdle()) {
-      values.dot = outside;
+    if (it.isIdle()
+        && it.spec.steps().stream()
+            .noneMatch(step -> step instanceof Script.Assignment && !idle.contains(step))) {
+      // Sections that are not loaded are given the address 0.
+      values.dot =
+          at.address() != null && it.address != 0 && values.regions.isEmpty()
+              ? it.address
+              : outside;
       return;
     }
     values.dot = it.isThreadZeros() ? it.address : values.dot;
