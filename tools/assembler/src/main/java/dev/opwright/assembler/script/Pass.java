@@ -23,6 +23,13 @@ final class Pass {
   /** The last section that is in no region. */
   private @Nullable OutputSection lastLoose;
 
+  /**
+   * Where the next such section starts. As in GNU ld, an empty section moves that only by way of a
+   * later assignment, which sets it to the address that has been {@link #passed}.
+   */
+  private long nextLoose;
+
+  private long passed;
   private byte @Nullable [] filler;
 
   Pass(Values values, Addresses addresses, Memory memory, Set<Script.Step> idle) {
@@ -63,6 +70,10 @@ final class Pass {
   private void assign(Script.Assignment it) {
     Values.Value value = values.of(it.value());
     OutputSection open = values.open;
+    if (open == null) {
+      passed = it.name().equals(".") ? value.value() : passed;
+      nextLoose = passed;
+    }
     if (!it.name().equals(".")) {
       values.symbols.put(
           it.name(),
@@ -121,7 +132,9 @@ final class Pass {
             .mapToLong(part -> addresses.alignment(part.section))
             .reduce(Math.max(1, asked), Math::max);
     long free =
-        at.address() != null ? values.number(at.address()) : region != null ? region.next : outside;
+        at.address() != null
+            ? values.number(at.address())
+            : region != null ? region.next : nextLoose;
     it.address = Values.aligned(free, at.address() != null ? asked : it.alignment);
     OutputSection last = region != null ? region.last : lastLoose;
     if (at.load() != null) {
@@ -146,17 +159,18 @@ final class Pass {
     it.orphans.forEach(this::place);
     values.open = null;
     it.cells = values.dot - it.address;
-    if (it.isIdle()
-        && it.spec.steps().stream()
-            .noneMatch(step -> step instanceof Script.Assignment && !idle.contains(step))) {
+    if (it.isIdle()) {
+      boolean hasSymbols =
+          it.spec.steps().stream()
+              .anyMatch(step -> step instanceof Script.Assignment && !idle.contains(step));
+      values.dot = hasSymbols ? it.address : outside;
       // Sections that are not loaded are given the address 0.
-      values.dot =
-          at.address() != null && it.address != 0 && values.regions.isEmpty()
-              ? it.address
-              : outside;
+      passed = hasSymbols || at.address() != null && it.address != 0 ? it.address : passed;
       return;
     }
     values.dot = it.isThreadZeros() ? it.address : values.dot;
+    passed = values.dot;
+    nextLoose = values.dot;
     if (region != null) {
       region.next = values.dot;
       region.last = it;
