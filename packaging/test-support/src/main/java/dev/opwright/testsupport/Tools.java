@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 
 /** Outside programs and files. A test that lacks one is skipped, and fails under CI. */
@@ -25,7 +26,7 @@ public final class Tools {
   public static Path checkout() {
     Path folder = Path.of("").toAbsolutePath();
     while (!Files.isDirectory(folder.resolve("descriptions"))) {
-      folder = folder.getParent();
+      folder = Objects.requireNonNull(folder.getParent(), "tests run within the checkout");
     }
     return folder;
   }
