@@ -208,7 +208,15 @@ class LinkTest {
 
   @Test
   void gnuLdGivesOurValuesOrRefuses() throws IOException {
-    write("a.s", ".globl _start\n_start: li a0, far\n srli a0, a0, 12\n li a7, 93\n ecall\n");
+    write(
+        "a.s",
+        ".globl _start\n"
+            + ".weak f, g\n"
+            + ".set g, f\n"
+            + "_start: li a0, far\n"
+            + "f: .insn i 0x13, 5, a0, a0, 12\n"
+            + " li a7, (90 + 3)\n"
+            + " ecall\n");
     succeed("asm --isa rv32i @a.s -o @a.o");
     tool(GNU + "ld -melf32lriscv a.o --defsym=far=0x2A000 -o a");
     assertEquals(42, Tools.run(folder, "qemu-riscv32", "a").status());
@@ -246,7 +254,7 @@ class LinkTest {
   @Test
   void takesOnlyTheMembersThatAreNeeded() throws IOException {
     for (String member : new String[] {"a: dw b", "b: db 2", "c: db 3"}) {
-      write("m.asm", "  global " + member.charAt(0) + "\n" + member);
+      write("m.asm", "  public " + member.charAt(0) + "\n" + member);
       succeed("asm --isa 6502 @m.asm -o @" + member.charAt(0) + ".o");
     }
     tool(GNU + "ar rcS libfirst.a b.o c.o");

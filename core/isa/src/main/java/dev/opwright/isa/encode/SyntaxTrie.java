@@ -313,7 +313,9 @@ final class SyntaxTrie {
   }
 
   private void noteNeighbours(String before, String after) {
-    parenthesesMeanMemory |= before.endsWith("(") && after.startsWith(")");
+    // Those of `%name(x)` hold a function's argument.
+    parenthesesMeanMemory |=
+        before.endsWith("(") && after.startsWith(")") && !before.matches(".*%\\w+\\(");
     dotsFollowNumbers |= after.startsWith(".");
     expressionsMayEndEarly |= !after.isEmpty() && ",()]}".indexOf(after.charAt(0)) < 0;
   }

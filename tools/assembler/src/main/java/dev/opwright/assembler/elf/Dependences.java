@@ -67,6 +67,16 @@ final class Dependences {
     return of(expression, 0);
   }
 
+  /**
+   * As {@link #of}, but another name for a weak one stands for this object's definition of that.
+   */
+  Dependence ofDefinition(Expression value) {
+    return of(
+        value instanceof Use use && resolved(use.name()).value() instanceof Position at
+            ? at
+            : value);
+  }
+
   private Dependence of(Expression expression, int depth) {
     return switch (expression) {
       case Position at -> Dependence.on(sectionOf(at.fragment()), null);

@@ -142,7 +142,12 @@ final class FlatObject implements Placer {
             object.bytes(),
             object.symbols(),
             Objects.requireNonNull(closed.get(true)),
-            List.of(),
+            object.requests().stream()
+                .filter(
+                    it ->
+                        it instanceof Request.Assertion check
+                            && dependences.of(check.condition()).isNone())
+                .toList(),
             object.units(),
             object.pieces());
     var options =
@@ -218,7 +223,7 @@ final class FlatObject implements Placer {
     for (Definition it : object.symbols()) {
       if (it.linkage() != Linkage.LOCAL
           && it.value() instanceof Expression value
-          && dependences.of(value) instanceof Dependence on
+          && dependences.ofDefinition(value) instanceof Dependence on
           && !on.isNone()
           && !(on.single() instanceof Dependence.Base base && base.section() >= 0)) {
         linked.fragments.stream()
@@ -237,6 +242,7 @@ final class FlatObject implements Placer {
     }
     for (Request request : object.requests()) {
       if (request instanceof Request.Assertion check
+          && !dependences.of(check.condition()).isNone()
           && linked.fragments.get(check.fragment()).owner.live) {
         mark(linked.fragments.get(check.fragment()), 0);
       }

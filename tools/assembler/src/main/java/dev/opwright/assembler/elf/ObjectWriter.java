@@ -286,7 +286,7 @@ public final class ObjectWriter {
    */
   private void addDefined(Definition it) {
     Expression value = Objects.requireNonNull(it.value());
-    Dependence on = flat.dependences.of(value);
+    Dependence on = flat.dependences.ofDefinition(value);
     Section section =
         on.single() instanceof Dependence.Base base && indexes.containsKey(base.section())
             ? object.sections().get(base.section())

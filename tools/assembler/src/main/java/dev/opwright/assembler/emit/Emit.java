@@ -83,6 +83,7 @@ public final class Emit {
         .file
         .fixups()
         .forEach(fixup -> emit.complete(fixup, object.fragments.get(fixup.fragment())));
+    object.file.requests().forEach(request -> emit.report(request, object));
     emit.joinRuns();
     return emit.runs.stream()
         .collect(Collectors.toMap(run -> run.fragments.getFirst().owner, run -> run.bytes));

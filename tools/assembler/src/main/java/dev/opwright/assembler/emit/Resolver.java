@@ -136,7 +136,7 @@ public final class Resolver {
             && other.isDefined()
             && !other.isGlobal()) {
           return "%s defines it, but each source has its own names; export it there"
-              .formatted(other.place.span().source().name());
+              .formatted(other.name.object().name());
         }
       }
       List<String> known =

@@ -35,6 +35,7 @@ final class OutputSection {
   long load;
   long cells;
   long alignment = 1;
+  long leastAlignment = 1;
 
   OutputSection(Script.Output spec) {
     this.spec = spec;

@@ -130,7 +130,7 @@ final class Pass {
     it.alignment =
         it.parts.stream()
             .mapToLong(part -> addresses.alignment(part.section))
-            .reduce(Math.max(1, asked), Math::max);
+            .reduce(Math.max(it.leastAlignment, asked), Math::max);
     long free =
         at.address() != null
             ? values.number(at.address())

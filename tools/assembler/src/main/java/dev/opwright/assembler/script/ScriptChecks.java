@@ -3,8 +3,11 @@ package dev.opwright.assembler.script;
 import dev.opwright.assembler.decide.Layout;
 import dev.opwright.assembler.decide.PlacedFragment;
 import dev.opwright.assembler.decide.PlacedSection;
+import dev.opwright.assembler.directives.ElfSections;
 import dev.opwright.assembler.object.Tail;
 import dev.opwright.assembler.text.AsmCode;
+import dev.opwright.diagnostics.Diagnostic;
+import dev.opwright.diagnostics.Refusal;
 import dev.opwright.images.ImageFiles;
 import dev.opwright.images.elf.Elf;
 import java.util.HashSet;
@@ -27,6 +30,17 @@ final class ScriptChecks {
   }
 
   static void requirePlaceable(PlacedSection part) {
+    if (ElfSections.runsBackwards(part.section.title())
+        && part.fragments.stream().mapToLong(PlacedFragment::cells).sum()
+                * part.section.area().memory().cellBits()
+            > part.section.area().memory().addressBits()) {
+      throw new Refusal(
+          Diagnostic.ofBuild(
+                  AsmCode.UNSUPPORTED,
+                  "a script cannot place %s of %s, which has several entries that run backwards"
+                      .formatted(part.section.title(), part.file()))
+              .withHelp("use .init_array and .fini_array"));
+    }
     for (PlacedFragment fragment : part.fragments) {
       if (fragment.tail() instanceof Tail.Move move
           && (move.kind() == Tail.Move.Kind.START || move.kind() == Tail.Move.Kind.ORIGIN)) {

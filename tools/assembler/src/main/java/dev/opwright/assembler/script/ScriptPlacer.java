@@ -24,6 +24,22 @@ import org.jspecify.annotations.Nullable;
 
 /** Places sections and defines symbols as a linker script says. */
 public final class ScriptPlacer implements Placer {
+  /** An orphan follows the output section of this name for its kind, if there is one. */
+  private static final Map<Section.Kind, String> USUAL_NAMES =
+      Map.of(
+          Section.Kind.CODE,
+          ".text",
+          Section.Kind.CONSTANTS,
+          ".rodata",
+          Section.Kind.THREAD_VARIABLES,
+          ".tdata",
+          Section.Kind.THREAD_ZEROS,
+          ".tbss",
+          Section.Kind.VARIABLES,
+          ".data",
+          Section.Kind.ZEROS,
+          ".bss");
+
   private final Script script;
 
   /** The script's statements, with sections for the orphans among them. */
@@ -180,6 +196,18 @@ public final class ScriptPlacer implements Placer {
       }
       it.parts.forEach(ScriptChecks::requirePlaceable);
     }
+    // Each thread's copy is aligned as the strictest of its parts.
+    ordered()
+        .filter(it -> it.kind() instanceof Section.Kind kind && kind.isPerThread())
+        .findFirst()
+        .ifPresent(
+            first ->
+                first.leastAlignment =
+                    layout().sections.stream()
+                        .filter(it -> it.live && it.section.kind().isPerThread())
+                        .mapToLong(it -> it.section.alignment())
+                        .max()
+                        .orElse(1));
   }
 
   private String header(Text name) {
@@ -190,14 +218,14 @@ public final class ScriptPlacer implements Placer {
     return name.toString();
   }
 
-  /**
-   * A section that no pattern takes joins the output of its name, or follows the last of its kind.
-   */
+  /** A section that no pattern takes joins the output of its name, or follows one of its kind. */
   private void adopt(PlacedSection orphan) {
     String name = orphan.section.title().equals("COMMON") ? ".bss" : orphan.section.title();
     OutputSection home = values().sections.get(name);
     if (home == null) {
-      OutputSection anchor = lastAdopted.get(orphan.section.kind());
+      OutputSection anchor =
+          lastAdopted.getOrDefault(
+              orphan.section.kind(), values().sections.get(USUAL_NAMES.get(orphan.section.kind())));
       Section.Kind best = anchor == null ? null : orphan.section.kind();
       for (OutputSection it : anchor == null ? ordered().toList() : List.<OutputSection>of()) {
         Section.Kind kind =

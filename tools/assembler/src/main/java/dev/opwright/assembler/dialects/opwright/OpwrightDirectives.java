@@ -32,7 +32,7 @@ import dev.opwright.assembler.text.Text;
 final class OpwrightDirectives {
   /** These only shape a listing or a debugger's file, or declare what every source sees anyway. */
   private static final String PASSED_OVER =
-      "public aseg title subttl slddopt sldopt .file .ident .loc .extern .import .importzp .hidden"
+      "aseg title subttl slddopt sldopt .file .ident .loc .extern .import .importzp .hidden"
           + " .protected .internal .list .nolist .listbytes .pagelength .eject .debuginfo .smart"
           + " .autoimport .func .endfunc";
 
@@ -109,6 +109,7 @@ final class OpwrightDirectives {
           .add("insert", Data.BINARY)
           .add(".equiv", Assignments.CONSTANT)
           .add("export .globl .exportzp .globalzp", Visibility.EXPORT)
+          .add("public", Visibility.GLOBAL)
           .add(".weak", Visibility.WEAK)
           .add(".type", Visibility.TYPE)
           .add(".size", Visibility.SIZE)
