@@ -200,13 +200,23 @@ final class StandardObject {
         !loaded
             ? attributes.as(Section.Kind.NOTES)
             : attributes.group().equals(part.name())
-                ? attributes.among(ElfSections.family(part.name()))
+                ? inFamily(attributes, part.name())
                 : attributes;
     if (part.name().startsWith(".gnu.linkonce.") && !reader.regions.claimGroup(part.name())) {
       attributes = attributes.as(Section.Kind.DROPPED);
     }
     return new Input(
         part, part.has(Elf.SHF_COMPRESSED) ? file.inflate(part) : part.data(), attributes);
+  }
+
+  /**
+   * Small data follows the other data, so that the bounds of {@code .data} and {@code .bss} cover
+   * it.
+   */
+  private static Section.Attributes inFamily(Section.Attributes attributes, String name) {
+    String family = ElfSections.family(name);
+    boolean isSmall = List.of(".sdata", ".sbss", ".srodata").contains(family);
+    return attributes.among(isSmall ? "." + family.substring(2) : family, isSmall ? 1 : 0);
   }
 
   /** Of a group that several objects have, only the first copy stays. */

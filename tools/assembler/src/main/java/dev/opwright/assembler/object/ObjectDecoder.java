@@ -178,7 +178,7 @@ public final class ObjectDecoder {
     kind = discarded.contains(name) || isNotes && !withNotes ? Section.Kind.DROPPED : kind;
     Area area =
         size == 0
-            ? regions.require(null, title, isNotes ? Section.Kind.NOTES : kind)
+            ? regions.require(null, title, group, isNotes ? Section.Kind.NOTES : kind)
             : regions.adopt(
                 new Area(
                     string(),

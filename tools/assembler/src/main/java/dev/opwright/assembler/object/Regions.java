@@ -277,9 +277,11 @@ public final class Regions {
   }
 
   /** The region of a section, or a refusal that says what to do. */
-  Area require(@Nullable Text place, String section, Section.Kind kind) {
+  Area require(@Nullable Text place, String section, String group, Section.Kind kind) {
     if (areaFor(section, kind) instanceof Area area) {
       return area;
+    } else if (areaFor(group, kind) instanceof Area ofGroup) {
+      return ofGroup;
     }
     String message = "no region takes section `" + section + "`";
     throw new Refusal(

@@ -80,9 +80,8 @@ public record Section(
     }
 
     /** The same, in another group of sections that lie together. */
-    public Attributes among(String others) {
-      return new Attributes(
-          kind, permissions, others, priority, leads, subsection, onlyOnce, retained);
+    public Attributes among(String others, long rank) {
+      return new Attributes(kind, permissions, others, rank, leads, subsection, onlyOnce, retained);
     }
 
     public Attributes asPart(Subsection part) {

@@ -250,7 +250,9 @@ public final class Sections {
     Area area =
         model != null
             ? model.area()
-            : chosen != null ? chosen : regions.require(place, title, attributes.kind());
+            : chosen != null
+                ? chosen
+                : regions.require(place, title, attributes.group(), attributes.kind());
     boolean mayLead =
         area.declared()
             ? attributes.kind().compareTo(Section.Kind.ZEROS) < 0
