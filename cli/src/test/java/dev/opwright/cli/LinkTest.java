@@ -246,7 +246,8 @@ class LinkTest {
   @Test
   void smallDataIsWithinTheBoundsOfData() throws IOException {
     write(
-        "a.s", ".word __start_data, __stop_data, s\n.section .sdata\ns: .word 2\n.data\n.word 1\n");
+        "a.s",
+        ".word __start_data, __stop_data, s\n.section .sdata,\"aw\"\ns: .word 2\n.data\n.word 1\n");
     tool(GNU + "as -march=rv32i -mabi=ilp32 a.s -o a.o");
     succeed("link --isa rv32i @a.o -o @a.bin");
     assertEquals("0c00000014000000100000000100000002000000", hex("a.bin"));
