@@ -105,7 +105,9 @@ final class ElfWriter {
           header,
           header.type() == Elf.PT_LOAD ? loads.next() : span(header.sections(), layout));
     }
-    segments.forEach(segment -> out.put((int) layout.offsetOf(segment), segment.bytes()));
+    segments.stream()
+        .filter(it -> it.size() > 0)
+        .forEach(segment -> out.put((int) layout.offsetOf(segment), segment.bytes()));
     return out.array();
   }
 

@@ -4,6 +4,7 @@ import dev.opwright.assembler.decide.Layout;
 import dev.opwright.assembler.decide.PlacedFragment;
 import dev.opwright.assembler.decide.PlacedSection;
 import dev.opwright.assembler.directives.ElfSections;
+import dev.opwright.assembler.object.Section;
 import dev.opwright.assembler.object.Tail;
 import dev.opwright.assembler.text.AsmCode;
 import dev.opwright.diagnostics.Diagnostic;
@@ -19,13 +20,20 @@ import org.jspecify.annotations.Nullable;
  * Reports output sections that leave their regions, lie on each other, or suit no program header.
  */
 final class ScriptChecks {
+  private static final long MAX_THREAD_GAP = 4096;
+
   private final Layout layout;
   private final Script script;
   private final List<OutputSection> sections;
+  private final List<OutputSection> perThread;
 
   ScriptChecks(Layout layout, Script script, List<OutputSection> sections) {
     this.layout = layout;
     this.script = script;
+    this.perThread =
+        sections.stream()
+            .filter(it -> it.kind() instanceof Section.Kind kind && kind.isPerThread())
+            .toList();
     this.sections = sections.stream().filter(it -> !it.isThreadZeros()).toList();
   }
 
@@ -88,6 +96,20 @@ final class ScriptChecks {
     requireApart(sections, it -> it.address, "runs");
     requireApart(
         sections.stream().filter(OutputSection::hasContents).toList(), it -> it.load, "is loaded");
+    for (int at = 1; at < perThread.size(); at++) {
+      OutputSection before = perThread.get(at - 1);
+      if (Long.compareUnsigned(
+              perThread.get(at).address - before.address - before.cells,
+              Math.max(MAX_THREAD_GAP, perThread.get(at).alignment))
+          > 0) {
+        report(
+            perThread.get(at),
+            AsmCode.BAD_REGION,
+            "must directly follow `"
+                + before.spec.name()
+                + "`, as both hold the variables of threads");
+      }
+    }
     if (!script.segments().isEmpty()) {
       checkHeaders();
     }

@@ -10,6 +10,7 @@ import dev.opwright.assembler.text.Text;
 import dev.opwright.diagnostics.Suggestions;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -154,7 +155,10 @@ public final class ScriptPlacer implements Placer {
   @Override
   public void arrange() {
     ordered().forEach(OutputSection::arrange);
-    unclaimed.stream().filter(it -> it.isLoaded() && it.takesRoom()).forEach(this::adopt);
+    unclaimed.stream()
+        .filter(it -> it.isLoaded() && it.takesRoom())
+        .sorted(Comparator.comparing(it -> it.section.kind() == Section.Kind.THREAD_ZEROS))
+        .forEach(this::adopt);
     ordered().forEach(OutputSection::arrange);
     List<Text> headers =
         ordered()
@@ -220,12 +224,21 @@ public final class ScriptPlacer implements Placer {
 
   /** A section that no pattern takes joins the output of its name, or follows one of its kind. */
   private void adopt(PlacedSection orphan) {
-    String name = orphan.section.title().equals("COMMON") ? ".bss" : orphan.section.title();
+    String name =
+        orphan.section.title().equals("COMMON")
+            ? ".bss"
+            : orphan.section.kind() == Section.Kind.THREAD_ZEROS ? ".tbss" : orphan.section.title();
     OutputSection home = values().sections.get(name);
     if (home == null) {
       OutputSection anchor =
           lastAdopted.getOrDefault(
               orphan.section.kind(), values().sections.get(USUAL_NAMES.get(orphan.section.kind())));
+      if (anchor == null && orphan.section.kind().isPerThread()) {
+        anchor =
+            lastAdopted.getOrDefault(
+                Section.Kind.THREAD_VARIABLES,
+                values().sections.getOrDefault(".tdata", values().sections.get(".data")));
+      }
       Section.Kind best = anchor == null ? null : orphan.section.kind();
       for (OutputSection it : anchor == null ? ordered().toList() : List.<OutputSection>of()) {
         Section.Kind kind =
