@@ -24,7 +24,7 @@ class MutationTest {
   /** A place, the file's name, a stopped guest (which has an address), or "there are no tests". */
   private static final Pattern LOCATED =
       Pattern.compile(
-          ":\\d+:\\d+: error\\[|error\\[E\\d+]: .*(mutant|\\.o: )|error\\[E(31|4106|8103)");
+          ":\\d+:\\d+: error\\[|error\\[E\\d+]: .*(mutant|\\.o(: | \\())|error\\[E(31|4106|8103)");
 
   @TempDir Path folder;
 
