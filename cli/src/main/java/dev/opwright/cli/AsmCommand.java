@@ -31,6 +31,7 @@ import picocli.CommandLine.Parameters;
     footer = "%nExample:%n  opwright asm --isa z80 examples/assembly/hello.asm -o hello.com")
 class AsmCommand extends Subcommand.Watchable {
   @Parameters(
+      arity = "0..*", // Taken one at a time, thousands of files would cost quadratic time.
       paramLabel = "FILE",
       description = "The sources, objects and archives; otherwise the project's.")
   List<Path> given = new ArrayList<>();

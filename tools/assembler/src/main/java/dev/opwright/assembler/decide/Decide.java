@@ -1,5 +1,7 @@
 package dev.opwright.assembler.decide;
 
+import dev.opwright.assembler.object.Expression.Position;
+import dev.opwright.assembler.object.Expression.Use;
 import dev.opwright.assembler.object.ObjectFile;
 import dev.opwright.assembler.object.Regions;
 import dev.opwright.assembler.object.Tail;
@@ -45,6 +47,16 @@ public final class Decide {
             || tail instanceof Tail.Leb128
             || tail instanceof Tail.RelocationTable) {
           open.add(fragment);
+        }
+        if (tail instanceof Tail.Growing growing
+            && growing.instruction().arguments().length == 1
+            && growing.instruction().arguments()[0] instanceof Use use
+            && layout.binding(use.name()).resolved().value instanceof Position at
+            && layout.location(at) instanceof PlacedFragment target
+            && !target.dropped
+            && !target.relocatable) {
+          fragment.target = target;
+          fragment.targetOffset = at.offset();
         }
       }
     }
@@ -186,7 +198,10 @@ public final class Decide {
       return fragment.tailCells;
     }
     layout.evaluator.begin();
-    long[] values = tail.instruction().values(layout.evaluator);
+    long[] values =
+        fragment.target instanceof PlacedFragment target
+            ? new long[] {target.address + fragment.targetOffset}
+            : tail.instruction().values(layout.evaluator);
     int atLeast = toLongest ? Integer.MAX_VALUE : fragment.tailBytes();
     warnings.clear();
     if (layout.evaluator.isFinal()

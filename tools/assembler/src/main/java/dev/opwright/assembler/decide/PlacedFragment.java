@@ -19,6 +19,13 @@ public final class PlacedFragment extends Location {
   /** A growing instruction's bytes at the latest addresses; null if emit has to work them out. */
   public byte @Nullable [] encoding;
 
+  /**
+   * Where the label lies that is a growing instruction's only operand, which spares each round the
+   * search.
+   */
+  @Nullable PlacedFragment target;
+
+  long targetOffset;
   private final int cellBytes;
 
   PlacedFragment(Fragment fragment, PlacedSection owner, LinkedObject object, int order) {
