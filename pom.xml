@@ -26,6 +26,7 @@
     <module>tools/emulator</module>
     <module>tools/generator</module>
     <module>compiler/il</module>
+    <module>compiler/c</module>
     <module>compiler/runtime</module>
     <module>compiler/modula2</module>
     <module>tools/verification</module>
@@ -105,6 +106,11 @@
       <dependency>
         <groupId>dev.opwright</groupId>
         <artifactId>opwright-runtime</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.opwright</groupId>
+        <artifactId>opwright-c</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

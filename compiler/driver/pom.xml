@@ -41,6 +41,10 @@
     </dependency>
     <dependency>
       <groupId>dev.opwright</groupId>
+      <artifactId>opwright-c</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.opwright</groupId>
       <artifactId>opwright-modula2</artifactId>
     </dependency>
     <dependency>

@@ -34,6 +34,7 @@ class ArchitectureTest {
           "emulator",
           "generator",
           "il",
+          "c",
           "runtime",
           "modula2",
           "backend",
