@@ -13,6 +13,7 @@ import dev.opwright.assembler.object.Regions;
 import dev.opwright.assembler.object.Section;
 import dev.opwright.backend.codes.BackendCode;
 import dev.opwright.backend.derive.Target;
+import dev.opwright.backend.lower.JumpTables;
 import dev.opwright.backend.lower.SignatureNarrowing;
 import dev.opwright.backend.platform.BoardMap;
 import dev.opwright.backend.platform.LinuxPlatform;
@@ -21,6 +22,8 @@ import dev.opwright.backend.select.Selector;
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.Refusal;
+import dev.opwright.il.DataModel;
+import dev.opwright.il.Intrinsic;
 import dev.opwright.il.Program;
 import dev.opwright.il.SourceLines;
 import dev.opwright.il.link.Constructors;
@@ -108,6 +111,16 @@ public final class Backend {
   /** The width of C's {@code int} and of Modula-2's {@code INTEGER}. */
   public int intBits() {
     return selector.target().abi().intBits();
+  }
+
+  /** The sizes of C's types, and the processor's macros. */
+  public DataModel dataModel() {
+    return DataModels.of(processor.description(), intBits(), pointerBits(), byteOrder());
+  }
+
+  /** The processor's instructions, as functions. */
+  public Intrinsic.Table intrinsics() {
+    return Intrinsic.Table.NONE;
   }
 
   /** Whether programs are Linux executables, rather than images for a bare board. */
@@ -224,6 +237,7 @@ public final class Backend {
         optimize
             ? SignatureNarrowing.narrow(Optimizer.optimize(ready))
             : ready.mapFunctions(it -> Optimizer.normalize(it, program.pointerType()));
+    ready = ready.mapFunctions(JumpTables::expand);
     ready = selector.callsThroughRegister() ? ready : IndirectCalls.callDirectly(ready);
     return new Compilation(ready, selector, platform, runtime, checks, debug);
   }

@@ -23,13 +23,16 @@ import dev.opwright.backend.tree.Bits;
 import dev.opwright.backend.tree.Symbol;
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Refusal;
+import dev.opwright.il.Alias;
 import dev.opwright.il.Binary;
 import dev.opwright.il.Data;
 import dev.opwright.il.Definition;
 import dev.opwright.il.Function;
 import dev.opwright.il.FunctionBuilder;
 import dev.opwright.il.IlCode;
+import dev.opwright.il.InlineAssembly;
 import dev.opwright.il.Instruction;
+import dev.opwright.il.Intrinsic;
 import dev.opwright.il.Jump;
 import dev.opwright.il.Linkage;
 import dev.opwright.il.Primitive;
@@ -247,6 +250,7 @@ final class Compilation implements ProgramContext {
           data.add(found);
           found.forEachReference(this::reach);
         }
+        case Alias _, InlineAssembly _ -> throw new Selector.NoWay("`" + name + "`");
         case null -> {} // Another source is to define it.
       }
     }

@@ -90,4 +90,9 @@ public record Data(String name, Linkage linkage, int alignment, List<Item> items
     }
     return new Data(symbols.apply(name), linkage, alignment, renamed);
   }
+
+  @Override
+  public Data withLinkage(Linkage other) {
+    return new Data(name, other, alignment, items);
+  }
 }

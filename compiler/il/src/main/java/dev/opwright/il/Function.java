@@ -107,4 +107,9 @@ public record Function(
     return new Function(
         symbols.apply(name), linkage, returns, parameters, variadic, renamed, tempCount);
   }
+
+  @Override
+  public Function withLinkage(Linkage other) {
+    return new Function(name, other, returns, parameters, variadic, blocks, tempCount);
+  }
 }

@@ -143,6 +143,21 @@ public final class FunctionBuilder {
     add(new Instruction.Call(null, null, callee, arguments, variadicFrom));
   }
 
+  /** Runs inline assembly, which the module must define, and gives its outputs. */
+  public List<Temp> assembly(InlineAssembly code, List<AbiType> outputs, List<Argument> inputs) {
+    var results = new ArrayList<Temp>();
+    for (AbiType type : outputs) {
+      results.add(
+          results.isEmpty()
+              ? call(type, Value.global(code.name()), inputs)
+              : call(type, Value.global(Builtin.NEXT_OUTPUT.symbol()), List.of()));
+    }
+    if (outputs.isEmpty()) {
+      callVoid(Value.global(code.name()), inputs);
+    }
+    return results;
+  }
+
   /** Adds a phi to the current block: each value comes from the label at the same index. */
   public void phi(Temp result, List<Label> from, List<? extends Value> values) {
     current();
@@ -159,6 +174,11 @@ public final class FunctionBuilder {
 
   public void branch(Value condition, Label ifTrue, Label ifFalse) {
     end(new Jump.Branch(condition, ifTrue.id(), ifFalse.id()));
+  }
+
+  /** Goes to the entry that a word picks. {@link Switch} writes these where they pay. */
+  public void table(Value index, List<Label> entries) {
+    end(new Jump.Table(index, entries.stream().map(Label::id).toList()));
   }
 
   public void ret(@Nullable Value value) {

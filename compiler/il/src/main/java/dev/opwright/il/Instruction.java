@@ -251,8 +251,12 @@ public sealed interface Instruction {
     }
   }
 
-  /** Takes the next variadic argument. */
-  record VaArg(Temp result, Value list) implements Instruction {
+  /** Takes the next variadic argument; of an aggregate, its address. */
+  record VaArg(Temp result, AbiType type, Value list) implements Instruction {
+    public VaArg(Temp result, Value list) {
+      this(result, result.type(), list);
+    }
+
     @Override
     public List<Value> operands() {
       return List.of(list);
@@ -266,7 +270,7 @@ public sealed interface Instruction {
     @Override
     public VaArg map(UnaryOperator<Value> use, UnaryOperator<Temp> define) {
       Value place = use.apply(list);
-      return new VaArg(define.apply(result), place);
+      return new VaArg(define.apply(result), type, place);
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.opwright.il;
 
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
 import java.util.function.UnaryOperator;
@@ -13,6 +14,13 @@ public sealed interface Jump {
   /** Chooses by whether a word is other than zero. */
   record Branch(Value condition, int ifTrue, int ifFalse) implements Jump {}
 
+  /** Goes to the entry that a word picks, which must be below their number. */
+  record Table(Value index, List<Integer> entries) implements Jump {
+    public Table {
+      entries = List.copyOf(entries);
+    }
+  }
+
   /** Leaves the function. */
   record Return(@Nullable Value value) implements Jump {}
 
@@ -24,13 +32,19 @@ public sealed interface Jump {
     if (this instanceof Branch(_, int ifTrue, int ifFalse)) {
       return ifTrue == ifFalse ? List.of(ifTrue) : List.of(ifTrue, ifFalse);
     }
+    if (this instanceof Table table) {
+      return List.copyOf(new LinkedHashSet<>(table.entries));
+    }
     return this instanceof Goto(int target) ? List.of(target) : List.of();
   }
 
-  /** The condition or the returned value, if there is one. */
+  /** The condition, the index or the returned value, if there is one. */
   default @Nullable Value operand() {
     if (this instanceof Branch branch) {
       return branch.condition();
+    }
+    if (this instanceof Table table) {
+      return table.index;
     }
     return this instanceof Return exit ? exit.value() : null;
   }
@@ -39,6 +53,9 @@ public sealed interface Jump {
     if (this instanceof Branch(Value condition, int ifTrue, int ifFalse)) {
       return new Branch(use.apply(condition), ifTrue, ifFalse);
     }
+    if (this instanceof Table(Value index, List<Integer> entries)) {
+      return new Table(use.apply(index), entries);
+    }
     Value returned = operand();
     return returned == null ? this : new Return(use.apply(returned));
   }
@@ -46,6 +63,9 @@ public sealed interface Jump {
   default Jump mapTargets(IntUnaryOperator move) {
     if (this instanceof Branch(Value condition, int ifTrue, int ifFalse)) {
       return new Branch(condition, move.applyAsInt(ifTrue), move.applyAsInt(ifFalse));
+    }
+    if (this instanceof Table(Value index, List<Integer> entries)) {
+      return new Table(index, entries.stream().map(move::applyAsInt).toList());
     }
     return this instanceof Goto(int target) ? new Goto(move.applyAsInt(target)) : this;
   }

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a program as text that QBE reads, and that reads back to the same text. */
@@ -58,6 +59,8 @@ public final class Printer {
       switch (definition) {
         case Data data -> printer.data(data);
         case Function function -> printer.function(function);
+        case Alias alias -> printer.alias(alias);
+        case InlineAssembly assembly -> printer.assembly(assembly);
       }
     }
     int bits = program.pointerBits();
@@ -113,10 +116,35 @@ public final class Printer {
     out.append(items);
   }
 
+  private void alias(Alias alias) {
+    linkage(alias.linkage());
+    out.append("alias ").append(symbol(alias.name()));
+    out.append(alias.target() instanceof String target ? " = " + symbol(target) : "").append('\n');
+  }
+
+  private void assembly(InlineAssembly code) {
+    linkage(code.linkage());
+    out.append("asm ")
+        .append(symbol(code.name()))
+        .append(" = ")
+        .append(quote(code.template().getBytes(UTF_8)));
+    for (List<String> part : List.of(code.outputs(), code.inputs(), code.clobbers())) {
+      out.append(
+          part.stream()
+              .map(it -> quote(it.getBytes(UTF_8)))
+              .collect(Collectors.joining(", ", " (", ")")));
+    }
+    out.append('\n');
+  }
+
   private void linkage(Linkage linkage) {
     out.append(linkage.exported() ? "export " : "");
     out.append(linkage.thread() ? "thread " : "");
     out.append(linkage.common() ? "common " : "");
+    for (Linkage.Attribute attribute : Linkage.Attribute.values()) {
+      out.append(linkage.is(attribute) ? spell(attribute) + " " : "");
+    }
+    out.append(linkage.alignment() > 1 ? "align " + linkage.alignment() + " " : "");
     out.append(linkage.section().isEmpty() ? "" : "section ");
     for (String part : linkage.section()) {
       out.append(quote(part.getBytes(UTF_8))).append(' ');
@@ -173,7 +201,10 @@ public final class Printer {
     out.append('\t');
     Temp result = instruction.result();
     if (result != null) {
-      AbiType passed = instruction instanceof Call call ? call.returns() : null;
+      AbiType passed =
+          instruction instanceof Call call
+              ? call.returns()
+              : instruction instanceof VaArg next ? next.type() : null;
       out.append(temp(result)).append(" =");
       out.append(type(passed == null ? result.type() : passed)).append(' ');
     }
@@ -223,6 +254,10 @@ public final class Printer {
                   + String.join(
                       ", ", value(condition, Type.W), labels.get(ifTrue), labels.get(ifFalse))
                   + "\n";
+          case Jump.Table(Value index, List<Integer> entries) ->
+              entries.stream()
+                  .map(labels::get)
+                  .collect(Collectors.joining(", ", "\tjtab " + value(index, Type.W) + ", ", "\n"));
           case Jump.Return exit -> {
             Value value = exit.value();
             yield value == null ? "\tret\n" : "\tret " + value(value, returned) + "\n";

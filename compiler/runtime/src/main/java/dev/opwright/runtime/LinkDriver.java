@@ -3,9 +3,6 @@ package dev.opwright.runtime;
 import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Source;
-import dev.opwright.il.Data;
-import dev.opwright.il.Definition;
-import dev.opwright.il.Function;
 import dev.opwright.il.Linkage;
 import dev.opwright.il.Primitive;
 import dev.opwright.il.Program;
@@ -70,22 +67,7 @@ public record LinkDriver(FrontEnd frontEnd, boolean withLines, Diagnostics findi
     CLibrary.STREAMS.stream().filter(outside.needed()::contains).forEach(borrowed::add);
     return linked.with(
         linked.definitions().stream()
-            .map(it -> borrowed.contains(it.name()) ? local(it) : it)
+            .map(it -> borrowed.contains(it.name()) ? it.withLinkage(Linkage.LOCAL) : it)
             .toList());
-  }
-
-  private static Definition local(Definition definition) {
-    return switch (definition) {
-      case Data data -> new Data(data.name(), Linkage.LOCAL, data.alignment(), data.items());
-      case Function code ->
-          new Function(
-              code.name(),
-              Linkage.LOCAL,
-              code.returns(),
-              code.parameters(),
-              code.variadic(),
-              code.blocks(),
-              code.tempCount());
-    };
   }
 }

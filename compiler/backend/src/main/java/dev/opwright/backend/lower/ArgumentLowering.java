@@ -132,6 +132,10 @@ final class ArgumentLowering {
     if (type == AbiType.Env.ENV) {
       return accesses.load(trees.symbol(ENVIRONMENT), abi.bytes(), false, 1);
     }
+    if (type instanceof AbiType.SubWord part) {
+      Unary extension = part.extension();
+      return values.extended(new Node[] {words[0]}, values.count(Type.W), extension.extendsSign());
+    }
     if (!(type instanceof Aggregate whole) || isByAddress(whole)) {
       return words;
     }
@@ -221,10 +225,10 @@ final class ArgumentLowering {
     accesses.store(list, abi.bytes(), incoming(firstVariadic, false));
   }
 
-  Node[] nextVariadic(Node list, Type type) {
-    int count = values.count(type);
+  Node[] nextVariadic(Node list, AbiType type) {
+    int count = wordCount(type);
     Node next = accesses.load(list, abi.bytes(), false, 1)[0];
-    if (count == 2 && Convention.alignsPairs(abi)) {
+    if (isPair(type) && Convention.alignsPairs(abi)) {
       next =
           trees.define(trees.of(Op.AND, trees.plus(next, 2L * abi.bytes() - 1), -2L * abi.bytes()));
     }
@@ -234,7 +238,9 @@ final class ArgumentLowering {
           accesses.load(trees.plus(next, (long) index * abi.bytes()), abi.bytes(), false, 1)[0];
     }
     accesses.store(list, abi.bytes(), trees.plus(next, (long) count * abi.bytes()));
-    words[0] = trees.extend(words[0], type.bits(), true);
-    return words;
+    if (type instanceof Type plain) {
+      words[0] = trees.extend(words[0], plain.bits(), true);
+    }
+    return unpack(type, words);
   }
 }

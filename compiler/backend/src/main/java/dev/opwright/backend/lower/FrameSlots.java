@@ -1,10 +1,15 @@
 package dev.opwright.backend.lower;
 
+import dev.opwright.backend.derive.Abi;
 import dev.opwright.backend.derive.Target;
+import dev.opwright.backend.select.Code;
+import dev.opwright.backend.select.Selector;
 import dev.opwright.backend.select.WordFunction.Statement;
 import dev.opwright.backend.tree.Bits;
 import dev.opwright.backend.tree.Node;
 import dev.opwright.backend.tree.Op;
+import dev.opwright.il.Builtin;
+import java.util.stream.IntStream;
 
 /** Hands out a function's stack space. Sizes are in bytes. */
 final class FrameSlots {
@@ -57,5 +62,51 @@ final class FrameSlots {
     Node cells = calls.shiftRight(Op.SHR, rounded, target.cellShift());
     trees.add(new Statement.Assign(stack, trees.of(Op.SUB, Node.register(stack), cells)));
     return aligned(trees.snapshot(trees.pointer(stack, bottom)), wanted);
+  }
+
+  /** Gives the call's result, if it has one. */
+  Node builtin(Builtin builtin, Node[] arguments, CallLowering calls) {
+    Abi abi = target.abi();
+    MemoryLowering memory = calls.accesses();
+    int size = abi.bytes();
+    int result = abi.results().getFirst();
+    switch (builtin) {
+      case STACK_SAVE -> {
+        return trees.snapshot(Node.register(abi.stack()));
+      }
+      case STACK_RESTORE -> trees.add(new Statement.Assign(abi.stack(), arguments[0]));
+      case SETJMP -> {
+        String resume = ".Lresume" + trees.newRegister() + "." + trees.function;
+        memory.store(arguments[0], size, Node.register(abi.stack()));
+        memory.store(trees.plus(arguments[0], size), size, Node.register(base));
+        memory.store(trees.plus(arguments[0], 2L * size), size, trees.label(resume));
+        trees.add(new Statement.Assign(result, TreeBuilder.ZERO));
+        trees.add(new Statement.Ready(new Code.Call(resume, null, new int[] {result})));
+        return trees.snapshot(Node.register(result));
+      }
+      case LONGJMP -> {
+        int goal =
+            abi.saved().getFirst() == abi.saved().getLast()
+                ? abi.arguments().getLast()
+                : abi.saved().getFirst();
+        Node[] words =
+            IntStream.range(0, 3)
+                .mapToObj(
+                    it ->
+                        trees.snapshot(
+                            memory
+                                .load(trees.plus(arguments[0], (long) it * size), size, false, 1)[
+                                0]))
+                .toArray(Node[]::new);
+        trees.add(new Statement.Assign(result, arguments[1]));
+        trees.add(new Statement.Assign(goal, words[2]));
+        trees.add(new Statement.Assign(abi.stack(), words[0]));
+        trees.add(new Statement.Assign(abi.saved().getLast(), words[1]));
+        trees.add(
+            new Statement.Call(Node.register(goal), new int[] {result, abi.saved().getLast()}));
+      }
+      case NEXT_OUTPUT -> throw new Selector.NoWay("inline assembly");
+    }
+    return TreeBuilder.ZERO;
   }
 }

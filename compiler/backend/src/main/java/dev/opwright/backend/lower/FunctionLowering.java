@@ -72,6 +72,7 @@ public final class FunctionLowering {
     frequencies = new BlockFrequencies(function, flow, loops, this::stops);
     base = movesStack(function) ? abi.saved().getLast() : abi.stack();
     trees = new TreeBuilder(selector.target(), linking);
+    trees.function = function.name();
     values = new ValueWords(function, trees);
     calls = new CallLowering(selector, trees);
     locals = new FrameSlots(selector.target(), trees, base, outgoing);

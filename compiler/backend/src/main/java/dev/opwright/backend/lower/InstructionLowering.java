@@ -1,6 +1,8 @@
 package dev.opwright.backend.lower;
 
 import dev.opwright.backend.tree.Node;
+import dev.opwright.il.AbiType;
+import dev.opwright.il.Builtin;
 import dev.opwright.il.Instruction;
 import dev.opwright.il.Scalar;
 import dev.opwright.il.Value;
@@ -77,8 +79,8 @@ final class InstructionLowering {
           accesses.copy(values.address(source), values.address(target), size);
       case Instruction.Call call -> call(call);
       case Instruction.VaStart(Value list) -> passing.startVariadic(values.address(list));
-      case Instruction.VaArg(Temp result, Value list) ->
-          values.define(result, passing.nextVariadic(values.address(list), result.type()));
+      case Instruction.VaArg(Temp result, AbiType type, Value list) ->
+          values.define(result, passing.nextVariadic(values.address(list), type));
       case Instruction.SourceLine line -> floats.trees().locate(line);
     }
   }
@@ -100,6 +102,15 @@ final class InstructionLowering {
       List<Node> arguments =
           call.arguments().stream().map(it -> values.address(it.value())).toList();
       Node word = calls.intrinsic(intrinsic, arguments);
+      if (call.result() instanceof Temp result) {
+        values.define(
+            result, values.extended(new Node[] {word}, values.count(result.type()), true));
+      }
+    } else if (call.callee() instanceof Value.Global callee
+        && Builtin.named(callee.name()) instanceof Builtin builtin) {
+      Node[] words =
+          call.arguments().stream().map(it -> values.address(it.value())).toArray(Node[]::new);
+      Node word = locals.builtin(builtin, words, calls);
       if (call.result() instanceof Temp result) {
         values.define(
             result, values.extended(new Node[] {word}, values.count(result.type()), true));

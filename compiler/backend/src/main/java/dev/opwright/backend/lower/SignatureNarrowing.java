@@ -38,6 +38,7 @@ public final class SignatureNarrowing {
     }
     // The runtime calls these itself.
     known.keySet().removeIf(name -> name.equals("main") || Primitive.named(name) != null);
+    known.values().removeIf(it -> it.linkage().isRoot());
     program.data().forEach(data -> data.forEachReference(known::remove));
     program.functions().forEach(this::inspect);
   }

@@ -8,6 +8,7 @@ import dev.opwright.backend.select.WordFunction.Statement;
 import dev.opwright.backend.tree.Bits;
 import dev.opwright.backend.tree.Node;
 import dev.opwright.backend.tree.Op;
+import dev.opwright.backend.tree.Symbol;
 import dev.opwright.il.Instruction;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -22,6 +23,7 @@ final class TreeBuilder {
   static final Node ZERO = Node.constant(0);
 
   final int bits;
+  String function = "";
   final Set<String> symbols = new LinkedHashSet<>();
   private final ProgramContext linking;
   private final Target target;
@@ -116,6 +118,10 @@ final class TreeBuilder {
   Node symbol(String name) {
     symbols.add(name);
     return Node.of(linking.symbol(name));
+  }
+
+  Node label(String name) {
+    return Node.of(Symbol.of(name, Math.min(bits, 30)));
   }
 
   /** The pointer to so many bytes above a real register's address. */

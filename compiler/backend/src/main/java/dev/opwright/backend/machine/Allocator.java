@@ -42,10 +42,13 @@ final class Allocator {
     this.order = order;
     lifetimes = new LiveRanges(function, abi);
     usable = IntStream.of(order).mapToLong(register -> 1L << register).sum();
+    boolean resumes = function.resumes();
     for (int register : order) {
       taken[register] = new Occupancy(lifetimes.length());
       taken[register].take(lifetimes.of(register));
-      for (int at = abi.saved().contains(register) ? 0 : lifetimes.calls().size(); at > 0; at--) {
+      for (int at = abi.saved().contains(register) && !resumes ? 0 : lifetimes.calls().size();
+          at > 0;
+          at--) {
         taken[register].take(lifetimes.calls().get(at - 1), lifetimes.calls().get(at - 1) + 1);
       }
     }

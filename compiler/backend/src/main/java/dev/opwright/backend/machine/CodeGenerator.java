@@ -167,6 +167,7 @@ public final class CodeGenerator {
         }
         out.add(new Line.Plain(move));
       }
+      case Code.Call call when call.resumes() -> out.add(new Line.Label(call.name()));
       case Code.Call(String name, Code.Apply through, _) ->
           out.add(
               through != null

@@ -68,7 +68,7 @@ final class Frame {
 
   /** What ends the program need not be undone, so only code that can return counts. */
   private void findSaves(long changed) {
-    long written = changed;
+    long written = function.resumes() ? -1 : changed;
     boolean returns = false;
     for (MachineBlock block : function.blocks) {
       returns |= block.returns();

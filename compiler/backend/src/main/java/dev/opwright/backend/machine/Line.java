@@ -1,5 +1,6 @@
 package dev.opwright.backend.machine;
 
+import dev.opwright.backend.derive.Abi;
 import dev.opwright.backend.derive.Pattern;
 import dev.opwright.backend.select.Code;
 import dev.opwright.il.Instruction;

@@ -45,6 +45,7 @@ final class Spiller {
 
   void spill(List<Integer> registers, LiveRanges lifetimes) {
     places.clear();
+    int tried = function.resumes() ? 0 : SLOTS_TRIED;
     var shared = new ArrayList<Occupancy>();
     for (int register : registers) {
       if (function.literals.get(register) instanceof Node literal) {
@@ -52,7 +53,7 @@ final class Spiller {
         continue;
       }
       int[] range = lifetimes.of(register);
-      int slot = Math.max(0, shared.size() - SLOTS_TRIED);
+      int slot = Math.max(0, shared.size() - tried);
       while (slot < shared.size() && !shared.get(slot).isFree(range)) {
         slot++;
       }

@@ -65,6 +65,11 @@ public sealed interface Code {
    * @param arguments the registers that it reads
    */
   record Call(String name, @Nullable Apply through, int[] arguments) implements Code {
+    /** Whether it only marks where `longjmp` arrives, with every register changed. */
+    public boolean resumes() {
+      return name.startsWith(".Lresume");
+    }
+
     @Override
     public int[] inputs() {
       return through == null

@@ -32,4 +32,10 @@ public final class MachineFunction {
   public int registerCount() {
     return registers;
   }
+
+  public boolean resumes() {
+    return blocks.stream()
+        .flatMap(it -> it.code.stream())
+        .anyMatch(it -> it instanceof Code.Call call && call.resumes());
+  }
 }

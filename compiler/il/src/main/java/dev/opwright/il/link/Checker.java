@@ -74,6 +74,10 @@ public final class Checker {
               place,
               "a section's name and flags are made of letters, digits and `_.$-`"));
     }
+    if (linkage.alignment() > 1 && !(definition instanceof Function)) {
+      findings.add(
+          SourceMap.finding(IlCode.BAD_SECTION, place, "data has its `align` after the `=`"));
+    }
     if (linkage.common() && !(definition instanceof Data data && data.isZeros())) {
       findings.add(
           SourceMap.finding(
@@ -210,7 +214,7 @@ public final class Checker {
       report(IlCode.BAD_FLOW, jump, "nothing may jump to a function's first block");
     }
     if (jump.operand() instanceof Value value) {
-      AbiType expected = jump instanceof Jump.Branch ? Type.W : function.returns();
+      AbiType expected = jump instanceof Jump.Return ? function.returns() : Type.W;
       if (expected == null) {
         report(IlCode.BAD_SIGNATURE, jump, "this function has no result to return");
       } else {

@@ -3,9 +3,13 @@ package dev.opwright.il.link;
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.Span;
+import dev.opwright.il.Alias;
+import dev.opwright.il.Builtin;
 import dev.opwright.il.Data;
 import dev.opwright.il.Definition;
 import dev.opwright.il.IlCode;
+import dev.opwright.il.Intrinsic;
+import dev.opwright.il.Linkage;
 import dev.opwright.il.Names;
 import dev.opwright.il.Program;
 import dev.opwright.il.SourceMap;
@@ -21,6 +25,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Predicate;
 
 /**
@@ -29,7 +34,7 @@ import java.util.function.Predicate;
  * one's. Local symbols that clash are renamed.
  */
 public final class Linker {
-  private record Unit(Program program, Map<String, Definition> locals) {}
+  private record Unit(Program program, Map<String, Definition> locals, Set<String> weak) {}
 
   private record Entry(Unit unit, Definition definition) {}
 
@@ -38,6 +43,7 @@ public final class Linker {
   private final List<Unit> units = new ArrayList<>();
   private final Map<String, Entry> exports = new HashMap<>();
   private final Set<String> unresolved = new HashSet<>();
+  private final Set<String> weakReferences = new TreeSet<>();
   private final Set<Definition> reached = Collections.newSetFromMap(new IdentityHashMap<>());
   private final Deque<Entry> pending = new ArrayDeque<>();
 
@@ -67,7 +73,9 @@ public final class Linker {
     }
     for (Unit unit : linker.units.subList(0, modules.size())) {
       for (Definition definition : unit.program.definitions()) {
-        linker.reach(unit, definition.name());
+        if (!unit.weak.contains(definition.name())) {
+          linker.reach(unit, definition.name());
+        }
       }
     }
     for (String root : roots) {
@@ -95,9 +103,13 @@ public final class Linker {
               "the module of `$%s` has %s, but the first module has %s"
                   .formatted(first.name(), machine(program), machine(model))));
     }
-    var unit = new Unit(program, new HashMap<>());
+    var unit = new Unit(program, new HashMap<>(), new HashSet<>());
     units.add(unit);
     for (Definition definition : program.definitions()) {
+      if (definition instanceof Alias alias && alias.target() == null) {
+        unit.weak.add(alias.name());
+        continue;
+      }
       if (!isShared(definition)) {
         unit.locals.put(definition.name(), definition);
         continue;
@@ -117,10 +129,16 @@ public final class Linker {
         + "pointers";
   }
 
-  /** Common data gives way to a real definition, or to larger common data. */
+  /**
+   * What is weak gives way to anything else. Common data gives way to a real definition, or to
+   * larger common data.
+   */
   private Entry choose(Entry earlier, Entry later) {
     Definition old = earlier.definition;
     Definition added = later.definition;
+    if (added.linkage().is(Linkage.Attribute.WEAK) || old.linkage().is(Linkage.Attribute.WEAK)) {
+      return added.linkage().is(Linkage.Attribute.WEAK) ? earlier : later;
+    }
     if (added.linkage().common()) {
       boolean larger = old instanceof Data a && added instanceof Data b && b.size() > a.size();
       return old.linkage().common() && larger ? later : earlier;
@@ -143,9 +161,14 @@ public final class Linker {
   private void reach(Unit from, String symbol) {
     if (from.locals.get(symbol) instanceof Definition local) {
       reach(new Entry(from, local));
+    } else if (from.weak.contains(symbol)) {
+      weakReferences.add(symbol);
     } else if (exports.get(symbol) instanceof Entry entry) {
       reach(entry);
-    } else if (unresolved.add(symbol) && !supplied.test(symbol)) {
+    } else if (unresolved.add(symbol)
+        && !supplied.test(symbol)
+        && Builtin.named(symbol) == null
+        && !symbol.startsWith(Intrinsic.PREFIX)) {
       boolean hidden = units.stream().anyMatch(unit -> unit.locals.containsKey(symbol));
       findings.add(
           SourceMap.finding(
@@ -166,6 +189,9 @@ public final class Linker {
     var names = new Names();
     exports.keySet().forEach(names::claim);
     unresolved.forEach(names::claim);
+    weakReferences.stream()
+        .filter(it -> !exports.containsKey(it) && !unresolved.contains(it))
+        .forEach(names::claim);
     var merged = new ArrayList<Definition>();
     for (Unit unit : units) {
       List<Definition> kept =
@@ -184,6 +210,12 @@ public final class Linker {
                 : definition.rename(symbol -> renamed.getOrDefault(symbol, symbol)));
       }
     }
-    return merged;
+    for (String name : weakReferences) {
+      if (!unresolved.contains(name)
+          && !(exports.get(name) instanceof Entry entry && reached.contains(entry.definition))) {
+        merged.add(Alias.weakReference(name));
+      }
+    }
+    return Aliases.resolved(merged);
   }
 }

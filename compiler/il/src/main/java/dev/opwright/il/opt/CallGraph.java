@@ -62,11 +62,7 @@ public final class CallGraph {
     var roots = new ArrayList<String>();
     for (Definition definition : definitions) {
       byName.put(definition.name(), definition);
-      var linkage = definition.linkage();
-      if (linkage.exported()
-          || linkage.common()
-          || !linkage.section().isEmpty()
-          || definition.name().equals("main")) {
+      if (definition.linkage().isRoot() || definition.name().equals("main")) {
         roots.add(definition.name());
       }
     }

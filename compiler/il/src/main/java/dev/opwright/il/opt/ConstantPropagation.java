@@ -165,6 +165,11 @@ final class ConstantPropagation {
   }
 
   private Jump decided(Jump jump) {
+    if (jump instanceof Jump.Table(Value index, List<Integer> entries)
+        && range(index, Type.W).isConstant()) {
+      return new Jump.Goto(
+          entries.get(Math.clamp(range(index, Type.W).low(), 0, entries.size() - 1)));
+    }
     if (jump instanceof Jump.Branch(Value condition, int ifTrue, int ifFalse)) {
       Range truth = Range.apply(Relation.NE, Type.W, range(condition, Type.W), Range.exactly(0));
       return truth.isConstant() ? new Jump.Goto(truth.low() != 0 ? ifTrue : ifFalse) : jump;

@@ -3,19 +3,23 @@ package dev.opwright.il.opt;
 import dev.opwright.il.AbiType;
 import dev.opwright.il.Aggregate;
 import dev.opwright.il.Block;
+import dev.opwright.il.Builtin;
 import dev.opwright.il.Function;
 import dev.opwright.il.Instruction;
 import dev.opwright.il.Instruction.Alloc;
 import dev.opwright.il.Instruction.Call;
 import dev.opwright.il.Jump;
+import dev.opwright.il.Linkage;
 import dev.opwright.il.Phi;
 import dev.opwright.il.Unary;
 import dev.opwright.il.Value;
 import dev.opwright.il.Value.Temp;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +32,13 @@ final class Inliner {
   /** A caller may grow by its own size and this much more. */
   private static final int SPARE_GROWTH = 300;
 
+  private static final Set<Linkage.Attribute> NEVER =
+      Set.of(
+          Linkage.Attribute.NOINLINE,
+          Linkage.Attribute.WEAK,
+          Linkage.Attribute.NAKED,
+          Linkage.Attribute.INTERRUPT);
+
   private final int maxSize;
   private final Map<String, Function> small = new HashMap<>();
 
@@ -37,14 +48,18 @@ final class Inliner {
 
   /** Makes a function available to later callers, if it is small and plain enough. */
   void offer(Function function) {
-    if (function.size() > maxSize
+    Linkage linkage = function.linkage();
+    boolean always = linkage.is(Linkage.Attribute.INLINE);
+    if (function.size() > maxSize && !always
+        || !Collections.disjoint(linkage.attributes(), NEVER)
+        || Builtin.SETJMP.isCalledBy(function)
         || !function.linkage().section().isEmpty()
         || function.variadic()
         || function.returns() instanceof Aggregate
         || function.parameters().stream().anyMatch(each -> each.type() instanceof Aggregate)) {
       return;
     }
-    long room = MAX_SLOT_BYTES;
+    long room = always ? Long.MAX_VALUE : MAX_SLOT_BYTES;
     for (Block block : function.blocks()) {
       for (Instruction instruction : block.body()) {
         if (instruction instanceof Alloc alloc) {
@@ -79,7 +94,7 @@ final class Inliner {
         line = instruction instanceof Instruction.SourceLine ? instruction : line;
         if (instruction instanceof Call call
             && calleeOf(call) instanceof Function callee
-            && callee.size() <= room) {
+            && (callee.size() <= room || callee.linkage().is(Linkage.Attribute.INLINE))) {
           room -= callee.size();
           current = expand(draft, current, call, callee, slots);
           if (line != null) {

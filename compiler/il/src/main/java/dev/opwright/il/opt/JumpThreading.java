@@ -78,6 +78,12 @@ final class JumpThreading {
           && constants.get(condition) instanceof Const(long truth)) {
         way.add((int) truth != 0 ? ifTrue : ifFalse);
         decided = way.size();
+      } else if (block.jump() instanceof Jump.Table(Value index, List<Integer> entries)
+          && constants.get(index) instanceof Const(long at)
+          && at >= 0
+          && at < entries.size()) {
+        way.add(entries.get((int) at));
+        decided = way.size();
       } else {
         break;
       }

@@ -1,5 +1,6 @@
 package dev.opwright.il.opt;
 
+import dev.opwright.il.Builtin;
 import dev.opwright.il.Definition;
 import dev.opwright.il.Function;
 import dev.opwright.il.Program;
@@ -8,9 +9,8 @@ import dev.opwright.passes.Observer;
 import dev.opwright.passes.Pass;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 
 /**
  * The pipeline. In what it gives, every function is SSA, its blocks are reachable and in reverse
@@ -67,7 +67,13 @@ public final class Optimizer {
                 branches));
 
     var halfway = new ArrayList<Function>();
+    var optimized = new ConcurrentHashMap<String, Definition>();
     for (Function source : CallGraph.calleesFirst(program)) {
+      if (Builtin.SETJMP.isCalledBy(source)) {
+        // No pass knows of the way from `longjmp` back into it.
+        optimized.put(source.name(), normalize(source, pointer));
+        continue;
+      }
       Function plain = early.run(source, observer);
       Function inlined = pass("inlining", inliner::expandCalls).run(plain, observer);
       Function function = inlined == plain ? plain : afterInlining.run(inlined, observer);
@@ -77,12 +83,10 @@ public final class Optimizer {
       halfway.add(function);
     }
     // From here on no function depends on another.
-    Map<String, Definition> optimized =
-        (observer == Observer.NONE ? halfway.parallelStream() : halfway.stream())
-            .map(
-                it -> it.size() <= HUGE && LoopRotation.hasCycle(it) ? loops.run(it, observer) : it)
-            .map(it -> late.run(it, observer))
-            .collect(Collectors.toMap(Function::name, it -> it));
+    (observer == Observer.NONE ? halfway.parallelStream() : halfway.stream())
+        .map(it -> it.size() <= HUGE && LoopRotation.hasCycle(it) ? loops.run(it, observer) : it)
+        .map(it -> late.run(it, observer))
+        .forEach(it -> optimized.put(it.name(), it));
     var definitions = new ArrayList<Definition>();
     for (Definition definition : program.definitions()) {
       definitions.add(optimized.getOrDefault(definition.name(), definition));

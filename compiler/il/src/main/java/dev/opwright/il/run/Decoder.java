@@ -138,6 +138,7 @@ final class Decoder {
     switch (block.jump()) {
       case Jump.Goto(int target) -> follow(index, target, true);
       case Jump.Branch branch -> branch(index, branch, test);
+      case Jump.Table table -> table(index, table);
       case Jump.Return exit ->
           emit(Opcode.RETURN, 0, exit.value() instanceof Value value ? operand(value) : ZERO, ZERO);
       case Jump.Halt _ -> emit(Opcode.HALT, 0, ZERO, ZERO);
@@ -184,6 +185,21 @@ final class Decoder {
     } else {
       jumpsToBlocks.add(at);
       follow(from, other, true);
+    }
+  }
+
+  private void table(int from, Jump.Table table) {
+    int first =
+        emit(Opcode.TABLE, table.entries().size(), operand(table.index()), ZERO) + Opcode.WIDTH;
+    table.entries().forEach(_ -> emit(Opcode.GOTO, 0, ZERO, ZERO));
+    var edges = new HashMap<Integer, Integer>();
+    for (int target : table.targets()) {
+      edges.put(target, out.here());
+      follow(from, target, false);
+    }
+    for (int at = 0; at < table.entries().size(); at++) {
+      out.code()[first + at * Opcode.WIDTH + 1] =
+          Objects.requireNonNull(edges.get(table.entries().get(at)));
     }
   }
 
@@ -240,7 +256,12 @@ final class Decoder {
       case Instruction.Blit blit -> emit(Opcode.BLIT, blit.size(), x, y);
       case Call call -> call(call, d, x);
       case Instruction.VaStart _ -> emit(Opcode.VA_START, d, x, ZERO);
-      case Instruction.VaArg _ -> emit(Opcode.VA_ARG, d, x, ZERO);
+      case Instruction.VaArg next -> {
+        emit(Opcode.VA_ARG, d, x, ZERO);
+        if (next.type() instanceof AbiType.SubWord subWord) {
+          extend(subWord.extension(), d, d);
+        }
+      }
       case Instruction.SourceLine _ -> {}
     }
   }

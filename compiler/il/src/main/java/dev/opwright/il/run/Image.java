@@ -1,11 +1,17 @@
 package dev.opwright.il.run;
 
+import dev.opwright.diagnostics.Refusal;
 import dev.opwright.il.Aggregate;
+import dev.opwright.il.Alias;
+import dev.opwright.il.Builtin;
 import dev.opwright.il.Data;
+import dev.opwright.il.Definition;
 import dev.opwright.il.Function;
 import dev.opwright.il.IlCode;
+import dev.opwright.il.InlineAssembly;
 import dev.opwright.il.Primitive;
 import dev.opwright.il.Program;
+import dev.opwright.il.SourceMap;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -17,7 +23,8 @@ final class Image {
   static final int FIRST_PRIMITIVE = 16;
 
   static final List<Primitive> PRIMITIVES = List.of(Primitive.values());
-  static final int FIRST_FUNCTION = FIRST_PRIMITIVE + PRIMITIVES.size();
+  static final int FIRST_BUILTIN = FIRST_PRIMITIVE + PRIMITIVES.size();
+  static final int FIRST_FUNCTION = FIRST_BUILTIN + Builtin.values().length;
   static final int EXIT_ADDRESS = FIRST_PRIMITIVE + PRIMITIVES.indexOf(Primitive.EXIT);
 
   final List<Function> functions;
@@ -29,6 +36,9 @@ final class Image {
     long routine = FIRST_PRIMITIVE;
     for (Primitive primitive : PRIMITIVES) {
       addresses.put(primitive.symbol(), routine++);
+    }
+    for (Builtin builtin : Builtin.values()) {
+      addresses.put(builtin.symbol(), routine++);
     }
     for (Function function : functions) {
       addresses.put(function.name(), routine++);
@@ -47,6 +57,15 @@ final class Image {
     memory = new Memory(program.pointerBits(), program.order(), gap, size, alignment);
     for (int i = 0; i < data.size(); i++) {
       addresses.put(data.get(i).name(), memory.dataStart() + offsets.get(i));
+    }
+    for (Definition definition : program.definitions()) {
+      if (definition instanceof InlineAssembly code) {
+        throw new Refusal(
+            SourceMap.finding(IlCode.BAD_CALL, code.place(), "inline assembly needs a processor")
+                .withHelp("name one with --isa"));
+      } else if (definition instanceof Alias(String name, _, var target)) {
+        addresses.put(name, target == null ? 0 : addressOf(target));
+      }
     }
     data.forEach(this::fill);
   }

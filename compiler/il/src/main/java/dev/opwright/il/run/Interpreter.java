@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Refusal;
+import dev.opwright.il.Builtin;
 import dev.opwright.il.Function;
 import dev.opwright.il.IlCode;
 import dev.opwright.il.Instruction;
@@ -15,7 +16,10 @@ import dev.opwright.il.Type;
 import dev.opwright.il.link.Constructors;
 import dev.opwright.il.run.Bytecode.CallSite;
 import dev.opwright.il.run.Bytecode.Routine;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 
 /**
@@ -188,6 +192,7 @@ public final class Interpreter {
           case Opcode.IF_ULT_L -> pc = Long.compareUnsigned(x, y) < 0 ? d : pc;
           case Opcode.IF_ULE_L -> pc = Long.compareUnsigned(x, y) <= 0 ? d : pc;
           case Opcode.GOTO -> pc = d;
+          case Opcode.TABLE -> pc = code[pc + entry((int) x, d) * Opcode.WIDTH + 1];
           case Opcode.CALL -> {
             pc = call(sites[d], x, pc, fp);
             fp = frame;
@@ -213,6 +218,13 @@ public final class Interpreter {
       frame = fp;
       steps += budget - left;
     }
+  }
+
+  private static int entry(int index, int count) {
+    if (index < 0 || index >= count) {
+      throw new Fault(IlCode.HALTED, "`jtab` has no entry " + index);
+    }
+    return index;
   }
 
   private static double real(long bits) {
@@ -248,7 +260,13 @@ public final class Interpreter {
   /** Enters a callee, leaving its frame pointer in {@link #frame}, and gives where to go on. */
   private int call(CallSite site, long address, int returnPc, int fp) {
     long number = memory.unsigned(address) - Image.FIRST_FUNCTION;
-    if (number < 0 || number >= routines.length) {
+    if (number < 0 && number >= Image.FIRST_BUILTIN - Image.FIRST_FUNCTION) {
+      return callBuiltin(
+          Builtin.values()[(int) number + Image.FIRST_FUNCTION - Image.FIRST_BUILTIN],
+          site,
+          returnPc,
+          fp);
+    } else if (number < 0 || number >= routines.length) {
       callPrimitive(site, memory.unsigned(address), fp);
       frame = fp;
       return returnPc;
@@ -285,8 +303,71 @@ public final class Interpreter {
     return position < arguments.length ? registers[index(arguments[position], fp)] : 0;
   }
 
+  private int callBuiltin(Builtin builtin, CallSite site, int returnPc, int fp) {
+    long first = argument(site, 0, fp);
+    frame = fp;
+    switch (builtin) {
+      case SETJMP -> {
+        memory
+            .view(first, 12)
+            .order(ByteOrder.LITTLE_ENDIAN)
+            .putInt(returnPc)
+            .putInt(fp)
+            .putInt(memory.stackPointer());
+        registers[fp + site.result()] = 0;
+      }
+      case LONGJMP -> {
+        ByteBuffer saved = memory.view(first, 12).order(ByteOrder.LITTLE_ENDIAN);
+        int target = saved.getInt();
+        if (!isActive(saved.getInt(4), target, fp)) {
+          throw new Fault(IlCode.BAD_CALL, "`longjmp` has no active `setjmp` to go to");
+        }
+        frame = saved.getInt();
+        registers[frame + sites[code[target - Opcode.WIDTH + 1]].result()] = argument(site, 1, fp);
+        restoreStack(saved.getInt());
+        return target;
+      }
+      case STACK_SAVE -> registers[fp + site.result()] = memory.stackPointer();
+      case STACK_RESTORE -> restoreStack(memory.unsigned(first));
+      case NEXT_OUTPUT -> throw new Fault(IlCode.BAD_CALL, "no inline assembly gives an output");
+    }
+    return returnPc;
+  }
+
+  /** Whether a frame is among the callers, and its function has a call that returns to a place. */
+  private boolean isActive(int wanted, int place, int fp) {
+    int at = fp;
+    int pc = place;
+    while (at > wanted && registers[at + CALLER_FRAME] < at && registers[at + RETURN_PC] > 0) {
+      pc = (int) registers[at + RETURN_PC];
+      at = (int) registers[at + CALLER_FRAME];
+    }
+    return at == wanted
+        && place > 0
+        && place % Opcode.WIDTH == 0
+        && place / Opcode.WIDTH < origins.length
+        && code[place - Opcode.WIDTH] == Opcode.CALL
+        && routineAt(pc) == routineAt(place);
+  }
+
+  private int routineAt(int pc) {
+    int found =
+        Arrays.binarySearch(
+            routines,
+            new Routine(routines[0].function(), pc, 0, new int[0], 0),
+            Comparator.comparingInt(Routine::entry));
+    return found >= 0 ? found : -found - 2;
+  }
+
+  private void restoreStack(long level) {
+    if (level < memory.stackPointer() || level > memory.dataStart()) {
+      throw new Fault(IlCode.MEMORY_FAULT, "the stack never had the level 0x%x".formatted(level));
+    }
+    memory.release((int) level);
+  }
+
   private void callPrimitive(CallSite site, long address, int fp) {
-    if (address < Image.FIRST_PRIMITIVE || address >= Image.FIRST_FUNCTION) {
+    if (address < Image.FIRST_PRIMITIVE || address >= Image.FIRST_BUILTIN) {
       throw new Fault(IlCode.BAD_CALL, "called 0x%x, which is not a function,".formatted(address));
     }
     registers[fp + site.result()] =

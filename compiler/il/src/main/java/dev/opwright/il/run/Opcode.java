@@ -84,5 +84,8 @@ final class Opcode {
   /** d = whatever the model says that the instruction it came from gives. */
   static final int GENERAL = 53;
 
+  /** Goes to the x-th of the d operations that follow. */
+  static final int TABLE = 54;
+
   private Opcode() {}
 }

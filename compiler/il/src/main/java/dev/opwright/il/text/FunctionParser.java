@@ -192,6 +192,14 @@ final class FunctionParser {
       int ifTrue = target();
       tokens.expect(",");
       end(new Jump.Branch(condition, ifTrue, target()), first);
+    } else if (tokens.accept("jtab")) {
+      Value index = value();
+      var entries = new ArrayList<Integer>();
+      do {
+        tokens.expect(",");
+        entries.add(target());
+      } while (!atEndOfLine());
+      end(new Jump.Table(index, entries), first);
     } else if (tokens.accept("ret")) {
       end(new Jump.Return(atEndOfLine() ? null : value()), first);
     } else if (tokens.accept("hlt")) {
@@ -245,7 +253,7 @@ final class FunctionParser {
     tokens.expect("=");
     Token typeName = tokens.peek();
     AbiType type = terms.abiType();
-    if (!(type instanceof Type) && !tokens.at("call")) {
+    if (!(type instanceof Type) && !tokens.at("call") && !tokens.at("vaarg")) {
       throw TermParser.refuse(IlCode.WRONG_TYPE, typeName, "only a call has a result of this type");
     }
     if (tokens.accept("phi")) {
@@ -291,7 +299,7 @@ final class FunctionParser {
       case Mnemonics.OfAlloc(int alignment) -> new Instruction.Alloc(result, alignment, value());
       case Single.LOAD ->
           new Instruction.Load(result, Scalar.of(result.type()), true, value(), isVolatile());
-      case Single.VAARG -> new Instruction.VaArg(result, value());
+      case Single.VAARG -> new Instruction.VaArg(result, written, value());
       case Single.CALL -> call(result, written);
       default -> throw TermParser.refuse(FileCode.SYNTAX, name, name.describe() + " has no result");
     };

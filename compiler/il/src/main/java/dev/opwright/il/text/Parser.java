@@ -10,10 +10,12 @@ import dev.opwright.diagnostics.scan.Token.Kind;
 import dev.opwright.diagnostics.scan.Tokens;
 import dev.opwright.il.Aggregate;
 import dev.opwright.il.Aggregate.Field;
+import dev.opwright.il.Alias;
 import dev.opwright.il.Data;
 import dev.opwright.il.Definition;
 import dev.opwright.il.Function;
 import dev.opwright.il.IlCode;
+import dev.opwright.il.InlineAssembly;
 import dev.opwright.il.Linkage;
 import dev.opwright.il.Printer;
 import dev.opwright.il.Program;
@@ -23,15 +25,35 @@ import dev.opwright.il.link.Checker;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a module of IL text. */
 public final class Parser {
   private static final Set<String> OPENERS =
-      Set.of("type", "data", "function", "export", "thread", "common", "section", "dbgfile");
+      Set.of(
+          "type",
+          "data",
+          "function",
+          "alias",
+          "asm",
+          "export",
+          "thread",
+          "common",
+          "section",
+          "dbgfile",
+          "weak",
+          "used",
+          "noinline",
+          "inline",
+          "interrupt",
+          "naked",
+          "constant",
+          "align");
 
   private final Tokens tokens;
   private final TermParser terms;
@@ -121,6 +143,11 @@ public final class Parser {
       Linkage linkage = linkage();
       if (tokens.accept("data")) {
         data(linkage);
+      } else if (tokens.accept("alias")) {
+        definitions.add(
+            new Alias(terms.symbol(), linkage, tokens.accept("=") ? terms.symbolUse() : null));
+      } else if (tokens.accept("asm")) {
+        assembly(linkage);
       } else if (tokens.accept("function")) {
         Function function =
             new FunctionParser(
@@ -140,7 +167,38 @@ public final class Parser {
     }
   }
 
+  private void assembly(Linkage linkage) {
+    String name = terms.symbol();
+    tokens.expect("=");
+    Span place = tokens.peek().span();
+    definitions.add(
+        new InlineAssembly(name, linkage, terms.string(), strings(), strings(), strings(), place));
+  }
+
+  private List<String> strings() {
+    var strings = new ArrayList<String>();
+    tokens.expect("(");
+    while (!tokens.accept(")")) {
+      if (!strings.isEmpty()) {
+        tokens.expect(",");
+      }
+      strings.add(terms.string());
+    }
+    return strings;
+  }
+
+  private Linkage.@Nullable Attribute attribute() {
+    for (Linkage.Attribute attribute : Linkage.Attribute.values()) {
+      if (tokens.accept(Printer.spell(attribute))) {
+        return attribute;
+      }
+    }
+    return null;
+  }
+
   private Linkage linkage() {
+    var attributes = new HashSet<Linkage.Attribute>();
+    int alignment = 1;
     boolean exported = false;
     boolean thread = false;
     boolean common = false;
@@ -157,8 +215,12 @@ public final class Parser {
         if (tokens.at(Kind.STRING)) {
           section.add(terms.string());
         }
+      } else if (tokens.accept("align")) {
+        alignment = terms.alignment();
+      } else if (attribute() instanceof Linkage.Attribute attribute) {
+        attributes.add(attribute);
       } else {
-        return new Linkage(exported, thread, common, section);
+        return new Linkage(exported, thread, common, section, attributes, alignment);
       }
     }
   }

@@ -58,6 +58,11 @@ final class SectionSchema {
       stack_pointer return_address: place
       arguments results saved temporaries reserved clobbers: place ...
       alignment int_size pointer_size origin stack_top: number
+      signed_char double_size long_double_size wchar_size max_alignment short_enums: number
+      interrupt_return: string
+
+      [defines]
+      *: number | string
 
       [host linux]
       memory: memory

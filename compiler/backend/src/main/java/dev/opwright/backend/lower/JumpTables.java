@@ -1,0 +1,80 @@
+package dev.opwright.backend.lower;
+
+import dev.opwright.il.Block;
+import dev.opwright.il.Function;
+import dev.opwright.il.Instruction;
+import dev.opwright.il.Jump;
+import dev.opwright.il.Phi;
+import dev.opwright.il.Relation;
+import dev.opwright.il.Type;
+import dev.opwright.il.Value;
+import dev.opwright.il.Value.Temp;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+
+/** Turns jumps through tables into searches by halving, where tables cannot be had. */
+public final class JumpTables {
+  private final List<Block> blocks;
+  private int temps;
+
+  private JumpTables(Function function) {
+    blocks = new ArrayList<>(function.blocks());
+    temps = function.tempCount();
+  }
+
+  /** Takes and gives SSA form. */
+  public static Function expand(Function function) {
+    var tables = new JumpTables(function);
+    for (int index = 0; index < function.blocks().size(); index++) {
+      if (function.blocks().get(index).jump() instanceof Jump.Table table) {
+        tables.expand(index, table);
+      }
+    }
+    return function.withBody(tables.blocks, tables.temps);
+  }
+
+  private void expand(int from, Jump.Table table) {
+    // Each target is reached through one block of its own, which its phis then name.
+    var edges = new HashMap<Integer, Integer>();
+    for (int target : table.targets()) {
+      int edge = add(List.of(), new Jump.Goto(target));
+      edges.put(target, edge);
+      Block old = blocks.get(target);
+      List<Phi> phis =
+          old.phis().stream()
+              .map(
+                  phi ->
+                      new Phi(
+                          phi.result(),
+                          phi.inputs().stream()
+                              .map(it -> it.block() == from ? new Phi.Input(edge, it.value()) : it)
+                              .toList()))
+              .toList();
+      blocks.set(target, new Block(old.label(), phis, old.body(), old.jump()));
+    }
+    int root = search(table.index(), table.entries().stream().map(edges::get).toList(), 0);
+    Block old = blocks.get(from);
+    blocks.set(from, new Block(old.label(), old.phis(), old.body(), new Jump.Goto(root)));
+  }
+
+  private int search(Value index, List<Integer> entries, int first) {
+    if (entries.stream().allMatch(entries.getFirst()::equals)) {
+      return entries.getFirst();
+    }
+    int half = entries.size() / 2;
+    var below = new Temp(temps++, Type.W, "");
+    return add(
+        List.of(
+            new Instruction.Compare(below, Relation.ULT, Type.W, index, Value.of(first + half))),
+        new Jump.Branch(
+            below,
+            search(index, entries.subList(0, half), first),
+            search(index, entries.subList(half, entries.size()), first + half)));
+  }
+
+  private int add(List<Instruction> body, Jump jump) {
+    blocks.add(new Block("case", List.of(), body, jump));
+    return blocks.size() - 1;
+  }
+}
