@@ -3,6 +3,7 @@ package dev.opwright.isa;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.behaviour.Formulas;
+import dev.opwright.isa.behaviour.Limbs;
 import dev.opwright.isa.behaviour.Meaning;
 import dev.opwright.isa.behaviour.Stmt;
 import dev.opwright.isa.model.Description;
@@ -10,6 +11,7 @@ import dev.opwright.isa.model.Operand;
 import dev.opwright.isa.model.Place;
 import dev.opwright.isa.model.Written;
 import dev.opwright.isa.state.Register;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -25,11 +27,13 @@ import org.jspecify.annotations.Nullable;
 public final class StateNames {
   private final Map<String, Place> places = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final Map<Integer, String> preferred = new HashMap<>();
+  private final List<Register> registers;
 
   StateNames(Description description) {
+    registers = description.state().registers();
     description.state().views().forEach(view -> places.put(view.name(), view));
     for (Register register : description.state().registers()) {
-      for (int index = 0; index < register.count(); index++) {
+      for (int index = 0; index < register.count() && register.isFirstLimb(); index++) {
         add(plainName(register, index), register, index);
       }
     }
@@ -43,14 +47,17 @@ public final class StateNames {
   }
 
   private static String plainName(Register register, int index) {
-    return register.isFile() ? register.name() + index : register.name();
+    return register.isFile() ? register.declaredName() + index : register.declaredName();
   }
 
   private void addIfElement(String name, Operand operand, long bits) {
     // Unfolded, so that a hardwired element is still seen as an element.
-    List<Stmt> body = operand.meaning().reading().body();
+    Meaning meaning = operand.meaning();
+    List<Stmt> body = (meaning.limbs().isEmpty() ? meaning : meaning.limb(0)).reading().body();
     if (body.size() == 1
-        && body.getFirst() instanceof Stmt.Set(_, Expr.Read(var register, var at))) {
+        && body.getFirst() instanceof Stmt.Set(_, Expr.Read(var register, var at))
+        && register.isFirstLimb()
+        && register.declaredWidth() == operand.valueType().width()) {
       Expr index = Formulas.withField(at, Exprs.constant(operand.width(), bits));
       if (index instanceof Expr.Const(_, long value) && value < register.count()) {
         add(name, register, (int) value);
@@ -60,15 +67,29 @@ public final class StateNames {
   }
 
   private void add(String name, Register register, int index) {
-    var value = new Expr.Local(0, register.width());
     Expr at = Exprs.constant(register.indexBits(), index);
-    var meaning =
-        new Meaning(
-            List.of(),
-            List.of(new Stmt.Set(value, Exprs.read(register, at))),
-            List.of(new Stmt.Write(register, at, value)),
-            1);
-    places.putIfAbsent(name, new Place(name, register.width(), meaning));
+    var limbs = new ArrayList<Meaning.Limb>(1);
+    for (Register limb : limbsOf(register)) {
+      var value = new Expr.Local(0, limb.width());
+      limbs.add(
+          new Meaning.Limb(
+              List.of(new Stmt.Set(value, Exprs.read(limb, at))),
+              List.of(new Stmt.Write(limb, at, value))));
+    }
+    Meaning meaning =
+        limbs.size() == 1
+            ? new Meaning(List.of(), limbs.getFirst().read(), limbs.getFirst().write(), 1)
+            : new Meaning(List.of(), List.of(), List.of(), 1, limbs);
+    places.putIfAbsent(name, new Place(name, register.declaredWidth(), meaning));
+  }
+
+  /** The limbs of the register that this is part of, the lowest first. */
+  public List<Register> limbsOf(Register register) {
+    if (!(register.limb() instanceof Register.Limb limb)) {
+      return List.of(register);
+    }
+    int first = registers.indexOf(register) - limb.index();
+    return registers.subList(first, first + Limbs.count(limb.wholeWidth()));
   }
 
   /** The place of a name, in any letter case. */
@@ -82,6 +103,7 @@ public final class StateNames {
 
   /** What assembly calls a register or an element of a file. */
   public String nameOf(Register register, int index) {
-    return preferred.getOrDefault(register.firstSlot() + index, plainName(register, index));
+    return preferred.getOrDefault(
+        limbsOf(register).getFirst().firstSlot() + index, plainName(register, index));
   }
 }

@@ -42,7 +42,8 @@ public final class Descriptions {
    * @return null if it has errors
    */
   public static @Nullable Processor read(Source source, Diagnostics findings, Observer observer) {
-    if (source.name().toLowerCase(Locale.ROOT).endsWith(".eds")) {
+    if (source.name().toLowerCase(Locale.ROOT).endsWith(".eds")
+        && Locator.parts(source).isEmpty()) {
       return EdsReader.read(source, false, findings, observer);
     }
     List<DescriptionFile> files = ExtensionChain.of(source, findings);

@@ -3,6 +3,7 @@ package dev.opwright.readers;
 import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Source;
+import dev.opwright.diagnostics.Span;
 import dev.opwright.isa.model.IsaCode;
 import dev.opwright.readers.isa.IsaParser;
 import dev.opwright.readers.syntax.DescriptionFile;
@@ -37,12 +38,36 @@ final class ExtensionChain {
   static List<DescriptionFile> of(Source source, Diagnostics findings) {
     var family = new ExtensionChain(findings);
     try {
-      family.add(source);
+      family.join(source);
       return family.complete ? family.files : List.of();
     } catch (Refusal refusal) {
       findings.addAll(refusal.findings());
       return List.of();
     }
+  }
+
+  /** Several descriptions are read as a file that extends them all, and is named after them. */
+  private void join(Source source) {
+    List<String> parts = Locator.parts(source);
+    if (parts.isEmpty()) {
+      add(source);
+      return;
+    }
+    var names = new ArrayList<String>();
+    for (String part : parts) {
+      if (part.isEmpty() || part.toLowerCase(Locale.ROOT).endsWith(".eds")) {
+        throw IsaCode.UNKNOWN_DESCRIPTION.refusal(
+            "`" + source.text() + "` does not join descriptions that can be extended",
+            "put a bundled name, an .isa file or a .vadl file on each side of a +");
+      }
+      int before = files.size();
+      add(Locator.find(part));
+      if (files.size() > before) {
+        names.add(files.getLast().name().text());
+      }
+    }
+    var name = new Term.Name(new Span(source, 0, source.text().length()), String.join("_", names));
+    files.add(new DescriptionFile(name, List.of(), List.of(), Set.of()));
   }
 
   private void add(Source source) {

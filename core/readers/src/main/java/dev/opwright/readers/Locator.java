@@ -13,8 +13,10 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the text of a description. */
@@ -33,7 +35,13 @@ public final class Locator {
           "rv64imc",
           "rv32i_zicsr",
           "rv32imc_zicsr",
-          "rv64imc_zicsr");
+          "rv64imc_zicsr",
+          "rv32gc",
+          "rv64gc");
+
+  /** Those that are meant to be joined to another, each after those that it extends. */
+  public static final List<String> EXTENSIONS =
+      List.of("rv_a", "rv_f", "rv_d", "rv_user", "zba", "zbb", "zbs", "zicond");
 
   /** Those that an ELF file may pick: for each machine and word size, the fullest. */
   public static final List<String> FOR_ELF = List.of("rv32imc_zicsr", "rv64imc_zicsr", "z80");
@@ -41,10 +49,13 @@ public final class Locator {
   /** What the name of a bundled source starts with; no path does. */
   private static final String BUNDLED_MARK = "<bundled>/";
 
+  /** What the name of a source starts with whose text is several names joined by {@code +}. */
+  private static final String JOINED_MARK = "<joined>/";
+
   private Locator() {}
 
   /**
-   * A bundled description, or else a file.
+   * A bundled description, or else a file, or else several of those joined by {@code +}.
    *
    * @throws Refusal if there is neither
    */
@@ -54,11 +65,36 @@ public final class Locator {
       return found;
     }
     Path file = pathOf(nameOrPath);
+    if (nameOrPath.contains("+") && (file == null || !Files.exists(file))) {
+      return Source.of(JOINED_MARK + nameOrPath, nameOrPath);
+    }
     if (file == null || !(Files.exists(file) || nameOrPath.contains("."))) {
       throw IsaCode.UNKNOWN_DESCRIPTION.refusal(
           "there is no description `" + nameOrPath + "`", remedy(nameOrPath));
     }
     return Source.read(file);
+  }
+
+  /** What a source joins; nothing if it is a description itself. */
+  static List<String> parts(Source source) {
+    return source.name().startsWith(JOINED_MARK) ? split(source.text()) : List.of();
+  }
+
+  /** The names in {@code a+b}. A {@code +} may also be part of the path of a file that exists. */
+  public static List<String> split(String joined) {
+    List<String> pieces = List.of(joined.split("\\+", -1));
+    var names = new ArrayList<String>();
+    for (int first = 0; first < pieces.size(); ) {
+      int end = pieces.size();
+      while (end > first + 1
+          && !(pathOf(String.join("+", pieces.subList(first, end))) instanceof Path file
+              && Files.exists(file))) {
+        end--;
+      }
+      names.add(String.join("+", pieces.subList(first, end)));
+      first = end;
+    }
+    return names;
   }
 
   /** What {@code child} extends: a file beside it, a bundled description, or a .vadl file. */
@@ -84,7 +120,10 @@ public final class Locator {
 
   static String remedy(String name) {
     return Suggestions.didYouMean(
-        name, BUNDLED, "give a file's path, or one of " + String.join(", ", BUNDLED));
+        name,
+        Stream.concat(BUNDLED.stream(), EXTENSIONS.stream()).toList(),
+        "give a file's path, or one of %s; a + adds %s"
+            .formatted(String.join(", ", BUNDLED), String.join(", ", EXTENSIONS)));
   }
 
   private static @Nullable Path pathOf(String text) {
@@ -96,7 +135,8 @@ public final class Locator {
   }
 
   private static @Nullable Source bundled(String name) {
-    if (!name.chars().allMatch(c -> Character.isLetterOrDigit(c) || c == '_' || c == '-')) {
+    if (name.isEmpty()
+        || !name.chars().allMatch(c -> Character.isLetterOrDigit(c) || c == '_' || c == '-')) {
       return null;
     }
     String file = name.toLowerCase(Locale.ROOT) + ".isa";

@@ -7,6 +7,7 @@ import dev.opwright.emulator.engine.Core;
 import dev.opwright.emulator.engine.Execution;
 import dev.opwright.emulator.engine.Fetcher;
 import dev.opwright.emulator.engine.Op;
+import dev.opwright.emulator.engine.Protection;
 import dev.opwright.emulator.engine.Tuning;
 import dev.opwright.emulator.memory.Fault;
 import dev.opwright.emulator.memory.Space;
@@ -31,7 +32,9 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.PriorityQueue;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,6 +54,8 @@ final class Runner implements Controls {
   private final Places places;
   private Interpreter interpreter;
   private final Map<String, Runnable> trapHandlers = new HashMap<>();
+  private final Map<String, BooleanSupplier> trapOffers = new HashMap<>();
+  private Predicate<Fault> faultOffer = _ -> false;
   private final Map<Long, Runnable> intercepts = new HashMap<>();
   private final List<Consumer<String>> interruptListeners = new ArrayList<>();
   private final Set<Long> breakpoints = new HashSet<>();
@@ -200,6 +205,16 @@ final class Runner implements Controls {
     trapHandlers.put(name, handler);
   }
 
+  @Override
+  public void offerTrap(String name, BooleanSupplier handler) {
+    trapOffers.put(name, handler);
+  }
+
+  @Override
+  public void offerFaults(Predicate<Fault> handler) {
+    faultOffer = handler;
+  }
+
   void onInterrupt(Consumer<String> listener) {
     interruptListeners.add(listener);
   }
@@ -280,9 +295,15 @@ final class Runner implements Controls {
     wakeable = false;
     try {
       while (true) {
-        Reason reason = advance(stepLimit, cycleLimit);
-        if (reason != null) {
-          return reason;
+        try {
+          Reason reason = advance(stepLimit, cycleLimit);
+          if (reason != null) {
+            return reason;
+          }
+        } catch (Fault fault) {
+          if (!recover(fault)) {
+            throw fault;
+          }
         }
       }
     } catch (Core.Undone _) {
@@ -292,6 +313,44 @@ final class Runner implements Controls {
       stop = null;
       core.attention &= Core.RECHECK;
     }
+  }
+
+  /** Lets the host or a hook take a fault, as one step. Gives whether one has jumped away. */
+  private boolean recover(Fault fault) {
+    core.dropCheckpoint();
+    core.attention &= Core.RECHECK;
+    redirected = false;
+    if (faultOffer.test(fault)) {
+      core.steps++;
+      return true;
+    }
+    Fault.Access access = fault.access();
+    Behaviour hook = access == null ? null : events.hooks().get(access.event);
+    if (access == null || hook == null || !(core.traits.faultAddress() instanceof Register noted)) {
+      return false;
+    }
+    long address = core.pc;
+    long before = core.cycles;
+    var execution = new Execution(core, writeTracer());
+    execution.run(
+        new Behaviour(
+            List.of(
+                new Stmt.Write(noted, Exprs.FALSE, Exprs.constant(noted.width(), fault.address()))),
+            0),
+        0);
+    runAsStep(hook, execution);
+    // Coming back to code that cannot be fetched would go on for ever.
+    if (core.pc == address
+        && !redirected
+        && (access == Fault.Access.FETCH || !execution.jumped())) {
+      core.steps--;
+      core.cycles = before;
+      return false;
+    }
+    if (tracer != null) {
+      tracer.interrupted(address, access.event, core.cycles - before);
+    }
+    return true;
   }
 
   /** Makes some progress, or gives the reason why there is none to make. */
@@ -309,6 +368,10 @@ final class Runner implements Controls {
     }
     core.attention &= Core.RECHECK;
     redirected = false;
+    Protection protection = core.protection;
+    if (protection != null && core.attention != 0) {
+      protection.update();
+    }
     boolean midway = prefixes > 0 || delayedJump.isPresent();
     if (!midway && core.attention != 0 && takeInterrupt()) {
       return null;
@@ -328,8 +391,11 @@ final class Runner implements Controls {
     }
     code.trim();
     Op op = code.current(core.pc);
-    if (midway || op.special || tracer != null || engine == Engine.EVALUATOR) {
-      stepOnce(op);
+    if (protection != null && protection.isActive()) {
+      protection.check(Fault.Access.FETCH, op.address, op.next - op.address & counterMask);
+      stepOnce(op, op.routine.touchesMemory());
+    } else if (midway || op.special || tracer != null || engine == Engine.EVALUATOR) {
+      stepOnce(op, false);
     } else {
       core.attention = 0;
       Op unfinished = interpreter.run(stepLimit, Math.min(cycleLimit, nextAlarm()));
@@ -359,12 +425,12 @@ final class Runner implements Controls {
     return redirected || stop != null;
   }
 
-  private void stepOnce(Op op) {
+  private void stepOnce(Op op, boolean checked) {
     boolean inSlot = delayedJump.isPresent();
     op.runs++;
     long before = core.cycles;
     Execution.Listener writes = writeTracer();
-    boolean plainly = engine == Engine.EVALUATOR || writes != null;
+    boolean plainly = checked || engine == Engine.EVALUATOR || writes != null;
     finish(op, plainly ? op.routine.evaluate(core, op, writes) : op.handler.run(core, op));
     if (inSlot) {
       // A region takes a delayed jump to be made by the instruction in its slot.
@@ -417,6 +483,10 @@ final class Runner implements Controls {
     // A hook may trap in turn. More traps than hooks means that they go round in a circle.
     for (int depth = 0; (core.attention & Core.TRAP) != 0; depth++) {
       core.attention &= ~Core.TRAP;
+      String name = core.trap;
+      if (trapOffers.get(name) instanceof BooleanSupplier offer && offer.getAsBoolean()) {
+        continue;
+      }
       Runnable handler = trapHandlers.get(core.trap);
       Behaviour hook = events.hooks().get(core.trap);
       if (handler != null) {
@@ -425,6 +495,10 @@ final class Runner implements Controls {
         var execution = new Execution(core, new long[0], address, next, writeTracer());
         execution.run(hook, 0);
         result = execution.jumped() ? execution.target() : result;
+        // A program that has set no handler learns more from the trap than from the failed fetch.
+        if (execution.jumped() && result == 0 && !core.code().isMapped(0) && !isSpecial(0)) {
+          throw unhandled(name, false);
+        }
       } else {
         throw unhandled(core.trap, hook != null);
       }

@@ -4,8 +4,11 @@ import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Span;
 import dev.opwright.emulator.engine.Traits;
+import dev.opwright.isa.behaviour.Behaviour;
 import dev.opwright.isa.behaviour.Expr;
+import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.behaviour.Formulas;
+import dev.opwright.isa.behaviour.Stmt;
 import dev.opwright.isa.model.Description;
 import dev.opwright.isa.model.Place;
 import dev.opwright.isa.model.Section;
@@ -16,6 +19,8 @@ import java.util.Objects;
 
 /** Reads and checks the {@code emulator} section of a description. */
 final class TraitsReader {
+  private static final int MAX_CONDITION = 20_000;
+
   private TraitsReader() {}
 
   static Traits read(Description description) {
@@ -25,6 +30,11 @@ final class TraitsReader {
       throw wrong(section, "alignment", "a power of two");
     }
     List<Register> counters = registers(section, "cycle_counters");
+    for (Register register : description.state().registers()) {
+      if (register.kind() == Register.Kind.CYCLES) {
+        counters.add(register);
+      }
+    }
     for (Description.Interrupt interrupt : description.events().interrupts()) {
       if (!counters.isEmpty()
           && Formulas.contains(
@@ -34,7 +44,36 @@ final class TraitsReader {
       }
     }
     List<Register> target = registers(section, "misaligned_target");
-    return new Traits(counters, alignment, target.isEmpty() ? null : target.getFirst());
+    List<Register> faulted = registers(section, "fault_address");
+    Behaviour permits = null;
+    for (Section.Fact fact : section.facts("permits")) {
+      permits = ((Section.Fact.Test) fact).behaviour();
+    }
+    if (permits != null
+        && !Stmt.all(permits.body()).stream()
+            .allMatch(it -> it instanceof Stmt.Set || it instanceof Stmt.If)) {
+      throw wrong(section, "permits", "a function that only reads registers");
+    }
+    return new Traits(
+        counters,
+        alignment,
+        target.isEmpty() ? null : target.getFirst(),
+        faulted.isEmpty() ? null : faulted.getFirst(),
+        protectedWhile(section, permits != null),
+        permits);
+  }
+
+  private static Expr protectedWhile(Section section, boolean hasFunction) {
+    for (Place place : section.places("protected")) {
+      Expr condition =
+          Formulas.after(
+              place.meaning().reading().body(), new Expr.Local(0, place.width()), MAX_CONDITION);
+      if (condition == null || place.width() != 1 || !hasFunction) {
+        throw wrong(section, "protected", "a condition on registers, beside a function `permits`");
+      }
+      return condition;
+    }
+    return Exprs.TRUE;
   }
 
   private static List<Register> registers(Section section, String key) {

@@ -1,5 +1,6 @@
 package dev.opwright.isa.behaviour;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.IntFunction;
@@ -64,8 +65,8 @@ public final class BehaviourText {
       case Expr.Field field -> fieldNames.apply(field.slot());
       case Expr.Local local -> "t" + local.id();
       case Expr.Address address -> address.next() ? "pc.next" : "pc";
-      case Expr.Read(var register, var index) ->
-          register.isFile() ? register.name() + "[" + text(index) + "]" : register.name();
+      case Expr.Read(var register, var index) -> register.text(text(index));
+      case Expr.Call call -> call(call);
       case Expr.Unary unary ->
           switch (unary.op()) {
             case NOT -> "~" + nested(unary.of());
@@ -83,6 +84,23 @@ public final class BehaviourText {
       case Expr.Select(var condition, var then, var otherwise, _) ->
           nested(condition) + " ? " + nested(then) + " : " + nested(otherwise);
     };
+  }
+
+  private String call(Expr.Call call) {
+    var operands = new ArrayList<String>();
+    int at = 0;
+    for (int width : call.primitive().operandWidths()) {
+      List<Expr> limbs = call.operands().subList(at, at + Limbs.count(width));
+      operands.add(
+          limbs.size() == 1
+              ? text(limbs.getFirst())
+              : String.join(" ++ ", limbs.reversed().stream().map(this::nested).toList()));
+      at += limbs.size();
+    }
+    return call.primitive().text(operands)
+        + (call.width() == call.primitive().width()
+            ? ""
+            : "[%s..%s]".formatted(call.low() + call.width() - 1, call.low()));
   }
 
   private String nested(Expr expr) {

@@ -120,6 +120,12 @@ public abstract class Evaluator {
     } else if (expr instanceof Expr.Select(var condition, var then, var otherwise, _)) {
       boolean holds = value(condition, fields, pc, next, state) != 0;
       return value(holds ? then : otherwise, fields, pc, next, state);
+    } else if (expr instanceof Expr.Call(var primitive, var operands, int low, int width)) {
+      long[] limbs = new long[operands.size()];
+      for (int at = 0; at < limbs.length; at++) {
+        limbs[at] = value(operands.get(at), fields, pc, next, state);
+      }
+      return primitive.apply(limbs, low) & Type.mask(width);
     } else if (state == null) {
       throw new IllegalArgumentException("a formula reads no state");
     } else if (expr instanceof Expr.Read(var register, var index)) {

@@ -7,6 +7,8 @@ import java.util.List;
 /**
  * A value of 1 to 64 bits, held zero-extended. Signedness belongs to the operations. Evaluating one
  * has no effect and cannot fail, so it may be dropped or repeated. Build them with {@link Exprs}.
+ *
+ * <p>A reader may build wider operations on its way, but none is left in a description.
  */
 public sealed interface Expr extends Node<Expr> {
   int width();
@@ -41,6 +43,12 @@ public sealed interface Expr extends Node<Expr> {
 
   record Select(Expr condition, Expr then, Expr otherwise, int width) implements Expr {}
 
+  /**
+   * The bits from {@code low} up of a primitive's result. An operand of over 64 bits is given as
+   * its {@link Limbs}.
+   */
+  record Call(Primitive primitive, List<Expr> operands, int low, int width) implements Expr {}
+
   @Override
   default List<Expr> children() {
     return switch (this) {
@@ -52,6 +60,7 @@ public sealed interface Expr extends Node<Expr> {
       case Extend extend -> List.of(extend.of);
       case Concat concat -> List.of(concat.high, concat.low);
       case Select select -> List.of(select.condition, select.then, select.otherwise);
+      case Call call -> call.operands;
     };
   }
 
@@ -67,6 +76,7 @@ public sealed interface Expr extends Node<Expr> {
       case Extend extend -> Exprs.resize(with.get(0), extend.width, extend.signed);
       case Concat _ -> Exprs.concat(with.get(0), with.get(1));
       case Select _ -> Exprs.select(with.get(0), with.get(1), with.get(2));
+      case Call call -> Exprs.call(call.primitive, with, call.low, call.width);
     };
   }
 }

@@ -7,6 +7,8 @@ import dev.opwright.isa.behaviour.Expr.Extend;
 import dev.opwright.isa.behaviour.Expr.Slice;
 import dev.opwright.isa.behaviour.Expr.Unary;
 import dev.opwright.isa.state.Register;
+import java.math.BigInteger;
+import java.util.List;
 
 /**
  * Builds expressions, folding as it goes. Afterwards no operation has only constants, a commuting
@@ -21,6 +23,33 @@ public final class Exprs {
   /** The low {@code width} bits of a value. */
   public static Const constant(int width, long value) {
     return new Const(width, value & Type.mask(width));
+  }
+
+  /**
+   * As {@link #constant}, at any width. Past 64 bits it is no {@link Const}, so nothing folds it.
+   */
+  public static Expr number(int width, BigInteger value) {
+    return width <= Limbs.BITS
+        ? constant(width, value.longValue())
+        : new Concat(
+            number(width - Limbs.BITS, value.shiftRight(Limbs.BITS)),
+            constant(Limbs.BITS, value.longValue()),
+            width);
+  }
+
+  public static Expr call(Primitive primitive, List<Expr> operands) {
+    return call(primitive, operands, 0, primitive.width());
+  }
+
+  public static Expr call(Primitive primitive, List<Expr> operands, int low, int width) {
+    long[] limbs = new long[operands.size()];
+    for (int at = 0; at < limbs.length; at++) {
+      if (!(operands.get(at) instanceof Const known) || width > Limbs.BITS) {
+        return new Expr.Call(primitive, List.copyOf(operands), low, width);
+      }
+      limbs[at] = known.value();
+    }
+    return constant(width, primitive.apply(limbs, low));
   }
 
   public static boolean is(Expr expr, long value) {
@@ -112,7 +141,9 @@ public final class Exprs {
       case SHIFT_LEFT, SHIFT_RIGHT_UNSIGNED ->
           zero
               ? left
-              : Long.compareUnsigned(right.value(), width) >= 0 ? constant(width, 0) : plain;
+              : Long.compareUnsigned(right.value(), width) >= 0
+                  ? resize(FALSE, width, false)
+                  : plain;
       case EQUAL -> left.width() > 1 ? plain : zero ? not(left) : left;
       case NOT_EQUAL -> left.width() > 1 ? plain : zero ? left : not(left);
       default -> plain;
@@ -147,7 +178,7 @@ public final class Exprs {
         return resize(slice(wider.of(), low, Math.min(width, own - low)), width, wider.signed());
       }
       if (!wider.signed()) {
-        return constant(width, 0);
+        return resize(FALSE, width, false);
       }
     }
     return new Slice(of, low, width);
@@ -158,7 +189,7 @@ public final class Exprs {
     if (width <= of.width()) {
       return slice(of, 0, width);
     }
-    if (of instanceof Const known) {
+    if (of instanceof Const known && width <= Limbs.BITS) {
       return constant(width, signed ? Type.signExtend(known.value(), of.width()) : known.value());
     }
     if (of instanceof Extend inner && (signed || !inner.signed())) {
@@ -169,10 +200,7 @@ public final class Exprs {
 
   public static Expr concat(Expr high, Expr low) {
     int width = high.width() + low.width();
-    if (width > 64) {
-      throw new IllegalArgumentException("a value of " + width + " bits");
-    }
-    if (high instanceof Const a && low instanceof Const b) {
+    if (high instanceof Const a && low instanceof Const b && width <= Limbs.BITS) {
       return new Const(width, a.value() << low.width() | b.value());
     }
     if (is(high, 0)) {

@@ -15,8 +15,28 @@ import org.jspecify.annotations.Nullable;
  * @param prepare runs once, first; for an instruction it is all there is
  * @param read leaves the value in local 0
  * @param write takes the value from local 0; null if it cannot be assigned
+ * @param limbs for a value of over 64 bits, the code that takes each limb through local 0. {@code
+ *     read} then carries nothing but comes before theirs, and {@code write} after.
  */
-public record Meaning(List<Stmt> prepare, List<Stmt> read, @Nullable List<Stmt> write, int locals) {
+public record Meaning(
+    List<Stmt> prepare, List<Stmt> read, @Nullable List<Stmt> write, int locals, List<Limb> limbs) {
+  /** The code of one limb. */
+  public record Limb(List<Stmt> read, List<Stmt> write) {}
+
+  public Meaning(List<Stmt> prepare, List<Stmt> read, @Nullable List<Stmt> write, int locals) {
+    this(prepare, read, write, locals, List.of());
+  }
+
+  /** One limb of a wide value, as a place of its own. */
+  public Meaning limb(int index) {
+    var reading = new ArrayList<>(read);
+    var writing = new ArrayList<>(read);
+    reading.addAll(limbs.get(index).read);
+    writing.addAll(limbs.get(index).write);
+    writing.addAll(write == null ? List.of() : write);
+    return new Meaning(prepare, reading, write == null ? null : writing, locals);
+  }
+
   public static Meaning of(List<Stmt> body, int locals) {
     return new Meaning(body, List.of(), null, locals);
   }
@@ -60,16 +80,25 @@ public record Meaning(List<Stmt> prepare, List<Stmt> read, @Nullable List<Stmt> 
   }
 
   private List<Stmt> expand(Stmt.Use use, Local carrier) {
+    boolean whole = use.limb() == Stmt.Use.WHOLE;
+    boolean carries = limbs.isEmpty() || !whole;
     var code = new ArrayList<Stmt>();
     switch (use.phase()) {
       case PREPARE -> code.addAll(prepare);
       case READ -> {
-        code.addAll(read);
-        code.add(new Stmt.Set(use.value(), carrier));
+        code.addAll(whole ? read : limbs.get(use.limb()).read);
+        if (carries) {
+          code.add(new Stmt.Set(use.value(), carrier));
+        }
       }
       case WRITE -> {
-        code.add(new Stmt.Set(carrier, use.value()));
-        code.addAll(write == null ? List.of(new Stmt.Trap("illegal")) : write);
+        if (carries) {
+          code.add(new Stmt.Set(carrier, use.value()));
+        }
+        code.addAll(
+            write == null
+                ? List.of(new Stmt.Trap("illegal"))
+                : whole ? write : limbs.get(use.limb()).write);
       }
     }
     return code;
@@ -86,8 +115,8 @@ public record Meaning(List<Stmt> prepare, List<Stmt> read, @Nullable List<Stmt> 
       case Stmt.Set(var local, var value) -> new Stmt.Set(moved(local, base), value);
       case Stmt.Load(var local, var memory, var address) ->
           new Stmt.Load(moved(local, base), memory, address);
-      case Stmt.Use(int slot, var phase, var value) ->
-          new Stmt.Use(slots.applyAsInt(slot), phase, moved(value, base));
+      case Stmt.Use(int slot, var phase, var value, int limb) ->
+          new Stmt.Use(slots.applyAsInt(slot), phase, moved(value, base), limb);
       case Stmt other -> other;
     };
   }
@@ -97,10 +126,15 @@ public record Meaning(List<Stmt> prepare, List<Stmt> read, @Nullable List<Stmt> 
   }
 
   private Meaning flatMap(Function<Stmt, List<Stmt>> change, int newLocals) {
+    var changed = new ArrayList<Limb>(limbs.size());
+    for (Limb limb : limbs) {
+      changed.add(new Limb(Stmt.flatMap(limb.read, change), Stmt.flatMap(limb.write, change)));
+    }
     return new Meaning(
         Stmt.flatMap(prepare, change),
         Stmt.flatMap(read, change),
         write == null ? null : Stmt.flatMap(write, change),
-        newLocals);
+        newLocals,
+        changed);
   }
 }

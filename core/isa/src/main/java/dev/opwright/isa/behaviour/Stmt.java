@@ -52,8 +52,18 @@ public sealed interface Stmt {
     PREFIX
   }
 
-  /** Stands for an operand's code until a {@link Meaning} is bound; no behaviour holds one. */
-  record Use(int slot, Phase phase, Local value) implements Stmt {
+  /**
+   * Stands for an operand's code until a {@link Meaning} is bound; no behaviour holds one.
+   *
+   * @param limb which limb of a wide operand is read or written, or {@link #WHOLE}
+   */
+  record Use(int slot, Phase phase, Local value, int limb) implements Stmt {
+    public static final int WHOLE = -1;
+
+    public Use(int slot, Phase phase, Local value) {
+      this(slot, phase, value, WHOLE);
+    }
+
     /** Which code of the operand runs. Preparing does not touch {@code value}. */
     public enum Phase {
       PREPARE,

@@ -1,8 +1,11 @@
 package dev.opwright.isa.behaviour;
 
-/** A width of 1 to 64 bits, and how those bits read as a number. */
+/** A width, and how those bits read as a number. The methods on numbers are for up to 64 bits. */
 public record Type(int width, Sign sign) {
   public static final Type BIT = unsigned(1);
+
+  /** The widest value of a description. */
+  public static final int MAX_WIDTH = 1024;
 
   /** How bits read as a number. */
   public enum Sign {

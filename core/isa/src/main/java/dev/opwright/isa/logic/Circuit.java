@@ -15,7 +15,9 @@ public final class Circuit {
   private final int zero;
   private final int one;
 
-  /** {@code inputs} gives the bits of fields, addresses, locals and registers. */
+  /**
+   * {@code inputs} gives the bits of fields, addresses, locals, registers and calls of primitives.
+   */
   public Circuit(Gates gates, Function<Expr, int[]> inputs) {
     this.gates = gates;
     this.inputs = inputs;
@@ -35,7 +37,8 @@ public final class Circuit {
   private int[] build(Expr expr) {
     return switch (expr) {
       case Expr.Const(int width, long value) -> constant(width, value);
-      case Expr.Field _, Expr.Address _, Expr.Local _, Expr.Read _ -> inputs.apply(expr);
+      case Expr.Field _, Expr.Address _, Expr.Local _, Expr.Read _, Expr.Call _ ->
+          inputs.apply(expr);
       case Expr.Slice(var of, int low, int width) -> Arrays.copyOfRange(bits(of), low, low + width);
       case Expr.Extend(var of, int width, boolean signed) -> extend(bits(of), width, signed);
       case Expr.Concat(var high, var low, int width) ->

@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Answers questions about one-bit formulas. Fields, locals, addresses and registers are unknowns.
- * Two reads of one element agree, and a hardwired element has its value.
+ * Nothing is known of a primitive but that equal formulas agree. Two reads of one element agree,
+ * and a hardwired element has its value.
  *
  * <p>Each method throws {@link Gates.TooHard} if the solver's budget runs out.
  */

@@ -23,6 +23,9 @@ public record Section(Map<String, Entry> entries) {
     record State(Place place) implements Fact {}
 
     record Code(Behaviour behaviour) implements Fact {}
+
+    /** A function that gives one bit in local 0. Its arguments are the fields. */
+    record Test(Behaviour behaviour, int parameters) implements Fact {}
   }
 
   public List<Fact> facts(String key) {

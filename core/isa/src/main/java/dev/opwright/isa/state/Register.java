@@ -1,6 +1,7 @@
 package dev.opwright.isa.state;
 
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A register, or a file of them. All start at zero.
@@ -8,6 +9,7 @@ import java.util.Map;
  * @param count 1 for a single register
  * @param firstSlot where it starts when all state is laid out in one array
  * @param hardwired the elements that always read as a constant and ignore writes
+ * @param limb set if it is part of a register of over 64 bits, whose limbs follow each other
  */
 public record Register(
     String name,
@@ -16,14 +18,53 @@ public record Register(
     boolean isFile,
     int firstSlot,
     Map<Integer, Long> hardwired,
-    Kind kind) {
+    Kind kind,
+    @Nullable Limb limb) {
+
+  /** Which part of a wide register this is. */
+  public record Limb(String whole, int wholeWidth, int index) {}
+
+  public Register(
+      String name,
+      int width,
+      int count,
+      boolean isFile,
+      int firstSlot,
+      Map<Integer, Long> hardwired,
+      Kind kind) {
+    this(name, width, count, isFile, firstSlot, hardwired, kind, null);
+  }
+
   /** Who sees a register. */
   public enum Kind {
     VISIBLE,
     /** Left out of register listings. */
     HIDDEN,
     /** A line that the outside drives. A behaviour may clear it, to take an edge. */
-    INPUT
+    INPUT,
+    /** What behaviours read as {@code cycle_count}. */
+    CYCLES
+  }
+
+  /** The name that the description declares. */
+  public String declaredName() {
+    return limb == null ? name : limb.whole;
+  }
+
+  public int declaredWidth() {
+    return limb == null ? width : limb.wholeWidth;
+  }
+
+  /** Whether it is a whole register, or the lowest limb of one. */
+  public boolean isFirstLimb() {
+    return limb == null || limb.index == 0;
+  }
+
+  /** As a behaviour would write it: {@code a}, {@code x[5]} or {@code v[5][127..64]}. */
+  public String text(String index) {
+    String element = isFile ? declaredName() + "[" + index + "]" : declaredName();
+    int low = limb == null ? 0 : limb.index * Long.SIZE;
+    return limb == null ? element : element + "[" + (low + width - 1) + ".." + low + "]";
   }
 
   /** The bits of an index; at least one. */

@@ -3,7 +3,9 @@ package dev.opwright.isa.wide;
 import dev.opwright.isa.behaviour.BinaryOp;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
+import dev.opwright.isa.behaviour.Primitive;
 import dev.opwright.isa.behaviour.UnaryOp;
+import dev.opwright.isa.behaviour.WideOperation;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,6 +36,19 @@ public final class Wide {
     return new Wide(bounder, List.of(bounder.bounded(expr)));
   }
 
+  /** Limbs that are bounded already. */
+  public static Wide ofLimbs(Bounder bounder, List<Expr> limbs) {
+    return new Wide(bounder, limbs);
+  }
+
+  public static Wide call(Primitive primitive, List<Wide> operands) {
+    List<Expr> limbs = operands.stream().flatMap(it -> it.limbs.stream()).toList();
+    return build(
+        operands.getFirst().bounder,
+        primitive.width(),
+        (low, bits) -> Exprs.call(primitive, limbs, low, bits));
+  }
+
   /** The low bits of a number. */
   public static Wide constant(Bounder bounder, int width, BigInteger value) {
     return build(
@@ -60,6 +75,10 @@ public final class Wide {
 
   public int width() {
     return width;
+  }
+
+  public List<Expr> limbs() {
+    return limbs;
   }
 
   /** The one formula of a value of at most 64 bits. */
@@ -253,11 +272,35 @@ public final class Wide {
     if (width <= LIMB) {
       return with(Exprs.binary(op, expr(), amount.expr()));
     }
+    if (amount.value(false) instanceof BigInteger known
+        && known.compareTo(BigInteger.valueOf(width)) < 0) {
+      return shifted(op, known.intValue());
+    }
     Wide result = this;
     for (int bit = 0; bit < amount.width && 1L << bit < width; bit++) {
       result = amount.slice(bit, 1).select(result.shifted(op, 1 << bit), result);
     }
     return result;
+  }
+
+  /** A shift or a rotation by any amount, with the meaning of its operator. */
+  public Wide shiftAny(BinaryOp op, Wide amount) {
+    Wide by = amount.resize(Math.max(amount.width, Short.SIZE), false);
+    Wide limit = by.like(width);
+    int needed = Integer.SIZE - Integer.numberOfLeadingZeros(width);
+    if (op == BinaryOp.ROTATE_LEFT || op == BinaryOp.ROTATE_RIGHT) {
+      Wide rest =
+          by.width <= LIMB
+              ? by.apply(BinaryOp.REM_UNSIGNED, limit)
+              : call(new WideOperation(BinaryOp.REM_UNSIGNED, by.width), List.of(by, limit));
+      return shift(op, rest.slice(0, needed));
+    }
+    Wide out = op == BinaryOp.SHIFT_RIGHT_SIGNED ? sign().resize(width, true) : like(0);
+    return by.less(limit, false).select(shift(op, by.slice(0, needed)), out);
+  }
+
+  public Wide reverse() {
+    return join(limbs.stream().map(it -> with(Exprs.unary(UnaryOp.REVERSE_BITS, it))).toList());
   }
 
   private Wide shifted(BinaryOp op, int by) {

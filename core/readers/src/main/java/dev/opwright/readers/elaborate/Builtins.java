@@ -4,6 +4,7 @@ import dev.opwright.diagnostics.Span;
 import dev.opwright.isa.behaviour.BinaryOp;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
+import dev.opwright.isa.behaviour.Limbs;
 import dev.opwright.isa.behaviour.Type;
 import dev.opwright.isa.behaviour.UnaryOp;
 import dev.opwright.isa.model.IsaCode;
@@ -56,6 +57,7 @@ final class Builtins {
     var names = new HashSet<>(OPERATORS.keySet());
     names.addAll(OF_ONE);
     names.addAll(OF_TWO);
+    names.addAll(FloatBuiltins.names());
     return names;
   }
 
@@ -67,7 +69,9 @@ final class Builtins {
       return new Bits(name.equals("true") ? Exprs.TRUE : Exprs.FALSE, Type.BIT);
     }
     int width = widthIn(name);
-    return width >= 1 && width <= 64 ? new Value.OfType(type(name.charAt(0), width)) : null;
+    return width >= 1 && width <= Type.MAX_WIDTH
+        ? new Value.OfType(type(name.charAt(0), width))
+        : FloatBuiltins.find(name);
   }
 
   /** The width in a name such as {@code u24}, whether or not a value can have it; else 0. */
@@ -95,6 +99,9 @@ final class Builtins {
   }
 
   static Value cast(Type type, Side of, Code code) {
+    if (code.exact != null) {
+      Operators.checkedWidth(type.width(), Limbs.BITS, of.span());
+    }
     if (code.exact != null
         && of.value() instanceof Bits bits
         && bits.type().width() < type.width()) {
@@ -108,6 +115,9 @@ final class Builtins {
   }
 
   static Value call(String name, List<Side> arguments, Span span, Code code) {
+    if (FloatBuiltins.find(name) != null) {
+      return FloatBuiltins.call(name, arguments, span, code);
+    }
     checkCount(OF_ONE.contains(name) ? 1 : 2, arguments.size(), span);
     Side first = arguments.getFirst();
     Side last = arguments.getLast();
@@ -118,9 +128,11 @@ final class Builtins {
     }
     if (name.length() == 1) {
       return new Value.OfType(
-          type(name.charAt(0), Conversions.within(first.value(), 1, 64, "width", first.span())));
+          type(
+              name.charAt(0),
+              Conversions.within(first.value(), 1, Type.MAX_WIDTH, "width", first.span())));
     }
-    if (name.equals("width") && first.value() instanceof Value.OfType(Type type)) {
+    if (name.equals("width") && Value.typeOf(first.value()) instanceof Type type) {
       return new Value.Int(type.width());
     }
     Bits bits = Conversions.bits(first.value(), first.span(), code);
@@ -153,8 +165,8 @@ final class Builtins {
   }
 
   private static Value repeat(Expr of, Side times, Span span) {
-    int count = Conversions.within(times.value(), 1, 64, "count", times.span());
-    int width = Operators.checkedWidth(of.width() * count, span);
+    int count = Conversions.within(times.value(), 1, Type.MAX_WIDTH, "count", times.span());
+    int width = Operators.checkedWidth(of.width() * count, Type.MAX_WIDTH, span);
     Expr result = of.width() == 1 ? Exprs.resize(of, width, true) : of;
     while (result.width() < width) {
       result = Exprs.concat(result, of);
@@ -174,7 +186,7 @@ final class Builtins {
     // Read as unsigned, a negative factor is too large by 2^width.
     Expr signed = left.type().isSigned() ? a : b;
     Expr negative =
-        Exprs.binary(BinaryOp.SHIFT_RIGHT_SIGNED, signed, Exprs.constant(8, a.width() - 1));
+        Exprs.binary(BinaryOp.SHIFT_RIGHT_SIGNED, signed, Operators.amount(a.width() - 1));
     Expr excess = Exprs.and(negative, left.type().isSigned() ? b : a);
     Expr product = Exprs.binary(BinaryOp.MUL_HIGH_UNSIGNED, a, b);
     return new Bits(Exprs.binary(BinaryOp.SUB, product, excess), Type.signed(a.width()));

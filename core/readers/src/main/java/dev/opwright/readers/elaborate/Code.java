@@ -1,7 +1,10 @@
 package dev.opwright.readers.elaborate;
 
 import dev.opwright.isa.behaviour.Expr;
+import dev.opwright.isa.behaviour.Exprs;
+import dev.opwright.isa.behaviour.Limbs;
 import dev.opwright.isa.behaviour.Stmt;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -16,12 +19,29 @@ final class Code {
   /** Set only in the formulas of an alias. */
   @Nullable ExactArithmetic exact;
 
+  private final WideLowering lowering = new WideLowering(this::keep);
+
   void emit(Stmt stmt) {
-    block.add(stmt);
+    if (stmt instanceof Stmt.Set(var local, var value) && WideLowering.isWide(local)) {
+      List<Expr> values = lowering.limbs(value).limbs();
+      List<Expr.Local> limbs = WideLowering.locals(local);
+      for (int at = 0; at < limbs.size(); at++) {
+        block.add(new Stmt.Set(limbs.get(at), values.get(at)));
+      }
+    } else {
+      Stmt lowered = stmt.mapInputs(this::narrow);
+      block.add(lowered);
+    }
+  }
+
+  /** The same value of at most 64 bits, with no wider part. */
+  Expr narrow(Expr value) {
+    return lowering.narrow(value);
   }
 
   Expr.Local local(int width) {
-    return new Expr.Local(locals++, width);
+    locals += Limbs.count(width);
+    return new Expr.Local(locals - Limbs.count(width), width);
   }
 
   /** The value as it is now, in a form that is cheap to repeat. */
@@ -32,6 +52,9 @@ final class Code {
   Expr copy(Expr value) {
     if (value instanceof Expr.Const) {
       return value;
+    } else if (WideLowering.isWide(value)
+        && WideLowering.constant(value, false) instanceof BigInteger known) {
+      return Exprs.number(value.width(), known);
     }
     Expr.Local local = local(value.width());
     emit(new Stmt.Set(local, value));

@@ -82,7 +82,7 @@ final class Conversions {
           number + " does not fit in " + width + (width == 1 ? " bit" : " bits"),
           "use a smaller value or a wider type");
     }
-    return Exprs.constant(width, number.longValue());
+    return Exprs.number(width, number);
   }
 
   static Place place(Value value, Span span) {
@@ -107,6 +107,9 @@ final class Conversions {
       case Bits(Expr.Const known, Type type) when type.isSigned() ->
           BigInteger.valueOf(type.number(known.value()));
       case Bits(Expr.Const known, _) -> new BigInteger(Long.toUnsignedString(known.value()));
+      case Bits(Expr wide, Type type)
+          when WideLowering.constant(wide, type.isSigned()) instanceof BigInteger known ->
+          known;
       case Value other -> throw notA("a constant", other, span);
     };
   }
@@ -129,6 +132,6 @@ final class Conversions {
         "`%s` is %s, not %s".formatted(span.text(), found.describe(), wanted),
         found instanceof Value.File || found instanceof Value.Space
             ? "index it, as in " + span.text() + "[0]"
-            : "put " + wanted + " here");
+            : found instanceof Value.FloatResult ? "take its `.value`" : "put " + wanted + " here");
   }
 }

@@ -42,6 +42,7 @@ public final class Elaborator {
     globals = new Globals(mistakes, this::define);
     terms = new Terms(globals, mistakes);
     state = new StateBuilder(terms);
+    terms.cycleCount = state::cycleCount;
     facts = new FactsBuilder(terms);
     var operands =
         new OperandBuilder(
@@ -89,7 +90,8 @@ public final class Elaborator {
     Value value = Conversions.asPlace(terms.callee(term, Scope.EMPTY, code));
     if (value instanceof Value.Place
         || value instanceof Value.Unsized
-        || (value instanceof Value.Bits bits && !(bits.expr() instanceof Expr.Const))) {
+        || (value instanceof Value.Bits bits
+            && WideLowering.constant(bits.expr(), false) == null)) {
       throw IsaCode.MISUSE.refusal(
           term.span(), "a constant cannot depend on the state", "declare it as a `view`");
     }
@@ -250,7 +252,7 @@ public final class Elaborator {
       var code = new Code();
       var arguments = new ArrayList<Operators.Side>();
       for (Declaration.Parameter parameter : function.parameters()) {
-        Type type = terms.type(Objects.requireNonNull(parameter.type()), Scope.EMPTY);
+        Type type = terms.valueType(Objects.requireNonNull(parameter.type()), Scope.EMPTY);
         arguments.add(
             new Operators.Side(
                 Places.variable(code.local(type.width()), type), parameter.name().span()));

@@ -4,12 +4,16 @@ import dev.opwright.diagnostics.Span;
 import dev.opwright.diagnostics.Suggestions;
 import dev.opwright.isa.behaviour.Behaviour;
 import dev.opwright.isa.behaviour.Expr;
+import dev.opwright.isa.behaviour.Formulas;
+import dev.opwright.isa.behaviour.Limbs;
 import dev.opwright.isa.behaviour.Meaning;
+import dev.opwright.isa.behaviour.Stmt;
 import dev.opwright.isa.behaviour.Type;
 import dev.opwright.isa.model.Description;
 import dev.opwright.isa.model.IsaCode;
 import dev.opwright.isa.model.Section;
 import dev.opwright.isa.model.Section.Fact;
+import dev.opwright.isa.state.Register;
 import dev.opwright.readers.syntax.Declaration;
 import dev.opwright.readers.syntax.DescriptionFile;
 import dev.opwright.readers.syntax.Statement;
@@ -47,6 +51,9 @@ final class FactsBuilder {
   /** Refuses a hook or a host that waits for an event which nothing raises. */
   void checkTraps(List<DescriptionFile> files) {
     var known = new TreeSet<>(List.of("reset", "step", "idle", "illegal"));
+    if (sections.getOrDefault("emulator", Section.EMPTY).entries().containsKey("fault_address")) {
+      known.addAll(List.of("bad_fetch", "bad_load", "bad_store"));
+    }
     files.forEach(file -> known.addAll(file.traps()));
     if (sections
         .getOrDefault("emulator", Section.EMPTY)
@@ -54,9 +61,11 @@ final class FactsBuilder {
         .containsKey("misaligned_target")) {
       known.add("misaligned");
     }
-    Section linux = sections.getOrDefault("host linux", Section.EMPTY);
-    if (linux.entries().get("trap") instanceof Section.Entry entry) {
-      events.add(new Term.Name(entry.span(), linux.text("trap", "")));
+    for (String title : List.of("host linux", "semihosting")) {
+      Section host = sections.getOrDefault(title, Section.EMPTY);
+      if (host.entries().get("trap") instanceof Section.Entry entry) {
+        events.add(new Term.Name(entry.span(), host.text("trap", "")));
+      }
     }
     // After a syntax error, the statement may be the one that was lost.
     for (Term.Name event : terms.globals.incomplete ? List.<Term.Name>of() : events) {
@@ -82,6 +91,14 @@ final class FactsBuilder {
     Term test = declared.condition();
     Expr condition =
         terms.formula(test.span(), true, code -> terms.fit(test, Type.BIT, scope, code));
+    if (Formulas.contains(
+        condition,
+        it -> it instanceof Expr.Read read && read.register().kind() == Register.Kind.CYCLES)) {
+      throw IsaCode.MISUSE.refusal(
+          test.span(),
+          "an interrupt's condition cannot read `cycle_count`",
+          "raise an input line from a timer, or set a register in `on step`");
+    }
     String name = declared.name().text();
     interrupts.put(
         name, new Description.Interrupt(name, condition, behaviour(declared.body(), scope)));
@@ -93,6 +110,7 @@ final class FactsBuilder {
     var entries = new LinkedHashMap<>(sections.getOrDefault(title, Section.EMPTY).entries());
     for (Declaration.Entry entry : declared.entries()) {
       terms.mistakes.succeeds(() -> entries.put(entry.key().text(), checked(title, entry, scope)));
+      sections.put(title, new Section(new LinkedHashMap<>(entries)));
     }
     sections.put(title, new Section(entries));
   }
@@ -100,8 +118,13 @@ final class FactsBuilder {
   private Section.Entry checked(String title, Declaration.Entry entry, Scope scope) {
     Term.Name key = entry.key();
     SectionSchema.checkKey(title, key);
-    terms.globals.claim("`" + key.text() + "` of `" + title + "`", key.span());
-    List<Fact> facts = facts(entry, scope);
+    var facts = new ArrayList<Fact>();
+    if (entry.adds()) {
+      facts.addAll(sections.getOrDefault(title, Section.EMPTY).facts(key.text()));
+    } else {
+      terms.globals.claim("`" + key.text() + "` of `" + title + "`", key.span());
+    }
+    facts.addAll(facts(entry, scope));
     SectionSchema.checkValues(
         title,
         key,
@@ -134,12 +157,38 @@ final class FactsBuilder {
     return facts;
   }
 
+  /** Code that takes a function's arguments from fields, and leaves its result in local 0. */
+  private Fact function(Declaration.Function function, Span span, Code code) {
+    var arguments = new ArrayList<Operators.Side>();
+    for (Declaration.Parameter parameter : function.parameters()) {
+      if (parameter.type() == null) {
+        throw IsaCode.MISSING.refusal(
+            parameter.name().span(),
+            "a section names this function, so its parameters need types",
+            "give this one a type");
+      }
+      Type type = terms.type(parameter.type(), Scope.EMPTY);
+      arguments.add(
+          new Operators.Side(
+              new Value.Bits(new Expr.Field(arguments.size(), type.width()), type), span));
+    }
+    Value result = terms.statements.invoke(function, arguments, span, code);
+    code.emit(new Stmt.Set(new Expr.Local(0, 1), Conversions.fit(result, Type.BIT, span, code)));
+    return new Fact.Test(new Behaviour(code.statements(), code.locals()), arguments.size());
+  }
+
   private Fact fact(Term term, Scope scope) {
     var code = new Code();
     Span span = term.span();
-    return switch (Conversions.asPlace(terms.evaluate(term, scope, code))) {
+    Value value = Conversions.asPlace(terms.evaluate(term, scope, code));
+    if (value instanceof Value.Place || value instanceof Value.Bits) {
+      Operators.checkedWidth(
+          Conversions.bits(value, span, new Code()).type().width(), Limbs.BITS, span);
+    }
+    return switch (value) {
       case Value.Text(String text) -> new Fact.Text(text);
       case Value.Space space -> new Fact.Text(space.memory().name());
+      case Value.Declared(Declaration.Function function) -> function(function, span, code);
       case Value.Place place -> new Fact.State(StateBuilder.named(span.text(), place, span, code));
       case Value.Bits bits when !(bits.expr() instanceof Expr.Const) ->
           new Fact.State(

@@ -65,7 +65,7 @@ record Format(String name, int width, Map<String, Field> fields) {
           "change the positions or the type");
     }
     if (!name.text().equals("_")) {
-      Operators.checkedWidth(field.positions.size(), name.span());
+      Operators.checkedWidth(field.positions.size(), Long.SIZE, name.span());
       if (fields.put(name.text(), field) != null) {
         throw IsaCode.DUPLICATE.refusal(
             name.span(),

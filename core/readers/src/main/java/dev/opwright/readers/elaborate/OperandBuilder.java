@@ -5,6 +5,7 @@ import dev.opwright.isa.behaviour.BinaryOp;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.behaviour.Formulas;
+import dev.opwright.isa.behaviour.Limbs;
 import dev.opwright.isa.behaviour.Meaning;
 import dev.opwright.isa.behaviour.Type;
 import dev.opwright.isa.model.IsaCode;
@@ -47,6 +48,7 @@ final class OperandBuilder {
 
   /** A number that is its own value. */
   Operand plain(Type type, Span span) {
+    Operators.checkedWidth(type.width(), Limbs.BITS, span);
     Operand operand = derived.get(List.<Object>of(type));
     if (operand == null) {
       var field = new Expr.Field(0, type.width());
@@ -193,7 +195,7 @@ final class OperandBuilder {
       }
       Type type = terms.type(field.type(), Scope.EMPTY);
       fields.addFirst(new Operand.Field(field.name().text(), type, low));
-      low = Operators.checkedWidth(low + type.width(), field.name().span());
+      low = Operators.checkedWidth(low + type.width(), Limbs.BITS, field.name().span());
     }
     if (fields.isEmpty()) {
       throw IsaCode.MISSING.refusal(

@@ -22,7 +22,7 @@ final class Operators {
   private static final Set<String> COMPARISONS = Set.of("==", "!=", "<", "<=", ">", ">=");
 
   /** Constants are kept to this many bits. */
-  private static final int MAX_CONSTANT_BITS = 1024;
+  private static final int MAX_CONSTANT_BITS = 2 * Type.MAX_WIDTH;
 
   private Operators() {}
 
@@ -54,7 +54,7 @@ final class Operators {
     if (operator.equals("++")) {
       Bits high = Conversions.bits(left.value, left.span, code);
       Bits low = Conversions.bits(right.value, right.span, code);
-      int width = checkedWidth(high.type().width() + low.type().width(), whole);
+      int width = checkedWidth(high.type().width() + low.type().width(), Type.MAX_WIDTH, whole);
       return new Bits(Exprs.concat(high.expr(), low.expr()), Type.unsigned(width));
     }
     if (left.value instanceof Int(BigInteger a) && right.value instanceof Int(BigInteger b)) {
@@ -71,12 +71,14 @@ final class Operators {
     return sized(operator, left, right, common(operator, left, right, code), code);
   }
 
-  static int checkedWidth(int width, Span span) {
-    if (width > 64) {
+  static int checkedWidth(int width, int most, Span span) {
+    if (width > most) {
       throw IsaCode.WIDTH.refusal(
           span,
-          "this value would be " + width + " bits wide; the most is 64",
-          "compute it in parts; mulh gives the upper half of a product");
+          "this would be " + width + " bits wide; the most is " + most,
+          most == Type.MAX_WIDTH
+              ? "compute it in parts"
+              : "only registers, views and the values in behaviours can be wider");
     }
     return width;
   }
@@ -147,10 +149,14 @@ final class Operators {
   /** The amount of a shift or a rotation. */
   static Expr amount(Side side, Code code) {
     return switch (side.value) {
-      case Int _ -> Exprs.constant(8, Conversions.within(side.value, 0, 255, "shift", side.span));
+      case Int _ -> amount(Conversions.within(side.value, 0, Type.MAX_WIDTH, "shift", side.span));
       case Unsized unsized -> unsized.in().apply(Type.unsigned(8));
       default -> Conversions.bits(side.value, side.span, code).expr();
     };
+  }
+
+  static Expr amount(int count) {
+    return Exprs.constant(count < 256 ? 8 : 16, count);
   }
 
   private static Value shift(String operator, Side left, Expr amount, Code code) {
@@ -187,8 +193,9 @@ final class Operators {
           case "&" -> a.and(b);
           case "|" -> a.or(b);
           case "^" -> a.xor(b);
-          case "<<" -> a.shiftLeft(Conversions.within(new Int(b), 0, 255, "shift", span));
-          default -> a.shiftRight(Conversions.within(new Int(b), 0, 255, "shift", span));
+          case "<<" ->
+              a.shiftLeft(Conversions.within(new Int(b), 0, Type.MAX_WIDTH, "shift", span));
+          default -> a.shiftRight(Conversions.within(new Int(b), 0, Type.MAX_WIDTH, "shift", span));
         };
     if (result.bitLength() > MAX_CONSTANT_BITS) {
       throw IsaCode.WIDTH.refusal(

@@ -4,12 +4,14 @@ import dev.opwright.diagnostics.Span;
 import dev.opwright.isa.behaviour.BinaryOp;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
+import dev.opwright.isa.behaviour.Limbs;
 import dev.opwright.isa.behaviour.Meaning;
 import dev.opwright.isa.behaviour.Stmt;
 import dev.opwright.isa.behaviour.Type;
 import dev.opwright.isa.state.Memory;
 import dev.opwright.isa.state.Register;
 import dev.opwright.readers.elaborate.Value.Place;
+import java.math.BigInteger;
 import java.util.List;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +19,14 @@ import org.jspecify.annotations.Nullable;
 /** The kinds of place. An index or an address is fixed when the place is made. */
 final class Places {
   private Places() {}
+
+  static Place register(List<Register> limbs, Expr index, Type type) {
+    return limbs.size() == 1
+        ? register(limbs.getFirst(), index, type)
+        : WidePlaces.of(
+            limbs.stream().map(it -> register(it, index, Type.unsigned(it.width()))).toList(),
+            type);
+  }
 
   static Place register(Register register, Expr index, Type type) {
     return new Place(
@@ -26,6 +36,9 @@ final class Places {
   }
 
   static Place memory(Memory memory, Expr address, Type type) {
+    if (type.width() > Limbs.BITS) {
+      return WidePlaces.memory(memory, address, type);
+    }
     return new Place(
         type,
         code -> {
@@ -37,32 +50,44 @@ final class Places {
   }
 
   static Place variable(Expr.Local local, Type type) {
+    if (type.width() > Limbs.BITS) {
+      return WidePlaces.variable(local, type);
+    }
     return new Place(
         type, code -> code.copy(local), (code, value) -> code.emit(new Stmt.Set(local, value)));
   }
 
   static Place slot(int slot, Type type, boolean assignable) {
+    return type.width() > Limbs.BITS
+        ? WidePlaces.slot(slot, type, assignable)
+        : slot(slot, Stmt.Use.WHOLE, type, assignable);
+  }
+
+  static Place slot(int slot, int limb, Type type, boolean assignable) {
     BiConsumer<Code, Expr> write =
         (code, value) -> {
           Expr.Local carrier = code.local(type.width());
           code.emit(new Stmt.Set(carrier, value));
-          code.emit(new Stmt.Use(slot, Stmt.Use.Phase.WRITE, carrier));
+          code.emit(new Stmt.Use(slot, Stmt.Use.Phase.WRITE, carrier, limb));
         };
     return new Place(
         type,
         code -> {
           Expr.Local carrier = code.local(type.width());
-          code.emit(new Stmt.Use(slot, Stmt.Use.Phase.READ, carrier));
+          code.emit(new Stmt.Use(slot, Stmt.Use.Phase.READ, carrier, limb));
           return carrier;
         },
         assignable ? write : null);
   }
 
   static Place retyped(Place place, Type type) {
-    return new Place(type, place.read(), place.write());
+    return new Place(type, place.read(), place.write(), place.parts());
   }
 
   static Place slice(Place whole, int low, int width) {
+    if (whole.parts() instanceof WidePlaces.Parts parts) {
+      return WidePlaces.slice(parts, low, width);
+    }
     int above = whole.type().width() - low - width;
     return new Place(
         Type.unsigned(width),
@@ -79,15 +104,20 @@ final class Places {
             whole));
   }
 
-  /** The bit that a value chooses. */
-  static Place bit(Place whole, Expr position) {
+  /** The bits from a position that a value gives. Past the end they are zero, and cannot be set. */
+  static Place bitsAt(Place whole, Expr position, int count) {
     int width = whole.type().width();
+    Expr ones = Exprs.number(width, BigInteger.ONE.shiftLeft(count).subtract(BigInteger.ONE));
     return new Place(
-        Type.BIT,
-        code -> bitOf(whole.read().apply(code), position),
+        Type.unsigned(count),
+        code ->
+            Exprs.slice(
+                Exprs.binary(BinaryOp.SHIFT_RIGHT_UNSIGNED, whole.read().apply(code), position),
+                0,
+                count),
         ifAssignable(
             (code, value) -> {
-              Expr mask = Exprs.binary(BinaryOp.SHIFT_LEFT, Exprs.constant(width, 1), position);
+              Expr mask = Exprs.binary(BinaryOp.SHIFT_LEFT, ones, position);
               Expr others = Exprs.and(whole.read().apply(code), Exprs.not(mask));
               Expr own =
                   Exprs.binary(BinaryOp.SHIFT_LEFT, Exprs.resize(value, width, false), position);
@@ -95,10 +125,6 @@ final class Places {
             },
             whole,
             whole));
-  }
-
-  static Expr bitOf(Expr whole, Expr position) {
-    return Exprs.slice(Exprs.binary(BinaryOp.SHIFT_RIGHT_UNSIGNED, whole, position), 0, 1);
   }
 
   /** Two places as one. A part that is a constant ignores what is written to it. */
@@ -177,6 +203,9 @@ final class Places {
 
   /** What has been emitted so far as the preparation, and then the code to use a place or value. */
   static Meaning meaning(Value yielded, Type type, Span span, Code code) {
+    if (type.width() > Limbs.BITS) {
+      return WidePlaces.meaning(yielded, type, span, code);
+    }
     var carrier = new Expr.Local(0, type.width());
     List<Stmt> read =
         code.nested(

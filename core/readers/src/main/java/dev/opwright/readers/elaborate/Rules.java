@@ -112,6 +112,7 @@ final class Rules {
         : terms.constant(argument, scope)) {
       case Value.Int(BigInteger value) -> value.toString();
       case Value.OfType(Type type) -> type.toString();
+      case Value.OfFloat(var format) -> format.toString();
       case Value.Bits(var expr, _) -> expr.toString();
       default -> origin.span().text();
     };
@@ -137,7 +138,8 @@ final class Rules {
               terms.mistakes.succeeds(
                   () -> drafts.add(new VariantDraft(this, variant, round, true)));
         });
-    Type type = declared.type() != null ? terms.type(declared.type(), scope) : commonType(drafts);
+    Type type =
+        declared.type() != null ? terms.valueType(declared.type(), scope) : commonType(drafts);
     var variants = new ArrayList<Variant>();
     for (VariantDraft draft : drafts) {
       if (type != null && !draft.yields()) {
@@ -178,7 +180,9 @@ final class Rules {
     }
     return width == 0
         ? null
-        : negative ? Type.signed(Math.min(64, width + 1)) : Type.unsigned(Math.min(64, width));
+        : negative
+            ? Type.signed(Math.min(Type.MAX_WIDTH, width + 1))
+            : Type.unsigned(Math.min(Type.MAX_WIDTH, width));
   }
 
   /** A group is fixed if it can be one piece of one word, the same width in every variant. */

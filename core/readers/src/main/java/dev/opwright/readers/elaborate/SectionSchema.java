@@ -48,7 +48,9 @@ final class SectionSchema {
       machine: 0..65535
       flags: 0..4294967295
       origin: number
-
+      class: 32..32 | 64..64
+      extensions: string ...
+      attributes: string number
       [device]
       host: "bare" | "cpm" | "linux"
       origin: number
@@ -69,7 +71,10 @@ final class SectionSchema {
       trap: string
       number: place
       arguments: place ...
-      result error stack: target
+      result error stack return_address: target
+      start: code
+      triplet architecture: string
+      capabilities: number
       read write readv writev open openat close lseek llseek unlink unlinkat renameat: number
       mkdirat ioctl brk mmap munmap clock_gettime getpid exit exit_group: number
       renameat2 fstat set_tid_address: number
@@ -91,16 +96,25 @@ final class SectionSchema {
       uart: "16550"
       line software_line: target
       count: place ...
+      ns16550 finisher: address
+      clint: address target target | address target target place
+      [semihosting]
+      trap symbol: string
+      operation parameter: place
+      result: target
+      before after: 0..255 ...
 
       [gdb]
       architecture feature: string
       watchpoints: "before" | "after"
       registers: string ...
+      features: string string ...
 
       [emulator]
       cycle_counters: place ...
       alignment: number
-      misaligned_target: place
+      misaligned_target fault_address protected: place
+      permits: test
 
       [gnu]
       architecture architecture_option: string
@@ -124,14 +138,24 @@ final class SectionSchema {
   /** Each kind of value, as a message names it. */
   private static final Map<String, String> KINDS =
       Map.of(
-          "number", "a number",
-          "string", "a string that is not empty",
-          "character", "one character in quotes",
-          "memory", "the name of a memory",
-          "place", "a register or another place",
-          "target", "a place that can be assigned",
-          "address", "an address or a cell such as io[1]",
-          "code", "a block of code");
+          "number",
+          "a number",
+          "string",
+          "a string that is not empty",
+          "character",
+          "one character in quotes",
+          "memory",
+          "the name of a memory",
+          "place",
+          "a register or another place",
+          "target",
+          "a place that can be assigned",
+          "address",
+          "an address or a cell such as io[1]",
+          "code",
+          "a block of code",
+          "test",
+          "a function of three parameters");
 
   private static final Map<String, Map<String, String>> SECTIONS = parse();
 
@@ -257,7 +281,9 @@ final class SectionSchema {
         default -> false;
       };
     }
-    return kind.equals("code");
+    return fact instanceof Fact.Test test
+        ? kind.equals("test") && test.parameters() == 3
+        : kind.equals("code");
   }
 
   private static String describe(List<String> kinds) {

@@ -2,6 +2,7 @@ package dev.opwright.readers.elaborate;
 
 import dev.opwright.diagnostics.Span;
 import dev.opwright.diagnostics.Suggestions;
+import dev.opwright.isa.behaviour.BinaryOp;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.behaviour.Stmt;
@@ -16,6 +17,7 @@ import dev.opwright.readers.elaborate.Value.Bits;
 import dev.opwright.readers.elaborate.Value.Place;
 import dev.opwright.readers.syntax.Declaration;
 import dev.opwright.readers.syntax.Term;
+import java.math.BigInteger;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -26,8 +28,8 @@ record Selectors(Terms terms) {
     if (of instanceof Value.Space space) {
       return memory(space, term, scope, code);
     }
-    if (term.size() != null) {
-      throw Conversions.notA("a memory", of, term.of().span());
+    if (term.size() != null && !(of instanceof Place || of instanceof Bits)) {
+      throw Conversions.notA("a memory or a value with lanes", of, term.of().span());
     }
     return switch (of) {
       case Value.File file -> element(file, terms.side(term.index(), scope, code), code);
@@ -63,12 +65,16 @@ record Selectors(Terms terms) {
     if (size != null) {
       Value given = terms.callee(size, scope, code);
       type =
-          given instanceof Value.OfType(Type own)
+          Value.typeOf(given) instanceof Type own
               ? own
               : Type.unsigned(
                   memory.cellBits()
                       * Conversions.within(
-                          given, 1, 64 / memory.cellBits(), "count of cells", size.span()));
+                          given,
+                          1,
+                          Type.MAX_WIDTH / memory.cellBits(),
+                          "count of cells",
+                          size.span()));
       if (type.width() % memory.cellBits() != 0) {
         throw IsaCode.WIDTH.refusal(
             size.span(),
@@ -84,14 +90,46 @@ record Selectors(Terms terms) {
     if (index.value() instanceof Value.Int || index.value() instanceof Bits(Expr.Const _, _)) {
       int at =
           Conversions.within(
-              index.value(), 0, register.count() - 1, "index of " + register.name(), index.span());
-      return Places.register(register, Exprs.constant(register.indexBits(), at), file.type());
+              index.value(),
+              0,
+              register.count() - 1,
+              "index of " + register.declaredName(),
+              index.span());
+      return Places.register(file.limbs(), Exprs.constant(register.indexBits(), at), file.type());
     }
     Expr at = Conversions.fitUnsigned(index.value(), register.indexBits(), index.span(), code);
-    return Places.register(register, code.keep(at), file.type());
+    return Places.register(file.limbs(), code.keep(at), file.type());
+  }
+
+  /** One of the equal parts of a value, counted from the lowest. */
+  private Place lane(Place whole, Term number, Term size, Scope scope, Code code) {
+    Type type = terms.valueType(size, scope);
+    int lanes = whole.type().width() / type.width();
+    if (lanes * type.width() != whole.type().width()) {
+      throw IsaCode.WIDTH.refusal(
+          size.span(),
+          "%s is not a whole number of %s lanes".formatted(whole.type(), type),
+          "use a type whose width divides " + whole.type().width());
+    }
+    Operators.Side index = terms.side(number, scope, code);
+    if (index.value() instanceof Value.Int) {
+      int at = Conversions.within(index.value(), 0, lanes - 1, "lane", index.span());
+      return Places.retyped(Places.slice(whole, at * type.width(), type.width()), type);
+    }
+    Expr at = Operators.amount(index, code);
+    int room = Math.max(Short.SIZE, at.width() + Short.SIZE);
+    Expr position =
+        Exprs.binary(
+            BinaryOp.MUL,
+            Exprs.resize(at, room, false),
+            Exprs.number(room, BigInteger.valueOf(type.width())));
+    return Places.retyped(Places.bitsAt(whole, code.keep(position), type.width()), type);
   }
 
   private Place bitsOf(Place whole, Term.Index term, Scope scope, Code code) {
+    if (term.size() instanceof Term size) {
+      return lane(whole, term.index(), size, scope, code);
+    }
     int top = whole.type().width() - 1;
     String what = "bit of a " + whole.type();
     if (term.index() instanceof Term.Range range) {
@@ -107,7 +145,7 @@ record Selectors(Terms terms) {
     return position.value() instanceof Value.Int
         ? Places.slice(
             whole, Conversions.within(position.value(), 0, top, what, position.span()), 1)
-        : Places.bit(whole, code.keep(Operators.amount(position, code)));
+        : Places.bitsAt(whole, code.keep(Operators.amount(position, code)), 1);
   }
 
   Value member(Term.Member term, Scope scope, Code code) {
@@ -120,6 +158,7 @@ record Selectors(Terms terms) {
                   new Bits(
                       new Expr.Address(counter.width(), true), Type.unsigned(counter.width())));
           case Value.Slot slot -> members(slot.index(), slot.type());
+          case Value.FloatResult result -> result.members();
           default -> Map.of();
         };
     Value member = members.get(term.member().text());
@@ -185,7 +224,8 @@ record Selectors(Terms terms) {
     for (String name : scope.names()) {
       if (scope.find(name) instanceof Value.Slot slot && slot.index() == use.slot()) {
         return slot.type() instanceof Operand operand
-            && Places.onlySetsLocals(operand.meaning().read());
+            && Places.onlySetsLocals(operand.meaning().read())
+            && operand.meaning().limbs().stream().allMatch(it -> Places.onlySetsLocals(it.read()));
       }
     }
     return false;

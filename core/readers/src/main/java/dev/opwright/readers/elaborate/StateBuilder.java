@@ -1,8 +1,8 @@
 package dev.opwright.readers.elaborate;
 
 import dev.opwright.diagnostics.Span;
-import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
+import dev.opwright.isa.behaviour.Limbs;
 import dev.opwright.isa.behaviour.Type;
 import dev.opwright.isa.model.Description;
 import dev.opwright.isa.model.IsaCode;
@@ -13,6 +13,7 @@ import dev.opwright.isa.state.Register;
 import dev.opwright.readers.syntax.Declaration;
 import dev.opwright.readers.syntax.Statement;
 import dev.opwright.readers.syntax.Term;
+import java.math.BigInteger;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -30,6 +31,7 @@ final class StateBuilder {
   private final List<Register> registers = new ArrayList<>();
   private @Nullable Counter counter;
   private int slots;
+  private @Nullable Value cycleCount;
 
   StateBuilder(Terms terms) {
     this.terms = terms;
@@ -51,35 +53,56 @@ final class StateBuilder {
   }
 
   Value register(Declaration.State declared) {
-    Type type = terms.type(declared.type(), Scope.EMPTY);
+    Type type = terms.valueType(declared.type(), Scope.EMPTY);
     Term size = declared.count();
     int count =
         size == null ? 1 : terms.within(size, Scope.EMPTY, 1, MAX_FILE, "number of registers");
-    Map<Integer, Long> hardwired = hardwired(declared, type, count);
-    var register =
-        new Register(
-            declared.name().text(),
-            type.width(),
-            count,
-            size != null,
-            slots,
-            hardwired,
-            declared.kind());
-    if (slots + register.slots() > MAX_SLOTS) {
-      throw IsaCode.TOO_COMPLEX.refusal(
-          declared.name().span(),
-          "there are over " + MAX_SLOTS + " registers",
-          "describe large files as memories");
+    Map<Integer, BigInteger> hardwired = hardwired(declared, type, count);
+    String name = declared.name().text();
+    boolean wide = type.width() > Limbs.BITS;
+    var limbs = new ArrayList<Register>();
+    for (int at = 0; at < Limbs.count(type.width()); at++) {
+      int width = Limbs.width(type.width(), at);
+      var wired = new HashMap<Integer, Long>();
+      for (var entry : hardwired.entrySet()) {
+        wired.put(entry.getKey(), Limbs.of(entry.getValue(), at) & Type.mask(width));
+      }
+      var register =
+          new Register(
+              wide ? name + "." + at : name,
+              width,
+              count,
+              size != null,
+              slots,
+              Map.copyOf(wired),
+              declared.kind(),
+              wide ? new Register.Limb(name, type.width(), at) : null);
+      if (slots + register.slots() > MAX_SLOTS) {
+        throw IsaCode.TOO_COMPLEX.refusal(
+            declared.name().span(),
+            "there are over " + MAX_SLOTS + " registers",
+            "describe large files as memories");
+      }
+      slots += register.slots();
+      limbs.add(register);
     }
-    slots += register.slots();
-    registers.add(register);
-    return size != null
-        ? new Value.File(register, type)
-        : Places.register(register, Exprs.FALSE, type);
+    registers.addAll(limbs);
+    return size != null ? new Value.File(limbs, type) : Places.register(limbs, Exprs.FALSE, type);
   }
 
-  private Map<Integer, Long> hardwired(Declaration.State declared, Type type, int count) {
-    var values = new HashMap<Integer, Long>();
+  Value cycleCount() {
+    if (cycleCount == null) {
+      var register =
+          new Register("cycle_count", Long.SIZE, 1, false, slots++, Map.of(), Register.Kind.CYCLES);
+      registers.add(register);
+      Type type = Type.unsigned(register.width());
+      cycleCount = new Value.Place(type, Places.register(register, Exprs.FALSE, type).read(), null);
+    }
+    return cycleCount;
+  }
+
+  private Map<Integer, BigInteger> hardwired(Declaration.State declared, Type type, int count) {
+    var values = new HashMap<Integer, BigInteger>();
     String name = declared.name().text();
     for (Statement statement : declared.hardwired()) {
       if (!(statement
@@ -100,8 +123,8 @@ final class StateBuilder {
               : 0;
       terms.globals.claim("the value of `" + name + "[" + index + "]`", target.span());
       var number = Conversions.integer(terms.constant(value, Scope.EMPTY), value.span());
-      values.put(
-          index, ((Expr.Const) Conversions.constant(number, type.width(), value.span())).value());
+      Conversions.constant(number, type.width(), value.span());
+      values.put(index, number);
     }
     return Map.copyOf(values);
   }
@@ -165,7 +188,7 @@ final class StateBuilder {
     boolean assignable = sample instanceof Value.Place place && place.write() != null;
     Type type =
         view.type() != null
-            ? terms.type(view.type(), Scope.EMPTY)
+            ? terms.valueType(view.type(), Scope.EMPTY)
             : Conversions.bits(sample, span, trial).type();
     Conversions.fit(sample, type, span, trial);
     return new Value.Place(

@@ -127,7 +127,7 @@ final class Statements {
     if (declared == null) {
       return side;
     }
-    Type type = terms.type(declared, scope);
+    Type type = terms.valueType(declared, scope);
     return new Side(
         new Bits(Conversions.fit(side.value(), type, side.span(), code), type), side.span());
   }
@@ -192,14 +192,14 @@ final class Statements {
     if (parameter.type() == null) {
       return place;
     }
-    Type type = terms.type(parameter.type(), scope);
+    Type type = terms.valueType(parameter.type(), scope);
     code.nested(() -> Conversions.fit(place, type, argument.span(), code));
     return Places.retyped(place, type);
   }
 
   private Value body(Declaration.Function function, Scope scope, Code code) {
     var frame = new Frame();
-    frame.type = function.result() == null ? null : terms.type(function.result(), scope);
+    frame.type = function.result() == null ? null : terms.valueType(function.result(), scope);
     boolean always = returning(function.body().statements(), scope, null, frame, code);
     if (frame.failed) {
       throw new Mistakes.AlreadyReported();
@@ -296,7 +296,7 @@ final class Statements {
 
   /** The place whose reads and writes run a view's code; {@code index} is given for a file. */
   Place accessors(Declaration.Accessors view, @Nullable Value index, Span span) {
-    Type type = terms.type(view.type(), Scope.EMPTY);
+    Type type = terms.valueType(view.type(), Scope.EMPTY);
     List<Side> indices = index == null ? List.of() : List.of(new Side(index, span));
     Declaration.Function set = view.set();
     return new Place(

@@ -6,6 +6,7 @@ import dev.opwright.isa.behaviour.BinaryOp;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.behaviour.Formulas;
+import dev.opwright.isa.behaviour.Limbs;
 import dev.opwright.isa.behaviour.Stmt;
 import dev.opwright.isa.behaviour.Type;
 import dev.opwright.isa.model.IsaCode;
@@ -17,6 +18,7 @@ import dev.opwright.readers.syntax.Term;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Evaluates terms: constants at once, and anything else by emitting code, left to right. */
@@ -33,6 +35,12 @@ final class Terms {
   private final Selectors selectors = new Selectors(this);
   private int depth;
 
+  /** Whether any term has had over 64 bits. Until then none needs to be searched for such parts. */
+  private boolean sawWide;
+
+  /** Gives {@code cycle_count}, which is a register only in descriptions that read it. */
+  Supplier<Value> cycleCount = Value.Nothing::new;
+
   Terms(Globals globals, Mistakes mistakes) {
     this.globals = globals;
     this.mistakes = mistakes;
@@ -48,10 +56,23 @@ final class Terms {
     }
     depth++;
     try {
-      return dispatch(term, scope, code);
+      return narrowed(dispatch(term, scope, code), term.span(), code);
     } finally {
       depth--;
     }
+  }
+
+  /** Lowers a narrow value's wide parts at once, so that constants are seen to be such. */
+  private Value narrowed(Value value, Span span, Code code) {
+    if (!(value instanceof Bits(Expr expr, Type type))) {
+      return value;
+    }
+    if (WideLowering.isWide(expr)) {
+      sawWide = true;
+      Operators.checkedWidth(type.width(), code.exact == null ? Type.MAX_WIDTH : Limbs.BITS, span);
+      return value;
+    }
+    return sawWide && WideLowering.isNeeded(expr) ? new Bits(code.narrow(expr), type) : value;
   }
 
   private Value dispatch(Term term, Scope scope, Code code) {
@@ -123,11 +144,19 @@ final class Terms {
     return Conversions.within(constant(term, scope), least, most, what, term.span());
   }
 
+  /** A type of at most 64 bits, as for an address or a field. */
   Type type(Term term, Scope scope) {
-    return switch (callee(term, scope, new Code())) {
-      case Value.OfType(Type type) -> type;
-      case Value other -> throw Conversions.notA("a type", other, term.span());
-    };
+    Type type = valueType(term, scope);
+    Operators.checkedWidth(type.width(), Limbs.BITS, term.span());
+    return type;
+  }
+
+  Type valueType(Term term, Scope scope) {
+    Value value = callee(term, scope, new Code());
+    if (Value.typeOf(value) instanceof Type type) {
+      return type;
+    }
+    throw Conversions.notA("a type", value, term.span());
   }
 
   /** As {@link #evaluate}, but a value's name does not hide a type or a built-in function. */
@@ -153,12 +182,13 @@ final class Terms {
   Expr formula(Span span, boolean mayRead, Function<Code, Expr> work) {
     var code = new Code();
     Expr result = work.apply(code);
+    Operators.checkedWidth(result.width(), Limbs.BITS, span);
     Expr formula = asFormula(code, result, mayRead);
     if (formula == null) {
       throw IsaCode.MISUSE.refusal(
           span,
           "this must be a formula: no effects, "
-              + (mayRead ? "no memory" : "no state")
+              + (mayRead ? "no memory" : "no state, no floats")
               + ", and at most "
               + MAX_FORMULA
               + " operations",
@@ -168,9 +198,15 @@ final class Terms {
   }
 
   static @Nullable Expr asFormula(Code code, Expr result, boolean mayRead) {
-    Expr formula = Formulas.after(code.statements(), result, MAX_FORMULA);
+    if (WideLowering.isWide(result)) {
+      return null;
+    }
+    Expr narrow = code.narrow(result);
+    Expr formula = Formulas.after(code.statements(), narrow, MAX_FORMULA);
     return formula == null
-            || (!mayRead && Formulas.contains(formula, it -> it instanceof Expr.Read))
+            || (!mayRead
+                && Formulas.contains(
+                    formula, it -> it instanceof Expr.Read || it instanceof Expr.Call))
         ? null
         : formula;
   }
@@ -242,13 +278,14 @@ final class Terms {
     Value value = scope.find(name.text());
     value = value != null ? value : globals.find(name);
     value = value != null ? value : Builtins.find(name.text());
+    value = value == null && name.text().equals("cycle_count") ? cycleCount.get() : value;
     if (value == null) {
       List<String> known = scope.names();
       known.addAll(globals.names());
       known.addAll(Builtins.names());
       String remedy =
-          Builtins.widthIn(name.text()) > 64
-              ? "values have at most 64 bits; mulh gives the upper half of a product"
+          Builtins.widthIn(name.text()) > Type.MAX_WIDTH
+              ? "values have at most " + Type.MAX_WIDTH + " bits"
               : Suggestions.didYouMean(
                   name.text(), known, "define it, or declare it in the template");
       throw globals.unknown(name, remedy);
@@ -286,7 +323,7 @@ final class Terms {
         && (left instanceof Place || right[0] instanceof Place)
         && Places.onlySetsLocals(between)) {
       between.forEach(code::emit);
-      Operators.checkedWidth(a.type().width() + b.type().width(), binary.span());
+      Operators.checkedWidth(a.type().width() + b.type().width(), Type.MAX_WIDTH, binary.span());
       return Places.concat(a, b);
     }
     var first = new Side(Conversions.read(left, code), binary.left().span());

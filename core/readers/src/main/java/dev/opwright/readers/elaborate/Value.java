@@ -2,6 +2,7 @@ package dev.opwright.readers.elaborate;
 
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Type;
+import dev.opwright.isa.ieee.FloatFormat;
 import dev.opwright.isa.model.SlotType;
 import dev.opwright.isa.state.Counter;
 import dev.opwright.isa.state.Memory;
@@ -10,6 +11,7 @@ import dev.opwright.readers.syntax.Declaration;
 import dev.opwright.readers.syntax.Term;
 import java.math.BigInteger;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -30,8 +32,16 @@ sealed interface Value {
   record Bits(Expr expr, Type type) implements Value {}
 
   /** Something that can be read, and unless {@code write} is null, assigned. */
-  record Place(Type type, Function<Code, Expr> read, @Nullable BiConsumer<Code, Expr> write)
-      implements Value {}
+  record Place(
+      Type type,
+      Function<Code, Expr> read,
+      @Nullable BiConsumer<Code, Expr> write,
+      WidePlaces.@Nullable Parts parts)
+      implements Value {
+    Place(Type type, Function<Code, Expr> read, @Nullable BiConsumer<Code, Expr> write) {
+      this(type, read, write, null);
+    }
+  }
 
   record Text(String text) implements Value {}
 
@@ -42,7 +52,17 @@ sealed interface Value {
 
   record OfType(Type type) implements Value {}
 
-  record File(Register register, Type type) implements Value {}
+  record OfFloat(FloatFormat format) implements Value {}
+
+  /** What a float operation gives: its value and its flags, by name. */
+  record FloatResult(Map<String, Value> members) implements Value {}
+
+  /** A file of over 64 bits is several registers. */
+  record File(List<Register> limbs, Type type) implements Value {
+    Register register() {
+      return limbs.getFirst();
+    }
+  }
 
   record Space(Memory memory, Type cell) implements Value {}
 
@@ -66,6 +86,13 @@ sealed interface Value {
   /** A name whose definition has a reported mistake. */
   record Broken() implements Value {}
 
+  /** Null unless a value is a type. A float format is also the type of its bits. */
+  static @Nullable Type typeOf(Value value) {
+    return value instanceof OfFloat(FloatFormat format)
+        ? Type.unsigned(format.width())
+        : value instanceof OfType(Type type) ? type : null;
+  }
+
   /** How a message names it. */
   default String describe() {
     return switch (this) {
@@ -75,6 +102,8 @@ sealed interface Value {
       case Text _ -> "a string";
       case Items _ -> "a list";
       case OfType _ -> "a type";
+      case OfFloat _ -> "a float format";
+      case FloatResult _ -> "a result with flags";
       case File _ -> "a register file";
       case Space _ -> "a memory";
       case ProgramCounter _ -> "the counter";

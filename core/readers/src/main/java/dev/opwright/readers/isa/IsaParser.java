@@ -392,11 +392,14 @@ public final class IsaParser {
     var entries = new ArrayList<Declaration.Entry>();
     while (!tokens.accept("}")) {
       Term.Name key = terms.name("a key");
-      tokens.expect(":");
+      boolean adds = tokens.accept("+=");
+      if (!adds) {
+        tokens.expect(":");
+      }
       entries.add(
-          tokens.at("{")
+          !adds && tokens.at("{")
               ? new Declaration.Entry(key, List.of(), statements.block())
-              : new Declaration.Entry(key, sectionValues(), null));
+              : new Declaration.Entry(key, sectionValues(), null, adds));
       tokens.accept(";");
     }
     return new Declaration.Section(title, entries);

@@ -4,6 +4,7 @@ import dev.opwright.diagnostics.Span;
 import dev.opwright.diagnostics.scan.Token;
 import dev.opwright.diagnostics.scan.Token.Kind;
 import dev.opwright.diagnostics.scan.Tokens;
+import dev.opwright.isa.behaviour.Type;
 import dev.opwright.readers.syntax.Numeral;
 import dev.opwright.readers.syntax.Term;
 import java.util.ArrayList;
@@ -16,7 +17,7 @@ final class TermParser {
   /** Names the subject of a {@code match}; no description can spell it. */
   static final String SUBJECT = "match subject";
 
-  private static final int MAX_DIGITS = 300;
+  private static final int MAX_DIGITS = Type.MAX_WIDTH;
 
   private final Tokens tokens;
 

@@ -129,8 +129,12 @@ public sealed interface Declaration {
 
   record Section(Name title, List<Entry> entries) implements Declaration {}
 
-  /** A key with values, or with code. */
-  record Entry(Name key, List<Term> values, @Nullable Block code) {}
+  /** A key with values, or with code. One that {@code adds} keeps the values given before. */
+  record Entry(Name key, List<Term> values, @Nullable Block code, boolean adds) {
+    public Entry(Name key, List<Term> values, @Nullable Block code) {
+      this(key, values, code, false);
+    }
+  }
 
   /** The shortest instruction word. */
   record Unit(Term type) implements Declaration {}

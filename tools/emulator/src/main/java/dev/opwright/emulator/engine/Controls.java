@@ -1,8 +1,11 @@
 package dev.opwright.emulator.engine;
 
+import dev.opwright.emulator.memory.Fault;
 import dev.opwright.isa.behaviour.Behaviour;
 import dev.opwright.isa.model.Place;
 import dev.opwright.isa.state.Register;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What hosts, debuggers and test benches do with a machine, beyond its public API. */
@@ -26,6 +29,12 @@ public interface Controls {
   Alarm schedule(long cycle, @Nullable Register line, Runnable action);
 
   void cancel(Alarm alarm);
+
+  /** Offers a trap to a handler before anything else, which gives whether it has taken it. */
+  void offerTrap(String name, BooleanSupplier handler);
+
+  /** Offers each fault to a handler before the description's hooks. One that takes it must jump. */
+  void offerFaults(Predicate<Fault> handler);
 
   /** The number of alarms that are scheduled. */
   int alarms();

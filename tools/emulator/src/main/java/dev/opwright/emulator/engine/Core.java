@@ -1,7 +1,9 @@
 package dev.opwright.emulator.engine;
 
 import dev.opwright.emulator.memory.Space;
+import dev.opwright.isa.behaviour.Behaviour;
 import dev.opwright.isa.behaviour.Expr;
+import dev.opwright.isa.behaviour.Stmt;
 import dev.opwright.isa.behaviour.Type;
 import dev.opwright.isa.model.Description;
 import dev.opwright.isa.state.Register;
@@ -49,6 +51,10 @@ public final class Core {
   public String trap = "";
 
   public final Traits traits;
+
+  /** Null if the description has none. */
+  public final @Nullable Protection protection;
+
   final Handler.Generator generator;
 
   /** Ends an instruction that has been undone. */
@@ -83,6 +89,12 @@ public final class Core {
     for (Description.Interrupt interrupt : description.events().interrupts()) {
       noteSensitive(interrupt.condition());
     }
+    Behaviour permits = traits.permits();
+    protection = permits == null ? null : new Protection(this, traits.protectedWhile(), permits);
+    if (permits != null) {
+      noteSensitive(traits.protectedWhile());
+      Stmt.all(permits.body()).forEach(stmt -> stmt.inputs().forEach(this::noteSensitive));
+    }
     clearRegisters();
   }
 
@@ -101,7 +113,7 @@ public final class Core {
     return spaces[description.code().index()];
   }
 
-  /** Whether an interrupt's condition reads a register. */
+  /** Whether an interrupt's condition, or the protection, reads a register. */
   public boolean isSensitive(Register register) {
     return sensitive.get(register.firstSlot());
   }

@@ -1,5 +1,6 @@
 package dev.opwright.emulator.engine;
 
+import dev.opwright.emulator.memory.Fault;
 import dev.opwright.isa.behaviour.Evaluator;
 import dev.opwright.isa.behaviour.Stmt;
 import dev.opwright.isa.state.Memory;
@@ -19,6 +20,9 @@ public final class Execution extends Evaluator {
   private final @Nullable Listener listener;
   private long target;
   private boolean jumped;
+
+  /** What must permit its accesses. Only those of instructions are checked. */
+  @Nullable Protection protection;
 
   public Execution(Core core, long[] fields, long address, long next, @Nullable Listener listener) {
     super(fields, address, next);
@@ -61,6 +65,7 @@ public final class Execution extends Evaluator {
 
   @Override
   protected long load(Memory memory, long at, int cells) {
+    check(Fault.Access.LOAD, memory, at, cells);
     return core.spaces[memory.index()].load(at, cells);
   }
 
@@ -71,9 +76,16 @@ public final class Execution extends Evaluator {
 
   @Override
   protected void store(Memory memory, long at, int cells, long value) {
+    check(Fault.Access.STORE, memory, at, cells);
     core.spaces[memory.index()].store(at, cells, value);
     if (listener != null) {
       listener.wrote(memory, at, cells, value);
+    }
+  }
+
+  private void check(Fault.Access access, Memory memory, long at, int cells) {
+    if (protection != null && memory.index() == core.code().memory().index()) {
+      protection.check(access, at, cells);
     }
   }
 

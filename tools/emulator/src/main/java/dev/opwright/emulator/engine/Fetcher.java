@@ -71,10 +71,11 @@ public final class Fetcher {
   Op fetch(long address) {
     byte[] bytes = bytesAt(address & space.lastAddress());
     if (bytes.length == 0) {
-      throw new Fault(Fault.Kind.BAD_ACCESS, "cannot fetch code from outside RAM and ROM", null);
+      throw outside(address);
     } else if (!space.isExecutable(address & space.lastAddress())) {
       throw new Fault(
-          Fault.Kind.BAD_ACCESS,
+          Fault.Access.FETCH,
+          address,
           "cannot fetch code from memory that is not executable",
           "put it in `.text` or in a section with the flag `x`, or map it with PROT_EXEC");
     } else if ((address & core.traits.alignment() - 1) != 0) {
@@ -84,7 +85,9 @@ public final class Fetcher {
           null);
     }
     Form form = decoder.form(bytes, 0, bytes.length);
-    if (form == null) {
+    if (form == null && unknownCells(bytes) > bytes.length / cellBytes) {
+      throw outside(address + bytes.length / cellBytes);
+    } else if (form == null) {
       long next = address + unknownCells(bytes) & counterMask;
       return new Op(address, next, null, NO_FIELDS, illegal, bytes.length / cellBytes);
     }
@@ -97,6 +100,11 @@ public final class Fetcher {
     }
     long next = address + form.cells() & counterMask;
     return new Op(address, next, form, form.readFields(bytes, 0), shape.routine, shape.extent);
+  }
+
+  private static Fault outside(long address) {
+    return new Fault(
+        Fault.Access.FETCH, address, "cannot fetch code from outside RAM and ROM", null);
   }
 
   private Shape shapeOf(Form form) {

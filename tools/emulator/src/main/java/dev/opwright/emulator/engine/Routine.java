@@ -15,6 +15,7 @@ public final class Routine extends Handler {
 
   private final Behaviour behaviour;
   private final boolean touchesCounters;
+  private final boolean touchesMemory;
   private volatile @Nullable Handler generated;
   private int runs;
 
@@ -22,6 +23,7 @@ public final class Routine extends Handler {
     var body = new StepBody(own, core);
     behaviour = body.behaviour;
     touchesCounters = body.touchesCounters();
+    touchesMemory = body.touchesMemory();
   }
 
   /** Null if the description does not say what the form does. */
@@ -50,6 +52,10 @@ public final class Routine extends Handler {
     };
   }
 
+  public boolean touchesMemory() {
+    return touchesMemory;
+  }
+
   public Behaviour behaviour() {
     return behaviour;
   }
@@ -57,6 +63,9 @@ public final class Routine extends Handler {
   public long evaluate(Core core, Op op, Execution.@Nullable Listener writes) {
     core.checkpoint();
     var execution = new Execution(core, op.fields, op.address, op.next, writes);
+    if (core.protection != null && core.protection.isActive()) {
+      execution.protection = core.protection;
+    }
     execution.run(behaviour, 0);
     return execution.target();
   }

@@ -18,6 +18,7 @@ final class StepBody {
   private final Traits traits;
   private final BitSet usedLocals = new BitSet();
   private boolean touchesCounters;
+  private boolean touchesMemory;
 
   final Behaviour behaviour;
 
@@ -34,6 +35,7 @@ final class StepBody {
     Set<Expr> seen = Collections.newSetFromMap(new IdentityHashMap<>());
     for (Stmt stmt : Stmt.all(body)) {
       timed |= stmt instanceof Stmt.Cycles;
+      touchesMemory |= stmt instanceof Stmt.Load || stmt instanceof Stmt.Store;
       touchesCounters |= stmt instanceof Stmt.Write write && core.isCounter(write.register());
       for (Expr input : stmt.inputs()) {
         noteUses(input, seen);
@@ -48,6 +50,10 @@ final class StepBody {
 
   boolean touchesCounters() {
     return touchesCounters;
+  }
+
+  boolean touchesMemory() {
+    return touchesMemory;
   }
 
   private void noteUses(Expr expr, Set<Expr> seen) {

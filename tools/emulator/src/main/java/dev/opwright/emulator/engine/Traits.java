@@ -1,5 +1,7 @@
 package dev.opwright.emulator.engine;
 
+import dev.opwright.isa.behaviour.Behaviour;
+import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.state.Register;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +12,13 @@ import org.jspecify.annotations.Nullable;
  * @param counters the registers that count cycles by themselves
  * @param alignment an instruction's address is a multiple of this power of two
  * @param misalignedTarget if given, a jump to any other address puts it here and traps
+ * @param faultAddress if given, a fault of memory puts its address here and runs a hook
+ * @param protectedWhile the condition under which {@code permits} is asked about each access
  */
 public record Traits(
-    List<Register> counters, long alignment, @Nullable Register misalignedTarget) {}
+    List<Register> counters,
+    long alignment,
+    @Nullable Register misalignedTarget,
+    @Nullable Register faultAddress,
+    Expr protectedWhile,
+    @Nullable Behaviour permits) {}

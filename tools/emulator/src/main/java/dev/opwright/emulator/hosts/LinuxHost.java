@@ -5,6 +5,7 @@ import dev.opwright.emulator.engine.Controls;
 import dev.opwright.emulator.internal.Internals;
 import dev.opwright.emulator.memory.Fault;
 import dev.opwright.images.Image;
+import dev.opwright.isa.behaviour.Behaviour;
 import dev.opwright.isa.behaviour.Type;
 import dev.opwright.isa.model.Place;
 import java.io.IOException;
@@ -103,6 +104,9 @@ final class LinuxHost {
 
   void start(Image program, List<String> words) {
     machine.onTrap(facts.section.text("trap", "syscall"), this::answer);
+    if (facts.section.code("start") instanceof Behaviour start) {
+      controls.execute(start, 0);
+    }
     if (facts.has("stack")) {
       controls.set(
           facts.targets("stack").getFirst(), InitialStack.write(memory, wordCells, program, words));

@@ -13,6 +13,7 @@ import static java.lang.constant.ConstantDescs.MTD_void;
 
 import dev.opwright.emulator.engine.Core;
 import dev.opwright.emulator.memory.Space;
+import dev.opwright.isa.behaviour.FloatOperation;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.attribute.CodeAttribute;
@@ -20,7 +21,9 @@ import java.lang.constant.ClassDesc;
 import java.lang.constant.MethodTypeDesc;
 import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 
 /** Builds one hidden class with a method {@code run}, which may use objects as constants. */
@@ -48,6 +51,8 @@ final class Classes {
   private final ClassDesc self;
   private final List<Object> constants = new ArrayList<>();
 
+  private final Map<FloatOperation, QuickFloats> floats = new IdentityHashMap<>();
+
   Classes(String name) {
     self = ClassDesc.of(Classes.class.getPackageName(), name);
   }
@@ -71,6 +76,11 @@ final class Classes {
       constants.add(constant);
     }
     code.getstatic(self, Integer.toString(index), typeOf(constant));
+  }
+
+  /** One constant serves all the uses of an operation. */
+  QuickFloats quickFloats(FloatOperation operation) {
+    return floats.computeIfAbsent(operation, QuickFloats::new);
   }
 
   /** Defines the class and makes its one instance. */

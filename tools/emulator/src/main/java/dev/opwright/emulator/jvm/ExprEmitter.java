@@ -31,11 +31,28 @@ abstract class ExprEmitter {
   private static final MethodTypeDesc LONG_AND_WIDTH = MethodTypeDesc.of(CD_long, CD_long, CD_int);
 
   final CodeBuilder code;
+  final Classes classes;
   private int computations;
   private int nodes;
 
-  ExprEmitter(CodeBuilder code) {
+  ExprEmitter(CodeBuilder code, Classes classes) {
     this.code = code;
+    this.classes = classes;
+  }
+
+  /** A fresh local. */
+  abstract int temporary(int width);
+
+  /** Computes a value into a local and gives that, or gives -1 if it is cheap to push again. */
+  int localFor(Expr expr) {
+    if (expr.children().isEmpty()
+        || (expr instanceof Expr.Read read && read.index() instanceof Expr.Const)) {
+      return -1;
+    }
+    clean(expr);
+    int local = temporary(expr.width());
+    code.storeLocal(kind(expr.width()), local);
+    return local;
   }
 
   /** Pushes a field, a local, an address or a register, clean. */
@@ -206,6 +223,8 @@ abstract class ExprEmitter {
       code.goto_(end).labelBinding(otherwise);
       conditionally(() -> clean(select.otherwise()));
       code.labelBinding(end);
+    } else if (expr instanceof Expr.Call call) {
+      CallEmitter.emit(this, classes, call);
     } else {
       leaf(expr);
     }
@@ -272,7 +291,10 @@ abstract class ExprEmitter {
       case SUB -> plainly(binary, Opcode.ISUB, Opcode.LSUB) < 0;
       case MUL -> plainly(binary, Opcode.IMUL, Opcode.LMUL) < 0;
       case AND -> plainly(binary, Opcode.IAND, Opcode.LAND) > 0;
-      case OR -> plainly(binary, Opcode.IOR, Opcode.LOR) == 2;
+      case OR ->
+          accumulates(binary.left(), binary.right())
+              || accumulates(binary.right(), binary.left())
+              || plainly(binary, Opcode.IOR, Opcode.LOR) == 2;
       case XOR -> plainly(binary, Opcode.IXOR, Opcode.LXOR) == 2;
       case MUL_HIGH_SIGNED -> multiplyHigh(binary, true);
       case MUL_HIGH_UNSIGNED -> multiplyHigh(binary, false);
@@ -293,6 +315,15 @@ abstract class ExprEmitter {
     int clean = (loose(binary.left()) ? 1 : 0) + (loose(binary.right()) ? 1 : 0);
     operate(binary.width(), narrow, wide);
     return clean;
+  }
+
+  /** Emits {@code old | added} if it gathers the flags of a float operation. */
+  private boolean accumulates(Expr old, Expr added) {
+    Expr.Call flags = CallEmitter.arithmeticFlags(added);
+    if (flags != null) {
+      CallEmitter.accumulate(this, classes, old, flags);
+    }
+    return flags != null;
   }
 
   private void longOperands(Expr.Binary binary, boolean signed) {

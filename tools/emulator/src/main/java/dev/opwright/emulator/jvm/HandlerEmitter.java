@@ -44,8 +44,8 @@ public final class HandlerEmitter extends ExprEmitter {
   private final int value;
   private final Map<Expr.Local, Integer> locals = new HashMap<>();
 
-  private HandlerEmitter(CodeBuilder code, Core core, List<Stmt> all) {
-    super(code);
+  private HandlerEmitter(CodeBuilder code, Classes classes, Core core, List<Stmt> all) {
+    super(code, classes);
     this.core = core;
     this.delays = all.stream().anyMatch(stmt -> stmt instanceof Stmt.Jump jump && jump.delayed());
     this.state = code.allocateLocal(TypeKind.REFERENCE);
@@ -73,17 +73,17 @@ public final class HandlerEmitter extends ExprEmitter {
    * one.
    */
   public static @Nullable Handler generate(Behaviour behaviour, Core core) {
+    var classes = new Classes("Form");
     try {
-      return new Classes("Form")
-          .define(
-              Handler.class,
-              MethodTypeDesc.of(CD_long, Classes.CORE, OP),
-              code -> {
-                var emitter = new HandlerEmitter(code, core, Stmt.all(behaviour.body()));
-                if (emitter.block(behaviour.body())) {
-                  emitter.leave();
-                }
-              });
+      return classes.define(
+          Handler.class,
+          MethodTypeDesc.of(CD_long, Classes.CORE, OP),
+          code -> {
+            var emitter = new HandlerEmitter(code, classes, core, Stmt.all(behaviour.body()));
+            if (emitter.block(behaviour.body())) {
+              emitter.leave();
+            }
+          });
     } catch (Classes.TooLong _) {
       return null;
     }
@@ -208,6 +208,11 @@ public final class HandlerEmitter extends ExprEmitter {
       attend(Core.RECHECK);
     }
     code.aload(state).iload(index).lload(value).lastore().labelBinding(done);
+  }
+
+  @Override
+  int temporary(int width) {
+    return code.allocateLocal(kind(width));
   }
 
   @Override

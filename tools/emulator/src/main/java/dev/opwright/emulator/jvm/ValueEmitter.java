@@ -16,7 +16,7 @@ import java.util.Objects;
  * plan uses several times is computed once on each path.
  */
 final class ValueEmitter extends ExprEmitter {
-  private final Classes classes;
+
   private final long[] state;
 
   /** Pushes {@link Plan#UNCOUNTED}. */
@@ -34,9 +34,9 @@ final class ValueEmitter extends ExprEmitter {
 
   ValueEmitter(
       CodeBuilder code, Classes classes, long[] state, int firstLocal, Runnable uncounted) {
-    super(code);
+    super(code, classes);
     this.uncounted = uncounted;
-    this.classes = classes;
+
     this.state = state;
     this.firstTemporary = firstLocal;
   }
@@ -117,6 +117,7 @@ final class ValueEmitter extends ExprEmitter {
     }
   }
 
+  @Override
   int temporary(int width) {
     nextTemporary += kind(width).slotSize();
     return nextTemporary - kind(width).slotSize();
@@ -128,6 +129,20 @@ final class ValueEmitter extends ExprEmitter {
     code.storeLocal(kind(expr.width()), local);
     computed.add(expr);
     computedLocals.add(local);
+  }
+
+  @Override
+  int localFor(Expr expr) {
+    int at = computed.size() - 1;
+    while (at >= 0 && computed.get(at) != expr) {
+      at--;
+    }
+    if (at < 0 && isShared(expr)) {
+      computeClean(expr);
+      remember(expr);
+      return computedLocals.getLast();
+    }
+    return at < 0 ? super.localFor(expr) : computedLocals.get(at);
   }
 
   @Override

@@ -414,15 +414,11 @@ public abstract class Space {
     for (int at = 0; device == null && at < cells; at++) {
       Kind kind = map.at(address + at & addressMask).kind();
       if (kind == Kind.UNMAPPED || (write && kind == Kind.PROTECTED)) {
-        throw new Fault(
-            Fault.Kind.BAD_ACCESS,
-            "cannot %s %s[%#x], which is %s"
-                .formatted(
-                    write ? "write" : "read",
-                    memory.name(),
-                    address + at & addressMask,
-                    kind == Kind.UNMAPPED ? "not mapped" : "not writable"),
-            null);
+        throw Fault.of(
+            write ? Fault.Access.STORE : Fault.Access.LOAD,
+            memory,
+            address + at & addressMask,
+            kind == Kind.UNMAPPED ? "not mapped" : "not writable");
       }
     }
     for (Watch watch : watches) {

@@ -302,6 +302,9 @@ final class Planner {
     Expr interrupts = Exprs.FALSE;
     for (Plan.Write write : writes) {
       if (interrupts == Exprs.FALSE && core.isSensitive(write.register())) {
+        if (core.protection != null) {
+          interrupts = effects.value(core.protection.condition());
+        }
         for (Description.Interrupt interrupt : core.description().events().interrupts()) {
           Expr due =
               Formulas.usesAddress(interrupt.condition())

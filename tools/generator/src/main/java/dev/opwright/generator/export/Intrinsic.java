@@ -40,7 +40,7 @@ final class Intrinsic {
     var intrinsic = new Intrinsic(macro);
     List<Stmt> statements = Stmt.all(meaning.prepare());
     for (Stmt statement : statements) {
-      if (statement instanceof Stmt.Use(int slot, var phase, _)
+      if (statement instanceof Stmt.Use(int slot, var phase, _, _)
           && phase != Stmt.Use.Phase.PREPARE) {
         (phase == Stmt.Use.Phase.READ ? intrinsic.read : intrinsic.written).set(slot);
       }

@@ -55,7 +55,7 @@ final class VerilogFunction {
       case Expr.Select _ -> "%s ? %s : %s".formatted(of.toArray());
       case Expr.Unary unary -> unary(unary.op(), of.get(0), unary.width());
       case Expr.Binary binary -> binary(binary.op(), of.get(0), of.get(1), binary.left().width());
-      case Expr.Address _, Expr.Local _, Expr.Read _ ->
+      case Expr.Address _, Expr.Local _, Expr.Read _, Expr.Call _ ->
           throw new IllegalArgumentException("a condition is over fields");
     };
   }

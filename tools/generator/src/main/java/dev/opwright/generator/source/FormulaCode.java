@@ -52,7 +52,8 @@ public record FormulaCode(Unit unit, Signature within, Function<Expr, String> le
         switch (formula) {
           case Expr.Const known -> unit.language.number(known.value());
           case Expr.Field _, Expr.Address _ -> leaves.apply(formula);
-          case Expr.Local _, Expr.Read _ -> throw new IllegalArgumentException("not a formula");
+          case Expr.Local _, Expr.Read _, Expr.Call _ ->
+              throw new IllegalArgumentException("not a formula");
           case Expr.Slice(var of, int low, int width) -> slice(value(of), low, width);
           case Expr.Extend(var of, int width, boolean signed) ->
               signed ? slice(call("signExtend", value(of), of.width()), 0, width) : value(of);
