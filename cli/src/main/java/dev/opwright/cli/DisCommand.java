@@ -23,6 +23,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -95,6 +96,8 @@ final class DisCommand extends Subcommand {
   @Option(names = "--sweep", description = "Makes --source take all that decodes for code.")
   boolean sweep;
 
+  @Mixin ModeOption modes = new ModeOption();
+
   @Option(names = "--raw", description = "Reads the file as raw bytes, whatever it looks like.")
   boolean raw;
 
@@ -124,6 +127,7 @@ final class DisCommand extends Subcommand {
         text -> terminal.out().writeBytes(text.toString().getBytes(UTF_8));
     for (ImageInput.Member member : members) {
       var disassembler = new Disassembler(processor).symbols(named).aliases(aliases).sweep(sweep);
+      modes.off(processor).forEach(it -> disassembler.mode(it, false));
       Image image = chosen(member.image(), named, disassembler);
       if (image != null) {
         place(image, named, disassembler);

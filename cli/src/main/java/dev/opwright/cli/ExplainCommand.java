@@ -15,7 +15,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -29,6 +29,7 @@ import picocli.CommandLine.Parameters;
             + " z80 'dd 46 12'")
 final class ExplainCommand extends Subcommand {
   @Mixin IsaOption isa = new IsaOption();
+  @Mixin ModeOption modes = new ModeOption();
 
   @Parameters(
       arity = "1..*",
@@ -53,7 +54,10 @@ final class ExplainCommand extends Subcommand {
     long address = origin;
     var parts = new ArrayList<String>();
     for (int offset = 0; offset < bytes.length; ) {
-      Instruction instruction = processor.decoder().decode(bytes, offset, bytes.length, address);
+      Instruction instruction =
+          processor
+              .decoder(processor.description().modes().setting(modes.off(processor)))
+              .decode(bytes, offset, bytes.length, address);
       if (instruction == null) {
         throw refusal(
             "the bytes "
@@ -74,7 +78,7 @@ final class ExplainCommand extends Subcommand {
     Encoding encoding =
         asBytes || !processor.assembles()
             ? null
-            : processor.encoder().encode(text, origin, Set.of());
+            : processor.encoder().encode(text, origin, modes.off(processor));
     if (encoding instanceof Encoding.Bytes(byte[] bytes)) {
       return bytes;
     }
@@ -92,8 +96,21 @@ final class ExplainCommand extends Subcommand {
 
   /** The assembler reads expressions, and says best what is wrong with a line. */
   private byte[] assembled(String text, Processor processor, Terminal terminal) {
+    List<String> prologue =
+        new ArrayList<>(processor.description().section("assembly").texts("prologue"));
+    processor.description().assembly().options().stream()
+        .filter(it -> modes.off(processor).contains(it.name()))
+        .forEach(it -> prologue.add(it.off()));
     Assembly assembly =
-        new Assembler(processor).origin(origin).assemble(List.of(Source.of("TEXT", " " + text)));
+        new Assembler(processor)
+            .origin(origin)
+            .assemble(
+                List.of(
+                    Source.of(
+                        "TEXT",
+                        prologue.stream().map(it -> " " + it + "\n").collect(Collectors.joining())
+                            + " "
+                            + text)));
     terminal.diagnostics().addAll(assembly.succeeded() ? assembly.findings() : List.of());
     byte[] bytes = ImageFormat.BIN.encode(assembly.image(), WriteOptions.DEFAULT);
     if (bytes.length == 0) {

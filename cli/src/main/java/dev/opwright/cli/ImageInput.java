@@ -9,6 +9,7 @@ import dev.opwright.images.ImageFiles;
 import dev.opwright.images.elf.Archive;
 import dev.opwright.images.elf.ElfFile;
 import dev.opwright.isa.Processor;
+import dev.opwright.isa.model.AddressMap;
 import dev.opwright.isa.model.Description;
 import dev.opwright.readers.Descriptions;
 import dev.opwright.readers.Locator;
@@ -118,7 +119,7 @@ record ImageInput(Path file, boolean raw, @Nullable Long origin) {
       throw ImageCode.WRONG_KIND.refusal(
           name + " is " + mismatch.get(), "name its processor with --isa");
     }
-    return image;
+    return image.withFunctionBits(AddressMap.of(processor.description()).functionBits(), false);
   }
 
   private static Optional<String> mismatch(ElfTarget elf, Image image, Processor processor) {

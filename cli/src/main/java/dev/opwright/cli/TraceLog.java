@@ -38,7 +38,7 @@ final class TraceLog implements Tracer {
     String name = machine.processor().stateNames().nameOf(register, index);
     if (json) {
       write("register", name).addProperty("value", unsigned(value));
-    } else if (register.kind() != Register.Kind.HIDDEN) {
+    } else if (register.kind() != Register.Kind.HIDDEN && register.kind() != Register.Kind.DEVICE) {
       changes.append(" %s=%#x".formatted(name, value));
     }
   }

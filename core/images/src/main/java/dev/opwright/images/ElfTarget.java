@@ -39,6 +39,10 @@ public record ElfTarget(
     }
   }
 
+  ElfTarget withHeaders(List<Header> others) {
+    return new ElfTarget(machine, bits, flags, kind, others, executableStack);
+  }
+
   /** That of a static executable. */
   public ElfTarget(int machine, int bits, int flags) {
     this(machine, bits, flags, Kind.EXECUTABLE);

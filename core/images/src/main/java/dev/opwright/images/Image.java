@@ -3,6 +3,8 @@ package dev.opwright.images;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.LongUnaryOperator;
+import java.util.function.UnaryOperator;
 
 /**
  * The immutable contents of one memory, with what is known about them.
@@ -60,6 +62,48 @@ public record Image(
 
   public Image withElf(ElfTarget target) {
     return new Image(cells, segments, entry, symbols, sections, Optional.of(target), notes);
+  }
+
+  /** The same with these bits set, or cleared, in the entry and in the address of each function. */
+  public Image withFunctionBits(long bits, boolean set) {
+    if (bits == 0) {
+      return this;
+    }
+    LongUnaryOperator change = address -> set ? address | bits : address & ~bits;
+    UnaryOperator<List<Symbol>> inSymbols =
+        some ->
+            some.stream()
+                .map(
+                    it ->
+                        it.kind() != Symbol.Kind.FUNCTION
+                            ? it
+                            : new Symbol(
+                                it.name(),
+                                change.applyAsLong(it.value()),
+                                it.size(),
+                                it.kind(),
+                                it.global()))
+                .toList();
+    UnaryOperator<List<Section>> inSections =
+        some -> some.stream().map(it -> it.withSymbols(inSymbols.apply(it.symbols()))).toList();
+    return new Image(
+        cells,
+        segments,
+        entry.stream().map(change).findFirst(),
+        inSymbols.apply(symbols),
+        inSections.apply(sections),
+        elf.map(
+            it ->
+                it.withHeaders(
+                    it.headers().stream()
+                        .map(
+                            header ->
+                                new ElfTarget.Header(
+                                    header.type(),
+                                    header.flags(),
+                                    inSections.apply(header.sections())))
+                        .toList())),
+        notes);
   }
 
   /** The entry; without one, the address of the first executable segment with bytes, or 0. */

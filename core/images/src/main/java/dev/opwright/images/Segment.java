@@ -33,6 +33,11 @@ public final class Segment {
     return new Segment(address, loadAddress, data, zeroFill, permissions);
   }
 
+  /** The same, running at another address. */
+  public Segment runningAt(long address) {
+    return new Segment(address, loadAddress, data, zeroFill, permissions);
+  }
+
   /** The same, followed by this many zero bytes that no file needs to hold. */
   public Segment withZeroFill(long zeroFill) {
     return new Segment(address, loadAddress, data, zeroFill, permissions);

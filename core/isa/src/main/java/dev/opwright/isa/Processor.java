@@ -1,15 +1,18 @@
 package dev.opwright.isa;
 
 import dev.opwright.diagnostics.Refusal;
+import dev.opwright.isa.behaviour.Behaviour;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.behaviour.Formulas;
+import dev.opwright.isa.behaviour.Stmt;
 import dev.opwright.isa.decode.Decoder;
 import dev.opwright.isa.decode.Form;
 import dev.opwright.isa.decode.Forms;
 import dev.opwright.isa.encode.Encoder;
 import dev.opwright.isa.encode.Matcher;
 import dev.opwright.isa.inverse.Inverses;
+import dev.opwright.isa.logic.Cycles;
 import dev.opwright.isa.model.Description;
 import dev.opwright.isa.model.IsaCode;
 import dev.opwright.isa.model.Layout;
@@ -18,6 +21,7 @@ import dev.opwright.isa.tree.DecisionTree;
 import dev.opwright.isa.tree.Extent;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import org.jspecify.annotations.Nullable;
 
 /** A checked description, with the tools that are derived from it, each on first use. */
@@ -30,7 +34,7 @@ public final class Processor {
   private final Forms forms;
   private final Layout layout;
   private final Inverses inverses = new Inverses();
-  private @Nullable Decoder decoder;
+  private final @Nullable Decoder[] decoders;
   private @Nullable Matcher matcher;
   private @Nullable Encoder encoder;
   private @Nullable StateNames stateNames;
@@ -39,6 +43,7 @@ public final class Processor {
   public Processor(Description description, DecisionTree tree, Forms.Maker maker) {
     this.description = description;
     this.tree = tree;
+    this.decoders = new Decoder[description.modes().settings()];
     this.forms = new Forms(maker, tree);
     this.layout = new Layout(description.code(), description.instructions().unitBits());
   }
@@ -59,9 +64,17 @@ public final class Processor {
     return inverses;
   }
 
-  public synchronized Decoder decoder() {
+  /** The decoder with every mode on. */
+  public Decoder decoder() {
+    return decoder(0);
+  }
+
+  /** The decoder for a setting of the modes. */
+  public synchronized Decoder decoder(int setting) {
+    Decoder decoder = decoders[setting];
     if (decoder == null) {
-      decoder = new Decoder(tree, forms);
+      decoder = new Decoder(tree, forms, setting);
+      decoders[setting] = decoder;
     }
     return decoder;
   }
@@ -79,7 +92,13 @@ public final class Processor {
     }
     if (matcher == null) {
       var aliases = description.assembly().aliases();
-      matcher = new Matcher(description.instructions().root(), aliases, forms, layout.unitBytes());
+      matcher =
+          new Matcher(
+              description.instructions().root(),
+              aliases,
+              forms,
+              layout.unitBytes(),
+              description.modes());
     }
     return matcher;
   }
@@ -111,6 +130,39 @@ public final class Processor {
     return (int) Math.min(length, limit - offset);
   }
 
+  /** What a {@code skip} over so many cells adds to the cycles. */
+  public long skipCycles(long cells) {
+    Expr formula = description.instructions().skipCycles();
+    return formula == null ? 0 : Formulas.evaluate(formula, cells, 0, 0);
+  }
+
+  /** The range of a behaviour's cycles, whatever it skips; null as for {@link Cycles#range}. */
+  public Behaviour.@Nullable CycleRange cycles(Behaviour code, Expr legal) {
+    if (description.instructions().skipCycles() == null
+        || !Stmt.all(code.body()).contains(Stmt.Control.SKIP)) {
+      return Cycles.range(code, legal);
+    }
+    LongSummaryStatistics costs =
+        tree.rules().get(tree.roots().getFirst().rule()).alternatives().stream()
+            .mapToLong(it -> skipCycles(it.mask().length() / 8 / description.code().cellBytes()))
+            .summaryStatistics();
+    Behaviour.CycleRange least = Cycles.range(skipping(code, costs.getMin()), legal);
+    Behaviour.CycleRange most = Cycles.range(skipping(code, costs.getMax()), legal);
+    return least == null || most == null
+        ? null
+        : new Behaviour.CycleRange(least.least(), most.most());
+  }
+
+  private static Behaviour skipping(Behaviour code, long cycles) {
+    return new Behaviour(
+        Stmt.flatMap(
+            code.body(),
+            it ->
+                List.of(
+                    it == Stmt.Control.SKIP ? new Stmt.Cycles(Exprs.constant(32, cycles)) : it)),
+        code.locals());
+  }
+
   /**
    * Every form, in declared order, except those whose conditions can be seen never to hold.
    *
@@ -131,7 +183,10 @@ public final class Processor {
         throw tooManyForms();
       }
       allForms =
-          paths.stream().map(Forms.Path::form).filter(it -> !Exprs.is(it.guard(), 0)).toList();
+          paths.stream()
+              .map(Forms.Path::form)
+              .filter(it -> !Exprs.is(it.guard(), 0) && it.variant().origin().modes() != 0)
+              .toList();
     }
     return allForms;
   }

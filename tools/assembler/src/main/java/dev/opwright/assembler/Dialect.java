@@ -41,11 +41,21 @@ public enum Dialect {
     };
   }
 
-  /** A switch that is named after a dialect starts on only there. */
+  /**
+   * A switch that is named after a dialect starts on only there, and GNU as starts with some off.
+   */
   public Set<String> optionsOff(Processor processor) {
     return processor.description().assembly().options().stream()
         .map(Description.Option::name)
-        .filter(name -> named(name).filter(it -> it != this).isPresent())
+        .filter(
+            name ->
+                named(name).filter(it -> it != this).isPresent()
+                    || (this == GNU
+                        && processor
+                            .description()
+                            .section("gnu")
+                            .texts("options_off")
+                            .contains(name)))
         .collect(Collectors.toUnmodifiableSet());
   }
 

@@ -3,6 +3,7 @@ package dev.opwright.assembler;
 import dev.opwright.assembler.dis.Aliases;
 import dev.opwright.assembler.dis.Flow;
 import dev.opwright.assembler.dis.Lines;
+import dev.opwright.assembler.dis.ModeTracker;
 import dev.opwright.assembler.dis.Program;
 import dev.opwright.assembler.dis.SourceStyle;
 import dev.opwright.assembler.dis.SourceWriter;
@@ -13,9 +14,12 @@ import dev.opwright.images.Image;
 import dev.opwright.images.Section;
 import dev.opwright.images.Symbol;
 import dev.opwright.isa.Processor;
+import dev.opwright.isa.model.AddressMap;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +36,7 @@ public final class Disassembler {
   private final List<Range> data = new ArrayList<>();
   private final List<Symbol> symbols = new ArrayList<>();
   private @Nullable Aliases aliases;
+  private final Set<String> modesOff = new HashSet<>();
   private boolean sweeps;
   private Range listed = new Range(0, -1);
 
@@ -48,6 +53,18 @@ public final class Disassembler {
   /** Lists only the addresses from one to another, inclusive. */
   public Disassembler range(long first, long last) {
     listed = new Range(first, last);
+    return this;
+  }
+
+  /** Says how a mode stands where code starts; otherwise it is on. The code may then change it. */
+  public Disassembler mode(String name, boolean on) {
+    if (!processor.description().modes().names().contains(name)) {
+      throw new IllegalArgumentException(processor.description().name() + " has no mode " + name);
+    } else if (on) {
+      modesOff.remove(name);
+    } else {
+      modesOff.add(name);
+    }
     return this;
   }
 
@@ -85,7 +102,16 @@ public final class Disassembler {
     list(image, true, sink);
   }
 
-  private void list(Image image, boolean json, Consumer<CharSequence> sink) {
+  private ModeTracker modes() {
+    return new ModeTracker(processor.description().modes(), modesOff);
+  }
+
+  private Image withPlainAddresses(Image image) {
+    return image.withFunctionBits(AddressMap.of(processor.description()).functionBits(), false);
+  }
+
+  private void list(Image given, boolean json, Consumer<CharSequence> sink) {
+    Image image = withPlainAddresses(given);
     List<Section> plain = parts(image, true);
     List<Section> parts =
         plain.stream()
@@ -94,7 +120,7 @@ public final class Disassembler {
     boolean isObject = image.elf().filter(it -> it.kind() == ElfTarget.Kind.OBJECT).isPresent();
     List<Symbol> all = allSymbols(image);
     var targets = all.isEmpty() && !isObject ? null : new Targets(processor, parts, all, isObject);
-    var lines = new Lines(processor, json, targets, aliases, sink);
+    var lines = new Lines(processor, json, targets, aliases, modes(), sink);
     List<Section> code =
         parts.stream()
             .filter(it -> it.contents().permissions().execute() && it.contents().size() > 0)
@@ -103,16 +129,22 @@ public final class Disassembler {
   }
 
   /** Source that assembles to the same bytes, with labels for the addresses that it uses. */
-  public void source(Image image, Dialect dialect, Consumer<CharSequence> sink) {
+  public void source(Image given, Dialect dialect, Consumer<CharSequence> sink) {
+    Image image = withPlainAddresses(given);
     SourceStyle.Reader reader =
         switch (dialect) {
           case OPWRIGHT -> SourceStyle.Reader.OPWRIGHT;
           case GNU -> SourceStyle.Reader.GNU;
           default -> SourceStyle.Reader.OTHER;
         };
-    var options = GatherOptions.of(dialect.spec(), dialect.optionsOff(processor));
+    var off = new HashSet<>(dialect.optionsOff(processor));
+    List<String> prologue = processor.description().section("assembly").texts("prologue");
+    processor.description().assembly().options().stream()
+        .filter(it -> prologue.contains(it.on()))
+        .forEach(it -> off.remove(it.name()));
+    var options = GatherOptions.of(dialect.spec(), Set.copyOf(off));
     var style = new SourceStyle(processor, options, reader, dialect.toString());
-    var program = new Program(processor, parts(image, false), !image.sections().isEmpty());
+    var program = new Program(processor, parts(image, false), !image.sections().isEmpty(), modes());
     // A symbol file may hold constants too, so only its functions are taken for code.
     var starts = new ArrayList<>(entries);
     symbols.stream()

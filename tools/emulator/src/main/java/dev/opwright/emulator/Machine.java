@@ -4,6 +4,7 @@ import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.emulator.engine.Controls;
 import dev.opwright.emulator.engine.Core;
 import dev.opwright.emulator.engine.ListedState;
+import dev.opwright.emulator.internal.MappedImages;
 import dev.opwright.emulator.jvm.HandlerEmitter;
 import dev.opwright.emulator.memory.Fault;
 import dev.opwright.emulator.memory.Space;
@@ -13,8 +14,10 @@ import dev.opwright.isa.Processor;
 import dev.opwright.isa.decode.Instruction;
 import dev.opwright.isa.model.Description;
 import dev.opwright.isa.model.Place;
+import dev.opwright.isa.state.Memory;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -71,13 +74,15 @@ public final class Machine {
   }
 
   /**
-   * Copies an image into the code memory, at its load addresses, takes over its symbols and lines,
-   * and puts the counter at its start.
+   * Copies an image to its load addresses, in the code memory or where the address map says, takes
+   * over its symbols and lines, and puts the counter at its start.
    *
    * @throws Refusal if it does not fit the memory
    */
-  public void load(Image image) {
-    core.code().load(image);
+  public void load(Image given) {
+    Map<Memory, Image> parts = MappedImages.split(given, processor.description());
+    parts.forEach((memory, part) -> core.spaces[memory.index()].load(part));
+    Image image = Objects.requireNonNull(parts.get(processor.description().code()));
     image.symbols().forEach(symbols::add);
     if (!image.notes().isEmpty()) {
       symbols.addLines(LineTable.of(image));

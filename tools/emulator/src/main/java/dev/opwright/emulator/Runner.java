@@ -1,11 +1,11 @@
 package dev.opwright.emulator;
 
 import dev.opwright.emulator.Outcome.Reason;
-import dev.opwright.emulator.engine.CodeCache;
 import dev.opwright.emulator.engine.Controls;
 import dev.opwright.emulator.engine.Core;
 import dev.opwright.emulator.engine.Execution;
 import dev.opwright.emulator.engine.Fetcher;
+import dev.opwright.emulator.engine.MappedRegisters;
 import dev.opwright.emulator.engine.Op;
 import dev.opwright.emulator.engine.Protection;
 import dev.opwright.emulator.engine.Tuning;
@@ -13,7 +13,6 @@ import dev.opwright.emulator.memory.Fault;
 import dev.opwright.emulator.memory.Space;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.behaviour.Behaviour;
-import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.behaviour.Stmt;
 import dev.opwright.isa.behaviour.Type;
@@ -49,10 +48,15 @@ final class Runner implements Controls {
   private final Engine engine;
   private final Description.Events events;
   private final long counterMask;
-  private final Fetcher fetcher;
-  private final CodeCache code;
+  private final Decodings decodings;
+  private final Timers timers;
+  private final Wakeups wakeups;
   private final Places places;
-  private Interpreter interpreter;
+
+  /** The decoding that the step at hand began under. */
+  private Decodings.Decoding decoding;
+
+  private @Nullable Runnable deadLoop;
   private final Map<String, Runnable> trapHandlers = new HashMap<>();
   private final Map<String, BooleanSupplier> trapOffers = new HashMap<>();
   private Predicate<Fault> faultOffer = _ -> false;
@@ -86,12 +90,8 @@ final class Runner implements Controls {
   /** Whether the wait is known to be able to end; only an alarm or the caller changes that. */
   private boolean wakeable;
 
-  /** What interrupts' conditions read, and how it stood when {@link #canWake} last answered. */
-  private final List<Register> conditionRegisters = new ArrayList<>();
-
-  private final boolean[] lastDriven;
-  private final long[] lastState;
-  private boolean wokeOnce;
+  /** Whether the last instruction holds interrupts off until the next one has run. */
+  private boolean holding;
 
   private int prefixes;
   private OptionalLong delayedJump = OptionalLong.empty();
@@ -106,19 +106,18 @@ final class Runner implements Controls {
     this.engine = engine;
     this.events = processor.description().events();
     this.counterMask = Type.mask(processor.description().state().counter().width());
-    this.fetcher = new Fetcher(processor, core);
-    this.code = new CodeCache(core, fetcher, this::isSpecial);
-    this.interpreter = new Interpreter(core, code, Tuning.USUAL, engine == Engine.TRANSLATOR);
+    this.decodings =
+        new Decodings(
+            processor,
+            core,
+            op -> isSpecial(op.address) || (deadLoop != null && op.routine.loopCycles(op) > 0),
+            engine == Engine.TRANSLATOR);
+    this.decoding = decodings.current();
+    this.timers = new Timers(core);
+    this.wakeups = new Wakeups(core, timers, alarms);
     for (Space space : core.spaces) {
-      space.listen(code);
+      space.listen(decodings);
     }
-    for (Register register : core.description().state().registers()) {
-      if (core.isSensitive(register)) {
-        conditionRegisters.add(register);
-      }
-    }
-    lastDriven = new boolean[core.state.length];
-    lastState = new long[core.state.length];
 
     core.attention = Core.RECHECK;
   }
@@ -135,18 +134,28 @@ final class Runner implements Controls {
 
   @Override
   public long translatedSteps() {
-    return interpreter.translatedSteps;
+    return decodings.all.stream().mapToLong(it -> it.interpreter.translatedSteps).sum();
   }
 
   @Override
   public int regions() {
-    return interpreter.regionsMade;
+    return decodings.all.stream().mapToInt(it -> it.interpreter.regionsMade).sum();
   }
 
   @Override
   public void restartWith(Tuning tuning) {
-    interpreter = new Interpreter(core, code, tuning, engine == Engine.TRANSLATOR);
-    code.rearranged();
+    decodings.restartWith(tuning);
+  }
+
+  @Override
+  public void onDeadLoop(Runnable action) {
+    deadLoop = action;
+    decodings.rearranged();
+  }
+
+  @Override
+  public @Nullable MappedRegisters registersIn(Space space) {
+    return core.registersIn(space);
   }
 
   int status() {
@@ -154,7 +163,7 @@ final class Runner implements Controls {
   }
 
   @Nullable Instruction instructionAt(long address) {
-    return fetcher.instructionAt(address);
+    return decodings.current().fetcher.instructionAt(address);
   }
 
   @Override
@@ -177,6 +186,7 @@ final class Runner implements Controls {
     core.attention = core.attention & Core.RECHECK | Core.OUTSIDE;
     redirected = true;
     waiting = false;
+    holding = false;
     prefixes = 0;
     delayedJump = OptionalLong.empty();
   }
@@ -221,25 +231,18 @@ final class Runner implements Controls {
 
   void intercept(long address, Runnable handler) {
     intercepts.put(address, handler);
-    forget(address);
+    decodings.forget(address);
   }
 
   void breakpoint(long address, boolean set) {
     if (set ? breakpoints.add(address) : breakpoints.remove(address)) {
-      forget(address);
+      decodings.forget(address);
     }
   }
 
   @Override
   public void passBreakpoint() {
     passedBreakpoint = OptionalLong.of(core.pc);
-  }
-
-  private void forget(long address) {
-    Op op = code.find(address);
-    if (op != null) {
-      code.drop(op);
-    }
   }
 
   private boolean isSpecial(long address) {
@@ -268,7 +271,7 @@ final class Runner implements Controls {
   @Override
   public void setUndoable(boolean undoable) {
     core.setUndoable(undoable);
-    code.rearranged();
+    decodings.rearranged();
   }
 
   @Override
@@ -279,6 +282,7 @@ final class Runner implements Controls {
 
   void trace(@Nullable Tracer newTracer) {
     tracer = newTracer;
+    core.writes = writeTracer();
     core.attention |= Core.OUTSIDE;
   }
 
@@ -355,9 +359,17 @@ final class Runner implements Controls {
 
   /** Makes some progress, or gives the reason why there is none to make. */
   private @Nullable Reason advance(long stepLimit, long cycleLimit) {
+    if ((core.attention & Core.RECHECK) != 0) {
+      timers.refresh();
+    }
     while (prefixes == 0 && stop == null && nextAlarm() <= core.cycles) {
       wakeable = false;
-      alarms.remove().action().run();
+      if (timers.next <= core.cycles) {
+        execute(timers.take(), 0);
+      } else {
+        alarms.remove().action().run();
+      }
+      timers.refresh();
     }
     if (stop != null) {
       return stop;
@@ -372,7 +384,8 @@ final class Runner implements Controls {
     if (protection != null && core.attention != 0) {
       protection.update();
     }
-    boolean midway = prefixes > 0 || delayedJump.isPresent();
+    boolean midway = prefixes > 0 || delayedJump.isPresent() || (holding && !waiting);
+
     if (!midway && core.attention != 0 && takeInterrupt()) {
       return null;
     } else if (waiting) {
@@ -389,26 +402,54 @@ final class Runner implements Controls {
     if (special && intercepted()) {
       return null;
     }
-    code.trim();
-    Op op = code.current(core.pc);
-    if (protection != null && protection.isActive()) {
+    decoding = decodings.current();
+    decoding.code.trim();
+    Op op = decoding.code.current(core.pc);
+    if (op.special
+        && !midway
+        && deadLoop instanceof Runnable action
+        && spin(op, action, stepLimit, cycleLimit)) {
+      return null;
+    } else if (protection != null && protection.isActive()) {
       protection.check(Fault.Access.FETCH, op.address, op.next - op.address & counterMask);
       stepOnce(op, op.routine.touchesMemory());
     } else if (midway || op.special || tracer != null || engine == Engine.EVALUATOR) {
       stepOnce(op, false);
     } else {
       core.attention = 0;
-      Op unfinished = interpreter.run(stepLimit, Math.min(cycleLimit, nextAlarm()));
+      Op unfinished = decoding.interpreter.run(stepLimit, Math.min(cycleLimit, nextAlarm()));
       if (unfinished != null) {
-        finish(unfinished, interpreter.target);
+        finish(unfinished, decoding.interpreter.target);
       }
     }
     return null;
   }
 
+  /**
+   * Takes all the turns of a jump to itself up to the next alarm at once, or tells that it is dead.
+   */
+  private boolean spin(Op op, Runnable ifDead, long stepLimit, long cycleLimit) {
+    long each = op.routine.loopCycles(op);
+    if (each == 0) {
+      return false;
+    } else if (nextAlarm() == Long.MAX_VALUE || !wakeups.arePossible()) {
+      ifDead.run();
+      return stop != null;
+    } else if (tracer != null || isSpecial(op.address)) {
+      return false;
+    }
+    long turns =
+        Math.min(
+            stepLimit - core.steps,
+            Math.ceilDiv(Math.min(cycleLimit, nextAlarm()) - core.cycles, each));
+    core.steps += turns;
+    core.cycles += turns * each;
+    return true;
+  }
+
   private long nextAlarm() {
     Alarm first = alarms.peek();
-    return first == null ? Long.MAX_VALUE : first.cycle();
+    return first == null ? timers.next : Math.min(timers.next, first.cycle());
   }
 
   private boolean intercepted() {
@@ -434,9 +475,9 @@ final class Runner implements Controls {
     finish(op, plainly ? op.routine.evaluate(core, op, writes) : op.handler.run(core, op));
     if (inSlot) {
       // A region takes a delayed jump to be made by the instruction in its slot.
-      Op landing = code.find(core.pc);
+      Op landing = decoding.code.find(core.pc);
       if (landing != null) {
-        op.jumpTo(core.pc, code);
+        op.jumpTo(core.pc, decoding.code);
       }
     }
     if (tracer != null) {
@@ -469,10 +510,14 @@ final class Runner implements Controls {
     boolean delays = (asked & Core.DELAY) != 0;
     boolean skips = (asked & Core.SKIP) != 0;
     if (skips) {
-      core.pc = delays ? core.delayedTarget : fetcher.after(core.pc);
+      Fetcher fetcher = decodings.current().fetcher;
+      long after = fetcher.after(core.pc);
+      core.cycles += fetcher.skipCycles(core.pc, after);
+      core.pc = delays ? core.delayedTarget : after;
     }
     delayedJump = delays && !skips ? OptionalLong.of(core.delayedTarget) : OptionalLong.empty();
     waiting = (asked & Core.WAIT) != 0;
+    holding = (asked & Core.HOLD) != 0;
     prefixes = 0;
     core.steps++;
   }
@@ -511,7 +556,7 @@ final class Runner implements Controls {
       return new Fault(Fault.Kind.UNHANDLED_TRAP, "the trap `" + name + "` raises itself", null);
     } else if (name.equals("illegal")) {
       Space space = core.code();
-      int cells = (int) (fetcher.after(core.pc) - core.pc & counterMask);
+      int cells = (int) (decoding.fetcher.after(core.pc) - core.pc & counterMask);
       String bytes = HexFormat.ofDelimiter(" ").formatHex(space.readBytes(core.pc, cells));
       return new Fault(Fault.Kind.ILLEGAL, "illegal instruction (" + bytes + ")", null);
     }
@@ -554,7 +599,9 @@ final class Runner implements Controls {
   /** Lets time pass while the processor waits. Returns false if nothing would ever happen. */
   private boolean idle(long cycleLimit) {
     long until = Math.min(cycleLimit, nextAlarm());
-    wakeable = until != Long.MAX_VALUE && (wakeable || cycleLimit != Long.MAX_VALUE || canWake());
+    wakeable =
+        until != Long.MAX_VALUE
+            && (wakeable || cycleLimit != Long.MAX_VALUE || wakeups.arePossible());
     if (!wakeable) {
       return false;
     }
@@ -572,58 +619,5 @@ final class Runner implements Controls {
       tracer.waited(address, core.cycles - before);
     }
     return true;
-  }
-
-  /** Whether some interrupt may be taken as alarms change input lines, or the idle hook runs. */
-  private boolean canWake() {
-    // A guest that sleeps between ticks asks with the same state each time.
-    boolean same = wokeOnce;
-    for (Register register : conditionRegisters) {
-      boolean driven = isDriven(register);
-      same &= driven == lastDriven[register.firstSlot()];
-      lastDriven[register.firstSlot()] = driven;
-      for (int slot = register.firstSlot();
-          slot < register.firstSlot() + register.count();
-          slot++) {
-        same &= lastState[slot] == core.state[slot];
-        lastState[slot] = core.state[slot];
-      }
-    }
-    wokeOnce = same || mayBecomeDue();
-    return wokeOnce;
-  }
-
-  private boolean mayBecomeDue() {
-    Behaviour hook = events.hooks().get("idle");
-    var changing = new HashSet<Register>();
-    for (Stmt stmt : hook == null ? List.<Stmt>of() : Stmt.all(hook.body())) {
-      if (stmt instanceof Stmt.Write write) {
-        changing.add(write.register());
-      }
-    }
-    return events.interrupts().stream()
-        .anyMatch(it -> !Exprs.is(fixed(it.condition(), changing), 0));
-  }
-
-  /** A condition with the present value of every register that cannot change. */
-  private Expr fixed(Expr expr, Set<Register> changing) {
-    Expr folded =
-        expr.withChildren(expr.children().stream().map(it -> fixed(it, changing)).toList());
-    return folded instanceof Expr.Read(var register, Expr.Const index)
-            && !isDriven(register)
-            && !changing.contains(register)
-        ? Exprs.constant(register.width(), core.state[register.firstSlot() + (int) index.value()])
-        : folded;
-  }
-
-  private boolean isDriven(Register register) {
-    if (register.kind() == Register.Kind.INPUT) {
-      for (Alarm alarm : alarms) {
-        if (alarm.line() == null || alarm.line().firstSlot() == register.firstSlot()) {
-          return true;
-        }
-      }
-    }
-    return false;
   }
 }

@@ -16,6 +16,7 @@ import dev.opwright.isa.state.Register;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /** Reads and checks the {@code emulator} section of a description. */
 final class TraitsReader {
@@ -43,6 +44,22 @@ final class TraitsReader {
         throw wrong(section, "cycle_counters", "registers that no interrupt's condition reads");
       }
     }
+    if (!counters.isEmpty()
+        && description.events().timers().stream()
+            .flatMap(it -> Stream.of(it.condition(), it.due()))
+            .anyMatch(
+                it ->
+                    Formulas.contains(
+                        it,
+                        part ->
+                            part instanceof Expr.Read read
+                                && counters.contains(read.register())))) {
+      throw wrong(section, "cycle_counters", "registers that no timer's `when` or `at` reads");
+    }
+    int dataAlignment = (int) section.number("data_alignment").orElse(1);
+    if (Integer.bitCount(dataAlignment) != 1) {
+      throw wrong(section, "data_alignment", "a power of two");
+    }
     List<Register> target = registers(section, "misaligned_target");
     List<Register> faulted = registers(section, "fault_address");
     Behaviour permits = null;
@@ -57,6 +74,7 @@ final class TraitsReader {
     return new Traits(
         counters,
         alignment,
+        dataAlignment,
         target.isEmpty() ? null : target.getFirst(),
         faulted.isEmpty() ? null : faulted.getFirst(),
         protectedWhile(section, permits != null),

@@ -8,7 +8,10 @@ import dev.opwright.generator.export.GasExport;
 import dev.opwright.generator.export.JsonExport;
 import dev.opwright.generator.export.VerilogExport;
 import dev.opwright.generator.manual.Manual;
+import dev.opwright.generator.text.GeneratorCode;
 import dev.opwright.isa.Processor;
+import dev.opwright.isa.model.Modes;
+import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +43,14 @@ public enum Target {
    * @throws Refusal if the description has no output of this kind
    */
   public Map<String, String> generate(Processor processor, Options options, Diagnostics findings) {
+    Modes modes = processor.description().modes();
+    if (!modes.isEmpty() && this != JSON && this != HTML) {
+      throw GeneratorCode.NOTHING_TO_EXPORT.refusal(
+          "`gen %s` cannot follow the mode `%s`, on which decoding depends"
+              .formatted(name().toLowerCase(Locale.ROOT), modes.names().getFirst()),
+          "generate for one setting: extend the description with `replace const %s = 1`, or 0"
+              .formatted(modes.names().getFirst()));
+    }
     return switch (this) {
       case JAVA -> JavaDecoder.generate(processor, options.javaPackage, options.name);
       case C -> CDecoder.generate(processor, options.name);

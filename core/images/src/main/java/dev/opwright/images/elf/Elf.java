@@ -31,6 +31,8 @@ public final class Elf {
   public static final int SHF_WRITE = 1;
   public static final int SHF_ALLOC = 2;
   public static final int SHF_EXECINSTR = 4;
+  public static final int SHF_MERGE = 0x10;
+  public static final int SHF_STRINGS = 0x20;
   public static final int SHF_INFO_LINK = 0x40;
   public static final int SHF_GROUP = 0x200;
   public static final int SHF_TLS = 0x400;

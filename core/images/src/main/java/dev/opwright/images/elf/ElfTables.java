@@ -6,13 +6,16 @@ import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Writes an ELF file: its header, its sections with their headers, its symbols and its names. */
 public final class ElfTables {
   private final boolean wide;
   private final ByteOrder order;
   private final List<ElfFile.Part> sections = new ArrayList<>();
+  private final Map<Integer, Long> entrySizes = new HashMap<>();
   private final ByteArrayOutputStream names = new ByteArrayOutputStream();
 
   public ElfTables(boolean wide, ByteOrder order) {
@@ -40,11 +43,22 @@ public final class ElfTables {
             name, type, flags, 0, 0, data.length, link, info, alignment, ByteBuffer.wrap(data)));
   }
 
-  public byte[] relocations(List<ElfFile.Relocation> relocations) {
-    ByteBuffer out = buffer(relocations.size() * entrySize(Elf.SHT_RELA));
-    relocations.forEach(
-        it ->
-            put(out, it.offset(), (long) it.symbol() << (wide ? 32 : 8) | it.type(), it.addend()));
+  /** Gives a section whose equal entries may be merged the size of one. */
+  public void setEntrySize(int section, long bytes) {
+    entrySizes.put(section, bytes);
+  }
+
+  /**
+   * A table of the type {@link Elf#SHT_RELA}, or of {@link Elf#SHT_REL}, which holds no addends.
+   */
+  public byte[] relocations(int type, List<ElfFile.Relocation> relocations) {
+    ByteBuffer out = buffer(relocations.size() * entrySize(type));
+    for (ElfFile.Relocation it : relocations) {
+      put(out, it.offset(), (long) it.symbol() << (wide ? 32 : 8) | it.type());
+      if (type == Elf.SHT_RELA) {
+        put(out, it.addend());
+      }
+    }
     return out.array();
   }
 
@@ -120,7 +134,10 @@ public final class ElfTables {
       out.putInt(titles[index]).putInt(section.type());
       put(out, section.flags(), section.address(), offsets[index], section.size());
       out.putInt(section.link()).putInt(section.info());
-      put(out, section.alignment(), entrySize(section.type()));
+      put(
+          out,
+          section.alignment(),
+          entrySizes.getOrDefault(index, (long) entrySize(section.type())));
     }
     return out.position(Elf.headerSize(wide));
   }
@@ -129,6 +146,7 @@ public final class ElfTables {
     return switch (type) {
       case Elf.SHT_SYMTAB -> Elf.symbolSize(wide);
       case Elf.SHT_RELA -> wide ? 24 : 12;
+      case Elf.SHT_REL -> wide ? 16 : 8;
       case Elf.SHT_GROUP -> 4;
       default -> 0;
     };

@@ -83,6 +83,9 @@ public final class Simplifier {
         }
         known.values().removeIf(value -> Formulas.contains(value, part -> changes(write, part)));
       }
+      if (reachesRegisters(stmt)) {
+        known.values().removeIf(value -> Formulas.contains(value, Expr.Read.class::isInstance));
+      }
       Local assigned = assigned(stmt);
       if (assigned != null) {
         known.remove(assigned.id());
@@ -125,6 +128,11 @@ public final class Simplifier {
     return (trivial || uses[local.id()] == 1)
         && !mentions(value, local)
         && Formulas.size(value, MAX_INLINED) <= MAX_INLINED;
+  }
+
+  private static boolean reachesRegisters(Stmt stmt) {
+    return (stmt instanceof Stmt.Store store && store.memory().holdsRegisters())
+        || (stmt instanceof Stmt.Load load && load.memory().holdsRegisters());
   }
 
   private static boolean changes(Stmt.Write write, Expr part) {

@@ -49,7 +49,9 @@ public sealed interface Stmt {
     /** Sleeps after this instruction, until an interrupt. */
     WAIT,
     /** Makes the next instruction part of this step, with no interrupt between them. */
-    PREFIX
+    PREFIX,
+    /** Lets the next instruction run before any interrupt is taken. */
+    HOLD_INTERRUPTS
   }
 
   /**

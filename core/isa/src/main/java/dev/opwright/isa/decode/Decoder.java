@@ -2,6 +2,7 @@ package dev.opwright.isa.decode;
 
 import dev.opwright.isa.behaviour.Formulas;
 import dev.opwright.isa.model.BitField;
+import dev.opwright.isa.model.Modes;
 import dev.opwright.isa.tree.Alternative;
 import dev.opwright.isa.tree.DecisionTree;
 import dev.opwright.isa.tree.Dispatch;
@@ -28,7 +29,11 @@ public final class Decoder {
   /** Each byte at its own value, so that the gathered bits of a small subrule need no array. */
   private final byte[] everyByte = new byte[256];
 
-  public Decoder(DecisionTree tree, Forms forms) {
+  private final int setting;
+
+  /** Decodes under one setting of the {@link Modes}. */
+  public Decoder(DecisionTree tree, Forms forms, int setting) {
+    this.setting = setting;
     this.tree = tree;
     this.forms = forms;
     this.byPair = new Form[tree.formats().isEmpty() ? 1 << 16 : 0];
@@ -157,7 +162,10 @@ public final class Decoder {
     return found;
   }
 
-  private static boolean holds(Grammar.Guard guard, byte[] bytes, int offset) {
+  private boolean holds(Grammar.Guard guard, byte[] bytes, int offset) {
+    if (!Modes.includes(guard.modes(), setting)) {
+      return false;
+    }
     long[] fields = new long[guard.fields().size()];
     for (int at = 0; at < fields.length; at++) {
       fields[at] = guard.fields().get(at).read(bytes, offset);

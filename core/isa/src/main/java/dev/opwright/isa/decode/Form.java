@@ -184,7 +184,26 @@ public final class Form {
     for (int slot = 0; slot < fields.length; slot++) {
       fields[slot].write(bytes, 0, values[slot]);
     }
+    recompute(bytes, 0);
     return bytes;
+  }
+
+  /** Makes the computed bits of the instruction at {@code offset} suit its operands. */
+  public void recompute(byte[] bytes, int offset) {
+    if (!stored.computed().isEmpty()) {
+      long[] values = readFields(bytes, offset);
+      stored
+          .computed()
+          .forEach(
+              (at, formula) ->
+                  BitField.contiguous(at, 1)
+                      .replace(bytes, offset, Formulas.evaluate(formula, values, 0, 0)));
+    }
+  }
+
+  /** The first setting of the modes in which it exists. */
+  public int firstSetting() {
+    return Long.numberOfTrailingZeros(variant.origin().modes());
   }
 
   /** Its code, with the operands still unbound; null if the description gives none. */

@@ -39,7 +39,7 @@ final class FormText {
                   text.toString(),
                   slot,
                   operand,
-                  operand.written().stream().anyMatch(Written.Names.class::isInstance),
+                  operand.written().stream().anyMatch(way -> !(way instanceof Written.Number)),
                   names(operand),
                   operand.number()));
           text.setLength(0);

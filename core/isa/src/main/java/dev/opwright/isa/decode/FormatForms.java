@@ -8,6 +8,7 @@ import dev.opwright.isa.behaviour.Stmt;
 import dev.opwright.isa.behaviour.Type;
 import dev.opwright.isa.model.BitField;
 import dev.opwright.isa.model.Chunk.Bits;
+import dev.opwright.isa.model.Modes;
 import dev.opwright.isa.model.NumberStyle;
 import dev.opwright.isa.model.Operand;
 import dev.opwright.isa.model.Slot;
@@ -105,7 +106,7 @@ public final class FormatForms implements Forms.Maker {
       Bits stored = stored();
       var variant =
           new Variant(
-              new Variant.Origin(span, false, Map.of(), "", null),
+              new Variant.Origin(span, false, Map.of(), "", null, Modes.ALWAYS),
               slots,
               List.of(new Spelling(pieces, null)),
               Map.of("", List.of(stored)),

@@ -34,6 +34,9 @@ final class AliasExpander {
       int atLeast) {
     AliasPlan plan = Objects.requireNonNull(candidate.common.plan());
     Alias alias = plan.alias;
+    if (alias.pooled() >= 0) {
+      return new Misfit(-1, () -> "this needs a literal pool, which only a program has");
+    }
     attempt.usedAddress |= plan.usesAddress();
     long[] inputs = Arrays.copyOf(candidate.named, alias.slots().size() + alias.labels().size());
     long filled = 0;

@@ -107,6 +107,9 @@ final class AliasPlan {
 
   private @Nullable String nameIn(Candidate candidate, int slot) {
     for (Written way : alias.slots().get(slot).operand().written()) {
+      if (way instanceof Written.Members members) {
+        return members.text(candidate.named[slot]);
+      }
       if (candidate.nameStart(slot) >= 0
           && way instanceof Written.Names(var names)
           && names.get(candidate.named[slot]) instanceof String name) {

@@ -26,7 +26,7 @@ import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Supplier;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +40,7 @@ public final class Encoder {
   private final Inverses inverses;
   private final AliasExpander aliases;
 
-  private final Supplier<Decoder> decoder;
+  private final IntFunction<Decoder> decoder;
   private final int cellBytes;
 
   /** Whether any instruction can be the start of a longer one. */
@@ -50,7 +50,7 @@ public final class Encoder {
       Matcher matcher,
       Inverses inverses,
       DecisionTree tree,
-      Supplier<Decoder> decoder,
+      IntFunction<Decoder> decoder,
       int cellBytes) {
     this.decoder = decoder;
     boolean found = false;
@@ -108,7 +108,7 @@ public final class Encoder {
         for (int at = 0; at < bytes.length; at++) {
           bytes[at] |= (byte) (sample[at] ^ plain[at]);
         }
-        result = unlessShadowed(form, bytes, address);
+        result = unlessShadowed(form, bytes, address, match);
         if (result instanceof Bytes && Arrays.equals(bytes, sample)) {
           return result;
         }
@@ -146,7 +146,7 @@ public final class Encoder {
         Form form = candidate.form();
         Encoding result =
             form != null
-                ? checked(form, encodeForm(form, candidate, values, address, null), address)
+                ? checked(form, encodeForm(form, candidate, values, address, null), address, match)
                 : aliases.expand(this, candidate, match.optionsOff(), values, address, atLeast);
         if (result instanceof Bytes bytes) {
           if (bytes.bytes().length < atLeast) {
@@ -230,15 +230,19 @@ public final class Encoder {
     }
   }
 
-  private Encoding checked(Form form, Encoding encoding, long address) {
+  private Encoding checked(Form form, Encoding encoding, long address, Match match) {
     return form.mayBeShadowed() && encoding instanceof Bytes(byte[] bytes)
-        ? unlessShadowed(form, bytes, address)
+        ? unlessShadowed(form, bytes, address, match)
         : encoding;
   }
 
-  private Encoding unlessShadowed(Form form, byte[] bytes, long address) {
+  private Encoding unlessShadowed(Form form, byte[] bytes, long address, Match match) {
     Instruction other =
-        form.mayBeShadowed() ? decoder.get().decode(bytes, 0, bytes.length, address) : null;
+        form.mayBeShadowed()
+            ? decoder
+                .apply(matcher.modes.setting(match.optionsOff()))
+                .decode(bytes, 0, bytes.length, address)
+            : null;
     return other == null
             || other.form() == form
             || other.isSpellingOf(new Instruction(form, form.readFields(bytes, 0), address))
@@ -273,8 +277,9 @@ public final class Encoder {
    */
   public @Nullable String clashWithNext(byte[] bytes, int from, int to, int limit, long address) {
     for (int at = from; at < to; ) {
-      Form meant = decoder.get().form(bytes, at, to);
-      Instruction found = decoder.get().decode(bytes, at, limit, address + (at - from) / cellBytes);
+      Form meant = decoder.apply(0).form(bytes, at, to);
+      Instruction found =
+          decoder.apply(0).decode(bytes, at, limit, address + (at - from) / cellBytes);
       if (meant == null || found == null) {
         break;
       }

@@ -5,13 +5,16 @@ import dev.opwright.isa.decode.Forms;
 import dev.opwright.isa.encode.SyntaxTrie.Leaf;
 import dev.opwright.isa.encode.SyntaxTrie.Node;
 import dev.opwright.isa.model.Alias;
+import dev.opwright.isa.model.Modes;
 import dev.opwright.isa.model.NumberStyle;
 import dev.opwright.isa.model.Operand;
 import dev.opwright.isa.model.Rule;
+import dev.opwright.isa.model.Spelling;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +38,11 @@ public final class Matcher {
   private final Forms forms;
   private final int unitBytes;
 
-  public Matcher(Rule instructions, List<Alias> aliases, Forms forms, int unitBytes) {
+  final Modes modes;
+
+  /** With {@link Modes#NONE}, it reads the instructions of every mode. */
+  public Matcher(Rule instructions, List<Alias> aliases, Forms forms, int unitBytes, Modes modes) {
+    this.modes = modes;
     this.trie = new SyntaxTrie(instructions, aliases);
     this.forms = forms;
     this.unitBytes = unitBytes;
@@ -78,6 +85,12 @@ public final class Matcher {
   /** Whether the text of some template or name has this character. */
   public boolean uses(char mark) {
     return trie.letters.get(SyntaxTrie.fold(mark));
+  }
+
+  /** Whether a statement may start with this character. */
+  public boolean startsWith(char mark) {
+    return trie.root.after(mark) != null
+        || uses(mark) && (!trie.root.calls.isEmpty() || trie.root.afterSpace != null);
   }
 
   /** Whether some spelling needs this option to be on. */
@@ -172,6 +185,14 @@ public final class Matcher {
       for (int at = 0; at < node.leaves.size(); at++) {
         finish(node.leaves.get(at), position, resume, read, cost);
       }
+      if (node.list instanceof Operand operand) {
+        MemberScanner.scan(
+            Objects.requireNonNull(operand.members()),
+            text,
+            next,
+            end,
+            (to, bits) -> finish(new Leaf.Name(operand, bits), to, resume, read, cost));
+      }
       for (int at = 0; at < node.calls.size(); at++) {
         SyntaxTrie.Call call = node.calls.get(at);
         if (scanner instanceof Statement statement
@@ -195,8 +216,9 @@ public final class Matcher {
     void finish(
         Leaf leaf, int position, @Nullable Resume resume, @Nullable Reading read, int cost) {
       if (leaf instanceof Leaf.Template template
-          && template.option() != null
-          && optionsOff.contains(template.option())) {
+          && (!Spelling.isRead(template.option(), optionsOff)
+              || !modes.isEmpty()
+                  && !Modes.includes(template.modes(), modes.setting(optionsOff)))) {
         return;
       }
       if (resume != null) {

@@ -91,6 +91,8 @@ public final class Statement implements ExpressionScanner {
               && a.after().equalsIgnoreCase(b.after())) {
             return new SyntaxTrie.Leaf.Number(b);
           }
+        } else if (own instanceof Written.Members && way instanceof Written.Members) {
+          return new SyntaxTrie.Leaf.Name(target, 0);
         } else if (own instanceof Written.Names(var a)
             && way instanceof Written.Names(var b)
             && a.values().stream().anyMatch(b::containsValue)) {

@@ -1,6 +1,7 @@
 package dev.opwright.isa.encode;
 
 import dev.opwright.isa.model.Alias;
+import dev.opwright.isa.model.Modes;
 import dev.opwright.isa.model.Operand;
 import dev.opwright.isa.model.Rule;
 import dev.opwright.isa.model.Slot;
@@ -40,7 +41,8 @@ final class SyntaxTrie {
         @Nullable AliasPlan alias,
         List<Slot> slots,
         List<Integer> holes,
-        @Nullable String option)
+        @Nullable String option,
+        long modes)
         implements Leaf {}
 
     record Name(Operand operand, long bits) implements Leaf {}
@@ -61,6 +63,10 @@ final class SyntaxTrie {
     char[] letters = {};
     Node[] afterLetter = {};
     @Nullable Node afterSpace;
+
+    /** The operand that is read from here as a list. */
+    @Nullable Operand list;
+
     final List<Call> calls = new ArrayList<>(0);
     final List<Expression> expressions = new ArrayList<>(0);
     final List<Leaf> leaves = new ArrayList<>(0);
@@ -136,7 +142,8 @@ final class SyntaxTrie {
         var holes = new ArrayList<Integer>();
         Node end = addTemplate(root, spelling, alias.slots(), holes);
         options.add(spelling.option());
-        end.leaves.add(new Leaf.Template(rank, plan, alias.slots(), holes, spelling.option()));
+        end.leaves.add(
+            new Leaf.Template(rank, plan, alias.slots(), holes, spelling.option(), Modes.ALWAYS));
       }
     }
     shared.clear();
@@ -200,7 +207,14 @@ final class SyntaxTrie {
         var holes = new ArrayList<Integer>();
         Node end = addTemplate(start, spelling, slots, holes);
         options.add(spelling.option());
-        end.leaves.add(new Leaf.Template(index, null, slots, holes, spelling.option()));
+        end.leaves.add(
+            new Leaf.Template(
+                index,
+                null,
+                slots,
+                holes,
+                spelling.option(),
+                rule.variants().get(index).origin().modes()));
       }
     }
   }
@@ -399,6 +413,14 @@ final class SyntaxTrie {
                       end.leaves.add(new Leaf.Name(operand, bits));
                     }
                   });
+      case Written.Members members -> {
+        // As literals, its names are never taken for others of their kind.
+        for (String name : members.read().keySet()) {
+          noteLiterals(name);
+          addText(new Node(), name + members.separator(), null);
+        }
+        start.list = operand;
+      }
       case Written.Number number -> {
         noteLiterals(number.before() + " " + number.after());
         glues |= endsWithWord(number.before());

@@ -11,6 +11,8 @@ import java.util.Set;
  *
  * @param labels for each local label, the line before which it stands
  * @param without the options that are off within it
+ * @param pooled the slot whose number goes into a literal pool, and which the line sees as that
+ *     entry's address; -1 if there is none
  */
 public record Alias(
     Span span,
@@ -19,7 +21,8 @@ public record Alias(
     List<Variant.Condition> conditions,
     List<Line> lines,
     List<Integer> labels,
-    Set<String> without) {
+    Set<String> without,
+    int pooled) {
 
   /** One instruction of the expansion. */
   public record Line(Span span, List<Part> parts) {}

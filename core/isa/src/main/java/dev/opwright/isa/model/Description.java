@@ -32,9 +32,15 @@ public record Description(
    * What a processor holds.
    *
    * @param views the named parts and combinations of registers, and registers that run code
+   * @param mappings the registers that lie in memories
    */
   public record State(
-      List<Memory> memories, List<Register> registers, List<Place> views, Counter counter) {
+      List<Memory> memories,
+      List<Register> registers,
+      List<Place> views,
+      Counter counter,
+      List<Mapping> mappings,
+      Modes modes) {
     /** The length of an array that holds every register at its slot. */
     public int slots() {
       return registers.isEmpty()
@@ -49,12 +55,21 @@ public record Description(
    * @param root the rule whose variants are the instructions
    * @param unitBits the bits of the shortest instruction word; a multiple of the code's cell
    * @param unknownLength the cells of an instruction that does not decode, from its first word
+   * @param skipCycles what a {@code skip} adds, from the cells that it passes over
    */
   public record Instructions(
-      Rule root, List<Operand> operands, int unitBits, @Nullable Expr unknownLength) {}
+      Rule root,
+      List<Operand> operands,
+      int unitBits,
+      @Nullable Expr unknownLength,
+      @Nullable Expr skipCycles) {}
 
   /** What only the assembler needs. */
-  public record Assembly(List<Alias> aliases, List<Modifier> modifiers, List<Option> options) {}
+  public record Assembly(
+      List<Alias> aliases,
+      List<Modifier> modifiers,
+      List<Option> options,
+      List<Directive> directives) {}
 
   /**
    * Code that is no instruction.
@@ -63,7 +78,34 @@ public record Description(
    *     illegal}, for bytes that do not decode; and the names of traps
    * @param interrupts in order of priority
    */
-  public record Events(Map<String, Behaviour> hooks, List<Interrupt> interrupts) {}
+  public record Events(
+      Map<String, Behaviour> hooks, List<Interrupt> interrupts, List<Timer> timers) {}
+
+  /**
+   * Runs between instructions, once its condition holds and the count of cycles has reached {@code
+   * due}.
+   */
+  public record Timer(String name, Expr condition, Expr due, Behaviour behaviour) {}
+
+  /**
+   * A statement that is no instruction.
+   *
+   * @param spelling its words; a final {@code *} takes any operands
+   * @param text the statement that it stands for, or the error's help
+   */
+  public record Directive(String spelling, Effect effect, String text) {
+    /** What it does. */
+    public enum Effect {
+      NONE,
+      /** Makes the next label a function. */
+      FUNCTION,
+      /** Places the literal pool. */
+      POOL,
+      /** Stands for another statement. */
+      STATEMENT,
+      ERROR
+    }
+  }
 
   /** Taken between instructions, when its condition holds; {@code pc} is where to come back to. */
   public record Interrupt(String name, Expr condition, Behaviour behaviour) {}
@@ -94,5 +136,14 @@ public record Description(
 
   public Memory code() {
     return state.counter.code();
+  }
+
+  /** The memory of a name that is known to be one. */
+  public Memory memory(String name) {
+    return state.memories.stream().filter(it -> it.name().equals(name)).findFirst().orElseThrow();
+  }
+
+  public Modes modes() {
+    return state.modes;
   }
 }

@@ -6,9 +6,12 @@ import dev.opwright.isa.behaviour.Formulas;
 import dev.opwright.isa.behaviour.Meaning;
 import dev.opwright.isa.model.Chunk.Bits;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Puts one variant of a subrule in that subrule's place: text, bits, conditions and code. */
@@ -62,7 +65,13 @@ public final class Inliner {
     var attributes = new LinkedHashMap<>(own.attributes());
     inner.origin().attributes().forEach(attributes::putIfAbsent);
     boolean fallback = own.fallback() || inner.origin().fallback();
-    return new Variant.Origin(own.span(), fallback, attributes, own.doc(), own.code());
+    return new Variant.Origin(
+        own.span(),
+        fallback,
+        attributes,
+        own.doc(),
+        own.code(),
+        own.modes() & inner.origin().modes());
   }
 
   private int outerSlot(int old) {
@@ -91,7 +100,9 @@ public final class Inliner {
 
   private Expr rawBit(int position) {
     int source = raw.at(position);
-    if (source < 0) {
+    if (source == Bits.COMPUTED) {
+      return Objects.requireNonNull(raw.computed().get(position));
+    } else if (source < 0) {
       return source == Bits.ONE ? Exprs.TRUE : Exprs.FALSE;
     }
     int from = Bits.slotOf(source);
@@ -174,21 +185,33 @@ public final class Inliner {
       sources[at] =
           source < 0 ? source : Bits.sourceOf(Bits.slotOf(source) + slot, Bits.bitOf(source));
     }
-    return new Bits(sources);
+    return new Bits(sources, moved(bits, this::innerField));
+  }
+
+  private static Map<Integer, Expr> moved(Bits bits, UnaryOperator<Expr> fields) {
+    var computed = new HashMap<Integer, Expr>();
+    bits.computed()
+        .forEach((at, formula) -> computed.put(at, Formulas.substitute(formula, fields)));
+    return computed;
   }
 
   private Bits outerBits(Bits bits) {
     int[] sources = new int[bits.width()];
+    Map<Integer, Expr> computed = moved(bits, this::outerField);
     for (int at = 0; at < sources.length; at++) {
       int source = bits.at(at);
       if (source < 0) {
         sources[at] = source;
       } else if (Bits.slotOf(source) == slot) {
-        sources[at] = raw.at(raw.width() - 1 - Bits.bitOf(source));
+        int position = raw.width() - 1 - Bits.bitOf(source);
+        sources[at] = raw.at(position);
+        if (sources[at] == Bits.COMPUTED) {
+          computed.put(at, rawBit(position));
+        }
       } else {
         sources[at] = Bits.sourceOf(outerSlot(Bits.slotOf(source)), Bits.bitOf(source));
       }
     }
-    return new Bits(sources);
+    return new Bits(sources, computed);
   }
 }

@@ -40,12 +40,12 @@ public record Layout(Memory code, int unitBits) {
     var stored = new ArrayList<Bits>();
     for (Bits word : words) {
       int bytes = word.width() / code.cellBits() * code.cellBytes();
-      int[] sources = new int[bytes * 8];
-      for (int at = 0; at < sources.length; at++) {
+      int[] positions = new int[bytes * 8];
+      for (int at = 0; at < positions.length; at++) {
         int bit = bitAt(at, bytes);
-        sources[at] = bit < 0 ? Bits.IGNORED : word.at(word.width() - 1 - bit);
+        positions[at] = bit < 0 ? -1 : word.width() - 1 - bit;
       }
-      stored.add(new Bits(sources));
+      stored.add(word.select(positions));
     }
     return Bits.join(stored);
   }

@@ -45,6 +45,13 @@ public record Operand(
     return null;
   }
 
+  /** How it is written as a list, if it is one. */
+  public Written.@Nullable Members members() {
+    return !written.isEmpty() && written.getFirst() instanceof Written.Members members
+        ? members
+        : null;
+  }
+
   /** The element of a register file that it is, if its bits alone choose one. */
   public Expr.@Nullable Read element() {
     List<Stmt> body = meaning.reading().body();
@@ -60,6 +67,9 @@ public record Operand(
   /** The name that is printed for these bits, or null if they print as a number. */
   public @Nullable String nameOf(long bits) {
     for (Written way : written) {
+      if (way instanceof Written.Members members) {
+        return members.text(bits);
+      }
       if (!(way instanceof Written.Names names)) {
         return null;
       }

@@ -1,15 +1,25 @@
 package dev.opwright.isa.model;
 
 import java.util.List;
+import java.util.Set;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A template: it both prints and parses.
  *
- * @param option the assembler option that must be on for it to be read, if any
+ * @param option the assembler option that must be on for it to be read, if any; after a {@code !},
+ *     one that must be off
  */
 public record Spelling(List<Piece> pieces, @Nullable String option) {
+  /** Whether a spelling that depends on {@code option} is read while some options are off. */
+  public static boolean isRead(@Nullable String option, Set<String> optionsOff) {
+    return option == null
+        || (option.charAt(0) == '!'
+            ? optionsOff.contains(option.substring(1))
+            : !optionsOff.contains(option));
+  }
+
   /** A part of a template. */
   public sealed interface Piece {}
 

@@ -29,13 +29,15 @@ public record Variant(
    *
    * @param fallback whether it only matches what no other variant of its rule does
    * @param code the behaviour as it was written, if there is one
+   * @param modes the settings of the {@link Modes} in which it exists, as a set of bits
    */
   public record Origin(
       Span span,
       boolean fallback,
       Map<String, String> attributes,
       String doc,
-      @Nullable Span code) {}
+      @Nullable Span code,
+      long modes) {}
 
   /** A formula over the slots' raw bits that must hold, and how it was written. */
   public record Condition(Expr formula, String text) {}

@@ -42,6 +42,8 @@ public record Register(
     HIDDEN,
     /** A line that the outside drives. A behaviour may clear it, to take an edge. */
     INPUT,
+    /** A peripheral's own state, which is no part of listings, traces and vectors. */
+    DEVICE,
     /** What behaviours read as {@code cycle_count}. */
     CYCLES
   }

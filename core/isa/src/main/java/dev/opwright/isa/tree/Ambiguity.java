@@ -105,7 +105,12 @@ final class Ambiguity {
       if (++pairs > MAX_PAIRS) {
         throw new Gates.TooHard();
       }
-      if (earlier.variant().fallback() != later.variant().fallback()) {
+      long firstModes = earlier.variant().guard().modes();
+      long secondModes = later.variant().guard().modes();
+      long bothModes = firstModes & secondModes;
+      if (bothModes == 0) {
+        return;
+      } else if (earlier.variant().fallback() != later.variant().fallback()) {
         boolean earlierYields = earlier.variant().fallback();
         order(earlierYields ? later : earlier, earlierYields ? earlier : later);
         return;
@@ -116,8 +121,9 @@ final class Ambiguity {
       if (both == Diagrams.NONE) {
         return;
       }
-      if (settings.narrowerWins() && first != second && (both == first || both == second)) {
-        order(both == first ? earlier : later, both == first ? later : earlier);
+      boolean firstInside = both == first && bothModes == firstModes;
+      if (settings.narrowerWins() && firstInside != (both == second && bothModes == secondModes)) {
+        order(firstInside ? earlier : later, firstInside ? later : earlier);
       } else if (!reported.get(later.index())) {
         reported.set(later.index());
         report(earlier, later, acceptance.sets.example(both));
@@ -167,8 +173,13 @@ final class Ambiguity {
               .with(earlier.variant().span(), "the other variant")
               .withHelp(
                   settings.narrowerWins()
-                      ? "change the bits of one, or exclude the common cases with `where`"
-                      : "change the bits of one of them"));
+                          && earlier.mask().length() != later.mask().length()
+                          && earlier.mask().value().bitCount() == later.mask().value().bitCount()
+                      ? "change the bits of one; if the state decides between them, declare a"
+                          + " `mode` and name it in a `where`"
+                      : settings.narrowerWins()
+                          ? "change the bits of one, or exclude the common cases with `where`"
+                          : "change the bits of one of them"));
     }
   }
 

@@ -1,6 +1,5 @@
 package dev.opwright.isa.tree;
 
-import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.tree.Branch.Mask;
 import dev.opwright.isa.tree.Branch.Pattern;
 import java.math.BigInteger;
@@ -181,7 +180,7 @@ public sealed interface Dispatch {
       return new Leaf(
           variant,
           variant.mask().length(),
-          Exprs.is(guard.formula(), 1) ? null : guard,
+          guard.alwaysHolds() ? null : guard,
           variant.calls().toArray(new Alternative.Call[0]),
           otherwise);
     }

@@ -4,6 +4,7 @@ import dev.opwright.diagnostics.Span;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.model.BitField;
+import dev.opwright.isa.model.Modes;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -49,9 +50,15 @@ public record Grammar(List<Call> roots, List<Rule> rules, List<Format> formats) 
       Guard guard,
       boolean fallback) {}
 
-  /** A condition over fields of the variant's bits. */
-  public record Guard(Expr formula, List<BitField> fields) {
-    public static final Guard NONE = new Guard(Exprs.TRUE, List.of());
+  /**
+   * A condition over fields of the variant's bits, and the settings of modes in which it exists.
+   */
+  public record Guard(Expr formula, List<BitField> fields, long modes) {
+    public static final Guard NONE = new Guard(Exprs.TRUE, List.of(), Modes.ALWAYS);
+
+    public boolean alwaysHolds() {
+      return Exprs.is(formula, 1) && modes == Modes.ALWAYS;
+    }
   }
 
   /** What a variant stores under its rule's name. */

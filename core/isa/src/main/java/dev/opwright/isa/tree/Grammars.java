@@ -1,5 +1,7 @@
 package dev.opwright.isa.tree;
 
+import dev.opwright.isa.behaviour.Expr;
+import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.model.BitField;
 import dev.opwright.isa.model.Chunk.Bits;
 import dev.opwright.isa.model.Layout;
@@ -9,6 +11,7 @@ import dev.opwright.isa.tree.Grammar.Element;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** The grammar of bits that a model's rules have. */
 public final class Grammars {
@@ -55,6 +58,20 @@ public final class Grammars {
     return fields;
   }
 
+  /**
+   * What bits must satisfy beside their constants. The slots' fields come first, and then the
+   * computed bits.
+   */
+  public static Grammar.Guard guard(Variant variant, Bits bits) {
+    List<BitField> fields = fields(variant, bits);
+    Expr formula = variant.guard();
+    for (Map.Entry<Integer, Expr> bit : bits.computed().entrySet()) {
+      formula = Exprs.and(formula, Exprs.equal(new Expr.Field(fields.size(), 1), bit.getValue()));
+      fields.add(BitField.contiguous(bit.getKey(), 1));
+    }
+    return new Grammar.Guard(formula, fields, variant.origin().modes());
+  }
+
   private static Grammar.Name name(Rule rule) {
     return new Grammar.Name(rule.name(), rule.span());
   }
@@ -72,7 +89,7 @@ public final class Grammars {
         '"' + variant.template() + '"',
         Grammar.Returns.NOTHING,
         elements,
-        new Grammar.Guard(variant.guard(), fields),
+        guard(variant, bits),
         variant.origin().fallback());
   }
 }

@@ -11,11 +11,13 @@ import dev.opwright.isa.inverse.Proof;
 import dev.opwright.isa.model.Alias;
 import dev.opwright.isa.model.Description;
 import dev.opwright.isa.model.IsaCode;
+import dev.opwright.isa.model.Modes;
 import dev.opwright.isa.model.Operand;
 import dev.opwright.isa.model.Section;
 import dev.opwright.isa.model.Written;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -139,12 +141,15 @@ public final class DescriptionChecks {
 
   private static void checkLine(
       Processor processor, Alias alias, Alias.Line line, Diagnostics findings) {
+    Modes modes = processor.description().modes();
     // A line may rightly refuse some names, so it is enough that one round of them matches.
     for (int round = 0; round < 64; round++) {
       int index = round;
       Statement statement =
           Statement.of(alias, line, slot -> sampleName(alias.slots().get(slot).operand(), index));
-      if (statement.match(processor.matcher(), Set.of()) != null) {
+      if (statement.match(processor.matcher(), Set.of()) != null
+          || IntStream.range(1, modes.settings())
+              .anyMatch(it -> statement.match(processor.matcher(), modes.off(it)) != null)) {
         return;
       }
     }
@@ -156,6 +161,9 @@ public final class DescriptionChecks {
   }
 
   private static @Nullable String sampleName(Operand operand, int index) {
+    if (operand.members() instanceof Written.Members members) {
+      return members.text(members.mask());
+    }
     var names =
         operand.written().stream()
             .flatMap(

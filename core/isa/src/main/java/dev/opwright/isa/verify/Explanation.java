@@ -15,7 +15,6 @@ import dev.opwright.isa.decode.Choice;
 import dev.opwright.isa.decode.Form;
 import dev.opwright.isa.decode.Instruction;
 import dev.opwright.isa.inverse.Site;
-import dev.opwright.isa.logic.Cycles;
 import dev.opwright.isa.logic.Gates;
 import dev.opwright.isa.model.Chunk.Bits;
 import dev.opwright.isa.model.Operand;
@@ -71,7 +70,7 @@ public final class Explanation {
     out.append("  template  ").append(form).append("  (").append(origin.span()).append(")\n");
     Behaviour behaviour = form.behaviour();
     Behaviour.CycleRange cycles =
-        behaviour == null ? null : Cycles.range(behaviour.withFields(fields), Exprs.TRUE);
+        behaviour == null ? null : processor.cycles(behaviour.withFields(fields), Exprs.TRUE);
     if (cycles != null && cycles.most() > 0) {
       out.append("  cycles    ").append(cycles.least());
       out.append(cycles.most() > cycles.least() ? " to " + cycles.most() : "").append('\n');
@@ -130,7 +129,7 @@ public final class Explanation {
   private static boolean continues(int before, int source) {
     return source >= 0
         ? before == source + 1 && Bits.slotOf(before) == Bits.slotOf(source)
-        : before < 0 && (before == Bits.IGNORED) == (source == Bits.IGNORED);
+        : before < 0 && Math.min(before, Bits.ONE) == Math.min(source, Bits.ONE);
   }
 
   private static String range(int high, int low) {
@@ -139,7 +138,7 @@ public final class Explanation {
 
   private String source(int first, int count, String constant) {
     if (first < 0) {
-      return first == Bits.IGNORED ? "ignored" : constant;
+      return first == Bits.IGNORED ? "ignored" : first == Bits.COMPUTED ? "computed" : constant;
     }
     int slot = Bits.slotOf(first);
     int high = Bits.bitOf(first);

@@ -102,7 +102,7 @@ public final class RoundTrips {
         random.nextLong() & Type.mask(processor.description().state().counter().width() - 1) & -16;
     var instruction = new Instruction(form, fields, address);
     byte[] bytes = instruction.bytes();
-    boolean shadowed = processor.decoder().form(bytes, 0, bytes.length) != form;
+    boolean shadowed = processor.decoder(form.firstSetting()).form(bytes, 0, bytes.length) != form;
     String misread = misread(instruction, shadowed);
     if (misread != null) {
       return IsaCode.ROUND_TRIP.at(
@@ -113,9 +113,9 @@ public final class RoundTrips {
     for (Spelling spelling : shadowed ? List.<Spelling>of() : form.spellings()) {
       String text = withPlainHex(form.print(spelling, fields, address));
       if (spelling.option() == null
-          && processor.encoder().encode(text, address, Set.of())
+          && processor.encoder().encode(text, address, modesOff(form))
               instanceof Encoding.Bytes(byte[] chosen)
-          && processor.decoder().decode(chosen, 0, chosen.length, address)
+          && processor.decoder(form.firstSetting()).decode(chosen, 0, chosen.length, address)
               instanceof Instruction written
           && SameSpelling.check(text, instruction, written) instanceof Diagnostic finding) {
         return finding;
@@ -130,13 +130,13 @@ public final class RoundTrips {
     byte[] bytes = instruction.bytes();
     String text = withPlainHex(instruction.text());
     String hex = HexFormat.ofDelimiter(" ").withUpperCase().formatHex(bytes);
-    Match match = processor.matcher().match(text, Set.of());
+    Match match = processor.matcher().match(text, modesOff(form));
     for (Candidate candidate : match == null ? List.<Candidate>of() : match.candidates()) {
       if (match != null && candidate.form() == form) {
-        var only = new Match(List.of(candidate), match.arguments(), Set.of());
+        var only = new Match(List.of(candidate), match.arguments(), modesOff(form));
         switch (processor.encoder().encode(only, Literals.values(text, match), address, 0)) {
           case Encoding.Bytes(byte[] again)
-              when !(processor.decoder().decode(again, 0, again.length, address)
+              when !(processor.decoder(form.firstSetting()).decode(again, 0, again.length, address)
                       instanceof Instruction found
                   && found.isSpellingOf(instruction)) -> {
             return "`%s` gives bytes that decode as another instruction".formatted(text);
@@ -155,6 +155,10 @@ public final class RoundTrips {
     return shadowed
         ? null
         : "%s prints as `%s`, which does not read back as this instruction".formatted(hex, text);
+  }
+
+  private Set<String> modesOff(Form form) {
+    return processor.description().modes().off(form.firstSetting());
   }
 
   /** {@link Literals} knows only the usual marks of hex numbers. */

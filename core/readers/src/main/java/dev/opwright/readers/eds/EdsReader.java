@@ -9,6 +9,7 @@ import dev.opwright.isa.decode.FormatForms;
 import dev.opwright.isa.model.BitField;
 import dev.opwright.isa.model.Description;
 import dev.opwright.isa.model.IsaCode;
+import dev.opwright.isa.model.Modes;
 import dev.opwright.isa.model.Rule;
 import dev.opwright.isa.state.Counter;
 import dev.opwright.isa.state.Memory;
@@ -83,10 +84,11 @@ public final class EdsReader {
     }
     return new Description(
         source.name().replaceAll("^.*[/\\\\]|\\.[^./\\\\]*$", ""),
-        new Description.State(List.of(memory), List.of(), List.of(), counter),
-        new Description.Instructions(root, List.of(), 8, null),
-        new Description.Assembly(List.of(), List.of(), List.of()),
-        new Description.Events(Map.of(), List.of()),
+        new Description.State(
+            List.of(memory), List.of(), List.of(), counter, List.of(), Modes.NONE),
+        new Description.Instructions(root, List.of(), 8, null, null),
+        new Description.Assembly(List.of(), List.of(), List.of(), List.of()),
+        new Description.Events(Map.of(), List.of(), List.of()),
         Map.of(),
         List.of(source),
         definitions);

@@ -13,6 +13,7 @@ import dev.opwright.isa.model.Rule;
 import dev.opwright.isa.model.Slot;
 import dev.opwright.isa.model.Variant;
 import dev.opwright.isa.model.Written;
+import dev.opwright.isa.state.Memory;
 import dev.opwright.readers.elaborate.Value.Bits;
 import dev.opwright.readers.syntax.Declaration;
 import dev.opwright.readers.syntax.Template;
@@ -20,13 +21,15 @@ import dev.opwright.readers.syntax.Term;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Builds what only the assembler needs: aliases, modifiers and options. */
+/** Builds what only the assembler needs: aliases, modifiers, options and directives. */
 final class AssemblyBuilder {
   /** In a modifier, the argument that a modifier was given at the label that this one is given. */
   private static final String ARGUMENT_THERE = "argument_there";
@@ -37,6 +40,7 @@ final class AssemblyBuilder {
   private final Rules rules;
   private final Terms terms;
   private final List<Alias> aliases = new ArrayList<>();
+  private final Map<String, Description.Directive> directives = new LinkedHashMap<>();
   private final Map<String, Description.Modifier> modifiers = new LinkedHashMap<>();
 
   AssemblyBuilder(Rules rules) {
@@ -49,9 +53,66 @@ final class AssemblyBuilder {
     for (Declaration.Named declared : terms.globals.declarations()) {
       if (declared instanceof Declaration.Option(var name, String on, String off)) {
         options.add(new Description.Option(name.text(), on, off));
+      } else if (declared instanceof Declaration.Mode(var name, _, String on, String off)) {
+        options.add(new Description.Option(name.text(), on, off));
       }
     }
-    return new Description.Assembly(List.copyOf(aliases), List.copyOf(modifiers.values()), options);
+    return new Description.Assembly(
+        List.copyOf(aliases),
+        List.copyOf(modifiers.values()),
+        options,
+        List.copyOf(directives.values()));
+  }
+
+  void add(Declaration.Directive declared) {
+    for (Term.Text written : declared.spellings()) {
+      String spelling = written.text().strip().replaceAll("\\s+", " ").toLowerCase(Locale.ROOT);
+      if (!spelling.matches("[.a-z_][\\w.]*( [^*]+)?( \\*)?")
+          || (declared.effect() == Description.Directive.Effect.STATEMENT
+              && declared.text().contains("*") != spelling.endsWith("*"))) {
+        throw IsaCode.MISUSE.refusal(
+            written.span(),
+            "a directive is a word and its operands, and a `*` at its end is passed on to what it"
+                + " stands for",
+            "write the likes of \".inst *\" = \".2byte *\"");
+      }
+      terms.globals.claim("the directive `" + spelling + "`", written.span());
+      directives.put(
+          spelling, new Description.Directive(spelling, declared.effect(), declared.text()));
+    }
+  }
+
+  /** The alias's one number goes into the pool, and its line gets the address. */
+  void add(Declaration.Literal declared, Scope outer, Memory code) {
+    add(declared.alias(), outer, code.addressBits());
+    Alias alias = aliases.removeLast();
+    int[] numbers =
+        IntStream.range(0, alias.slots().size())
+            .filter(at -> alias.slots().get(at).operand().nameOf(0) == null)
+            .toArray();
+    if (numbers.length != 1
+        || alias.lines().size() != 1
+        || !alias.labels().isEmpty()
+        || !alias.conditions().isEmpty()
+        || !alias.without().isEmpty()
+        || alias.slots().get(numbers[0]).type().width() % code.cellBits() != 0
+        || alias.lines().getFirst().parts().stream()
+            .anyMatch(Alias.Part.Number.class::isInstance)) {
+      throw IsaCode.MISUSE.refusal(
+          alias.span(),
+          "a `literal` has one number of whole cells, and one line with bare holes",
+          "write the likes of \"ldr {d: Reg}, ={v: i32}\" = \"ldr {d}, {v}\"");
+    }
+    aliases.add(
+        new Alias(
+            alias.span(),
+            alias.slots(),
+            alias.spellings(),
+            List.of(),
+            alias.lines(),
+            List.of(),
+            Set.of(),
+            numbers[0]));
   }
 
   void add(Declaration.Modifier declared, Scope outer) {
@@ -153,7 +214,8 @@ final class AssemblyBuilder {
             conditions,
             lines,
             labels,
-            without));
+            without,
+            -1));
   }
 
   private static @Nullable String labelIn(Template line) {

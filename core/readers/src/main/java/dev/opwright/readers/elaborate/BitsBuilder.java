@@ -3,6 +3,8 @@ package dev.opwright.readers.elaborate;
 import dev.opwright.diagnostics.Span;
 import dev.opwright.diagnostics.Suggestions;
 import dev.opwright.isa.behaviour.Expr;
+import dev.opwright.isa.behaviour.Exprs;
+import dev.opwright.isa.behaviour.Formulas;
 import dev.opwright.isa.behaviour.Type;
 import dev.opwright.isa.model.Chunk;
 import dev.opwright.isa.model.Chunk.Bits;
@@ -15,6 +17,7 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,7 +25,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Lays out one variant's bits, and checks that each bit of each slot is placed exactly once. */
+/** Lays out one variant's bits, and checks that each bit of each slot is placed. */
 final class BitsBuilder {
   private final Terms terms;
   private final Holes holes;
@@ -103,20 +106,34 @@ final class BitsBuilder {
   }
 
   private void put(String into, Chunk chunk, Span span) {
-    boolean repeated = chunk instanceof Chunk.Loose loose && !placedLoose.add(loose);
-    for (int at = 0; chunk instanceof Bits bits && at < bits.width(); at++) {
-      if (bits.at(at) >= 0) {
-        repeated |= placed.get(bits.at(at));
-        placed.set(bits.at(at));
+    if (chunk instanceof Chunk.Loose loose && !placedLoose.add(loose)) {
+      throw IsaCode.DUPLICATE.refusal(
+          span, "this places a group whose length varies a second time", "place it once");
+    }
+    groups
+        .computeIfAbsent(into, _ -> new ArrayList<>())
+        .add(chunk instanceof Bits bits ? place(bits) : chunk);
+  }
+
+  /** A slot's bit is read where it first stands. Each further copy is computed from that one. */
+  private Bits place(Bits bits) {
+    int[] sources = new int[bits.width()];
+    var computed = new HashMap<>(bits.computed());
+    for (int at = 0; at < sources.length; at++) {
+      int source = bits.at(at);
+      sources[at] = source;
+      if (source >= 0 && placed.get(source)) {
+        int slot = Bits.slotOf(source);
+        sources[at] = Bits.COMPUTED;
+        computed.put(
+            at,
+            Exprs.slice(
+                new Expr.Field(slot, holes.slots.get(slot).type().width()), Bits.bitOf(source), 1));
+      } else if (source >= 0) {
+        placed.set(source);
       }
     }
-    if (repeated) {
-      throw IsaCode.DUPLICATE.refusal(
-          span,
-          "this places bits of an operand a second time",
-          "place each once; for an operand used twice, write an alias");
-    }
-    groups.computeIfAbsent(into, _ -> new ArrayList<>()).add(chunk);
+    return new Bits(sources, computed);
   }
 
   private void value(BitPiece.Value piece) {
@@ -139,14 +156,18 @@ final class BitsBuilder {
       put(group, literal(number, piece.span()), piece.span());
       return;
     }
-    Value value = Conversions.asPlace(terms.constant(term, scope));
-    if (value instanceof Value.Int) {
-      throw noWidth(piece.span());
-    }
-    put(
-        group,
-        sources(Conversions.bits(value, term.span(), new Code()).expr(), term.span()),
-        piece.span());
+    Expr formula =
+        terms.formula(
+            term.span(),
+            false,
+            code -> {
+              Value value = Conversions.asPlace(terms.evaluate(term, scope, code));
+              if (value instanceof Value.Int) {
+                throw noWidth(piece.span());
+              }
+              return Conversions.bits(value, term.span(), code).expr();
+            });
+    put(group, sources(formula, term.span()), piece.span());
   }
 
   /** Places one group of a subrule, or all. Within a rule, all keep their names. */
@@ -203,11 +224,15 @@ final class BitsBuilder {
           Bits.join(List.of(sources(high, span), sources(low, span)));
       case Expr.Extend(var of, int width, boolean signed) when !signed ->
           Bits.join(List.of(Bits.constant(width - of.width(), 0), sources(of, span)));
-      default ->
+      default -> {
+        if (Formulas.usesAddress(expr)) {
           throw IsaCode.MISUSE.refusal(
               span,
-              "bits are constants and parts of operands, not computed values",
+              "bits cannot depend on the instruction's address",
               "move the computation into the operand's declaration");
+        }
+        yield Bits.computedBy(expr);
+      }
     };
   }
 
@@ -236,6 +261,7 @@ final class BitsBuilder {
     }
     int[] sources = new int[format.width()];
     Arrays.fill(sources, Bits.IGNORED);
+    var computed = new HashMap<Integer, Expr>();
     var missing = new ArrayList<String>();
     format
         .fields()
@@ -247,7 +273,11 @@ final class BitsBuilder {
                 bits = sized(new Term.Name(holes.places.get(slot), name), field.positions().size());
               }
               for (int at = 0; bits != null && at < bits.width(); at++) {
-                sources[format.width() - 1 - field.positions().get(at)] = bits.at(at);
+                int position = format.width() - 1 - field.positions().get(at);
+                sources[position] = bits.at(at);
+                if (bits.computed().get(at) instanceof Expr formula) {
+                  computed.put(position, formula);
+                }
               }
               if (bits == null) {
                 missing.add(name);
@@ -260,7 +290,7 @@ final class BitsBuilder {
           "show {%1$s} in the template, fix it with %1$s: 0, or ignore it with %1$s: ?"
               .formatted(missing.getFirst()));
     }
-    return new Bits(sources);
+    return new Bits(sources, computed);
   }
 
   private void checkPlaced(int slot) {
@@ -281,7 +311,13 @@ final class BitsBuilder {
     }
     if (what != null) {
       throw IsaCode.UNDECLARED_BITS.refusal(
-          holes.places.get(slot), "the encoding has no place for " + what, "add it to the bits");
+          holes.places.get(slot),
+          "the encoding has no place for " + what,
+          groups.values().stream()
+                  .flatMap(List::stream)
+                  .anyMatch(it -> it instanceof Bits bits && !bits.computed().isEmpty())
+              ? "add it to the bits as it is: a computed bit only checks the others"
+              : "add it to the bits");
     }
   }
 }

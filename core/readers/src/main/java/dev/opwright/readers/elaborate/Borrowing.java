@@ -18,6 +18,7 @@ import dev.opwright.isa.inverse.Inverse;
 import dev.opwright.isa.inverse.Site;
 import dev.opwright.isa.model.IsaCode;
 import dev.opwright.isa.model.Layout;
+import dev.opwright.isa.model.Modes;
 import dev.opwright.isa.model.Operand;
 import dev.opwright.isa.model.Rule;
 import dev.opwright.isa.model.Written;
@@ -42,7 +43,8 @@ final class Borrowing {
             lenders,
             List.of(),
             new Forms(new RuleForms(lenders, layout), null),
-            layout.unitBytes());
+            layout.unitBytes(),
+            Modes.NONE);
   }
 
   Meaning meaning(VariantDraft borrower, Template template) {

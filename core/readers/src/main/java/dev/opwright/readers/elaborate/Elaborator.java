@@ -34,6 +34,7 @@ public final class Elaborator {
   private final StateBuilder state;
   private final FactsBuilder facts;
   private final Rules rules;
+  private final MappingBuilder mappings;
   private final List<Item> items = new ArrayList<>();
   private int unitBits;
 
@@ -44,6 +45,7 @@ public final class Elaborator {
     state = new StateBuilder(terms);
     terms.cycleCount = state::cycleCount;
     facts = new FactsBuilder(terms);
+    mappings = new MappingBuilder(terms);
     var operands =
         new OperandBuilder(
             terms,
@@ -71,6 +73,7 @@ public final class Elaborator {
       case Declaration.Memory memory -> state.memory(memory);
       case Declaration.State register -> state.register(register);
       case Declaration.Counter counter -> state.counter(counter);
+      case Declaration.Mode mode -> state.mode(mode);
       case Declaration.View view -> state.view(view);
       case Declaration.Accessors view when view.index() == null ->
           terms.statements.accessors(view, null, view.name().span());
@@ -120,14 +123,16 @@ public final class Elaborator {
     Rule root = instructions.build(name.span(), layout);
     List<Rule> subrules = subrules();
     globals.declarations().forEach(declared -> mistakes.succeeds(() -> checkUnused(declared)));
-    var set = new Description.Instructions(root, rules.operands.all(), unitBits, unknownLength());
+    var set =
+        new Description.Instructions(
+            root, rules.operands.all(), unitBits, unknownLength(), skipCycles());
     List<Source> sources =
         files.stream().map(file -> file.name().span().source()).distinct().toList();
     facts.checkTraps(files);
     var description =
         new Description(
             name.text(),
-            state.build(),
+            state.build(mappings.build()),
             set,
             assembly.build(),
             facts.events(),
@@ -178,6 +183,12 @@ public final class Elaborator {
       globals.note("modifier " + name.text(), false, name.span(), file, replaces);
     } else if (declaration instanceof Declaration.Interrupt(var name, _, _)) {
       globals.note("interrupt " + name.text(), false, name.span(), file, replaces);
+    } else if (declaration instanceof Declaration.Timer(var name, _, _, _)) {
+      globals.note("timer " + name.text(), false, name.span(), file, replaces);
+    } else if (declaration instanceof Declaration.Mapping(var cell, _)) {
+      state.mapped.add(Terms.origin(cell.of(), scope).term().span().text());
+    } else if (declaration instanceof Declaration.SkipCycles(var cells, _)) {
+      globals.claim("`skipped`", cells.span());
     } else if (declaration instanceof Declaration.Hook(var event, _)) {
       globals.claim("`on " + event.text() + "`", event.span());
     } else if (declaration instanceof Declaration.Unit(Term type)) {
@@ -220,6 +231,10 @@ public final class Elaborator {
       case Declaration.Remove(var spelling) -> instructions.remove(spelling);
       case Declaration.Alias alias -> assembly.add(alias, item.scope, state.counter().width());
       case Declaration.Modifier modifier -> assembly.add(modifier, item.scope);
+      case Declaration.Literal literal -> assembly.add(literal, item.scope, state.counter().code());
+      case Declaration.Directive directive -> assembly.add(directive);
+      case Declaration.Mapping mapping -> mappings.add(mapping, item.scope);
+      case Declaration.Timer timer -> facts.add(timer, item.scope);
       case Declaration.Hook hook -> facts.add(hook, item.scope);
       case Declaration.Interrupt interrupt -> facts.add(interrupt, item.scope);
       case Declaration.Section section -> facts.add(section, item.scope);
@@ -228,6 +243,7 @@ public final class Elaborator {
           Declaration.For _,
           Declaration.If _,
           Declaration.Unit _,
+          Declaration.SkipCycles _,
           Declaration.UnknownLength _ -> {}
     }
   }
@@ -265,21 +281,33 @@ public final class Elaborator {
     Expr formula = null;
     for (Item item : items) {
       if (item.declaration instanceof Declaration.UnknownLength(Term.Name word, Term cells)) {
-        Scope scope =
-            item.scope.with(
-                word.text(), new Value.Bits(new Expr.Field(0, unitBits), Type.unsigned(unitBits)));
-        Span span = cells.span();
-        formula =
-            mistakes.attempt(
-                () ->
-                    terms.formula(
-                        span,
-                        false,
-                        code ->
-                            Conversions.fitUnsigned(
-                                terms.evaluate(cells, scope, code), 64, span, code)));
+        formula = count(word, unitBits, cells, item.scope);
       }
     }
     return formula;
+  }
+
+  private @Nullable Expr skipCycles() {
+    Expr formula = null;
+    for (Item item : items) {
+      if (item.declaration instanceof Declaration.SkipCycles(Term.Name cells, Term cycles)) {
+        formula = count(cells, Short.SIZE, cycles, item.scope);
+      }
+    }
+    return formula;
+  }
+
+  /** A count, as a formula of one unsigned input. */
+  private @Nullable Expr count(Term.Name input, int width, Term count, Scope outer) {
+    Scope scope =
+        outer.with(input.text(), new Value.Bits(new Expr.Field(0, width), Type.unsigned(width)));
+    Span span = count.span();
+    return mistakes.attempt(
+        () ->
+            terms.formula(
+                span,
+                false,
+                code ->
+                    Conversions.fitUnsigned(terms.evaluate(count, scope, code), 64, span, code)));
   }
 }

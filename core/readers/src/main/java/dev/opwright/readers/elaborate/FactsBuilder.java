@@ -26,7 +26,8 @@ import java.util.Map;
 import java.util.TreeSet;
 
 /**
- * Builds hooks, interrupts and sections. A later one of the same name or key replaces an earlier.
+ * Builds hooks, interrupts, timers and sections. A later one of the same name or key replaces an
+ * earlier.
  */
 final class FactsBuilder {
   private final Terms terms;
@@ -34,6 +35,7 @@ final class FactsBuilder {
   private final Map<String, Description.Interrupt> interrupts = new LinkedHashMap<>();
   private final Map<String, Section> sections = new LinkedHashMap<>();
 
+  private final Map<String, Description.Timer> timers = new LinkedHashMap<>();
   private final List<Term.Name> events = new ArrayList<>();
 
   FactsBuilder(Terms terms) {
@@ -41,7 +43,8 @@ final class FactsBuilder {
   }
 
   Description.Events events() {
-    return new Description.Events(hooks, List.copyOf(interrupts.values()));
+    return new Description.Events(
+        hooks, List.copyOf(interrupts.values()), List.copyOf(timers.values()));
   }
 
   Map<String, Section> sections() {
@@ -60,6 +63,9 @@ final class FactsBuilder {
         .entries()
         .containsKey("misaligned_target")) {
       known.add("misaligned");
+    }
+    if (sections.getOrDefault("emulator", Section.EMPTY).entries().containsKey("data_alignment")) {
+      known.add("unaligned");
     }
     for (String title : List.of("host linux", "semihosting")) {
       Section host = sections.getOrDefault(title, Section.EMPTY);
@@ -88,20 +94,35 @@ final class FactsBuilder {
   }
 
   void add(Declaration.Interrupt declared, Scope scope) {
-    Term test = declared.condition();
-    Expr condition =
-        terms.formula(test.span(), true, code -> terms.fit(test, Type.BIT, scope, code));
-    if (Formulas.contains(
-        condition,
-        it -> it instanceof Expr.Read read && read.register().kind() == Register.Kind.CYCLES)) {
-      throw IsaCode.MISUSE.refusal(
-          test.span(),
-          "an interrupt's condition cannot read `cycle_count`",
-          "raise an input line from a timer, or set a register in `on step`");
-    }
+    Expr condition = ofRegisters(declared.condition(), Type.BIT, scope);
     String name = declared.name().text();
     interrupts.put(
         name, new Description.Interrupt(name, condition, behaviour(declared.body(), scope)));
+  }
+
+  void add(Declaration.Timer declared, Scope scope) {
+    String name = declared.name().text();
+    timers.put(
+        name,
+        new Description.Timer(
+            name,
+            ofRegisters(declared.condition(), Type.BIT, scope),
+            ofRegisters(declared.due(), Type.unsigned(64), scope),
+            behaviour(declared.body(), scope)));
+  }
+
+  /** A formula that is worked out again only when a register is assigned. */
+  private Expr ofRegisters(Term term, Type type, Scope scope) {
+    Expr formula = terms.formula(term.span(), true, code -> terms.fit(term, type, scope, code));
+    if (Formulas.contains(
+        formula,
+        it -> it instanceof Expr.Read read && read.register().kind() == Register.Kind.CYCLES)) {
+      throw IsaCode.MISUSE.refusal(
+          term.span(),
+          "what an interrupt or a timer waits for cannot read `cycle_count`",
+          "keep the time in a register, and give that to a `timer` after `at`");
+    }
+    return formula;
   }
 
   void add(Declaration.Section declared, Scope scope) {

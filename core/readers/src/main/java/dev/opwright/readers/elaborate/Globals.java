@@ -5,6 +5,7 @@ import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Span;
 import dev.opwright.diagnostics.Suggestions;
 import dev.opwright.isa.model.IsaCode;
+import dev.opwright.isa.model.Modes;
 import dev.opwright.readers.syntax.Declaration;
 import dev.opwright.readers.syntax.Term;
 import java.util.ArrayList;
@@ -37,6 +38,7 @@ final class Globals {
 
   private final Map<String, List<Definition>> definitions = new LinkedHashMap<>();
   private final Map<String, Span> claimed = new HashMap<>();
+  private @Nullable List<String> modeNames;
 
   Globals(Mistakes mistakes, Function<Declaration.Named, Value> define) {
     this.mistakes = mistakes;
@@ -131,6 +133,19 @@ final class Globals {
               true;
           default -> false;
         };
+  }
+
+  /** The modes, in the order of their bits in a setting. */
+  List<String> modeNames() {
+    if (modeNames == null) {
+      modeNames =
+          declarations().stream()
+              .filter(Declaration.Mode.class::isInstance)
+              .map(it -> it.name().text())
+              .limit(Modes.MAX)
+              .toList();
+    }
+    return modeNames;
   }
 
   boolean declaresFormat(String name) {

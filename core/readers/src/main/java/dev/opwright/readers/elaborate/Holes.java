@@ -104,8 +104,10 @@ final class Holes {
   }
 
   static String option(Term.Name name, Terms terms) {
-    Value value = terms.constant(name, Scope.EMPTY);
-    if (!(value instanceof Value.Declared(Declaration.Option _))) {
+    var plain = new Term.Name(name.span(), name.text().replace("!", ""));
+    Value value = terms.constant(plain, Scope.EMPTY);
+    if (!(value instanceof Value.Declared(Declaration.Option _))
+        && !terms.globals.modeNames().contains(plain.text())) {
       throw Conversions.notA("an option", value, name.span());
     }
     return name.text();

@@ -20,7 +20,9 @@ import dev.opwright.readers.syntax.Term;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -153,8 +155,12 @@ final class OperandBuilder {
       condition = Exprs.and(condition, fixedFormula(test, Type.BIT, scope));
     }
     List<Written> written = new ArrayList<>();
-    for (Declaration.Way way : declared.written()) {
-      written.add(written(way, width, condition, scope));
+    if (declared.written().stream().anyMatch(Declaration.Way.Members.class::isInstance)) {
+      written.add(members(declared.written(), width, span));
+    } else {
+      for (Declaration.Way way : declared.written()) {
+        written.add(written(way, width, condition, scope));
+      }
     }
     if (written.isEmpty()) {
       Bits shown = value != null ? new Bits(value, type) : (Bits) whole;
@@ -228,6 +234,11 @@ final class OperandBuilder {
   private static Expr covered(List<Written> written, Expr raw) {
     var named = new TreeSet<Long>();
     for (Written way : written) {
+      if (way instanceof Written.Members members) {
+        return Exprs.equal(
+            Exprs.and(raw, Exprs.constant(raw.width(), ~members.mask())),
+            Exprs.constant(raw.width(), 0));
+      }
       if (!(way instanceof Written.Names names)) {
         return Exprs.TRUE;
       }
@@ -263,8 +274,54 @@ final class OperandBuilder {
   private Written written(Declaration.Way way, int width, Expr condition, Scope scope) {
     return switch (way) {
       case Declaration.Way.Names(var entries) -> names(entries, width);
+      case Declaration.Way.Members _ -> throw new IllegalStateException("a list has no other way");
       case Declaration.Way.Spelled spelled -> spelled(spelled, width, condition, scope);
     };
+  }
+
+  /** The first list names the bits, and the others give them further names. */
+  private Written members(List<Declaration.Way> ways, int width, Span span) {
+    var printed = new LinkedHashMap<Integer, String>();
+    var read = new HashMap<String, Integer>();
+    String separator = null;
+    for (Declaration.Way way : ways) {
+      if (!(way instanceof Declaration.Way.Members list)) {
+        throw IsaCode.MISUSE.refusal(
+            span,
+            "an operand that is written as a list has no other way",
+            "give the instruction a second spelling, or use a rule");
+      }
+      separator = separator != null ? separator : list.separator();
+      if (list.separator() instanceof String own
+          && (!own.equals(separator) || !own.matches("[^\\w\\s.-]+"))) {
+        throw IsaCode.MISUSE.refusal(
+            list.span(),
+            "a list has one separator, of marks other than `-` and `.`",
+            "write the likes of list \"/\" (d0, d1)");
+      }
+      int bit = 0;
+      for (Declaration.NameEntry entry : list.entries()) {
+        bit =
+            entry.value() == null
+                ? bit
+                : terms.within(entry.value(), Scope.EMPTY, 0, width - 1, "bit");
+        if (entry.text() instanceof String name) {
+          if (bit >= width || !name.matches("[%$]?[\\w.]+")) {
+            throw IsaCode.MISUSE.refusal(
+                entry.span(),
+                "a member is one word, for one of the operand's " + width + " bits",
+                "widen the operand, or correct the name");
+          } else if (read.put(name.toLowerCase(Locale.ROOT), bit) instanceof Integer other
+              && other != bit) {
+            throw IsaCode.DUPLICATE.refusal(
+                entry.span(), "`" + name + "` names two bits", "rename one");
+          }
+          printed.putIfAbsent(bit, name);
+        }
+        bit++;
+      }
+    }
+    return new Written.Members(printed, read, separator == null ? "," : separator);
   }
 
   private Written names(List<Declaration.NameEntry> entries, int width) {

@@ -244,7 +244,10 @@ final class Rules {
           terms.mistakes.spend(variant.origin().span(), 30 + 2 * variant.template().length());
           checkSpellings(variant, inner);
           Variant merged = Inliner.inline(variant, slot, inner);
-          all.addAll(Exprs.is(merged.guard(), 0) ? List.of() : inlineLoose(merged));
+          all.addAll(
+              Exprs.is(merged.guard(), 0) || merged.origin().modes() == 0
+                  ? List.of()
+                  : inlineLoose(merged));
         }
         return all;
       }

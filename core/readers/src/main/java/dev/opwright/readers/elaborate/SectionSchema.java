@@ -24,7 +24,11 @@ final class SectionSchema {
   private static final String TABLE =
       """
       [assembly]
-      dialect padding: string
+      dialect padding pool_jump: string
+      separator: character
+      prologue name_suffixes: string ...
+      data_origin: number
+      placement: string memory ...
       comments data_names comma_lists reversed_lists ports: string ...
       whole_before_comma synonyms: string string ...
       memory_name: string string
@@ -46,7 +50,12 @@ final class SectionSchema {
 
       [elf]
       machine: 0..65535
-      flags: 0..4294967295
+      flags other_flags: 0..4294967295
+      memories: memory number ...
+      function_bits: 1..255
+      code_mark: string
+      addends: "explicit" | "implicit"
+      object_section: string number hex
       origin: number
       class: 32..32 | 64..64
       extensions: string ...
@@ -88,12 +97,14 @@ final class SectionSchema {
 
       [host bare]
       memory: memory
-      console stop clock alarm software: address
+      console console_ready image_start stop clock alarm software: address
       constant: address number ...
       absent: number number string ...
       success failure port_mask first_alarm: number
       report reply: string
       uart: "16550"
+      halt: place | number
+      exit: string place
       line software_line: target
       count: place ...
       ns16550 finisher: address
@@ -107,6 +118,7 @@ final class SectionSchema {
       [gdb]
       architecture feature: string
       watchpoints: "before" | "after"
+      layout: "described" | "fixed"
       registers: string ...
       features: string string ...
 
@@ -115,6 +127,7 @@ final class SectionSchema {
       alignment: number
       misaligned_target fault_address protected: place
       permits: test
+      data_alignment: 2..64
 
       [gnu]
       architecture architecture_option: string
@@ -123,6 +136,8 @@ final class SectionSchema {
       table_modifiers thread_modifiers: string string ...
       outward_jumps: string 1..64 ...
       indirect: string string string
+      options_off: string ...
+      dot: "this" | "next"
       field_names: string number ...
       lengths: number number 1..8 ...
 
@@ -144,6 +159,8 @@ final class SectionSchema {
           "a string that is not empty",
           "character",
           "one character in quotes",
+          "hex",
+          "pairs of hex digits in quotes",
           "memory",
           "the name of a memory",
           "place",
@@ -270,6 +287,7 @@ final class SectionSchema {
         case "string" -> !text.isBlank();
         case "character" -> text.codePointCount(0, text.length()) == 1;
         case "memory" -> memory.test(text);
+        case "hex" -> text.replace(" ", "").matches("(?:\\p{XDigit}{2})*+");
         default -> kind.startsWith("\"") && text.equals(kind.substring(1, kind.length() - 1));
       };
     } else if (fact instanceof Fact.State(Place place)) {

@@ -1,11 +1,14 @@
 package dev.opwright.readers.elaborate;
 
 import dev.opwright.diagnostics.Span;
+import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.behaviour.Limbs;
 import dev.opwright.isa.behaviour.Type;
 import dev.opwright.isa.model.Description;
 import dev.opwright.isa.model.IsaCode;
+import dev.opwright.isa.model.Mapping;
+import dev.opwright.isa.model.Modes;
 import dev.opwright.isa.model.Place;
 import dev.opwright.isa.state.Counter;
 import dev.opwright.isa.state.Memory;
@@ -17,8 +20,10 @@ import java.math.BigInteger;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Builds memories, registers, views and the counter. */
@@ -32,6 +37,9 @@ final class StateBuilder {
   private @Nullable Counter counter;
   private int slots;
   private @Nullable Value cycleCount;
+
+  /** The names of the memories that a {@code map} puts registers into. */
+  final Set<String> mapped = new HashSet<>();
 
   StateBuilder(Terms terms) {
     this.terms = terms;
@@ -47,7 +55,8 @@ final class StateBuilder {
             cell.width(),
             addressBits,
             declared.order(),
-            declared.ports());
+            declared.ports(),
+            mapped.contains(declared.name().text()));
     memories.add(memory);
     return new Value.Space(memory, cell);
   }
@@ -203,7 +212,31 @@ final class StateBuilder {
             : null);
   }
 
-  Description.State build() {
+  Value mode(Declaration.Mode mode) {
+    Expr condition = conditionOf(mode);
+    return new Value.Place(Type.BIT, code -> code.copy(condition), null);
+  }
+
+  private Expr conditionOf(Declaration.Mode mode) {
+    if (!terms.globals.modeNames().contains(mode.name().text())) {
+      throw IsaCode.TOO_COMPLEX.refusal(
+          mode.name().span(),
+          "there are over " + Modes.MAX + " modes",
+          "make those an `option` that no decoding depends on");
+    }
+    return mode.condition() instanceof Term test
+        ? terms.formula(test.span(), true, code -> terms.fit(test, Type.BIT, Scope.EMPTY, code))
+        : Exprs.TRUE;
+  }
+
+  Description.State build(List<Mapping> mappings) {
+    var modes = new ArrayList<Modes.Mode>();
+    for (Declaration.Named declared : terms.globals.declarations()) {
+      if (declared instanceof Declaration.Mode mode
+          && terms.globals.find(mode.name()) instanceof Value.Place) {
+        modes.add(new Modes.Mode(mode.name().text(), conditionOf(mode)));
+      }
+    }
     var views = new ArrayList<Place>();
     for (Declaration.Named declared : terms.globals.declarations()) {
       if ((declared instanceof Declaration.View || declared instanceof Declaration.Accessors)
@@ -215,7 +248,13 @@ final class StateBuilder {
       }
     }
     Counter own = counter();
-    return new Description.State(List.copyOf(memories), List.copyOf(registers), views, own);
+    return new Description.State(
+        List.copyOf(memories),
+        List.copyOf(registers),
+        views,
+        own,
+        mappings,
+        new Modes(List.copyOf(modes)));
   }
 
   static Place named(String name, Value.Place place, Span span, Code code) {

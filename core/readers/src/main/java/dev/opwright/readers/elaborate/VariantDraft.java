@@ -2,11 +2,14 @@ package dev.opwright.readers.elaborate;
 
 import dev.opwright.diagnostics.Span;
 import dev.opwright.isa.behaviour.Expr;
+import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.behaviour.Formulas;
 import dev.opwright.isa.behaviour.Meaning;
 import dev.opwright.isa.behaviour.Stmt;
 import dev.opwright.isa.behaviour.Type;
 import dev.opwright.isa.model.Chunk;
+import dev.opwright.isa.model.IsaCode;
+import dev.opwright.isa.model.Modes;
 import dev.opwright.isa.model.Operand;
 import dev.opwright.isa.model.Rule;
 import dev.opwright.isa.model.SlotType;
@@ -32,6 +35,7 @@ final class VariantDraft {
   private Declaration.Effect effect;
   private @Nullable Value yielded;
   private boolean broken;
+  private long modes = Modes.ALWAYS;
 
   VariantDraft(Rules rules, Declaration.Variant declared, Scope scope, boolean inRule) {
     this.terms = rules.terms;
@@ -53,12 +57,49 @@ final class VariantDraft {
     for (Term test : declared.conditions()) {
       Expr formula =
           terms.mistakes.attempt(
-              () -> rules.operands.fixedFormula(test, Type.BIT, holes.scope(Selectors::rawBits)));
+              () ->
+                  withoutModes(
+                      rules.operands.fixedFormula(
+                          test, Type.BIT, holes.scope(modeFields(), Selectors::rawBits)),
+                      test));
       sound &=
           formula != null && conditions.add(new Variant.Condition(formula, test.span().text()));
     }
     this.groups = sound ? bits : null;
     emit(effect, scope);
+  }
+
+  /** In a condition, the modes are the fields after the slots. */
+  private Scope modeFields() {
+    Scope inner = scope;
+    int field = holes.slots.size();
+    for (String name : terms.globals.modeNames()) {
+      inner = inner.with(name, new Value.Bits(new Expr.Field(field++, 1), Type.BIT));
+    }
+    return inner;
+  }
+
+  /** Takes in a condition on modes, which then leaves nothing to ask of the bits. */
+  private Expr withoutModes(Expr formula, Term test) {
+    int slots = holes.slots.size();
+    if (!Formulas.contains(
+        formula, it -> it instanceof Expr.Field field && field.slot() >= slots)) {
+      return formula;
+    } else if (Formulas.contains(
+        formula, it -> it instanceof Expr.Field field && field.slot() < slots)) {
+      throw IsaCode.MISUSE.refusal(
+          test.span(),
+          "this condition is on both modes and operands",
+          "give the modes a `where` of their own");
+    }
+    long[] fields = new long[slots + Modes.MAX];
+    for (int setting = 0; setting < Long.SIZE; setting++) {
+      for (int mode = 0; mode < Modes.MAX; mode++) {
+        fields[slots + mode] = ~setting >> mode & 1;
+      }
+      modes &= ~((Formulas.evaluate(formula, fields, 0, 0) ^ 1) << setting);
+    }
+    return Exprs.TRUE;
   }
 
   Span span() {
@@ -158,7 +199,8 @@ final class VariantDraft {
             ? effect.body().span()
             : effect.borrowed() != null ? effect.borrowed().span() : null;
     var origin =
-        new Variant.Origin(span(), marks.fallback(), marks.attributes(), marks.doc(), written);
+        new Variant.Origin(
+            span(), marks.fallback(), marks.attributes(), marks.doc(), written, modes);
     return new Variant(origin, holes.slots, holes.spellings, groups, conditions, meaning);
   }
 }

@@ -9,6 +9,7 @@ import dev.opwright.diagnostics.Suggestions;
 import dev.opwright.diagnostics.scan.Token;
 import dev.opwright.diagnostics.scan.Token.Kind;
 import dev.opwright.diagnostics.scan.Tokens;
+import dev.opwright.isa.model.Description.Directive.Effect;
 import dev.opwright.isa.model.IsaCode;
 import dev.opwright.isa.state.Register;
 import dev.opwright.readers.syntax.Declaration;
@@ -29,8 +30,8 @@ public final class IsaParser {
   public static final List<String> KEYWORDS =
       List.of(
           ("const type memory ports register hidden input counter view fn operand format rule"
-               + " modifier option on interrupt alias for if host device abi elf assembly section"
-               + " unit unknown remove replace fallback")
+               + " modifier option mode on interrupt timer alias literal directive map skipped for"
+               + " if host device abi elf assembly section unit unknown remove replace fallback")
               .split(" "));
 
   /** Those that may follow {@code replace}. */
@@ -130,6 +131,14 @@ public final class IsaParser {
     switch (keyword.text()) {
       case "register" -> registers(Register.Kind.VISIBLE, out);
       case "input" -> registers(Register.Kind.INPUT, out);
+      case "device" -> {
+        if (tokens.at("register") && !tokens.peek(1).is("{")) {
+          tokens.next();
+          registers(Register.Kind.DEVICE, out);
+        } else {
+          out.add(single(keyword));
+        }
+      }
       case "hidden" -> {
         tokens.expect("register");
         registers(Register.Kind.HIDDEN, out);
@@ -153,6 +162,20 @@ public final class IsaParser {
       case "format" -> format();
       case "rule" -> rule();
       case "alias" -> variants.alias();
+      case "literal" -> new Declaration.Literal(variants.alias());
+      case "directive" -> directive();
+      case "map" -> mapping();
+      case "mode" ->
+          new Declaration.Mode(
+              terms.name("a name"),
+              tokens.accept("=") ? terms.term() : null,
+              textAfter("on"),
+              textAfter("off"));
+      case "timer" ->
+          new Declaration.Timer(
+              terms.name("a name"), after("when"), after("at"), statements.block());
+      case "skipped" ->
+          new Declaration.SkipCycles(soleParameter("a name for the cells"), after("cycles"));
       case "modifier" -> modifier();
       case "option" ->
           new Declaration.Option(terms.name("a name"), textAfter("on"), textAfter("off"));
@@ -170,7 +193,8 @@ public final class IsaParser {
       case "section" -> section(terms.name("the section's name"));
       case "abi", "elf", "assembly" -> section(new Term.Name(keyword.span(), keyword.text()));
       case "unit" -> new Declaration.Unit(terms.postfix());
-      case "unknown" -> unknownLength();
+      case "unknown" ->
+          new Declaration.UnknownLength(soleParameter("a name for the first word"), after("="));
       case "remove" -> new Declaration.Remove(terms.text("the instruction's spelling"));
       default ->
           throw FileCode.SYNTAX.refusal(
@@ -309,7 +333,13 @@ public final class IsaParser {
   }
 
   private Declaration.Way way() {
-    if (!tokens.accept("names")) {
+    Token first = tokens.peek();
+    if (tokens.accept("list")) {
+      String separator = tokens.at(Kind.STRING) ? terms.text("a separator").text() : null;
+      tokens.expect("(");
+      return new Declaration.Way.Members(
+          first.span(), terms.listUntil(")", this::nameEntry), separator);
+    } else if (!tokens.accept("names")) {
       return new Declaration.Way.Spelled(variants.template());
     }
     tokens.expect("(");
@@ -413,10 +443,34 @@ public final class IsaParser {
     return values;
   }
 
-  private Declaration unknownLength() {
+  private Term.Name soleParameter(String what) {
     tokens.expect("(");
-    Term.Name word = terms.name("a name for the first word");
+    Term.Name name = terms.name(what);
     tokens.expect(")");
-    return new Declaration.UnknownLength(word, after("="));
+    return name;
+  }
+
+  private Declaration mapping() {
+    if (!(terms.postfix() instanceof Term.Index cell)) {
+      throw tokens.expected("an address in brackets, as in data[0x5F]");
+    }
+    return new Declaration.Mapping(cell, after("="));
+  }
+
+  private Declaration directive() {
+    List<Term.Text> spellings = tokens.separated("|", () -> terms.text("the directive, in quotes"));
+    if (!tokens.accept("=")) {
+      return new Declaration.Directive(spellings, Effect.NONE, "");
+    } else if (tokens.at("function") || tokens.at("pool")) {
+      return new Declaration.Directive(
+          spellings, tokens.next().is("pool") ? Effect.POOL : Effect.FUNCTION, "");
+    } else if (tokens.accept("error")) {
+      return new Declaration.Directive(
+          spellings, Effect.ERROR, terms.text("what to do instead, in quotes").text());
+    }
+    return new Declaration.Directive(
+        spellings,
+        Effect.STATEMENT,
+        terms.text("`function`, `pool`, `error` or a statement in quotes").text());
   }
 }

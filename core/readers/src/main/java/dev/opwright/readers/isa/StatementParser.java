@@ -19,10 +19,16 @@ import org.jspecify.annotations.Nullable;
 final class StatementParser {
   private static final Map<String, Stmt> CONTROLS =
       Map.of(
-          "stop", Stmt.Control.STOP,
-          "skip", Stmt.Control.SKIP,
-          "wait", Stmt.Control.WAIT,
-          "prefix", Stmt.Control.PREFIX);
+          "stop",
+          Stmt.Control.STOP,
+          "skip",
+          Stmt.Control.SKIP,
+          "wait",
+          Stmt.Control.WAIT,
+          "prefix",
+          Stmt.Control.PREFIX,
+          "hold_interrupts",
+          Stmt.Control.HOLD_INTERRUPTS);
   private static final Set<String> ASSIGNMENTS =
       Set.of("=", "+=", "-=", "*=", "&=", "|=", "^=", "<<=", ">>=");
 

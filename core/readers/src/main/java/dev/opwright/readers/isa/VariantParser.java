@@ -42,7 +42,7 @@ record VariantParser(
     return new Declaration.Variant(marks, spellings, bits, conditions, effect);
   }
 
-  Declaration alias() {
+  Declaration.Alias alias() {
     List<Template> spellings = spellings();
     var conditions = new ArrayList<Term>();
     while (tokens.accept("where")) {
@@ -97,9 +97,15 @@ record VariantParser(
     do {
       Token string = tokens.expect(Kind.STRING, "a template in quotes");
       boolean guarded = !tokens.peek().startsLine() && tokens.accept("if");
-      spellings.add(templates.parse(string, guarded ? terms.name("an option") : null));
+      spellings.add(templates.parse(string, guarded ? option() : null));
     } while (tokens.peek(1).kind() == Kind.STRING && tokens.accept("|"));
     return spellings;
+  }
+
+  private Term.Name option() {
+    boolean negated = tokens.accept("!");
+    Term.Name name = terms.name("an option");
+    return negated ? new Term.Name(name.span(), "!" + name.text()) : name;
   }
 
   /** Bits go on over a line's end only where the next line is indented further. */

@@ -1,6 +1,7 @@
 package dev.opwright.readers.syntax;
 
 import dev.opwright.diagnostics.Span;
+import dev.opwright.isa.model.Description;
 import dev.opwright.isa.model.Written;
 import dev.opwright.isa.state.Register;
 import dev.opwright.readers.syntax.Statement.Block;
@@ -70,6 +71,9 @@ public sealed interface Declaration {
     }
 
     record Names(List<NameEntry> entries) implements Way {}
+
+    /** A name for each bit. */
+    record Members(Span span, List<NameEntry> entries, @Nullable String separator) implements Way {}
   }
 
   /** Without a {@code value} it follows the entry before it; without a text it is a gap. */
@@ -84,6 +88,23 @@ public sealed interface Declaration {
       implements Named {}
 
   record Option(Name name, String on, String off) implements Named {}
+
+  /** An option on which decoding depends. Without a {@code condition} it is on in the emulator. */
+  record Mode(Name name, @Nullable Term condition, String on, String off) implements Named {}
+
+  /** Puts a place, or the elements of a file, into a memory from a cell on. */
+  record Mapping(Term.Index cell, Term place) implements Declaration {}
+
+  record Timer(Name name, Term condition, Term due, Block body) implements Declaration {}
+
+  record Directive(List<Term.Text> spellings, Description.Directive.Effect effect, String text)
+      implements Declaration {}
+
+  /** An alias whose number goes into a literal pool. */
+  record Literal(Alias alias) implements Declaration {}
+
+  /** What a {@code skip} adds to the cycles, from the cells that it passes over. */
+  record SkipCycles(Name cells, Term cycles) implements Declaration {}
 
   /** An instruction, or a variant of a rule. */
   record Variant(

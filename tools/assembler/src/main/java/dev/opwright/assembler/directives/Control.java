@@ -132,7 +132,11 @@ public final class Control {
     Text digits = context.syntax.firstWord(statement.operands());
     Text text = statement.operands().after(digits.end());
     byte[] sample = Data.hexBytes(digits, digits.toString());
-    Form form = context.processor.decoder().form(sample, 0, sample.length);
+    Form form =
+        context
+            .processor
+            .decoder(context.processor.description().modes().setting(context.options.off()))
+            .form(sample, 0, sample.length);
     if (form == null || form.length() != sample.length) {
       throw digits.mistake(AsmCode.NO_SUCH_FORM, "these bytes are not one instruction");
     }

@@ -4,6 +4,7 @@ import dev.opwright.assembler.gather.Context;
 import dev.opwright.assembler.gather.Directive;
 import dev.opwright.assembler.gather.Statement;
 import dev.opwright.assembler.object.Area;
+import dev.opwright.assembler.object.Request;
 import dev.opwright.assembler.object.Section;
 import dev.opwright.assembler.text.AsmCode;
 import dev.opwright.assembler.text.Text;
@@ -108,12 +109,10 @@ public final class ElfSections {
       }
       rest.remove();
     }
-    // The size of an entry allows equal ones to be merged, and a linked name keeps a section from
-    // being swept.
-    for (String flag : List.of("M", "o")) {
-      if (flags.contains(flag)) {
-        next(rest, written, flag);
-      }
+    long entryBytes = flags.contains("M") ? context.decide(next(rest, written, "M"), written) : 0;
+    // A linked name keeps a section from being swept.
+    if (flags.contains("o")) {
+      next(rest, written, "o");
     }
     String group = flags.contains("G") ? context.strings.plain(next(rest, written, "G")) : null;
     boolean once = group != null && take(rest, "comdat");
@@ -139,6 +138,9 @@ public final class ElfSections {
           AsmCode.BAD_REGION,
           "section `" + name + "` has other flags above",
           "give them all where it is first named");
+    }
+    if (entryBytes > 0 && context.sections.declared(distinct) == null) {
+      context.out.request(new Request.Merge(written, distinct, entryBytes, flags.contains("S")));
     }
     return new Declaration(distinct, attributes, null, once ? group : null);
   }

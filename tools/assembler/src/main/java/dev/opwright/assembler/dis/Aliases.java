@@ -55,6 +55,7 @@ public final class Aliases {
           name.contains(".") && names.contains(name.substring(0, name.lastIndexOf('.')));
       if (alias.lines().size() == 1
           && alias.labels().isEmpty()
+          && alias.pooled() < 0
           && alias.spellings().getFirst().option() == null
           && !isStep
           && !isLinkers(alias.spellings().getFirst(), processor)) {

@@ -223,10 +223,7 @@ public final class Flow {
   }
 
   private @Nullable Form decode(Block block, int at) {
-    Form form =
-        at < block.bytes.length
-            ? processor.decoder().form(block.bytes, at, block.bytes.length)
-            : null;
+    Form form = at < block.bytes.length ? program.formAt(block, at) : null;
     return form != null && block.isFree(at, form.length(), true) ? form : null;
   }
 
@@ -243,6 +240,15 @@ public final class Flow {
     for (int at = start.offset; decode(block, at) instanceof Form form; ) {
       block.markUnit(at, form.length(), Mark.CODE);
       Step step = step(form, block, at, known);
+      int setting = program.modes.after(form, block.bytes, at, program.settingAt(block, at));
+      program.reach(block, at + form.length(), setting);
+      for (Reference jump : step.references) {
+        if (jump.kind() == Kind.JUMP
+            && program.find(jump.target(), block) instanceof Block to
+            && to.stores(jump.target())) {
+          program.reach(to, to.offsetOf(jump.target()), setting);
+        }
+      }
       note(step, block, block.addressOf(at), known);
       at += form.length();
       Step ending = delayed != null ? delayed : step;

@@ -6,6 +6,7 @@ import dev.opwright.isa.behaviour.Formulas;
 import dev.opwright.isa.decode.Form;
 import dev.opwright.isa.encode.Lengths;
 import dev.opwright.isa.model.Description.Option;
+import dev.opwright.isa.model.Modes;
 import dev.opwright.isa.model.Operand;
 import dev.opwright.isa.model.Spelling;
 import dev.opwright.isa.model.Written;
@@ -55,6 +56,7 @@ final class InstructionWriter {
   private @Nullable Option off;
 
   private int lengthWhileOff;
+  private int setting;
 
   /** Whether an earlier line has yet to grow, so that a branch from here may start out of reach. */
   private boolean startedShort;
@@ -77,6 +79,7 @@ final class InstructionWriter {
 
   /** Gives the instruction's length. */
   int write(Block block, int at) {
+    declareModes(program.settingAt(block, at));
     var line = new Line(block, at);
     out.anchor(labels.anchorAt(block.place(at)));
     if (line.key != null && repeated.get(line.key) instanceof Repeat known) {
@@ -89,6 +92,20 @@ final class InstructionWriter {
       data.numbers(line.bytes, 0, line.bytes.length, line.text(line.usual, Term::text));
     }
     return line.bytes.length;
+  }
+
+  private void declareModes(int wanted) {
+    if (wanted != setting) {
+      Modes modes = program.processor.description().modes();
+      for (Option option : program.processor.description().assembly().options()) {
+        if (modes.off(wanted ^ setting).contains(option.name())) {
+          out.directive(modes.off(wanted).contains(option.name()) ? option.off() : option.on());
+        }
+      }
+      setting = wanted;
+      trial.setModesOff(modes.off(setting));
+      repeated.clear();
+    }
   }
 
   /** Leaves every option on. */
@@ -125,9 +142,7 @@ final class InstructionWriter {
 
     Line(Block block, int at) {
       this.block = block;
-      form =
-          Objects.requireNonNull(
-              program.processor.decoder().form(block.bytes, at, block.bytes.length));
+      form = Objects.requireNonNull(program.formAt(block, at));
       address = block.addressOf(at);
       bytes = Arrays.copyOfRange(block.bytes, at, at + form.length());
       fields = form.readFields(block.bytes, at);
@@ -212,7 +227,8 @@ final class InstructionWriter {
         return withoutLabels();
       }
       for (Option option : program.processor.description().assembly().options()) {
-        if (attempt(usual, option)) {
+        if (!program.processor.description().modes().names().contains(option.name())
+            && attempt(usual, option)) {
           lengthWhileOff = bytes.length;
           return true;
         }

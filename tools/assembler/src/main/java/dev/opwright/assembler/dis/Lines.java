@@ -10,7 +10,9 @@ import dev.opwright.isa.decode.Form;
 import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HexFormat;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +41,10 @@ public final class Lines {
 
   private final Consumer<CharSequence> sink;
   private final StringBuilder out = new StringBuilder(PIECE + 1024);
-  private final RecentLines recent = new RecentLines();
+  private final ModeTracker modes;
+  private RecentLines recent = new RecentLines();
+  private int setting;
+  private final Map<Integer, RecentLines> recentBySetting = new HashMap<>();
   private final int addressDigits;
   private final Cells cells;
   private final int cellBytes;
@@ -52,7 +57,10 @@ public final class Lines {
       boolean json,
       @Nullable Targets targets,
       @Nullable Aliases aliases,
+      ModeTracker modes,
       Consumer<CharSequence> sink) {
+    this.modes = modes;
+    this.setting = modes.first;
     this.targets = targets;
     this.aliases = aliases;
     this.processor = processor;
@@ -133,7 +141,7 @@ public final class Lines {
 
   /** An instruction that starts before {@code to} may reach up to {@code limit}. */
   private void code(Section section, byte[] bytes, int from, int to, int limit, long first) {
-    Decoder decoder = processor.decoder();
+    Decoder decoder = processor.decoder(setting);
     long address = first;
     for (int at = from; at < to; ) {
       Form form = decoder.form(bytes, at, limit);
@@ -155,6 +163,12 @@ public final class Lines {
         appendTarget(target, next);
       }
       endLine(next);
+      int after = form == null ? setting : modes.after(form, bytes, at, setting);
+      if (after != setting) {
+        setting = after;
+        decoder = processor.decoder(setting);
+        recent = recentBySetting.computeIfAbsent(setting, _ -> new RecentLines());
+      }
       at += length;
       address = next;
       if (out.length() >= PIECE) {

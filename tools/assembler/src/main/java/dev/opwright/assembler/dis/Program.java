@@ -7,6 +7,7 @@ import dev.opwright.images.Segment;
 import dev.opwright.images.Symbol;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.behaviour.Type;
+import dev.opwright.isa.decode.Form;
 import dev.opwright.isa.state.Memory;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -29,6 +30,7 @@ public final class Program {
 
   final Processor processor;
   final Cells cells;
+  final ModeTracker modes;
   final long mask;
   final List<Block> blocks = new ArrayList<>();
   final List<Use> uses = new ArrayList<>();
@@ -47,10 +49,15 @@ public final class Program {
   /** Whether loads and stores reach the memory that holds the code, and no other. */
   final boolean hasOneMemory;
 
+  /** By place, the setting of the modes under which code was first reached. */
+  private final Map<Long, Integer> settings = new HashMap<>();
+
   private final TreeMap<Long, Block> byAddress = new TreeMap<>(Long::compareUnsigned);
 
   /** The sections must be in the order of their loads. */
-  public Program(Processor processor, List<Section> sections, boolean hasSections) {
+  public Program(
+      Processor processor, List<Section> sections, boolean hasSections, ModeTracker modes) {
+    this.modes = modes;
     Memory memory = processor.description().code();
     this.processor = processor;
     this.cells = new Cells(memory.cellBits(), memory.order());
@@ -123,6 +130,27 @@ public final class Program {
     blocks.add(block);
     byAddress.putIfAbsent(address, block);
     return block;
+  }
+
+  int settingAt(Block block, int offset) {
+    return settings.isEmpty()
+        ? modes.first
+        : settings.getOrDefault(block.place(offset), modes.first);
+  }
+
+  /** Notes the setting for code that has not been decoded yet. */
+  void reach(Block block, int offset, int setting) {
+    if (setting != modes.first
+        && offset < block.bytes.length
+        && block.mark(offset) == Block.Mark.UNKNOWN) {
+      settings.putIfAbsent(block.place(offset), setting);
+    }
+  }
+
+  @Nullable Form formAt(Block block, int offset) {
+    return processor
+        .decoder(settingAt(block, offset))
+        .form(block.bytes, offset, block.bytes.length);
   }
 
   /** Leaves out the blocks that no file holds, for a source that cannot declare them. */

@@ -117,6 +117,7 @@ public final class SourceWriter {
   }
 
   public void write() {
+    program.processor.description().section("assembly").texts("prologue").forEach(out::directive);
     labels.equates().forEach((value, name) -> out.line(style.equate(name, value)));
     boolean regions = needsRegions();
     boolean named = usesSections();

@@ -182,7 +182,7 @@ final class Dependences {
             .mapToLong(
                 at ->
                     !all.get(at).isNone()
-                        ? address
+                        ? address + NEAR
                         : instruction.arguments()[at] instanceof Literal(long value) ? value : 0)
             .toArray();
     return processor.encoder().encode(instruction.match(), values, address, atLeast)

@@ -29,6 +29,8 @@ import dev.opwright.assembler.text.AsmCode;
 import dev.opwright.assembler.text.Text;
 import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.isa.Processor;
+import dev.opwright.isa.decode.Form;
+import dev.opwright.isa.encode.Candidate;
 import dev.opwright.isa.model.Description;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
@@ -73,7 +75,7 @@ final class FlatObject implements Placer {
   final List<Relocation> relocations = new ArrayList<>();
   private final ObjectFile object;
   private final Processor processor;
-  private final RelocationKinds kinds;
+  final RelocationKinds kinds;
   private final int[] wholes;
   private final Map<Instruction, Integer> openLengths = new IdentityHashMap<>();
   private final Set<PlacedFragment> closedTails = new HashSet<>();
@@ -292,9 +294,10 @@ final class FlatObject implements Placer {
   }
 
   private void relocate(Fixup.Data data, PlacedFragment fragment) {
-    Dependence on = dependences.of(data.value());
+    Description.Modifier modifier = modifierOf(data.value());
+    Dependence on = dependences.of(targetOf(data.value()));
     long address = fragment.addressAt(data.position());
-    long value = layout().evaluator.evaluate(data.value());
+    long value = layout().evaluator.evaluate(targetOf(data.value()));
     int bits = data.cells() * fragment.section().area().memory().cellBits();
     Function<RelocationKind.Action, Optional<RelocationKind>> kind =
         action ->
@@ -302,14 +305,17 @@ final class FlatObject implements Placer {
                 .filter(
                     it ->
                         it.action() == action
+                            && modifier == null
                             && it.bits() == bits
                             && !it.perThread()
                             && !it.throughTable())
                 .findFirst();
     if (on.single() instanceof Dependence.Base base
-        && kind.apply(RelocationKind.Action.SET).orElse(null) instanceof RelocationKind set) {
+        && kinds.all().stream().filter(it -> it.sets(bits, modifier)).findFirst().orElse(null)
+            instanceof RelocationKind set) {
       add(fragment, address, set.number(), base, value - valueOf(base));
     } else if (on.isPerThread()
+        && modifier == null
         && on.target() instanceof Dependence.Base base
         && kinds.threadOffset(bits).orElse(null) instanceof RelocationKind set) {
       add(fragment, address, set.number(), base, value - valueOf(base) + set.minus());
@@ -327,13 +333,63 @@ final class FlatObject implements Placer {
           on.added().getFirst(),
           value - valueOf(on.added().getFirst()) + valueOf(on.subtracted().getFirst()));
       add(fragment, address, subtract.number(), on.subtracted().getFirst(), 0);
+    } else if (on.isLinear()
+        && on.added().size() == 1
+        && on.subtracted().size() == 1
+        && on.subtracted().getFirst().section() == dependences.sectionOf(fragment.index())
+        && kind.apply(RelocationKind.Action.RELATIVE).orElse(null)
+            instanceof RelocationKind relative) {
+      add(
+          fragment,
+          address,
+          relative.number(),
+          on.added().getFirst(),
+          value - valueOf(on.added().getFirst()) + address);
     } else {
       mark(fragment, address);
     }
   }
 
-  private static Expression targetOf(Expression argument) {
-    return argument instanceof Modified modified ? modified.of() : argument;
+  private Expression targetOf(Expression argument) {
+    return ModifierChains.joined(argument, dependences) instanceof Modified modified
+        ? modified.of()
+        : argument;
+  }
+
+  private Description.@Nullable Modifier modifierOf(Expression argument) {
+    return ModifierChains.joined(argument, dependences) instanceof Modified modified
+        ? modified.modifier()
+        : null;
+  }
+
+  /**
+   * A register that an instruction cannot take must not pass for a name that another object
+   * defines.
+   */
+  private void refuseRegisters(Instruction instruction) {
+    for (int at = 0; at < instruction.arguments().length; at++) {
+      Candidate first = instruction.match().candidates().getFirst();
+      boolean isPlace =
+          first.target(at) instanceof Candidate.Target.Slot(int slot, _)
+              && (first.form() instanceof Form form
+                          ? form.operand(slot)
+                          : Objects.requireNonNull(first.alias()).slots().get(slot).operand())
+                      .value()
+                  == null;
+      if (instruction.arguments()[at] instanceof Use use
+          && dependences.resolved(use.name()).value() == null
+          && (isPlace
+              || processor.stateNames().find(use.name().text()) != null
+                  && processor.matcher().spells(use.name().text()))) {
+        Text place = instruction.placeOf(at);
+        layout()
+            .findings
+            .add(
+                place.finding(
+                    AsmCode.UNKNOWN_NAME,
+                    place.quoted() + " cannot stand here, and is not defined as a name"));
+      }
+    }
   }
 
   /**
@@ -360,6 +416,7 @@ final class FlatObject implements Placer {
             instruction,
             instruction.values(layout().evaluator),
             open[0],
+            modifierOf(instruction.arguments()[open[0]]),
             dependences.of(targetOf(instruction.arguments()[open[0]])).isPerThread());
   }
 
@@ -377,6 +434,7 @@ final class FlatObject implements Placer {
     Dependence on = dependences.of(target);
     Dependence.Base base = on.target();
     if (found.uses() == null || base == null && !on.isNone() || instruction.sample() != null) {
+      refuseRegisters(instruction);
       mark(fragment, address);
       return found.bytes();
     }
@@ -384,7 +442,8 @@ final class FlatObject implements Placer {
     int cellBytes = fragment.section().cellBytes();
     for (RelocationSearch.Use use : found.uses()) {
       boolean namesLabel =
-          use.kind().fields().getFirst().modifier() instanceof Description.Modifier it
+          !use.kind().fields().isEmpty()
+              && use.kind().fields().getFirst().modifier() instanceof Description.Modifier it
               && it.looksAtLabel();
       long label =
           use.label() >= 0 ? address + use.label() / cellBytes : base == null ? 0 : valueOf(base);

@@ -14,6 +14,7 @@ import dev.opwright.isa.decode.Form;
 import dev.opwright.isa.encode.Encoding;
 import dev.opwright.isa.encode.Lengths;
 import dev.opwright.isa.encode.Match;
+import dev.opwright.isa.model.AddressMap;
 import dev.opwright.isa.model.Description;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -38,6 +39,7 @@ public final class ObjectReader {
   final RelocationKinds kinds;
   final boolean withNotes;
   final boolean scripted;
+  final long functionBits;
   private final Map<RelocationKind.Field, Map<Form, Integer>> slots = new IdentityHashMap<>();
   private final Map<Boolean, List<Relaxed>> relaxed = new HashMap<>();
 
@@ -57,6 +59,7 @@ public final class ObjectReader {
     kinds.check(processor);
     this.withNotes = withNotes;
     this.scripted = scripted;
+    this.functionBits = AddressMap.of(processor.description()).functionBits();
   }
 
   public static ElfFile open(String name, ByteBuffer bytes) {
@@ -99,7 +102,9 @@ public final class ObjectReader {
                   file.machine,
                   description.name()),
           "build it for this processor");
-    } else if ((file.flags & ~facts.number("flags").orElse(0)) != 0) {
+    } else if ((file.flags
+            & ~(facts.number("flags").orElse(0) | facts.number("other_flags").orElse(0)))
+        != 0) {
       throw ImageCode.WRONG_KIND.refusal(
           "%s has the ELF flags %#x, but %s has only %#x"
               .formatted(name, file.flags, description.name(), facts.number("flags").orElse(0)),

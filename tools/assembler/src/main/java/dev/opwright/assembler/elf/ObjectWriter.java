@@ -9,6 +9,7 @@ import dev.opwright.assembler.object.Name;
 import dev.opwright.assembler.object.ObjectEncoder;
 import dev.opwright.assembler.object.ObjectFile;
 import dev.opwright.assembler.object.Regions;
+import dev.opwright.assembler.object.Request;
 import dev.opwright.assembler.object.Section;
 import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.Refusal;
@@ -18,11 +19,14 @@ import dev.opwright.images.elf.Elf;
 import dev.opwright.images.elf.ElfFile;
 import dev.opwright.images.elf.ElfTables;
 import dev.opwright.isa.Processor;
+import dev.opwright.isa.model.AddressMap;
 import dev.opwright.isa.model.Description;
+import dev.opwright.isa.model.Section.Fact;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,12 +51,20 @@ public final class ObjectWriter {
   /** The index of the symbol for a name, a section's number, a group's signature or a label. */
   private final Map<Object, Integer> symbolOf = new HashMap<>();
 
+  /** The sections whose equal entries another linker may merge, by name. */
+  private final Map<String, Request.Merge> merged = new HashMap<>();
+
   private record Label(int section, long address) {}
 
   private ObjectWriter(ObjectFile object, Description description, FlatObject flat) {
     this.object = object;
     this.description = description;
     this.flat = flat;
+    for (Request request : object.requests()) {
+      if (request instanceof Request.Merge merge) {
+        merged.put(merge.section(), merge);
+      }
+    }
     this.tables = new ElfTables(description.code().addressBits() > 32, description.code().order());
   }
 
@@ -93,7 +105,8 @@ public final class ObjectWriter {
       throw ImageCode.DOES_NOT_FIT.refusal(
           "an object holds at most 65,000 sections and tables of relocations", "split the source");
     }
-    int symbolTable = next + 1;
+    List<String> attributes = description.section("elf").texts("object_section");
+    int symbolTable = next + (attributes.isEmpty() ? 1 : 2);
     addSymbols();
     groups.forEach(
         (signature, members) -> {
@@ -105,28 +118,39 @@ public final class ObjectWriter {
     flat.sections.forEach(
         (section, parts) -> {
           Section first = parts.getFirst().section;
-          int index =
-              tables.add(
-                  header(
-                      first,
-                      parts.getLast().end * first.cellBytes(),
-                      Objects.requireNonNull(flat.contents.get(section))));
+          byte[] contents = Objects.requireNonNull(flat.contents.get(section));
+          int index = tables.add(header(first, parts.getLast().end * first.cellBytes(), contents));
+          if (merged.get(first.name()) instanceof Request.Merge merge) {
+            tables.setEntrySize(index, merge.entryBytes());
+          }
           if (relocations.get(section) instanceof List<FlatObject.Relocation> own) {
+            boolean implicit = flat.kinds.haveImplicitAddends();
+            int type = implicit ? Elf.SHT_REL : Elf.SHT_RELA;
             List<ElfFile.Relocation> entries =
                 own.stream()
                     .sorted(Comparator.comparingLong(FlatObject.Relocation::offset))
-                    .map(this::entry)
+                    .map(it -> implicit ? storeAddend(entry(it), contents) : entry(it))
                     .toList();
             tables.add(
-                ".rela" + first.title(),
-                Elf.SHT_RELA,
+                (implicit ? ".rel" : ".rela") + first.title(),
+                type,
                 Elf.SHF_INFO_LINK | (first.attributes().onlyOnce() == null ? 0 : Elf.SHF_GROUP),
                 symbolTable,
                 index,
                 8,
-                tables.relocations(entries));
+                tables.relocations(type, entries));
           }
         });
+    if (!attributes.isEmpty()) {
+      tables.add(
+          attributes.getFirst(),
+          (int) ((Fact.Number) description.section("elf").facts("object_section").get(1)).value(),
+          0,
+          0,
+          0,
+          1,
+          HexFormat.of().parseHex(attributes.getLast().replace(" ", "")));
+    }
     tables.add(
         OwnSection.NAME,
         Elf.SHT_PROGBITS,
@@ -151,10 +175,30 @@ public final class ObjectWriter {
     return bytes;
   }
 
+  private ElfFile.Relocation storeAddend(ElfFile.Relocation it, byte[] contents) {
+    boolean fits =
+        flat.kinds.of(it.type()) instanceof RelocationKind kind
+            && new ImplicitAddends(flat.layout().processor)
+                .write(kind, contents, (int) it.offset(), it.addend());
+    return fits ? it : new ElfFile.Relocation(it.offset(), 0, RelocationKinds.OWN, 0);
+  }
+
+  /**
+   * Where entries may be merged, an offset from the section's start would not find its label again.
+   */
+  private boolean isInMerged(Definition name) {
+    return name.value() instanceof Expression.Position at
+        && merged.containsKey(
+            object.sections().get(object.fragments().get(at.fragment()).section()).name());
+  }
+
   private ElfFile.Part header(Section section, long size, byte[] bytes) {
     Section.Attributes it = section.attributes();
     long flags =
-        (it.onlyOnce() == null ? 0 : Elf.SHF_GROUP)
+        (merged.get(section.name()) instanceof Request.Merge merge
+                ? Elf.SHF_MERGE | (merge.strings() ? Elf.SHF_STRINGS : 0)
+                : 0)
+            | (it.onlyOnce() == null ? 0 : Elf.SHF_GROUP)
             | (!it.kind().isLoaded()
                 ? 0
                 : Elf.SHF_ALLOC
@@ -211,7 +255,7 @@ public final class ObjectWriter {
     }
     indexes.forEach(
         (section, index) ->
-            Emit.marks(Objects.requireNonNull(flat.sections.get(section)))
+            Emit.marks(description, Objects.requireNonNull(flat.sections.get(section)))
                 .forEach(
                     it ->
                         symbols.add(
@@ -228,7 +272,7 @@ public final class ObjectWriter {
                 it.linkage() == Linkage.LOCAL
                     && it.value() != null
                     && !it.usage().hidden()
-                    && !it.usage().temporary())
+                    && (!it.usage().temporary() || it.usage().used() && isInMerged(it)))
         .forEach(this::addDefined);
     Set<Name> perThread =
         object.fixups().stream()
@@ -293,17 +337,23 @@ public final class ObjectWriter {
             : null;
     if (section != null || on.isNone() || it.linkage() != Linkage.LOCAL) {
       int cellBytes = section == null ? 1 : section.cellBytes();
+      long functionBits = AddressMap.of(description).functionBits();
+      boolean isFunction =
+          it.kind() == Symbol.Kind.FUNCTION
+              || functionBits != 0
+                  && value instanceof Expression.Use
+                  && flat.layout().evaluator.isFunction(value);
       int type =
           section != null && section.kind().isPerThread()
               ? Elf.STT_TLS
-              : it.kind() == Symbol.Kind.FUNCTION
+              : isFunction
                   ? Elf.STT_FUNC
                   : it.kind() == Symbol.Kind.OBJECT ? Elf.STT_OBJECT : Elf.STT_NOTYPE;
       add(
           it.name(),
           new ElfFile.Entry(
               it.name().text(),
-              flat.layout().evaluator.evaluate(value) * cellBytes,
+              flat.layout().evaluator.evaluate(value) * cellBytes | (isFunction ? functionBits : 0),
               sizeOf(it) * cellBytes,
               binding(it, Elf.STB_LOCAL),
               type,

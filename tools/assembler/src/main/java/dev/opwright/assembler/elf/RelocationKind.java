@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param fields for {@link Action#OPERANDS}, one in each instruction from the place on
  * @param perThread whether the target counts from the start of a thread's variables
  * @param throughTable whether the target is a word that holds the value
+ * @param modifier for a value in data, what is applied to the target
  */
 public record RelocationKind(
     int number,
@@ -22,7 +23,17 @@ public record RelocationKind(
     List<Field> fields,
     boolean perThread,
     long minus,
-    boolean throughTable) {
+    boolean throughTable,
+    Description.@Nullable Modifier modifier) {
+  /** Whether it stores the plain target, or a modifier's result, in so many bits. */
+  boolean sets(int width, Description.@Nullable Modifier written) {
+    return action == Action.SET
+        && bits == width
+        && !perThread
+        && !throughTable
+        && (written == null ? modifier == null : ModifierChains.agree(modifier, written));
+  }
+
   /** What is done with the target. */
   public enum Action {
     NONE,

@@ -33,13 +33,17 @@ public final class RelocationKinds {
           "(thread )?(?:minus "
               + NUMBER
               + " )?(table )?(?:(none|relax|align)|(set|low|add|subtract|relative) (\\d\\d?|leb128)"
-              + "|(?:(\\S+)\\((\\w+)\\)|(\\w+))(?: in "
+              + "|(\\w+)(?: in "
               + NUMBER
               + ")?(?: else flip "
               + NUMBER
               + ")?(?: below "
               + NUMBER
               + ")?)");
+
+  /** Modifiers and minus signs around an operand or a {@code set}, as in {@code lo8(-gs(Byte))}. */
+  private static final Pattern CHAIN =
+      Pattern.compile("((?:[^\\s()]+\\(-?)+)(set \\d\\d?|\\w+)(\\)+)");
 
   private final Description description;
   private final List<RelocationKind> all = new ArrayList<>();
@@ -84,6 +88,11 @@ public final class RelocationKinds {
         }
       }
     }
+  }
+
+  /** Whether an addend is stored in the bytes that its relocation changes. */
+  boolean haveImplicitAddends() {
+    return description.section("elf").text("addends", "").equals("implicit");
   }
 
   /** Whether the numbers are an ABI's, which every description of the processor shares. */
@@ -156,14 +165,16 @@ public final class RelocationKinds {
               fields,
               false,
               0,
-              false);
+              false,
+              null);
       all.add(byNumber[number]);
     }
   }
 
   private void add(String name, int number, List<String> texts, Span span) {
     var fields = new ArrayList<RelocationKind.Field>();
-    List<java.util.regex.Matcher> parts = texts.stream().map(MEANING::matcher).toList();
+    List<java.util.regex.Matcher> parts =
+        texts.stream().map(it -> MEANING.matcher(CHAIN.matcher(it).replaceFirst("$2"))).toList();
     for (java.util.regex.Matcher part : parts) {
       if (!part.matches() || parts.size() > 1 && (part.group(4) != null || part.group(5) != null)) {
         throw mistake(
@@ -171,7 +182,7 @@ public final class RelocationKinds {
             "this is no meaning of a relocation",
             "write the likes of \"set 32\", \"Jump\" or \"%lo(Imm)\"");
       } else if (part.group(4) == null && part.group(5) == null) {
-        fields.add(field(part, span));
+        fields.add(field(part, modifier(texts.get(fields.size()), span), span));
       }
     }
     java.util.regex.Matcher first = parts.getFirst();
@@ -197,26 +208,50 @@ public final class RelocationKinds {
             fields,
             first.group(1) != null,
             number(first.group(2)),
-            first.group(3) != null);
+            first.group(3) != null,
+            fields.isEmpty() ? modifier(texts.getFirst(), span) : null);
     all.add(byNumber[number]);
   }
 
-  private RelocationKind.Field field(java.util.regex.Matcher part, Span span) {
-    String operand = part.group(part.group(8) != null ? 8 : 9);
-    Description.Modifier modifier =
-        description.assembly().modifiers().stream()
-            .filter(it -> it.name().equals(part.group(7)))
-            .findFirst()
-            .orElse(null);
-    if (modifier == null && part.group(7) != null) {
-      throw mistake(span, "there is no modifier `" + part.group(7) + "`", null);
-    } else if (description.instructions().operands().stream()
+  /** The modifiers of a meaning, as one; null if it has none. */
+  private Description.@Nullable Modifier modifier(String meaning, Span span) {
+    java.util.regex.Matcher chain = CHAIN.matcher(meaning);
+    Description.Modifier whole = null;
+    for (String step : chain.find() ? chain.group(1).split("\\(") : new String[0]) {
+      String name = step;
+      if (whole != null && step.startsWith("-")) {
+        whole = ModifierChains.negating(whole);
+        name = step.substring(1);
+      }
+      if (!name.isEmpty()) {
+        Description.Modifier next = named(name, span);
+        if (whole != null && !(ModifierChains.isPure(whole) && ModifierChains.isPure(next))) {
+          throw mistake(
+              span, "a modifier that depends on an address cannot be joined with another", null);
+        }
+        whole = whole == null ? next : ModifierChains.of(whole, next);
+      }
+    }
+    return whole;
+  }
+
+  private Description.Modifier named(String name, Span span) {
+    return description.assembly().modifiers().stream()
+        .filter(it -> it.name().equals(name))
+        .findFirst()
+        .orElseThrow(() -> mistake(span, "there is no modifier `" + name + "`", null));
+  }
+
+  private RelocationKind.Field field(
+      java.util.regex.Matcher part, Description.@Nullable Modifier modifier, Span span) {
+    String operand = part.group(7);
+    if (description.instructions().operands().stream()
         .noneMatch(it -> it.name().equals(operand) && it.number() != null)) {
       throw mistake(
           span, "there is no operand `" + operand + "` that is written as a number", null);
     }
     return new RelocationKind.Field(
-        modifier, operand, number(part.group(10)), number(part.group(11)), number(part.group(12)));
+        modifier, operand, number(part.group(8)), number(part.group(9)), number(part.group(10)));
   }
 
   private static long number(@Nullable String text) {

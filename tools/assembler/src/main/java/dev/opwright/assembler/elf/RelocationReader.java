@@ -214,6 +214,7 @@ final class RelocationReader {
       target = new Literal(relocation.addend());
     } else if (symbol.binding() == Elf.STB_LOCAL
         && object.inputAt(symbol.section()) instanceof StandardObject.Input input
+        && (symbol.type() != Elf.STT_FUNC || object.reader.functionBits == 0)
         && (isLaidOut || symbol.type() == Elf.STT_SECTION)) {
       boolean ofSection = symbol.type() == Elf.STT_SECTION;
       long offset = ofSection ? relocation.addend() * input.cellBytes() : symbol.value();
@@ -383,13 +384,17 @@ final class RelocationReader {
       Expression target = target(relocation, kind);
       wraps =
           kind.action() != RelocationKind.Action.SET
-              && kind.action() != RelocationKind.Action.RELATIVE;
+              && (kind.action() != RelocationKind.Action.RELATIVE
+                  || kind.bits() % cells.bits() != 0);
       value =
           switch (kind.action()) {
             case ADD -> new Infix(Operator.ADD, value, target);
             case SUBTRACT -> new Infix(Operator.SUBTRACT, value, target);
             case RELATIVE -> new Infix(Operator.SUBTRACT, target, site);
-            default -> target;
+            default ->
+                kind.modifier() instanceof Description.Modifier modifier
+                    ? new Modified(modifier, target, site)
+                    : target;
           };
     }
     Text place = object.place(input, offset);

@@ -1,16 +1,18 @@
 package dev.opwright.assembler.elf;
 
 import dev.opwright.assembler.gather.Relaxation;
-import dev.opwright.assembler.object.Expression.Modified;
 import dev.opwright.assembler.object.Instruction;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.behaviour.Formulas;
+import dev.opwright.isa.behaviour.Type;
 import dev.opwright.isa.decode.Form;
 import dev.opwright.isa.encode.Encoding;
 import dev.opwright.isa.inverse.Inverse;
 import dev.opwright.isa.inverse.Site;
 import dev.opwright.isa.model.Description;
+import dev.opwright.isa.state.Memory;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -65,6 +67,7 @@ final class RelocationSearch {
   private final RelocationKinds kinds;
   private final Description.@Nullable Modifier modifier;
   private final boolean perThread;
+  private final int setting;
 
   /** A kind that spans several instructions tells a linker that they are a call. */
   private final boolean isCall;
@@ -78,6 +81,7 @@ final class RelocationSearch {
       Instruction instruction,
       long[] values,
       int argument,
+      Description.@Nullable Modifier modifier,
       boolean perThread) {
     this.processor = processor;
     this.kinds = kinds;
@@ -86,7 +90,8 @@ final class RelocationSearch {
     this.isCall =
         Relaxation.of(processor.description()) instanceof Relaxation it
             && it.starts(instruction.place().toString());
-    this.modifier = instruction.arguments()[argument] instanceof Modified it ? it.modifier() : null;
+    this.modifier = modifier;
+    this.setting = processor.description().modes().setting(instruction.match().optionsOff());
     long[] tried = values.clone();
     for (long value : VALUES) {
       for (long base : new long[] {0, origin}) {
@@ -110,7 +115,8 @@ final class RelocationSearch {
     byte[] bytes = samples.isEmpty() ? new byte[0] : samples.getFirst().bytes.clone();
     var forms = new TreeMap<Integer, Form>();
     for (int at = 0;
-        at < bytes.length && processor.decoder().form(bytes, at, bytes.length) instanceof Form form;
+        at < bytes.length
+            && processor.decoder(setting).form(bytes, at, bytes.length) instanceof Form form;
         at += form.length()) {
       forms.put(at, form);
     }
@@ -119,7 +125,7 @@ final class RelocationSearch {
             forms.entrySet().stream()
                 .anyMatch(
                     form ->
-                        processor.decoder().form(it.bytes, form.getKey(), bytes.length)
+                        processor.decoder(setting).form(it.bytes, form.getKey(), bytes.length)
                             != form.getValue()));
     var uses = new ArrayList<Use>();
     byte[] covered = new byte[bytes.length];
@@ -130,7 +136,13 @@ final class RelocationSearch {
         int label = uses.isEmpty() ? -1 : uses.getLast().offset;
         kinds.all().stream()
             .sorted(
-                Comparator.comparingInt(it -> isCall ? -it.fields().size() : it.fields().size()))
+                Comparator.comparingInt(
+                        (RelocationKind it) -> isCall ? -it.fields().size() : it.fields().size())
+                    .thenComparing(
+                        it ->
+                            modifier != null
+                                && it.fields().stream()
+                                    .noneMatch(field -> modifier.equals(field.modifier()))))
             .filter(it -> gives(it, offset, label, forms, covered))
             .findFirst()
             .ifPresent(
@@ -146,11 +158,43 @@ final class RelocationSearch {
                                 ? label
                                 : -1)));
       }
+      if (differ(covered, offset, end)) {
+        asData(offset, end, covered, uses);
+      }
     }
     for (int at = 0; at < bytes.length; at++) {
       bytes[at] &= (byte) ~covered[at];
     }
     return new Found(bytes, samples.size() < 2 || differ(covered, 0, bytes.length) ? null : uses);
+  }
+
+  /** An operand that fills whole cells may be relocated as data is. */
+  private void asData(int from, int to, byte[] covered, List<Use> uses) {
+    Memory code = processor.description().code();
+    for (int at = from; at < to; at += code.cellBytes()) {
+      for (int cells = 1;
+          at + cells * code.cellBytes() <= to && cells * code.cellBits() <= Long.SIZE;
+          cells++) {
+        int start = at;
+        int length = cells * code.cellBytes();
+        int bits = cells * code.cellBits();
+        byte[] with = covered.clone();
+        Arrays.fill(with, start, start + length, (byte) -1);
+        if (!perThread
+            && !differ(with, from, to)
+            && samples.stream()
+                .allMatch(
+                    it ->
+                        processor.layout().wordAt(it.bytes, start, length)
+                            == (it.value & Type.mask(bits)))
+            && kinds.all().stream().filter(it -> it.sets(bits, modifier)).findFirst().orElse(null)
+                instanceof RelocationKind kind) {
+          uses.add(new Use(start, kind, -1));
+          System.arraycopy(with, 0, covered, 0, with.length);
+          return;
+        }
+      }
+    }
   }
 
   /** Whether the samples differ in bits that no relocation covers yet. */
@@ -188,7 +232,9 @@ final class RelocationSearch {
 
   private boolean gives(RelocationKind.Field field, Form form, int slot, int offset, int label) {
     Description.Modifier own = field.modifier();
-    if (modifier != null ? !modifier.equals(own) : own != null && own.looksAtLabel() && label < 0) {
+    if (modifier != null
+        ? !ModifierChains.agree(own, modifier)
+        : own != null && own.looksAtLabel() && label < 0) {
       return false;
     }
     int cellBytes = processor.description().code().cellBytes();

@@ -115,17 +115,17 @@ final class StandardObject {
     file.sections.stream()
         .filter(it -> it.type() == Elf.SHT_SYMTAB)
         .findFirst()
-        .ifPresent(it -> symbols = file.symbols(it));
+        .ifPresent(
+            it -> symbols = file.symbols(it).stream().map(this::withoutFunctionBits).toList());
     bindings = new Binding[symbols.size()];
     for (ElfFile.Part part : file.sections) {
       if (part.type() == Elf.SHT_GROUP) {
         group(part);
       } else if ((part.type() == Elf.SHT_RELA || part.type() == Elf.SHT_REL)
           && inputAt(part.info()) instanceof Input input) {
-        if (part.type() == Elf.SHT_REL) {
-          throw unsupported("relocations without addends (" + part.name() + ")");
+        for (ElfFile.Relocation it : file.relocations(part)) {
+          input.relocations.add(part.type() == Elf.SHT_RELA ? it : withAddend(it, input, part));
         }
-        input.relocations.addAll(file.relocations(part));
       }
     }
     var relocations = new RelocationReader(this);
@@ -159,6 +159,40 @@ final class StandardObject {
       }
     }
     return out.build();
+  }
+
+  private ElfFile.Relocation withAddend(ElfFile.Relocation it, Input input, ElfFile.Part table) {
+    ByteBuffer data = input.data;
+    if (!reader.kinds.haveImplicitAddends()) {
+      throw unsupported("relocations without addends (" + table.name() + ")");
+    }
+    // One that is unknown or lies outside is reported as the others are.
+    if (!(reader.kinds.of(it.type()) instanceof RelocationKind kind)
+        || it.offset() < 0
+        || it.offset() >= data.limit()) {
+      return it;
+    }
+    long addend =
+        new ImplicitAddends(reader.processor)
+            .read(
+                kind,
+                data.array(),
+                data.arrayOffset() + (int) it.offset(),
+                data.arrayOffset() + data.limit())
+            .orElseThrow(
+                () ->
+                    unsupported(
+                        "%s on bytes that hold no addend (%s+%#x)"
+                            .formatted(kind.name(), input.part.name(), it.offset())));
+    return new ElfFile.Relocation(it.offset(), it.symbol(), it.type(), addend);
+  }
+
+  private ElfFile.Entry withoutFunctionBits(ElfFile.Entry it) {
+    long bits = it.type() == Elf.STT_FUNC ? reader.functionBits : 0;
+    return bits == 0
+        ? it
+        : new ElfFile.Entry(
+            it.name(), it.value() & ~bits, it.size(), it.binding(), it.type(), it.section());
   }
 
   @Nullable Input inputAt(int index) {

@@ -18,6 +18,8 @@ import dev.opwright.diagnostics.Span;
 import dev.opwright.images.ImageFiles;
 import dev.opwright.images.Symbol;
 import dev.opwright.images.dwarf.Dwarf;
+import dev.opwright.isa.model.AddressMap;
+import dev.opwright.isa.model.Description;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -90,8 +92,8 @@ public final class Emit {
   }
 
   /** The marks {@code $d} and {@code $x} of a section, where data stands among code. */
-  public static List<Symbol> marks(List<PlacedSection> parts) {
-    return Symbols.marks(parts.stream().flatMap(it -> Run.of(it).stream()).toList());
+  public static List<Symbol> marks(Description description, List<PlacedSection> parts) {
+    return Symbols.marks(description, parts.stream().flatMap(it -> Run.of(it).stream()).toList());
   }
 
   private void complete(Fixup fixup, PlacedFragment fragment) {
@@ -176,7 +178,7 @@ public final class Emit {
         }
       }
       for (Run run : Run.of(part)) {
-        if (part.isLoaded() && !fitsRegion(run)) {
+        if (part.isLoaded() && !isScriptedElsewhere(run) && !fitsRegion(run)) {
           continue;
         }
         total += part.section.reservesOnly() ? 0 : run.cells * part.section.cellBytes();
@@ -254,6 +256,14 @@ public final class Emit {
       case Tail.RelocationTable(Text place, Expression base) -> resolver.value(place, base);
       case Tail.Align _ -> {}
     }
+  }
+
+  /**
+   * A script places other memories at their addresses in the map, and checks their bounds itself.
+   */
+  private boolean isScriptedElsewhere(Run run) {
+    return layout.placer() != null
+        && AddressMap.of(layout.description).at(run.place).address() != 0;
   }
 
   private boolean fitsRegion(Run run) {

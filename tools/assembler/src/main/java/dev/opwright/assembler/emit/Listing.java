@@ -9,7 +9,6 @@ import dev.opwright.images.Cells;
 import dev.opwright.isa.behaviour.Behaviour;
 import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.decode.Form;
-import dev.opwright.isa.logic.Cycles;
 import java.io.ByteArrayOutputStream;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
@@ -169,9 +168,10 @@ public final class Listing {
         return "";
       }
       Behaviour.CycleRange range =
-          cyclesOfForms.computeIfAbsent(form, _ -> Cycles.range(behaviour, Exprs.TRUE));
+          cyclesOfForms.computeIfAbsent(form, _ -> layout.processor.cycles(behaviour, Exprs.TRUE));
       if (range == null || range.least() != range.most()) {
-        range = Cycles.range(behaviour.withFields(form.readFields(code, at)), Exprs.TRUE);
+        range =
+            layout.processor.cycles(behaviour.withFields(form.readFields(code, at)), Exprs.TRUE);
       }
       if (range == null) {
         return "?";

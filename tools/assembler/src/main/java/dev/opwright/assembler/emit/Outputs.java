@@ -20,6 +20,7 @@ import dev.opwright.images.ImageFiles;
 import dev.opwright.images.ImageFormat;
 import dev.opwright.images.Segment;
 import dev.opwright.images.Symbol;
+import dev.opwright.isa.model.AddressMap;
 import dev.opwright.isa.state.Memory;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -44,6 +45,11 @@ public final class Outputs {
   private final Memory code;
   private final Segments joiner;
   private final List<Run> main = new ArrayList<>();
+
+  /** What an ELF file holds of the other memories, by the address map. */
+  private final Map<Memory, List<Run>> mapped = new LinkedHashMap<>();
+
+  private final AddressMap addresses;
   private final Image image;
   private final List<File> files = new ArrayList<>();
   private @Nullable Symbols symbols;
@@ -58,7 +64,8 @@ public final class Outputs {
                     it.section.kind().isLoaded() && it.section.kind() != Section.Kind.THREAD_ZEROS)
             .toList();
     this.code = layout.description.code();
-    this.joiner = new Segments(layout.isExecutable(), some -> table().in(some));
+    this.addresses = AddressMap.of(layout.description);
+    this.joiner = new Segments(layout.isExecutable(), addresses, some -> table().in(some));
     var collisions = new Collisions(layout);
     var named = new LinkedHashMap<String, List<Run>>();
     withBackgrounds().forEach(run -> sort(run, named));
@@ -84,17 +91,20 @@ public final class Outputs {
       collisions.checkOverlap(main, packs);
     }
     collisions.checkSize(main);
+    mapped.values().forEach(own -> collisions.checkOverlap(own, false));
     Image joined =
         layout.placer() instanceof Placer script
             ? joiner.scripted(code, script, runs)
             : packs && !main.isEmpty()
                 ? joiner.packed(main)
-                : joiner.withThreadZeros(joiner.join(code, main), runs);
+                : joiner.withMemories(
+                    joiner.withThreadZeros(joiner.join(code, main), runs), mapped);
     image =
         describe(
-            layout.options.format() == null || layout.isExecutable()
-                ? joined.withNotes(Segments.notes(runs))
-                : joined);
+                layout.options.format() == null || layout.isExecutable()
+                    ? joined.withNotes(Segments.notes(runs))
+                    : joined)
+            .withFunctionBits(layout.isExecutable() ? addresses.functionBits() : 0, true);
     save();
   }
 
@@ -110,6 +120,12 @@ public final class Outputs {
             && run.bytes.length > 0
             && area.memory().cellBytes() == code.cellBytes()) {
       main.add(run);
+    } else if (layout.placer() != null && !addresses.bases().isEmpty()) {
+      return;
+    } else if (layout.isExecutable()
+        && addresses.baseOf(area.memory()).isPresent()
+        && area.memory().cellBytes() == code.cellBytes()) {
+      mapped.computeIfAbsent(area.memory(), _ -> new ArrayList<>()).add(run);
     } else if (layout.options.format() != null
         && !Arrays.equals(run.bytes, new byte[run.bytes.length])) {
       layout.findings.add(
@@ -228,10 +244,19 @@ public final class Outputs {
     var memories = new LinkedHashMap<String, Image>();
     for (Memory memory : layout.description.state().memories()) {
       boolean isCode = memory.equals(code);
+      if (!isCode && layout.placer() != null) {
+        continue;
+      }
       var segments = new ArrayList<>(isCode ? image.segments() : List.of());
       var inMain = new HashSet<>(isCode ? main : List.of());
       for (Run run :
-          runsIn(memory).filter(it -> !it.section.isTest() && !inMain.contains(it)).toList()) {
+          runsIn(memory)
+              .filter(
+                  it ->
+                      !it.section.isTest()
+                          && !inMain.contains(it)
+                          && addresses.at(it.place).address() == 0)
+              .toList()) {
         Segment segment = joiner.segment(List.of(run), run.cells, memory).loadedAt(run.place);
         if (segments.stream().noneMatch(other -> collide(segment, other, memory.cellBytes()))) {
           segments.add(segment);

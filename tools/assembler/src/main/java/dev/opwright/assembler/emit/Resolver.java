@@ -215,7 +215,7 @@ public final class Resolver {
 
   /** The value of data that is so many bits wide. */
   long data(Text place, Expression expression, int bits) {
-    long value = value(place, expression);
+    long value = layout.encodings.stored(expression, value(place, expression), bits);
     if (!evaluator.arithmetic().fits(value, bits)) {
       layout.findings.add(evaluator.arithmetic().tooWide(place, value, bits));
     }

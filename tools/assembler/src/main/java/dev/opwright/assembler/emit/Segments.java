@@ -10,6 +10,7 @@ import dev.opwright.images.ImageFiles;
 import dev.opwright.images.Permissions;
 import dev.opwright.images.Segment;
 import dev.opwright.images.Symbol;
+import dev.opwright.isa.model.AddressMap;
 import dev.opwright.isa.state.Memory;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
@@ -18,6 +19,8 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
@@ -30,9 +33,12 @@ final class Segments {
 
   private final Function<List<Run>, List<Symbol>> symbolsIn;
 
-  Segments(boolean executable, Function<List<Run>, List<Symbol>> symbolsIn) {
+  private final AddressMap addresses;
+
+  Segments(boolean executable, AddressMap addresses, Function<List<Run>, List<Symbol>> symbolsIn) {
     this.symbolsIn = symbolsIn;
     this.executable = executable;
+    this.addresses = addresses;
   }
 
   static Cells cellsOf(Memory memory) {
@@ -82,6 +88,24 @@ final class Segments {
         .mapToLong(it -> it.section.alignment())
         .max()
         .orElse(0);
+  }
+
+  /** Adds what lies in other memories, each from its address in the map. */
+  Image withMemories(Image image, Map<Memory, List<Run>> others) {
+    var sections = new ArrayList<>(image.sections());
+    var segments = new ArrayList<>(image.segments());
+    others.forEach(
+        (memory, runs) -> {
+          long base = addresses.baseOf(memory).orElseThrow();
+          for (dev.opwright.images.Section it : join(memory, runs).sections()) {
+            segments.add(
+                it.contents()
+                    .runningAt(base + it.contents().address())
+                    .loadedAt(base + it.contents().address()));
+            sections.add(it.withContents(segments.getLast()));
+          }
+        });
+    return image.withSegments(segments).withSections(sections);
   }
 
   /** Adds the section that no segment holds. */
@@ -226,8 +250,13 @@ final class Segments {
             run.bytes, 0, bytes, (int) (run.load() - first.load()) * cellBytes, run.bytes.length);
       }
     }
+    Memory own = first.section.area().memory();
+    OptionalLong base = executable ? addresses.baseOf(own) : OptionalLong.empty();
     return Segment.of(
-            first.section.area().memory().equals(memory) ? first.place : first.load(), bytes)
+            own.equals(memory)
+                ? first.place
+                : base.isPresent() ? base.getAsLong() + first.place : first.load(),
+            bytes)
         .loadedAt(first.load())
         .withZeroFill(cells * cellBytes - bytes.length)
         .withPermissions(

@@ -3,11 +3,15 @@ package dev.opwright.assembler.emit;
 import dev.opwright.assembler.decide.Layout;
 import dev.opwright.assembler.decide.PlacedFragment;
 import dev.opwright.assembler.object.Binding;
+import dev.opwright.assembler.object.Expression;
 import dev.opwright.assembler.object.Expression.Position;
+import dev.opwright.assembler.object.Expression.Use;
 import dev.opwright.assembler.object.Pieces;
 import dev.opwright.assembler.object.Section;
 import dev.opwright.assembler.object.Tail;
 import dev.opwright.images.Symbol;
+import dev.opwright.isa.model.AddressMap;
+import dev.opwright.isa.model.Description;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -15,7 +19,10 @@ import java.util.Map;
 
 /** The symbols of an image, and the sections that they are in. */
 final class Symbols {
+  private static final String USUAL_CODE_MARK = "$x";
+
   private final Layout layout;
+  private final AddressMap addresses;
   private final List<Symbol> all = new ArrayList<>();
 
   /** Each label, by the fragment that it is in. */
@@ -23,6 +30,7 @@ final class Symbols {
 
   Symbols(Layout layout) {
     this.layout = layout;
+    this.addresses = AddressMap.of(layout.description);
     for (Binding name : layout.names) {
       if (name.value != null
           && !name.hidden
@@ -36,15 +44,26 @@ final class Symbols {
         all.add(
             new Symbol(
                 name.text(),
-                layout.evaluator.evaluate(name.value),
+                layout.evaluator.evaluate(name.value) + baseOf(name.value),
                 size,
-                name.kind,
+                addresses.functionBits() != 0
+                        && name.value instanceof Use
+                        && layout.evaluator.isFunction(name.value)
+                    ? Symbol.Kind.FUNCTION
+                    : name.kind,
                 name.isGlobal()));
         if (name.isLabel() && name.value instanceof Position at) {
           labels.computeIfAbsent(layout.location(at), _ -> new ArrayList<>()).add(all.getLast());
         }
       }
     }
+  }
+
+  /** In an ELF file, a label counts from where its memory starts. A script has seen to that. */
+  private long baseOf(Expression value) {
+    return layout.isExecutable() && layout.placer() == null && value instanceof Position at
+        ? addresses.baseOf(layout.location(at).section().area().memory()).orElse(0)
+        : 0;
   }
 
   List<Symbol> all() {
@@ -61,13 +80,15 @@ final class Symbols {
         run ->
             run.fragments.forEach(
                 fragment -> symbols.addAll(labels.getOrDefault(fragment, List.of()))));
-    symbols.addAll(marks(runs));
+    symbols.addAll(marks(layout.description, runs));
     return symbols;
   }
 
-  static List<Symbol> marks(List<Run> runs) {
+  static List<Symbol> marks(Description description, List<Run> runs) {
     var symbols = new ArrayList<Symbol>();
-    boolean inCode = true;
+    String code = description.section("elf").text("code_mark", USUAL_CODE_MARK);
+    // Unmarked code is of the usual kind.
+    String current = USUAL_CODE_MARK;
     for (Run run : runs) {
       for (PlacedFragment fragment : run.fragments) {
         Pieces pieces = fragment.object.file.pieces();
@@ -76,10 +97,10 @@ final class Symbols {
                 ? pieces.firstOf(fragment.index())
                 : pieces.count();
         for (; index < pieces.count() && pieces.fragmentOf(index) == fragment.index(); index++) {
-          if (pieces.isCode(index) != inCode && marksChange(pieces.get(index), fragment)) {
-            inCode = !inCode;
-            symbols.add(
-                Symbol.label(inCode ? "$x" : "$d", fragment.addressAt(pieces.get(index).from())));
+          String mark = pieces.isCode(index) ? code : "$d";
+          if (!mark.equals(current) && marksChange(pieces.get(index), fragment)) {
+            current = mark;
+            symbols.add(Symbol.label(mark, fragment.addressAt(pieces.get(index).from())));
           }
         }
       }

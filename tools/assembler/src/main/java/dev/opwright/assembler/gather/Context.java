@@ -66,6 +66,8 @@ public final class Context {
   public @Nullable Consumer<Statement> observer;
 
   final Diagnostics findings;
+  final DeclaredDirectives declared;
+  final Pools pools = new Pools(this);
   final Map<Class<?>, State> states = new LinkedHashMap<>();
   Premises premises;
 
@@ -95,7 +97,8 @@ public final class Context {
     macros = new Macros(dialect.macros, substitution);
     options = new Options(processor.description(), settings.optionsOff());
     parser = new ExpressionParser(this);
-    instructions = new Instructions(processor, parser, options, out);
+    declared = new DeclaredDirectives(processor.description());
+    instructions = new Instructions(processor, parser, options, out, pools);
     statements = new Statements(this);
   }
 

@@ -17,6 +17,7 @@ import dev.opwright.assembler.text.Text;
 import dev.opwright.isa.encode.ExpressionScanner;
 import dev.opwright.isa.model.Description;
 import dev.opwright.isa.state.Memory;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -44,6 +45,9 @@ public final class ExpressionParser implements ExpressionScanner {
   private final Numerals numerals;
   private final List<Description.Modifier> modifiers;
 
+  /** What may follow a name, and changes nothing in a static program. */
+  private final List<String> nameSuffixes = new ArrayList<>();
+
   /** What is being parsed; null while scanning. */
   private @Nullable Text text;
 
@@ -69,12 +73,14 @@ public final class ExpressionParser implements ExpressionScanner {
     this.arithmetic = context.dialect.arithmetic;
     this.numerals = syntax.lexicon().numerals();
     this.modifiers = context.processor.description().assembly().modifiers();
+    nameSuffixes.add(grammar.nameSuffix());
+    nameSuffixes.addAll(context.processor.description().section("assembly").texts("name_suffixes"));
   }
 
   /** The words that are not read as any other name is. */
   Set<String> reservedWords() {
     var reserved = new HashSet<>(grammar.words());
-    reserved.addAll(List.of(grammar.nameSuffix().split("\\W")));
+    nameSuffixes.forEach(it -> reserved.addAll(List.of(it.split("\\W"))));
     for (var modifier : modifiers) {
       reserved.addAll(List.of(modifier.name().toLowerCase(Locale.ROOT).split("[^\\w.]+")));
     }
@@ -472,8 +478,11 @@ public final class ExpressionParser implements ExpressionScanner {
         return term(term, end);
       }
     }
-    String suffix = grammar.nameSuffix();
-    at = chars.startsWith(suffix, end) ? Math.min(limit, end + suffix.length()) : end;
+    at = end;
+    for (int index = 0; index < nameSuffixes.size() && at == end; index++) {
+      String suffix = nameSuffixes.get(index);
+      at = chars.startsWith(suffix, end) ? Math.min(limit, end + suffix.length()) : end;
+    }
     if (text == null) {
       return SCANNED;
     }

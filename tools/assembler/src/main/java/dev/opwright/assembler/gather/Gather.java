@@ -75,6 +75,7 @@ public final class Gather {
         readAll();
         List.copyOf(context.states.values()).forEach(state -> state.endOfSource(context));
       }
+      context.pools.finish();
       List.copyOf(context.states.values()).forEach(state -> state.endOfObject(context));
       context.names.finish();
       misspellings.report(context);
@@ -137,6 +138,7 @@ public final class Gather {
     RepeatedLines repeated = context.instructions.repeated;
     if (!skipping
         && context.diversion == null
+        && !context.pools.areInUse()
         && repeated.find(line) instanceof RepeatedLines.Entry known) {
       context.out.code(
           line.part(line.start() + known.start(), line.start() + known.end()), known.bytes());
@@ -200,7 +202,7 @@ public final class Gather {
     Binding label = directive != null && directive.has(Trait.TAKES_LABEL) ? null : label(statement);
     if (directive == null) {
       if (!statement.body().isEmpty()) {
-        context.dialect.instruction(statement, context);
+        instruction(statement);
       }
       return;
     }
@@ -216,6 +218,16 @@ public final class Gather {
     }
   }
 
+  private void instruction(Statement statement) {
+    if (context.pools.areInUse()) {
+      context.pools.before(statement.body());
+    }
+    context.dialect.instruction(statement, context);
+    if (context.pools.areInUse()) {
+      context.pools.after(statement.body(), context.instructions.loadedLiteral());
+    }
+  }
+
   /** Defines a statement's label. If that fails, the rest of the statement still counts. */
   private @Nullable Binding label(Statement statement) {
     if (!(statement.label() instanceof Text written)) {
@@ -223,6 +235,7 @@ public final class Gather {
     }
     try {
       Binding label = context.dialect.labels.define(written, context);
+      context.declared.defined(label);
       if (!statement.hasColon()) {
         misspellings.watch(label, statement);
       }

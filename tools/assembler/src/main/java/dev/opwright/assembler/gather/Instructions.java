@@ -10,9 +10,11 @@ import dev.opwright.isa.Processor;
 import dev.opwright.isa.behaviour.Behaviour;
 import dev.opwright.isa.behaviour.Stmt;
 import dev.opwright.isa.decode.Form;
+import dev.opwright.isa.encode.Candidate;
 import dev.opwright.isa.encode.Match;
 import dev.opwright.isa.encode.Matcher;
 import dev.opwright.isa.encode.ShapeMatcher;
+import dev.opwright.isa.model.Alias;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -26,9 +28,17 @@ public final class Instructions {
   private final Options options;
   private final ObjectBuilder out;
   private final @Nullable Relaxation relaxation;
+  private final Pools pools;
   private @Nullable Match current;
+  private @Nullable Match latest;
 
-  Instructions(Processor processor, ExpressionParser parser, Options options, ObjectBuilder out) {
+  Instructions(
+      Processor processor,
+      ExpressionParser parser,
+      Options options,
+      ObjectBuilder out,
+      Pools pools) {
+    this.pools = pools;
     this.matcher = processor.matcher();
     this.shapes = new ShapeMatcher(matcher, parser, parser.reservedWords());
     this.parser = parser;
@@ -88,7 +98,8 @@ public final class Instructions {
 
   /** Adds the instruction that was just parsed, and is all that its line gives. */
   public void addLine(Instruction instruction) {
-    if (out.instruction(instruction, !parser.lookedAround) instanceof byte[] bytes) {
+    if (!addLiteral(instruction)
+        && out.instruction(instruction, !parser.lookedAround) instanceof byte[] bytes) {
       repeated.remember(bytes, instruction.place());
     }
   }
@@ -97,9 +108,50 @@ public final class Instructions {
   public boolean add(Text text) {
     Match match = match(text);
     if (match != null) {
-      out.instruction(parse(text, match, null), false);
+      Instruction instruction = parse(text, match, null);
+      if (!addLiteral(instruction)) {
+        out.instruction(instruction, false);
+      }
     }
     return match != null;
+  }
+
+  private boolean addLiteral(Instruction instruction) {
+    Candidate first = instruction.match().candidates().getFirst();
+    if (first.alias() instanceof Alias alias && alias.pooled() >= 0) {
+      pools.load(instruction, first, alias);
+      return true;
+    }
+    return false;
+  }
+
+  /** Whether the last instruction loads from a literal pool. */
+  boolean loadedLiteral() {
+    return latest != null
+        && latest.candidates().getFirst().alias() instanceof Alias alias
+        && alias.pooled() >= 0;
+  }
+
+  /**
+   * Whether the last instruction acts on the one after it, so that nothing may come between them.
+   */
+  boolean bindsNext() {
+    return latest != null
+        && latest.candidates().getFirst().form() instanceof Form form
+        && form.behaviour() instanceof Behaviour behaviour
+        && Stmt.all(behaviour.body()).stream()
+            .anyMatch(
+                it ->
+                    it instanceof Stmt.Jump jump
+                        ? jump.delayed()
+                        : it instanceof Stmt.Control
+                            && it != Stmt.Control.STOP
+                            && it != Stmt.Control.WAIT);
+  }
+
+  /** The fewest bytes of the instruction whose operand is being parsed; 0 outside one. */
+  public int currentLength() {
+    return current == null ? 0 : current.shortest();
   }
 
   /** Parses the operands. {@code sample} has the bytes whose encoding the source forces. */
@@ -107,6 +159,7 @@ public final class Instructions {
     var arguments = new Expression[match.arguments().size()];
     parser.lookedAround = false;
     current = match;
+    latest = match;
     try {
       for (int at = 0; at < arguments.length; at++) {
         Match.Argument argument = match.arguments().get(at);

@@ -9,6 +9,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Which of the description's switches are off. */
 public final class Options {
@@ -48,6 +49,13 @@ public final class Options {
     }
     // Assemblers for several processors are told which one is meant, as in `.z80`.
     return line.startsWith(".") && description.includes(line.substring(1));
+  }
+
+  /** The lines that set a switch and start with a word. */
+  Stream<String> linesOf(String word) {
+    return switches.stream()
+        .flatMap(it -> Stream.of(it.on(), it.off()))
+        .filter(it -> it.split(" ", 2)[0].equalsIgnoreCase(word));
   }
 
   public boolean has(String name) {

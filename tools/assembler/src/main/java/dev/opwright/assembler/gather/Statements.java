@@ -164,7 +164,8 @@ public final class Statements {
 
   private Keyword learn(Text written) {
     String word = written.toString();
-    Directive directive = directives.find(word.toLowerCase(Locale.ROOT));
+    String lower = word.toLowerCase(Locale.ROOT);
+    Directive directive = context.declared.find(lower, directives.find(lower));
     boolean mnemonic = context.instructions.isMnemonic(word);
     if (directive == null && !mnemonic) {
       Keyword other =

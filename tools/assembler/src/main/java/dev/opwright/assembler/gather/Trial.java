@@ -36,6 +36,17 @@ public final class Trial {
     encodings = new Encodings(processor, context.evaluator);
   }
 
+  /** Sets the modes for the lines that follow. */
+  public void setModesOff(Set<String> off) {
+    context
+        .processor
+        .description()
+        .modes()
+        .names()
+        .forEach(it -> context.options.set(it, !off.contains(it)));
+    lastLine = "";
+  }
+
   /** Whether an indented line gives these bytes, with one more option off if one is named. */
   public boolean gives(byte[] bytes, String line, long address, @Nullable String optionOff) {
     return Arrays.equals(bytes, encode(line, address, optionOff));

@@ -13,6 +13,7 @@ import dev.opwright.isa.encode.Encoding;
 import dev.opwright.isa.encode.Lengths;
 import dev.opwright.isa.inverse.Inverse;
 import dev.opwright.isa.inverse.Site;
+import dev.opwright.isa.model.AddressMap;
 import dev.opwright.isa.model.Description;
 import dev.opwright.isa.model.Section.Fact;
 import dev.opwright.isa.model.Written;
@@ -31,6 +32,7 @@ public final class Encodings {
   private final Evaluator evaluator;
   private final Arithmetic arithmetic;
   private final boolean truncates;
+  private final AddressMap addresses;
   private @Nullable Boolean hasOffsets;
 
   /** The width at which a dialect's numbers are both unsigned and negative; 0 if there is none. */
@@ -42,6 +44,7 @@ public final class Encodings {
     this.processor = processor;
     this.encoder = processor.encoder();
     this.evaluator = evaluator;
+    this.addresses = AddressMap.of(processor.description());
     this.arithmetic = evaluator.arithmetic();
     boolean wordWraps =
         arithmetic.overflow() == Arithmetic.Overflow.ERROR_BEYOND_WORD
@@ -111,8 +114,26 @@ public final class Encodings {
     Inverse inverse = processor.inverses().ofText(form.operand(slot), number);
     var site = new Site(address, address + form.cells());
     OptionalLong bits = inverse.encode(value, site);
-    bits.ifPresent(it -> form.field(slot).replace(bytes, position, it));
+    if (bits.isEmpty()) {
+      bits = inverse.encode(addresses.local(value), site);
+    }
+    if (bits.isPresent()) {
+      form.field(slot).replace(bytes, position, bits.getAsLong());
+      form.recompute(bytes, position);
+    }
     return bits.isPresent() ? null : inverse.whyNot(value, site, number.style());
+  }
+
+  /**
+   * What data of so many bits holds for a value: a function's marked address, or one within its
+   * memory.
+   */
+  public long stored(Expression expression, long value, int bits) {
+    return addresses.functionBits() != 0 && evaluator.isFunction(expression)
+        ? value | addresses.functionBits()
+        : !arithmetic.fits(value, bits) && evaluator.addresses(expression) == 1
+            ? addresses.local(value)
+            : value;
   }
 
   public Lengths lengths(Instruction instruction) {
@@ -123,7 +144,10 @@ public final class Encodings {
   private boolean narrow(
       Instruction instruction, long[] values, int at, List<Diagnostic> warnings) {
     long value = values[at];
-    if (wrapBits > 0 && value >> wrapBits - 1 == 1) {
+    if (addresses.local(value) != value && evaluator.addresses(instruction.arguments()[at]) == 1) {
+      values[at] = addresses.local(value);
+      return true;
+    } else if (wrapBits > 0 && value >> wrapBits - 1 == 1) {
       values[at] = Type.signExtend(value, wrapBits);
       return true;
     }

@@ -12,6 +12,7 @@ import dev.opwright.assembler.object.Expression.Prefix;
 import dev.opwright.assembler.object.Expression.SizeOf;
 import dev.opwright.assembler.object.Expression.State;
 import dev.opwright.assembler.object.Expression.Use;
+import dev.opwright.images.Symbol;
 import dev.opwright.isa.behaviour.Formulas;
 import dev.opwright.isa.behaviour.Type;
 import java.util.ArrayDeque;
@@ -377,10 +378,33 @@ public final class Evaluator {
     memo.fault = fault;
     memo.unsettled = unsettled;
     memo.tentative = tentative;
-    if (!placed && isFinal()) {
+    if (!placed && isFinal() && !(name.value instanceof Use && isFunction(name.value))) {
       name.value = new Literal(memo.value);
     }
     return true;
+  }
+
+  /**
+   * Whether it is a function's address, perhaps under another name, plus a number or less a place.
+   */
+  public boolean isFunction(Expression expression) {
+    Expression rest = expression;
+    for (int depth = 0; depth < MAX_ANCHOR_DEPTH; depth++) {
+      if (rest instanceof Use use) {
+        Binding name = binding(use.name()).resolved();
+        if (name.kind == Symbol.Kind.FUNCTION || name.value == null) {
+          return name.value != null;
+        }
+        rest = name.value;
+      } else if (rest instanceof Infix(var operator, var left, var right)
+          && (operator == Operator.ADD || operator == Operator.SUBTRACT)
+          && (right instanceof Literal || right instanceof Position)) {
+        rest = left;
+      } else {
+        return false;
+      }
+    }
+    return false;
   }
 
   /**

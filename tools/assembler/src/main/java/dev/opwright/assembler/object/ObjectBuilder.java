@@ -66,11 +66,13 @@ public final class ObjectBuilder {
   private int revisited;
 
   private boolean folds = true;
+  private final boolean marksFunctions;
 
   public ObjectBuilder(
       Processor processor, Arithmetic arithmetic, Regions regions, Diagnostics findings) {
     this.description = processor.description();
     this.encoder = processor.encoder();
+    this.marksFunctions = description.section("elf").number("function_bits").isPresent();
     this.arithmetic = arithmetic;
     this.findings = findings;
     this.sections = new Sections(id, regions);
@@ -213,7 +215,8 @@ public final class ObjectBuilder {
   /** Adds a value of so many cells. */
   public void value(Text place, Expression expression, int cells) {
     long value = evaluator.evaluate(expression);
-    if (folds && evaluator.isFinal()) {
+    // Whether a label is a function, whose address has more bits, may be said further down.
+    if (folds && evaluator.isFinal() && !(marksFunctions && evaluator.addresses(expression) == 1)) {
       value(place, value, cells);
     } else {
       int position = reserve(cells * sections.current().cellBytes(), place, false);

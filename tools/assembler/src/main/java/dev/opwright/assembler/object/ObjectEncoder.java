@@ -93,7 +93,10 @@ public final class ObjectEncoder {
     object.symbols().forEach(this::definition);
     list(object.fixups(), this::fixup);
     function = "";
-    list(object.requests(), this::request);
+    // Our own linker merges nothing.
+    list(
+        object.requests().stream().filter(it -> !(it instanceof Request.Merge)).toList(),
+        this::request);
     pieces();
     byte[] body = out.toByteArray();
     out = new ByteArrayOutputStream();

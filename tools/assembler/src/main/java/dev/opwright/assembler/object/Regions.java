@@ -227,7 +227,9 @@ public final class Regions {
       return areas.getLast();
     }
     boolean writable = kind.isWritable();
-    Memory memory = writable ? dataMemory(description) : description.code();
+    Memory placed = placement(section);
+    Memory memory =
+        placed != null ? placed : writable ? dataMemory(description) : description.code();
     List<Area> inMemory =
         areas.size() == 1
             ? List.of()
@@ -252,10 +254,22 @@ public final class Regions {
     boolean ambiguous =
         writable && inMemory.stream().filter(it -> !ofDevice.contains(it)).count() > 1;
     return ambiguous
-            || !STANDARD.contains(
-                section.replaceFirst("^\\.?([^.]*).*", "$1").toLowerCase(Locale.ROOT))
+            || placed == null
+                && !STANDARD.contains(
+                    section.replaceFirst("^\\.?([^.]*).*", "$1").toLowerCase(Locale.ROOT))
         ? null
         : first;
+  }
+
+  /** The memory that the description names for a section and those like {@code .rodata.x}. */
+  private @Nullable Memory placement(String section) {
+    List<String> pairs = description.section("assembly").texts("placement");
+    for (int at = 0; at < pairs.size(); at += 2) {
+      if ((canonical(section) + ".").startsWith(pairs.get(at) + ".")) {
+        return description.memory(pairs.get(at + 1));
+      }
+    }
+    return null;
   }
 
   /** {@code CODE}, {@code DATA} and their kin are other names of the standard sections. */
@@ -339,6 +353,9 @@ public final class Regions {
     boolean ofCode = area.memory().equals(description.code());
     if (origin.isPresent() && ofCode && (!area.declared() || area.holds(origin.getAsLong()))) {
       return origin.getAsLong();
+    }
+    if (!area.declared() && !ofCode && area.memory().equals(dataMemory(description))) {
+      return description.section("assembly").number("data_origin").orElse(0);
     }
     return area.declared() || !executable || !ofCode
         ? area.address()

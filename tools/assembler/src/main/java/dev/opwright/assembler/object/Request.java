@@ -64,6 +64,9 @@ public sealed interface Request {
 
   record SizeLimit(Text place, long cells) implements Request {}
 
+  /** Tells other linkers that they may merge a section's equal entries, or strings of them. */
+  record Merge(Text place, String section, long entryBytes, boolean strings) implements Request {}
+
   /** Only the upper byte of an address changes when relocatable code moves. */
   record PageRelocation(Text place) implements Request {}
 

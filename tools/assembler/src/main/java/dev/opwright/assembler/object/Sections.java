@@ -31,6 +31,9 @@ public final class Sections {
     /** The cells before it in its section; -1 if a size is still open. */
     long offset;
 
+    /** The same if every open size is at its largest, and the section starts aligned. */
+    long most;
+
     /** Whether the size of the tail is known. */
     boolean sized = true;
 
@@ -222,6 +225,12 @@ public final class Sections {
     return draft.offset < 0 ? -1 : draft.offset + draft.cellsBefore(draft.to);
   }
 
+  /** The cells of the current section so far, if every open size is at its largest. */
+  public long mostCells() {
+    Draft draft = open();
+    return draft.most + draft.cellsBefore(draft.to);
+  }
+
   /** Where the next byte of a section would go. */
   public Position endOf(String section) {
     Draft last =
@@ -298,6 +307,11 @@ public final class Sections {
           last.to > last.from
               || last.tail != null
                   && !(last.tail instanceof Tail.Move move && move.kind() == Tail.Move.Kind.PHASE);
+      next.most = last.most + last.cellsBefore(last.to);
+      next.most +=
+          last.tail instanceof Tail.Align align
+              ? align.cellsAt(next.most)
+              : last.tail instanceof Tail.Growing growing ? growing.most() : last.tailCells;
       next.offset = last.offset < 0 || !last.sized ? -1 : last.offset + cells;
       next.run = last.sized && !(last.tail instanceof Tail.Move) ? last.run : next.run;
     }

@@ -4,6 +4,7 @@ import dev.opwright.assembler.decide.Layout;
 import dev.opwright.assembler.decide.PlacedFragment;
 import dev.opwright.assembler.decide.PlacedSection;
 import dev.opwright.assembler.directives.ElfSections;
+import dev.opwright.assembler.object.Area;
 import dev.opwright.assembler.object.Section;
 import dev.opwright.assembler.object.Tail;
 import dev.opwright.assembler.text.AsmCode;
@@ -11,6 +12,7 @@ import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.images.ImageFiles;
 import dev.opwright.images.elf.Elf;
+import dev.opwright.isa.model.AddressMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.function.ToLongFunction;
@@ -70,7 +72,8 @@ final class ScriptChecks {
               : 0;
       if (it.cells < 0
           || stored > ImageFiles.MAX_BYTES
-          || Long.compareUnsigned(it.address + it.cells - 1, layout.lastAddress()) > 0) {
+          || Long.compareUnsigned(it.address + it.cells - 1, layout.lastAddress()) > 0
+              && AddressMap.of(layout.description).at(it.address).address() == 0) {
         report(
             it,
             AsmCode.OVERFLOW,
@@ -82,15 +85,14 @@ final class ScriptChecks {
       requireWithin(it, it.region, it.address);
       requireWithin(
           it, it.hasContents() && it.loadRegion != it.region ? it.loadRegion : null, it.load);
-      if (it.parts.stream()
-          .anyMatch(
-              part ->
-                  !part.section.area().memory().equals(layout.description.code())
-                      && part.takesRoom())) {
+      if (it.parts.stream().anyMatch(part -> !isInItsMemory(part, it) && part.takesRoom())) {
         report(
             it,
             AsmCode.UNSUPPORTED,
-            "is for another memory than the code's, which a script cannot place; use regions");
+            AddressMap.of(layout.description).bases().isEmpty()
+                ? "is for another memory than the code's, which a script can place only by `elf {"
+                    + " memories }`; use regions"
+                : "holds code outside the code's memory, or passes the end of its own memory");
       }
     }
     requireApart(sections, it -> it.address, "runs");
@@ -113,6 +115,23 @@ final class ScriptChecks {
     if (!script.segments().isEmpty()) {
       checkHeaders();
     }
+  }
+
+  /** With an address map, the script's addresses say which memory a section is in. */
+  private boolean isInItsMemory(PlacedSection part, OutputSection output) {
+    var map = AddressMap.of(layout.description);
+    AddressMap.Base base = map.at(output.address);
+    return map.bases().isEmpty()
+        ? part.section.area().memory().equals(map.code())
+        : base.memory().cellBits() == map.code().cellBits()
+            && (part.section.kind() != Section.Kind.CODE
+                || base.address() == 0
+                || !part.section.attributes().permissions().execute()
+                || part.section.attributes().permissions().write())
+            && Long.compareUnsigned(
+                    output.address + output.cells - 1 - base.address(),
+                    Area.whole(base.memory()).last())
+                <= 0;
   }
 
   private void report(OutputSection section, AsmCode code, String problem) {

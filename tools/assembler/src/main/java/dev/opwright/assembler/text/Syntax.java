@@ -42,14 +42,19 @@ public final class Syntax {
       all.add("//");
     }
     comments = List.copyOf(all);
+    String described = facts.text("separator", "");
     separator =
-        semicolons && (comments.contains(";") || matcher.uses(';')) ? '\n' : lexicon.separator();
+        semicolons && !described.isEmpty()
+            ? described.charAt(0)
+            : semicolons && (comments.contains(";") || matcher.uses(';'))
+                ? '\n'
+                : lexicon.separator();
     separatorNeedsSpace = matcher.uses(separator);
     openCharacters = lexicon.has(Feature.OPEN_CHARACTERS);
-    String described =
+    String describedMarks =
         lexicon.has(Feature.DESCRIBED_SPELLINGS) ? String.join("", facts.texts("hex_marks")) : "";
     var usable = new StringBuilder(facts.text("hex", "").replace("0x", ""));
-    for (char mark : (lexicon.numerals().hexMarks() + described).toCharArray()) {
+    for (char mark : (lexicon.numerals().hexMarks() + describedMarks).toCharArray()) {
       usable.append(mark == '$' || !matcher.uses(mark) ? String.valueOf(mark) : "");
     }
     hexMarks = usable.toString();
@@ -64,8 +69,11 @@ public final class Syntax {
   public void change(Lexicon other) {
     lexicon = other;
     for (char c = 0; c < 128; c++) {
-      wordChars[c] = Character.isLetterOrDigit(c) || other.wordMarks().indexOf(c) >= 0;
-      nameStarts[c] = Character.isLetter(c) || other.nameMarks().indexOf(c) >= 0 && !marksHex(c);
+      wordChars[c] =
+          Character.isLetterOrDigit(c) || other.wordMarks().indexOf(c) >= 0 && c != separator;
+      nameStarts[c] =
+          Character.isLetter(c)
+              || other.nameMarks().indexOf(c) >= 0 && c != separator && !marksHex(c);
     }
   }
 
@@ -98,7 +106,7 @@ public final class Syntax {
           && !line.hasAt(next, "equ ")
           && !processor.matcher().uses('*');
     }
-    return line.at(at) == '#' && has(Feature.HASH_COMMENTS) && !processor.matcher().uses('#');
+    return line.at(at) == '#' && has(Feature.HASH_COMMENTS) && !processor.matcher().startsWith('#');
   }
 
   public static boolean isDigit(char c) {

@@ -5,10 +5,12 @@ import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.emulator.EmulatorCode;
 import dev.opwright.emulator.Machine;
 import dev.opwright.emulator.Outcome;
+import dev.opwright.emulator.engine.MappedRegisters;
 import dev.opwright.emulator.internal.Internals;
 import dev.opwright.emulator.memory.Fault;
 import dev.opwright.emulator.memory.Space;
 import dev.opwright.images.Cells;
+import dev.opwright.isa.model.AddressMap;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -44,9 +46,9 @@ public final class GdbServer {
 
   private final Machine machine;
   private final Stepper stepper;
-  private final Space memory;
+  private final AddressMap addresses;
   private final TargetDescription target;
-  private final Map<String, Space.Watch> watches = new HashMap<>();
+  private final Map<String, Runnable> watches = new HashMap<>();
   private final Set<Long> breakpoints = new HashSet<>();
   private String watched = "";
   private @Nullable Outcome last;
@@ -55,7 +57,7 @@ public final class GdbServer {
   public GdbServer(Machine machine, Stepper stepper) {
     this.machine = machine;
     this.stepper = stepper;
-    this.memory = (Space) machine.memory();
+    this.addresses = AddressMap.of(machine.processor().description());
     this.target = new TargetDescription(machine.processor());
   }
 
@@ -139,7 +141,9 @@ public final class GdbServer {
 
   private String query(String request) {
     if (request.startsWith("qSupported")) {
-      return "PacketSize=" + Integer.toHexString(Packets.MAX_SIZE) + ";qXfer:features:read+";
+      return "PacketSize="
+          + Integer.toHexString(Packets.MAX_SIZE)
+          + (target.isSent() ? ";qXfer:features:read+" : "");
     } else if (request.startsWith(READ_TARGET)) {
       String[] range = request.substring(READ_TARGET.length()).split(",", -1);
       String rest = target.xml().substring(size(range[0]));
@@ -161,7 +165,7 @@ public final class GdbServer {
   }
 
   private Cells layout(TargetDescription.Entry register) {
-    return new Cells(8 * register.bytes(), memory.memory().order());
+    return new Cells(8 * register.bytes(), addresses.code().order());
   }
 
   private String read(TargetDescription.Entry register) {
@@ -187,8 +191,17 @@ public final class GdbServer {
     return "OK";
   }
 
+  /** The memory that one of GDB's addresses is in. */
+  private Space spaceAt(long address) {
+    return (Space) machine.memory(addresses.at(address).memory().name());
+  }
+
+  private long within(long address) {
+    return address - addresses.at(address).address();
+  }
+
   /** How many of so many cells pass a test before the first that does not. */
-  private int reachable(long address, int cells, LongPredicate test) {
+  private static int reachable(Space memory, long address, int cells, LongPredicate test) {
     int count = 0;
     while (count < cells
         && Long.compareUnsigned(address + count, memory.lastAddress()) <= 0
@@ -198,24 +211,48 @@ public final class GdbServer {
     return count;
   }
 
-  private String readMemory(long address, int bytes) {
+  private String readMemory(long at, int bytes) {
+    Space memory = spaceAt(at);
+    long address = within(at);
+    MappedRegisters registers = Internals.of(machine).registersIn(memory);
     int cells =
         reachable(
+            memory,
             address,
             Math.ceilDiv(Math.min(bytes, Packets.MAX_SIZE / 2), memory.memory().cellBytes()),
-            memory::isStorage);
+            cell -> memory.isStorage(cell) || (registers != null && registers.at(cell) != null));
     byte[] read = memory.readBytes(address, cells);
+    for (int cell = 0; registers != null && cell < cells; cell++) {
+      if (registers.at(address + cell) != null) {
+        cellsOf(memory)
+            .put(read, cell * memory.memory().cellBytes(), registers.peek(address + cell));
+      }
+    }
     return cells == 0 ? FAILED : HEX.formatHex(read, 0, Math.min(bytes, read.length));
   }
 
   /** A device does not see the write, but does not refuse it either: `load` may cover one. */
-  private String writeMemory(long address, byte[] bytes) {
+  private String writeMemory(long at, byte[] bytes) {
+    Space memory = spaceAt(at);
+    long address = within(at);
     int cells = bytes.length / memory.memory().cellBytes();
-    if (reachable(address, cells, memory::isMapped) < cells) {
+    if (reachable(memory, address, cells, memory::isMapped) < cells) {
       return FAILED;
     }
     memory.writeBytes(address, bytes);
+    if (Internals.of(machine).registersIn(memory) instanceof MappedRegisters registers) {
+      for (int cell = 0; cell < cells; cell++) {
+        if (registers.at(address + cell) != null) {
+          registers.write(
+              address + cell, 1, cellsOf(memory).get(bytes, cell * memory.memory().cellBytes()));
+        }
+      }
+    }
     return "OK";
+  }
+
+  private static Cells cellsOf(Space memory) {
+    return new Cells(memory.memory().cellBits(), memory.memory().order());
   }
 
   /** Types 0 and 1 are breakpoints; 2 watches writes, 3 reads and 4 both. */
@@ -230,21 +267,23 @@ public final class GdbServer {
       machine.removeBreakpoint(address);
     } else {
       String key = type + "," + address + "," + length;
-      Optional.ofNullable(watches.remove(key)).ifPresent(memory::unwatch);
+      Optional.ofNullable(watches.remove(key)).ifPresent(Runnable::run);
+      Space memory = spaceAt(address);
+      long first = within(address);
       if (insert) {
         String kind = List.of("watch:", "rwatch:", "awatch:").get(type - 2);
         long cells = Math.max(1, Math.ceilDiv(length, memory.memory().cellBytes()));
         var watch =
             new Space.Watch(
-                address,
-                address + cells - 1,
+                first,
+                first + cells - 1,
                 type != 2,
                 type != 3,
                 hit -> {
-                  watched = kind + Long.toHexString(hit) + ";";
+                  watched = kind + Long.toHexString(hit + address - first) + ";";
                   Internals.of(machine).pauseBefore();
                 });
-        watches.put(key, watch);
+        watches.put(key, () -> memory.unwatch(watch));
         memory.watch(watch);
       }
       Internals.of(machine).setUndoable(target.stopsBeforeAccess && !watches.isEmpty());
@@ -299,7 +338,7 @@ public final class GdbServer {
 
   private String detach() {
     breakpoints.forEach(machine::removeBreakpoint);
-    watches.values().forEach(memory::unwatch);
+    watches.values().forEach(Runnable::run);
     Internals.of(machine).setUndoable(false);
     last = null;
     done = true;

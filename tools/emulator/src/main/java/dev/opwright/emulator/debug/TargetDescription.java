@@ -48,8 +48,24 @@ final class TargetDescription {
             null);
       }
       int bytes = Math.ceilDiv(place == null ? counter.width() : place.width(), 8);
-      registers.add(new Entry(sides[0], state, Integer.highestOneBit(2 * bytes - 1)));
+      String[] sized = sides[0].split(":", 2);
+      if (sized.length > 1 && !sized[1].matches("8|16|32|64")) {
+        throw EmulatorCode.BAD_HOST.refusal(
+            "in the `gdb` section, `" + name + "` must have 8, 16, 32 or 64 bits", null);
+      }
+      registers.add(
+          new Entry(
+              sized[0],
+              state,
+              sized.length > 1
+                  ? Integer.parseInt(sized[1]) / 8
+                  : Integer.highestOneBit(2 * bytes - 1)));
     }
+  }
+
+  /** False if GDB has a fixed layout for this processor, and would warn of a description. */
+  boolean isSent() {
+    return !section.text("layout", "").equals("fixed");
   }
 
   String xml() {

@@ -5,7 +5,7 @@ import dev.opwright.emulator.memory.Space;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.function.LongPredicate;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,16 +33,25 @@ public final class CodeCache implements Space.Listener {
   private final Core core;
   private final Space space;
   private final Fetcher fetcher;
-  private final LongPredicate isSpecial;
+  private final Predicate<Op> isSpecial;
   private final Map<Long, Page> pages = new HashMap<>();
   private final @Nullable Op[] recent = new Op[RECENT];
   private int longestExtent = 1;
 
-  public CodeCache(Core core, Fetcher fetcher, LongPredicate isSpecial) {
+  public CodeCache(Core core, Fetcher fetcher, Predicate<Op> isSpecial) {
     this.core = core;
     this.space = core.code();
     this.fetcher = fetcher;
     this.isSpecial = isSpecial;
+  }
+
+  /** The setting of the modes that its instructions were decoded under. */
+  public int setting() {
+    return fetcher.setting;
+  }
+
+  public long skipCycles(Op skipped) {
+    return fetcher.skipCycles(skipped.address, skipped.next);
   }
 
   private static int within(long address) {
@@ -109,7 +118,7 @@ public final class CodeCache implements Space.Listener {
   private Op decode(long address) {
     Op op = fetcher.fetch(address);
     Page page = page(address);
-    op.special = isSpecial.test(address);
+    op.special = isSpecial.test(op);
     // Where the counter is wider than the addresses, the same cells have several instructions.
     boolean mirrored = Long.compareUnsigned(address, space.lastAddress()) > 0;
     if (mirrored || page.changes[within(address)] >= CHANGES_TO_BE_FICKLE) {

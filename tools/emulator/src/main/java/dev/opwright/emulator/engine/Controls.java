@@ -1,6 +1,7 @@
 package dev.opwright.emulator.engine;
 
 import dev.opwright.emulator.memory.Fault;
+import dev.opwright.emulator.memory.Space;
 import dev.opwright.isa.behaviour.Behaviour;
 import dev.opwright.isa.model.Place;
 import dev.opwright.isa.state.Register;
@@ -38,6 +39,12 @@ public interface Controls {
 
   /** The number of alarms that are scheduled. */
   int alarms();
+
+  /** Calls an action at a jump to itself that no interrupt can end. */
+  void onDeadLoop(Runnable action);
+
+  /** Null for a space that holds no registers. */
+  @Nullable MappedRegisters registersIn(Space space);
 
   /** Lets the next step start even at a breakpoint. */
   void passBreakpoint();

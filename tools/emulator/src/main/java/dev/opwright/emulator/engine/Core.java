@@ -6,6 +6,7 @@ import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Stmt;
 import dev.opwright.isa.behaviour.Type;
 import dev.opwright.isa.model.Description;
+import dev.opwright.isa.model.Modes;
 import dev.opwright.isa.state.Register;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What instructions work on. Generated code reads and writes these fields directly. */
 public final class Core {
-  /** A register that an interrupt's condition reads has changed. */
+  /** A register that an interrupt, a timer or a mode depends on has changed. */
   public static final int RECHECK = 1;
 
   /** The instruction has set {@link #delayedTarget}. */
@@ -28,6 +29,9 @@ public final class Core {
 
   /** Something outside the instruction has changed, such as the schedule or the code. */
   public static final int OUTSIDE = 64;
+
+  /** No interrupt may be taken before the next instruction. */
+  public static final int HOLD = 128;
 
   /** Every register at its slot, zero-extended; one of exactly 32 bits may be sign-extended. */
   public final long[] state;
@@ -78,6 +82,11 @@ public final class Core {
 
   private final Description description;
   private final BitSet sensitive;
+  private final BitSet timed = new BitSet();
+  private final @Nullable MappedRegisters[] mapped;
+
+  /** While a tracer sees writes, what tells it of those that mapped registers make. */
+  public Execution.@Nullable Listener writes;
 
   public Core(Description description, Space[] spaces, Traits traits, Handler.Generator generator) {
     this.generator = generator;
@@ -87,22 +96,59 @@ public final class Core {
     this.spaces = spaces;
     this.sensitive = new BitSet();
     for (Description.Interrupt interrupt : description.events().interrupts()) {
-      noteSensitive(interrupt.condition());
+      note(interrupt.condition(), sensitive);
+    }
+    for (Description.Timer timer : description.events().timers()) {
+      note(timer.condition(), timed);
+      note(timer.due(), timed);
+    }
+    sensitive.or(timed);
+    for (Modes.Mode mode : description.modes().all()) {
+      note(mode.condition(), sensitive);
+    }
+    this.mapped = new MappedRegisters[spaces.length];
+    for (Space space : spaces) {
+      if (space.memory().holdsRegisters()) {
+        mapped[space.memory().index()] =
+            new MappedRegisters(this, space, description.state().mappings());
+      }
     }
     Behaviour permits = traits.permits();
     protection = permits == null ? null : new Protection(this, traits.protectedWhile(), permits);
     if (permits != null) {
-      noteSensitive(traits.protectedWhile());
-      Stmt.all(permits.body()).forEach(stmt -> stmt.inputs().forEach(this::noteSensitive));
+      note(traits.protectedWhile(), sensitive);
+      Stmt.all(permits.body()).forEach(stmt -> stmt.inputs().forEach(it -> note(it, sensitive)));
     }
     clearRegisters();
   }
 
-  private void noteSensitive(Expr expr) {
+  private static void note(Expr expr, BitSet registers) {
     if (expr instanceof Expr.Read read) {
-      sensitive.set(read.register().firstSlot());
+      registers.set(read.register().firstSlot());
     }
-    expr.children().forEach(this::noteSensitive);
+    for (Expr child : expr.children()) {
+      note(child, registers);
+    }
+  }
+
+  /** Null for a space that holds no registers. */
+  public @Nullable MappedRegisters registersIn(Space space) {
+    return mapped[space.memory().index()];
+  }
+
+  /** Whether a timer reads a register. */
+  public boolean isTimed(Register register) {
+    return timed.get(register.firstSlot());
+  }
+
+  /** What behaviours read as {@code cycle_count}. */
+  public long count() {
+    for (Register counter : traits.counters()) {
+      if (counter.kind() == Register.Kind.CYCLES) {
+        return state[counter.firstSlot()] + cycles - counted;
+      }
+    }
+    return cycles;
   }
 
   public Description description() {
@@ -113,7 +159,7 @@ public final class Core {
     return spaces[description.code().index()];
   }
 
-  /** Whether an interrupt's condition, or the protection, reads a register. */
+  /** Whether an interrupt, a timer, a mode or the protection depends on a register. */
   public boolean isSensitive(Register register) {
     return sensitive.get(register.firstSlot());
   }

@@ -31,10 +31,14 @@ public final class Fetcher {
   /** A form's routine, and how many cells decide that it is this form. */
   private record Shape(@Nullable Routine routine, int extent) {}
 
-  public Fetcher(Processor processor, Core core) {
+  /** The setting of the modes that it decodes under. */
+  final int setting;
+
+  public Fetcher(Processor processor, Core core, int setting) {
+    this.setting = setting;
     this.core = core;
     this.processor = processor;
-    this.decoder = processor.decoder();
+    this.decoder = processor.decoder(setting);
     this.space = core.code();
     this.cellBytes = space.memory().cellBytes();
     this.counterMask = Type.mask(processor.description().state().counter().width());
@@ -61,6 +65,11 @@ public final class Fetcher {
     byte[] bytes = bytesAt(address & space.lastAddress());
     Form form = decoder.form(bytes, 0, bytes.length);
     return address + (form == null ? unknownCells(bytes) : form.cells()) & counterMask;
+  }
+
+  /** What it costs to skip the cells from one address to another. */
+  public long skipCycles(long from, long to) {
+    return processor.skipCycles(to - from & counterMask);
   }
 
   private int unknownCells(byte[] bytes) {

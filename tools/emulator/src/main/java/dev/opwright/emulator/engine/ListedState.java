@@ -52,7 +52,9 @@ public final class ListedState {
     }
     for (Register register : processor.description().state().registers()) {
       for (int index = 0;
-          index < register.count() && register.kind() != Register.Kind.INPUT;
+          index < register.count()
+              && register.kind() != Register.Kind.INPUT
+              && register.kind() != Register.Kind.DEVICE;
           index++) {
         Place place = processor.stateNames().find(processor.stateNames().nameOf(register, index));
         if (place != null

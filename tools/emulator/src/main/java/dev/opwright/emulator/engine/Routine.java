@@ -1,6 +1,8 @@
 package dev.opwright.emulator.engine;
 
 import dev.opwright.isa.behaviour.Behaviour;
+import dev.opwright.isa.behaviour.Expr;
+import dev.opwright.isa.behaviour.Formulas;
 import dev.opwright.isa.behaviour.Stmt;
 import dev.opwright.isa.decode.Form;
 import java.util.List;
@@ -48,6 +50,7 @@ public final class Routine extends Handler {
       case SKIP -> Core.SKIP;
       case WAIT -> Core.WAIT;
       case PREFIX -> Core.PREFIX;
+      case HOLD_INTERRUPTS -> Core.HOLD;
       case STOP -> 0;
     };
   }
@@ -58,6 +61,18 @@ public final class Routine extends Handler {
 
   public Behaviour behaviour() {
     return behaviour;
+  }
+
+  /** The cycles of an instruction that does nothing but jump to itself; 0 for any other. */
+  public long loopCycles(Op op) {
+    return behaviour.body().size() == 2
+            && behaviour.body().getFirst() instanceof Stmt.Cycles(Expr.Const cycles)
+            && behaviour.body().getLast() instanceof Stmt.Jump(Expr target, boolean delayed)
+            && !delayed
+            && !Formulas.contains(target, Expr.Read.class::isInstance)
+            && Formulas.evaluate(target, op.fields, op.address, op.next) == op.address
+        ? cycles.value()
+        : 0;
   }
 
   public long evaluate(Core core, Op op, Execution.@Nullable Listener writes) {

@@ -1,6 +1,7 @@
 package dev.opwright.emulator.engine;
 
 import dev.opwright.isa.behaviour.Behaviour;
+import dev.opwright.isa.behaviour.BinaryOp;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.behaviour.Stmt;
@@ -68,10 +69,18 @@ final class StepBody {
     }
   }
 
-  /** Afterwards dummy reads are marked, and a jump that can trap tests its target first. */
+  /**
+   * Afterwards dummy reads are marked, and an access or a jump that can trap tests its address
+   * first.
+   */
   private List<Stmt> rewrite(List<Stmt> block) {
     var result = new ArrayList<Stmt>();
     for (Stmt stmt : block) {
+      if (stmt instanceof Stmt.Load(var local, var memory, var address)) {
+        requireAligned(address, local.width() / memory.cellBits(), result);
+      } else if (stmt instanceof Stmt.Store(var memory, var address, var value)) {
+        requireAligned(address, value.width() / memory.cellBits(), result);
+      }
       if (stmt instanceof Stmt.If(var condition, var then, var otherwise)) {
         result.add(new Stmt.If(condition, rewrite(then), rewrite(otherwise)));
       } else if (stmt instanceof Stmt.Load(var local, var memory, var address)
@@ -87,6 +96,28 @@ final class StepBody {
       }
     }
     return List.copyOf(result);
+  }
+
+  private void requireAligned(Expr address, int cells, List<Stmt> out) {
+    int bits = Integer.numberOfTrailingZeros(cells | traits.dataAlignment());
+    if (bits > 0) {
+      out.add(
+          new Stmt.If(
+              Exprs.not(Exprs.equal(lowBits(address, bits), Exprs.constant(bits, 0))),
+              List.of(new Stmt.Trap("unaligned")),
+              List.of()));
+    }
+  }
+
+  /**
+   * Taken term by term, so that an aligned offset drops out and accesses to one record share a
+   * test.
+   */
+  private static Expr lowBits(Expr address, int bits) {
+    if (address instanceof Expr.Binary(var op, var left, var right, _) && op == BinaryOp.ADD) {
+      return Exprs.binary(op, lowBits(left, bits), lowBits(right, bits));
+    }
+    return Exprs.resize(address, bits, false);
   }
 
   private Stmt alignmentTest(Expr target, Register noted) {

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param counters the registers that count cycles by themselves
  * @param alignment an instruction's address is a multiple of this power of two
+ * @param dataAlignment an access traps unless its address is a multiple of its size, or of this
  * @param misalignedTarget if given, a jump to any other address puts it here and traps
  * @param faultAddress if given, a fault of memory puts its address here and runs a hook
  * @param protectedWhile the condition under which {@code permits} is asked about each access
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 public record Traits(
     List<Register> counters,
     long alignment,
+    int dataAlignment,
     @Nullable Register misalignedTarget,
     @Nullable Register faultAddress,
     Expr protectedWhile,

@@ -5,13 +5,17 @@ import dev.opwright.emulator.Machine;
 import dev.opwright.emulator.engine.Controls;
 import dev.opwright.emulator.hosts.Board.Location;
 import dev.opwright.emulator.internal.Internals;
+import dev.opwright.emulator.internal.MappedImages;
 import dev.opwright.emulator.memory.Space;
 import dev.opwright.images.Image;
 import dev.opwright.images.Segment;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.model.Description;
+import dev.opwright.isa.model.Place;
 import dev.opwright.isa.state.Register;
 import java.util.List;
+import java.util.Objects;
+import java.util.OptionalLong;
 
 /** A board with no system: ROM, RAM, a console, timers and ways to stop. */
 final class BareHost {
@@ -19,27 +23,60 @@ final class BareHost {
   private final Machine machine;
   private final HostFacts facts;
   private final Console console;
+  private final Image whole;
+
+  /** The part that is in the code's memory. */
   private final Image image;
 
   BareHost(Machine machine, HostFacts facts, Console console, Image image) {
     this.machine = machine;
     this.facts = facts;
     this.console = console;
-    this.image = image;
+    this.whole = image;
+    Description description = machine.processor().description();
+    this.image =
+        Objects.requireNonNull(MappedImages.split(image, description).get(description.code()));
   }
 
   void start(Board board) {
 
     mapMemory(board);
-    machine.load(image);
+    machine.load(whole);
+    var devices = new BoardDevices(machine, facts, console, image, board);
+    devices.attachImageStart();
     machine.reset();
     // A reset vector is followed, unless the file says where to start. In ELF, 0 does not.
-    boolean hasEntry = image.entry().isPresent() && (image.elf().isEmpty() || image.start() != 0);
+    // One that the processor has found in the image itself always is.
+    boolean hasEntry =
+        !facts.has("image_start")
+            && image.entry().isPresent()
+            && (image.elf().isEmpty() || image.start() != 0);
     if (hasEntry || machine.pc() == 0) {
       machine.jump(image.start());
     }
-    new BoardDevices(machine, facts, console, image, board).attachAll();
+    devices.attachAll();
+    if (facts.has("halt") || facts.has("exit")) {
+      Internals.of(machine).onDeadLoop(this::halt);
+    }
     board.timers.forEach(this::startTimer);
+  }
+
+  /** Ends the run at a jump to itself, with the status that the description names. */
+  private void halt() {
+    boolean exits =
+        machine
+            .symbols()
+            .address(facts.section.text("exit", ""))
+            .equals(OptionalLong.of(machine.pc()));
+    if (exits || facts.has("halt")) {
+      List<Place> status = facts.section.places(exits ? "exit" : "halt");
+      machine.exit(
+          (int)
+                  (status.isEmpty()
+                      ? facts.number("halt")
+                      : Internals.of(machine).get(status.getFirst()))
+              & 0xFF);
+    }
   }
 
   private void mapMemory(Board board) {

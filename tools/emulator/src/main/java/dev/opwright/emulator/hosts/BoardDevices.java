@@ -88,6 +88,9 @@ final class BoardDevices {
     attachSoftwareInterrupt();
     attachReport();
     attachConsole();
+    if (facts.location("console_ready") instanceof Location at) {
+      attachOwn("console_ready", at, 1, new Port(() -> console.hasInput() ? 1 : 0, _ -> {}));
+    }
     long success = facts.section.number("success").orElse(0);
     var stop = new Port(() -> 0, value -> machine.exit(value == success ? 0 : (int) value & 0xFF));
     if (board.stop != null && !board.stop.equals(facts.location("stop"))) {
@@ -99,6 +102,19 @@ final class BoardDevices {
       } else {
         attach(own, 1, device);
       }
+    }
+  }
+
+  /** This one is there before the reset, which may look for a vector table. */
+  void attachImageStart() {
+    if (facts.location("image_start") instanceof Location at) {
+      long start =
+          image.segments().stream()
+              .filter(it -> it.size() > 0)
+              .map(Segment::loadAddress)
+              .min(Long::compareUnsigned)
+              .orElse(0L);
+      attachOwn("image_start", at, 1, new Port(() -> start, _ -> {}));
     }
   }
 

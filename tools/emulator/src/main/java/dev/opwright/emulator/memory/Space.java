@@ -58,6 +58,7 @@ public abstract class Space {
   private final Pages pages;
   private final AddressMap map;
   private final List<Watch> watches = new ArrayList<>();
+  private final List<Range> pinned = new ArrayList<>();
   private @Nullable Listener listener;
   private Window window;
   private int mapVersion;
@@ -190,6 +191,15 @@ public abstract class Space {
             first, last, (mask & addressMask) == addressMask ? -1 : mask, Kind.DEVICE, device));
   }
 
+  /**
+   * Places registers of the processor, which only a device that is put at their own cells covers.
+   */
+  public void pin(long first, long last, Peripheral registers) {
+    var range = new Range(first, last, -1, Kind.DEVICE, registers);
+    add(range);
+    pinned.add(range);
+  }
+
   private void add(Range range) {
     if (Long.compareUnsigned(range.first(), range.last()) > 0
         || Long.compareUnsigned(range.last(), addressMask) > 0) {
@@ -204,6 +214,12 @@ public abstract class Space {
                 || !window.overlaps(range.first(), range.last())
                 || window.extend(range.first(), range.last()));
     map.add(range);
+    if ((range.kind() != Kind.DEVICE || range.covers(0, addressMask))
+        && pinned.stream().anyMatch(it -> it.overlaps(range.first(), range.last()))) {
+      pinned.forEach(map::add);
+      rearrange();
+      return;
+    }
     // Outside the window it asks the map, but it leaves out dummy reads that no device can see.
     boolean onlyPages =
         range.kind() != Kind.DEVICE
@@ -286,6 +302,11 @@ public abstract class Space {
   /** Whether a cell is RAM or ROM. */
   public boolean isStorage(long address) {
     return (map.at(address).kind().marks & Window.SLOW_READ) == 0;
+  }
+
+  /** Whether a device answers for a cell, and no watch looks on. */
+  public boolean isOnlyFor(Peripheral device, long address) {
+    return watches.isEmpty() && map.at(address).device() == device;
   }
 
   public boolean isExecutable(long address) {

@@ -3,6 +3,7 @@ package dev.opwright.emulator.region;
 import dev.opwright.emulator.engine.CodeCache;
 import dev.opwright.emulator.engine.Core;
 import dev.opwright.emulator.engine.Cost;
+import dev.opwright.emulator.engine.MappedRegisters;
 import dev.opwright.emulator.engine.Op;
 import dev.opwright.emulator.engine.Routine;
 import dev.opwright.emulator.memory.Space;
@@ -13,6 +14,8 @@ import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.behaviour.Formulas;
 import dev.opwright.isa.behaviour.Stmt;
 import dev.opwright.isa.model.Description;
+import dev.opwright.isa.model.Modes;
+import dev.opwright.isa.state.Memory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -20,7 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Specialises an instruction on its fields and its address, by running its behaviour on
- * expressions. A prefix or a delayed jump takes the next instruction into the same plan.
+ * expressions. A prefix, a delayed jump or a hold on interrupts takes the next instruction into the
+ * same plan.
  */
 final class Planner {
   private static final int MAX_FORKS = 24;
@@ -32,6 +36,9 @@ final class Planner {
 
   /** A branch with at most so many statements, all harmless, becomes conditional values. */
   private static final int SMALL_BRANCH = 2;
+
+  /** The locals of each mapped register's code start at a multiple of this, clear of all others. */
+  private static final int FIRST_REGISTER_LOCAL = 1 << 18;
 
   /** The statements that are still to run: those of a block from a position on, then the outer. */
   private record Rest(List<Stmt> block, int from, @Nullable Rest outer) {}
@@ -46,6 +53,7 @@ final class Planner {
   private int statements;
   private int forks;
   private int loads;
+  private int inlined;
 
   Planner(Core core, CodeCache code) {
     this.core = core;
@@ -80,7 +88,9 @@ final class Planner {
           effects.apply(stmt);
         } else if (stmt instanceof Stmt.Jump jump) {
           jump(effects.value(jump.target()), jump.delayed(), effects);
-        } else if (stmt == Stmt.Control.SKIP || stmt == Stmt.Control.PREFIX) {
+        } else if (stmt == Stmt.Control.SKIP
+            || stmt == Stmt.Control.PREFIX
+            || stmt == Stmt.Control.HOLD_INTERRUPTS) {
           effects.asked |= Routine.attentionFor((Stmt.Control) stmt);
         } else {
           return divert(stmt, new Rest(rest.block, at + 1, rest.outer), effects);
@@ -102,6 +112,8 @@ final class Planner {
   private Plan divert(Stmt stmt, Rest rest, Effects effects) {
     if (stmt instanceof Stmt.If branch) {
       return branch(branch, rest, effects);
+    } else if (registerCode(stmt, effects) instanceof List<Stmt> own) {
+      return run(new Rest(own, 0, rest), effects);
     } else if (stmt instanceof Stmt.Load(var local, var memory, var address)) {
       Space space = core.spaces[memory.index()];
       return load(local, space, address(space, effects.value(address)), rest, effects);
@@ -111,6 +123,22 @@ final class Planner {
           space, address(space, effects.value(address)), effects.value(value), rest, effects);
     }
     return stmt == Stmt.Control.STOP ? end(effects) : Plan.DECLINE;
+  }
+
+  /** What an access comes to if a register is known to be at its address; otherwise null. */
+  private @Nullable List<Stmt> registerCode(Stmt access, Effects effects) {
+    Memory memory =
+        access instanceof Stmt.Load load
+            ? load.memory()
+            : access instanceof Stmt.Store store ? store.memory() : null;
+    if (memory == null
+        || !(core.registersIn(core.spaces[memory.index()]) instanceof MappedRegisters registers)
+        || !(effects.value(access.inputs().getFirst()) instanceof Expr.Const at)
+        || !core.spaces[memory.index()].isOnlyFor(registers, at.value())) {
+      return null;
+    }
+    return RegisterAccesses.inline(
+        access, at.value(), registers, core, FIRST_REGISTER_LOCAL * ++inlined);
   }
 
   private static Expr address(Space space, Expr address) {
@@ -272,6 +300,9 @@ final class Planner {
     if (due != null) {
       return commit(effects, target == effects.op.next ? due : effects.target);
     }
+    if (writesMode(effects)) {
+      return Plan.DECLINE;
+    }
     Op following = code.translatable(target);
     if (effects.asked != Core.SKIP) {
       effects.dueTarget = delayed;
@@ -281,6 +312,7 @@ final class Planner {
       return Plan.DECLINE;
     }
     used.add(following);
+    effects.apply(new Stmt.Cycles(Exprs.constant(64, code.skipCycles(following))));
     return commit(effects, Exprs.constant(counterWidth, following.next));
   }
 
@@ -312,6 +344,10 @@ final class Planner {
                   : effects.value(interrupt.condition());
           interrupts = Exprs.binary(BinaryOp.OR, due, interrupts);
         }
+        interrupts = Exprs.binary(BinaryOp.OR, leavesSetting(effects), interrupts);
+      }
+      if (core.isTimed(write.register())) {
+        return Plan.DECLINE;
       }
     }
 
@@ -323,5 +359,29 @@ final class Planner {
     Cost cost = Cost.of(effects.steps, (int) cycles);
     Plan plan = new Plan.Commit(writes, effects.stores, interrupts, cost, more, target, effects.op);
     return few == Exprs.TRUE ? plan : new Plan.Fork(few, plan, Plan.DECLINE);
+  }
+
+  /** Whether the modes are no longer those that the code was decoded under. */
+  private Expr leavesSetting(Effects effects) {
+    Expr leaves = Exprs.FALSE;
+    List<Modes.Mode> modes = core.description().modes().all();
+    for (int at = 0; at < modes.size(); at++) {
+      Expr on = effects.value(modes.get(at).condition());
+      leaves =
+          Exprs.binary(BinaryOp.OR, (code.setting() >> at & 1) != 0 ? on : Exprs.not(on), leaves);
+    }
+    return leaves;
+  }
+
+  private boolean writesMode(Effects effects) {
+    return core.description().modes().all().stream()
+        .anyMatch(
+            mode ->
+                Formulas.contains(
+                    mode.condition(),
+                    part ->
+                        part instanceof Expr.Read read
+                            && effects.state.writes().stream()
+                                .anyMatch(it -> it.register().equals(read.register()))));
   }
 }

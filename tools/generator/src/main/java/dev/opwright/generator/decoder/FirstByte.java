@@ -99,7 +99,7 @@ final class FirstByte {
   private static List<Chosen> settled(Processor processor, int value) {
     byte[] bytes = Arrays.copyOf(new byte[] {(byte) value}, Extent.MAX_BITS / 8);
     Form form = processor.decoder().form(bytes, 0, bytes.length);
-    if (form == null || form.chosen().size() > MAX_CHOSEN) {
+    if (form == null || form.chosen().size() > MAX_CHOSEN || !form.stored().computed().isEmpty()) {
       return List.of();
     }
     DecisionTree tree = processor.tree();

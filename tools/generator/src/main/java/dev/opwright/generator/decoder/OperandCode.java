@@ -13,6 +13,7 @@ import dev.opwright.isa.model.NumberStyle;
 import dev.opwright.isa.model.Operand;
 import dev.opwright.isa.model.Written;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 
@@ -56,6 +57,20 @@ record OperandCode(Unit unit, int cellBytes) {
 
   private Block print(Operand operand) {
     var body = new Block();
+    if (operand.members() instanceof Written.Members members) {
+      long earlier = 0;
+      for (Map.Entry<Integer, String> member : members.printed().entrySet()) {
+        var text = new Block();
+        if (earlier != 0) {
+          text.when(
+              List.of(anyOf(earlier)),
+              Block.of("put(out, " + unit.language.string(members.joint()) + ");"));
+        }
+        put(text, member.getValue());
+        body.when(List.of(anyOf(1L << member.getKey())), text);
+        earlier |= 1L << member.getKey();
+      }
+    }
     if (!operand.written().isEmpty() && operand.written().getFirst() instanceof Written.Names) {
       body.add(unit.language.type(Type.TEXT) + "name = " + names(operand) + "(bits);");
       body.when(
@@ -69,6 +84,10 @@ record OperandCode(Unit unit, int cellBytes) {
       put(body, number.after());
     }
     return body;
+  }
+
+  private String anyOf(long mask) {
+    return "(bits & " + unit.language.number(mask) + ") != 0";
   }
 
   private void printNumber(Block body, Written.Number number) {

@@ -10,6 +10,8 @@ import dev.opwright.isa.model.Layout;
 import dev.opwright.isa.model.Operand;
 import dev.opwright.isa.model.Spelling;
 import dev.opwright.isa.model.Written;
+import dev.opwright.isa.tree.Grammar;
+import dev.opwright.isa.tree.Grammars;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -77,6 +79,7 @@ record GasMacro(
   /** For which of a form's fields its bytes match another form too. */
   private static Expr takenBy(Form other, Form form) {
     Bits theirs = other.stored();
+    Grammar.Guard guard = Grammars.guard(other.variant(), theirs);
     Expr taken = other.length() > form.length() ? Exprs.FALSE : Exprs.TRUE;
     for (int at = 0; at < theirs.width() && !Exprs.is(taken, 0); at++) {
       if (theirs.at(at) == Bits.ONE || theirs.at(at) == Bits.ZERO) {
@@ -89,11 +92,11 @@ record GasMacro(
         : Exprs.and(
             taken,
             Formulas.substitute(
-                other.guard(),
+                guard.formula(),
                 leaf ->
                     leaf instanceof Expr.Field(int slot, int width)
                         ? IntStream.range(0, width)
-                            .mapToObj(at -> bit(form, other.field(slot).position(at)))
+                            .mapToObj(at -> bit(form, guard.fields().get(slot).position(at)))
                             .reduce(Exprs::concat)
                             .orElseThrow()
                         : leaf));
@@ -110,11 +113,16 @@ record GasMacro(
 
   /** Why no macro can encode it; null if one can. */
   @Nullable String obstacle() {
+    if (!form.stored().computed().isEmpty()) {
+      return "some of its bits are computed";
+    }
     for (int slot : slots) {
       Operand operand = form.operand(slot);
       Written.Number number = operand.number();
       if (isNamed(operand)) {
         continue;
+      } else if (operand.members() != null) {
+        return "`" + operand + "` is a list";
       } else if (number != null && Formulas.usesAddress(number.shown())) {
         return "`" + operand + "` depends on the address, which needs a relocation";
       } else if (!placements.containsKey(slot)) {
@@ -136,6 +144,7 @@ record GasMacro(
       switch (way) {
         case Written.Names(var byBits) ->
             byBits.forEach((bits, name) -> names.putIfAbsent(name, bits));
+        case Written.Members _ -> {}
         case Written.Number number ->
             LongStream.range(0, 1L << operand.width())
                 .forEach(bits -> names.putIfAbsent(text(number, bits), bits));

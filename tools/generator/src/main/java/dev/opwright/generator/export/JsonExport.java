@@ -112,7 +112,7 @@ public final class JsonExport {
     out.put("byteMatch", HexFormat.of().formatHex(stored.bits().toBytes()));
     out.put("order", priority);
     out.put("attributes", new TreeMap<>(origin.attributes()));
-    Behaviour.CycleRange cycles = listed.cycles();
+    Behaviour.CycleRange cycles = listed.cycles(processor);
     if (cycles != null) {
       out.put("cycles", List.of(cycles.least(), cycles.most()));
     }
@@ -148,6 +148,16 @@ public final class JsonExport {
     out.put("fields", slots);
     out.put("where", variant.conditions().stream().map(Variant.Condition::text).toList());
     out.put("fallback", variant.origin().fallback());
+    if (!bits.computed().isEmpty()) {
+      var computed = new LinkedHashMap<Integer, String>();
+      bits.computed()
+          .forEach(
+              (at, formula) ->
+                  computed.put(
+                      bits.width() - 1 - at,
+                      BehaviourText.of(formula, slot -> variant.slots().get(slot).name())));
+      out.put("computed", computed);
+    }
     return out;
   }
 
@@ -176,6 +186,9 @@ public final class JsonExport {
       if (way instanceof Written.Names(var byBits)) {
         byBits.forEach((bits, name) -> names.putIfAbsent(Long.toUnsignedString(bits), name));
       }
+    }
+    if (operand.members() instanceof Written.Members members) {
+      out.put("members", members.printed());
     }
     if (!names.isEmpty()) {
       out.put("names", names);

@@ -9,7 +9,6 @@ import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.decode.Form;
 import dev.opwright.isa.inverse.LegalValues;
 import dev.opwright.isa.inverse.Site;
-import dev.opwright.isa.logic.Cycles;
 import dev.opwright.isa.logic.Gates;
 import dev.opwright.isa.model.BitField;
 import dev.opwright.isa.model.Chunk.Bits;
@@ -135,12 +134,12 @@ public record Listed(
   /**
    * The fewest and the most cycles; null if the description gives none, or they cannot be found.
    */
-  public Behaviour.@Nullable CycleRange cycles() {
+  public Behaviour.@Nullable CycleRange cycles(Processor processor) {
     long least = Long.MAX_VALUE;
     long most = 0;
     for (Form form : forms) {
       if (form.behaviour() instanceof Behaviour code && !Exprs.is(form.guard(), 0)) {
-        if (!(Cycles.range(code, form.guard()) instanceof Behaviour.CycleRange range)) {
+        if (!(processor.cycles(code, form.guard()) instanceof Behaviour.CycleRange range)) {
           return null;
         }
         least = Math.min(least, range.least());

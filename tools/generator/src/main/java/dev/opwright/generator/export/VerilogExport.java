@@ -10,6 +10,7 @@ import dev.opwright.isa.decode.Form;
 import dev.opwright.isa.model.BitField;
 import dev.opwright.isa.model.Chunk.Bits;
 import dev.opwright.isa.model.Layout;
+import dev.opwright.isa.tree.Grammar;
 import dev.opwright.isa.tree.Grammars;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -115,12 +116,25 @@ public final class VerilogExport {
         out.append("`define %s_%s(w) %s\n".formatted(prefix, macro, bits(form.field(slot))));
       }
     }
-    Expr guard = form.guard();
+    Grammar.Guard check =
+        form.stored().computed().isEmpty() ? null : Grammars.guard(form.variant(), form.stored());
+    Expr guard = check == null ? form.guard() : check.formula();
     if (!Exprs.is(guard, 1)) {
-      String text = BehaviourText.of(guard, slot -> listed.variant().slots().get(slot).name());
+      String text =
+          BehaviourText.of(
+              guard,
+              slot ->
+                  slot < form.operandCount()
+                      ? listed.variant().slots().get(slot).name()
+                      : "computed" + (slot - form.operandCount()));
       String function = prefix + "_HOLDS_" + name;
       out.append("// Only where " + Identifiers.comment(text) + "\n");
-      out.append(VerilogFunction.of(function, width, guard, slot -> bits(form.field(slot))));
+      out.append(
+          VerilogFunction.of(
+              function,
+              width,
+              guard,
+              slot -> bits(check == null ? form.field(slot) : check.fields().get(slot))));
       out.append("`define %s_%s__WHERE(w) %s(w)\n".formatted(prefix, name, function));
     }
   }

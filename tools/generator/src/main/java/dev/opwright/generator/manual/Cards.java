@@ -57,7 +57,7 @@ final class Cards {
         .append("</h3>");
     int length = listed.stored().width() / 8;
     out.append(tag(length + (length == 1 ? " byte" : " bytes")));
-    Behaviour.CycleRange cycles = listed.cycles();
+    Behaviour.CycleRange cycles = listed.cycles(processor);
     if (cycles != null) {
       out.append(
           tag(
@@ -155,6 +155,8 @@ final class Cards {
                 + (count == slot.type().width()
                     ? ""
                     : "[" + high + (count == 1 ? "" : ":" + (high - count + 1)) + "]");
+      } else if (word.computed().get(start) instanceof Expr formula) {
+        label = BehaviourText.of(formula, slot -> variant.slots().get(slot).name());
       } else {
         label = Listed.digits(Grammars.pattern(word), '-').substring(start, start + count);
       }
@@ -175,7 +177,9 @@ final class Cards {
   private static boolean continues(int first, int count, int source) {
     return first >= 0
         ? source == first - count && count <= Bits.bitOf(first)
-        : source < 0 && (source == Bits.IGNORED) == (first == Bits.IGNORED);
+        : source < 0
+            && Math.min(source, Bits.ONE) == Math.min(first, Bits.ONE)
+            && first != Bits.COMPUTED;
   }
 
   private String values(SlotType type) {
@@ -189,6 +193,9 @@ final class Cards {
   }
 
   private String values(Operand operand) {
+    if (operand.members() instanceof Written.Members members) {
+      return "a list of " + some(List.copyOf(members.printed().values()));
+    }
     if (!operand.written().isEmpty()
         && operand.written().getFirst() instanceof Written.Names(var byBits)) {
       return some(List.copyOf(byBits.values()));
@@ -266,7 +273,7 @@ final class Cards {
       out.append("<article><header><h3>")
           .append(syntax(alias.spellings().getFirst(), alias.slots()))
           .append("</h3>");
-      out.append(tag("pseudo-instruction"));
+      out.append(tag(alias.pooled() < 0 ? "pseudo-instruction" : "loads from the literal pool"));
       alias.conditions().forEach(it -> out.append(tag("where " + it.text())));
       out.append("</header><pre>").append(Html.text(expansion(alias))).append("</pre></article>\n");
     }

@@ -8,6 +8,7 @@ import dev.opwright.isa.behaviour.BehaviourText;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Stmt;
 import dev.opwright.isa.model.Description;
+import dev.opwright.isa.model.Modes;
 import dev.opwright.isa.model.Place;
 import dev.opwright.isa.state.Memory;
 import dev.opwright.isa.state.Register;
@@ -80,6 +81,23 @@ public final class Manual {
               : "Runs code when it is used.";
       registers.add(List.of(Html.code(view.name()), "" + view.width(), what));
     }
+    for (Modes.Mode mode : state.modes().all()) {
+      registers.add(
+          List.of(
+              Html.code(mode.name()),
+              "1",
+              "A mode, which is on while "
+                  + Html.code(BehaviourText.of(mode.condition(), _ -> ""))));
+    }
+    List<List<String>> mapped =
+        state.mappings().stream()
+            .map(
+                it ->
+                    List.of(
+                        Html.code("%s[%#x]".formatted(it.memory().name(), it.address())),
+                        "" + it.place().width(),
+                        Html.code(it.place().name())))
+            .toList();
     var memories = new ArrayList<List<String>>();
     for (Memory memory : state.memories()) {
       String holds =
@@ -93,13 +111,17 @@ public final class Manual {
               holds));
     }
     return Html.table(List.of("Register", "Bits", "Notes"), registers)
-        + Html.table(List.of("Space", "Cell bits", "Address bits", "Endian", "Holds"), memories);
+        + Html.table(List.of("Space", "Cell bits", "Address bits", "Endian", "Holds"), memories)
+        + (mapped.isEmpty() ? "" : Html.table(List.of("Address", "Bits", "Register"), mapped));
   }
 
   private static String notes(Processor processor, Register register) {
     var notes = new StringJoiner(" ");
     if (register.kind() != Register.Kind.VISIBLE) {
-      notes.add(register.kind() == Register.Kind.INPUT ? "An input line." : "Hidden.");
+      notes.add(
+          register.kind() == Register.Kind.INPUT
+              ? "An input line."
+              : register.kind() == Register.Kind.DEVICE ? "Of a peripheral." : "Hidden.");
     }
     if (register.isFile() && register.count() <= 256) {
       for (int index = 0; index < register.count(); index++) {

@@ -122,11 +122,12 @@ public final class VectorMaker {
           .attach(0, Type.mask(memory.addressBits()), new Recorder(memory));
     }
     Map<Long, Long> code = place(form, fields);
+    places.forEach(place -> Internals.of(machine).set(place, value(place.width())));
+    // The state decides the modes, and so what the bytes are.
     Instruction instruction = machine.instructionAt(machine.pc());
     if (instruction == null || instruction.form() != form) {
       return null;
     }
-    places.forEach(place -> Internals.of(machine).set(place, value(place.width())));
     Map<String, Long> registers = registers();
     long start = machine.cycles();
     Outcome outcome = machine.step();

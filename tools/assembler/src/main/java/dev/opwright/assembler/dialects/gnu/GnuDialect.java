@@ -47,7 +47,7 @@ public final class GnuDialect extends DialectSpec {
           .infix("= == != <> < <= > >=")
           .infix("&&")
           .infix("||")
-          .term(". $ *", Operators.Extent.NOTHING, (_, _, context) -> GnuSections.here(context))
+          .term(". $ *", Operators.Extent.NOTHING, (_, _, context) -> GnuSections.dot(context))
           .lacking("[", Operators.Extent.REST, "group with parentheses")
           .lacking(
               ".sizeof. .startof.",

@@ -53,6 +53,18 @@ final class GnuSections implements Context.State {
     return context.state(GnuSections.class, GnuSections::new);
   }
 
+  /** What {@code .} is. In an operand, some ports of GNU as count from the instruction's end. */
+  static Expression dot(Context context) {
+    int length = context.instructions.currentLength();
+    return length > 0
+            && context.processor.description().section("gnu").text("dot", "").equals("next")
+        ? new Infix(
+            Operator.ADD,
+            here(context),
+            new Literal(length / context.sections.current().cellBytes()))
+        : here(context);
+  }
+
   /** The address of the next byte. */
   static Expression here(Context context) {
     Position here = context.sections.here();

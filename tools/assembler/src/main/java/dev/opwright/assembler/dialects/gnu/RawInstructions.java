@@ -211,6 +211,7 @@ final class RawInstructions {
           String spelling =
               switch (way) {
                 case Written.Names names -> names.byBits().get(value);
+                case Written.Members members -> members.text(value);
                 case Written.Number number ->
                     number.before()
                         + Formulas.evaluate(number.shown(), new long[] {value}, 0, 0)

@@ -1,0 +1,41 @@
+package dev.opwright.cli;
+
+import dev.opwright.isa.Processor;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import picocli.CommandLine.Option;
+
+/** The option that says how a processor's modes stand. */
+final class ModeOption {
+  @Option(
+      names = "--mode",
+      paramLabel = "NAME=on|off",
+      split = ",",
+      description = "How a mode of the description stands at first; otherwise it is on.")
+  List<String> settings = new ArrayList<>();
+
+  /** The modes that are off. */
+  Set<String> off(Processor processor) {
+    List<String> known = processor.description().modes().names();
+    var off = new HashSet<String>();
+    var seen = new HashSet<String>();
+    for (String setting : settings) {
+      String[] sides = setting.split("=", 2);
+      if (!known.contains(sides[0])) {
+        throw new Subcommand.Misuse(
+            processor.description().name() + " has no mode `" + sides[0] + "`",
+            known.isEmpty() ? "leave out --mode" : "its modes are " + String.join(", ", known));
+      } else if (sides.length < 2
+          || !List.of("on", "off").contains(sides[1])
+          || !seen.add(sides[0])) {
+        throw new Subcommand.Misuse(
+            "--mode takes each mode once, as %1$s=on or %1$s=off".formatted(sides[0]), null);
+      } else if (sides[1].equals("off")) {
+        off.add(sides[0]);
+      }
+    }
+    return off;
+  }
+}
