@@ -1,12 +1,39 @@
 package dev.opwright.c;
 
+import dev.opwright.c.check.UnitChecker;
+import dev.opwright.c.lower.Lowering;
 import dev.opwright.c.options.COptions;
 import dev.opwright.c.options.Headers;
+import dev.opwright.c.preprocess.Preprocessor;
+import dev.opwright.c.preprocess.Reporter;
+import dev.opwright.c.preprocess.TextOutput;
+import dev.opwright.c.syntax.Declaration;
+import dev.opwright.c.syntax.Parser;
+import dev.opwright.c.tree.Unit;
+import dev.opwright.diagnostics.Diagnostics;
+import dev.opwright.diagnostics.Refusal;
+import dev.opwright.diagnostics.Source;
+import dev.opwright.il.DataModel;
+import dev.opwright.il.Intrinsic;
+import dev.opwright.il.Program;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import org.jspecify.annotations.Nullable;
 
-/** The C front end. It keeps no state, so it may compile several files at once. */
-public record CCompiler(COptions options, Headers bundled) {
+/**
+ * The C front end. It keeps no state, so it may compile several files at once. Each job gives
+ * nothing if it has reported an error.
+ *
+ * @param intrinsics the processor's instructions, which programs may call
+ */
+public record CCompiler(
+    DataModel model, Intrinsic.Table intrinsics, COptions options, Headers bundled) {
+  /** The stages recurse over trees whose depth only the parser's limits bound. */
+  private static final long STACK_BYTES = 512L << 20;
+
   /**
    * What a job gives.
    *
@@ -14,8 +41,118 @@ public record CCompiler(COptions options, Headers bundled) {
    */
   public record Output<T>(T result, List<Path> included) {}
 
+  /** The work of a job on the tokens of a source; null after an error. */
+  private interface Stages<T> {
+    @Nullable T run(Preprocessor tokens, Reporter reporter);
+  }
+
+  /** The options may override parts of the model. */
+  public CCompiler {
+    model =
+        new DataModel(
+            model.intBits(),
+            model.pointerBits(),
+            model.order(),
+            options.has(COptions.Flag.SIGNED_CHAR)
+                || model.signedChar() && !options.has(COptions.Flag.UNSIGNED_CHAR),
+            model.doubleBits(),
+            model.longDoubleBits(),
+            model.wideCharBits(),
+            model.maxAlignment(),
+            options.has(COptions.Flag.SHORT_ENUMS)
+                || model.shortEnums() && !options.has(COptions.Flag.NO_SHORT_ENUMS),
+            model.macros());
+  }
+
+  /** For a machine that has no intrinsics. */
+  public CCompiler(DataModel model, COptions options, Headers bundled) {
+    this(model, Intrinsic.Table.NONE, options, bundled);
+  }
+
   /** Whether a file's name says that it is C. */
   public static boolean accepts(Path file) {
     return file.toString().endsWith(".c") || file.toString().endsWith(".i");
+  }
+
+  public Optional<Output<Program>> compile(Source source, Diagnostics findings) {
+    return run(
+        source,
+        Preprocessor.Mode.COMPILE,
+        findings,
+        (tokens, reporter) ->
+            check(tokens, reporter) instanceof Unit unit
+                ? Lowering.lower(unit, model, options)
+                : null);
+  }
+
+  /** Only reports the findings. */
+  public void check(Source source, Diagnostics findings) {
+    run(source, Preprocessor.Mode.COMPILE, findings, this::check);
+  }
+
+  /** The text that {@code -E} prints. */
+  public Optional<Output<String>> preprocess(Source source, Diagnostics findings) {
+    return run(source, Preprocessor.Mode.TEXT, findings, (tokens, _) -> text(tokens, false));
+  }
+
+  /** For a {@code .S} file: assembly, without line markers. */
+  public Optional<Output<String>> preprocessAssembly(Source source, Diagnostics findings) {
+    return run(source, Preprocessor.Mode.ASSEMBLY, findings, (tokens, _) -> text(tokens, true));
+  }
+
+  private String text(Preprocessor tokens, boolean assembly) {
+    String text = TextOutput.of(tokens, !options.has(COptions.Flag.NO_LINE_MARKERS), assembly);
+    return options.has(COptions.Flag.LIST_MACROS) ? tokens.definitions() : text;
+  }
+
+  /** A tree with parts missing is not checked, since each use of them would be one more error. */
+  private @Nullable Unit check(Preprocessor tokens, Reporter reporter) {
+    List<Declaration> declarations = new Parser(tokens::next, reporter).unit();
+    if (reporter.errorCount() > 0) {
+      return null;
+    }
+    Unit unit = UnitChecker.check(declarations, tokens, model, intrinsics, options, reporter);
+    return reporter.errorCount() > 0 ? null : unit;
+  }
+
+  private <T> Optional<Output<T>> run(
+      Source source, Preprocessor.Mode mode, Diagnostics findings, Stages<T> stages) {
+    var own = new Diagnostics();
+    var job =
+        new FutureTask<Optional<Output<T>>>(
+            () -> {
+              var reporter = new Reporter(own, options.warnings());
+              var tokens =
+                  new Preprocessor(
+                      source,
+                      model,
+                      options,
+                      bundled,
+                      UnitChecker.features(intrinsics),
+                      mode,
+                      reporter);
+              T result = stages.run(tokens, reporter);
+              return result == null || own.hasErrors()
+                  ? Optional.empty()
+                  : Optional.of(new Output<>(result, tokens.included()));
+            });
+    Thread.ofPlatform().stackSize(STACK_BYTES).daemon().start(job);
+    try {
+      return job.get();
+    } catch (ExecutionException e) {
+      if (e.getCause() instanceof Error error) {
+        throw error;
+      }
+      if (!(e.getCause() instanceof Refusal refusal)) {
+        throw new IllegalStateException(e.getCause());
+      }
+      own.addAll(refusal.findings());
+      return Optional.empty();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new IllegalStateException(e);
+    } finally {
+      findings.addAll(own.sorted());
+    }
   }
 }

@@ -52,6 +52,11 @@ public record COptions(
     return flags.contains(flag);
   }
 
+  /** Whether {@code inline} has the meaning of gnu89, not of C99. */
+  public boolean gnuInline() {
+    return has(Flag.GNU89_INLINE) || standard.year() < 1999;
+  }
+
   /** Collects options as gcc spells them. */
   public static final class Builder {
     private Standard standard = Standard.DEFAULT;

@@ -1,0 +1,5 @@
+/** The typed tree to IL. */
+@NullMarked
+package dev.opwright.c.lower;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+package dev.opwright.c.syntax;
+
+/** A type, as in a cast; or a parameter, whose declarator may have a name. */
+public record TypeName(Specifiers specifiers, Declarator declarator) implements TypeOrExpression {}
