@@ -8,6 +8,7 @@ import dev.opwright.c.syntax.Expression;
 import dev.opwright.c.tree.CType;
 import dev.opwright.c.tree.Enumeration;
 import dev.opwright.c.tree.Real;
+import dev.opwright.c.tree.Structure;
 import dev.opwright.c.tree.Term;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -46,8 +47,7 @@ final class Builtins {
           "unreachable",
           "expect",
           "expect_with_probability",
-          "constant_p",
-          "choose_expr",
+          "constant_p", "classify_type", "choose_expr",
           "assume_aligned",
           "prefetch",
           "object_size",
@@ -59,7 +59,7 @@ final class Builtins {
 
   /** These also come with the endings {@code f} and {@code l}. */
   private static final Set<String> FLOATING =
-      Set.of("inf", "huge_val", "nan", "fabs", "copysign", "signbit");
+      Set.of("inf", "huge_val", "nan", "fabs", "copysign", "signbit", "isinf", "isnan");
 
   /** These also come with the endings {@code l} and {@code ll}. */
   private static final Set<String> BIT_COUNTS =
@@ -82,9 +82,8 @@ final class Builtins {
   }
 
   private static String floatStem(String name) {
-    return !FLOATING.contains(name) && (name.endsWith("f") || name.endsWith("l"))
-        ? name.substring(0, name.length() - 1)
-        : name;
+    String stem = name.substring(0, name.length() - (name.endsWith("f") || name.endsWith("l") ? 1 : 0));
+return FLOATING.contains(stem) ? stem : name;
   }
 
   private static String integerStem(String name) {
@@ -137,7 +136,8 @@ final class Builtins {
             context.conversions.value(context.expressions.unevaluated(arguments.getFirst()));
         yield context.integer(at, operand.isConstant() || Formats.literal(operand) != null ? 1 : 0);
       }
-      case "object_size" -> {
+      case "classify_type" -> context.integer(at, typeClass(context.conversions.value(context.expressions.unevaluated(arguments.getFirst())).type()));
+case "object_size" -> {
         // "Not known" is an answer that gcc may give too.
         context.expressions.unevaluated(arguments.getFirst());
         Term.Whole kind = context.expressions.constant(arguments.get(1), "the kind of size");
@@ -158,7 +158,10 @@ final class Builtins {
     };
   }
 
-  private Term ofValues(Token at, String name, List<Term> values) {
+  /** gcc's number for a kind of type. */
+private static int typeClass(CType type) { if (type.shape() instanceof Structure structure) { return structure.isUnion() ? 13 : 12; } return type.isInteger() ? 1 : type.isPointer() ? 5 : type.isFloating() ? 8 : 0; }
+
+private Term ofValues(Token at, String name, List<Term> values) {
     return switch (name) {
       case "trap" -> new Term.Special(CType.VOID, at, Term.Operation.TRAP, values);
       case "unreachable" -> new Term.Special(CType.VOID, at, Term.Operation.UNREACHABLE, values);
@@ -296,13 +299,13 @@ final class Builtins {
     String stem = floatStem(name);
     CType named =
         stem.equals(name) ? types.real : name.endsWith("f") ? types.single : types.longReal;
-    return switch (FLOATING.contains(stem) ? stem : "") {
+    return switch (stem) {
       case "inf", "huge_val" -> new Term.Fraction(named, at, Real.INFINITY);
       case "nan" -> nan(at, named, values.getFirst());
       case "fabs" ->
           withSign(at, as(values.getFirst(), named), new Term.Fraction(named, at, Real.ZERO));
       case "copysign" -> withSign(at, as(values.get(0), named), as(values.get(1), named));
-      default -> test(at, stem.equals("signbit") ? stem : name, values);
+      default -> test(at, stem, values);
     };
   }
 
@@ -311,7 +314,7 @@ final class Builtins {
         Formats.literal(tag) instanceof Term.Text literal
             ? new String(literal.units(), 0, literal.units().length)
             : "?";
-    if (!text.matches("|0x\\p{XDigit}{1,15}|[0-9]|[1-9][0-9]{0,17}")) {
+    if (!text.matches("|0[xX]\\p{XDigit}{1,15}|[0-9]|[1-9][0-9]{0,17}")) {
       return context.error(
           CCode.NOT_CONSTANT, tag.at(), "this must be a string that is empty, or holds a number");
     }

@@ -59,6 +59,7 @@ final class Library {
       __clzdi2 __ctzdi2 __popcountdi2: int(L)
       __bswapsi2: W(W)
       __bswapdi2: L(L)
+      __sync_synchronize: void(void)
       """;
 
   private static final Map<String, String> TYPES = parse();
@@ -81,7 +82,13 @@ final class Library {
         }
       }
     }
-    return types;
+    for (int size = 1; size <= 8; size *= 2) {
+String unit = size == 1 ? "unsigned char" : size == 2 ? "unsigned short" : size == 4 ? "W" : "L";
+types.put("__atomic_load_" + size, unit + "(const volatile void *, int)");
+types.put("__atomic_store_" + size, "void(volatile void *, " + unit + ", int)");
+types.put("__atomic_compare_exchange_" + size, "_Bool(volatile void *, void *, " + unit + ", int, int)");
+}
+return types;
   }
 
   static boolean has(String name) {

@@ -134,8 +134,8 @@ final class TypeBuilder {
             error(qualifier, "only a pointer can be `restrict`");
           }
         }
-        case ATOMIC ->
-            context.reporter.error(CCode.UNSUPPORTED, qualifier, "_Atomic is not supported");
+        case ATOMIC -> {
+if (Atomics.supports(type)) { bits |= CType.ATOMIC; } else if (!type.isError()) { context.reporter.error(CCode.UNSUPPORTED, qualifier, "only numbers and pointers of at most 8 bytes can be _Atomic"); } }
         default -> {}
       }
     }

@@ -46,6 +46,9 @@ final class Expander {
   private final List<Context> contexts = new ArrayList<>();
   private int depth;
 
+/** The last token that began a line of the text, outside the arguments of macros. */
+@Nullable Token lineStart;
+
   /** Whether a macro that followed a blank has just given nothing. */
   private boolean spacePending;
 
@@ -72,8 +75,8 @@ final class Expander {
   Token next() {
     while (true) {
       Token token = nextUnexpanded();
-      if (spacePending) {
-        token = token.spaced(true);
+      if (depth == 0 && token.has(Token.STARTS_LINE) && token.call == null) { lineStart = token; }
+if (spacePending) { token = token.spaced(true);
         spacePending = false;
       }
       if (!token.kind().isWord() || token.has(Token.PAINTED)) {
@@ -191,7 +194,7 @@ final class Expander {
       if (nesting == 0 && token.is(Kind.COMMA) && !(macro.variadic && arguments.size() == count)) {
         arguments.add(new ArrayList<>());
       } else {
-        arguments.getLast().add(token);
+        arguments.getLast().add(token.withFlags(token.flags & ~Token.STARTS_LINE));
       }
       budget.spend(1, name);
     }
@@ -200,7 +203,7 @@ final class Expander {
       arguments.clear();
     }
     if (arguments.size() < least || arguments.size() > count) {
-      reporter.conflict(
+      reporter.explained(
           CCode.BAD_MACRO,
           name,
           "the macro %s takes %s%d argument%s, not %d"
@@ -210,7 +213,7 @@ final class Expander {
                   least,
                   least == 1 ? "" : "s",
                   arguments.size()),
-          macro.name);
+          macro.name, "it is defined here");
     }
     return arguments;
   }

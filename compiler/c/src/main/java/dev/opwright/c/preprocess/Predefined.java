@@ -12,7 +12,12 @@ final class Predefined {
       __STDC__ 1
       __STDC_NO_COMPLEX__ 1
       __STDC_NO_THREADS__ 1
-      __STDC_NO_ATOMICS__ 1
+      __ATOMIC_RELAXED 0
+      __ATOMIC_CONSUME 1
+      __ATOMIC_ACQUIRE 2
+      __ATOMIC_RELEASE 3
+      __ATOMIC_ACQ_REL 4
+      __ATOMIC_SEQ_CST 5
       __STDC_UTF_16__ 1
       __STDC_UTF_32__ 1
       __STDC_EMBED_NOT_FOUND__ 0

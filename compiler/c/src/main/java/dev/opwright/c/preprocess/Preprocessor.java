@@ -120,7 +120,9 @@ public final class Preprocessor {
     frames.add(new Frame(file, new Lexer(inclusion, spellings, reporter, separators)));
   }
 
-  public Spellings spellings() {
+  @Nullable Token lineStart() { return expander.lineStart; }
+
+public Spellings spellings() {
     return spellings;
   }
 
@@ -180,8 +182,7 @@ public final class Preprocessor {
       return null;
     }
     pragmas.obey(line);
-    return mode == Mode.TEXT
-        ? directive.as(Kind.PRAGMA, "#pragma " + LineCursor.spell(line))
+    return mode == Mode.TEXT && !line.getFirst().text().endsWith("_macro") ? directive.as(Kind.PRAGMA, "#pragma " + LineCursor.spell(line))
         : null;
   }
 

@@ -43,10 +43,10 @@ public final class Reporter {
     add(finding(code, at, message, help));
   }
 
-  /** An error that an earlier place explains. */
-  public void conflict(Code code, Token at, String message, Token earlier) {
-    countError();
-    add(finding(code, at, message, null).with(earlier.span(), "the earlier one is here"));
+  /** An error in which something disagrees with an earlier one of its kind. */
+  public void conflict(Code code, Token at, String message, Token earlier) { explained(code, at, message, earlier, "the earlier one is here"); }
+
+public void explained(Code code, Token at, String message, Token other, String explanation) { countError(); add(finding(code, at, message, null).with(other.span(), explanation));
   }
 
   private void countError() {

@@ -1,12 +1,13 @@
 package dev.opwright.c.preprocess;
 
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Writes tokens as text that gives the same tokens again, each on the line that it came from. */
 public final class TextOutput {
   /** A longer gap gets a line marker. */
   private static final int MAX_BLANK_LINES = 8;
+
+private static final int MAX_INDENT = 80;
 
   private final StringBuilder out = new StringBuilder();
   private final boolean markers;
@@ -15,6 +16,7 @@ public final class TextOutput {
   private int line;
   private int written;
   private @Nullable Token previous;
+private @Nullable Token lineStart;
 
   private TextOutput(boolean markers, boolean assembly) {
     this.markers = markers;
@@ -27,30 +29,21 @@ public final class TextOutput {
   public static String of(Preprocessor tokens, boolean markers, boolean assembly) {
     var output = new TextOutput(markers && !assembly, assembly);
     for (Token token = tokens.next(); !token.is(Kind.END); token = tokens.next()) {
-      output.write(token);
+      output.write(token, tokens.lineStart());
     }
     output.endLine();
     return output.out.toString();
   }
 
-  private void write(Token token) {
-    String name = token.fileName();
-    int number = token.line();
-    Token place = token.outermost();
-    // Only a token that starts a line moves on: an argument or a continued line stays with its
-    // start.
-    boolean starts =
-        previous == null
-            || place.has(Token.STARTS_LINE)
-                && (number > line
-                    || !name.equals(file)
-                    || place.file != previous.outermost().file
-                    || number < line && token == place && !previous.isFromMacro());
-    if (starts || token.is(Kind.PRAGMA) || !assembly && !name.equals(file)) {
-      endLine();
-      moveTo(name, number, place);
-      out.repeat(' ', token.is(Kind.PRAGMA) ? 0 : Math.min(place.column() - 1, 80));
-    } else if (token.has(Token.AFTER_SPACE) || wouldJoin(Objects.requireNonNull(previous), token)) {
+private void write(Token token, @Nullable Token start) {
+boolean starts = start != lineStart && !token.is(Kind.PRAGMA);
+if (starts || previous == null || token.is(Kind.PRAGMA)) {
+Token place = starts && start != null ? start : token.outermost();
+lineStart = starts ? start : lineStart;
+endLine();
+moveTo(place.fileName(), place.line(), place);
+out.repeat(' ', starts ? Math.min(place.column() - 1, MAX_INDENT) : 0);
+    } else if (token.has(Token.AFTER_SPACE) || wouldJoin(previous, token)) {
       out.append(' ');
     }
     out.append(token.text());

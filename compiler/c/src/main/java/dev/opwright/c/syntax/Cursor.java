@@ -33,7 +33,10 @@ final class Cursor {
   /** For each ordinary name, whether it is a type. */
   final Scopes<Boolean> names = new Scopes<>();
 
-  private final Supplier<Token> source;
+  /** Whether text has been skipped after a mistake. */
+boolean hasSkipped;
+
+private final Supplier<Token> source;
   private final List<Token> ahead = new ArrayList<>();
   private Token current;
   private Token previous;
@@ -189,8 +192,7 @@ final class Cursor {
         break;
       }
     }
-    braces = start.braces();
-    parentheses = start.parentheses();
+    hasSkipped = true; braces = start.braces(); parentheses = start.parentheses();
     nesting = start.nesting();
     chain = start.chain();
     while (names.depth() > start.scopes()) {

@@ -27,7 +27,7 @@ final class TypeParser {
 
   private final Parser parser;
   private final Cursor in;
-  private int unknownTypes;
+  
 
   TypeParser(Parser parser, Cursor in) {
     this.parser = parser;
@@ -101,7 +101,7 @@ final class TypeParser {
    */
   private void reportUnknownType() {
     Token name = in.peek();
-    if (in.reporter.errorCount() == unknownTypes) {
+    if (!in.hasSkipped) {
       var known =
           new ArrayList<>(
               List.of(
@@ -123,7 +123,7 @@ final class TypeParser {
           name,
           name.quoted() + " is not a type",
           StandardNames.remedy(name.text(), known));
-      unknownTypes++;
+      
     }
     in.names.declare(name.text(), true);
   }
