@@ -19,11 +19,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class CasesTest {
-  private static final List<DataModel> MODELS = List.of(
-      Compiles.LP64,
-      DataModel.of(32, 32, ByteOrder.BIG_ENDIAN),
-      DataModel.of(16, 16, ByteOrder.LITTLE_ENDIAN),
-      new DataModel(16, 16, ByteOrder.BIG_ENDIAN, false, 64, 64, 16, 1, false, List.of()));
+  private static final List<DataModel> MODELS =
+      List.of(
+          Compiles.LP64,
+          DataModel.of(32, 32, ByteOrder.BIG_ENDIAN),
+          DataModel.of(16, 16, ByteOrder.LITTLE_ENDIAN),
+          new DataModel(16, 16, ByteOrder.BIG_ENDIAN, false, 64, 64, 16, 1, false, List.of()));
 
   static List<Path> programs() {
     return Cases.in("run", ".c");
@@ -47,7 +48,8 @@ class CasesTest {
   void aProgramPassesItsChecksOnEveryModel(Path file) {
     for (DataModel model : MODELS) {
       Program program = Compiles.program(Source.read(file), model, "-g");
-      assertEquals(0, Compiles.status(program, false), () -> "the line after the failed check, on " + model);
+      assertEquals(
+          0, Compiles.status(program, false), () -> "the line after the failed check, on " + model);
       assertEquals(0, Compiles.status(program, true), () -> "optimised, on " + model);
     }
   }
@@ -59,7 +61,9 @@ class CasesTest {
     assertEquals(0, Tools.run(folder, folder.resolve("program")).status());
   }
 
-  /** A comment {@code //~} lists the findings of its line, so that blessing cannot hide a change. */
+  /**
+   * A comment {@code //~} lists the findings of its line, so that blessing cannot hide a change.
+   */
   @ParameterizedTest
   @MethodSource("mistakes")
   void findingsAreAsMarked(Path file) {
@@ -75,28 +79,40 @@ class CasesTest {
     }
     var found = new ArrayList<String>();
     for (Diagnostic finding : findings.sorted()) {
-      if (finding instanceof Diagnostic.AtPlace placed && placed.span().source().name().equals(source.name())) {
+      if (finding instanceof Diagnostic.AtPlace placed
+          && placed.span().source().name().equals(source.name())) {
         found.add(placed.span().line() + " " + finding.code().id());
       }
     }
-    Cases.assertMatches(Path.of(file + ".expected"), Renderer.PLAIN.render(findings.sorted()).replaceAll(" //~.*", "").replace(file.getParent() + "/", ""));
+    Cases.assertMatches(
+        Path.of(file + ".expected"),
+        Renderer.PLAIN
+            .render(findings.sorted())
+            .replaceAll(" //~.*", "")
+            .replace(file.getParent() + "/", ""));
     assertEquals(marked.stream().sorted().toList(), found.stream().sorted().toList());
   }
 
   private static String preprocess(Path file, String... options) {
-    return Compiles.compiler(Compiles.LP64, options).preprocess(Source.read(file), new Diagnostics()).orElseThrow().result();
+    return Compiles.compiler(Compiles.LP64, options)
+        .preprocess(Source.read(file), new Diagnostics())
+        .orElseThrow()
+        .result();
   }
 
   @ParameterizedTest
   @MethodSource("texts")
   void preprocessedTextIsAsExpected(Path file) {
-    Cases.assertMatches(Path.of(file + ".expected"), preprocess(file).replace(file.getParent() + "/", ""));
+    Cases.assertMatches(
+        Path.of(file + ".expected"), preprocess(file).replace(file.getParent() + "/", ""));
   }
 
   @ParameterizedTest
   @MethodSource("texts")
   void gccGivesTheSameTokens(Path file) {
-    assertEquals(withoutSpaces(Tools.output(Path.of("."), "gcc", "-E", "-P", file)), withoutSpaces(preprocess(file, "-P")));
+    assertEquals(
+        withoutSpaces(Tools.output(Path.of("."), "gcc", "-E", "-P", file)),
+        withoutSpaces(preprocess(file, "-P")));
   }
 
   /** Those in strings stay, since {@code #} must get them right. */

@@ -46,16 +46,30 @@ final class Compiles {
   static Program program(Source source, DataModel model, String... options) {
     var findings = new Diagnostics();
     Program linked = null;
-    if (compiler(model, options).compile(source, findings).orElse(null) instanceof CCompiler.Output<Program> output) {
+    if (compiler(model, options).compile(source, findings).orElse(null)
+        instanceof CCompiler.Output<Program> output) {
       Checker.check(output.result(), findings);
-      linked = Linker.link(List.of(output.result()), List.of(), List.of("main"), name -> Primitive.named(name) != null || Builtin.named(name) != null, findings);
+      linked =
+          Linker.link(
+              List.of(output.result()),
+              List.of(),
+              List.of("main"),
+              name -> Primitive.named(name) != null || Builtin.named(name) != null,
+              findings);
     }
     assertTrue(!findings.hasErrors(), () -> Renderer.PLAIN.render(findings.sorted()));
     return linked;
   }
 
   static int status(Program program, boolean optimize) {
-    var host = new Host(InputStream.nullInputStream(), OutputStream.nullOutputStream(), OutputStream.nullOutputStream(), List.of(), Path.of(""));
-    return Interpreter.run(optimize ? Optimizer.optimize(program) : program, host, 50_000_000).status();
+    var host =
+        new Host(
+            InputStream.nullInputStream(),
+            OutputStream.nullOutputStream(),
+            OutputStream.nullOutputStream(),
+            List.of(),
+            Path.of(""));
+    return Interpreter.run(optimize ? Optimizer.optimize(program) : program, host, 50_000_000)
+        .status();
   }
 }

@@ -31,8 +31,15 @@ class LimitsTest {
 
   @Test
   void runawayMacrosAreRefused() {
-    assertRefused("E0002", "#define f(x) x##x\n#define g(x) f(x)\n" + "g(".repeat(40) + "a" + ")".repeat(40));
-    assertRefused("E0002", "#define m0\n" + IntStream.range(0, 40).mapToObj(i -> "#define m%d m%d m%d\n".formatted(i + 1, i, i)).collect(Collectors.joining()) + "m40");
+    assertRefused(
+        "E0002", "#define f(x) x##x\n#define g(x) f(x)\n" + "g(".repeat(40) + "a" + ")".repeat(40));
+    assertRefused(
+        "E0002",
+        "#define m0\n"
+            + IntStream.range(0, 40)
+                .mapToObj(i -> "#define m%d m%d m%d\n".formatted(i + 1, i, i))
+                .collect(Collectors.joining())
+            + "m40");
   }
 
   @Test
@@ -43,17 +50,30 @@ class LimitsTest {
 
   @Test
   void longChainsCompile() {
-    String text = "int main(void) { int a = 1; a = a" + " + a".repeat(5000) + "; if (!a) {}" + " else if (a < 5) {}".repeat(5000) + " else return a - 5001; return 1; }";
-    assertEquals(0, Compiles.status(Compiles.program(Source.of("a.c", text), Compiles.ILP32), false));
+    String text =
+        "int main(void) { int a = 1; a = a"
+            + " + a".repeat(5000)
+            + "; if (!a) {}"
+            + " else if (a < 5) {}".repeat(5000)
+            + " else return a - 5001; return 1; }";
+    assertEquals(
+        0, Compiles.status(Compiles.program(Source.of("a.c", text), Compiles.ILP32), false));
   }
 
   @Test
   void optionsChooseTheLanguageAndTheWarnings() {
-    Source source = Source.of("a.c", "\uFEFF??=define A \\ \r\n1\r\nint f(void) { int é; return A; }");
+    Source source =
+        Source.of("a.c", "\uFEFF??=define A \\ \r\n1\r\nint f(void) { int é; return A; }");
     assertEquals("", Compiles.findings(source, "-std=c17", "-Wall", "-Wno-unused"));
     assertEquals("", Compiles.findings(source, "-std=c17", "-Wall", "-w"));
-    assertTrue(Compiles.findings(source, "-std=c17", "-Wall", "-Werror").startsWith("a.c:3:19: error[E5119]: `é` is never used"));
-    Source modern = Source.of("b.c", "constexpr int n = 2; int f() { auto x = 1.5; static int a[n]; return sizeof x + sizeof a; } int main() { return f() - 16; }");
+    assertTrue(
+        Compiles.findings(source, "-std=c17", "-Wall", "-Werror")
+            .startsWith("a.c:3:19: error[E5119]: `é` is never used"));
+    Source modern =
+        Source.of(
+            "b.c",
+            "constexpr int n = 2; int f() { auto x = 1.5; static int a[n]; return sizeof x + sizeof"
+                + " a; } int main() { return f() - 16; }");
     assertEquals(0, Compiles.status(Compiles.program(modern, Compiles.ILP32, "-std=c23"), false));
   }
 }

@@ -26,29 +26,41 @@ class RandomProgramsTest {
    * same bytes. The program gives a hash of all of them, their sizes and their alignments.
    */
   private static String structures(Random random) {
-    var types = new StringBuilder("""
-        unsigned hash;
-        int differ;
-        void add(void *one, void *other, unsigned size, unsigned alignment) {
-          hash = hash * 31 + size * 64 + alignment;
-          for (unsigned char *a = one, *b = other; size--; hash = hash * 31 + *a++) differ |= *a != *b++;
-        }
-        """);
+    var types =
+        new StringBuilder(
+            """
+            unsigned hash;
+            int differ;
+            void add(void *one, void *other, unsigned size, unsigned alignment) {
+              hash = hash * 31 + size * 64 + alignment;
+              for (unsigned char *a = one, *b = other; size--; hash = hash * 31 + *a++) differ |= *a != *b++;
+            }
+            """);
     var code = new StringBuilder("int main(void) {\n");
     for (int i = 0; i < 60; i++) {
       var values = new ArrayList<String>();
-      types.append("#pragma pack(%s)\n".formatted(random.nextInt(4) == 0 ? 1 << random.nextInt(3) : ""));
-      types.append("struct %s s%d {".formatted(random.nextInt(4) == 0 ? "__attribute__((packed))" : "", i));
+      types.append(
+          "#pragma pack(%s)\n".formatted(random.nextInt(4) == 0 ? 1 << random.nextInt(3) : ""));
+      types.append(
+          "struct %s s%d {".formatted(random.nextInt(4) == 0 ? "__attribute__((packed))" : "", i));
       for (int member = 0; member < 6; member++) {
         int rank = random.nextInt(TYPES.size());
         int width = random.nextInt(4) == 0 ? -1 : random.nextInt((8 << rank) + 1);
         boolean named = width != 0 && (width < 0 || random.nextInt(6) > 0);
-        String attribute = switch (random.nextInt(12)) {
-          case 0 -> "__attribute__((packed))";
-          case 1 -> "__attribute__((aligned(%d)))".formatted(1 << random.nextInt(5));
-          default -> "";
-        };
-        types.append(" %s %s %s %s %s;".formatted(random.nextBoolean() ? "signed" : "unsigned", TYPES.get(rank), named ? "m" + member : "", width < 0 ? "" : ": " + width, named ? attribute : ""));
+        String attribute =
+            switch (random.nextInt(12)) {
+              case 0 -> "__attribute__((packed))";
+              case 1 -> "__attribute__((aligned(%d)))".formatted(1 << random.nextInt(5));
+              default -> "";
+            };
+        types.append(
+            " %s %s %s %s %s;"
+                .formatted(
+                    random.nextBoolean() ? "signed" : "unsigned",
+                    TYPES.get(rank),
+                    named ? "m" + member : "",
+                    width < 0 ? "" : ": " + width,
+                    named ? attribute : ""));
         if (named) {
           values.add(".m%d = %#xull".formatted(member, random.nextLong()));
           code.append("b%d%s; hash += a%d.m%d %% 251;\n".formatted(i, values.getLast(), i, member));
@@ -67,8 +79,13 @@ class RandomProgramsTest {
       Files.writeString(folder.resolve("a.c"), text);
       Tools.output(folder, "gcc", "-w", "a.c");
       Source source = Source.of("a.c", text);
-      assertEquals(Tools.run(folder, folder.resolve("a.out")).status(), Compiles.status(Compiles.program(source, Compiles.LP64), false), "seed " + seed);
-      int bigEndian = Compiles.status(Compiles.program(source, DataModel.of(32, 32, ByteOrder.BIG_ENDIAN)), false);
+      assertEquals(
+          Tools.run(folder, folder.resolve("a.out")).status(),
+          Compiles.status(Compiles.program(source, Compiles.LP64), false),
+          "seed " + seed);
+      int bigEndian =
+          Compiles.status(
+              Compiles.program(source, DataModel.of(32, 32, ByteOrder.BIG_ENDIAN)), false);
       assertEquals(bigEndian % 251, bigEndian, "seed " + seed);
     }
   }
@@ -84,18 +101,25 @@ class RandomProgramsTest {
       String digits = new BigInteger(1 + random.nextInt(90), random).toString();
       int power = random.nextInt(-350, 310);
       int other = random.nextBoolean() ? power + random.nextInt(20) : random.nextInt(-350, 310);
-      assertEquals(Float.floatToIntBits(Float.parseFloat(digits + "e" + power / 7)), real(digits, power / 7, 32).encode(32).intValue());
+      assertEquals(
+          Float.floatToIntBits(Float.parseFloat(digits + "e" + power / 7)),
+          real(digits, power / 7, 32).encode(32).intValue());
       double a = Double.parseDouble(digits + "e" + power);
       double b = -Double.parseDouble("7e" + other);
       Real x = real(digits, power, 64);
       Real y = real("7", other, 64).withSign(true);
-      assertEquals(List.of(a, a + b, a * b, a / b),
-          List.of(x, x.add(y, 64), x.multiply(y, 64), x.divide(y, 64)).stream().map(it -> Double.longBitsToDouble(it.encode(64).longValue())).toList());
+      assertEquals(
+          List.of(a, a + b, a * b, a / b),
+          List.of(x, x.add(y, 64), x.multiply(y, 64), x.divide(y, 64)).stream()
+              .map(it -> Double.longBitsToDouble(it.encode(64).longValue()))
+              .toList());
     }
   }
 
   @Test
   void aThirdIsExactIn128Bits() {
-    assertEquals("3ffd" + "5".repeat(28), real("1", 0, 128).divide(real("3", 0, 128), 128).encode(128).toString(16));
+    assertEquals(
+        "3ffd" + "5".repeat(28),
+        real("1", 0, 128).divide(real("3", 0, 128), 128).encode(128).toString(16));
   }
 }

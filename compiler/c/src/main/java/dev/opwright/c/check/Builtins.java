@@ -47,7 +47,9 @@ final class Builtins {
           "unreachable",
           "expect",
           "expect_with_probability",
-          "constant_p", "classify_type", "choose_expr",
+          "constant_p",
+          "classify_type",
+          "choose_expr",
           "assume_aligned",
           "prefetch",
           "object_size",
@@ -82,8 +84,9 @@ final class Builtins {
   }
 
   private static String floatStem(String name) {
-    String stem = name.substring(0, name.length() - (name.endsWith("f") || name.endsWith("l") ? 1 : 0));
-return FLOATING.contains(stem) ? stem : name;
+    String stem =
+        name.substring(0, name.length() - (name.endsWith("f") || name.endsWith("l") ? 1 : 0));
+    return FLOATING.contains(stem) ? stem : name;
   }
 
   private static String integerStem(String name) {
@@ -136,8 +139,15 @@ return FLOATING.contains(stem) ? stem : name;
             context.conversions.value(context.expressions.unevaluated(arguments.getFirst()));
         yield context.integer(at, operand.isConstant() || Formats.literal(operand) != null ? 1 : 0);
       }
-      case "classify_type" -> context.integer(at, typeClass(context.conversions.value(context.expressions.unevaluated(arguments.getFirst())).type()));
-case "object_size" -> {
+      case "classify_type" ->
+          context.integer(
+              at,
+              typeClass(
+                  context
+                      .conversions
+                      .value(context.expressions.unevaluated(arguments.getFirst()))
+                      .type()));
+      case "object_size" -> {
         // "Not known" is an answer that gcc may give too.
         context.expressions.unevaluated(arguments.getFirst());
         Term.Whole kind = context.expressions.constant(arguments.get(1), "the kind of size");
@@ -159,9 +169,14 @@ case "object_size" -> {
   }
 
   /** gcc's number for a kind of type. */
-private static int typeClass(CType type) { if (type.shape() instanceof Structure structure) { return structure.isUnion() ? 13 : 12; } return type.isInteger() ? 1 : type.isPointer() ? 5 : type.isFloating() ? 8 : 0; }
+  private static int typeClass(CType type) {
+    if (type.shape() instanceof Structure structure) {
+      return structure.isUnion() ? 13 : 12;
+    }
+    return type.isInteger() ? 1 : type.isPointer() ? 5 : type.isFloating() ? 8 : 0;
+  }
 
-private Term ofValues(Token at, String name, List<Term> values) {
+  private Term ofValues(Token at, String name, List<Term> values) {
     return switch (name) {
       case "trap" -> new Term.Special(CType.VOID, at, Term.Operation.TRAP, values);
       case "unreachable" -> new Term.Special(CType.VOID, at, Term.Operation.UNREACHABLE, values);

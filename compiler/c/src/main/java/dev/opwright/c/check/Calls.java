@@ -39,7 +39,11 @@ final class Calls {
       if (name.text().equals("alloca") && (!declared || context.linking.isForeign("alloca"))) {
         return builtins.call(name, "alloca", call.arguments());
       }
-      if (!declared && (name.text().startsWith("__atomic_") || name.text().startsWith("__sync_"))) { return Atomics.has(name.text()) ? Atomics.call(name, values(call.arguments()), context) : context.error(CCode.UNSUPPORTED, name, name.quoted() + " is not supported"); }
+      if (!declared && (name.text().startsWith("__atomic_") || name.text().startsWith("__sync_"))) {
+        return Atomics.has(name.text())
+            ? Atomics.call(name, values(call.arguments()), context)
+            : context.error(CCode.UNSUPPORTED, name, name.quoted() + " is not supported");
+      }
       if (!declared) {
         context.linking.declareImplicitly(name);
       }

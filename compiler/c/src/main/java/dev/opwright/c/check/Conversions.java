@@ -42,7 +42,10 @@ final class Conversions {
         context.usage.read(name);
       }
     }
-    context.operators.checkBounds(term); return type.is(CType.ATOMIC) ? Atomics.load(term, context) : new Term.Load(type.unqualified(), term.at(), term);
+    context.operators.checkBounds(term);
+    return type.is(CType.ATOMIC)
+        ? Atomics.load(term, context)
+        : new Term.Load(type.unqualified(), term.at(), term);
   }
 
   Term incomplete(Token at, CType type) {
@@ -205,7 +208,8 @@ final class Conversions {
           to.isInteger() && from.isInteger() && to.integral().rank() == from.integral().rank();
       return signOnly ? Warning.POINTER_SIGN : Warning.INCOMPATIBLE_POINTER_TYPES;
     }
-    return (from.qualifiers() & ~to.qualifiers() & (CType.CONST | CType.VOLATILE | CType.ATOMIC)) == 0
+    return (from.qualifiers() & ~to.qualifiers() & (CType.CONST | CType.VOLATILE | CType.ATOMIC))
+            == 0
         ? null
         : Warning.DISCARDED_QUALIFIERS;
   }

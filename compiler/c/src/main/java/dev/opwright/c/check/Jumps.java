@@ -124,12 +124,14 @@ final class Jumps {
       open = open.outer;
     }
     if (to != null && open != to) {
-      reporter.explained(CCode.MISPLACED,
+      reporter.explained(
+          CCode.MISPLACED,
           at,
           to.at.is(Kind.NAME)
               ? "this jump skips the declaration of " + to.at.quoted() + ", which must run"
               : "this jump enters a statement expression",
-          to.at, "that is here");
+          to.at,
+          "that is here");
     }
   }
 

@@ -83,12 +83,15 @@ final class Library {
       }
     }
     for (int size = 1; size <= 8; size *= 2) {
-String unit = size == 1 ? "unsigned char" : size == 2 ? "unsigned short" : size == 4 ? "W" : "L";
-types.put("__atomic_load_" + size, unit + "(const volatile void *, int)");
-types.put("__atomic_store_" + size, "void(volatile void *, " + unit + ", int)");
-types.put("__atomic_compare_exchange_" + size, "_Bool(volatile void *, void *, " + unit + ", int, int)");
-}
-return types;
+      String unit =
+          size == 1 ? "unsigned char" : size == 2 ? "unsigned short" : size == 4 ? "W" : "L";
+      types.put("__atomic_load_" + size, unit + "(const volatile void *, int)");
+      types.put("__atomic_store_" + size, "void(volatile void *, " + unit + ", int)");
+      types.put(
+          "__atomic_compare_exchange_" + size,
+          "_Bool(volatile void *, void *, " + unit + ", int, int)");
+    }
+    return types;
   }
 
   static boolean has(String name) {

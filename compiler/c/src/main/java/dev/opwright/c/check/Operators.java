@@ -449,7 +449,9 @@ final class Operators {
     if (Conversions.bitField(target) instanceof Structure.Bits bits) {
       conversions.checkFit(converted, bits.width(), converted);
     }
-    return target.type().is(CType.ATOMIC) ? Atomics.assign(at, null, target, converted, false, context) : new Term.Assign(target.type().unqualified(), at, target, converted);
+    return target.type().is(CType.ATOMIC)
+        ? Atomics.assign(at, null, target, converted, false, context)
+        : new Term.Assign(target.type().unqualified(), at, target, converted);
   }
 
   /** Takes an object and a value. */
@@ -461,14 +463,26 @@ final class Operators {
     if (target instanceof Term.Name name && context.unevaluated == 0) {
       context.usage.read(name);
     }
-    boolean steps = type.isPointer() && operand.type().isInteger() && (operator == Kind.PLUS || operator == Kind.MINUS);
-CType working = steps ? type : workingType(operator, target, operand);
+    boolean steps =
+        type.isPointer()
+            && operand.type().isInteger()
+            && (operator == Kind.PLUS || operator == Kind.MINUS);
+    CType working = steps ? type : workingType(operator, target, operand);
     if (working == null) {
       return at.kind().compounded() != null
           ? unfit(at, target, operand)
           : context.error(CCode.MISMATCH, at, at.quoted() + " does not take " + type.quoted());
     }
-    if (target.type().is(CType.ATOMIC)) { return Atomics.assign(at, operator, target, operand, givesOld, context); }
-return new Term.Modify(type, at, operator, target, steps ? bytes(at, type, operand) : secondOperand(at, operator, working, operand), working, givesOld);
+    if (target.type().is(CType.ATOMIC)) {
+      return Atomics.assign(at, operator, target, operand, givesOld, context);
+    }
+    return new Term.Modify(
+        type,
+        at,
+        operator,
+        target,
+        steps ? bytes(at, type, operand) : secondOperand(at, operator, working, operand),
+        working,
+        givesOld);
   }
 }

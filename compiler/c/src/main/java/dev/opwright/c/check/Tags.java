@@ -177,7 +177,9 @@ final class Tags {
       return -1;
     }
     int most = type.isBool() ? 1 : type.bits();
-    if (!type.isInteger() || type.is(CType.ATOMIC)) { context.reporter.error(CCode.BAD_TYPE, written.at(), "a bit-field is a plain integer, not " + type.quoted());
+    if (!type.isInteger() || type.is(CType.ATOMIC)) {
+      context.reporter.error(
+          CCode.BAD_TYPE, written.at(), "a bit-field is a plain integer, not " + type.quoted());
     } else if (width.value() < (isNamed ? 1 : 0) || width.value() > most) {
       context.reporter.error(
           CCode.BAD_TYPE,

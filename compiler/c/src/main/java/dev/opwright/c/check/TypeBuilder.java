@@ -135,7 +135,15 @@ final class TypeBuilder {
           }
         }
         case ATOMIC -> {
-if (Atomics.supports(type)) { bits |= CType.ATOMIC; } else if (!type.isError()) { context.reporter.error(CCode.UNSUPPORTED, qualifier, "only numbers and pointers of at most 8 bytes can be _Atomic"); } }
+          if (Atomics.supports(type)) {
+            bits |= CType.ATOMIC;
+          } else if (!type.isError()) {
+            context.reporter.error(
+                CCode.UNSUPPORTED,
+                qualifier,
+                "only numbers and pointers of at most 8 bytes can be _Atomic");
+          }
+        }
         default -> {}
       }
     }

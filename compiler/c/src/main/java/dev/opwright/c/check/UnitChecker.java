@@ -30,7 +30,8 @@ public final class UnitChecker {
         String bare =
             name.substring(
                 name.startsWith(Intrinsic.PREFIX) ? Intrinsic.PREFIX.length() : name.length());
-        return Builtins.has(bare) || Atomics.has(name)
+        return Builtins.has(bare)
+            || Atomics.has(name)
             || Library.has(bare)
             || List.of("offsetof", "va_arg", "types_compatible_p").contains(bare)
             || !intrinsics.named(name).isEmpty();

@@ -46,8 +46,8 @@ final class Expander {
   private final List<Context> contexts = new ArrayList<>();
   private int depth;
 
-/** The last token that began a line of the text, outside the arguments of macros. */
-@Nullable Token lineStart;
+  /** The last token that began a line of the text, outside the arguments of macros. */
+  @Nullable Token lineStart;
 
   /** Whether a macro that followed a blank has just given nothing. */
   private boolean spacePending;
@@ -75,8 +75,11 @@ final class Expander {
   Token next() {
     while (true) {
       Token token = nextUnexpanded();
-      if (depth == 0 && token.has(Token.STARTS_LINE) && token.call == null) { lineStart = token; }
-if (spacePending) { token = token.spaced(true);
+      if (depth == 0 && token.has(Token.STARTS_LINE) && token.call == null) {
+        lineStart = token;
+      }
+      if (spacePending) {
+        token = token.spaced(true);
         spacePending = false;
       }
       if (!token.kind().isWord() || token.has(Token.PAINTED)) {
@@ -213,7 +216,8 @@ if (spacePending) { token = token.spaced(true);
                   least,
                   least == 1 ? "" : "s",
                   arguments.size()),
-          macro.name, "it is defined here");
+          macro.name,
+          "it is defined here");
     }
     return arguments;
   }

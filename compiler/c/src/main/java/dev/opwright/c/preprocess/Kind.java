@@ -118,7 +118,8 @@ public enum Kind {
   /** A keyword of something that the compiler lacks. */
   UNSUPPORTED(
       "_Complex",
-      "__complex__", "__complex",
+      "__complex__",
+      "__complex",
       "_Imaginary",
       "__real__",
       "__imag__",

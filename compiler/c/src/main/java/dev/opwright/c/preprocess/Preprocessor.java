@@ -120,9 +120,11 @@ public final class Preprocessor {
     frames.add(new Frame(file, new Lexer(inclusion, spellings, reporter, separators)));
   }
 
-  @Nullable Token lineStart() { return expander.lineStart; }
+  @Nullable Token lineStart() {
+    return expander.lineStart;
+  }
 
-public Spellings spellings() {
+  public Spellings spellings() {
     return spellings;
   }
 
@@ -182,7 +184,8 @@ public Spellings spellings() {
       return null;
     }
     pragmas.obey(line);
-    return mode == Mode.TEXT && !line.getFirst().text().endsWith("_macro") ? directive.as(Kind.PRAGMA, "#pragma " + LineCursor.spell(line))
+    return mode == Mode.TEXT && !line.getFirst().text().endsWith("_macro")
+        ? directive.as(Kind.PRAGMA, "#pragma " + LineCursor.spell(line))
         : null;
   }
 

@@ -44,9 +44,13 @@ public final class Reporter {
   }
 
   /** An error in which something disagrees with an earlier one of its kind. */
-  public void conflict(Code code, Token at, String message, Token earlier) { explained(code, at, message, earlier, "the earlier one is here"); }
+  public void conflict(Code code, Token at, String message, Token earlier) {
+    explained(code, at, message, earlier, "the earlier one is here");
+  }
 
-public void explained(Code code, Token at, String message, Token other, String explanation) { countError(); add(finding(code, at, message, null).with(other.span(), explanation));
+  public void explained(Code code, Token at, String message, Token other, String explanation) {
+    countError();
+    add(finding(code, at, message, null).with(other.span(), explanation));
   }
 
   private void countError() {

@@ -7,7 +7,7 @@ public final class TextOutput {
   /** A longer gap gets a line marker. */
   private static final int MAX_BLANK_LINES = 8;
 
-private static final int MAX_INDENT = 80;
+  private static final int MAX_INDENT = 80;
 
   private final StringBuilder out = new StringBuilder();
   private final boolean markers;
@@ -16,7 +16,7 @@ private static final int MAX_INDENT = 80;
   private int line;
   private int written;
   private @Nullable Token previous;
-private @Nullable Token lineStart;
+  private @Nullable Token lineStart;
 
   private TextOutput(boolean markers, boolean assembly) {
     this.markers = markers;
@@ -35,14 +35,14 @@ private @Nullable Token lineStart;
     return output.out.toString();
   }
 
-private void write(Token token, @Nullable Token start) {
-boolean starts = start != lineStart && !token.is(Kind.PRAGMA);
-if (starts || previous == null || token.is(Kind.PRAGMA)) {
-Token place = starts && start != null ? start : token.outermost();
-lineStart = starts ? start : lineStart;
-endLine();
-moveTo(place.fileName(), place.line(), place);
-out.repeat(' ', starts ? Math.min(place.column() - 1, MAX_INDENT) : 0);
+  private void write(Token token, @Nullable Token start) {
+    boolean starts = start != lineStart && !token.is(Kind.PRAGMA);
+    if (starts || previous == null || token.is(Kind.PRAGMA)) {
+      Token place = starts && start != null ? start : token.outermost();
+      lineStart = starts ? start : lineStart;
+      endLine();
+      moveTo(place.fileName(), place.line(), place);
+      out.repeat(' ', starts ? Math.min(place.column() - 1, MAX_INDENT) : 0);
     } else if (token.has(Token.AFTER_SPACE) || wouldJoin(previous, token)) {
       out.append(' ');
     }

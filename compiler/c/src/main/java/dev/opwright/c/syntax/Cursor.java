@@ -34,9 +34,9 @@ final class Cursor {
   final Scopes<Boolean> names = new Scopes<>();
 
   /** Whether text has been skipped after a mistake. */
-boolean hasSkipped;
+  boolean hasSkipped;
 
-private final Supplier<Token> source;
+  private final Supplier<Token> source;
   private final List<Token> ahead = new ArrayList<>();
   private Token current;
   private Token previous;
@@ -192,7 +192,9 @@ private final Supplier<Token> source;
         break;
       }
     }
-    hasSkipped = true; braces = start.braces(); parentheses = start.parentheses();
+    hasSkipped = true;
+    braces = start.braces();
+    parentheses = start.parentheses();
     nesting = start.nesting();
     chain = start.chain();
     while (names.depth() > start.scopes()) {

@@ -27,7 +27,6 @@ final class TypeParser {
 
   private final Parser parser;
   private final Cursor in;
-  
 
   TypeParser(Parser parser, Cursor in) {
     this.parser = parser;
@@ -123,7 +122,6 @@ final class TypeParser {
           name,
           name.quoted() + " is not a type",
           StandardNames.remedy(name.text(), known));
-      
     }
     in.names.declare(name.text(), true);
   }
