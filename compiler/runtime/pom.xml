@@ -19,5 +19,14 @@
       <groupId>dev.opwright</groupId>
       <artifactId>opwright-il</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.opwright</groupId>
+      <artifactId>opwright-c</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.opwright</groupId>
+      <artifactId>opwright-test-support</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -4,22 +4,14 @@ import dev.opwright.assembler.Assembler;
 import dev.opwright.assembler.Assembly;
 import dev.opwright.assembler.Linking;
 import dev.opwright.assembler.Project;
-import dev.opwright.diagnostics.Source;
 import dev.opwright.diagnostics.inputs.Inputs;
-import dev.opwright.images.Image;
 import dev.opwright.images.ImageFormat;
 import dev.opwright.images.OutputSet;
-import dev.opwright.images.Symbol;
-import dev.opwright.images.WriteOptions;
 import dev.opwright.isa.Processor;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -64,29 +56,7 @@ class AsmCommand extends Subcommand.Watchable {
   @Mixin LinkerOptions linker = new LinkerOptions();
   @Mixin LayoutOptions layout = new LayoutOptions();
 
-  @Option(
-      names = "--listing",
-      paramLabel = "FILE",
-      description = "Writes the source with addresses, bytes and cycles.")
-  @Nullable Path listing;
-
-  @Option(
-      names = "--symbols",
-      paramLabel = "FILE",
-      description = "Writes every label and constant.")
-  @Nullable Path symbols;
-
-  @Option(
-      names = {"-e", "--export-labels"},
-      paramLabel = "FILE",
-      description = "Writes the names that are marked GLOBAL.")
-  @Nullable Path exports;
-
-  @Option(
-      names = "--map",
-      paramLabel = "FILE",
-      description = "Writes where each section lies, and what was swept.")
-  @Nullable Path map;
+  @Mixin ReportOptions reports = new ReportOptions();
 
   @Option(
       names = {"-v", "--verbose"},
@@ -116,7 +86,7 @@ class AsmCommand extends Subcommand.Watchable {
             : AssemblerOptions.sources(given, project);
     Processor processor = options.processor(project);
     Assembler assembler = options.assembler(processor, project).debugInformation(debug);
-    Path main = either(output, project, "output").orElse(null);
+    Path main = ReportOptions.either(output, project, "output").orElse(null);
     ImageFormat asked = chosenFormat != null ? chosenFormat : project.format().orElse(null);
     if (main != null
         && (output != null ? chosenFormat : asked) == null
@@ -135,40 +105,18 @@ class AsmCommand extends Subcommand.Watchable {
         LayoutOptions.formatOf(main != null ? main : Path.of(""), asked, usualFormat(processor));
     linker.requireDebugEffect(main == null ? null : format, this);
     Optional.ofNullable(entry).ifPresent(assembler.linking()::entry);
-    Optional<Path> listingFile = either(listing, project, "listing");
     Assembly assembly =
         assembler
             .format(format)
-            .keepLines(listingFile.isPresent())
+            .keepLines(reports.wantsListing(project))
             .assembleFiles(linker.configure(assembler.linking(), sources));
     terminal.diagnostics().addAll(assembly.findings());
     if (!assembly.succeeded()) {
       return FINDINGS;
     }
     var outputs = new OutputSet();
-    listingFile.ifPresent(file -> outputs.add(file, Source.bytes(assembly.listing()), false));
-    either(symbols, project, "symbols")
-        .ifPresent(file -> outputs.add(file, lines(assembly.symbols().stream())));
-    either(exports, project, "export-labels")
-        .ifPresent(
-            file -> outputs.add(file, lines(assembly.symbols().stream().filter(Symbol::global))));
-    either(map, project, "map").ifPresent(file -> outputs.add(file, assembly.map()));
-    var regionFormats = new ArrayList<ImageFormat>();
-    for (Assembly.File file : assembly.files()) {
-      Path path = Path.of(file.name());
-      if (!file.raw()) {
-        ImageFormat own = LayoutOptions.formatOf(path, asked, ImageFormat.BIN);
-        regionFormats.add(own);
-        Image image = assembly.image().elf().map(file.image()::withElf).orElse(file.image());
-        own.addTo(
-            outputs,
-            image,
-            layout.forFile(path, own, project, false),
-            OutputSet.confined(path, project.folder()));
-      } else if (main == null || !OutputSet.isSame(main, path) || !isMain(file, assembly)) {
-        outputs.add(OutputSet.confined(path, project.folder()), flat(file.image()), false);
-      }
-    }
+    List<ImageFormat> regionFormats =
+        reports.addTo(outputs, assembly, project, layout, asked, main);
     if (main != null) {
       format.addTo(outputs, assembly.image(), layout.forFile(main, format, project, true), main);
     } else if (outputs.sizes().isEmpty()) {
@@ -225,33 +173,5 @@ class AsmCommand extends Subcommand.Watchable {
           .forEach(it -> terminal.err().println(it.getKey() + ": " + it.getValue() + " bytes"));
     }
     return SUCCESS;
-  }
-
-  /** A source's OUTPUT may name the same file as -o, as long as both mean the same bytes. */
-  private static boolean isMain(Assembly.File file, Assembly assembly) {
-    return Arrays.equals(flat(file.image()), flat(assembly.image()));
-  }
-
-  private static byte[] flat(Image image) {
-    return ImageFormat.BIN.encode(image, WriteOptions.DEFAULT);
-  }
-
-  private static Optional<Path> either(@Nullable Path option, Project project, String key) {
-    return option != null
-        ? Optional.of(option)
-        : project.path(key).map(file -> OutputSet.confined(file, project.folder()));
-  }
-
-  /** Lines that another source can include. */
-  private static String lines(Stream<Symbol> symbols) {
-    return symbols
-        .sorted(Comparator.comparingLong(Symbol::value).thenComparing(Symbol::name))
-        .map(
-            it ->
-                it.name()
-                    + " = "
-                    + (it.value() < 0 ? Long.toString(it.value()) : "0x%04X".formatted(it.value()))
-                    + "\n")
-        .collect(Collectors.joining());
   }
 }

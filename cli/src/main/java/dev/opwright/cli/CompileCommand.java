@@ -1,19 +1,23 @@
 package dev.opwright.cli;
 
+import dev.opwright.assembler.Assembler;
 import dev.opwright.assembler.Project;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.inputs.Inputs;
+import dev.opwright.driver.CSources;
 import dev.opwright.driver.IlBuild;
 import dev.opwright.driver.NativeBuild;
 import dev.opwright.emulator.hosts.HostKind;
+import dev.opwright.images.Image;
 import dev.opwright.images.ImageFiles;
 import dev.opwright.images.ImageFormat;
-import dev.opwright.images.OutputFile;
 import dev.opwright.images.OutputSet;
+import dev.opwright.isa.Processor;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -21,21 +25,24 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
-    description = "Compiles Modula-2 and QBE IL.",
-    footer = "%nExample:%n  opwright compile --isa rv32im examples/modula2/Hello.mod -o hello")
-final class CompileCommand extends Subcommand {
+    description = "Compiles C, Modula-2 and QBE IL.",
+    footer =
+        CcArguments.HELP
+            + "%n  Also -E -S -fsyntax-only -M -MM -MD -MMD -MF -MT -MQ -MP.%n%nExample:%n "
+            + " opwright compile --isa rv32im examples/modula2/Hello.mod -o hello")
+final class CompileCommand extends Subcommand.Watchable {
   enum Emit {
     IL,
     ASM
   }
 
   @Parameters(
-      arity = "1..*",
+      arity = "0..*",
       paramLabel = "SRC",
       description =
-          "The .mod and .ssa files, and assembly, objects and archives. Imported modules are found"
-              + " by name.")
-  List<Path> sources = new ArrayList<>();
+          "The .c, .mod and .ssa files, and assembly, objects and archives; otherwise the"
+              + " project's. Imported modules are found by name.")
+  List<Path> given = new ArrayList<>();
 
   @Option(
       names = "--isa",
@@ -47,7 +54,7 @@ final class CompileCommand extends Subcommand {
   @Option(
       names = {"-o", "--output"},
       paramLabel = "OUT",
-      description = "The file to write; without it, text goes to standard output.")
+      description = "The file to write; otherwise a.out, or for text, standard output.")
   @Nullable Path output;
 
   @Option(
@@ -74,12 +81,13 @@ final class CompileCommand extends Subcommand {
       description = "Optimises the IL that is written.")
   boolean optimize;
 
-  @Option(names = "-I", paramLabel = "DIR", description = "Also looks in this folder for imports.")
+  @Option(
+      names = "-I",
+      paramLabel = "DIR",
+      description = "Also looks in this folder for headers and imports.")
   List<Path> importPath = new ArrayList<>();
 
-  @Option(
-      names = "-c",
-      description = "Writes a relocatable object, as an OUT that ends in .o does.")
+  @Option(names = "-c", description = "Writes relocatable objects, as an OUT that ends in .o does.")
   boolean makesObject;
 
   @Option(
@@ -87,126 +95,210 @@ final class CompileCommand extends Subcommand {
       description = "Writes source lines and functions, as DWARF, into an object or an ELF file.")
   boolean debug;
 
+  @Option(
+      names = "--device",
+      paramLabel = "NAME",
+      description = "A memory map and host from the description.")
+  @Nullable String device;
+
+  @Option(
+      names = "--entry",
+      paramLabel = "NAME",
+      description = "Where the program starts; otherwise at _start.")
+  @Nullable String entry;
+
+  @Option(
+      names = "--project",
+      paramLabel = "FILE",
+      description = "The project file; otherwise opwright.toml, here or beside the first source.")
+  @Nullable Path projectFile;
+
   @Mixin LinkerOptions linker = new LinkerOptions();
   @Mixin SourceOptions language = new SourceOptions();
   @Mixin BoardOptions memory = new BoardOptions();
   @Mixin LayoutOptions layout = new LayoutOptions();
+  @Mixin ReportOptions reports = new ReportOptions();
+
+  private final CcArguments cc = new CcArguments();
+
+  @Override
+  List<String> prepare(List<String> arguments) {
+    return cc.take(arguments);
+  }
 
   @Override
   int run(Terminal terminal) {
-    language.importPath = importPath;
-    language.debug = debug;
+    var source = new AssemblerOptions();
+    source.projectFile = projectFile;
+    source.device = device;
+    source.includeFolders = importPath.stream().filter(Files::isDirectory).toList();
+    Project project =
+        projectFile != null || Compiling.usesProject(given) ? source.project(given) : Project.NONE;
+    List<Path> inputs =
+        given.isEmpty() && linker.namesArchives()
+            ? given
+            : AssemblerOptions.sources(given, project);
+    var job =
+        new Compiling(inputs, project, importPath, debug, cc, language, linker, memory, terminal);
+    String processor = isa != null ? isa : project.isa().orElse(null);
     if (output != null && Files.exists(output)) {
       protectInputs(output);
     }
-    if (emit == null && format == null && output != null) {
+    if (emit == null && format == null && output != null && cc.stage == null && !makesObject) {
       emit =
           switch (ImageFiles.ending(output)) {
             case "ssa" -> Emit.IL;
             case "s", "asm" -> Emit.ASM;
             default -> null;
           };
+      makesObject = LayoutOptions.isObject(output);
     }
-    makesObject |=
-        emit == null && format == null && output != null && LayoutOptions.isObject(output);
-    checkOptions();
-    NativeBuild build =
-        isa == null ? null : language.buildFor(HeadStart.load(isa), host, memory, terminal);
-    if (build == null || emit == Emit.IL) {
-      IlBuild il =
-          build == null ? IlBuild.of(language.options(), terminal.diagnostics()) : build.il();
-      il.text(sources, optimize).ifPresent(text -> write(text, terminal));
-    } else if (emit == Emit.ASM) {
-      build.assembly(sources).ifPresent(text -> write(text, terminal));
-    } else if (makesObject) {
-      Path file =
-          output != null
-              ? output
-              : Path.of(
-                  String.valueOf(sources.getFirst().getFileName())
-                      .replaceFirst("(\\.[^.]*)?$", ".o"));
-      build.object(sources).ifPresent(bytes -> new OutputSet().add(file, bytes, false).write());
-    } else {
-      writeImage(build);
+    checkOptions(job, processor != null);
+    NativeBuild build = null;
+    if (processor != null) {
+      Processor target = HeadStart.load(processor);
+      Assembler assembler =
+          source.assembler(target, project).keepLines(reports.wantsListing(project));
+      Optional.ofNullable(entry).ifPresent(assembler.linking()::entry);
+      build = job.forProcessor(target, host, assembler, device != null);
+    }
+    var outputs =
+        new CompileOutputs(job, build == null ? job.il() : build.il(), output, new OutputSet());
+    make(build, outputs);
+    if (!terminal.diagnostics().hasErrors()) {
+      outputs.files().write();
     }
     return SUCCESS;
   }
 
-  /** A project file does not concern the compiler, but it and its sources must not be replaced. */
+  private void make(@Nullable NativeBuild build, CompileOutputs outputs) {
+    List<Path> inputs = outputs.job().inputs();
+    if (cc.stage == CcArguments.Stage.RULES || cc.stage == CcArguments.Stage.PREPROCESS) {
+      outputs.preprocess();
+    } else if (cc.stage == CcArguments.Stage.CHECK) {
+      inputs.forEach(it -> outputs.il().check(List.of(it)));
+    } else if (build == null || emit == Emit.IL) {
+      outputs
+          .il()
+          .text(inputs, optimize || cc.optimizes())
+          .ifPresent(it -> outputs.addText(output, it));
+    } else if (emit == Emit.ASM) {
+      build.assembly(inputs).ifPresent(it -> outputs.addText(output, it));
+    } else if (cc.stage == CcArguments.Stage.ASSEMBLY) {
+      outputs.addAssembly(build);
+    } else if (makesObject) {
+      outputs.addObjects(build);
+    } else {
+      addProgram(build, outputs);
+    }
+  }
+
+  /** Even where a project file does not apply, it and its sources must not be replaced. */
   private void protectInputs(Path file) {
-    sources.forEach(Inputs::note);
+    given.forEach(Inputs::note);
     try {
-      var _ = new AssemblerOptions().project(sources);
+      var _ = new AssemblerOptions().project(given);
     } catch (Refusal _) {
       // The project file itself has been noted.
     }
     OutputSet.check(file);
   }
 
-  private void checkOptions() {
+  private void checkOptions(Compiling job, boolean hasProcessor) {
     boolean namesImage =
-        makesObject || emit == null && output != null && ImageFormat.ofFile(output).isPresent();
-    if (isa == null && (emit == Emit.ASM || format != null || host != null || namesImage)) {
+        cc.stage == CcArguments.Stage.ASSEMBLY
+            || cc.stage == null
+                && (makesObject
+                    || emit == null && output != null && ImageFormat.ofFile(output).isPresent());
+    if (!hasProcessor
+        && (emit == Emit.ASM || format != null || host != null || device != null || namesImage)) {
       throw new Misuse("no processor is named", "add --isa");
     } else if (optimize && language.noOptimize) {
       throw new Misuse("--optimize and --no-optimize exclude each other", null);
     }
-    if (makesObject) {
-      forbid("on an object", "--emit", "--format", "--rom", "--ram");
-      forbidAll("on an object", LayoutOptions.class);
-    }
-    if (isa == null || emit != null || makesObject) {
-      forbidAll("when nothing is linked", LinkerOptions.class);
-      sources.stream()
-          .filter(it -> SourceRun.accepts(it.toString()))
-          .findFirst()
-          .ifPresent(
-              it -> {
-                throw new Misuse(
-                    it + " cannot be used when nothing is linked",
-                    "make an object of assembly with `asm -o x.o`");
-              });
-    }
-    if (isa == null || emit != null) {
-      forbid("when text is written", "--format", "--debug");
-      forbidAll("when text is written", LayoutOptions.class);
-    }
-    if (isa == null || emit == Emit.IL) {
-      forbid("when IL is written", "--no-optimize", "--host");
-      forbidAll("when IL is written", BoardOptions.class);
-    }
+    job.requireEffect(this, hasProcessor);
     forbid("when compiling", "--timer");
     if (host == HostKind.LINUX) {
       forbidAll("under Linux", BoardOptions.class);
     }
-    if (!SourceOptions.applyTo(sources)) {
+    if (makesObject || cc.stage != null) {
+      forbid(makesObject ? "on an object" : "with -E, -S, -M or -fsyntax-only", "--emit");
+    }
+    if (!hasProcessor || emit != null || makesObject || cc.stage != null) {
+      requireOnlySources(job);
+    }
+    if (!job.actsAsCc()) {
+      checkWithoutC(job, hasProcessor);
+    }
+  }
+
+  private void requireOnlySources(Compiling job) {
+    for (Path file : job.inputs()) {
+      boolean isTaken =
+          IlBuild.accepts(file)
+              || cc.stage != null
+                  && (CSources.isPreprocessedAssembly(file)
+                      || file.toString().endsWith(".h")
+                          && cc.stage.compareTo(CcArguments.Stage.CHECK) < 0)
+              || makesObject
+                  && cc.stage == null
+                  && SourceRun.accepts(file.toString())
+                  && NativeBuild.isAssembly(file);
+      if (!isTaken && (job.actsAsCc() || SourceRun.accepts(file.toString()))) {
+        throw new Misuse(
+            file + " cannot be used when nothing is linked",
+            NativeBuild.isAssembly(file) ? "make an object of assembly with -c" : null);
+      }
+    }
+  }
+
+  private void checkWithoutC(Compiling job, boolean hasProcessor) {
+    if (makesObject) {
+      forbid("on an object", "--format", "--rom", "--ram", "--device");
+      forbidAll("on an object", LayoutOptions.class);
+    }
+    if (!hasProcessor || emit != null || makesObject || cc.stage != null) {
+      forbidAll("when nothing is linked", LinkerOptions.class);
+      forbidAll("when nothing is linked", ReportOptions.class);
+      forbid("when nothing is linked", "--entry", "--device");
+    }
+    if (!hasProcessor || emit != null) {
+      forbid("when text is written", "--format", "--debug");
+      forbidAll("when text is written", LayoutOptions.class);
+    }
+    if (!hasProcessor || emit == Emit.IL) {
+      forbid("when IL is written", "--no-optimize", "--host");
+      forbidAll("when IL is written", BoardOptions.class);
+    }
+    if (!SourceOptions.applyTo(job.inputs())) {
       forbid("on IL", "-I");
       forbidAll("on IL", SourceOptions.class, "--no-optimize", "--no-checks");
-      if (isa == null || emit == Emit.IL) {
+      if (!hasProcessor || emit == Emit.IL) {
         forbid("on IL", "--no-checks");
       }
     }
   }
 
-  private void write(String text, Terminal terminal) {
-    if (output == null) {
-      terminal.out().print(text);
-    } else {
-      OutputFile.write(output, text);
+  private void addProgram(NativeBuild build, CompileOutputs outputs) {
+    Compiling job = outputs.job();
+    Project project = job.project();
+    Path file = ReportOptions.either(output, project, "output").orElse(Path.of("a.out"));
+    ImageFormat asked = format != null ? format : project.format().orElse(null);
+    ImageFormat chosen = LayoutOptions.formatOf(file, asked, build.backend().usualFormat());
+    if (!job.actsAsCc()) {
+      linker.requireDebugEffect(chosen, this);
     }
-  }
-
-  private void writeImage(NativeBuild build) {
-    Path file = output;
-    if (file == null) {
-      throw new Misuse("no output file is named", "add -o, or --emit asm");
+    boolean mustLink = linker.needLinker() || entry != null || reports.isGiven(project);
+    if (build.program(linker.withLibrariesOfCc(job.inputs()), chosen, mustLink).orElse(null)
+        instanceof NativeBuild.Built(Image image, var link)) {
+      layout.requireEffect(
+          chosen,
+          link == null
+              ? List.of()
+              : reports.addTo(outputs.files(), link, project, layout, asked, file),
+          project);
+      chosen.addTo(outputs.files(), image, layout.forFile(file, chosen, project, true), file);
+      outputs.addRules(file, file, job.inputs());
     }
-    ImageFormat chosen = LayoutOptions.formatOf(file, format, build.backend().usualFormat());
-    linker.requireDebugEffect(chosen, this);
-    layout.requireEffect(chosen, List.of(), Project.NONE);
-    linker
-        .build(build, sources, chosen, this)
-        .ifPresent(
-            image -> chosen.write(image, layout.forFile(file, chosen, Project.NONE, true), file));
   }
 }

@@ -77,7 +77,8 @@ record Dispatcher(List<Commands.Entry> commands, Terminal terminal) {
     try {
       command.givenOptions =
           parser
-              .parseArgs(arguments.subList(1, arguments.size()).toArray(new String[0]))
+              .parseArgs(
+                  command.prepare(arguments.subList(1, arguments.size())).toArray(new String[0]))
               .matchedOptions();
     } catch (ParameterException e) {
       String help =

@@ -1,15 +1,13 @@
 package dev.opwright.cli;
 
-import dev.opwright.assembler.Assembler;
 import dev.opwright.assembler.Linking;
 import dev.opwright.diagnostics.inputs.Inputs;
-import dev.opwright.driver.NativeBuild;
-import dev.opwright.images.Image;
 import dev.opwright.images.ImageFormat;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -67,17 +65,9 @@ final class LinkerOptions {
       hidden = true)
   boolean[] groupMarks = {};
 
-  /** The image of a program that is compiled, wholly or in part. */
-  Optional<Image> build(
-      NativeBuild build, List<Path> given, ImageFormat format, Subcommand command) {
-    if (!command.hasAny(LinkerOptions.class)
-        && given.stream().noneMatch(it -> SourceRun.accepts(it.toString()))) {
-      return build.image(given, format);
-    }
-    command.forbid(
-        "beside objects and assembly; place them with a linker script", "--rom", "--ram");
-    var linker = new Assembler(build.backend().processor());
-    return build.link(configure(linker.linking(), given), format, linker);
+  /** Whether they leave work for the linker even if all the inputs are compiled. */
+  boolean needLinker() {
+    return sweepsSections || !scripts.isEmpty() || !symbols.isEmpty() || !required.isEmpty();
   }
 
   boolean namesArchives() {
@@ -95,6 +85,18 @@ final class LinkerOptions {
 
   /** Sets a link up, and gives its files: the given ones, and then the libraries. */
   List<Path> configure(Linking linking, List<Path> given) {
+    configure(linking);
+    return withLibraries(given, Set.of());
+  }
+
+  /**
+   * The same files for compiled code, which has its own C library unless a folder holds another.
+   */
+  List<Path> withLibrariesOfCc(List<Path> given) {
+    return withLibraries(given, Set.of("c", "m", "gcc"));
+  }
+
+  void configure(Linking linking) {
     scripts.forEach(it -> linking.script(Inputs.isFile(it) ? it : find(it.toString()).orElse(it)));
     folders.forEach(linking::folder);
     whole.forEach(linking::wholeArchive);
@@ -108,10 +110,16 @@ final class LinkerOptions {
       linking.define(sides[0], sides[1]);
     }
     linking.sweepSections(sweepsSections).stripDebug(stripsDebug);
+  }
+
+  private List<Path> withLibraries(List<Path> given, Set<String> builtIn) {
     var files = new ArrayList<>(given);
     files.addAll(whole);
     for (String name : libraries) {
       String file = name.startsWith(":") ? name.substring(1) : "lib" + name + ".a";
+      if (builtIn.contains(name) && find(file).isEmpty()) {
+        continue;
+      }
       files.add(
           find(file)
               .orElseThrow(

@@ -1,7 +1,10 @@
 package dev.opwright.cli;
 
+import dev.opwright.assembler.Project;
+import dev.opwright.driver.BuildOptions;
 import dev.opwright.driver.IlBuild;
 import dev.opwright.driver.NativeBuild;
+import dev.opwright.emulator.hosts.Launch;
 import dev.opwright.il.Program;
 import dev.opwright.il.run.Host;
 import dev.opwright.il.run.Interpreter;
@@ -20,14 +23,15 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     description = "Runs a program, and passes on its exit status.",
-    footer = "%nExample:%n  opwright run examples/modula2/Hello.mod")
+    footer = CcArguments.HELP + "%n%nExample:%n  opwright run examples/modula2/Hello.mod")
 final class RunCommand extends Subcommand.Watchable {
   @Parameters(
       index = "0",
+      arity = "0..1",
       paramLabel = "FILE",
       description =
-          "An image (raw, HEX, S-records, ELF), assembly source, an object, or a .mod or .ssa"
-              + " file.")
+          "An image (raw, HEX, S-records, ELF), assembly source, an object, or a .c, .mod or .ssa"
+              + " file; otherwise the project's sources.")
   Path file = Path.of("");
 
   @Parameters(
@@ -56,6 +60,20 @@ final class RunCommand extends Subcommand.Watchable {
 
   @Mixin SourceOptions language = new SourceOptions();
 
+  private final CcArguments cc = new CcArguments();
+
+  /**
+   * The assembler has its own meanings for some of the options of {@code cc}, such as -O and -W.
+   */
+  @Override
+  List<String> prepare(List<String> given) {
+    List<String> own = given.contains("--") ? given.subList(0, given.indexOf("--")) : given;
+    boolean compiles =
+        !own.contains("--raw")
+            && own.stream().anyMatch(it -> it.matches("[^-].*\\.(c|i|mod|ssa)|-Os|-Wall|-std=.*"));
+    return compiles ? cc.take(given) : given;
+  }
+
   /** The terminal is the guest's. */
   @Override
   boolean showsProgress() {
@@ -70,13 +88,20 @@ final class RunCommand extends Subcommand.Watchable {
     if (emulator.folder != null && !Files.isDirectory(emulator.folder)) {
       throw new Misuse("--dir names " + emulator.folder + ", which is no folder", null);
     }
-    linker.requireDebugEffect(ImageFormat.ELF, this);
-    if (!raw && IlBuild.accepts(file)) {
-      return compileAndRun(terminal);
+    if (cc.stage != null || cc.writesRules) {
+      throw new Misuse("-E, -S, -M and their kin write files", "use them with `compile`");
     }
+    List<Path> inputs = raw ? List.of() : inputs();
+    if (inputs.stream().anyMatch(IlBuild::accepts) || NativeBuild.lackStartUp(inputs)) {
+      return compileAndRun(inputs, terminal);
+    }
+    linker.requireDebugEffect(ImageFormat.ELF, this);
     forbidAll("on " + file + ", which is not compiled", SourceOptions.class);
-    if (!raw && SourceRun.accepts(file.toString())) {
-      return new SourceRun(takeInputs(), source, linker, emulator, debug).run(this::on, terminal);
+    if (cc.firstOfC != null || cc.level != null) {
+      throw Misuse.noEffect(
+          cc.level != null ? cc.level : cc.firstOfC + "", "on " + file + ", which is not compiled");
+    } else if (!inputs.isEmpty()) {
+      return new SourceRun(inputs, source, linker, emulator, debug).run(this::on, terminal);
     }
     forbid("on an image", "--debug");
     forbidAll("on an image", LinkerOptions.class);
@@ -86,54 +111,111 @@ final class RunCommand extends Subcommand.Watchable {
         .runFile(input, terminal);
   }
 
-  /** The file, and the sources, objects and archives that follow it before {@code --}. */
-  private List<Path> takeInputs() {
-    var inputs = new ArrayList<>(List.of(file));
-    while (arguments.size() > afterMark
-        && (SourceRun.accepts(arguments.getFirst())
-            || IlBuild.accepts(file) && arguments.getFirst().matches("(?i).*\\.(mod|ssa)"))) {
-      inputs.add(Path.of(arguments.removeFirst()));
-    }
-    return inputs;
+  private static boolean isInput(String name) {
+    return SourceRun.accepts(name)
+        || name.matches("(?i).*\\.(mod|ssa)")
+        || name.matches(".*\\.[ci]");
   }
 
-  private int compileAndRun(Terminal terminal) {
-    List<Path> inputs = takeInputs();
-    forbidAll("on a compiled program", AssemblerOptions.class, "--isa", "--include");
+  /** How many of the arguments are further sources, objects and archives. */
+  private int furtherInputs() {
+    int count = 0;
+    while ((IlBuild.accepts(file) || SourceRun.accepts(file.toString()))
+        && !raw
+        && count < arguments.size() - afterMark
+        && isInput(arguments.get(count))) {
+      count++;
+    }
+    return count;
+  }
+
+  /** None for an image. */
+  private List<Path> inputs() {
+    if (file.toString().isEmpty()) {
+      return AssemblerOptions.sources(List.of(), source.project(List.of()));
+    }
+    return IlBuild.accepts(file) || SourceRun.accepts(file.toString())
+        ? Stream.concat(Stream.of(file), arguments.stream().limit(furtherInputs()).map(Path::of))
+            .toList()
+        : List.of();
+  }
+
+  private int compileAndRun(List<Path> inputs, Terminal terminal) {
+    boolean usesProject =
+        source.projectFile != null || file.toString().isEmpty() || Compiling.usesProject(inputs);
+    Project project = usesProject ? source.project(inputs) : Project.NONE;
+    var job =
+        new Compiling(
+            inputs,
+            project,
+            source.includeFolders,
+            debug,
+            cc,
+            language,
+            linker,
+            emulator.board,
+            terminal);
+    String isa = source.isa != null ? source.isa : project.isa().orElse(null);
+    if (isa == null && !inputs.stream().allMatch(IlBuild::accepts)) {
+      throw new Misuse(
+          "assembly and objects need a processor",
+          "add --isa, or put the program's own arguments after --");
+    }
+    forbidAll(
+        "on a compiled program",
+        AssemblerOptions.class,
+        "--isa",
+        "--include",
+        "--device",
+        "--project");
+    job.requireEffect(this, isa != null);
     if (!SourceOptions.applyTo(inputs)) {
       forbid("on IL", "--include");
       forbidAll("on IL", SourceOptions.class, "--no-optimize", "--no-checks");
-      if (source.isa == null) {
+      if (isa == null) {
         forbid("on IL", "--no-checks");
       }
     }
-    language.importPath = source.includeFolders;
-    language.debug = debug;
-    if (source.isa != null) {
-      EmulatedRun run = on(HeadStart.load(source.isa));
+    if (isa != null) {
+      linker.requireDebugEffect(ImageFormat.ELF, this);
+      EmulatedRun run = on(HeadStart.load(isa));
+      var forAssembly = new AssemblerOptions();
+      forAssembly.device = source.device;
+      forAssembly.includeFolders =
+          source.includeFolders.stream().filter(Files::isDirectory).toList();
       NativeBuild build =
-          language.buildFor(run.processor(), emulator.host, emulator.board, terminal);
-      return linker
-          .build(build, inputs, build.backend().usualFormat(), this)
+          job.forProcessor(
+              run.processor(),
+              emulator.host,
+              forAssembly.assembler(run.processor(), project),
+              source.device != null);
+      return build
+          .program(
+              linker.withLibrariesOfCc(inputs), build.backend().usualFormat(), linker.needLinker())
           .map(
-              image ->
-                  run.run(build.prepare(run.launch(terminal), emulator.folder), image, terminal))
+              program -> {
+                Launch launch = run.launch(terminal);
+                return run.run(launch, build.load(program, launch, emulator.folder), terminal);
+              })
           .orElse(FINDINGS);
     }
     String reason = "on the IL interpreter, which runs the program when there is no --isa";
     forbidAll(reason, EmulatorOptions.class, "--dir");
     forbidAll(reason, BoardOptions.class);
-    forbid(reason, "--no-optimize", "--debug");
-    forbidAll(reason, LinkerOptions.class);
-    if (!inputs.stream().allMatch(IlBuild::accepts)) {
-      throw new Misuse(
-          "assembly and objects need a processor",
-          "add --isa, or put the program's own arguments after --");
+    forbid(reason, "--no-optimize", "--device");
+    if (!job.actsAsCc()) {
+      forbid(reason, "--debug");
     }
-    return IlBuild.of(language.options(), terminal.diagnostics())
-        .whole(inputs)
-        .map(program -> interpret(program, terminal))
-        .orElse(FINDINGS);
+    if (linker.needLinker()
+        || linker.withLibrariesOfCc(inputs).size() > inputs.size()
+        || !job.actsAsCc()) {
+      forbidAll(reason, LinkerOptions.class);
+    }
+    if (cc.flags.contains(BuildOptions.Flag.NO_START_UP)
+        || cc.flags.contains(BuildOptions.Flag.NO_LIBRARY)) {
+      throw Misuse.noEffect("-nostdlib or -nostartfiles", reason);
+    }
+    return job.il().whole(inputs).map(program -> interpret(program, terminal)).orElse(FINDINGS);
   }
 
   private int interpret(Program program, Terminal terminal) {
@@ -150,7 +232,8 @@ final class RunCommand extends Subcommand.Watchable {
   }
 
   private List<String> argv() {
-    return Stream.concat(Stream.of(file.toString()), arguments.stream()).toList();
+    return Stream.concat(Stream.of(file.toString()), arguments.stream().skip(furtherInputs()))
+        .toList();
   }
 
   private EmulatedRun on(Processor processor) {

@@ -1,25 +1,17 @@
 package dev.opwright.cli;
 
-import dev.opwright.driver.BuildOptions;
-import dev.opwright.driver.NativeBuild;
-import dev.opwright.emulator.hosts.HostKind;
+import dev.opwright.driver.CSources;
+import dev.opwright.driver.IlBuild;
 import dev.opwright.images.ImageFiles;
-import dev.opwright.isa.Processor;
+import dev.opwright.runtime.LinkDriver;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The options of the Modula-2 compiler, as a mixin for each command that compiles. */
+/** The options of the compilers, as a mixin for each command that compiles. */
 final class SourceOptions {
-  /** Set by the command, whose -I may also serve the assembler. */
-  List<Path> importPath = new ArrayList<>();
-
-  /** Set by the command, whose -g may also serve the assembler. */
-  boolean debug;
-
   @Option(names = "--iso", description = "Reserves ISO Modula-2's words and uses its Strings.")
   boolean iso;
 
@@ -34,7 +26,7 @@ final class SourceOptions {
   @Option(
       names = "--word-bits",
       paramLabel = "16|32|64",
-      description = "The width of INTEGER and CARDINAL; 32 with no --isa.")
+      description = "The width of INTEGER, and of an int up to 32; 32 with no --isa.")
   @Nullable Integer wordBits;
 
   @Option(
@@ -42,11 +34,6 @@ final class SourceOptions {
       paramLabel = "16|32|64",
       description = "The width of pointers; 64 with no --isa.")
   @Nullable Integer pointerBits;
-
-  /** Whether any source is Modula-2; these options but --no-optimize concern nothing else. */
-  static boolean applyTo(List<Path> sources) {
-    return !sources.stream().allMatch(it -> ImageFiles.ending(it).equals("ssa"));
-  }
 
   enum Order {
     LITTLE,
@@ -59,35 +46,27 @@ final class SourceOptions {
       description = "That of memory; little with no --isa.")
   @Nullable Order order;
 
-  BuildOptions options() {
-    return new BuildOptions(
-        AssemblerOptions.folders(importPath),
-        iso,
-        !noChecks,
-        !noOptimize,
-        debug,
-        width("--word-bits", wordBits),
-        width("--pointer-bits", pointerBits),
-        order == null ? null : order == Order.BIG ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN);
+  /** Whether any source is no IL, which says for itself what most of these options would. */
+  static boolean applyTo(List<Path> sources) {
+    return !sources.stream().allMatch(it -> ImageFiles.ending(it).equals("ssa"));
   }
 
-  NativeBuild buildFor(
-      Processor processor, @Nullable HostKind host, BoardOptions board, Terminal terminal) {
-    if (host == HostKind.CPM) {
-      throw new Subcommand.Misuse("compiled programs run on the linux and bare hosts", null);
-    }
-    var build =
-        NativeBuild.of(
-            processor,
-            host,
-            board.isGiven() ? board.map() : null,
-            options(),
-            terminal.diagnostics());
-    if (host == HostKind.LINUX && !build.backend().isForLinux()) {
-      throw new Subcommand.Misuse(
-          processor.description().name() + " has no `host linux` section", "use --host bare");
-    }
-    return build;
+  static boolean isModula2(Path file) {
+    return IlBuild.accepts(file) && !CSources.accepts(file) && !LinkDriver.isIl(file);
+  }
+
+  @Nullable Integer wordBits() {
+    return width("--word-bits", wordBits);
+  }
+
+  @Nullable Integer pointerBits() {
+    return width("--pointer-bits", pointerBits);
+  }
+
+  @Nullable ByteOrder byteOrder() {
+    return order == null
+        ? null
+        : order == Order.BIG ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN;
   }
 
   private static @Nullable Integer width(String option, @Nullable Integer given) {

@@ -78,6 +78,11 @@ abstract class Subcommand {
     return true;
   }
 
+  /** Lets a command take arguments out before the rest is parsed. */
+  List<String> prepare(List<String> arguments) {
+    return arguments;
+  }
+
   /** Lets a command change how its arguments are parsed. */
   void configure(CommandLine parser) {}
 

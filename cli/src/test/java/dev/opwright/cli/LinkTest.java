@@ -175,9 +175,9 @@ class LinkTest {
   void constructorsThatNothingWouldRunAreRefused() throws IOException {
     write("main.ssa", "export function w $main() {\n@start\n ret 0\n}\n");
     write("c.s", "f: ret\n.section .init_array\n.dword f\n");
+    succeed("compile --isa rv64im -c @main.ssa -o @main.o");
     assertRefused(
-        "compile --isa rv64im @main.ssa @c.s",
-        "nothing would run the section `.init_array` of c.s");
+        "asm --isa rv64im @main.o @c.s", "nothing would run the section `.init_array` of c.s");
   }
 
   @Test

@@ -26,7 +26,6 @@ import dev.opwright.il.DataModel;
 import dev.opwright.il.Intrinsic;
 import dev.opwright.il.Program;
 import dev.opwright.il.SourceLines;
-import dev.opwright.il.link.Constructors;
 import dev.opwright.il.opt.Optimizer;
 import dev.opwright.images.Image;
 import dev.opwright.images.ImageFormat;
@@ -34,6 +33,7 @@ import dev.opwright.isa.Processor;
 import dev.opwright.runtime.HelperRoutines;
 import java.nio.ByteOrder;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +50,8 @@ public final class Backend {
   private final Selector selector;
   private final Platform platform;
   private boolean debug;
+  private boolean forSize;
+  private boolean separatesSections;
 
   private Backend(Processor processor, @Nullable BoardMap board) {
     this.processor = processor;
@@ -100,6 +102,44 @@ public final class Backend {
     return this;
   }
 
+  /** Prefers short code to fast code. */
+  public Backend optimizeForSize(boolean on) {
+    forSize = on;
+    return this;
+  }
+
+  public boolean optimizesForSize() {
+    return forSize;
+  }
+
+  /** Gives each function and variable of an object its own section, which a link can leave out. */
+  public Backend sectionPerDefinition(boolean on) {
+    separatesSections = on;
+    return this;
+  }
+
+  /** From {@code start} up to, and without, {@code end}, in cells. */
+  public record Span(long start, long end) {}
+
+  /** Where a board's map has the code. */
+  public Span codeMemory() {
+    return new Span(platform.origin(), platform.codeLimit());
+  }
+
+  /** Where its variables, heap and stack end, in cells. */
+  public long dataLimit() {
+    return platform.limit();
+  }
+
+  /** Where it has the variables, if that is in another part of the same memory. */
+  public Optional<Span> separateRam() {
+    Target target = selector.target();
+    return target.sharesMemory() && platform.dataStart().isPresent()
+        ? Optional.of(
+            new Span(platform.dataStart().getAsLong() >> target.cellShift(), platform.limit()))
+        : Optional.empty();
+  }
+
   public int pointerBits() {
     return selector.target().bits();
   }
@@ -136,16 +176,18 @@ public final class Backend {
    * @throws Refusal if it does not suit the processor, or does not fit
    */
   public String assembly(Program program, boolean optimize, boolean checks) {
-    return SourcePrinter.print(layOut(program, optimize, checks, null));
+    return assembly(program, Role.selfContained(program), optimize, checks);
+  }
+
+  public String assembly(Program program, Role role, boolean optimize, boolean checks) {
+    return SourcePrinter.print(layOut(compilation(program, role, optimize, checks), null));
   }
 
   /** The same as an image, laid out for a format. */
   public Image image(Program program, boolean optimize, boolean checks, ImageFormat format) {
     Layout layout =
         layOut(
-            program,
-            optimize,
-            checks,
+            compilation(program, Role.selfContained(program), optimize, checks),
             isForLinux() || format != ImageFormat.ELF ? format : ImageFormat.BIN);
     Image image = Emit.run(layout).image();
     if (layout.findings.hasErrors()) {
@@ -156,12 +198,16 @@ public final class Backend {
 
   /** The same as a relocatable object, which exports all that the program does. */
   public byte[] object(Program program, boolean optimize, boolean checks) {
+    return object(program, Role.selfContained(program), optimize, checks);
+  }
+
+  public byte[] object(Program program, Role role, boolean optimize, boolean checks) {
     var findings = new Diagnostics();
     var regions = new Regions(processor.description(), OptionalLong.empty(), false);
     regions.letFloat();
     var out = new ObjectBuilder(processor, NUMBERS, regions, findings);
     if (ObjectWriter.write(
-            compile(compilation(program, optimize, checks), out), processor, findings)
+            compile(compilation(program, role, optimize, checks), out), processor, findings)
         instanceof byte[] bytes) {
       return bytes;
     }
@@ -173,8 +219,7 @@ public final class Backend {
   }
 
   /** With no format, the object is to be printed. */
-  private Layout layOut(
-      Program program, boolean optimize, boolean checks, @Nullable ImageFormat format) {
+  private Layout layOut(Compilation compilation, @Nullable ImageFormat format) {
     var findings = new Diagnostics();
     var regions =
         new Regions(
@@ -185,7 +230,6 @@ public final class Backend {
     if (format == null) {
       out.keepStatements();
     }
-    Compilation compilation = compilation(program, optimize, checks);
     Layout layout =
         Decide.run(
             processor,
@@ -214,7 +258,7 @@ public final class Backend {
     }
   }
 
-  private Compilation compilation(Program program, boolean optimize, boolean checks) {
+  private Compilation compilation(Program program, Role role, boolean optimize, boolean checks) {
     if (program.pointerBits() != pointerBits()) {
       throw BackendCode.POINTER_WIDTH.refusal(
           "the program has %s-bit pointers, and %s has %s-bit ones"
@@ -230,8 +274,11 @@ public final class Backend {
           "IL that suits it starts with `# byte-order: " + order + "`");
     }
     var runtime =
-        new HelperRoutines(pointerBits(), byteOrder(), platform.library(), platform.facts());
-    Program ready = Constructors.callFirst(Prototypes.apply(program, runtime.primitives()));
+        new HelperRoutines(
+            dataModel(),
+            platform.library(),
+            StartUp.facts(program, role, platform, selector.target()));
+    Program ready = Prototypes.apply(program, runtime.primitives());
     ready = debug ? ready.mapFunctions(SourceLines::spread) : ready;
     ready =
         optimize
@@ -239,7 +286,12 @@ public final class Backend {
             : ready.mapFunctions(it -> Optimizer.normalize(it, program.pointerType()));
     ready = ready.mapFunctions(JumpTables::expand);
     ready = selector.callsThroughRegister() ? ready : IndirectCalls.callDirectly(ready);
-    return new Compilation(ready, selector, platform, runtime, checks, debug);
+    return new Compilation(
+        ready,
+        selector,
+        platform,
+        runtime,
+        new Compilation.Options(role, checks, debug, separatesSections));
   }
 
   /** ELF for Linux, and raw bytes for a bare board. */

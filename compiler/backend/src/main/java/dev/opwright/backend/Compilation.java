@@ -40,7 +40,6 @@ import dev.opwright.il.Program;
 import dev.opwright.il.Scalar;
 import dev.opwright.il.Type;
 import dev.opwright.il.Value;
-import dev.opwright.il.link.Constructors;
 import dev.opwright.il.opt.CallGraph;
 import dev.opwright.isa.Processor;
 import dev.opwright.runtime.HelperRoutines;
@@ -60,6 +59,11 @@ import org.jspecify.annotations.Nullable;
 
 /** One program on its way to an object. Only what the start-up code can reach is compiled. */
 final class Compilation implements ProgramContext {
+  record Options(Role role, boolean checks, boolean debug, boolean separatesSections) {}
+
+  /** Code that starts at a multiple of so many bytes. */
+  private record Stretch(int alignment, List<Line> lines) {}
+
   private static final String ENTRY = "_start";
 
   /** The function that fills a data memory that the image does not. */
@@ -73,11 +77,11 @@ final class Compilation implements ProgramContext {
   private final Map<String, Optional<Definition>> definitions = new HashMap<>();
   private final Set<String> stopping = new HashSet<>(List.of(Primitive.EXIT.symbol()));
   private final Set<String> reached =
-      new HashSet<>(List.of(ENTRY, FILL, DataWriter.ZEROED, DataWriter.END));
+      new HashSet<>(List.of(FILL, DataWriter.ZEROED, DataWriter.END));
   private final Deque<String> pending = new ArrayDeque<>();
 
   /** By section; the usual one is first, and has no name. */
-  private final Map<List<String>, List<Line>> lines =
+  private final Map<List<String>, List<Stretch>> code =
       new LinkedHashMap<>(Map.of(List.of(), new ArrayList<>()));
 
   private final StackGuard guard;
@@ -87,6 +91,14 @@ final class Compilation implements ProgramContext {
   private final long codeLimit;
   private final long dataLimit;
   private final boolean debug;
+  private final Role role;
+  private final boolean separatesSections;
+  private final boolean fillsByStores;
+  private final List<Alias> aliases = new ArrayList<>();
+
+  /** The names that some function calls, which are code even if another object defines them. */
+  private final Set<String> called = new HashSet<>();
+
   private long stackBytes;
 
   /** Takes functions in SSA form. */
@@ -95,9 +107,11 @@ final class Compilation implements ProgramContext {
       Selector selector,
       Platform platform,
       HelperRoutines runtime,
-      boolean checks,
-      boolean debug) {
-    this.debug = debug;
+      Options options) {
+    this.debug = options.debug;
+    this.role = options.role;
+    this.fillsByStores = StartUp.fillsByStores(role, platform, selector.target());
+    this.separatesSections = options.separatesSections && !fillsByStores;
     this.selector = selector;
     this.target = selector.target();
     this.platform = platform;
@@ -112,12 +126,20 @@ final class Compilation implements ProgramContext {
         name ->
             name.startsWith(".L")
                     || name.startsWith(RUNTIME)
-                    || name.equals(ENTRY)
+                    || name.equals(ENTRY) && role.starts()
                     || name.isEmpty()
                 ? "program." + name
                 : name;
     program = source.with(source.definitions().stream().map(it -> it.rename(apart)).toList());
     program.definitions().forEach(it -> definitions.put(it.name(), Optional.of(it)));
+    program.functions().stream()
+        .flatMap(Function::calls)
+        .forEach(
+            call -> {
+              if (call.callee() instanceof Value.Global callee) {
+                called.add(callee.name());
+              }
+            });
     exported =
         program.definitions().stream()
             .filter(it -> it.linkage().exported() || it.linkage().common())
@@ -126,7 +148,7 @@ final class Compilation implements ProgramContext {
     guard =
         new StackGuard(
             program,
-            checks && program.hasMain() ? platform.stackTop() : OptionalLong.empty(),
+            options.checks && role.starts() ? platform.stackTop() : OptionalLong.empty(),
             target.abi());
     // Callees first, since a function that reports an error often stops through another.
     CallGraph.calleesFirst(program).stream()
@@ -147,67 +169,63 @@ final class Compilation implements ProgramContext {
                                 && neverReturns(callee.name())));
   }
 
-  /** Without a {@code main}, it is a library: all that is exported, and no start-up code. */
+  /** Without start-up code, it has all that the program exports. */
   ObjectFile compile(Processor processor, ObjectBuilder out) {
-    boolean starts = program.hasMain();
+    boolean starts = role.starts();
     boolean isLinked = out.sections().regions().isFloating();
     if (starts) {
+      reached.add(ENTRY);
       add(FunctionLowering.entry(ENTRY, platform.stackTop(), selector, this), Linkage.LOCAL);
     }
     if (!starts || isLinked) {
       exported.forEach(this::reach);
     }
+    role.exported().stream().sorted().forEach(this::reach);
     program.definitions().stream()
-        .filter(it -> !it.linkage().section().isEmpty())
-        // Its main calls its constructors, so other start-up code must not find them.
-        .filter(it -> !(isLinked && starts && Constructors.lists(it)))
-        .forEach(it -> reach(it.name()));
+        .map(it -> Map.entry(it.name(), it.linkage()))
+        .filter(it -> isKept(it.getValue()))
+        .forEach(it -> reach(it.getKey()));
     compilePending();
-    if (platform.dataStart().isPresent()) {
+    if (fillsByStores) {
       requireFillable(starts);
       add(FunctionLowering.lower(filling(), selector, this), Linkage.LOCAL);
       compilePending();
     }
     Map<String, Long> floors = guard.floors(ENTRY);
     stackBytes = floors.getOrDefault(StackGuard.FLOOR, 0L);
-    if (dataCells() > dataLimit) {
-      requireRoom(lines.values().stream().flatMap(List::stream).mapToLong(Line::cells).sum());
+    if (dataCells() > dataLimit || role.link() != null && platform.dataStart().isPresent()) {
+      requireRoom(
+          code.values().stream()
+              .flatMap(List::stream)
+              .flatMap(it -> it.lines.stream())
+              .mapToLong(Line::cells)
+              .sum());
     }
     var symbols = new Symbols(target, out);
-    var text = new DataWriter(target, this, out, symbols);
-    var code =
+    var text = new DataWriter(target, this, out, symbols, role.link() != null);
+    var writer =
         new CodeWriter(processor, new LongJumps(generator, selector, codeLimit - 1), out, symbols);
-    (starts && !isLinked ? List.of(ENTRY) : exported).forEach(symbols::export);
-    if (starts && isLinked) {
-      symbols.offer(ENTRY);
-    }
-    if (isLinked && reached.contains(DataWriter.HEAP)) {
-      // Two objects that each take the free memory for a heap must not be linked.
-      symbols.export(DataWriter.HEAP);
-    }
-    lines.forEach(
-        (section, own) -> {
-          text.enter(
-              section.isEmpty() ? List.of(".text") : section, "ax", starts && section.isEmpty());
-          if (!section.isEmpty()) {
-            text.align(target.codeAlignment());
-          } else if (platform instanceof BarePlatform
-              && platform.origin() != 0
-              && (starts || !isLinked)) {
-            out.move(
-                DataWriter.NOWHERE,
-                Tail.Move.Kind.START,
-                new Expression.Literal(platform.origin()));
+    declare(symbols, isLinked);
+    code.forEach(
+        (section, stretches) -> {
+          enter(section, isLinked, text, out);
+          for (Stretch stretch : stretches) {
+            if (stretch.alignment > 1) {
+              text.align(
+                  Math.ceilDiv(stretch.alignment * 8, processor.description().code().cellBits()));
+            }
+            writer.write(stretch.lines);
           }
-          code.write(own);
         });
-    if (platform.dataStart().isEmpty()) {
-      text.writeContents(data, !starts || isLinked);
+    if (!fillsByStores) {
+      text.writeContents(
+          data.stream().map(it -> placed(it, isLinked)).toList(), !starts || isLinked);
     } else if (isLinked) {
       text.reserve(data, starts ? platform.dataStart() : OptionalLong.empty());
     } else {
       text.writeAddresses(data, platform.dataStart().getAsLong());
     }
+    aliases.forEach(text::writeAlias);
     floors.keySet().retainAll(reached);
     if (!floors.isEmpty()) {
       boolean othersFollow =
@@ -218,16 +236,67 @@ final class Compilation implements ProgramContext {
       text.writeHeap(floors, othersFollow);
     }
     if (debug) {
-      code.describe();
+      writer.describe();
     }
     return out.build();
+  }
+
+  private static boolean isKept(Linkage linkage) {
+    return !linkage.section().isEmpty()
+        || linkage.is(Linkage.Attribute.USED)
+        || linkage.exported() && linkage.is(Linkage.Attribute.INTERRUPT);
+  }
+
+  /** Says which symbols other objects see. */
+  private void declare(Symbols symbols, boolean isLinked) {
+    for (String name : role.starts() && !isLinked ? List.of(ENTRY) : exported) {
+      if (definitionOf(name) instanceof Definition it && it.linkage().is(Linkage.Attribute.WEAK)) {
+        symbols.offer(name);
+      } else {
+        symbols.export(name);
+      }
+    }
+    role.exported().stream().sorted().forEach(symbols::export);
+    if (role.starts() && isLinked) {
+      symbols.offer(ENTRY);
+    }
+    // Objects of version 0.1 each take all free memory, and so must clash with a link's heap.
+    if (role.link() != null && reached.contains(DataWriter.HEAP)) {
+      symbols.export(DataWriter.HEAP);
+    }
+  }
+
+  private void enter(List<String> section, boolean isLinked, DataWriter text, ObjectBuilder out) {
+    text.enter(
+        section.isEmpty() ? List.of(".text") : section, "ax", role.starts() && section.isEmpty());
+    if (!section.isEmpty()) {
+      text.align(target.codeAlignment());
+    } else if (platform instanceof BarePlatform
+        && platform.origin() != 0
+        && (role.starts() || !isLinked && role != Role.PLAIN)
+        && !(role.link() instanceof Role.Link link && link.isPlaced())) {
+      out.move(DataWriter.NOWHERE, Tail.Move.Kind.START, new Expression.Literal(platform.origin()));
+    }
+  }
+
+  /** The helper routines of all objects share their variables, such as the end of the heap. */
+  private Data placed(Data it, boolean isLinked) {
+    if (isLinked && it.name().startsWith(RUNTIME) && it.isZeros()) {
+      return it.withLinkage(new Linkage(true, false, true, List.of()));
+    }
+    return isLinked
+            && separatesSections
+            && it.linkage().section().isEmpty()
+            && !it.linkage().common()
+        ? it.withLinkage(
+            it.linkage().inSection(List.of(DataWriter.usualSection(it) + "." + it.name())))
+        : it;
   }
 
   /** Data that lies apart from the code has its addresses and its contents from the compiler. */
   private void requireFillable(boolean starts) {
     for (Data each : data) {
-      if (!each.linkage().section().isEmpty() && !Constructors.lists(each)
-          || !starts && !each.isZeros()) {
+      if (!each.linkage().section().isEmpty() || !starts && !each.isZeros()) {
         throw new Refusal(
             Diagnostic.ofBuild(
                 IlCode.BAD_SECTION,
@@ -250,7 +319,11 @@ final class Compilation implements ProgramContext {
           data.add(found);
           found.forEachReference(this::reach);
         }
-        case Alias _, InlineAssembly _ -> throw new Selector.NoWay("`" + name + "`");
+        case Alias alias -> {
+          aliases.add(alias);
+          alias.forEachReference(this::reach);
+        }
+        case InlineAssembly _ -> throw new Selector.NoWay("`" + name + "`");
         case null -> {} // Another source is to define it.
       }
     }
@@ -258,7 +331,16 @@ final class Compilation implements ProgramContext {
 
   private void add(WordFunction function, Linkage linkage) {
     CodeGenerator.Generated generated = generator.generate(function);
-    List<Line> own = lines.computeIfAbsent(linkage.section(), _ -> new ArrayList<>());
+    List<Stretch> stretches =
+        code.computeIfAbsent(
+            separatesSections && linkage.section().isEmpty() && !function.name().equals(ENTRY)
+                ? List.of(".text." + function.name())
+                : linkage.section(),
+            _ -> new ArrayList<>());
+    if (stretches.isEmpty() || linkage.alignment() > 1) {
+      stretches.add(new Stretch(linkage.alignment(), new ArrayList<>()));
+    }
+    List<Line> own = stretches.getLast().lines;
     own.addAll(generated.lines());
     if (debug) {
       own.add(new Line.End(function.name()));
@@ -275,14 +357,21 @@ final class Compilation implements ProgramContext {
 
   private @Nullable Definition definitionOf(String name) {
     return definitions
-        .computeIfAbsent(name, _ -> Optional.ofNullable(isLayout(name) ? null : runtime.find(name)))
+        .computeIfAbsent(name, _ -> Optional.ofNullable(isHelper(name) ? runtime.find(name) : null))
         .orElse(null);
+  }
+
+  private boolean isHelper(String name) {
+    return name.startsWith(RUNTIME)
+        ? !isLayout(name)
+        : Primitive.named(name) != null && role.hasPrimitive().test(name);
   }
 
   /** Whether a symbol marks a place in memory, and so has no definition to look for. */
   private static boolean isLayout(String name) {
     return List.of(DataWriter.ZEROED, DataWriter.END, DataWriter.HEAP).contains(name)
-        || name.startsWith(StackGuard.FLOOR);
+        || name.startsWith(StackGuard.FLOOR)
+        || name.matches("__rt\\.copy\\d.*");
   }
 
   private Function filling() {
@@ -324,7 +413,16 @@ final class Compilation implements ProgramContext {
   }
 
   private long dataCells() {
-    return (DataWriter.size(data, target.abi().bytes()) + stackBytes) >> target.cellShift();
+    boolean constantsStayInRom = platform.dataStart().isPresent() && !fillsByStores;
+    List<Data> inRam =
+        data.stream()
+            .filter(
+                it ->
+                    !(constantsStayInRom
+                        && (it.linkage().is(Linkage.Attribute.CONSTANT)
+                            || !it.linkage().section().isEmpty())))
+            .toList();
+    return (DataWriter.size(inRam, target.abi().bytes()) + stackBytes) >> target.cellShift();
   }
 
   private Symbol codeSymbol(String name) {
@@ -333,10 +431,22 @@ final class Compilation implements ProgramContext {
 
   @Override
   public Symbol symbol(String name) {
-    boolean isCode = name.equals(FILL) || definitionOf(name) instanceof Function;
-    return isCode
+    // Constants may lie with the code.
+    long limit = target.sharesMemory() ? Math.max(codeLimit, dataLimit) : dataLimit;
+    return isCode(name)
         ? codeSymbol(name)
-        : Symbol.of(name, Bits.length(dataLimit - 1)).up(target.cellShift());
+        : Symbol.of(name, Bits.length(limit - 1)).up(target.cellShift());
+  }
+
+  private boolean isCode(String name) {
+    return name.equals(FILL)
+        || switch (definitionOf(name)) {
+          case Function _ -> true;
+          case Alias(_, _, String other) when other != null ->
+              definitionOf(other) instanceof Function;
+          case Data _ -> false;
+          case null, default -> called.contains(name);
+        };
   }
 
   @Override

@@ -75,7 +75,9 @@ final class Prototypes {
       arguments.add(differs ? new Argument(wanted, argument.value()) : argument);
       variadicFrom = callee.variadic() ? arguments.size() : Call.FIXED;
     }
-    if (call.returns() instanceof AbiType wanted
+    if (call.returns() == Type.W && callee.returns() instanceof AbiType.SubWord part) {
+      return new Call(call.result(), part, call.callee(), arguments, variadicFrom);
+    } else if (call.returns() instanceof AbiType wanted
         && callee.returns() instanceof AbiType given
         && bits(given) != bits(wanted)
         && !narrows(given, wanted)) {

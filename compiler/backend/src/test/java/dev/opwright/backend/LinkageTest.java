@@ -6,11 +6,16 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.il.IlCode;
+import dev.opwright.il.Printer;
 import dev.opwright.il.Program;
 import dev.opwright.il.Runs;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -22,7 +27,10 @@ class LinkageTest {
   }
 
   private static void assertEnds(int status, Board board, String text) {
-    Program program = board.parse(text);
+    assertEnds(status, board, board.parse(text));
+  }
+
+  private static void assertEnds(int status, Board board, Program program) {
     assertEquals("exit " + status + "\n", Runs.transcript(program, null));
     for (boolean optimize : List.of(true, false)) {
       assertEquals(
@@ -48,7 +56,7 @@ class LinkageTest {
 
   @ParameterizedTest
   @MethodSource("processors")
-  void constructorsRunInOrder(String isa) {
+  void constructorsRunInOrder(String isa, @TempDir Path folder) throws IOException {
     Board board = Board.named(isa);
     var text = new StringBuilder("data $v = { w 0 }\n" + main("%v =w loadw $v; ret %v"));
     for (String each : List.of("3 .init_array", "2 .init_array.200", "1 .init_array.00090")) {
@@ -65,7 +73,9 @@ class LinkageTest {
               + "}\n");
       text = new StringBuilder(text.toString().replace('N', each.charAt(0)));
     }
-    assertEnds(27, board, text.toString());
+    Path file =
+        Files.writeString(folder.resolve("f.ssa"), Printer.print(board.parse(text.toString())));
+    assertEnds(27, board, board.front(file));
   }
 
   @Test

@@ -56,7 +56,7 @@ public record AssemblyBuild(@Nullable HostKind host, boolean hasBoard) {
     return program;
   }
 
-  private static HostKind hostNamed(String name) {
+  static HostKind hostNamed(String name) {
     return Arrays.stream(HostKind.values())
         .filter(kind -> kind.name().equalsIgnoreCase(name))
         .findFirst()

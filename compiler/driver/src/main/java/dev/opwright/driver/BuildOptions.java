@@ -1,10 +1,12 @@
 package dev.opwright.driver;
 
+import dev.opwright.c.options.COptions;
 import dev.opwright.modula2.options.CompilerOptions;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +23,16 @@ public record BuildOptions(
     boolean debug,
     @Nullable Integer wordBits,
     @Nullable Integer pointerBits,
-    @Nullable ByteOrder order) {
+    @Nullable ByteOrder order,
+    COptions c,
+    Set<Flag> flags) {
+  /** The options of {@code cc} that concern the back end and the link. */
+  public enum Flag {
+    SEPARATE_SECTIONS,
+    NO_START_UP,
+    NO_LIBRARY
+  }
+
   CompilerOptions forTarget(int usualWordBits, int usualPointerBits, ByteOrder usualOrder) {
     return new CompilerOptions(
         Objects.requireNonNullElse(wordBits, usualWordBits),

@@ -1,6 +1,5 @@
 package dev.opwright.il;
 
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,24 +10,46 @@ import org.jspecify.annotations.Nullable;
  */
 public enum Primitive {
   /** {@code w open(p path, w flags, w mode)}, with Linux's flags. */
-  OPEN,
+  OPEN("open", 3),
   /** {@code p read(w file, p buffer, p count)}. */
-  READ,
+  READ("read", 3),
   /** {@code p write(w file, p buffer, p count)}. */
-  WRITE,
+  WRITE("write", 3),
   /** {@code w close(w file)}. */
-  CLOSE,
+  CLOSE("close", 1),
   /** {@code p lseek(w file, p offset, w whence)}. */
-  LSEEK,
+  LSEEK("lseek", 3),
   /** {@code w unlink(p path)}. */
-  UNLINK,
+  UNLINK("unlink", 1),
+  /** {@code w rename(p from, p to)}. */
+  RENAME("rename", 2),
+  /** {@code w isatty(w file)}: 1 for a terminal, and else 0. */
+  IS_TERMINAL("isatty", 1),
+  /** {@code w clock_gettime(w clock, p time)}: stores seconds and nanoseconds, as two longs. */
+  CLOCK("clock_gettime", 2),
+  /** {@code p __errno_location()}: the word that gets Linux's number for each failure. */
+  ERROR_NUMBER("__errno_location", 0),
   /** {@code p sbrk(p increment)}: moves the end of the heap and gives its old end. */
-  SBRK,
+  SBRK("sbrk", 1),
   /** {@code _exit(w status)}. */
-  EXIT;
+  EXIT("_exit", 1);
+
+  private final String symbol;
+  private final int parameters;
+
+  Primitive(String symbol, int parameters) {
+    this.symbol = symbol;
+    this.parameters = parameters;
+  }
 
   public String symbol() {
-    return this == EXIT ? "_exit" : name().toLowerCase(Locale.ROOT);
+    return symbol;
+  }
+
+  /** Whether a program's function of this name can be meant to take its place. */
+  public boolean suits(Function function) {
+    int count = function.parameters().size();
+    return count == parameters || function.variadic() && count == parameters - 1;
   }
 
   public static @Nullable Primitive named(String symbol) {

@@ -60,7 +60,7 @@ class ProgramsTest {
     Program program = Run.compile(CompilerOptions.DEFAULT, source);
     List<Function> own =
         program.functions().stream()
-            .filter(function -> !function.name().startsWith("lib."))
+            .filter(function -> function.name().matches("main|[A-Z].*"))
             .toList();
     Cases.assertMatches(
         Run.beside(source, ".ssa"), Printer.print(new Program(64, ByteOrder.LITTLE_ENDIAN, own)));

@@ -5,17 +5,12 @@ import dev.opwright.il.Program;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
-/** Compiles a language to IL. */
+/** Compiles a language whose files import each other to one module of IL. */
 public interface FrontEnd {
-  /**
-   * One module of IL.
-   *
-   * @param borrowed the functions of the {@link CLibrary} that it exports, for the IL files to call
-   */
-  record Output(Program module, Set<String> borrowed) {}
+  /** The width that its programs take C's {@code long} to have. */
+  int longBits();
 
-  /** Compiles files, perhaps none, with what they and the IL files need; empty after an error. */
-  Optional<Output> compile(List<Path> files, OutsideSymbols outside, Diagnostics findings);
+  /** Compiles at least one file, with what the rest of the program needs; empty after an error. */
+  Optional<Program> compile(List<Path> files, OutsideSymbols outside, Diagnostics findings);
 }

@@ -4,6 +4,7 @@ import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Source;
 import dev.opwright.il.Data;
+import dev.opwright.il.DataModel;
 import dev.opwright.il.Definition;
 import dev.opwright.il.Function;
 import dev.opwright.il.Primitive;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -40,13 +42,14 @@ public final class HelperRoutines {
    * @param host the file of the start-up code and the primitives: {@code linux} or {@code bare}
    * @param hostFacts the values of that file's placeholders
    */
-  public HelperRoutines(
-      int pointerBits, ByteOrder order, String host, Map<String, String> hostFacts) {
-    this.pointerBits = pointerBits;
+  public HelperRoutines(DataModel model, String host, Map<String, String> hostFacts) {
+    this.pointerBits = model.pointerBits();
+    facts.put("int", model.intBits() == 16 ? "sh" : "w");
+    facts.put("count", pointerBits == 16 ? "sh" : pointerBits == 32 ? "w" : "l");
     facts.putAll(hostFacts);
     facts.putAll(integerFacts(pointerBits, "p"));
     facts.put("word_bytes", Integer.toString(pointerBits / 8));
-    facts.put("big_endian", order == ByteOrder.BIG_ENDIAN ? "1" : "0");
+    facts.put("big_endian", model.order() == ByteOrder.BIG_ENDIAN ? "1" : "0");
 
     unread.add(() -> text(host, Map.of()) + text("memory", Map.of()));
     for (int bits = pointerBits; bits <= 64; bits *= 2) {
@@ -85,8 +88,9 @@ public final class HelperRoutines {
                 Resources.text(HelperRoutines.class, "helpers/" + file + ".ssa")))
         .replaceAll(
             found ->
-                Objects.requireNonNull(
-                    own.getOrDefault(found.group(1), facts.get(found.group(1)))));
+                Matcher.quoteReplacement(
+                    Objects.requireNonNull(
+                        own.getOrDefault(found.group(1), facts.get(found.group(1))))));
   }
 
   /** A definition, optimised; null if the runtime has none of that name. */

@@ -3,20 +3,19 @@ package dev.opwright.runtime;
 import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Source;
-import dev.opwright.il.Linkage;
-import dev.opwright.il.Primitive;
+import dev.opwright.il.DataModel;
 import dev.opwright.il.Program;
 import dev.opwright.il.link.Linker;
 import dev.opwright.il.text.Parser;
 import java.nio.file.Path;
-import java.util.HashSet;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Makes one program of source files, IL files, and the parts of the C library that they need. */
+/** Joins IL files, the files of a front end and compiled C. Each result is empty after an error. */
 public record LinkDriver(FrontEnd frontEnd, boolean withLines, Diagnostics findings) {
   public LinkDriver(FrontEnd frontEnd, Diagnostics findings) {
     this(frontEnd, false, findings);
@@ -28,46 +27,52 @@ public record LinkDriver(FrontEnd frontEnd, boolean withLines, Diagnostics findi
         .anyMatch(file.toString().toLowerCase(Locale.ROOT)::endsWith);
   }
 
-  /** A program that needs nothing but the host's primitives; empty if errors were found. */
+  /** A program without C that needs nothing but the host's primitives. */
   public Optional<Program> linkWhole(List<Path> files) {
-    return link(files, name -> Primitive.named(name) != null);
+    return join(files, List.of(), null, OutsideSymbols.NONE).flatMap(UserCode::whole);
   }
 
-  /** The same, but what is still undefined is left for a native link to supply. */
-  public Optional<Program> linkPart(List<Path> files) {
-    return link(files, _ -> true);
-  }
-
-  private Optional<Program> link(List<Path> files, Predicate<String> supplied) {
+  /**
+   * The user's own code, as one module.
+   *
+   * @param ofC the modules that were compiled from C
+   * @param machine null to take it from the first module, which there must then be
+   * @param others the names of the objects that it will be linked with
+   */
+  public Optional<UserCode> join(
+      List<Path> files, List<Program> ofC, @Nullable DataModel machine, OutsideSymbols others) {
     try {
-      var outside =
-          new OutsideSymbols(
-              files.stream()
-                  .filter(LinkDriver::isIl)
-                  .map(file -> Parser.parse(Source.read(file), withLines, findings))
-                  .toList());
-      return frontEnd
-          .compile(files.stream().filter(file -> !isIl(file)).toList(), outside, findings)
-          .map(output -> link(outside, output, supplied))
-          .filter(_ -> !findings.hasErrors());
+      var foreign = new ArrayList<Program>();
+      files.stream()
+          .filter(LinkDriver::isIl)
+          .forEach(file -> foreign.add(Parser.parse(Source.read(file), withLines, findings)));
+      List<Path> sources = files.stream().filter(file -> !isIl(file)).toList();
+      if (!sources.isEmpty()) {
+        frontEnd.compile(sources, others.with(ofC).with(foreign), findings).ifPresent(foreign::add);
+      }
+      if (findings.hasErrors()) {
+        return Optional.empty();
+      }
+      DataModel model = machine != null ? machine : modelOf(foreign.getLast());
+      int longBits = sources.isEmpty() ? 64 : frontEnd.longBits();
+      var defined = OutsideSymbols.NONE.with(ofC).with(foreign).defined();
+      var modules = new ArrayList<>(ofC);
+      foreign.forEach(
+          it -> modules.add(ForeignCalls.redirect(it, longBits, model, defined::contains)));
+      if (modules.isEmpty()) {
+        modules.add(new Program(model.pointerBits(), model.order(), List.of()));
+      }
+      Program joined = Linker.link(modules, List.of(), List.of(), _ -> true, findings);
+      return findings.hasErrors()
+          ? Optional.empty()
+          : Optional.of(new UserCode(joined, model, !foreign.isEmpty(), findings));
     } catch (Refusal refusal) {
       findings.addAll(refusal.findings());
       return Optional.empty();
     }
   }
 
-  private Program link(OutsideSymbols outside, FrontEnd.Output output, Predicate<String> supplied) {
-    List<Program> modules =
-        Stream.concat(outside.modules().stream(), Stream.of(output.module())).toList();
-    Program linked =
-        Linker.link(
-            modules, List.of(CLibrary.streams(output.module())), List.of(), supplied, findings);
-    // A native link must not put what is borrowed in place of the system's own.
-    var borrowed = new HashSet<>(output.borrowed());
-    CLibrary.STREAMS.stream().filter(outside.needed()::contains).forEach(borrowed::add);
-    return linked.with(
-        linked.definitions().stream()
-            .map(it -> borrowed.contains(it.name()) ? it.withLinkage(Linkage.LOCAL) : it)
-            .toList());
+  private static DataModel modelOf(Program module) {
+    return DataModel.of(Math.min(32, module.pointerBits()), module.pointerBits(), module.order());
   }
 }

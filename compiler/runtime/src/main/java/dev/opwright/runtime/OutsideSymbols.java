@@ -1,55 +1,45 @@
 package dev.opwright.runtime;
 
-import dev.opwright.il.Function;
+import dev.opwright.il.Alias;
+import dev.opwright.il.Definition;
 import dev.opwright.il.Program;
-import dev.opwright.il.Type;
+import java.util.Collection;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
-/** What the IL files of a program define, and what they leave to others. */
-public final class OutsideSymbols {
-  private final List<Program> modules;
-  private final Set<String> defined = new HashSet<>();
-  private final Set<String> needed = new HashSet<>();
+/** What some parts of a program export, and what they leave to the rest. */
+public record OutsideSymbols(Set<String> defined, Set<String> needed) {
+  public static final OutsideSymbols NONE = new OutsideSymbols(Set.of(), Set.of());
 
-  OutsideSymbols(List<Program> modules) {
-    this.modules = List.copyOf(modules);
+  /** The same with some modules added. A weak reference needs nothing. */
+  OutsideSymbols with(Collection<Program> modules) {
+    var exported = new HashSet<>(defined);
+    var used = new LinkedHashSet<>(needed);
     for (Program module : modules) {
-      module.definitions().stream()
-          .filter(definition -> definition.linkage().exported())
-          .forEach(definition -> defined.add(definition.name()));
-      needed.addAll(undefinedIn(module));
+      var own = new HashSet<String>();
+      for (Definition definition : module.definitions()) {
+        own.add(definition.name());
+        if ((definition.linkage().exported() || definition.linkage().common())
+            && !(definition instanceof Alias alias && alias.target() == null)) {
+          exported.add(definition.name());
+        }
+      }
+      for (Definition definition : module.definitions()) {
+        definition.forEachReference(
+            name -> {
+              if (!own.contains(name)) {
+                used.add(name);
+              }
+            });
+      }
     }
-    needed.removeAll(defined);
+    used.removeAll(exported);
+    return new OutsideSymbols(exported, used);
   }
 
-  /** The exported symbols. */
-  public Set<String> defined() {
-    return defined;
-  }
-
-  public List<Program> modules() {
-    return modules;
-  }
-
-  public Set<String> needed() {
-    return needed;
-  }
-
-  /** Whether a double may reach printf: older IL does not mark which calls are variadic. */
-  public boolean passesVariadicReals() {
-    return modules.stream()
-        .flatMap(module -> module.functions().stream())
-        .flatMap(Function::calls)
-        .anyMatch(
-            call -> call.arguments().stream().anyMatch(argument -> argument.type() == Type.D));
-  }
-
-  private static Set<String> undefinedIn(Program module) {
-    var symbols = new HashSet<String>();
-    module.definitions().forEach(definition -> definition.forEachReference(symbols::add));
-    module.definitions().forEach(definition -> symbols.remove(definition.name()));
-    return symbols;
+  static OutsideSymbols of(Program module) {
+    return NONE.with(List.of(module));
   }
 }

@@ -32,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -57,6 +58,7 @@ public final class Assembler {
 
   private final List<Diagnostic.OfBuild> buildFindings = new ArrayList<>();
   private final Linking linking = new Linking();
+  private Function<Path, Source> reader = Source::read;
   private @Nullable Dialect dialect;
   private @Nullable ImageFormat format;
   private @Nullable String device;
@@ -183,6 +185,26 @@ public final class Assembler {
     return linking;
   }
 
+  /** Changes how the files of sources are read, as for a preprocessor. */
+  public Assembler reader(Function<Path, Source> reader) {
+    this.reader = reader;
+    return this;
+  }
+
+  /** A build of nothing, which tells the regions and the host that the set-up gives. */
+  public Assembly setUp() {
+    Diagnostics findings = startFindings();
+    return new Assembly(
+        new Gather.Result(List.of(), new Premises(processor, Set.of()), Set.of()),
+        startRegions(processor, findings),
+        findings);
+  }
+
+  /** Where the set-up has the code start, if it says so. */
+  public OptionalLong origin() {
+    return startRegions(processor, new Diagnostics()).origin();
+  }
+
   /** Makes one program of sources, objects and archives. */
   public Assembly assembleFiles(List<Path> files) {
     return build(files, files.stream().filter(Linking::takes).collect(Collectors.toSet()), false);
@@ -203,7 +225,7 @@ public final class Assembler {
     List<Path> texts = files.stream().filter(it -> !linkable.contains(it)).toList();
     for (Path file : texts) {
       try {
-        sources.add(Source.read(file));
+        sources.add(reader.apply(file));
       } catch (Refusal refusal) {
         findings.addAll(refusal.findings());
       }
@@ -302,6 +324,10 @@ public final class Assembler {
     } catch (Refusal refusal) {
       findings.addAll(refusal.findings());
     }
+    if (linking.variables instanceof String region && areas.named(region) != null) {
+      areas.keepVariablesIn(region, linking.takesAnySection);
+    }
+    areas.endVariablesAt(linking.variablesEnd);
     return areas;
   }
 

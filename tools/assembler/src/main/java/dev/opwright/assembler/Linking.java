@@ -4,6 +4,8 @@ import dev.opwright.assembler.decide.LinkOptions;
 import dev.opwright.assembler.elf.ObjectReader;
 import dev.opwright.assembler.elf.RelocationKinds;
 import dev.opwright.assembler.link.Libraries;
+import dev.opwright.assembler.object.Definition;
+import dev.opwright.assembler.object.Linkage;
 import dev.opwright.assembler.object.ObjectFile;
 import dev.opwright.assembler.script.Script;
 import dev.opwright.assembler.script.ScriptParser;
@@ -18,7 +20,9 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +36,10 @@ public final class Linking {
   final List<String> required = new ArrayList<>();
   final Set<Path> whole = new HashSet<>();
   final Map<String, byte[]> objects = new LinkedHashMap<>();
+  @Nullable LateObject late;
+  @Nullable String variables;
+  boolean takesAnySection;
+  long variablesEnd = -1;
   @Nullable String entry;
   boolean sweepsSections;
   boolean stripsDebug;
@@ -82,6 +90,52 @@ public final class Linking {
     return this;
   }
 
+  /** Adds an object that is made once the other inputs are known. */
+  public Linking late(LateObject object) {
+    late = object;
+    return this;
+  }
+
+  /**
+   * Sends the variables that no region names to this one. If it is in no file, the output holds
+   * their first values behind the code, for start-up code to copy.
+   *
+   * @param anySection whether a section of an unknown name goes by its kind, and is no error
+   */
+  public Linking variablesIn(String region, boolean anySection) {
+    variables = region;
+    takesAnySection = anySection;
+    return this;
+  }
+
+  /** Says where the stack starts. A heap follows the last section below that. */
+  public Linking variablesEndAt(long address) {
+    variablesEnd = address;
+    return this;
+  }
+
+  /**
+   * What the scripts say of memory, before anything is linked.
+   *
+   * @param code where {@code .text} goes; a size of 0 says that only its start is known
+   * @param variables the same for {@code .bss} or {@code .data}
+   * @param loadedApart how many output sections have a load address of their own
+   */
+  public record ScriptMap(Optional<Region> code, Optional<Region> variables, int loadedApart) {}
+
+  /** Empty unless a script places the sections. */
+  public Optional<ScriptMap> scriptMap(Processor processor) {
+    Function<Script.Range, Region> region = it -> Region.of(it.name(), it.address(), it.size());
+    return Optional.ofNullable(readScript(processor.description()))
+        .filter(Script::placesSections)
+        .map(
+            it ->
+                new ScriptMap(
+                    it.rangeOf(List.of(".text")).map(region),
+                    it.rangeOf(List.of(".bss", ".data", ".text")).map(region),
+                    it.loadedApart()));
+  }
+
   /** Leaves out the sections that nothing leads to from the entry. */
   public Linking sweepSections(boolean on) {
     sweepsSections = on;
@@ -103,9 +157,14 @@ public final class Linking {
     return Libraries.isLinkable(file);
   }
 
+  /** The global names that an object defines, or that an archive's index lists. */
+  public static List<String> definedIn(Path file) {
+    return Libraries.definedIn(file);
+  }
+
   /** Whether the linker alone decides every address, even with nothing but sources. */
   boolean decidesAddresses() {
-    return sweepsSections || !scripts.isEmpty() || !objects.isEmpty();
+    return sweepsSections || !scripts.isEmpty() || !objects.isEmpty() || late != null;
   }
 
   /** The scripts, after the names that are defined here; null if there are neither. */
@@ -151,8 +210,49 @@ public final class Linking {
     }
     sources.forEachRemaining(it -> libraries.add(files.size(), it));
     LinkOptions.Roots roots = roots(script);
-    return libraries.close(
-        Stream.concat(roots.names().stream(), Stream.of(roots.entry())).toList(),
-        script == null ? Set.of() : script.assigned());
+    List<String> wanted = Stream.concat(roots.names().stream(), Stream.of(roots.entry())).toList();
+    Set<String> assigned = script == null ? Set.of() : script.assigned();
+    if (!(late instanceof LateObject object)) {
+      return libraries.close(wanted, assigned);
+    }
+    LateObject.Names names = object.declare(others(libraries.objects(), roots, script));
+    libraries.define(names.defined());
+    libraries.close(Stream.concat(wanted.stream(), names.wanted().stream()).toList(), assigned);
+    LateObject.Others others;
+    do {
+      others = others(libraries.objects(), roots, script);
+    } while (libraries.close(object.wanted(others), assigned).size() > others.units().size());
+    if (object.make(others) instanceof LateObject.Made(String name, byte[] bytes, boolean leads)) {
+      libraries.add(leads ? -2 : files.size(), reader.read(name, ByteBuffer.wrap(bytes)));
+    }
+    return libraries.close(List.of(), assigned);
+  }
+
+  private static LateObject.Others others(
+      List<ObjectFile> objects, LinkOptions.Roots roots, @Nullable Script script) {
+    var defined = new HashSet<String>(script == null ? Set.of() : script.assigned());
+    var needed = new HashSet<>(roots.names());
+    var mentioned = new HashSet<String>(script == null ? Set.of() : script.offered());
+    var sections = new HashSet<String>();
+    var units = new ArrayList<LateObject.Unit>();
+    for (ObjectFile object : objects) {
+      var unit = new LateObject.Unit(new HashSet<>(), new HashSet<>());
+      for (Definition symbol : object.symbols()) {
+        unit.symbols().add(symbol.name().text());
+        if (symbol.linkage() != Linkage.LOCAL) {
+          mentioned.add(symbol.name().text());
+          if (symbol.value() != null || symbol.linkage() == Linkage.COMMON) {
+            defined.add(symbol.name().text());
+          }
+        }
+      }
+      object.needed().forEach(it -> unit.needed().add(it.name().text()));
+      object.sections().forEach(it -> sections.add(it.attributes().group()));
+      needed.addAll(unit.needed());
+      units.add(unit);
+    }
+    mentioned.addAll(needed);
+    needed.removeAll(defined);
+    return new LateObject.Others(defined, needed, mentioned, sections, units, roots.entry());
   }
 }

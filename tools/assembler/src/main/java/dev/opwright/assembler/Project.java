@@ -15,6 +15,7 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -283,6 +284,14 @@ public final class Project {
     return texts(values, "sources").stream().map(this::resolve).toList();
   }
 
+  public List<Path> includeFolders() {
+    return texts(values, "include").stream().map(this::resolve).toList();
+  }
+
+  public Map<String, String> defines() {
+    return Collections.unmodifiableMap(defines);
+  }
+
   public Optional<ImageFormat> format() {
     return text("format")
         .flatMap(
@@ -298,7 +307,7 @@ public final class Project {
     text("device").ifPresent(assembler::device);
     number("origin").ifPresent(assembler::origin);
     number("max-code-size").ifPresent(assembler::maxSize);
-    texts(values, "include").forEach(folder -> assembler.includeFolder(resolve(folder)));
+    includeFolders().forEach(assembler::includeFolder);
     for (String folder :
         System.getenv().getOrDefault("Z80_INCLUDE", "").split(File.pathSeparator, -1)) {
       if (!folder.isEmpty()) {

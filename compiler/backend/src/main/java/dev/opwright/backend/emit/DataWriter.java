@@ -12,9 +12,10 @@ import dev.opwright.assembler.text.Text;
 import dev.opwright.backend.derive.Target;
 import dev.opwright.backend.lower.ProgramContext;
 import dev.opwright.backend.tree.Bits;
+import dev.opwright.il.Alias;
 import dev.opwright.il.Data;
+import dev.opwright.il.Linkage.Attribute;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -35,9 +36,17 @@ public final class DataWriter {
   private final ObjectBuilder out;
   private final Symbols symbols;
   private final int wordBytes;
-  private final Map<String, Binding> provided = new HashMap<>();
 
-  public DataWriter(Target target, ProgramContext linking, ObjectBuilder out, Symbols symbols) {
+  /** Whether our own linker gives the bounds of memory, which it can under any script. */
+  private final boolean asksLinker;
+
+  public DataWriter(
+      Target target,
+      ProgramContext linking,
+      ObjectBuilder out,
+      Symbols symbols,
+      boolean asksLinker) {
+    this.asksLinker = asksLinker;
     this.target = target;
     this.linking = linking;
     this.out = out;
@@ -72,11 +81,12 @@ public final class DataWriter {
    * Writes the data into the image, behind the code. A library leaves common data to the linker.
    */
   public void writeContents(List<Data> all, boolean isLibrary) {
+    var constants = new ArrayList<Data>();
     var filled = new ArrayList<Data>();
     var zeroed = new ArrayList<Data>();
     for (Data data : all) {
       if (!data.linkage().section().isEmpty()) {
-        enter(data.linkage().section(), "aw");
+        enter(data.linkage().section(), isConstant(data) ? "a" : "aw");
         write(data);
       } else if (isLibrary && data.linkage().common()) {
         Binding name = symbols.of(data.name());
@@ -85,13 +95,37 @@ public final class DataWriter {
         name.size = new Expression.Literal(cells(data.size()));
         name.alignment = cells(data.alignment());
       } else {
-        (data.items().stream().allMatch(Data.Zeros.class::isInstance) ? zeroed : filled).add(data);
+        (isConstant(data) ? constants : isZeroed(data) ? zeroed : filled).add(data);
       }
+    }
+    if (!constants.isEmpty()) {
+      enter(List.of(".rodata"), "");
+      constants.forEach(this::write);
     }
     enter(List.of(".data"), "");
     filled.forEach(this::write);
     enter(List.of(".bss"), "");
     writeZeros(zeroed);
+  }
+
+  private static boolean isConstant(Data data) {
+    return data.linkage().is(Attribute.CONSTANT);
+  }
+
+  private static boolean isZeroed(Data data) {
+    return data.items().stream().allMatch(Data.Zeros.class::isInstance);
+  }
+
+  public static String usualSection(Data data) {
+    return isConstant(data) ? ".rodata" : isZeroed(data) ? ".bss" : ".data";
+  }
+
+  public void writeAlias(Alias alias) {
+    if (alias.target() instanceof String other) {
+      symbols.constant(alias.name(), symbols.use(other));
+    } else {
+      symbols.offer(alias.name());
+    }
   }
 
   /** Only reserves room, for an object whose start-up code fills that, or which has only zeros. */
@@ -117,15 +151,18 @@ public final class DataWriter {
 
   /** Start-up code clears the zeros of the other objects too. */
   private void writeZeros(List<Data> zeroed) {
-    if (out.sections().regions().isFloating()) {
+    if (asksLinker) {
+      zeroed.forEach(this::write);
+      return;
+    } else if (out.sections().regions().isFloating()) {
       zeroed.forEach(this::write);
       align(cells(wordBytes));
-      symbols.constant(ZEROED, provided("__bss_start"));
+      symbols.constant(ZEROED, symbols.use("__bss_start"));
       symbols.constant(
           END,
           Symbols.apply(
               Operator.AND,
-              Symbols.plus(provided("_end"), cells(wordBytes) - 1),
+              Symbols.plus(symbols.use("_end"), cells(wordBytes) - 1),
               -cells(wordBytes)));
       out.sections().alignTo(cells(wordBytes));
       return;
@@ -133,10 +170,6 @@ public final class DataWriter {
     label(ZEROED, wordBytes);
     zeroed.forEach(this::write);
     label(END, wordBytes);
-  }
-
-  private Expression provided(String name) {
-    return new Expression.Use(out.use(provided.computeIfAbsent(name, out::name)).name, null);
   }
 
   /** Only gives the data addresses, in a memory that the image does not fill. */
@@ -155,9 +188,11 @@ public final class DataWriter {
   public void writeHeap(Map<String, Long> above, boolean othersFollow) {
     symbols.constant(
         HEAP,
-        othersFollow
-            ? Symbols.apply(Operator.AND, Symbols.plus(provided("_end"), 15), -16)
-            : symbols.use(END));
+        asksLinker
+            ? symbols.use(ProgramContext.RUNTIME + "free")
+            : othersFollow
+                ? Symbols.apply(Operator.AND, Symbols.plus(symbols.use("_end"), 15), -16)
+                : symbols.use(END));
     above.forEach(
         (name, bytes) -> symbols.constant(name, Symbols.plus(symbols.use(HEAP), cells(bytes))));
   }

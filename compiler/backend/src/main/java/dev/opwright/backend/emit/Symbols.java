@@ -25,7 +25,7 @@ import java.util.Set;
 public final class Symbols {
   private final Target target;
   private final ObjectBuilder out;
-  private final Set<String> taken = new HashSet<>(List.of("_end", "__bss_start"));
+  private final Set<String> taken = new HashSet<>();
   private final Map<String, Binding> bindings = new HashMap<>();
   private final Map<List<?>, Optional<Description.Modifier>> modifiers = new HashMap<>();
 

@@ -115,7 +115,7 @@ public final class BarePlatform implements Platform {
     return op == Op.STORE ? Node.store(size, address, stored) : Node.sized(op, size, address);
   }
 
-  /** The address of {@code abi}, or else the one that a reset jumps to. */
+  /** The board's own address, that of {@code abi}, or else the one that a reset jumps to. */
   @Override
   public long origin() {
     long start = 0;
@@ -124,7 +124,7 @@ public final class BarePlatform implements Platform {
         start = stmt instanceof Stmt.Jump(Expr.Const to, _) ? to.value() : start;
       }
     }
-    return abi.number("origin").orElse(start);
+    return board.origin().orElse(abi.number("origin").orElse(start));
   }
 
   private List<Extent> extents(List<BoardMap.Range> ranges, Memory memory) {
@@ -151,7 +151,8 @@ public final class BarePlatform implements Platform {
                 62, Math.min(target.data().addressBits(), target.bits() - target.cellShift()));
     List<Extent> free = extents(board.ram(), target.data());
     List<Extent> rom = extents(board.rom(), target.data());
-    OptionalLong stackTop = abi.number("stack_top");
+    OptionalLong stackTop =
+        board.origin().isPresent() ? OptionalLong.empty() : abi.number("stack_top");
     if (free.isEmpty() && rom.isEmpty()) {
       return new Extent(origin, stackTop.orElse(belowDevices(new Extent(origin, top)).end));
     }
@@ -247,8 +248,6 @@ public final class BarePlatform implements Platform {
         Long.toString(code("success")),
         "failure",
         Long.toString(code("failure")),
-        "fills_data",
-        dataStart().isEmpty() ? "0" : "1",
         "has_input",
         inputBits == 0 ? "0" : "1",
         "input_end",

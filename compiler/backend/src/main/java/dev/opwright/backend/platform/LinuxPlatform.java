@@ -17,7 +17,20 @@ import org.jspecify.annotations.Nullable;
 /** A static Linux program, by the facts of {@code host linux}. */
 public final class LinuxPlatform implements Platform {
   private static final List<String> OPTIONAL_CALLS =
-      List.of("read", "close", "brk", "open", "openat", "lseek", "llseek", "unlink", "unlinkat");
+      List.of(
+          "read",
+          "close",
+          "brk",
+          "open",
+          "openat",
+          "lseek",
+          "llseek",
+          "unlink",
+          "unlinkat",
+          "renameat",
+          "renameat2",
+          "clock_gettime",
+          "ioctl");
 
   /** Programs lie below this, so that an address needs no sign. */
   private static final long LIMIT = 1L << 30;
@@ -102,7 +115,9 @@ public final class LinuxPlatform implements Platform {
         Stream.concat(OPTIONAL_CALLS.stream(), Stream.of("write", "exit")).toList()) {
       // A call that has no number fails, as any unknown one does.
       facts.put(call, Long.toString(section.number(call).orElse(-1)));
-      boolean fits = registers("arguments").size() >= (call.equals("llseek") ? 5 : 4);
+      boolean fits =
+          registers("arguments").size()
+              >= (call.equals("llseek") || call.equals("renameat2") ? 5 : 4);
       facts.put("has_" + call, section.number(call).isPresent() && fits ? "1" : "0");
     }
     return facts;

@@ -13,7 +13,6 @@ import dev.opwright.il.Instruction;
 import dev.opwright.il.Program;
 import dev.opwright.il.SourceMap;
 import dev.opwright.il.Type;
-import dev.opwright.il.link.Constructors;
 import dev.opwright.il.run.Bytecode.CallSite;
 import dev.opwright.il.run.Bytecode.Routine;
 import java.nio.ByteBuffer;
@@ -76,7 +75,7 @@ public final class Interpreter {
    */
   public static Outcome run(Program program, Host host, long maxSteps) {
     try {
-      var image = new Image(Constructors.callFirst(program));
+      var image = new Image(program);
       try (var primitives = new Primitives(host, image.memory)) {
         return new Interpreter(image, host, primitives).run(program.places(), maxSteps);
       }
@@ -88,15 +87,15 @@ public final class Interpreter {
   /** Lays out {@code argv}, and emits {@code _exit(main(argc, argv))}. */
   private void startUp(Image image, List<String> arguments, Bytecode out) {
     int size = memory.pointerSize();
-    // The list ends with null, which also serves as an empty environment.
-    long list = memory.push((arguments.size() + 1L) * size, 16);
+    // The list ends with null, and an empty environment follows it.
+    long list = memory.push((arguments.size() + 2L) * size, 16);
     for (int i = 0; i < arguments.size(); i++) {
       byte[] text = (arguments.get(i) + "\0").getBytes(UTF_8);
       long address = memory.push(text.length, 1);
       memory.view(address, text.length).put(text);
       memory.store(list + (long) i * size, size, address);
     }
-    long environment = list + (long) arguments.size() * size;
+    long environment = list + (arguments.size() + 1L) * size;
     int[] passed = {out.constant(arguments.size()), out.constant(list), out.constant(environment)};
     int status = -1;
     out.sites.add(new CallSite(passed, Bytecode.ZERO, status));

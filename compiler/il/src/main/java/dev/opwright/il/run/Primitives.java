@@ -13,11 +13,14 @@ import java.nio.channels.SeekableByteChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Instant;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -42,6 +45,7 @@ final class Primitives implements AutoCloseable {
 
   private static final int STANDARD_FILES = 3;
   private static final int MAX_FILES = 256;
+  private static final int LAST_CLOCK = 3;
   private static final int ACCESS_MODE = 3;
   private static final int READ_ONLY = 0;
   private static final int WRITE_ONLY = 1;
@@ -63,10 +67,13 @@ final class Primitives implements AutoCloseable {
   private final Map<Integer, OpenFile> files = new HashMap<>();
 
   private final BitSet closed = new BitSet();
+  private final long errorNumber;
+  private final long startNanos = System.nanoTime();
 
   Primitives(Host host, Memory memory) {
     this.host = host;
     this.memory = memory;
+    this.errorNumber = memory.push(Integer.BYTES, Integer.BYTES);
   }
 
   long call(Primitive primitive, long a, long b, long c) {
@@ -76,17 +83,44 @@ final class Primitives implements AutoCloseable {
         case READ -> read((int) a, memory.view(b, memory.unsigned(c)));
         case WRITE -> write((int) a, memory.view(b, memory.unsigned(c)));
         case CLOSE -> closeFile((int) a);
-        case LSEEK -> seek(file((int) a).channel, memory.signed(b), (int) c);
+        case LSEEK -> seek((int) a, memory.pointerSize() == Long.BYTES ? b : (int) b, (int) c);
         case UNLINK -> unlink(path(a));
-        case SBRK -> memory.moveBreak(memory.signed(a));
+        case RENAME -> rename(path(a), path(b));
+        case IS_TERMINAL -> 1 + fail(isOpen((int) a) ? Errno.ENOTTY : Errno.EBADF);
+        case CLOCK -> readClock((int) a, b);
+        case ERROR_NUMBER -> errorNumber;
+        case SBRK -> moveBreak(memory.signed(a));
         case EXIT -> throw new Exit(a);
       };
-    } catch (IOException
-        | IllegalArgumentException
-        | NonReadableChannelException
-        | NonWritableChannelException _) {
-      return -1;
+    } catch (IOException e) {
+      return fail(Errno.of(e));
+    } catch (IllegalArgumentException _) {
+      return fail(Errno.EINVAL);
+    } catch (NonReadableChannelException | NonWritableChannelException _) {
+      return fail(Errno.EBADF);
     }
+  }
+
+  private long fail(Errno cause) {
+    memory.store32(errorNumber, cause.number);
+    return -1;
+  }
+
+  private long moveBreak(long increment) {
+    long old = memory.moveBreak(increment);
+    return old == -1 ? fail(Errno.ENOMEM) : old;
+  }
+
+  /** Clock 0 is the calendar's. The others count from the start of the run. */
+  private long readClock(int clock, long place) {
+    if (clock < 0 || clock > LAST_CLOCK) {
+      return fail(Errno.EINVAL);
+    }
+    Instant time =
+        clock == 0 ? Instant.now() : Instant.EPOCH.plusNanos(System.nanoTime() - startNanos);
+    memory.store64(place, time.getEpochSecond());
+    memory.store64(place + Long.BYTES, time.getNano());
+    return 0;
   }
 
   /** The file that a guest names, if it lies in the granted folder once links are followed. */
@@ -105,18 +139,19 @@ final class Primitives implements AutoCloseable {
     Path parent = Files.exists(file, LinkOption.NOFOLLOW_LINKS) ? file : file.getParent();
     if (parent == null
         || !parent.toRealPath().startsWith(folder)
-        || !(file.getParent() instanceof Path holder && holder.toRealPath().startsWith(folder))
-        || Files.isDirectory(file)) {
-      throw new AccessDeniedException(name);
+        || !(file.getParent() instanceof Path holder && holder.toRealPath().startsWith(folder))) {
+      throw name.isEmpty() ? new NoSuchFileException(name) : new AccessDeniedException(name);
+    } else if (Files.isDirectory(file)) {
+      throw Errno.EISDIR.exception();
     }
     return file;
   }
 
   private long open(Path file, int flags, int mode) throws IOException {
-    if (files.size() == MAX_FILES
-        || (flags & ~KNOWN_FLAGS) != 0
-        || (flags & ACCESS_MODE) == ACCESS_MODE) {
-      return -1;
+    if (files.size() == MAX_FILES) {
+      return fail(Errno.EMFILE);
+    } else if ((flags & ~KNOWN_FLAGS) != 0 || (flags & ACCESS_MODE) == ACCESS_MODE) {
+      return fail(Errno.EINVAL);
     }
     // Java creates and truncates only what it opens for writing.
     boolean writes =
@@ -138,7 +173,7 @@ final class Primitives implements AutoCloseable {
               }
             });
     int number = 0;
-    while (files.containsKey(number) || isStandard(number)) {
+    while (isOpen(number)) {
       number++;
     }
     Set<PosixFilePermission> rights =
@@ -153,6 +188,10 @@ final class Primitives implements AutoCloseable {
     return number;
   }
 
+  private boolean isOpen(int number) {
+    return files.containsKey(number) || isStandard(number);
+  }
+
   private boolean isStandard(int number) {
     return number >= 0 && number < STANDARD_FILES && !closed.get(number);
   }
@@ -160,7 +199,7 @@ final class Primitives implements AutoCloseable {
   private OpenFile file(int number) throws IOException {
     OpenFile file = files.get(number);
     if (file == null) {
-      throw new IOException("not an open file");
+      throw Errno.EBADF.exception();
     }
     return file;
   }
@@ -191,7 +230,7 @@ final class Primitives implements AutoCloseable {
     }
     OpenFile file = file(number);
     if ((file.flags & ACCESS_MODE) == READ_ONLY) {
-      return -1;
+      return fail(Errno.EBADF);
     }
     if ((file.flags & APPEND) != 0) {
       file.channel.position(file.channel.size());
@@ -209,19 +248,28 @@ final class Primitives implements AutoCloseable {
     return 0;
   }
 
-  private static long seek(SeekableByteChannel file, long offset, int whence) throws IOException {
+  private long seek(int number, long offset, int whence) throws IOException {
+    if (isStandard(number)) {
+      return fail(Errno.ESPIPE);
+    }
+    SeekableByteChannel file = file(number).channel;
     long base =
         switch (whence) {
           case 0 -> 0;
           case 1 -> file.position();
           case 2 -> file.size();
-          default -> throw new IOException("no such origin");
+          default -> throw Errno.EINVAL.exception();
         };
     return file.position(base + offset).position();
   }
 
   private static long unlink(Path file) throws IOException {
     Files.delete(file);
+    return 0;
+  }
+
+  private static long rename(Path from, Path to) throws IOException {
+    Files.move(from, to, StandardCopyOption.ATOMIC_MOVE);
     return 0;
   }
 

@@ -181,7 +181,6 @@ record Calls(Site site) {
   private Term variadic(Expression argument) {
     Term actual = site.conversions().concrete(site.expressions().value(argument));
     if (actual.type() instanceof DataType.Floating) {
-      site.meanings().passesVariadicReals = true;
       return Conversions.converted(actual, site.types().real);
     }
     return actual.type().isScalar() ? actual : addressOf(unescaped(actual));

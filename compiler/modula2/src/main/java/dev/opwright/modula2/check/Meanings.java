@@ -49,8 +49,6 @@ final class Meanings {
   final Set<Variable> addressed = new HashSet<>();
   final List<Feature.Use> features = new ArrayList<>();
 
-  boolean passesVariadicReals;
-
   /** Types by their text: enumerations, and those that several variables share. */
   final Map<TypeExpression, DataType> builtTypes = new IdentityHashMap<>();
 

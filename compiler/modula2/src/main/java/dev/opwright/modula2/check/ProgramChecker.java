@@ -58,8 +58,7 @@ public final class ProgramChecker {
         meanings.addressed,
         meanings.features,
         hasProgramModule,
-        checker.handlesExceptions,
-        meanings.passesVariadicReals);
+        checker.handlesExceptions);
   }
 
   private void module(LoadedModule module) {

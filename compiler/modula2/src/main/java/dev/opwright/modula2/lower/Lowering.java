@@ -12,6 +12,8 @@ import dev.opwright.modula2.tree.Procedure;
 import dev.opwright.modula2.tree.Routine;
 import dev.opwright.modula2.tree.Term;
 import dev.opwright.modula2.tree.Variable;
+import dev.opwright.runtime.CLibrary;
+import dev.opwright.runtime.OutsideSymbols;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -42,7 +44,7 @@ public final class Lowering {
   /** Whether the user's code has been seen to make a pointer that may lead to a device. */
   boolean makesPointers;
 
-  private final Map<String, Procedure> runtimeFunctions;
+  private final OutsideSymbols outside;
   private final Set<Procedure> reached = new HashSet<>();
   private final Deque<Routine> waiting = new ArrayDeque<>();
   private final Map<Procedure, Map<Variable, Long>> frameLayouts = new HashMap<>();
@@ -50,38 +52,30 @@ public final class Lowering {
   private Lowering(
       CheckedProgram program,
       CompilerOptions options,
-      Map<String, Procedure> runtimeFunctions,
+      OutsideSymbols outside,
       boolean reachesDevices) {
     this.reachesDevices = reachesDevices;
     this.program = program;
     this.options = options;
-    this.runtimeFunctions = runtimeFunctions;
+    this.outside = outside;
     pointer = new Shape(options.pointerBits() / 8, false, false);
     word = new Shape(options.wordBits() / 8, false, false);
   }
 
-  /**
-   * The program as one module of IL.
-   *
-   * @param runtimeFunctions the library's procedures that stand in for others, such as C's, by
-   *     symbol
-   * @param wanted the symbols that other modules of IL refer to
-   */
+  /** The program as one module of IL, which exports what the code outside it needs. */
   public static Program lower(
-      CheckedProgram program,
-      CompilerOptions options,
-      Map<String, Procedure> runtimeFunctions,
-      Set<String> wanted) {
+      CheckedProgram program, CompilerOptions options, OutsideSymbols outside) {
+    Set<String> wanted = outside.needed();
     // Code that is not at hand may pass in any pointer.
     boolean open =
         !program.hasProgramModule()
             || program.routines().values().stream()
                 .anyMatch(it -> !it.bundled() && wanted.contains(it.procedure().symbol()));
-    var first = new Lowering(program, options, runtimeFunctions, open);
+    var first = new Lowering(program, options, outside, open);
     Program lowered = first.lowerAll(wanted);
     return open || !first.makesPointers
         ? lowered
-        : new Lowering(program, options, runtimeFunctions, true).lowerAll(wanted);
+        : new Lowering(program, options, outside, true).lowerAll(wanted);
   }
 
   private Program lowerAll(Set<String> wanted) {
@@ -113,8 +107,7 @@ public final class Lowering {
   }
 
   /** The address of a procedure, which is then lowered too. */
-  Value.Global reference(Procedure named) {
-    Procedure procedure = runtimeFunctions.getOrDefault(named.symbol(), named);
+  Value.Global reference(Procedure procedure) {
     Routine routine = program.routines().get(procedure);
     if (routine != null && reached.add(procedure)) {
       waiting.add(routine);
@@ -125,10 +118,10 @@ public final class Lowering {
   /** Whether a callee is one of the library's, or of the host's. */
   boolean isBundled(Term callee) {
     return callee instanceof Term.ProcedureValue(Procedure named, _)
-        && (program.routines().get(runtimeFunctions.getOrDefault(named.symbol(), named))
-                instanceof Routine routine
+        && (program.routines().get(named) instanceof Routine routine
             ? routine.bundled()
-            : Primitive.named(named.symbol()) != null);
+            : Primitive.named(named.symbol()) != null
+                || !outside.defined().contains(named.symbol()) && CLibrary.defines(named.symbol()));
   }
 
   /** A procedure of the library module that compiled code relies on. */

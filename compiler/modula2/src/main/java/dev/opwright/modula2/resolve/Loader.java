@@ -11,7 +11,6 @@ import dev.opwright.modula2.syntax.Declaration;
 import dev.opwright.modula2.syntax.Name;
 import dev.opwright.modula2.syntax.Unit;
 import dev.opwright.modula2.syntax.UnitParser;
-import dev.opwright.runtime.CLibrary;
 import dev.opwright.runtime.Resources;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -251,8 +250,7 @@ public final class Loader {
   /** Where the dialects differ, the library holds PIM's version in a folder of its own. */
   private @Nullable Unit resource(String file) {
     for (String path : options.iso() ? List.of(file) : List.of("pim/" + file, file)) {
-      String own = Resources.text(Loader.class, LIBRARY + path);
-      if ((own != null ? own : CLibrary.source(path)) instanceof String text) {
+      if (Resources.text(Loader.class, LIBRARY + path) instanceof String text) {
         return UnitParser.parse(Source.of("<library>/" + path, text), true, findings);
       }
     }

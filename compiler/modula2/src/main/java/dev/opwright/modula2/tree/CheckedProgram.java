@@ -15,7 +15,6 @@ import java.util.Set;
  * @param addressed the variables that must have an address
  * @param hasProgramModule whether there is a program to start, or only separate modules
  * @param handlesExceptions whether EXCEPT occurs anywhere
- * @param passesVariadicReals whether any call passes a real number after {@code ...}
  */
 public record CheckedProgram(
     Map<Procedure, Routine> routines,
@@ -26,5 +25,4 @@ public record CheckedProgram(
     Set<Variable> addressed,
     List<Feature.Use> features,
     boolean hasProgramModule,
-    boolean handlesExceptions,
-    boolean passesVariadicReals) {}
+    boolean handlesExceptions) {}

@@ -1,13 +1,14 @@
 IMPLEMENTATION MODULE Streams;
 
 FROM SYSTEM IMPORT ADR;
-IMPORT Heap, Primitives, Runtime;
+IMPORT libc, Primitives, Runtime;
 
 CONST fileBuffer = 16 * SIZE(ADDRESS) * SIZE(ADDRESS);
 VAR
   standard: ARRAY [0..2] OF State;
   keyboard: ARRAY [0..8 * SIZE(ADDRESS) * SIZE(ADDRESS) - 1] OF CHAR;
   files: Stream;
+  flushesAtExit: BOOLEAN;
 
 PROCEDURE Flush(s: Stream);
 BEGIN
@@ -55,15 +56,16 @@ END PutBuffered;
 PROCEDURE Open(name: ARRAY OF CHAR; flags: INTEGER): Stream;
 VAR s: Stream;
 BEGIN
-  s := Heap.Allocate(SIZE(State) + fileBuffer + LENGTH(name) + 1);
+  s := libc.malloc(SIZE(State) + fileBuffer + LENGTH(name) + 1);
   IF s = NIL THEN RETURN NIL END;
   Runtime.Fill(ADDRESS(s), SIZE(State), 0C);
   s^.buffer := ADDRESS(s) + SIZE(State); s^.capacity := fileBuffer; s^.put := PutBuffered;
   s^.name := ADDRESS(s^.buffer) + fileBuffer;
   Runtime.MoveText(s^.name, ADR(name), LENGTH(name), LENGTH(name) + 1);
   s^.file := Primitives.open(s^.name, flags, 666B);
-  IF s^.file < 0 THEN Heap.Free(s); RETURN NIL END;
-  s^.next := files; files := s; Runtime.flush := FlushAll;
+  IF s^.file < 0 THEN libc.free(s); RETURN NIL END;
+  s^.next := files; files := s;
+  IF NOT flushesAtExit THEN flushesAtExit := libc.atexit(FlushAll) = 0 END;
   RETURN s
 END Open;
 
@@ -72,7 +74,7 @@ VAR link: POINTER TO Stream;
 BEGIN
   link := ADR(files);
   WHILE (link^ # NIL) AND (link^ # s) DO link := ADR(link^^.next) END;
-  IF link^ # NIL THEN link^ := s^.next; Flush(s); Primitives.close(s^.file); Heap.Free(s) END
+  IF link^ # NIL THEN link^ := s^.next; Flush(s); Primitives.close(s^.file); libc.free(s) END
 END Close;
 
 PROCEDURE WriteBytes(s: Stream; from: ADDRESS; count: CARDINAL);

@@ -6,6 +6,8 @@ import dev.opwright.assembler.object.Expression.Literal;
 import dev.opwright.assembler.object.Section;
 import dev.opwright.assembler.object.Tail;
 import dev.opwright.assembler.object.Unit;
+import dev.opwright.assembler.text.AsmCode;
+import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.isa.state.Memory;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -32,6 +34,7 @@ public final class Addresses {
   private final List<PlacedSection> tests = new ArrayList<>();
   private final Map<Area, PlacedSection> lastCode = new HashMap<>();
   private boolean moved;
+  private long imageEnd;
   private final Map<String, List<PlacedSection>> notes = new HashMap<>();
 
   /** The last size or origin that changed with an address. */
@@ -126,6 +129,7 @@ public final class Addresses {
   boolean assign() {
     moved = false;
     byArea.forEach(this::placeAll);
+    placeImage();
     if (layout.options.placement() instanceof Placer script) {
       dependOnNames = true;
       boolean changed = script.place(this);
@@ -143,6 +147,42 @@ public final class Addresses {
     }
     layout.evaluator.addressesChanged();
     return moved;
+  }
+
+  /** Puts the first values of the variables behind the code, if no output holds their region. */
+  private void placeImage() {
+    if (!(layout.regions.copied() instanceof Area variables
+        && layout.regions.codeArea() instanceof Area home)) {
+      return;
+    }
+    List<PlacedSection> parts =
+        byArea.getOrDefault(variables, List.of()).stream()
+            .filter(it -> !it.section.reservesOnly() && it.end != it.start)
+            .toList();
+    long first = parts.stream().mapToLong(it -> it.start).min().orElse(0);
+    long free =
+        byArea.getOrDefault(home, List.of()).stream()
+            .mapToLong(it -> it.end)
+            .max()
+            .orElse(home.address());
+    // With the same alignment, start-up code can copy whole words.
+    long distance =
+        home.loadOf(aligned(free, Math.max(1, Math.min(code.addressBits(), 64) / code.cellBits())))
+            - first;
+    parts.forEach(it -> it.loadDistance = distance);
+    imageEnd = parts.stream().mapToLong(it -> it.end + distance).max().orElse(0);
+  }
+
+  void checkImage() {
+    if (imageEnd != 0
+        && layout.regions.codeArea() instanceof Area home
+        && imageEnd - 1 > home.loadOf(home.last())) {
+      layout.findings.add(
+          Diagnostic.ofBuild(
+              AsmCode.OVERFLOW,
+              "the first values of the variables follow the code, and overflow region `%s` by %s"
+                  .formatted(home.name(), imageEnd - 1 - home.loadOf(home.last()))));
+    }
   }
 
   private void placeAll(Area area, List<PlacedSection> parts) {

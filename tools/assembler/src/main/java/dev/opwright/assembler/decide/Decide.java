@@ -84,15 +84,19 @@ public final class Decide {
     if (options.roots().sweepsSections()) {
       new SectionSweep(layout).run();
     }
-    new ProvidedNames(layout).provide();
+    var provided = new ProvidedNames(layout);
+    provided.provide();
     if (script != null) {
       script.arrange();
     }
-    if (!new Decide(layout).settle()) {
+    var decide = new Decide(layout);
+    if (!decide.settle()) {
       return null;
     } else if (script != null) {
       script.check();
     }
+    provided.startUp.check();
+    decide.addresses.checkImage();
     return layout;
   }
 

@@ -20,40 +20,48 @@ final class ProvidedNames {
   private static final Pattern BOUND =
       Pattern.compile("__(start|stop|load)_(.+)|__((?:preinit|init|fini)_array)_(start|end)");
 
+  /** Before the bound of an array, as in {@code __rt_init_array_start}: even under a script. */
+  private static final String ALWAYS = "__rt_";
+
   private final Layout layout;
+  final StartUpNames startUp;
 
   ProvidedNames(Layout layout) {
     this.layout = layout;
+    this.startUp = new StartUpNames(layout);
   }
 
   /** Defines those that an object uses but none defines. A weak name is otherwise zero. */
   void provide() {
-    List<String> atData = layout.description.section("assembly").texts("data_names");
-    // Under a script, which says itself where things lie, only the bounds of sections are known.
-    boolean scripted = layout.placer() != null;
     var known = new HashMap<String, Optional<LongSupplier>>();
     for (Binding name : layout.names) {
       if (!name.isDefined() && name.outer == null) {
         LongSupplier value =
             known
-                .computeIfAbsent(
-                    name.text(),
-                    word ->
-                        Optional.ofNullable(
-                            word.equals(Name.THREAD_BASE)
-                                ? once(this::threadBase)
-                                : scripted
-                                        && !word.startsWith("__start_")
-                                        && !word.startsWith("__stop_")
-                                    ? null
-                                    : atData.contains(word)
-                                        ? once(() -> firstStart(Section.Kind.VARIABLES))
-                                        : provided(word)))
+                .computeIfAbsent(name.text(), word -> Optional.ofNullable(valueOf(word)))
                 .orElse(null);
         name.value =
             value != null ? new Late(value) : name.linkage == Linkage.WEAK ? Expression.ZERO : null;
       }
     }
+  }
+
+  private @Nullable LongSupplier valueOf(String word) {
+    if (word.equals(Name.THREAD_BASE)) {
+      return once(this::threadBase);
+    } else if (word.startsWith(StartUpNames.PREFIX)) {
+      return startUp.valueOf(word) instanceof LongSupplier value ? once(value) : null;
+    } else if (word.startsWith(ALWAYS)) {
+      return provided("__" + word.substring(ALWAYS.length()));
+    } else if (layout.placer() != null
+        && !word.startsWith("__start_")
+        && !word.startsWith("__stop_")) {
+      // Under a script, which says itself where things lie, only the bounds of sections are known.
+      return null;
+    }
+    return layout.description.section("assembly").texts("data_names").contains(word)
+        ? once(() -> firstStart(Section.Kind.VARIABLES))
+        : provided(word);
   }
 
   /** Looks through the sections only once for each placing. */
@@ -90,7 +98,10 @@ final class ProvidedNames {
       LongSupplier start = () -> parts.stream().mapToLong(it -> it.start).min().orElseThrow();
       return switch (bound.group(ofArray ? 4 : 1)) {
         case "start" -> start;
-        case "load" -> () -> parts.getFirst().section.area().loadOf(start.getAsLong());
+        case "load" ->
+            () ->
+                parts.getFirst().section.area().loadOf(start.getAsLong())
+                    + parts.getFirst().loadDistance;
         default -> () -> parts.stream().mapToLong(it -> it.end).max().orElseThrow();
       };
     }

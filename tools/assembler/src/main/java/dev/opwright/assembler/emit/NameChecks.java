@@ -86,7 +86,7 @@ final class NameChecks {
   /** A compiled object's start-up code, which is weak, knows only its own constructors. */
   private void checkConstructors() {
     for (PlacedSection part :
-        layout.names.stream().anyMatch(it -> it.used && it.text().contains("init_array"))
+        layout.names.stream().anyMatch(it -> it.used && it.text().matches(".*(init|fini)_array.*"))
             ? List.<PlacedSection>of()
             : layout.sections) {
       if (part.isLoaded()

@@ -81,12 +81,7 @@ public final class Libraries {
       add(position, reader.read(name, ByteBuffer.wrap(bytes)));
       return;
     }
-    Archive archive =
-        Archive.read(
-            bytes,
-            reason ->
-                ImageCode.BAD_ELF.refusal(
-                    name + " is no valid archive: " + reason, "make it again with `ar rcs`"));
+    Archive archive = archive(name, bytes);
     if (whole) {
       archive.members().forEach(member -> take(new Offer(position, name, member)));
     } else if (archive.index().isEmpty()) {
@@ -100,6 +95,22 @@ public final class Libraries {
           .forEach(
               (symbol, member) -> offers.putIfAbsent(symbol, new Offer(position, name, member)));
     }
+  }
+
+  private static Archive archive(String name, byte[] bytes) {
+    return Archive.read(
+        bytes,
+        reason ->
+            ImageCode.BAD_ELF.refusal(
+                name + " is no valid archive: " + reason, "make it again with `ar rcs`"));
+  }
+
+  public static List<String> definedIn(Path file) {
+    byte[] bytes = ImageFiles.readBytes(file);
+    return List.copyOf(
+        Archive.recognises(bytes)
+            ? archive(file.toString(), bytes).index().keySet()
+            : ObjectReader.definedIn(ObjectReader.open(file.toString(), ByteBuffer.wrap(bytes))));
   }
 
   private void take(Offer offer) {
@@ -122,6 +133,16 @@ public final class Libraries {
         take(offer);
       }
     }
+    return objects();
+  }
+
+  /** Says that an object which is still to come defines some names. */
+  public void define(Collection<String> names) {
+    defined.addAll(names);
+  }
+
+  /** The objects so far. */
+  public List<ObjectFile> objects() {
     return objects.values().stream().flatMap(List::stream).toList();
   }
 }

@@ -13,6 +13,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -62,6 +63,11 @@ public final class Regions {
   private final Set<String> groups = new HashSet<>();
   private boolean floating;
 
+  private @Nullable Area variables;
+  private boolean copiesVariables;
+  private boolean takesAnySection;
+  private long variablesEnd = -1;
+
   /** {@code executable} says that the output is ELF, whose code has the description's origin. */
   public Regions(Description description, OptionalLong origin, boolean executable) {
     this.description = description;
@@ -77,6 +83,51 @@ public final class Regions {
 
   public boolean isFloating() {
     return floating;
+  }
+
+  /**
+   * Sends the variables that no region names to one. If that is in no file, the output holds their
+   * first values behind the code.
+   *
+   * @param anySection whether a section of an unknown name goes by its kind, and is no error
+   */
+  public void keepVariablesIn(String region, boolean anySection) {
+    Area it = Objects.requireNonNull(named(region));
+    copiesVariables = it.reservesOnly() && it.memory().equals(description.code());
+    variables =
+        copiesVariables
+            ? new Area(
+                it.name(),
+                it.memory(),
+                it.address(),
+                it.size(),
+                it.fill(),
+                it.load(),
+                Optional.empty(),
+                it.sections())
+            : it;
+    areas.set(areas.indexOf(it), variables);
+    takesAnySection = anySection;
+  }
+
+  /**
+   * Says where the memory of the variables ends, so that what lies beyond is not taken for them.
+   */
+  public void endVariablesAt(long address) {
+    variablesEnd = address;
+  }
+
+  public long variablesEnd() {
+    return variablesEnd;
+  }
+
+  /** The region whose contents the output holds behind the code; null if there is none. */
+  public @Nullable Area copied() {
+    return copiesVariables ? variables : null;
+  }
+
+  public @Nullable Area codeArea() {
+    return areaFor(Section.FIRST, Section.Kind.CODE);
   }
 
   /** The first is all of the code's memory. */
@@ -230,6 +281,14 @@ public final class Regions {
     Memory placed = placement(section);
     Memory memory =
         placed != null ? placed : writable ? dataMemory(description) : description.code();
+    boolean isKnown =
+        takesAnySection
+            || placed != null
+            || STANDARD.contains(
+                section.replaceFirst("^\\.?([^.]*).*", "$1").toLowerCase(Locale.ROOT));
+    if (variables != null && variables.memory() == memory && (writable || placed != null)) {
+      return isKnown ? variables : null;
+    }
     List<Area> inMemory =
         areas.size() == 1
             ? List.of()
@@ -241,6 +300,7 @@ public final class Regions {
             ? null
             : inMemory.stream()
                 .filter(it -> !it.reservesOnly() || memory != description.code())
+                .filter(it -> !it.equals(copied()))
                 .findFirst()
                 .orElse(null);
     if (first == null || !kind.isLoaded()) {
@@ -253,12 +313,7 @@ public final class Regions {
     // Among several regions the first is often a ROM, so variables must be told where to go.
     boolean ambiguous =
         writable && inMemory.stream().filter(it -> !ofDevice.contains(it)).count() > 1;
-    return ambiguous
-            || placed == null
-                && !STANDARD.contains(
-                    section.replaceFirst("^\\.?([^.]*).*", "$1").toLowerCase(Locale.ROOT))
-        ? null
-        : first;
+    return ambiguous || !isKnown ? null : first;
   }
 
   /** The memory that the description names for a section and those like {@code .rodata.x}. */
@@ -334,6 +389,10 @@ public final class Regions {
   /** Whether an object is the first to have a group of sections, of which one copy is kept. */
   public boolean claimGroup(String signature) {
     return groups.add(signature);
+  }
+
+  public OptionalLong origin() {
+    return origin;
   }
 
   public boolean hasOrigin() {

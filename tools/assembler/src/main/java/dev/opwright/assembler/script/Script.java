@@ -2,9 +2,11 @@ package dev.opwright.assembler.script;
 
 import dev.opwright.assembler.text.Text;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -155,6 +157,77 @@ public record Script(
         .map(it -> ((Assignment) it).name)
         .filter(it -> !it.equals("."))
         .collect(Collectors.toCollection(LinkedHashSet::new));
+  }
+
+  /** The symbols that it defines, or would if they were used. */
+  public Set<String> offered() {
+    return allSteps()
+        .flatMap(it -> it instanceof Assignment own ? Stream.of(own.name) : Stream.empty())
+        .collect(Collectors.toSet());
+  }
+
+  /** A part of memory, in cells. Its size is 0 if only its start is known. */
+  public record Range(String name, long address, long size) {}
+
+  /**
+   * Where the first of some output sections goes: into an entry of MEMORY, or else behind the first
+   * fixed address. Empty if that takes more than sums and products of numbers to tell.
+   */
+  public Optional<Range> rangeOf(List<String> sections) {
+    var regions = new HashMap<String, Optional<Range>>();
+    var homes = new HashMap<String, String>();
+    Optional<Range> fixed = Optional.empty();
+    for (Step step : steps) {
+      Term address = null;
+      switch (step) {
+        case Region(_, String name, _, Term origin, Term length) ->
+            regions.put(
+                name,
+                number(origin).flatMap(at -> number(length).map(it -> new Range(name, at, it))));
+        case Alias(_, String name, String other) ->
+            regions.put(name, regions.getOrDefault(other, Optional.empty()));
+        case Output output when output.location.region != null ->
+            homes.putIfAbsent(output.name, output.location.region.toString());
+        case Output output -> address = output.location.address;
+        case Assignment it when it.name.equals(".") -> address = it.value;
+        default -> {}
+      }
+      fixed = fixed.isPresent() ? fixed : number(address).map(it -> new Range("", it, 0));
+    }
+    return sections.stream()
+        .filter(homes::containsKey)
+        .findFirst()
+        .map(it -> regions.getOrDefault(homes.get(it), Optional.empty()))
+        .orElse(fixed);
+  }
+
+  private Optional<Long> number(@Nullable Term term) {
+    return switch (term) {
+      case Term.Number(long value) -> Optional.of(value);
+      case Term.Applied(_, String operator, List<Term> sides)
+          when sides.size() == 2 && List.of("+", "-", "*").contains(operator) ->
+          number(sides.getFirst())
+              .flatMap(
+                  a ->
+                      number(sides.getLast())
+                          .map(
+                              b ->
+                                  operator.equals("*")
+                                      ? a * b
+                                      : operator.equals("+") ? a + b : a - b));
+      case null, default -> Optional.empty();
+    };
+  }
+
+  /** How many output sections say that they are loaded apart from where they run. */
+  public int loadedApart() {
+    return (int)
+        steps.stream()
+            .filter(
+                it ->
+                    it instanceof Output own
+                        && (own.location.load != null || own.location.loadRegion != null))
+            .count();
   }
 
   /** The symbols that it reads. */

@@ -1,0 +1,80 @@
+package dev.opwright.backend;
+
+import dev.opwright.backend.derive.Target;
+import dev.opwright.backend.platform.Platform;
+import dev.opwright.il.AbiType;
+import dev.opwright.il.Function;
+import dev.opwright.il.Program;
+import dev.opwright.il.Type;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Fills in the placeholders of a host's start-up code that depend on the program. */
+final class StartUp {
+  private StartUp() {}
+
+  /** Whether the data gets its first values from code that stores them one by one. */
+  static boolean fillsByStores(Role role, Platform platform, Target target) {
+    return platform.dataStart().isPresent() && !(target.sharesMemory() && role.link() != null);
+  }
+
+  static Map<String, String> facts(Program program, Role role, Platform platform, Target target) {
+    var facts = new HashMap<>(platform.facts());
+    facts.put("main", callOf(role.main(), program));
+    facts.put("fills_data", fillsByStores(role, platform, target) ? "1" : "0");
+
+    // Other objects and scripts need not align their zeros.
+    int unit = role.link() == null ? target.abi().bytes() : 1 << target.cellShift();
+    facts.put("unit_bytes", Integer.toString(unit));
+    facts.put("unit_store", "store" + "bhwl".charAt(Integer.numberOfTrailingZeros(unit)));
+
+    String pointer =
+        spelled(program.pointerBits() == 16 ? AbiType.SubWord.UH : program.pointerType());
+    var copies = new StringBuilder();
+    for (int at = 0;
+        role.link() != null && target.sharesMemory() && at < role.link().copies();
+        at++) {
+      String part = pointer + " $__rt.copy" + at;
+      copies.append("call $__rt.copy(" + part + ".start, " + part + ".load, " + part + ".size)\n");
+    }
+    facts.put("copies", copies.toString());
+    return facts;
+  }
+
+  /** A call with the types that the function itself declares, which sets {@code %status}. */
+  private static String callOf(@Nullable String name, Program program) {
+    Function main =
+        program.functions().stream().filter(it -> it.name().equals(name)).findFirst().orElse(null);
+    if (main == null) {
+      return "%status =w copy 0";
+    }
+    var arguments = new ArrayList<String>();
+    for (Function.Parameter parameter : main.parameters()) {
+      if (arguments.size() < 2 && parameter.type() != AbiType.Env.ENV) {
+        boolean isCount = arguments.isEmpty();
+        arguments.add(
+            (isInteger(parameter.type())
+                        && (parameter.type() != Type.L || !isCount && program.pointerBits() == 64)
+                    ? spelled(parameter.type())
+                    : "w")
+                + List.of(" %count", " %arguments").get(arguments.size()));
+      }
+    }
+    String call = "call $" + name + "(" + String.join(", ", arguments) + ")";
+    return main.returns() instanceof AbiType type && isInteger(type)
+        ? "%status =" + spelled(type) + " " + call
+        : call + "\n%status =w copy 0";
+  }
+
+  private static boolean isInteger(AbiType type) {
+    return type instanceof AbiType.SubWord || type instanceof Type plain && !plain.isFloat();
+  }
+
+  private static String spelled(AbiType type) {
+    return ((Enum<?>) type).name().toLowerCase(Locale.ROOT);
+  }
+}
