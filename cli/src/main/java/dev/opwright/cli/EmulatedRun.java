@@ -14,6 +14,7 @@ import dev.opwright.emulator.debug.Profile;
 import dev.opwright.emulator.hosts.Board;
 import dev.opwright.emulator.hosts.HostKind;
 import dev.opwright.emulator.hosts.Launch;
+import dev.opwright.emulator.internal.Internals;
 import dev.opwright.images.Image;
 import dev.opwright.images.ImageFiles;
 import dev.opwright.images.OutputSet;
@@ -24,6 +25,7 @@ import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -64,7 +66,8 @@ record EmulatedRun(
               terminal.showFindings();
             })
         .arguments(argv)
-        .folder(options.folder);
+        .folder(options.folder)
+        .sysroot(options.sysroot);
   }
 
   /** Gives the exit status. */
@@ -82,7 +85,7 @@ record EmulatedRun(
     terminal.showFindings();
     try (var stop = new StopRequest();
         keyboard) {
-      return runAndReport(machine, stop, terminal);
+      return runAndReport(machine, image, stop, terminal);
     }
   }
 
@@ -93,7 +96,7 @@ record EmulatedRun(
     return image.withSymbols(symbols);
   }
 
-  private int runAndReport(Machine machine, StopRequest stop, Terminal terminal) {
+  private int runAndReport(Machine machine, Image image, StopRequest stop, Terminal terminal) {
     var profile = new Profile(machine.symbols());
     if (options.profile) {
       machine.trace(profile);
@@ -104,7 +107,7 @@ record EmulatedRun(
             ? drive(machine, stop, terminal)
             : traced(machine, stop, terminal);
     long nanos = System.nanoTime() - start;
-    var report = new RunReport(machine, outcome, terminal);
+    var report = new RunReport(machine, image, outcome, terminal);
     int status = stop.isMade() ? report.interrupted() : report.status(options.until != null);
     if (stats) {
       report.statistics(nanos);
@@ -118,12 +121,18 @@ record EmulatedRun(
   private Machine start(Launch launch, Image image) {
     Board board = options.board.board(image);
     HostKind host = launch.board(board).hostFor(image);
+    boolean semihosted = host == HostKind.BARE && launch.isSemihosted(image);
     if (!board.isEmpty() && host != HostKind.BARE) {
       throw new Subcommand.Misuse(
           "--rom, --ram, --console, --stop and --timer need --host bare", null);
-    } else if (options.folder != null && host != HostKind.LINUX) {
+    } else if (options.sysroot != null && host != HostKind.LINUX) {
+      throw Subcommand.Misuse.noEffect("--sysroot", "on `" + host.section() + "`");
+    } else if (options.sysroot != null && !Files.isDirectory(options.sysroot)) {
+      throw new Subcommand.Misuse(
+          "--sysroot names " + options.sysroot + ", which is no folder", null);
+    } else if (options.folder != null && host != HostKind.LINUX && !semihosted) {
       throw Subcommand.Misuse.noEffect("--dir", "on `" + host.section() + "`, which has no files");
-    } else if (argv.size() > 1 && host == HostKind.BARE) {
+    } else if (argv.size() > 1 && host == HostKind.BARE && !semihosted) {
       throw new Subcommand.Misuse(
           "`host bare` cannot pass arguments to the program", "leave them out");
     } else if (options.maxCycles < 0) {
@@ -137,10 +146,11 @@ record EmulatedRun(
     }
     Machine machine = launch.start(image);
     if (options.entry != null) {
-      machine.jump(codeAddress(options.entry, image));
+      machine.jump(codeAddress(options.entry, image) + Internals.of(machine).bias());
     }
     if (options.until != null) {
-      machine.intercept(codeAddress(options.until, image), () -> machine.exit(0));
+      machine.intercept(
+          codeAddress(options.until, image) + Internals.of(machine).bias(), () -> machine.exit(0));
     }
     return machine;
   }

@@ -49,6 +49,12 @@ final class EmulatorOptions {
   @Nullable Path folder;
 
   @Option(
+      names = "--sysroot",
+      paramLabel = "DIR",
+      description = "Gives a Linux guest this folder as its root, to read only.")
+  @Nullable Path sysroot;
+
+  @Option(
       names = "--trace",
       arity = "0..1",
       paramLabel = "text|json",

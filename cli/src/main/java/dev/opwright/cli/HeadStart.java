@@ -18,10 +18,19 @@ final class HeadStart {
 
   private HeadStart() {}
 
+  private static boolean isBundled(String joined) {
+    for (String name : Locator.split(joined)) {
+      if (!Locator.BUNDLED.contains(name) && !Locator.EXTENSIONS.contains(name)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   /** Guesses the processor. A wrong guess costs only time on the other core. */
   static void begin(List<String> arguments) {
     int value = arguments.indexOf("--isa") + 1;
-    if (value > 0 && value < arguments.size() && Locator.BUNDLED.contains(arguments.get(value))) {
+    if (value > 0 && value < arguments.size() && isBundled(arguments.get(value))) {
       String name = arguments.get(value);
       STARTED.put(
           name,

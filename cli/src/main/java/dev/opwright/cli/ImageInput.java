@@ -9,10 +9,12 @@ import dev.opwright.images.ImageFiles;
 import dev.opwright.images.elf.Archive;
 import dev.opwright.images.elf.ElfFile;
 import dev.opwright.isa.Processor;
+import dev.opwright.isa.decode.Form;
 import dev.opwright.isa.model.AddressMap;
 import dev.opwright.isa.model.Description;
+import dev.opwright.isa.model.Section;
+import dev.opwright.readers.Catalog;
 import dev.opwright.readers.Descriptions;
-import dev.opwright.readers.Locator;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
@@ -45,16 +47,42 @@ record ImageInput(Path file, boolean raw, @Nullable Long origin) {
     Image image = ImageFiles.elf(file.toString(), bytes, Cells.BYTES);
     ElfTarget elf = image.elf().orElseThrow();
     // Machine 0 is what every description without a number writes.
-    for (String name : elf.machine() == 0 ? List.<String>of() : Locator.FOR_ELF) {
+    List<String> names =
+        elf.machine() == 0
+            ? List.of()
+            : Catalog.forElf(elf.machine(), elf.bits(), elf.attributes());
+    for (String name : names) {
       Processor processor = Descriptions.load(name);
-      if (mismatch(elf, image, processor).isEmpty()) {
-        return processor;
+      Section stated = processor.description().section("elf");
+      // Without attributes, the flags and the code itself must show what is needed.
+      boolean says = !Catalog.needed(processor, elf.attributes()).isEmpty();
+      boolean hasFlags = (elf.flags() & ~stated.number("flags").orElse(0)) == 0;
+      if (mismatch(elf, image, processor).isEmpty()
+          && (says || hasFlags || name.equals(names.getLast()))) {
+        return says || !stated.entries().containsKey("attributes") || decodes(image, processor)
+            ? processor
+            : Descriptions.load(Catalog.fullest(name));
       }
     }
     throw new Subcommand.Misuse(
         "no bundled processor is known to suit %s, which is for ELF machine %s"
             .formatted(file, elf.machine()),
         "name its processor with --isa");
+  }
+
+  private static boolean decodes(Image image, Processor processor) {
+    for (var section : image.sections()) {
+      byte[] code =
+          section.contents().permissions().execute() ? section.contents().bytes() : new byte[0];
+      for (int at = 0; at < code.length; ) {
+        Form form = processor.decoder().form(code, at, code.length);
+        if (form == null) {
+          return false;
+        }
+        at += form.cells() * processor.description().code().cellBytes();
+      }
+    }
+    return true;
   }
 
   /** The objects of an archive, or else what {@link #read} gives. */
@@ -152,21 +180,22 @@ record ImageInput(Path file, boolean raw, @Nullable Long origin) {
     return Optional.empty();
   }
 
-  /** As {@link #read}, and refuses an ELF file that would first need linking or relocation. */
+  /** As {@link #read}, and refuses an ELF file that is no program. */
   Image readProgram(Processor processor, long usualOrigin) {
     Image image = read(processor, usualOrigin);
     return switch (image.elf().map(ElfTarget::kind).orElse(ElfTarget.Kind.EXECUTABLE)) {
-      case EXECUTABLE -> image;
+      case EXECUTABLE, DYNAMIC -> image;
       case OBJECT ->
           throw ImageCode.WRONG_KIND.refusal(
               file + " is a relocatable object, not a program", "link it first");
-      case DYNAMIC ->
+      case SHARED -> {
+        if (image.entry().isEmpty()
+            || image.segments().stream().noneMatch(it -> it.address() == 0)) {
           throw ImageCode.WRONG_KIND.refusal(
-              file + " is dynamically linked", "link it with -static");
-      case SHARED ->
-          throw ImageCode.WRONG_KIND.refusal(
-              file + " is a shared library or a position-independent program",
-              "link a program with -static -no-pie");
+              file + " is a shared library", "name a program that uses it");
+        }
+        yield image;
+      }
     };
   }
 }

@@ -6,17 +6,23 @@ import dev.opwright.emulator.Machine;
 import dev.opwright.emulator.Outcome;
 import dev.opwright.emulator.debug.Profile;
 import dev.opwright.emulator.internal.Internals;
+import dev.opwright.images.ElfTarget;
+import dev.opwright.images.Image;
+import dev.opwright.isa.Processor;
 import dev.opwright.isa.decode.Instruction;
-import dev.opwright.readers.Descriptions;
-import dev.opwright.readers.Locator;
+import dev.opwright.isa.model.Description;
+import dev.opwright.readers.Catalog;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code run} says on standard error once a machine has stopped. */
-record RunReport(Machine machine, Outcome outcome, Terminal terminal) {
+record RunReport(Machine machine, Image image, Outcome outcome, Terminal terminal) {
   private static final int LINE_WIDTH = 100;
   private static final int PROFILE_ROWS = 30;
 
@@ -56,23 +62,33 @@ record RunReport(Machine machine, Outcome outcome, Terminal terminal) {
     };
   }
 
-  /** For an illegal instruction, names a bundled extension of the processor that has it. */
+  /** For an illegal instruction, names what the processor lacks, and a bundled one that has it. */
   private Diagnostic withExtension(Diagnostic fault) {
     if (fault.code() != EmulatorCode.ILLEGAL || machine.instructionAt(machine.pc()) != null) {
       return fault;
     }
-    String own = machine.processor().description().name();
+    Description own = machine.processor().description();
     byte[] bytes = machine.memory().readBytes(machine.pc(), LONGEST);
-    for (String name : Locator.BUNDLED) {
-      Instruction found =
-          name.startsWith(own) && !name.equals(own)
-              ? Descriptions.load(name).decoder().decode(bytes, 0, bytes.length, machine.pc())
-              : null;
-      if (found != null) {
-        return fault.withHelp("with --isa " + name + " it is `" + found.text() + "`");
-      }
+    Function<Processor, @Nullable Instruction> decode =
+        it -> it.decoder().decode(bytes, 0, bytes.length, machine.pc());
+    var hints = new ArrayList<String>();
+    List<String> missing =
+        Catalog.missing(
+            machine.processor(), image.elf().map(ElfTarget::attributes).orElse(Map.of()));
+    if (!missing.isEmpty()) {
+      hints.add(
+          "the file needs the extension%s `%s`, which %s lacks"
+              .formatted(missing.size() == 1 ? "" : "s", String.join("`, `", missing), own.name()));
     }
-    return fault;
+    Catalog.adding(own.name(), it -> decode.apply(it) != null)
+        .ifPresent(
+            name ->
+                hints.add(
+                    "with --isa %s it is `%s`"
+                        .formatted(
+                            name,
+                            Objects.requireNonNull(decode.apply(Catalog.load(name))).text())));
+    return hints.isEmpty() ? fault : fault.withHelp(String.join("; ", hints));
   }
 
   private String where() {

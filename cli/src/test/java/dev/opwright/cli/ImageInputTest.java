@@ -110,9 +110,10 @@ class ImageInputTest {
   }
 
   @Test
-  void aDynamicFileIsListedButNotRun() {
+  void aDynamicFileIsListedAndNeedsItsLoaderToRun() {
     Path libc = Tools.requireFile(Path.of("/usr/riscv64-linux-gnu/lib/libc.so.6"));
-    assertRefused("run --isa rv64imc " + libc, "dynamically linked");
+    assertRefused("run --sysroot @ " + libc, "dynamically linked");
+    assertTrue(Cli.run("run", libc).out().startsWith("GNU C Library"));
     assertTrue(Cli.run("dis", "--isa", "rv64imc", libc).out().contains("\nabort:\n"));
   }
 

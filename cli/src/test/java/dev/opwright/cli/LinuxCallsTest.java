@@ -76,10 +76,7 @@ class LinuxCallsTest {
         "56|-100 file 3|the access mode 3 of `open`",
         "56|-100 file 0x41 04755|the flag 0x800 of `open`",
         "276|-100 file -100 file 4|the flag 0x4 of `renameat2`",
-        "222|0 4096 3 2|`mmap` of a file",
         "222|0 4096 3 0x122|the flag 0x100 of `mmap`",
-        "222|0x10000 4096 3 0x32|`mmap` with MAP_FIXED outside the earlier mappings",
-        "215|0x10000 4096|`munmap` of memory that `mmap` did not give",
         "29|0 0x541B|the request 0x541b of `ioctl`",
         "403|11|the clock 11 of `clock_gettime`"
       })

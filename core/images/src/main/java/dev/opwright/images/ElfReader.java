@@ -60,7 +60,9 @@ final class ElfReader {
                     elf.flags,
                     kind,
                     List.of(),
-                    hasExecutableStack()));
+                    hasExecutableStack(),
+                    interpreter(),
+                    ElfAttributes.of(elf)));
     // ELF writes "no entry" as 0, so only `_start` can show that 0 is meant.
     boolean hasEntry =
         elf.entry != 0
@@ -87,6 +89,17 @@ final class ElfReader {
       }
     }
     return notes;
+  }
+
+  private String interpreter() {
+    for (ByteBuffer header : elf.programHeaders) {
+      if (header.getInt(0) == Elf.PT_INTERP) {
+        long offset = elf.wide ? header.getLong(8) : header.getInt(4);
+        long size = elf.wide ? header.getLong(32) : header.getInt(16);
+        return ElfAttributes.string(elf.view(offset, size, "the name of its loader"));
+      }
+    }
+    return "";
   }
 
   private boolean hasExecutableStack() {

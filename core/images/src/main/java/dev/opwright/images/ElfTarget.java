@@ -1,6 +1,7 @@
 package dev.opwright.images;
 
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalInt;
 
 /**
@@ -9,13 +10,27 @@ import java.util.OptionalInt;
  * @param bits the file's class, 32 or 64
  * @param headers those that a linker script asks for; otherwise they follow from the segments
  * @param executableStack whether a file that was read asks for that, as for GCC's nested functions
+ * @param interpreter the path of the dynamic loader that it names, or empty
+ * @param attributes its build attributes that are strings, by vendor and tag, as in "riscv 5"
  */
 public record ElfTarget(
-    int machine, int bits, int flags, Kind kind, List<Header> headers, boolean executableStack) {
+    int machine,
+    int bits,
+    int flags,
+    Kind kind,
+    List<Header> headers,
+    boolean executableStack,
+    String interpreter,
+    Map<String, String> attributes) {
   /**
    * A program header, and the sections that it spans. Without flags, it has those of the sections.
    */
   public record Header(int type, OptionalInt flags, List<Section> sections) {}
+
+  public ElfTarget(
+      int machine, int bits, int flags, Kind kind, List<Header> headers, boolean executableStack) {
+    this(machine, bits, flags, kind, headers, executableStack, "", Map.of());
+  }
 
   public ElfTarget(int machine, int bits, int flags, Kind kind) {
     this(machine, bits, flags, kind, List.of(), false);

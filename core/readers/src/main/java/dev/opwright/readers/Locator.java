@@ -45,9 +45,9 @@ public final class Locator {
   public static final List<String> EXTENSIONS =
       List.of("rv_a", "rv_f", "rv_d", "rv_user", "zba", "zbb", "zbs", "zicond");
 
-  /** Those that an ELF file may pick: for each machine and word size, the fullest. */
+  /** Those that an ELF file may pick: for each machine and word size, the smaller first. */
   public static final List<String> FOR_ELF =
-      List.of("rv32imc_zicsr", "rv64imc_zicsr", "z80", "avr", "armv6m");
+      List.of("rv32imc_zicsr", "rv64imc_zicsr", "rv32gc", "rv64gc", "z80", "avr", "armv6m");
 
   /** What the name of a bundled source starts with; no path does. */
   private static final String BUNDLED_MARK = "<bundled>/";

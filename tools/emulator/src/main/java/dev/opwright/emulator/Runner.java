@@ -94,6 +94,7 @@ final class Runner implements Controls {
   private boolean holding;
 
   private int prefixes;
+  private long bias;
   private OptionalLong delayedJump = OptionalLong.empty();
   private OptionalLong passedBreakpoint = OptionalLong.empty();
 
@@ -223,6 +224,16 @@ final class Runner implements Controls {
   @Override
   public void offerFaults(Predicate<Fault> handler) {
     faultOffer = handler;
+  }
+
+  @Override
+  public void moved(long distance) {
+    bias = distance;
+  }
+
+  @Override
+  public long bias() {
+    return bias;
   }
 
   void onInterrupt(Consumer<String> listener) {

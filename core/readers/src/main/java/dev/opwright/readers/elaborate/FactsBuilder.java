@@ -48,7 +48,9 @@ final class FactsBuilder {
   }
 
   Map<String, Section> sections() {
-    return sections;
+    var expanded = new LinkedHashMap<>(sections);
+    expanded.computeIfPresent("host bare", (_, board) -> NamedDevices.expand(board));
+    return expanded;
   }
 
   /** Refuses a hook or a host that waits for an event which nothing raises. */

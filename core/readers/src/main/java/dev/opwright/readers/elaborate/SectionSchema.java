@@ -84,9 +84,17 @@ final class SectionSchema {
       start: code
       triplet architecture: string
       capabilities: number
+      absent: number ...
       read write readv writev open openat close lseek llseek unlink unlinkat renameat: number
       mkdirat ioctl brk mmap munmap clock_gettime getpid exit exit_group: number
       renameat2 fstat set_tid_address: number
+      pread64 pwrite64 dup dup3 pipe2 fcntl truncate ftruncate fsync fdatasync getdents64: number
+      newfstatat statx faccessat faccessat2 readlinkat symlinkat linkat utimensat: number
+      fchmod fchmodat chdir fchdir getcwd umask mremap mprotect madvise msync flush_icache: number
+      rt_sigaction rt_sigprocmask rt_sigpending sigaltstack kill tkill tgkill: number
+      gettid getppid getuid geteuid getgid getegid set_robust_list futex getrandom uname: number
+      clock_getres gettimeofday nanosleep clock_nanosleep times getrusage sysinfo: number
+      sched_yield sched_getaffinity prlimit64: number
 
       [host cpm]
       function byte address: place
@@ -108,7 +116,7 @@ final class SectionSchema {
       line software_line: target
       count: place ...
       ns16550 finisher: address
-      clint: address target target | address target target place
+      clint: number target target | number target target place
       [semihosting]
       trap symbol: string
       operation parameter: place

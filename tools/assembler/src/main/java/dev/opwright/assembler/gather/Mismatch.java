@@ -4,6 +4,7 @@ import dev.opwright.assembler.text.AsmCode;
 import dev.opwright.assembler.text.Text;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Suggestions;
+import dev.opwright.readers.Catalog;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeSet;
@@ -42,7 +43,8 @@ public final class Mismatch {
                   || statement.operands().isEmpty()
               ? "if it is a label, add a colon"
               : null;
-      Optional<String> extension = Extensions.having(word.toString(), name);
+      Optional<String> extension =
+          Catalog.adding(name, it -> it.matcher().startsStatement(word.toString()));
       return word.mistake(
           AsmCode.UNKNOWN_INSTRUCTION,
           word.quoted() + " is no instruction of " + name + ", and no directive or macro",

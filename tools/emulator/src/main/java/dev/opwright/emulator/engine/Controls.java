@@ -55,6 +55,11 @@ public interface Controls {
   /** From a watch: ends the run as it was before this instruction or, failing that, after it. */
   void pauseBefore();
 
+  /** Notes how far a position-independent program is from the addresses in its file. */
+  void moved(long bias);
+
+  long bias();
+
   /** Zeroes the registers and the counter. */
   void clear();
 

@@ -124,8 +124,8 @@ final class BoardDevices {
     if (own != null && (board.console == null || board.console.equals(own))) {
       boolean uart = facts.has("uart");
       int cells = uart ? Uart.REGISTERS : 1;
-      if (board.console == null) {
-        requireUncovered("console", own, cells);
+      if (board.console == null && !hasRoom("console", own, cells)) {
+        return;
       }
       attach(own, cells, uart ? new Uart(machine, console, own.address()) : plain);
     } else if (board.console != null) {
@@ -258,18 +258,22 @@ final class BoardDevices {
   }
 
   private void attachOwn(String key, Location location, int cells, Device device) {
-    requireUncovered(key, location, cells);
-    attach(location, cells, device);
+    if (hasRoom(key, location, cells)) {
+      attach(location, cells, device);
+    }
   }
 
-  private void requireUncovered(String key, Location location, int cells) {
-    if (isCovered(location, cells)) {
+  /** A semihosted program can do without the devices that it covers, and any other is refused. */
+  private boolean hasRoom(String key, Location location, int cells) {
+    boolean covered = isCovered(location, cells);
+    if (covered && !Semihosting.isUsedBy(image, machine.processor().description())) {
       boolean option = key.equals("console") || key.equals("stop");
       throw EmulatorCode.BAD_IMAGE.refusal(
           "the program covers the board's `%s` at %#x".formatted(key, location.address()),
           "link it elsewhere, or place the device with "
               + (option ? "--" + key + " ADDRESS" : "`host bare`"));
     }
+    return !covered;
   }
 
   /** Whether the program lies there, as it is loaded or as it runs. */

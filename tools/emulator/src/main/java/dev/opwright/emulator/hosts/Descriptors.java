@@ -2,105 +2,166 @@ package dev.opwright.emulator.hosts;
 
 import dev.opwright.emulator.hosts.GrantedFolder.Name;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** A process's open files. To the guest, its standard streams are pipes. */
+/** A guest's open files, and the folders in which it may name others. */
 final class Descriptors {
   static final int WORKING_FOLDER = -100;
+  static final int MAX_OPEN = 256;
+  static final int CREATE = 0x40;
+  static final int TRUNCATE = 0x200;
 
-  private static final int MAX_OPEN = 256;
-  private static final int ACCESS_MODE = 3;
-  private static final int READ_ONLY = 0;
-  private static final int WRITE_ONLY = 1;
-  private static final int CREATE = 0x40;
   private static final int EXCLUSIVE = 0x80;
-  private static final int TRUNCATE = 0x200;
-  private static final int APPEND = 0x400;
+  private static final int NO_TERMINAL = 0x100;
+  private static final int LARGE_FILE = 0x8000;
   private static final int SYNC = 0x101000;
   private static final int FOLDER = 0x10000;
   private static final int NO_FOLLOW = 0x20000;
+  private static final int CLOSE_ON_EXEC = 0x80000;
+  private static final int UNNAMED = 0x400000;
 
-  /** O_NOCTTY, O_NONBLOCK, O_LARGEFILE and O_CLOEXEC, which change nothing for a plain file. */
-  private static final int WITHOUT_EFFECT = 0x100 | 0x800 | 0x8000 | 0x80000;
-
-  private static final int KNOWN =
-      ACCESS_MODE
-          | CREATE
-          | EXCLUSIVE
-          | TRUNCATE
-          | APPEND
+  /** The flags that stay with an open file. */
+  private static final int KEPT =
+      OpenFile.ACCESS_MODE
+          | OpenFile.APPEND
+          | OpenFile.NO_WAITING
+          | LARGE_FILE
           | SYNC
           | FOLDER
-          | NO_FOLLOW
-          | WITHOUT_EFFECT;
+          | NO_FOLLOW;
 
-  private static final int SEEK_END = 2;
-  private static final int SEEK_HOLE = 4;
+  private static final int KNOWN =
+      KEPT | CREATE | EXCLUSIVE | NO_TERMINAL | TRUNCATE | CLOSE_ON_EXEC | UNNAMED;
 
-  private sealed interface Open {}
+  /** The user and the group of a process that has no folder. */
+  private static final int FIRST_USER = 1000;
 
-  private enum Pipe implements Open {
-    INPUT,
-    OUTPUT,
-    ERROR
-  }
+  /** A file's real path. */
+  record Found(Path path, boolean inSysroot) {}
 
-  private record File(Path path, Map<String, Object> identity, FileChannel channel, long flags)
-      implements Open {}
+  final Console console;
+  final BitSet closedOnExec = new BitSet();
 
-  private record Folder(Path path, Map<String, Object> identity) implements Open {}
+  /** Counts the calls that may have changed a file's size. */
+  int changes;
 
-  private final Console console;
   private final @Nullable GrantedFolder granted;
-  private final Map<Integer, Open> open =
-      new HashMap<>(Map.of(0, Pipe.INPUT, 1, Pipe.OUTPUT, 2, Pipe.ERROR));
+  private final @Nullable Sysroot sysroot;
+  private final Map<Integer, OpenFile> open = new HashMap<>();
+  private @Nullable Found working;
+  private long mask = 022;
 
-  Descriptors(Console console, @Nullable Path folder) {
+  Descriptors(Console console, @Nullable Path folder, @Nullable Sysroot sysroot) {
     this.console = console;
     this.granted = folder == null ? null : new GrantedFolder(folder);
+    this.sysroot = sysroot;
+    this.working = granted == null ? null : new Found(granted.root, false);
+    for (int number = 0; number < 3; number++) {
+      put(number, new OpenFile.Standard(console, number), false);
+    }
   }
 
-  GrantedFolder granted() throws Errno {
+  /** The user or the group that owns the granted folder. */
+  long owner(String attribute) {
+    try {
+      return granted == null ? FIRST_USER : FileStatus.of(granted.root).number(attribute);
+    } catch (IOException _) {
+      return FIRST_USER;
+    }
+  }
+
+  long setMask(long wanted) {
+    long old = mask;
+    mask = wanted & 0777;
+    if (granted != null) {
+      granted.mask = OptionalLong.of(mask);
+    }
+    return old;
+  }
+
+  /** A path that is relative to an open folder, or to the working one. */
+  Name name(int folder, String text) throws IOException, Errno {
+    if (text.startsWith("/")) {
+      boolean own = granted != null && GrantedFolder.pathOf(text).startsWith(granted.root);
+      return sysroot != null && !own
+          ? new Name(sysroot.root, text, true)
+          : new Name(granted().root, text, false);
+    } else if (folder == WORKING_FOLDER || text.isEmpty()) {
+      if (working == null) {
+        throw new Errno(Errno.ACCESS);
+      }
+      return new Name(working.path, text, working.inSysroot);
+    } else if (get(folder) instanceof OpenFile.Folder base) {
+      Errno.require(base.isAtPath(), Errno.NO_ENTRY);
+      return new Name(base.path, text, base.inSysroot);
+    }
+    throw new Errno(Errno.NOT_FOLDER);
+  }
+
+  private GrantedFolder granted() throws Errno {
     if (granted == null) {
       throw new Errno(Errno.ACCESS);
     }
     return granted;
   }
 
-  /** A path that is relative to an open folder, or to the working one. */
-  Name name(int folder, String text) throws IOException, Errno {
-    if (folder == WORKING_FOLDER || text.startsWith("/") || text.isEmpty()) {
-      return new Name(granted().root, text);
-    } else if (get(folder) instanceof Folder(Path path, var identity)) {
-      return new Name(unmoved(path, identity), text);
-    }
-    throw new Errno(Errno.NOT_FOLDER);
+  /** The folder through which a name may be changed. */
+  GrantedFolder changing(Name name) throws Errno {
+    Errno.require(!name.inSysroot(), Errno.READ_ONLY);
+    return granted();
   }
 
-  private static Map<String, Object> identity(Path path) throws IOException {
-    return Files.readAttributes(path, "fileKey", LinkOption.NOFOLLOW_LINKS);
+  private Found resolve(Name name, boolean followLast) throws IOException, Errno {
+    Errno.require(!name.text().isEmpty(), Errno.NO_ENTRY);
+    boolean follows = followLast || name.wantsFolder();
+    return sysroot != null && name.inSysroot()
+        ? new Found(sysroot.resolve(name.base(), name.text(), follows), true)
+        : new Found(granted().resolve(name, follows), false);
   }
 
-  /** Java reaches an open file's attributes and an open folder's entries only by its path. */
-  private static Path unmoved(Path path, Map<String, Object> identity) throws IOException {
-    if (!GrantedFolder.exists(path)
-        || !identity(path).equals(identity)
-        || !path.toRealPath().equals(path)) {
-      throw Unsupported.feature("this call on a file that was renamed or removed while open", null);
+  /** A file that exists. */
+  Found find(Name name, boolean followLast) throws IOException, Errno {
+    Found found = resolve(name, followLast);
+    GrantedFolder.existing(found.path, name);
+    return found;
+  }
+
+  void enter(Found folder) throws Errno {
+    Errno.require(GrantedFolder.isFolder(folder.path), Errno.NOT_FOLDER);
+    working = folder;
+  }
+
+  String workingFolder() {
+    if (working != null && sysroot != null && working.inSysroot) {
+      return "/" + sysroot.root.relativize(working.path);
     }
-    return path;
+    return working == null ? "/" : working.path.toString();
+  }
+
+  /** What is open, and the working folder, move along. */
+  void rename(Name from, Name to, long flags) throws IOException, Errno {
+    changing(from);
+    UnaryOperator<Path> moved = changing(to).rename(from, to, flags);
+    for (OpenFile file : new HashSet<>(open.values())) {
+      if (file instanceof OpenFile.Named named) {
+        named.path = moved.apply(named.path);
+      }
+    }
+    working = working == null ? null : new Found(moved.apply(working.path), working.inSysroot);
   }
 
   /** Whether {@link #open} needs a mode. */
@@ -108,55 +169,52 @@ final class Descriptors {
     return (flags & CREATE) != 0;
   }
 
-  int open(Name name, long flags, long mode) throws IOException, Errno {
+  int open(int folder, String text, long flags, long mode) throws IOException, Errno {
     Unsupported.requireKnown(flags, KNOWN, "open");
-    if ((flags & ACCESS_MODE) == ACCESS_MODE) {
+    if ((flags & OpenFile.ACCESS_MODE) == OpenFile.ACCESS_MODE) {
       throw Unsupported.feature("the access mode 3 of `open`", null);
-    } else if (creates(flags) && (flags & FOLDER) != 0) {
-      throw new Errno(Errno.INVALID);
-    } else if (open.size() == MAX_OPEN) {
-      throw new Errno(Errno.TOO_MANY_FILES);
     }
+    // Some file systems lack O_TMPFILE, so its users can do without.
+    Errno.require((flags & UNNAMED) == 0, Errno.NOT_SUPPORTED);
+    Errno.require(!creates(flags) || (flags & FOLDER) == 0, Errno.INVALID);
+    Errno.require(open.size() < MAX_OPEN, Errno.TOO_MANY_FILES);
+    OpenFile file =
+        OpenFile.Special.isNamed(text)
+            ? new OpenFile.Special(text, flags & KEPT)
+            : openNamed(name(folder, text), flags, mode);
+    changes++;
+    return add(file, 0, (flags & CLOSE_ON_EXEC) != 0);
+  }
+
+  private OpenFile openNamed(Name name, long flags, long mode) throws IOException, Errno {
     boolean exclusive = creates(flags) && (flags & EXCLUSIVE) != 0;
-    Path path =
-        granted().resolve(name, name.wantsFolder() || (!exclusive && (flags & NO_FOLLOW) == 0));
+    Found found = resolve(name, !exclusive && (flags & NO_FOLLOW) == 0);
+    Path path = found.path;
     boolean exists = GrantedFolder.exists(path);
-    boolean writes = (flags & (ACCESS_MODE | TRUNCATE)) != 0;
-    Open opened;
-    if (creates(flags) && name.wantsFolder()) {
-      throw new Errno(Errno.IS_FOLDER);
-    } else if (exists ? exclusive : !creates(flags)) {
-      throw new Errno(exists ? Errno.EXISTS : Errno.NO_ENTRY);
-    } else if (GrantedFolder.isFolder(path)) {
-      if (writes || creates(flags)) {
-        throw new Errno(Errno.IS_FOLDER);
-      }
-      opened = new Folder(path, identity(path));
-    } else if (name.wantsFolder() || (flags & FOLDER) != 0) {
-      throw new Errno(Errno.NOT_FOLDER);
-    } else if (Files.isSymbolicLink(path)) {
-      throw new Errno(Errno.LOOP);
-    } else if (exists && !Files.isRegularFile(path)) {
+    boolean writes = (flags & (OpenFile.ACCESS_MODE | TRUNCATE)) != 0;
+    Errno.require(!creates(flags) || !name.wantsFolder(), Errno.IS_FOLDER);
+    Errno.require(exists ? !exclusive : creates(flags), exists ? Errno.EXISTS : Errno.NO_ENTRY);
+    if (GrantedFolder.isFolder(path)) {
+      Errno.require(!writes && !creates(flags), Errno.IS_FOLDER);
+      return new OpenFile.Folder(found, flags & KEPT | LARGE_FILE);
+    }
+    Errno.require(!name.wantsFolder() && (flags & FOLDER) == 0, Errno.NOT_FOLDER);
+    Errno.require(!Files.isSymbolicLink(path), Errno.LOOP);
+    Errno.require(!found.inSysroot || (exists && !writes), Errno.READ_ONLY);
+    if (exists && !Files.isRegularFile(path)) {
       throw Unsupported.feature("opening a device, a socket or a named pipe", null);
-    } else {
-      FileChannel channel = channel(path, flags, exists, mode);
-      opened = new File(path, identity(path), channel, flags);
     }
-    int number = 0;
-    while (open.putIfAbsent(number, opened) != null) {
-      number++;
-    }
-    return number;
+    return new OpenFile.File(found, flags & KEPT | LARGE_FILE, channel(path, flags, exists, mode));
   }
 
   /** A channel creates and truncates only for writing, so it may allow more than the flags do. */
   private FileChannel channel(Path path, long flags, boolean exists, long mode)
       throws IOException, Errno {
     var options = new HashSet<OpenOption>(Set.of(LinkOption.NOFOLLOW_LINKS));
-    if ((flags & ACCESS_MODE) != WRITE_ONLY) {
+    if ((flags & OpenFile.ACCESS_MODE) != OpenFile.WRITE_ONLY) {
       options.add(StandardOpenOption.READ);
     }
-    if ((flags & (ACCESS_MODE | TRUNCATE)) != 0 || !exists) {
+    if ((flags & (OpenFile.ACCESS_MODE | TRUNCATE)) != 0 || !exists) {
       options.add(StandardOpenOption.WRITE);
     }
     if ((flags & TRUNCATE) != 0) {
@@ -169,35 +227,62 @@ final class Descriptors {
       return FileChannel.open(path, options);
     }
     options.add(StandardOpenOption.CREATE_NEW);
-    return FileChannel.open(path, options, granted().creation(mode, "open"));
+    FileChannel channel = FileChannel.open(path, options, granted().creation(mode, "open"));
+    granted().applyMask(path, mode);
+    return channel;
   }
 
-  private Open get(int number) throws Errno {
-    Open file = open.get(number);
+  /** Gives the descriptors of the end that reads and of the one that writes. */
+  int[] pipe(long flags) throws Errno {
+    Unsupported.requireKnown(flags, OpenFile.NO_WAITING | CLOSE_ON_EXEC, "pipe2");
+    Errno.require(open.size() + 1 < MAX_OPEN, Errno.TOO_MANY_FILES);
+    boolean closes = (flags & CLOSE_ON_EXEC) != 0;
+    var reader = new OpenFile.Pipe(flags & KEPT);
+    return new int[] {add(reader, 0, closes), add(new OpenFile.Pipe(reader), 0, closes)};
+  }
+
+  /** Gives a file the first free descriptor from a number on. */
+  int add(OpenFile file, int least, boolean closes) throws Errno {
+    Errno.require(least >= 0 && least < MAX_OPEN, Errno.INVALID);
+    int number = least;
+    while (open.containsKey(number)) {
+      number++;
+    }
+    Errno.require(number < MAX_OPEN, Errno.TOO_MANY_FILES);
+    put(number, file, closes);
+    return number;
+  }
+
+  int replace(int from, int to, long flags) throws IOException, Errno {
+    Errno.require(from != to && (flags & ~CLOSE_ON_EXEC) == 0, Errno.INVALID);
+    Errno.require(to >= 0 && to < MAX_OPEN, Errno.BAD_DESCRIPTOR);
+    OpenFile file = get(from);
+    if (open.containsKey(to)) {
+      close(to);
+    }
+    put(to, file, flags != 0);
+    return to;
+  }
+
+  private void put(int number, OpenFile file, boolean closes) {
+    open.put(number, file);
+    closedOnExec.set(number, closes);
+    file.descriptors++;
+  }
+
+  OpenFile get(int number) throws Errno {
+    OpenFile file = open.get(number);
     if (file == null) {
       throw new Errno(Errno.BAD_DESCRIPTOR);
     }
     return file;
   }
 
-  void requireOpen(int number) throws Errno {
-    get(number);
-  }
-
-  /** The path of an open file or folder, or null for a pipe. */
-  @Nullable Path path(int number) throws IOException, Errno {
-    return switch (get(number)) {
-      case File file -> unmoved(file.path, file.identity);
-      case Folder folder -> unmoved(folder.path, folder.identity);
-      case Pipe _ -> null;
-    };
-  }
-
   void close(int number) throws IOException, Errno {
-    Open closed = get(number);
+    OpenFile file = get(number);
     open.remove(number);
-    if (closed instanceof File file) {
-      file.channel.close();
+    if (--file.descriptors == 0) {
+      file.close();
     }
   }
 
@@ -205,58 +290,5 @@ final class Descriptors {
     for (int number : List.copyOf(open.keySet())) {
       close(number);
     }
-  }
-
-  /** Whether a read that has filled its buffer can go on without waiting. */
-  boolean hasMore(int number) throws Errno {
-    return get(number) != Pipe.INPUT || console.hasInput();
-  }
-
-  int read(int number, byte[] buffer) throws IOException, Errno {
-    Open source = get(number);
-    if (source == Pipe.INPUT) {
-      return console.read(buffer);
-    } else if (source instanceof File file && (file.flags & ACCESS_MODE) != WRITE_ONLY) {
-      return Math.max(0, file.channel.read(ByteBuffer.wrap(buffer)));
-    }
-    throw new Errno(source instanceof Folder ? Errno.IS_FOLDER : Errno.BAD_DESCRIPTOR);
-  }
-
-  void write(int number, byte[] bytes) throws IOException, Errno {
-    Open target = get(number);
-    if (target == Pipe.OUTPUT) {
-      console.out().write(bytes);
-    } else if (target == Pipe.ERROR) {
-      console.out().flush();
-      console.err().write(bytes);
-    } else if (target instanceof File file && (file.flags & ACCESS_MODE) != READ_ONLY) {
-      if ((file.flags & APPEND) != 0 && bytes.length > 0) {
-        file.channel.position(file.channel.size());
-      }
-      for (var buffer = ByteBuffer.wrap(bytes); buffer.hasRemaining(); ) {
-        file.channel.write(buffer);
-      }
-    } else {
-      throw new Errno(Errno.BAD_DESCRIPTOR);
-    }
-  }
-
-  long seek(int number, long offset, int whence) throws IOException, Errno {
-    Open target = get(number);
-    if (whence < 0 || whence > SEEK_HOLE) {
-      throw new Errno(Errno.INVALID);
-    } else if (target instanceof Pipe) {
-      throw new Errno(Errno.NOT_SEEKABLE);
-    }
-    if (whence > SEEK_END || !(target instanceof File(_, _, FileChannel channel, _))) {
-      throw Unsupported.feature(
-          whence > SEEK_END ? "`lseek` with SEEK_DATA or SEEK_HOLE" : "`lseek` in a folder", null);
-    }
-    long position =
-        offset + (whence == 0 ? 0 : whence == SEEK_END ? channel.size() : channel.position());
-    if (position < 0) {
-      throw new Errno(Errno.INVALID);
-    }
-    return channel.position(position).position();
   }
 }

@@ -1,49 +1,86 @@
 package dev.opwright.emulator.hosts;
 
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.ToLongFunction;
-import org.jspecify.annotations.Nullable;
+import java.util.Objects;
 
-/** Linux's generic {@code struct stat} with 64-bit sizes. */
-final class FileStatus {
-  private static final int PIPE_MODE = 0010600;
+/** What is known of a file, under the names of Java's {@code unix} attributes. */
+record FileStatus(Map<String, Object> facts) {
+  static final FileStatus PIPE = new FileStatus(Map.of("mode", 0010600, "nlink", 1));
+  static final FileStatus DEVICE = new FileStatus(Map.of("mode", 0020666, "nlink", 1));
+
   private static final int BLOCK = 4096;
   private static final int SECTOR = 512;
+  private static final int STATX_BYTES = 256;
+  private static final int STATX_BASIC_STATS = 0x7FF;
 
-  private FileStatus() {}
+  /** A link is not followed. */
+  static FileStatus of(Path file) throws IOException {
+    boolean unix = file.getFileSystem().supportedFileAttributeViews().contains("unix");
+    var facts =
+        new HashMap<>(Files.readAttributes(file, unix ? "unix:*" : "*", LinkOption.NOFOLLOW_LINKS));
+    facts.putIfAbsent(
+        "mode",
+        GrantedFolder.isFolder(file) ? 0040755 : Files.isSymbolicLink(file) ? 0120777 : 0100644);
+    facts.putIfAbsent("ino", file.hashCode());
+    facts.putIfAbsent("nlink", 1);
+    return new FileStatus(facts);
+  }
 
-  /** For a file, or with null for a pipe. Its times are words of 4 or 8 bytes. */
-  static byte[] of(@Nullable Path file, int wordBytes, ByteOrder order) throws IOException {
-    if (file != null && !file.getFileSystem().supportedFileAttributeViews().contains("unix")) {
-      throw Unsupported.feature("`fstat` on this operating system", null);
-    }
-    Map<String, Object> facts =
-        file == null ? Map.of("mode", PIPE_MODE, "nlink", 1) : Files.readAttributes(file, "unix:*");
-    ToLongFunction<String> number = key -> facts.get(key) instanceof Number it ? it.longValue() : 0;
-    ByteBuffer out = ByteBuffer.allocate(80 + 6 * wordBytes).order(order);
-    out.putLong(number.applyAsLong("dev")).putLong(number.applyAsLong("ino"));
+  boolean isSameFile(FileStatus other) {
+    return Objects.equals(facts.get("fileKey"), other.facts.get("fileKey"));
+  }
+
+  /** The same file once it has no name. */
+  FileStatus removed(long size) {
+    var changed = new HashMap<>(facts);
+    changed.putAll(Map.of("nlink", 0, "size", size));
+    return new FileStatus(changed);
+  }
+
+  long number(String key) {
+    return facts.get(key) instanceof Number it ? it.longValue() : 0;
+  }
+
+  private Instant time(String key) {
+    return facts.get(key) instanceof FileTime it ? it.toInstant() : Instant.EPOCH;
+  }
+
+  private long sectors() {
+    return Math.ceilDiv(number("size"), BLOCK) * (BLOCK / SECTOR);
+  }
+
+  /** Linux's generic {@code struct stat} with 64-bit sizes. */
+  Struct asStat(SystemCall call) {
+    Struct out = call.struct(80 + call.words(6)).int64(number("dev")).int64(number("ino"));
     for (String key : List.of("mode", "nlink", "uid", "gid")) {
-      out.putInt((int) number.applyAsLong(key));
+      out.int32(number(key));
     }
-    long size = number.applyAsLong("size");
-    out.putLong(number.applyAsLong("rdev")).putLong(0).putLong(size).putInt(BLOCK).putInt(0);
-    out.putLong(Math.ceilDiv(size, BLOCK) * (BLOCK / SECTOR));
+    out.int64(number("rdev")).int64(0).int64(number("size")).int32(BLOCK).int32(0).int64(sectors());
     for (String key : List.of("lastAccessTime", "lastModifiedTime", "ctime")) {
-      Instant time = facts.get(key) instanceof FileTime it ? it.toInstant() : Instant.EPOCH;
-      if (wordBytes == Long.BYTES) {
-        out.putLong(time.getEpochSecond()).putLong(time.getNano());
-      } else {
-        out.putInt((int) time.getEpochSecond()).putInt(time.getNano());
-      }
+      out.word(time(key).getEpochSecond()).word(time(key).getNano());
     }
-    return out.array();
+    return out;
+  }
+
+  Struct asStatx(SystemCall call) {
+    Struct out = call.struct(STATX_BYTES).int32(STATX_BASIC_STATS).int32(BLOCK).int64(0);
+    out.int32(number("nlink")).int32(number("uid")).int32(number("gid"));
+    out.bytes().putShort((short) number("mode"));
+    out.at(32).int64(number("ino")).int64(number("size")).int64(sectors()).int64(0);
+    for (String key : List.of("lastAccessTime", "creationTime", "ctime", "lastModifiedTime")) {
+      out.int64(time(key).getEpochSecond()).int32(time(key).getNano()).int32(0);
+    }
+    for (long device : List.of(number("rdev"), number("dev"))) {
+      out.int32(device >>> 8 & 0xFFF).int32(device & 0xFF | device >>> 12 & 0xFFFFFF00L);
+    }
+    return out;
   }
 }

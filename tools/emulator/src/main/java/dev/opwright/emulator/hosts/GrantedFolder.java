@@ -2,6 +2,8 @@ package dev.opwright.emulator.hosts;
 
 import dev.opwright.diagnostics.Refusal;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -15,18 +17,21 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.OptionalLong;
+import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.UnaryOperator;
 
 /** The files that a process may name. It resolves paths as Linux does, and keeps them inside. */
 final class GrantedFolder {
-  private static final int MAX_LINKS = 40;
+  static final int MAX_LINKS = 40;
   private static final int MAX_NAME_BYTES = 255;
   private static final long NO_REPLACE = 1;
   private static final long EXCHANGE = 2;
   private static final int PERMISSION_BITS = 0777;
 
   /** A path as the guest gave it, and the folder that it is relative to. */
-  record Name(Path base, String text) {
+  record Name(Path base, String text, boolean inSysroot) {
     boolean wantsFolder() {
       return text.endsWith("/");
     }
@@ -43,15 +48,44 @@ final class GrantedFolder {
 
   final Path root;
 
+  /** The umask, once the guest has set one. Until then it is the host's. */
+  OptionalLong mask = OptionalLong.empty();
+
   GrantedFolder(Path folder) {
+    root = realPath(folder);
+  }
+
+  static Path realPath(Path folder) {
     try {
-      root = folder.resolve(".").toRealPath();
+      return folder.resolve(".").toRealPath();
     } catch (IOException e) {
       throw Refusal.cannot("grant", folder, e);
     }
   }
 
-  private static List<String> parts(String path) {
+  static String decode(byte[] name) {
+    try {
+      return StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(name)).toString();
+    } catch (CharacterCodingException _) {
+      throw Unsupported.feature("a file name that is not UTF-8", null);
+    }
+  }
+
+  static Path pathOf(String text) {
+    try {
+      return Path.of(text);
+    } catch (InvalidPathException _) {
+      throw Unsupported.feature("a file name that this locale cannot encode", "use a UTF-8 locale");
+    }
+  }
+
+  static Path existing(Path file, Name name) throws Errno {
+    Errno.require(exists(file), Errno.NO_ENTRY);
+    Errno.require(!name.wantsFolder() || isFolder(file), Errno.NOT_FOLDER);
+    return file;
+  }
+
+  static List<String> parts(String path) {
     return Arrays.stream(path.split("/", -1)).filter(part -> !part.isEmpty()).toList();
   }
 
@@ -91,17 +125,13 @@ final class GrantedFolder {
     return at;
   }
 
-  private static Path step(Path folder, String part) throws Errno {
+  static Path step(Path folder, String part) throws Errno {
     if (!isFolder(folder)) {
       throw new Errno(exists(folder) ? Errno.NOT_FOLDER : Errno.NO_ENTRY);
     } else if (part.getBytes(StandardCharsets.UTF_8).length > MAX_NAME_BYTES) {
       throw new Errno(Errno.NAME_TOO_LONG);
     }
-    try {
-      return folder.resolve(part).normalize();
-    } catch (InvalidPathException _) {
-      throw Unsupported.feature("a file name that this locale cannot encode", "use a UTF-8 locale");
-    }
+    return folder.resolve(pathOf(part)).normalize();
   }
 
   /** The attributes that create a file with a mode, less the umask. */
@@ -110,14 +140,35 @@ final class GrantedFolder {
     if (!root.getFileSystem().supportedFileAttributeViews().contains("posix")) {
       return new FileAttribute<?>[0];
     }
+    return new FileAttribute<?>[] {
+      PosixFilePermissions.asFileAttribute(permissions(mode & ~mask.orElse(0)))
+    };
+  }
+
+  private static Set<PosixFilePermission> permissions(long mode) {
     var permissions = EnumSet.allOf(PosixFilePermission.class);
     List<PosixFilePermission> highestFirst = List.copyOf(permissions);
     permissions.removeIf(it -> (mode & 0400 >> highestFirst.indexOf(it)) == 0);
-    return new FileAttribute<?>[] {PosixFilePermissions.asFileAttribute(permissions)};
+    return permissions;
+  }
+
+  /** Gives a new file the bits that the host's umask took and the guest's would not have. */
+  void applyMask(Path created, long mode) throws IOException {
+    if (mask.isPresent()) {
+      setMode(created, mode & ~mask.getAsLong());
+    }
+  }
+
+  static void setMode(Path file, long mode) throws IOException {
+    Unsupported.requireKnown(mode & 07777, PERMISSION_BITS, "chmod");
+    if (!file.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+      throw Unsupported.feature("setting a file's mode on this operating system", null);
+    }
+    Files.setPosixFilePermissions(file, permissions(mode));
   }
 
   void makeFolder(Name name, long mode) throws IOException, Errno {
-    Files.createDirectory(resolve(name, false), creation(mode, "mkdirat"));
+    applyMask(Files.createDirectory(resolve(name, false), creation(mode, "mkdirat")), mode);
   }
 
   void delete(Name name, boolean asFolder) throws IOException, Errno {
@@ -132,7 +183,8 @@ final class GrantedFolder {
     Files.delete(file);
   }
 
-  void rename(Name from, Name to, long flags) throws IOException, Errno {
+  /** Gives what takes any path to where its file now is. */
+  UnaryOperator<Path> rename(Name from, Name to, long flags) throws IOException, Errno {
     if (flags == (NO_REPLACE | EXCHANGE)) {
       throw new Errno(Errno.INVALID);
     }
@@ -152,7 +204,7 @@ final class GrantedFolder {
         || (to.wantsFolder() && !isFolder(exchanges ? target : source))) {
       throw new Errno(Errno.NOT_FOLDER);
     } else if (target.equals(source)) {
-      return;
+      return UnaryOperator.identity();
     } else if (target.startsWith(source) || source.startsWith(target)) {
       throw new Errno(exchanges || target.startsWith(source) ? Errno.INVALID : Errno.NOT_EMPTY);
     }
@@ -166,6 +218,10 @@ final class GrantedFolder {
           target,
           isFolder(source) ? StandardCopyOption.REPLACE_EXISTING : StandardCopyOption.ATOMIC_MOVE);
     }
+    return path ->
+        path.startsWith(source)
+            ? target.resolve(source.relativize(path))
+            : exchanges && path.startsWith(target) ? source.resolve(target.relativize(path)) : path;
   }
 
   private static void exchange(Path one, Path other) throws IOException {

@@ -15,9 +15,17 @@ final class InitialStack {
   private static final long AT_PHENT = 4;
   private static final long AT_PHNUM = 5;
   private static final long AT_PAGESZ = 6;
+  private static final long AT_BASE = 7;
   private static final long AT_ENTRY = 9;
+  private static final long AT_UID = 11;
+  private static final long AT_EUID = 12;
+  private static final long AT_GID = 13;
+  private static final long AT_EGID = 14;
+  private static final long AT_HWCAP = 16;
+  private static final long AT_CLKTCK = 17;
   private static final long AT_SECURE = 23;
   private static final long AT_RANDOM = 25;
+  private static final long AT_EXECFN = 31;
   private static final int RANDOM_BYTES = 16;
   private static final int ELF_MAGIC = 0x7F454C46;
   private static final int ELF_HEADER = 64;
@@ -25,7 +33,10 @@ final class InitialStack {
   private InitialStack() {}
 
   /** Writes it, and gives the stack pointer. */
-  static long write(ProcessMemory memory, int wordCells, Image program, List<String> words) {
+  static long write(
+      SystemCall call, Image program, List<String> words, long capabilities, Descriptors files) {
+    ProcessMemory memory = call.memory;
+    int wordCells = call.wordCells;
     var table = new ArrayList<>(List.of((long) words.size()));
     long top = memory.stackTop();
     for (String word : words) {
@@ -42,6 +53,12 @@ final class InitialStack {
       memory.write(top, random);
       table.addAll(List.of(AT_RANDOM, top, AT_ENTRY, program.start(), AT_SECURE, 0L));
       table.addAll(programHeaders(program));
+      long user = files.owner("uid");
+      long group = files.owner("gid");
+      table.addAll(List.of(AT_UID, user, AT_EUID, user, AT_GID, group, AT_EGID, group));
+      table.addAll(
+          List.of(AT_HWCAP, capabilities, AT_CLKTCK, (long) ProcessCalls.TICKS_PER_SECOND));
+      table.addAll(List.of(AT_BASE, memory.loaderBase(), AT_EXECFN, table.get(1)));
     }
     table.addAll(List.of(0L, 0L));
     top = top - (long) table.size() * wordCells & -16;

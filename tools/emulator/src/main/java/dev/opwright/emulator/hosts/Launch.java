@@ -4,20 +4,26 @@ import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.emulator.EmulatorCode;
 import dev.opwright.emulator.Engine;
 import dev.opwright.emulator.Machine;
+import dev.opwright.emulator.internal.Internals;
 import dev.opwright.images.ElfTarget;
 import dev.opwright.images.Image;
+import dev.opwright.images.SourceLine;
+import dev.opwright.images.dwarf.LineTable;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.model.Description;
 import dev.opwright.isa.model.Section;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +42,7 @@ public final class Launch {
   private List<String> arguments = List.of("program");
   private BooleanSupplier keyboard = () -> false;
   private @Nullable Path folder;
+  private @Nullable Path sysroot;
   private Board board = new Board();
 
   public Launch(Processor processor) {
@@ -96,6 +103,15 @@ public final class Launch {
     return this;
   }
 
+  /**
+   * Gives a Linux guest a folder as its root, to read only. By default a dynamically linked program
+   * gets that of its cross compiler.
+   */
+  public Launch sysroot(@Nullable Path root) {
+    sysroot = root;
+    return this;
+  }
+
   public Launch board(Board parts) {
     board = parts;
     return this;
@@ -117,22 +133,54 @@ public final class Launch {
     var machine = new Machine(processor, engine);
     HostKind kind = hostFor(image);
     var facts = new HostFacts(machine, kind);
-    checkSettings(kind, facts);
+    checkSettings(kind, facts, image);
     var console = new Console(in, out, err, warnings);
     otherMemories.forEach((name, contents) -> facts.space(name).load(contents));
     switch (kind) {
       case LINUX -> {
         Image data = otherMemories.get(facts.data().memory().name());
-        var process = new ProcessMemory(machine, facts, image, data);
-        new LinuxHost(machine, facts, process, new Descriptors(console, folder))
-            .start(image, arguments);
+        Sysroot root = sysrootFor(image, facts);
+        var placed = ProcessImage.of(image, facts.data().memory(), root);
+        var process = new ProcessMemory(machine, facts, placed, data);
+        Internals.of(machine).moved(placed.bias());
+        if (placed.bias() != 0 && !image.notes().isEmpty()) {
+          LongFunction<Optional<SourceLine>> lines = LineTable.of(image);
+          machine.symbols().addLines(address -> lines.apply(address - placed.bias()));
+        }
+        new LinuxHost(machine, facts, process, new Descriptors(console, folder, root))
+            .start(placed.program(), arguments);
       }
       case CPM ->
           new CpmHost(machine, facts, new CpmConsole(machine, console, keyboard))
               .start(image, arguments);
-      case BARE -> new BareHost(machine, facts, console, image).start(board);
+      case BARE -> {
+        new BareHost(machine, facts, console, image).start(board);
+        Semihosting.attach(
+            machine, facts.data(), new Descriptors(console, folder, null), arguments);
+      }
     }
     return machine;
+  }
+
+  private @Nullable Sysroot sysrootFor(Image image, HostFacts facts) {
+    String triplet = facts.section.text("triplet", "");
+    if (sysroot == null && isDynamic(image) && triplet.matches("\\w+-linux-\\w+")) {
+      Path usual = Path.of("/usr", triplet);
+      return Files.isDirectory(usual) ? new Sysroot(usual) : null;
+    }
+    return sysroot == null ? null : new Sysroot(sysroot);
+  }
+
+  private static boolean isDynamic(Image image) {
+    return image.elf().filter(it -> it.kind() == ElfTarget.Kind.DYNAMIC).isPresent();
+  }
+
+  /** Whether the bare host gives an image files and arguments, through semihosting. */
+  public boolean isSemihosted(Image image) {
+    Section section = processor.description().section(Semihosting.SECTION);
+    return !section.entries().isEmpty()
+        && (section.facts("before").isEmpty()
+            || Semihosting.isUsedBy(image, processor.description()));
   }
 
   /** The host that {@link #start} will give an image. */
@@ -144,6 +192,7 @@ public final class Launch {
     Map<String, Section> sections = processor.description().sections();
     String report = processor.description().section(HostKind.BARE.section()).text("report", "");
     if (!board.isEmpty()
+        || Semihosting.isUsedBy(image, processor.description())
         || (!report.isEmpty()
             && image.symbols().stream().anyMatch(it -> it.name().equals(report)))) {
       return HostKind.BARE;
@@ -159,10 +208,15 @@ public final class Launch {
         : HostKind.BARE;
   }
 
-  private void checkSettings(HostKind kind, HostFacts facts) {
+  private void checkSettings(HostKind kind, HostFacts facts, Image image) {
+    boolean semihosted = kind == HostKind.BARE && isSemihosted(image);
     String host = "`" + kind.section() + "`";
-    boolean takesArguments = kind == HostKind.CPM || (kind == HostKind.LINUX && facts.has("stack"));
-    if (folder != null && kind != HostKind.LINUX) {
+    boolean takesArguments =
+        semihosted || kind == HostKind.CPM || (kind == HostKind.LINUX && facts.has("stack"));
+    if (kind != HostKind.LINUX && (sysroot != null || isDynamic(image))) {
+      throw EmulatorCode.BAD_HOST.refusal(
+          host + " has no sysroot, and runs no dynamically linked program", "use --host linux");
+    } else if (folder != null && kind != HostKind.LINUX && !semihosted) {
       throw EmulatorCode.BAD_HOST.refusal(
           host + " has no files, so it cannot be granted a folder", "leave out --dir");
     } else if (!board.isEmpty() && kind != HostKind.BARE) {

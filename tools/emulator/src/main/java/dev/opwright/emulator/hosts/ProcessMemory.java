@@ -7,7 +7,6 @@ import dev.opwright.images.ElfTarget;
 import dev.opwright.images.Image;
 import dev.opwright.images.Permissions;
 import dev.opwright.images.Segment;
-import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -19,25 +18,23 @@ import org.jspecify.annotations.Nullable;
  * throughout, with the stack at its top.
  */
 final class ProcessMemory {
-  private static final long PAGE = 4096;
-  private static final long STACK = 8 << 20;
+  static final long PAGE = 4096;
+  static final long STACK = 8 << 20;
   private static final long GUARD = 64 << 10;
   private static final long FIRST_HEAP = 8 << 20;
-  private static final long MAX_HEAP = 768 << 20;
+  static final long MAX_HEAP = 768 << 20;
   private static final long MAX_GAP = 64 << 20;
   private static final long LARGE = 1L << 28;
 
-  private static final long PROT_WRITE = 2;
-  private static final long PROT_EXEC = 4;
-  private static final long PROT_ALL = 7;
-  private static final long MAP_TYPE = 3;
-  private static final long MAP_FIXED = 0x10;
-  private static final long MAP_ANONYMOUS = 0x20;
+  /** Where there is no room below the stack, mappings start this far above the heap's start. */
+  private static final long NEAR_HEAP = 128 << 20;
 
-  /** MAP_DENYWRITE, MAP_NORESERVE, MAP_POPULATE and MAP_STACK, which are only advice. */
-  private static final long MAP_ADVICE = 0x800 | 0x4000 | 0x8000 | 0x20000;
+  /** After so many steps, code may have been translated. */
+  private static final long START_UP_STEPS = 1 << 20;
 
   final Space space;
+  final Mappings mappings;
+  private final Machine machine;
   private final boolean large;
   private long stackTop;
   private long heapStart;
@@ -49,14 +46,13 @@ final class ProcessMemory {
 
   private long windowEnd;
 
-  /** Mappings lie from the heap's limit up to here. */
-  private long mappingsEnd;
+  private long loaderBase;
 
-  /** Their pages that were given back, counted from the heap's start. */
-  private final BitSet released = new BitSet();
-
-  ProcessMemory(Machine machine, HostFacts facts, Image program, @Nullable Image data) {
+  ProcessMemory(Machine machine, HostFacts facts, ProcessImage image, @Nullable Image data) {
+    Image program = image.program();
+    this.machine = machine;
     space = facts.data();
+    mappings = new Mappings(this, space);
     large = Long.compareUnsigned(space.lastAddress(), LARGE) >= 0;
     var code = (Space) machine.memory();
     List<Segment> placed =
@@ -86,13 +82,37 @@ final class ProcessMemory {
             .withSymbols(program.symbols())
             .withNotes(program.notes())
             .withEntry(program.start()));
+    if (image.loader() instanceof Image loader) {
+      start(loader);
+    }
+  }
+
+  /** Maps the dynamic loader where its libraries will follow, and starts there. */
+  private void start(Image loader) {
+    long size = pageUp(loader.segments().stream().mapToLong(this::end).max().orElse(0));
+    try {
+      loaderBase = allocate(size);
+    } catch (Errno _) {
+      throw EmulatorCode.BAD_IMAGE.refusal(
+          "there is no room for the dynamic loader", "link the program with -static");
+    }
+    if (mapsBelowStack()) {
+      space.focus(loaderBase - FIRST_HEAP / 2, loaderBase);
+    }
+    Image placed = ProcessImage.moved(loader, loaderBase).withSymbols(List.of());
+    mapSegments(placed.segments());
+    machine.load(placed);
+  }
+
+  long loaderBase() {
+    return loaderBase;
   }
 
   private long end(Segment segment) {
     return segment.address() + space.cells(segment, true);
   }
 
-  private static long pageUp(long address) {
+  static long pageUp(long address) {
     return address + PAGE - 1 & -PAGE;
   }
 
@@ -112,23 +132,33 @@ final class ProcessMemory {
           "the program leaves no room for a stack and a heap", "link it at a lower address");
     }
     heapLimit = heapStart + (Long.compareUnsigned(room, MAX_HEAP) < 0 ? pageUp(room) : MAX_HEAP);
-    mappingsEnd = heapLimit;
+
     mappedEnd = heapStart;
     windowEnd = heapStart;
     first = roomBelow ? stackTop - STACK : first;
     space.unmap(0, space.lastAddress());
+    mapSegments(segments);
+    map(stackTop - STACK, stackTop, executableStack ? Permissions.ALL : Permissions.DATA, false);
+    space.focus(first, windowEnd - 1);
+    space.follow(mapsBelowStack() ? stackTop - STACK - GUARD - MAX_HEAP : first, heapLimit - 1);
+  }
+
+  private void mapSegments(List<Segment> segments) {
     var edges = new HashMap<Long, Permissions>();
     for (Segment segment : segments) {
       long start = segment.address() & -PAGE;
       long stop = pageUp(end(segment));
-      space.map(start, stop - 1, segment.permissions());
+      map(start, stop, segment.permissions(), true);
       edges.merge(start, segment.permissions(), Permissions::union);
       edges.merge(stop - PAGE, segment.permissions(), Permissions::union);
     }
     // A page that segments share has the permissions of them all.
-    edges.forEach((page, allowed) -> space.map(page, page + PAGE - 1, allowed));
-    space.map(stackTop - STACK, stackTop - 1, executableStack ? Permissions.ALL : Permissions.DATA);
-    space.focus(first, windowEnd - 1);
+    edges.forEach((page, allowed) -> map(page, page + PAGE, allowed, true));
+  }
+
+  private void map(long first, long end, Permissions allowed, boolean loaded) {
+    space.map(first, end - 1, allowed);
+    mappings.note(first, end, allowed, loaded);
   }
 
   boolean isLarge() {
@@ -145,6 +175,9 @@ final class ProcessMemory {
       return heapEnd;
     }
     if (large && wanted - mappedEnd > 0) {
+      if (!mappings.isFree(mappedEnd, pageUp(wanted))) {
+        return heapEnd;
+      }
       if (wanted - windowEnd > 0) {
         // Each move of the window costs a copy and all translations, so it moves in long strides.
         long size = Math.max(FIRST_HEAP, pageUp(4 * (wanted - heapStart)));
@@ -152,8 +185,8 @@ final class ProcessMemory {
         space.focus(windowEnd, grown - 1);
         windowEnd = grown;
       }
+      map(mappedEnd, pageUp(wanted), Permissions.DATA, false);
       mappedEnd = pageUp(wanted);
-      space.map(heapStart, mappedEnd - 1, Permissions.DATA);
     }
     if (wanted - heapEnd < 0) {
       space.zero(wanted, heapEnd - wanted);
@@ -162,110 +195,78 @@ final class ProcessMemory {
     return heapEnd;
   }
 
-  /** Fresh memory for {@code mmap}. With one process, a shared mapping is like a private one. */
-  long map(long address, long length, long protection, long flags) throws Errno {
-    Unsupported.requireKnown(flags, MAP_TYPE | MAP_FIXED | MAP_ANONYMOUS | MAP_ADVICE, "mmap");
-    boolean fixed = (flags & MAP_FIXED) != 0;
-    long size = pageUp(length);
-    if (length == 0
-        || (flags & MAP_TYPE) == 0
-        || (flags & MAP_TYPE) == MAP_TYPE
-        || (protection & ~PROT_ALL) != 0
-        || (fixed && address % PAGE != 0)) {
-      throw new Errno(Errno.INVALID);
-    } else if ((flags & MAP_ANONYMOUS) == 0) {
-      throw Unsupported.feature("`mmap` of a file", "read the file instead");
-    } else if (!large || size <= 0 || size > MAX_HEAP) {
-      throw new Errno(Errno.NO_MEMORY);
-    } else if (fixed && !(isMapping(address) && isMapping(address + size - 1))) {
-      throw Unsupported.feature("`mmap` with MAP_FIXED outside the earlier mappings", null);
-    }
-    long first = fixed ? address : allocate(size);
-    if (fixed) {
-      space.zero(first, size);
-      released.clear(pageOf(first), pageOf(first + size));
-    }
-    if (protection != 0) {
-      space.map(
-          first,
-          first + size - 1,
-          new Permissions(true, (protection & PROT_WRITE) != 0, (protection & PROT_EXEC) != 0));
+  private boolean mapsBelowStack() {
+    return Long.compareUnsigned(stackTop, MAX_HEAP + 2 * STACK) > 0
+        && Long.compareUnsigned(stackTop, heapStart) < 0;
+  }
+
+  /** Finds free pages for a mapping, close enough to the rest for the window to take them in. */
+  long allocate(long size) throws Errno {
+    Errno.require(large, Errno.NO_MEMORY);
+    long first;
+    if (mapsBelowStack()) {
+      long top = stackTop - STACK - GUARD;
+      first = mappings.highestFree(top - MAX_HEAP, top, size);
     } else {
-      space.unmap(first, first + size - 1);
+      long near = heapStart + Math.min(NEAR_HEAP, heapLimit - heapStart);
+      first = mappings.highestFree(near - NEAR_HEAP / 2, near, size);
+      first = first != 0 ? first : mappings.lowestFree(near, heapLimit, size);
+      first = first != 0 ? first : mappings.highestFree(heapStart, heapLimit, size);
+      space.expectChanges();
     }
+    Errno.require(first != 0, Errno.NO_MEMORY);
     return first;
   }
 
-  private boolean isMapping(long address) {
-    return large && Long.compareUnsigned(address - heapLimit, mappingsEnd - heapLimit) < 0;
+  /** Whether a mapping may grow to a size where it is, if the pages are free. */
+  boolean mayExtend(long first, long size) {
+    long top = mapsBelowStack() ? stackTop - STACK - GUARD : heapLimit;
+    return Long.compareUnsigned(first + size, top) <= 0
+        && Long.compareUnsigned(top - first, MAX_HEAP) <= 0;
   }
 
-  /** Finds free pages, from the top of the heap's range down. */
-  private long allocate(long size) throws Errno {
-    int pages = (int) (size / PAGE);
-    for (int at = released.nextSetBit(0); at >= 0; ) {
-      int end = released.nextClearBit(at);
-      if (end - at >= pages) {
-        released.clear(at, at + pages);
-        return heapStart + at * PAGE;
-      }
-      at = released.nextSetBit(end);
+  /** Comes before a change to the mappings. Those of the start-up are no sign of more to come. */
+  void noteChange() {
+    if (machine.steps() > START_UP_STEPS) {
+      space.expectChanges();
     }
-    // Released pages at the limit make up the upper part, so that a growing block finds room.
-    int lowest = pageOf(heapLimit);
-    int reused = released.nextClearBit(lowest) - lowest;
-    long more = size - reused * PAGE;
-    if (more > heapLimit - mappedEnd) {
-      throw new Errno(Errno.NO_MEMORY);
-    }
-    released.clear(lowest, lowest + reused);
-    heapLimit -= more;
-
-    return heapLimit;
   }
 
-  /** Unmaps pages, and zeroes them for later use. */
-  void release(long address, long length) throws Errno {
-    if (address % PAGE != 0 || length <= 0) {
-      throw new Errno(Errno.INVALID);
-    } else if (!isMapping(address)) {
-      if (space.isMapped(address) || isMapping(address + length - 1)) {
-        throw Unsupported.feature("`munmap` of memory that `mmap` did not give", null);
-      }
-      return;
-    }
-    long size = pageUp(Math.min(length, mappingsEnd - address));
-    space.zero(address, size);
-    space.unmap(address, address + size - 1);
-    released.set(pageOf(address), pageOf(address + size));
-  }
-
-  private int pageOf(long address) {
-    return (int) ((address - heapStart) / PAGE);
+  boolean allows(long address, long cells, boolean write) {
+    return cells >= 0
+        && (space.allows(address, cells, write)
+            || mappings.sharedFileAllows(address, cells, write));
   }
 
   void require(long address, long cells, boolean write) throws Errno {
-    if (cells < 0 || !space.allows(address, cells, write)) {
-      throw new Errno(Errno.FAULT);
-    }
+    Errno.require(allows(address, cells, write), Errno.FAULT);
   }
 
   /** One byte from each cell. */
   byte[] read(long address, int count) throws Errno {
     require(address, count, false);
-    if (space.memory().cellBytes() == 1) {
+    if (space.memory().cellBytes() == 1 && space.allows(address, count, false)) {
       return space.readBytes(address, count);
     }
     byte[] bytes = new byte[count];
     for (int at = 0; at < count; at++) {
-      bytes[at] = (byte) space.read(address + at, 1);
+      bytes[at] =
+          (byte)
+              (mappings.hasSharedFiles()
+                  ? space.load(address + at, 1)
+                  : space.read(address + at, 1));
     }
     return bytes;
   }
 
   /** One byte to each cell. */
   void write(long address, byte[] bytes) {
-    if (space.memory().cellBytes() == 1) {
+    if (mappings.hasSharedFiles() && !space.allows(address, bytes.length, true)) {
+      for (int at = 0; at < bytes.length; at++) {
+        space.store(address + at, 1, bytes[at] & 0xFF);
+      }
+      return;
+    } else if (space.memory().cellBytes() == 1) {
       space.writeBytes(address, bytes);
       return;
     }

@@ -57,7 +57,19 @@ final class AddressMap {
 
   void add(Range range) {
     ranges.removeIf(old -> old.mask == -1 && range.covers(old.first, old.last));
-    ranges.addFirst(range);
+    // A heap grows in many small steps, which must not make the list long.
+    Range newest = ranges.isEmpty() ? range : ranges.getFirst();
+    boolean joins =
+        range.device == null
+            && range.first != 0
+            && newest.last == range.first - 1
+            && newest.kind == range.kind
+            && newest.executable == range.executable;
+    ranges.addFirst(
+        joins
+            ? new Range(
+                ranges.removeFirst().first, range.last, -1, range.kind, null, range.executable)
+            : range);
   }
 
   Range at(long address) {
@@ -117,10 +129,9 @@ final class AddressMap {
   }
 
   /** Marks the cells of a window that are not plain RAM. */
-  void mark(Window window) {
-    long last = window.base + window.cells - 1;
+  void mark(Window window, long first, long last) {
     boolean mirrors = ranges.stream().anyMatch(range -> range.mask != -1);
-    for (long from = window.base; window.holds(from, 1); ) {
+    for (long from = first; window.holds(from, 1) && Long.compareUnsigned(from, last) <= 0; ) {
       long to = mirrors && window.markShift == 0 ? from : endOfRun(from, last);
       int marks = from == to ? at(from).kind.marks : marksWithin(from, to);
       if (marks != 0) {

@@ -63,6 +63,12 @@ public abstract class Space {
   private Window window;
   private int mapVersion;
   private int strays;
+  private boolean expectsChanges;
+
+  /** The window follows the guest anywhere from the one address to the other. */
+  private long followFirst = -1;
+
+  private long followLast;
 
   protected Space(Memory memory) {
     this.memory = memory;
@@ -124,6 +130,8 @@ public abstract class Space {
     Window old = window;
     long margin = Math.max(MIN_GROWTH, old.cells / 2);
     if (old.cells == 0
+        || (Long.compareUnsigned(followFirst, address) <= 0
+            && Long.compareUnsigned(address, followLast) <= 0)
         || Long.compareUnsigned(Math.abs(address - old.base), MAX_FOLLOWED >> codec.shift()) < 0) {
       long last = address + margin;
       focus(
@@ -134,6 +142,23 @@ public abstract class Space {
       strays = 0;
     } else if (listener != null) {
       listener.rearranged();
+    }
+  }
+
+  /** Lets the window grow over any part of a range that the guest uses often. */
+  public void follow(long first, long last) {
+    followFirst = first;
+    followLast = last;
+  }
+
+  /**
+   * From now on translated code looks at the marks for each read, so that it outlasts changes to
+   * the map.
+   */
+  public void expectChanges() {
+    if (!expectsChanges) {
+      expectsChanges = true;
+      rearrange();
     }
   }
 
@@ -206,6 +231,17 @@ public abstract class Space {
       throw new IllegalArgumentException(
           "%#x to %#x is no range of %s".formatted(range.first(), range.last(), memory.name()));
     }
+    if (window.guardsReads()
+        && window.markShift != 0
+        && watches.isEmpty()
+        && range.kind() != Kind.DEVICE
+        && !window.mayHoldCode(range.first(), range.last())
+        && !pages.holdCode(range.first(), range.last())) {
+      map.add(range);
+      mapVersion++;
+      remark(range.first(), range.last());
+      return;
+    }
     // More RAM leaves translated code valid, since that looks at the marks as it runs.
     boolean onlyOpens =
         range.kind() == Kind.RAM
@@ -235,6 +271,20 @@ public abstract class Space {
     }
   }
 
+  /** Makes the marks of a range anew, with those that its neighbours share. */
+  private void remark(long first, long last) {
+    if (window.overlaps(first, last)) {
+      long from =
+          window.holds(first, 1) ? Math.max(0, first - window.base - 2 * Window.GRANULE) : 0;
+      long to =
+          window.holds(last, 1 + 2 * Window.GRANULE)
+              ? last - window.base + 2 * Window.GRANULE
+              : window.cells - 1;
+      window.unmark(first, last, Window.SLOW_READ | Window.SLOW_WRITE);
+      map.mark(window, window.base + from, window.base + to);
+    }
+  }
+
   /** Clears the marks of new RAM, but keeps those that its neighbours need. */
   private void reopen(long first, long last) {
     window.unmark(first, last, Window.SLOW_READ | Window.SLOW_WRITE);
@@ -261,8 +311,8 @@ public abstract class Space {
   private void rearrange() {
     mapVersion++;
     window.unmarkAll(Window.SLOW_READ | Window.SLOW_WRITE);
-    map.mark(window);
-    window.setRuns(watches.isEmpty() ? map.runsIn(window) : List.of());
+    map.mark(window, window.base, window.base + window.cells - 1);
+    window.setRuns(watches.isEmpty() && !expectsChanges ? map.runsIn(window) : List.of());
     for (Watch watch : watches) {
       window.mark(
           watch.first, watch.last, Window.SLOW_WRITE | (watch.reads ? Window.SLOW_READ : 0));

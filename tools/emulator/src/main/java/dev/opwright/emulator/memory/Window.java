@@ -100,6 +100,16 @@ public final class Window {
     return lacks(CODE, address, count);
   }
 
+  /** Whether code has been decoded from the part of a range that is within the window. */
+  boolean mayHoldCode(long first, long last) {
+    if (!overlaps(first, last)) {
+      return false;
+    }
+    long from = holds(first, 1) ? first : base;
+    long to = holds(last, 1) ? last : base + cells - 1;
+    return !lacks(CODE, from, (int) (to - from) + 1);
+  }
+
   /** Whether a range is known to be RAM or ROM. */
   public boolean isReadable(long address, int count) {
     return holds(address, count) && (!marksReads || lacks(SLOW_READ, address, count));
