@@ -7,7 +7,8 @@ import java.util.Set;
 
 /**
  * A part of the C library that is left out unless a program can use it, although a function that
- * the program calls would lead to it. The library's sources test for it as {@code NEEDS_NAME}.
+ * the program calls would lead to it. A member's own file, and no header, tests for it as {@code
+ * NEEDS_NAME}.
  */
 enum Need {
   /** Streams with a buffer, which {@code exit} must flush. */

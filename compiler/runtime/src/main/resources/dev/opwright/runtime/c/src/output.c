@@ -66,9 +66,7 @@ size_t __write_stream(FILE *file, const void *bytes, size_t size) {
   return write_fully(file, bytes, size);
 }
 
-#ifdef NEEDS_FILES
 FILE *__open_streams;
-#endif
 
 int fflush(FILE *file) {
   int status = 0;

@@ -2,14 +2,6 @@
    arithmetic. */
 #include "decimal.h"
 
-#if defined NEEDS_LONG_DOUBLE && !defined FOREIGN_LONG || __SIZEOF_LONG_DOUBLE__ == __SIZEOF_DOUBLE__
-typedef long double widest;
-#define WIDEST_DIGITS LDBL_MANT_DIG
-#else
-typedef double widest;
-#define WIDEST_DIGITS DBL_MANT_DIG
-#endif
-
 /* A number's bytes, the least significant first. Gives their count. */
 static int next_real(va_list *list, const struct conversion *c, unsigned char *bytes) {
   union {

@@ -291,6 +291,14 @@ static void put_character(struct sink *out, struct conversion *c, whole code) {
 }
 
 #ifdef NEEDS_REALS
+#if (defined NEEDS_LONG_DOUBLE && !defined FOREIGN_LONG) || __SIZEOF_LONG_DOUBLE__ == __SIZEOF_DOUBLE__
+typedef long double widest;
+#define WIDEST_DIGITS LDBL_MANT_DIG
+#else
+typedef double widest;
+#define WIDEST_DIGITS DBL_MANT_DIG
+#endif
+
 #include "print_real.h"
 #endif
 
