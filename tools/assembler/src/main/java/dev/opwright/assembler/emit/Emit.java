@@ -87,8 +87,8 @@ public final class Emit {
         .forEach(fixup -> emit.complete(fixup, object.fragments.get(fixup.fragment())));
     object.file.requests().forEach(request -> emit.report(request, object));
     emit.joinRuns();
-    return emit.runs.stream()
-        .collect(Collectors.toMap(run -> run.fragments.getFirst().owner, run -> run.bytes));
+    // Common names have been given room in a further object, which only the real link places.
+return emit.runs.stream().filter(run -> run.fragments.getFirst().object == object).collect(Collectors.toMap(run -> run.fragments.getFirst().owner, run -> run.bytes));
   }
 
   /** The marks {@code $d} and {@code $x} of a section, where data stands among code. */
