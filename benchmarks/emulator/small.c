@@ -1,4 +1,4 @@
-/* For an ATmega328P, or a Cortex-M0 with semihosting: sorting, a checksum, a sieve, matrices and text. */
+/* For an ATmega328P, or a Cortex-M0: sorting, a checksum, a sieve, matrices and text. */
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,6 +14,29 @@ static int put(char c, FILE *file) {
   return 0;
 }
 static FILE console = FDEV_SETUP_STREAM(put, NULL, _FDEV_SETUP_WRITE);
+#else
+/* qemu-user's ARM has no semihosting for this profile, so with -DLINUX it gets system calls. */
+__attribute__((aligned(8), section(".data"))) char stack[16384];
+static char heap[16384];
+__asm__(".global __stack\n.set __stack, stack + 16384");
+
+void *_sbrk(int more) {
+  static char *end = heap;
+  return (end += more) - more;
+}
+
+#ifdef LINUX
+__attribute__((naked)) int _write(int file, char *text, int length) {
+  __asm__("push {r7, lr}; mov r7, #4; svc #0; pop {r7, pc}");
+}
+__attribute__((naked)) void _exit(int status) { __asm__("mov r7, #1; svc #0"); }
+#else
+int _write(int file, char *text, int length) {
+  (void)file;
+  for (int i = 0; i < length; i++) *(volatile char *)0x40000000 = text[i];
+  return length;
+}
+#endif
 #endif
 
 static uint32_t seed = 1;

@@ -99,12 +99,12 @@ final class StepBody {
   }
 
   private void requireAligned(Expr address, int cells, List<Stmt> out) {
-    int bits = Integer.numberOfTrailingZeros(cells | traits.dataAlignment());
+    int bits = Integer.numberOfTrailingZeros(traits.alignmentOf(cells));
     if (bits > 0) {
       out.add(
           new Stmt.If(
               Exprs.not(Exprs.equal(lowBits(address, bits), Exprs.constant(bits, 0))),
-              List.of(new Stmt.Trap("unaligned")),
+              List.of(Traits.UNALIGNED),
               List.of()));
     }
   }

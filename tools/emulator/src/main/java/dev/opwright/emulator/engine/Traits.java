@@ -1,5 +1,6 @@
 package dev.opwright.emulator.engine;
 
+import dev.opwright.isa.behaviour.Stmt;
 import dev.opwright.isa.behaviour.Behaviour;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.state.Register;
@@ -23,4 +24,10 @@ public record Traits(
     @Nullable Register misalignedTarget,
     @Nullable Register faultAddress,
     Expr protectedWhile,
-    @Nullable Behaviour permits) {}
+    @Nullable Behaviour permits) {
+/** What a step does in place of an access that is not aligned. */
+public static final Stmt UNALIGNED = new Stmt.Trap("unaligned");
+
+/** What the address of an access of so many cells must be a multiple of. */
+public int alignmentOf(int cells) { return Integer.lowestOneBit(cells | dataAlignment); }
+}

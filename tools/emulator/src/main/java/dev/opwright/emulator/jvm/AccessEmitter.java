@@ -1,5 +1,7 @@
 package dev.opwright.emulator.jvm;
 
+import dev.opwright.emulator.engine.Core;
+import dev.opwright.emulator.engine.Traits;
 import static java.lang.constant.ConstantDescs.CD_boolean;
 import static java.lang.constant.ConstantDescs.CD_int;
 import static java.lang.constant.ConstantDescs.CD_long;
@@ -34,7 +36,7 @@ final class AccessEmitter {
   private final Classes classes;
   private final ValueEmitter values;
 
-  private final AccessGroups groups;
+  private final AccessGroups groups; private final Traits traits;
 
   /** The registers as they are now, which hint at where accesses will go. */
   private final long[] state;
@@ -51,12 +53,12 @@ final class AccessEmitter {
   private record Offset(int local, long more) {}
 
   AccessEmitter(
-      CodeBuilder code, Classes classes, ValueEmitter values, AccessGroups groups, long[] state) {
+      CodeBuilder code, Classes classes, ValueEmitter values, AccessGroups groups, Core core) { this.traits = core.traits;
     this.code = code;
     this.classes = classes;
     this.values = values;
     this.groups = groups;
-    this.state = state;
+    this.state = core.state;
     for (int slot : groups.slots()) {
       bases.put(slot, values.lasting(64));
     }
@@ -75,13 +77,7 @@ final class AccessEmitter {
     int width = load.local().width();
     int cells = width / space.memory().cellBits();
     Label outside = space.isScattered() ? code.newLabel() : null;
-    Offset offset =
-        offset(
-            space,
-            load.address(),
-            cells,
-            groups.of(load),
-            outside == null ? decline : () -> outside);
+    Offset offset = offset( space, load.address(), cells, groups.of(load), outside == null ? decline : () -> outside, decline);
     if (space.window().guardsReads()) {
       marks(space, offset);
       code.loadConstant(Window.SLOW_READ).iand().ifne(decline.get());
@@ -113,8 +109,7 @@ final class AccessEmitter {
             space,
             store.address(),
             cells(store),
-            member,
-            outside == null ? decline : () -> outside);
+            member, outside == null ? decline : () -> outside, decline);
     offsets.put(store, offset);
     AccessGroups.Span starts = member == null ? null : member.marks();
     if (member == null) {
@@ -191,8 +186,7 @@ final class AccessEmitter {
       Space space,
       Expr address,
       int cells,
-      AccessGroups.@Nullable Member member,
-      Supplier<Label> outside) {
+      AccessGroups.@Nullable Member member, Supplier<Label> outside, Supplier<Label> decline) {
     if (space.isFlat()) {
       int local = values.temporary(32);
       values.asInt(address);
@@ -201,8 +195,7 @@ final class AccessEmitter {
     }
     if (member == null) {
       var offset = new Offset(values.temporary(64), 0);
-      locate(space, address, offset);
-      long likely = address instanceof Expr.Const known ? known.value() - space.window().base : 0;
+      locate(space, address, offset); requireAligned(offset, cells, decline); long likely = address instanceof Expr.Const known ? known.value() - space.window().base : 0;
       requireInside(space, offset, cells, likely, outside.get());
       return offset;
     }
@@ -215,10 +208,14 @@ final class AccessEmitter {
           new Offset(offset.local, bounds.first),
           (int) (bounds.last - bounds.first + 1),
           state[member.slot()] + bounds.first - space.window().base,
-          outside.get());
-    }
-    return offset;
-  }
+          outside.get()); }
+if (!member.isAligned()) { requireAligned(offset, cells, decline); }
+return offset; }
+
+/** A window starts at a page, so an offset in it is aligned as its address is. */
+private void requireAligned(Offset offset, int cells, Supplier<Label> decline) {
+if (traits.alignmentOf(cells) > 1) { push(offset); code.l2i().loadConstant(traits.alignmentOf(cells) - 1).iand().ifne(decline.get()); }
+}
 
   private void locate(Space space, Expr address, Offset offset) {
     values.asLong(address);

@@ -1,5 +1,6 @@
 package dev.opwright.emulator.region;
 
+import dev.opwright.emulator.engine.Traits;
 import dev.opwright.emulator.memory.Space;
 import dev.opwright.emulator.memory.Window;
 import dev.opwright.isa.behaviour.BinaryOp;
@@ -46,11 +47,12 @@ public final class AccessGroups {
    *
    * @param bounds the cells that it must find in the window; null if an earlier access has
    * @param marks the starts of the stores whose marks it must test; null if there are none
-   */
-  public record Member(int slot, int distance, @Nullable Span bounds, @Nullable Span marks) {}
+ * @param isAligned whether an earlier access has shown its address to be aligned
+ */
+public record Member(int slot, int distance, @Nullable Span bounds, @Nullable Span marks, boolean isAligned) {}
 
   /** What has been checked for a register on the way to some point. */
-  private record Checked(Space space, Span bounds, @Nullable Span marks) {}
+  private record Checked(Space space, Span bounds, @Nullable Span marks, int alignment) {}
 
   private final RegionGraph graph;
   private final int[] incoming;
@@ -58,7 +60,9 @@ public final class AccessGroups {
   private final Map<Object, Member> members = new IdentityHashMap<>();
   private final Set<Integer> slots = new TreeSet<>();
 
-  public AccessGroups(RegionGraph graph) {
+  private final Traits traits;
+
+public AccessGroups(RegionGraph graph, Traits traits) { this.traits = traits;
     this.graph = graph;
     this.incoming = new int[graph.units.size()];
     incoming[0] = 1;
@@ -144,17 +148,17 @@ public final class AccessGroups {
         return;
       }
       bounds = new Span(distance, last);
-      checked = new Checked(space, bounds, null);
+      checked = new Checked(space, bounds, null, checked == null ? 1 : checked.alignment);
     }
     Span marks = null;
     // Starts that are at most a granule apart lie in the granules of the first and the last.
     if (access instanceof Plan.Store
         && (checked.marks == null || !checked.marks.grow(distance, distance, Window.GRANULE))) {
       marks = new Span(distance, distance);
-      checked = new Checked(space, checked.bounds, marks);
-    }
-    known.put(slot, checked);
+      checked = new Checked(space, checked.bounds, marks, checked.alignment); }
+int alignment = traits.alignmentOf(width / space.memory().cellBits());
+boolean alignsBase = distance % alignment == 0;
+known.put(slot, new Checked(space, checked.bounds, checked.marks, alignsBase ? Math.max(alignment, checked.alignment) : checked.alignment));
     slots.add(slot);
-    members.put(access, new Member(slot, (int) distance, bounds, marks));
-  }
+    members.put(access, new Member(slot, (int) distance, bounds, marks, alignsBase && checked.alignment >= alignment)); }
 }
