@@ -88,7 +88,9 @@ public final class Emit {
     object.file.requests().forEach(request -> emit.report(request, object));
     emit.joinRuns();
     // Common names have been given room in a further object, which only the real link places.
-return emit.runs.stream().filter(run -> run.fragments.getFirst().object == object).collect(Collectors.toMap(run -> run.fragments.getFirst().owner, run -> run.bytes));
+    return emit.runs.stream()
+        .filter(run -> run.fragments.getFirst().object == object)
+        .collect(Collectors.toMap(run -> run.fragments.getFirst().owner, run -> run.bytes));
   }
 
   /** The marks {@code $d} and {@code $x} of a section, where data stands among code. */

@@ -33,7 +33,12 @@ public final class ListedState {
         }
       }
     }
-    state.views().stream().filter(ListedState::showsOnlyHidden).filter(view -> state.mappings().stream().noneMatch(it -> it.place().name().equals(view.name()))).forEach(places::add);
+    state.views().stream()
+        .filter(ListedState::showsOnlyHidden)
+        .filter(
+            view ->
+                state.mappings().stream().noneMatch(it -> it.place().name().equals(view.name())))
+        .forEach(places::add);
     return places;
   }
 

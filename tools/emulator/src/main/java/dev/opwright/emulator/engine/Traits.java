@@ -1,8 +1,8 @@
 package dev.opwright.emulator.engine;
 
-import dev.opwright.isa.behaviour.Stmt;
 import dev.opwright.isa.behaviour.Behaviour;
 import dev.opwright.isa.behaviour.Expr;
+import dev.opwright.isa.behaviour.Stmt;
 import dev.opwright.isa.state.Register;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,9 +25,11 @@ public record Traits(
     @Nullable Register faultAddress,
     Expr protectedWhile,
     @Nullable Behaviour permits) {
-/** What a step does in place of an access that is not aligned. */
-public static final Stmt UNALIGNED = new Stmt.Trap("unaligned");
+  /** What a step does in place of an access that is not aligned. */
+  public static final Stmt UNALIGNED = new Stmt.Trap("unaligned");
 
-/** What the address of an access of so many cells must be a multiple of. */
-public int alignmentOf(int cells) { return Integer.lowestOneBit(cells | dataAlignment); }
+  /** What the address of an access of so many cells must be a multiple of. */
+  public int alignmentOf(int cells) {
+    return Integer.lowestOneBit(cells | dataAlignment);
+  }
 }

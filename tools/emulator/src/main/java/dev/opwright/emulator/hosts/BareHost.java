@@ -5,7 +5,7 @@ import dev.opwright.emulator.Machine;
 import dev.opwright.emulator.engine.Controls;
 import dev.opwright.emulator.hosts.Board.Location;
 import dev.opwright.emulator.internal.Internals;
-import dev.opwright.emulator.internal.MappedImages;
+import dev.opwright.emulator.memory.MappedImages;
 import dev.opwright.emulator.memory.Space;
 import dev.opwright.images.Image;
 import dev.opwright.images.Segment;

@@ -1,11 +1,11 @@
 package dev.opwright.emulator.jvm;
 
-import dev.opwright.emulator.engine.Core;
-import dev.opwright.emulator.engine.Traits;
 import static java.lang.constant.ConstantDescs.CD_boolean;
 import static java.lang.constant.ConstantDescs.CD_int;
 import static java.lang.constant.ConstantDescs.CD_long;
 
+import dev.opwright.emulator.engine.Core;
+import dev.opwright.emulator.engine.Traits;
 import dev.opwright.emulator.memory.Space;
 import dev.opwright.emulator.memory.Window;
 import dev.opwright.emulator.region.AccessGroups;
@@ -36,7 +36,8 @@ final class AccessEmitter {
   private final Classes classes;
   private final ValueEmitter values;
 
-  private final AccessGroups groups; private final Traits traits;
+  private final AccessGroups groups;
+  private final Traits traits;
 
   /** The registers as they are now, which hint at where accesses will go. */
   private final long[] state;
@@ -53,7 +54,8 @@ final class AccessEmitter {
   private record Offset(int local, long more) {}
 
   AccessEmitter(
-      CodeBuilder code, Classes classes, ValueEmitter values, AccessGroups groups, Core core) { this.traits = core.traits;
+      CodeBuilder code, Classes classes, ValueEmitter values, AccessGroups groups, Core core) {
+    this.traits = core.traits;
     this.code = code;
     this.classes = classes;
     this.values = values;
@@ -77,7 +79,14 @@ final class AccessEmitter {
     int width = load.local().width();
     int cells = width / space.memory().cellBits();
     Label outside = space.isScattered() ? code.newLabel() : null;
-    Offset offset = offset( space, load.address(), cells, groups.of(load), outside == null ? decline : () -> outside, decline);
+    Offset offset =
+        offset(
+            space,
+            load.address(),
+            cells,
+            groups.of(load),
+            outside == null ? decline : () -> outside,
+            decline);
     if (space.window().guardsReads()) {
       marks(space, offset);
       code.loadConstant(Window.SLOW_READ).iand().ifne(decline.get());
@@ -109,7 +118,9 @@ final class AccessEmitter {
             space,
             store.address(),
             cells(store),
-            member, outside == null ? decline : () -> outside, decline);
+            member,
+            outside == null ? decline : () -> outside,
+            decline);
     offsets.put(store, offset);
     AccessGroups.Span starts = member == null ? null : member.marks();
     if (member == null) {
@@ -186,7 +197,9 @@ final class AccessEmitter {
       Space space,
       Expr address,
       int cells,
-      AccessGroups.@Nullable Member member, Supplier<Label> outside, Supplier<Label> decline) {
+      AccessGroups.@Nullable Member member,
+      Supplier<Label> outside,
+      Supplier<Label> decline) {
     if (space.isFlat()) {
       int local = values.temporary(32);
       values.asInt(address);
@@ -195,7 +208,9 @@ final class AccessEmitter {
     }
     if (member == null) {
       var offset = new Offset(values.temporary(64), 0);
-      locate(space, address, offset); requireAligned(offset, cells, decline); long likely = address instanceof Expr.Const known ? known.value() - space.window().base : 0;
+      locate(space, address, offset);
+      requireAligned(offset, cells, decline);
+      long likely = address instanceof Expr.Const known ? known.value() - space.window().base : 0;
       requireInside(space, offset, cells, likely, outside.get());
       return offset;
     }
@@ -208,14 +223,21 @@ final class AccessEmitter {
           new Offset(offset.local, bounds.first),
           (int) (bounds.last - bounds.first + 1),
           state[member.slot()] + bounds.first - space.window().base,
-          outside.get()); }
-if (!member.isAligned()) { requireAligned(offset, cells, decline); }
-return offset; }
+          outside.get());
+    }
+    if (!member.isAligned()) {
+      requireAligned(offset, cells, decline);
+    }
+    return offset;
+  }
 
-/** A window starts at a page, so an offset in it is aligned as its address is. */
-private void requireAligned(Offset offset, int cells, Supplier<Label> decline) {
-if (traits.alignmentOf(cells) > 1) { push(offset); code.l2i().loadConstant(traits.alignmentOf(cells) - 1).iand().ifne(decline.get()); }
-}
+  /** A window starts at a page, so an offset in it is aligned as its address is. */
+  private void requireAligned(Offset offset, int cells, Supplier<Label> decline) {
+    if (traits.alignmentOf(cells) > 1) {
+      push(offset);
+      code.l2i().loadConstant(traits.alignmentOf(cells) - 1).iand().ifne(decline.get());
+    }
+  }
 
   private void locate(Space space, Expr address, Offset offset) {
     values.asLong(address);

@@ -66,7 +66,8 @@ public final class RegionEmitter {
     this.use = new RegisterUse(core, graph);
     this.exits = exits;
     this.values = new ValueEmitter(code, classes, core.state, FIRST_FREE, this::uncounted);
-    this.accesses = new AccessEmitter(code, classes, values, new AccessGroups(graph, core.traits), core);
+    this.accesses =
+        new AccessEmitter(code, classes, values, new AccessGroups(graph, core.traits), core);
     this.starts = new Label[graph.units.size()];
     this.owed = new Cost[graph.units.size()];
     this.end = code.newLabel();

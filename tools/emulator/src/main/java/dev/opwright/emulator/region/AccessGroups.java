@@ -47,9 +47,10 @@ public final class AccessGroups {
    *
    * @param bounds the cells that it must find in the window; null if an earlier access has
    * @param marks the starts of the stores whose marks it must test; null if there are none
- * @param isAligned whether an earlier access has shown its address to be aligned
- */
-public record Member(int slot, int distance, @Nullable Span bounds, @Nullable Span marks, boolean isAligned) {}
+   * @param isAligned whether an earlier access has shown its address to be aligned
+   */
+  public record Member(
+      int slot, int distance, @Nullable Span bounds, @Nullable Span marks, boolean isAligned) {}
 
   /** What has been checked for a register on the way to some point. */
   private record Checked(Space space, Span bounds, @Nullable Span marks, int alignment) {}
@@ -62,7 +63,8 @@ public record Member(int slot, int distance, @Nullable Span bounds, @Nullable Sp
 
   private final Traits traits;
 
-public AccessGroups(RegionGraph graph, Traits traits) { this.traits = traits;
+  public AccessGroups(RegionGraph graph, Traits traits) {
+    this.traits = traits;
     this.graph = graph;
     this.incoming = new int[graph.units.size()];
     incoming[0] = 1;
@@ -155,10 +157,21 @@ public AccessGroups(RegionGraph graph, Traits traits) { this.traits = traits;
     if (access instanceof Plan.Store
         && (checked.marks == null || !checked.marks.grow(distance, distance, Window.GRANULE))) {
       marks = new Span(distance, distance);
-      checked = new Checked(space, checked.bounds, marks, checked.alignment); }
-int alignment = traits.alignmentOf(width / space.memory().cellBits());
-boolean alignsBase = distance % alignment == 0;
-known.put(slot, new Checked(space, checked.bounds, checked.marks, alignsBase ? Math.max(alignment, checked.alignment) : checked.alignment));
+      checked = new Checked(space, checked.bounds, marks, checked.alignment);
+    }
+    int alignment = traits.alignmentOf(width / space.memory().cellBits());
+    boolean alignsBase = distance % alignment == 0;
+    known.put(
+        slot,
+        new Checked(
+            space,
+            checked.bounds,
+            checked.marks,
+            alignsBase ? Math.max(alignment, checked.alignment) : checked.alignment));
     slots.add(slot);
-    members.put(access, new Member(slot, (int) distance, bounds, marks, alignsBase && checked.alignment >= alignment)); }
+    members.put(
+        access,
+        new Member(
+            slot, (int) distance, bounds, marks, alignsBase && checked.alignment >= alignment));
+  }
 }

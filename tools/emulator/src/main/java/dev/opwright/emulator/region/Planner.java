@@ -1,12 +1,12 @@
 package dev.opwright.emulator.region;
 
-import dev.opwright.emulator.engine.Traits;
 import dev.opwright.emulator.engine.CodeCache;
 import dev.opwright.emulator.engine.Core;
 import dev.opwright.emulator.engine.Cost;
 import dev.opwright.emulator.engine.MappedRegisters;
 import dev.opwright.emulator.engine.Op;
 import dev.opwright.emulator.engine.Routine;
+import dev.opwright.emulator.engine.Traits;
 import dev.opwright.emulator.memory.Space;
 import dev.opwright.isa.behaviour.Behaviour;
 import dev.opwright.isa.behaviour.BinaryOp;
@@ -85,7 +85,10 @@ final class Planner {
         Stmt stmt = rest.block.get(at);
         if (statements++ > MAX_STATEMENTS) {
           return Plan.DECLINE;
-        } else if (at + 1 < rest.block.size() && isLeftToAccess(stmt, rest.block.get(at + 1), effects)) { continue; } else if (isHarmless(stmt)) {
+        } else if (at + 1 < rest.block.size()
+            && isLeftToAccess(stmt, rest.block.get(at + 1), effects)) {
+          continue;
+        } else if (isHarmless(stmt)) {
           effects.apply(stmt);
         } else if (stmt instanceof Stmt.Jump jump) {
           jump(effects.value(jump.target()), jump.delayed(), effects);
@@ -102,15 +105,25 @@ final class Planner {
   }
 
   /** Whether it tests the alignment of an access whose own check in the window will do that too. */
-@SuppressWarnings("ReferenceEquality")
-private boolean isLeftToAccess(Stmt stmt, Stmt access, Effects effects) {
-if (!(stmt instanceof Stmt.If test) || test.then().size() != 1 || test.then().getFirst() != Traits.UNALIGNED) { return false; }
-Space space = core.spaces[(access instanceof Stmt.Load load ? load.memory() : ((Stmt.Store) access).memory()).index()];
-int cells = (access instanceof Stmt.Load load ? load.local() : ((Stmt.Store) access).value()).width() / space.memory().cellBits();
-return piece(space, cells) == cells && !(effects.value(access.inputs().getFirst()) instanceof Expr.Const);
-}
+  @SuppressWarnings("ReferenceEquality")
+  private boolean isLeftToAccess(Stmt stmt, Stmt access, Effects effects) {
+    if (!(stmt instanceof Stmt.If test)
+        || test.then().size() != 1
+        || test.then().getFirst() != Traits.UNALIGNED) {
+      return false;
+    }
+    Space space =
+        core.spaces[
+            (access instanceof Stmt.Load load ? load.memory() : ((Stmt.Store) access).memory())
+                .index()];
+    int cells =
+        (access instanceof Stmt.Load load ? load.local() : ((Stmt.Store) access).value()).width()
+            / space.memory().cellBits();
+    return piece(space, cells) == cells
+        && !(effects.value(access.inputs().getFirst()) instanceof Expr.Const);
+  }
 
-private static boolean isHarmless(Stmt stmt) {
+  private static boolean isHarmless(Stmt stmt) {
     return stmt instanceof Stmt.Write || stmt instanceof Stmt.Set || stmt instanceof Stmt.Cycles;
   }
 
@@ -126,9 +139,15 @@ private static boolean isHarmless(Stmt stmt) {
       return run(new Rest(own, 0, rest), effects);
     } else if (stmt instanceof Stmt.Load(var local, var memory, var address)) {
       Space space = core.spaces[memory.index()];
-Expr place = address(space, effects.value(address));
-if (space == core.code() && effects.stores.isEmpty() && Formulas.usesAddress(address) && literal(place, local.width()) instanceof Expr known) { effects.state.bind(local, known); return run(rest, effects); }
-return load(local, space, place, rest, effects);
+      Expr place = address(space, effects.value(address));
+      if (space == core.code()
+          && effects.stores.isEmpty()
+          && Formulas.usesAddress(address)
+          && literal(place, local.width()) instanceof Expr known) {
+        effects.state.bind(local, known);
+        return run(rest, effects);
+      }
+      return load(local, space, place, rest, effects);
     } else if (stmt instanceof Stmt.Store(var memory, var address, var value)) {
       Space space = core.spaces[memory.index()];
       return store(
@@ -153,21 +172,30 @@ return load(local, space, place, rest, effects);
         access, at.value(), registers, core, FIRST_REGISTER_LOCAL * ++inlined);
   }
 
-  /** The value of a literal among the code, whose cells are then watched as instructions are; or null. */
-private @Nullable Expr literal(Expr address, int width) {
-Space space = core.code();
-int cells = width / space.memory().cellBits();
-if (!(address instanceof Expr.Const(_, long first)) || !space.isUnseen(first, first + cells - 1) || !space.allows(first, cells, false)) { return null; }
-for (long at = first; at - first < cells; ) {
-Op op = code.translatable(at);
-if (op == null || op.next - at <= 0) { return null; }
-used.add(op);
-at = op.next;
-}
-return Exprs.constant(width, space.read(first, cells));
-}
+  /**
+   * The value of a literal among the code, whose cells are then watched as instructions are; or
+   * null.
+   */
+  private @Nullable Expr literal(Expr address, int width) {
+    Space space = core.code();
+    int cells = width / space.memory().cellBits();
+    if (!(address instanceof Expr.Const(_, long first))
+        || !space.isUnseen(first, first + cells - 1)
+        || !space.allows(first, cells, false)) {
+      return null;
+    }
+    for (long at = first; at - first < cells; ) {
+      Op op = code.translatable(at);
+      if (op == null || op.next - at <= 0) {
+        return null;
+      }
+      used.add(op);
+      at = op.next;
+    }
+    return Exprs.constant(width, space.read(first, cells));
+  }
 
-private static Expr address(Space space, Expr address) {
+  private static Expr address(Space space, Expr address) {
     return Exprs.resize(address, space.memory().addressBits(), false);
   }
 

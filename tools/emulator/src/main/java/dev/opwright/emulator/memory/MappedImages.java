@@ -1,4 +1,4 @@
-package dev.opwright.emulator.internal;
+package dev.opwright.emulator.memory;
 
 import dev.opwright.images.Cells;
 import dev.opwright.images.Image;
