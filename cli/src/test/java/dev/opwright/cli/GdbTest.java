@@ -21,6 +21,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class GdbTest {
@@ -236,6 +237,43 @@ class GdbTest {
         "12\t  UNTIL",
         "13\t  total := 0",
         "status 0");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void showsTheVariablesAndCallsOfGccsFirmware(SmallProcessor it) throws Exception {
+    it.link(
+        folder,
+        "-O0 -g "
+            + SmallProcessor.CASES.resolve("work.c")
+            + " "
+            + SmallProcessor.CASES.resolve(it + "-main.c"),
+        "program");
+    assertShows(
+        session(
+            it.toString(),
+            folder.resolve("program"),
+            "break choose if n == 4",
+            "continue",
+            "bt",
+            "p points[0]",
+            "p names[2]",
+            "up",
+            "p values[1]",
+            "delete",
+            "watch points[2].z",
+            "continue",
+            "delete",
+            "set var values[5] = 9",
+            "continue"),
+        "#0  choose (n=4)",
+        "in work ()",
+        "in main ()",
+        "z = 300000}",
+        "\"twenty-one\"",
+        "$3 = 42",
+        "New value = ",
+        "status 9");
   }
 
   @Test

@@ -38,7 +38,8 @@ class VerilogTest {
     "src/test/cases/extension.isa, 3210",
     "6502, 012",
     "../../examples/tiny16/tiny16.isa, 1032",
-    "src/test/cases/conditions.isa, 012"
+    "src/test/cases/conditions.isa, 012",
+    "../../examples/features/pieces.isa, 1032"
   })
   void oneCasezDecodesEveryInstruction(String name, String order) throws IOException {
     Processor processor = Descriptions.load(name);
