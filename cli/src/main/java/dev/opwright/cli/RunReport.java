@@ -5,6 +5,7 @@ import dev.opwright.emulator.EmulatorCode;
 import dev.opwright.emulator.Machine;
 import dev.opwright.emulator.Outcome;
 import dev.opwright.emulator.debug.Profile;
+import dev.opwright.emulator.engine.ListedState;
 import dev.opwright.emulator.internal.Internals;
 import dev.opwright.images.ElfTarget;
 import dev.opwright.images.Image;
@@ -103,17 +104,17 @@ record RunReport(Machine machine, Image image, Outcome outcome, Terminal termina
 
   private void registers() {
     var line = new StringBuilder();
-    machine
-        .registers()
-        .forEach(
-            (name, value) -> {
-              String entry = "  " + name + "=0x" + Long.toHexString(value);
-              if (line.length() + entry.length() > LINE_WIDTH) {
-                terminal.err().println(line);
-                line.setLength(0);
-              }
-              line.append(entry);
-            });
+    var names =
+        new ArrayList<>(List.of(machine.processor().description().state().counter().name()));
+    ListedState.of(machine.processor()).forEach(place -> names.add(place.name()));
+    for (String name : names) {
+      String entry = "  " + name + "=0x" + machine.getWide(name).toString(16);
+      if (line.length() + entry.length() > LINE_WIDTH) {
+        terminal.err().println(line);
+        line.setLength(0);
+      }
+      line.append(entry);
+    }
     terminal.err().println(line);
   }
 

@@ -5,11 +5,13 @@ import com.google.gson.JsonObject;
 import dev.opwright.emulator.Machine;
 import dev.opwright.emulator.Tracer;
 import dev.opwright.images.SourceLine;
+import dev.opwright.isa.behaviour.Limbs;
 import dev.opwright.isa.decode.Instruction;
 import dev.opwright.isa.state.Memory;
 import dev.opwright.isa.state.Register;
-import java.math.BigInteger;
 import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +23,9 @@ final class TraceLog implements Tracer {
   private final Consumer<String> lines;
   private final StringBuilder changes = new StringBuilder();
   private JsonArray writes = new JsonArray();
+
+  /** The registers of over 64 bits that this step has written. Each is shown once, whole. */
+  private final Map<String, JsonObject> wide = new LinkedHashMap<>();
 
   TraceLog(Machine machine, Terminal.Style style, Consumer<String> lines) {
     this.machine = machine;
@@ -36,8 +41,12 @@ final class TraceLog implements Tracer {
   @Override
   public void wrote(Register register, int index, long value) {
     String name = machine.processor().stateNames().nameOf(register, index);
-    if (json) {
-      write("register", name).addProperty("value", unsigned(value));
+    if (register.limb() != null) {
+      if (json || register.kind() != Register.Kind.HIDDEN) {
+        wide.computeIfAbsent(name, _ -> json ? write("register", name) : new JsonObject());
+      }
+    } else if (json) {
+      write("register", name).addProperty("value", Limbs.unsigned(value));
     } else if (register.kind() != Register.Kind.HIDDEN && register.kind() != Register.Kind.DEVICE) {
       changes.append(" %s=%#x".formatted(name, value));
     }
@@ -47,9 +56,9 @@ final class TraceLog implements Tracer {
   public void wrote(Memory memory, long address, int cells, long value) {
     if (json) {
       JsonObject write = write("memory", memory.name());
-      write.addProperty("address", unsigned(address));
+      write.addProperty("address", Limbs.unsigned(address));
       write.addProperty("cells", cells);
-      write.addProperty("value", unsigned(value));
+      write.addProperty("value", Limbs.unsigned(value));
     } else {
       changes.append(" %s[%#x]=%#x".formatted(memory.name(), address, value));
     }
@@ -89,9 +98,18 @@ final class TraceLog implements Tracer {
 
   private void line(long address, String bytes, String text, long cycles) {
     Optional<SourceLine> source = machine.symbols().line(address);
+    wide.forEach(
+        (name, write) -> {
+          if (json) {
+            write.addProperty("value", machine.getWide(name));
+          } else {
+            changes.append(" %s=%#x".formatted(name, machine.getWide(name)));
+          }
+        });
+    wide.clear();
     if (json) {
       var line = new JsonObject();
-      line.addProperty("address", unsigned(address));
+      line.addProperty("address", Limbs.unsigned(address));
       line.addProperty("bytes", bytes);
       line.addProperty("text", text);
       line.addProperty("cycles", cycles);
@@ -109,9 +127,5 @@ final class TraceLog implements Tracer {
       lines.accept("%-28s %-8s  %-26s%s".formatted(where, bytes, text, changes).stripTrailing());
       changes.setLength(0);
     }
-  }
-
-  private static BigInteger unsigned(long value) {
-    return new BigInteger(Long.toUnsignedString(value));
   }
 }

@@ -33,8 +33,13 @@ public final class StateNames {
     registers = description.state().registers();
     description.state().views().forEach(view -> places.put(view.name(), view));
     for (Register register : description.state().registers()) {
-      for (int index = 0; index < register.count() && register.isFirstLimb(); index++) {
-        add(plainName(register, index), register, index);
+      for (int index = 0; index < register.count(); index++) {
+        if (register.isFirstLimb()) {
+          add(plainName(register, index), limbsOf(register), index);
+        }
+        if (register.limb() != null) {
+          add(register.name() + (register.isFile() ? index : ""), List.of(register), index);
+        }
       }
     }
     for (Operand operand : description.instructions().operands()) {
@@ -60,16 +65,17 @@ public final class StateNames {
         && register.declaredWidth() == operand.valueType().width()) {
       Expr index = Formulas.withField(at, Exprs.constant(operand.width(), bits));
       if (index instanceof Expr.Const(_, long value) && value < register.count()) {
-        add(name, register, (int) value);
+        add(name, limbsOf(register), (int) value);
         preferred.putIfAbsent(register.firstSlot() + (int) value, name);
       }
     }
   }
 
-  private void add(String name, Register register, int index) {
+  private void add(String name, List<Register> parts, int index) {
+    Register register = parts.getFirst();
     Expr at = Exprs.constant(register.indexBits(), index);
     var limbs = new ArrayList<Meaning.Limb>(1);
-    for (Register limb : limbsOf(register)) {
+    for (Register limb : parts) {
       var value = new Expr.Local(0, limb.width());
       limbs.add(
           new Meaning.Limb(
@@ -80,7 +86,9 @@ public final class StateNames {
         limbs.size() == 1
             ? new Meaning(List.of(), limbs.getFirst().read(), limbs.getFirst().write(), 1)
             : new Meaning(List.of(), List.of(), List.of(), 1, limbs);
-    places.putIfAbsent(name, new Place(name, register.declaredWidth(), meaning));
+    places.putIfAbsent(
+        name,
+        new Place(name, parts.size() == 1 ? register.width() : register.declaredWidth(), meaning));
   }
 
   /** The limbs of the register that this is part of, the lowest first. */

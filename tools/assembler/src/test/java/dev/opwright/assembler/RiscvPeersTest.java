@@ -31,7 +31,8 @@ class RiscvPeersTest {
 
   private static String[] target(String isa) {
     return new String[] {
-      "-march=" + isa + "_zifencei", isa.startsWith("rv32") ? "-mabi=ilp32" : "-mabi=lp64"
+      "-march=" + isa.replace("+", "_") + "_zifencei",
+      isa.startsWith("rv32") ? "-mabi=ilp32" : "-mabi=lp64"
     };
   }
 
@@ -82,17 +83,25 @@ class RiscvPeersTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"rv32im", "rv32imc", "rv64im", "rv64imc"})
+  @ValueSource(
+      strings = {
+        "rv32im",
+        "rv32imc",
+        "rv64im",
+        "rv64imc",
+        "rv32gc+zba+zbb+zbs",
+        "rv64gc+zba+zbb+zbs"
+      })
   void everyInstructionAssemblesAsInGnuAs(String isa) throws IOException {
     var lines = new ArrayList<String>();
-    for (byte[] bytes : Builds.samples(isa, 60)) {
+    for (byte[] bytes : Builds.samples(isa, isa.contains("+") ? 6 : 60)) {
       String text = Builds.text(isa, bytes, 0, ORIGIN);
       if (text.matches("(c\\.)?(b(eq|ne|lt|ge)[uz]?|j|jal) .*")) {
         int last = text.lastIndexOf(' ') + 1;
         text = text.substring(0, last) + ".+(" + (Long.decode(text.substring(last)) - ORIGIN) + ")";
       }
-      // GNU as has no way to write an empty set of accesses.
-      if (!text.matches("fence.*0.*")) {
+      // GNU as cannot write an empty set of accesses, or a mode for an exact conversion.
+      if (!text.matches("fence.*0.*|fcvt.d.(s|wu?) .*,.*,.*")) {
         lines.add(text);
       }
     }
@@ -141,6 +150,17 @@ class RiscvPeersTest {
     // There GNU as gives a hint, or loads the zero register in two steps; we do neither.
     lines.removeIf(line -> line.matches("add (\\w+), \\1, 0|li zero, -?\\d{4,}"));
     assertLinesAgree(isa, List.copyOf(lines));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"rv32gc+zba+zbb+zbs", "rv64gc+zba+zbb+zbs"})
+  void theExtensionsSpellingsAgreeWithGnuAs(String isa) throws IOException {
+    List<String> lines =
+        Files.readAllLines(Path.of("src/test/cases/gnu/extensions.txt")).stream()
+            .filter(line -> !line.startsWith("64 ") || isa.startsWith("rv64"))
+            .map(line -> line.replaceFirst("^64 ", ""))
+            .toList();
+    assertLinesAgree(isa, lines);
   }
 
   static List<Path> gnuSources() {

@@ -11,11 +11,14 @@ import dev.opwright.emulator.memory.Space;
 import dev.opwright.images.Image;
 import dev.opwright.images.dwarf.LineTable;
 import dev.opwright.isa.Processor;
+import dev.opwright.isa.behaviour.Limbs;
 import dev.opwright.isa.decode.Instruction;
 import dev.opwright.isa.model.Description;
 import dev.opwright.isa.model.Place;
 import dev.opwright.isa.state.Memory;
+import java.math.BigInteger;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -115,7 +118,7 @@ public final class Machine {
 
   /** A register, a view, an input line or the counter, by any of its names and in any case. */
   public long get(String name) {
-    return isCounter(name) ? pc() : runner.get(place(name));
+    return isCounter(name) ? pc() : runner.get(narrow(name));
   }
 
   /** Assigns the low bits of a value. Setting an input line is how an interrupt is raised. */
@@ -123,8 +126,30 @@ public final class Machine {
     if (isCounter(name)) {
       jump(value);
     } else {
-      runner.set(place(name), value);
+      runner.set(narrow(name), value);
     }
+  }
+
+  /** As {@link #get}, at any width. The number is not negative. */
+  public BigInteger getWide(String name) {
+    return isCounter(name) ? Limbs.unsigned(pc()) : runner.getWide(place(name));
+  }
+
+  /** As {@link #set}, at any width. */
+  public void setWide(String name, BigInteger value) {
+    if (isCounter(name)) {
+      jump(value.longValue());
+    } else {
+      runner.setWide(place(name), value);
+    }
+  }
+
+  private Place narrow(String name) {
+    Place place = place(name);
+    if (place.width() > Long.SIZE) {
+      throw new IllegalArgumentException(name + " has over 64 bits; use getWide and setWide");
+    }
+    return place;
   }
 
   private boolean isCounter(String name) {
@@ -139,12 +164,19 @@ public final class Machine {
     return place;
   }
 
-  /** The counter and the registers that are not hidden, in declared order. */
+  /**
+   * The counter and the registers that are not hidden, in declared order. One of over 64 bits is in
+   * parts, such as {@code v0[127..64]}.
+   */
   public Map<String, Long> registers() {
     var values = new LinkedHashMap<String, Long>();
     values.put(processor.description().state().counter().name(), pc());
     for (Place place : ListedState.of(processor)) {
-      values.put(place.name(), runner.get(place));
+      List<Place> limbs = place.limbs();
+      BigInteger whole = runner.getWide(place);
+      for (int at = 0; at < limbs.size(); at++) {
+        values.put(limbs.get(at).name(), Limbs.of(whole, at));
+      }
     }
     return values;
   }

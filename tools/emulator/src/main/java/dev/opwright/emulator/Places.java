@@ -3,9 +3,11 @@ package dev.opwright.emulator;
 import dev.opwright.emulator.engine.Core;
 import dev.opwright.isa.behaviour.Behaviour;
 import dev.opwright.isa.behaviour.Expr;
+import dev.opwright.isa.behaviour.Limbs;
 import dev.opwright.isa.behaviour.Stmt;
 import dev.opwright.isa.behaviour.Type;
 import dev.opwright.isa.model.Place;
+import java.math.BigInteger;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +19,8 @@ final class Places {
   private final Map<Place, Integer> slots = new IdentityHashMap<>();
   private final Map<Place, Behaviour> readers = new IdentityHashMap<>();
   private final Map<Place, Behaviour> writers = new IdentityHashMap<>();
+
+  private final Map<Place, List<Place>> limbs = new IdentityHashMap<>();
 
   Places(Core core, Runner runner) {
     this.core = core;
@@ -41,6 +45,19 @@ final class Places {
       core.state[slot] = value & Type.mask(place.width());
     } else {
       runner.execute(writing, value & Type.mask(place.width()));
+    }
+  }
+
+  BigInteger getWide(Place place) {
+    long[] values =
+        limbs.computeIfAbsent(place, Place::limbs).stream().mapToLong(this::get).toArray();
+    return Limbs.join(values, 0, values.length);
+  }
+
+  void setWide(Place place, BigInteger value) {
+    List<Place> parts = limbs.computeIfAbsent(place, Place::limbs);
+    for (int at = 0; at < parts.size(); at++) {
+      set(parts.get(at), Limbs.of(value, at));
     }
   }
 

@@ -21,6 +21,7 @@ import dev.opwright.isa.model.Description;
 import dev.opwright.isa.model.Place;
 import dev.opwright.isa.state.Memory;
 import dev.opwright.isa.state.Register;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -131,6 +132,16 @@ final class Runner implements Controls {
   @Override
   public void set(Place place, long value) {
     places.set(place, value);
+  }
+
+  @Override
+  public BigInteger getWide(Place place) {
+    return places.getWide(place);
+  }
+
+  @Override
+  public void setWide(Place place, BigInteger value) {
+    places.setWide(place, value);
   }
 
   @Override

@@ -4,6 +4,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Prints behaviours for people, with every function and operand written out. */
 public final class BehaviourText {
@@ -23,6 +26,40 @@ public final class BehaviourText {
 
   public static String of(Expr expr, IntFunction<String> fieldNames) {
     return new BehaviourText(fieldNames).text(expr);
+  }
+
+  /**
+   * What reading a place gives, with the limbs of a wide one side by side; null if that takes
+   * statements.
+   *
+   * @param bind gives the fields their values
+   */
+  public static @Nullable String ofValue(Meaning place, UnaryOperator<Behaviour> bind) {
+    var parts = new ArrayList<Expr>();
+    for (int at = 0; at < Math.max(1, place.limbs().size()); at++) {
+      List<Stmt> body =
+          bind.apply((place.limbs().isEmpty() ? place : place.limb(at)).reading()).body();
+      if (body.size() != 1 || !(body.getFirst() instanceof Stmt.Set(_, Expr value))) {
+        return null;
+      }
+      parts.addFirst(value);
+    }
+    var text = new BehaviourText(_ -> "");
+    if (parts.size() == 1) {
+      return text.text(parts.getFirst());
+    }
+    if (parts.getLast() instanceof Expr.Read(var first, var index)
+        && first.limb() != null
+        && parts.size() == Limbs.count(first.declaredWidth())
+        && IntStream.range(0, parts.size())
+            .allMatch(
+                at ->
+                    parts.reversed().get(at) instanceof Expr.Read it
+                        && it.index().equals(index)
+                        && it.register().firstSlot() == first.firstSlot() + at * first.slots())) {
+      return first.declaredName() + (first.isFile() ? "[" + text.text(index) + "]" : "");
+    }
+    return String.join(" ++ ", parts.stream().map(text::nested).toList());
   }
 
   private void block(List<Stmt> block, String indent) {
@@ -75,6 +112,9 @@ public final class BehaviourText {
           };
       case Expr.Binary(var op, var left, var right, _) ->
           nested(left) + " " + op.symbol() + " " + nested(right);
+      case Expr.Slice(Expr.Read(var register, var index), int low, int width)
+          when register.limb() != null ->
+          register.text(text(index), low, width);
       case Expr.Slice(var of, int low, int width) ->
           nested(of) + "[" + (width == 1 ? "" : low + width - 1 + "..") + low + "]";
       case Expr.Extend(var of, int width, boolean signed) ->

@@ -22,7 +22,12 @@ public record Register(
     @Nullable Limb limb) {
 
   /** Which part of a wide register this is. */
-  public record Limb(String whole, int wholeWidth, int index) {}
+  public record Limb(String whole, int wholeWidth, int index) {
+    /** As in {@code v_1_}, so that an index can follow. */
+    public String name() {
+      return whole + "_" + index + "_";
+    }
+  }
 
   public Register(
       String name,
@@ -64,9 +69,14 @@ public record Register(
 
   /** As a behaviour would write it: {@code a}, {@code x[5]} or {@code v[5][127..64]}. */
   public String text(String index) {
+    return text(index, 0, width);
+  }
+
+  /** The same for some bits of a limb. */
+  public String text(String index, int low, int bits) {
     String element = isFile ? declaredName() + "[" + index + "]" : declaredName();
-    int low = limb == null ? 0 : limb.index * Long.SIZE;
-    return limb == null ? element : element + "[" + (low + width - 1) + ".." + low + "]";
+    int first = limb == null ? 0 : limb.index * Long.SIZE + low;
+    return limb == null ? element : element + "[" + (first + bits - 1) + ".." + first + "]";
   }
 
   /** The bits of an index; at least one. */

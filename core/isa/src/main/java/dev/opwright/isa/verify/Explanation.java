@@ -25,6 +25,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Objects;
 import java.util.StringJoiner;
 
 /** One instruction for people: its bits, each operand's three forms, and what it does. */
@@ -211,12 +212,16 @@ public final class Explanation {
     if (value != null) {
       return hex(Formulas.evaluate(value, bits, site().address(), site().next()));
     }
+    if (!operand.meaning().limbs().isEmpty()) {
+      return Objects.requireNonNullElse(
+          BehaviourText.ofValue(operand.meaning(), it -> it.withFields(new long[] {bits})), "");
+    }
     return value(operand.meaning().reading().withFields(new long[] {bits}).body());
   }
 
   private String value(Choice choice) {
     Meaning meaning = choice.variant().meaning();
-    if (meaning == null || meaning.read().isEmpty()) {
+    if (meaning == null || meaning.read().isEmpty() || !meaning.limbs().isEmpty()) {
       return "";
     }
     long[] own = Arrays.copyOfRange(fields, choice.firstSlot(), fields.length);

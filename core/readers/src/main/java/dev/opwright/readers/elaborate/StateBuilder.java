@@ -76,16 +76,17 @@ final class StateBuilder {
       for (var entry : hardwired.entrySet()) {
         wired.put(entry.getKey(), Limbs.of(entry.getValue(), at) & Type.mask(width));
       }
+      var limb = new Register.Limb(name, type.width(), at);
       var register =
           new Register(
-              wide ? name + "." + at : name,
+              wide ? limb.name() : name,
               width,
               count,
               size != null,
               slots,
               Map.copyOf(wired),
               declared.kind(),
-              wide ? new Register.Limb(name, type.width(), at) : null);
+              wide ? limb : null);
       if (slots + register.slots() > MAX_SLOTS) {
         throw IsaCode.TOO_COMPLEX.refusal(
             declared.name().span(),

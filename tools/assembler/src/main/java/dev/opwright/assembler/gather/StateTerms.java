@@ -27,7 +27,10 @@ final class StateTerms {
         place != null
             && !processor.matcher().spells(word)
             && names.peek(word).resolved().isDefined();
-    return place == null || isLabel ? null : new Expression.State(place);
+    // Expressions have 64 bits, so a wider register is named by its limbs.
+    return place == null || isLabel || place.width() > Long.SIZE
+        ? null
+        : new Expression.State(place);
   }
 
   @Nullable Memory memory(String word) {

@@ -13,6 +13,7 @@ import dev.opwright.images.Cells;
 import dev.opwright.isa.model.AddressMap;
 import java.io.BufferedInputStream;
 import java.io.IOException;
+import java.math.BigInteger;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -148,6 +149,8 @@ public final class GdbServer {
       String[] range = request.substring(READ_TARGET.length()).split(",", -1);
       String rest = target.xml().substring(size(range[0]));
       return rest.length() > size(range[1]) ? "m" + rest.substring(0, size(range[1])) : "l" + rest;
+    } else if (request.equals("qOffsets") && Internals.of(machine).bias() != 0) {
+      return "Text=%1$x;Data=%1$x;Bss=%1$x".formatted(Internals.of(machine).bias());
     } else if (request.startsWith("vKill")) {
       done = true;
       last = killed();
@@ -164,20 +167,27 @@ public final class GdbServer {
     return Math.clamp(number(digits), 0, Integer.MAX_VALUE);
   }
 
-  private Cells layout(TargetDescription.Entry register) {
-    return new Cells(8 * register.bytes(), addresses.code().order());
+  /** From the highest byte first to the processor's order, or back. */
+  private byte[] ordered(byte[] bytes) {
+    byte[] result = new byte[bytes.length];
+    for (int at = 0; at < bytes.length; at++) {
+      result[at] = bytes[addresses.code().bigEndian() ? at : bytes.length - 1 - at];
+    }
+    return result;
   }
 
   private String read(TargetDescription.Entry register) {
-    byte[] bytes = new byte[register.bytes()];
-    layout(register).put(bytes, 0, machine.get(register.state()));
-    return HEX.formatHex(bytes);
+    String digits = "00".repeat(register.bytes()) + machine.getWide(register.state()).toString(16);
+    return HEX.formatHex(
+        ordered(HEX.parseHex(digits, digits.length() - 2 * register.bytes(), digits.length())));
   }
 
   private String write(TargetDescription.Entry register, String digits) {
     // An unchanged counter must not cancel a delayed jump or a wait.
     if (!read(register).equalsIgnoreCase(digits)) {
-      machine.set(register.state(), layout(register).get(HEX.parseHex(digits), 0));
+      machine.setWide(
+          register.state(),
+          new BigInteger(1, ordered(HEX.parseHex(digits, 0, 2 * register.bytes()))));
     }
     return "OK";
   }

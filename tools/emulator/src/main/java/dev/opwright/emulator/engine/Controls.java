@@ -5,6 +5,7 @@ import dev.opwright.emulator.memory.Space;
 import dev.opwright.isa.behaviour.Behaviour;
 import dev.opwright.isa.model.Place;
 import dev.opwright.isa.state.Register;
+import java.math.BigInteger;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -19,9 +20,14 @@ public interface Controls {
   /** An action that is due at a cycle. With a line, it is known to change nothing else. */
   record Alarm(long cycle, long order, @Nullable Register line, Runnable action) {}
 
+  /** For a place of at most 64 bits. */
   long get(Place place);
 
   void set(Place place, long value);
+
+  BigInteger getWide(Place place);
+
+  void setWide(Place place, BigInteger value);
 
   /** Runs code that is no instruction, with a value in local 0, and gives what is there after. */
   long execute(Behaviour code, long carried);

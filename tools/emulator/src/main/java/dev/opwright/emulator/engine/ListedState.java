@@ -24,7 +24,9 @@ public final class ListedState {
     Description.State state = processor.description().state();
     var places = new ArrayList<Place>();
     for (Register register : state.registers()) {
-      if (register.kind() == Register.Kind.VISIBLE && register.count() <= MAX_ELEMENTS) {
+      if (register.kind() == Register.Kind.VISIBLE
+          && register.isFirstLimb()
+          && register.count() <= MAX_ELEMENTS) {
         for (int index = 0; index < register.count(); index++) {
           Place place = processor.stateNames().find(processor.stateNames().nameOf(register, index));
           if (place != null) {
@@ -47,7 +49,7 @@ public final class ListedState {
     var places = new ArrayList<>(of(processor));
     places.removeIf(place -> place.meaning().write() == null);
     var covered = new BitSet();
-    for (Place place : places) {
+    for (Place place : places.stream().flatMap(it -> it.limbs().stream()).toList()) {
       for (Stmt stmt : Objects.requireNonNull(place.meaning().writing()).body()) {
         if (stmt instanceof Stmt.Write(var register, Expr.Const index, var value)
             && !Formulas.contains(value, Expr.Read.class::isInstance)) {
@@ -63,6 +65,7 @@ public final class ListedState {
           index++) {
         Place place = processor.stateNames().find(processor.stateNames().nameOf(register, index));
         if (place != null
+            && register.isFirstLimb()
             && !covered.get(register.firstSlot() + index)
             && !register.hardwired().containsKey(index)) {
           places.add(place);
@@ -73,6 +76,9 @@ public final class ListedState {
   }
 
   private static boolean showsOnlyHidden(Place view) {
+    if (view.width() > Long.SIZE) {
+      return view.limbs().stream().allMatch(ListedState::showsOnlyHidden);
+    }
     List<Stmt> body = view.meaning().reading().body();
     return body.size() == 1
         && body.getFirst() instanceof Stmt.Set(_, Expr value)

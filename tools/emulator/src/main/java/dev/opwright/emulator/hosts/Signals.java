@@ -7,6 +7,7 @@ import dev.opwright.emulator.internal.Internals;
 import dev.opwright.emulator.memory.Fault;
 import dev.opwright.isa.decode.Instruction;
 import dev.opwright.isa.model.Place;
+import java.math.BigInteger;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -49,7 +50,7 @@ final class Signals implements Predicate<Fault> {
 
   private record Action(long handler, long flags, long mask) {}
 
-  private record Interrupted(Map<Place, Long> registers, long address, long blocked) {}
+  private record Interrupted(Map<Place, BigInteger> registers, long address, long blocked) {}
 
   private static final Action NO_ACTION = new Action(DEFAULT, 0, 0);
 
@@ -222,10 +223,10 @@ final class Signals implements Predicate<Fault> {
     }
     call.memory.write(top, info.bytes().array());
     Controls controls = Internals.of(machine);
-    var registers = new IdentityHashMap<Place, Long>();
+    var registers = new IdentityHashMap<Place, BigInteger>();
     for (Place place : ListedState.of(machine.processor())) {
-      for (Place limb : place.meaning().write() == null ? List.<Place>of() : place.limbs()) {
-        registers.put(limb, controls.get(limb));
+      if (place.meaning().write() != null) {
+        registers.put(place, controls.getWide(place));
       }
     }
     interrupted.put(top, new Interrupted(registers, resumeAt, blocked));
@@ -250,7 +251,7 @@ final class Signals implements Predicate<Fault> {
     if (!interrupted.isEmpty()
         && machine.pc() == returnAddress()
         && interrupted.remove(stackPointer()) instanceof Interrupted before) {
-      before.registers.forEach(Internals.of(machine)::set);
+      before.registers.forEach(Internals.of(machine)::setWide);
       blocked = before.blocked;
       machine.jump(before.address);
       deliver(before.address);

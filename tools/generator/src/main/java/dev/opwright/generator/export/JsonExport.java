@@ -61,7 +61,11 @@ public final class JsonExport {
     out.put("addressBits", code.addressBits());
     out.put("byteOrder", code.bigEndian() ? "big" : "little");
     out.put(
-        "registers", description.state().registers().stream().map(JsonExport::register).toList());
+        "registers",
+        description.state().registers().stream()
+            .filter(Register::isFirstLimb)
+            .map(JsonExport::register)
+            .toList());
     List<Listed> listed = Listed.declared(processor);
     int[] priorities = priorities(listed.size());
     var instructions = new ArrayList<Object>();
@@ -94,8 +98,8 @@ public final class JsonExport {
 
   private static Map<String, Object> register(Register register) {
     var out = new LinkedHashMap<String, Object>();
-    out.put("name", register.name());
-    out.put("width", register.width());
+    out.put("name", register.declaredName());
+    out.put("width", register.declaredWidth());
     out.put("count", register.count());
     return out;
   }

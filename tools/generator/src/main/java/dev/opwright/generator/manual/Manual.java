@@ -5,8 +5,6 @@ import dev.opwright.generator.text.KindNames;
 import dev.opwright.generator.text.Template;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.behaviour.BehaviourText;
-import dev.opwright.isa.behaviour.Expr;
-import dev.opwright.isa.behaviour.Stmt;
 import dev.opwright.isa.model.Description;
 import dev.opwright.isa.model.Modes;
 import dev.opwright.isa.model.Place;
@@ -18,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /** One self-contained page: state, opcode map, free space, instructions and their parts. */
@@ -67,18 +66,19 @@ public final class Manual {
             "The program counter."));
     var alike = new LinkedHashMap<List<String>, StringJoiner>();
     for (Register register : state.registers()) {
-      String name = register.name() + (register.isFile() ? "[" + register.count() + "]" : "");
-      List<String> facts = List.of("" + register.width(), notes(processor, register));
+      if (!register.isFirstLimb()) {
+        continue;
+      }
+      String name =
+          register.declaredName() + (register.isFile() ? "[" + register.count() + "]" : "");
+      List<String> facts = List.of("" + register.declaredWidth(), notes(processor, register));
       alike.computeIfAbsent(facts, _ -> new StringJoiner(", ")).add(Html.code(name));
     }
     alike.forEach(
         (facts, names) -> registers.add(List.of(names.toString(), facts.get(0), facts.get(1))));
     for (Place view : state.views()) {
-      List<Stmt> reading = view.meaning().reading().body();
-      String what =
-          reading.size() == 1 && reading.getFirst() instanceof Stmt.Set(_, Expr value)
-              ? "A view of " + Html.code(BehaviourText.of(value, _ -> ""))
-              : "Runs code when it is used.";
+      String parts = BehaviourText.ofValue(view.meaning(), UnaryOperator.identity());
+      String what = parts != null ? "A view of " + Html.code(parts) : "Runs code when it is used.";
       registers.add(List.of(Html.code(view.name()), "" + view.width(), what));
     }
     for (Modes.Mode mode : state.modes().all()) {

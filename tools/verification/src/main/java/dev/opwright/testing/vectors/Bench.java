@@ -9,10 +9,12 @@ import dev.opwright.emulator.Tracer;
 import dev.opwright.emulator.engine.Tuning;
 import dev.opwright.emulator.internal.Internals;
 import dev.opwright.isa.Processor;
+import dev.opwright.isa.behaviour.Limbs;
 import dev.opwright.isa.behaviour.Type;
 import dev.opwright.isa.decode.Instruction;
 import dev.opwright.isa.model.Description;
 import dev.opwright.isa.state.Memory;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -94,7 +96,7 @@ final class Bench implements Device {
     seen.clear();
     written.clear();
     expected = vector.ports();
-    vector.before().registers().forEach(machine::set);
+    vector.before().registers().forEach(machine::setWide);
     vector.before().memories().forEach((key, cells) -> cells.forEach(space(key)::write));
     long start = machine.cycles();
     Outcome outcome = machine.step();
@@ -125,7 +127,7 @@ final class Bench implements Device {
     vector
         .after()
         .registers()
-        .forEach((name, value) -> compare(name, machine.get(name), value, found));
+        .forEach((name, value) -> compare(name, machine.getWide(name), value, found));
     vector
         .after()
         .memories()
@@ -135,7 +137,11 @@ final class Bench implements Device {
               cells.forEach(
                   (address, value) -> {
                     if (space.read(address) != value) {
-                      compare("%s[%#x]".formatted(key, address), space.read(address), value, found);
+                      compare(
+                          "%s[%#x]".formatted(key, address),
+                          Limbs.unsigned(space.read(address)),
+                          Limbs.unsigned(value),
+                          found);
                     }
                   });
               written
@@ -164,8 +170,9 @@ final class Bench implements Device {
     }
   }
 
-  private static void compare(String name, long actual, long wanted, List<String> found) {
-    if (actual != wanted) {
+  private static void compare(
+      String name, BigInteger actual, BigInteger wanted, List<String> found) {
+    if (!actual.equals(wanted)) {
       found.add("%s is %#x, expected %#x".formatted(name, actual, wanted));
     }
   }

@@ -1,5 +1,6 @@
 package dev.opwright.testing.vectors;
 
+import java.math.BigInteger;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -14,7 +15,7 @@ record Vector(String name, State before, State after, OptionalLong cycles, List<
   static final String RAM = "ram";
 
   /** Registers by name, and for each memory's key its cells by address. */
-  record State(Map<String, Long> registers, Map<String, Map<Long, Long>> memories) {}
+  record State(Map<String, BigInteger> registers, Map<String, Map<Long, Long>> memories) {}
 
   record PortAccess(long address, long value, boolean write) {
     @Override

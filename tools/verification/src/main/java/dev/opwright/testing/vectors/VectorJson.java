@@ -5,17 +5,22 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonPrimitive;
+import dev.opwright.isa.behaviour.Limbs;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A vector as one JSON object. A mistake is a {@link JsonParseException} in a user's words. */
 final class VectorJson {
   private static final List<String> KEYS = List.of("name", "initial", "final", "cycles", "ports");
+
+  /** A register may have over 64 bits, in many digits or as a string in hexadecimal. */
+  private static final Pattern WIDE = Pattern.compile("\\d{19,310}|0x\\p{XDigit}{1,256}");
 
   private VectorJson() {}
 
@@ -76,10 +81,17 @@ final class VectorJson {
         }
         state.memories().put(key, cells);
       } else {
-        state.registers().put(key, number(entry.getValue(), key));
+        state.registers().put(key, register(entry.getValue(), key));
       }
     }
     return state;
+  }
+
+  private static BigInteger register(JsonElement element, String key) {
+    return element instanceof JsonPrimitive value && WIDE.matcher(value.getAsString()).matches()
+        ? new BigInteger(
+            value.getAsString().replace("0x", ""), value.getAsString().startsWith("0x") ? 16 : 10)
+        : Limbs.unsigned(number(element, key));
   }
 
   private static long number(JsonElement element, String key) {
@@ -116,7 +128,15 @@ final class VectorJson {
 
   private static JsonObject json(Vector.State state) {
     var json = new JsonObject();
-    state.registers().forEach((name, value) -> json.addProperty(name, unsigned(value)));
+    state
+        .registers()
+        .forEach(
+            (name, value) ->
+                json.add(
+                    name,
+                    value.bitLength() > Long.SIZE
+                        ? new JsonPrimitive("0x" + value.toString(16))
+                        : new JsonPrimitive(value)));
     state
         .memories()
         .forEach(
@@ -130,12 +150,8 @@ final class VectorJson {
 
   private static JsonArray pair(long address, long value) {
     var pair = new JsonArray();
-    pair.add(unsigned(address));
-    pair.add(unsigned(value));
+    pair.add(Limbs.unsigned(address));
+    pair.add(Limbs.unsigned(value));
     return pair;
-  }
-
-  private static BigInteger unsigned(long value) {
-    return new BigInteger(Long.toUnsignedString(value));
   }
 }

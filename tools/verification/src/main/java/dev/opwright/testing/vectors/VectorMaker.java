@@ -13,6 +13,7 @@ import dev.opwright.emulator.internal.Internals;
 import dev.opwright.images.ImageFiles;
 import dev.opwright.images.OutputFile;
 import dev.opwright.isa.Processor;
+import dev.opwright.isa.behaviour.Limbs;
 import dev.opwright.isa.behaviour.Stmt;
 import dev.opwright.isa.behaviour.Type;
 import dev.opwright.isa.decode.Form;
@@ -23,6 +24,7 @@ import dev.opwright.isa.state.Memory;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -106,6 +108,12 @@ public final class VectorMaker {
     return (random.nextInt(4) == 0 ? edge : random.nextLong()) & Type.mask(width);
   }
 
+  private BigInteger wideValue(int width) {
+    long[] limbs = new long[Limbs.count(width)];
+    Arrays.setAll(limbs, at -> value(Limbs.width(width, at)));
+    return Limbs.join(limbs, 0, limbs.length);
+  }
+
   private @Nullable Vector make(Form form) {
     long[] fields = new long[form.operandCount()];
     Arrays.setAll(fields, slot -> value(form.operand(slot).width()));
@@ -122,13 +130,13 @@ public final class VectorMaker {
           .attach(0, Type.mask(memory.addressBits()), new Recorder(memory));
     }
     Map<Long, Long> code = place(form, fields);
-    places.forEach(place -> Internals.of(machine).set(place, value(place.width())));
+    places.forEach(place -> Internals.of(machine).setWide(place, wideValue(place.width())));
     // The state decides the modes, and so what the bytes are.
     Instruction instruction = machine.instructionAt(machine.pc());
     if (instruction == null || instruction.form() != form) {
       return null;
     }
-    Map<String, Long> registers = registers();
+    Map<String, BigInteger> registers = registers();
     long start = machine.cycles();
     Outcome outcome = machine.step();
     code.keySet()
@@ -176,9 +184,11 @@ public final class VectorMaker {
     return placed;
   }
 
-  private Map<String, Long> registers() {
-    var values = new LinkedHashMap<>(Map.of(description.state().counter().name(), machine.pc()));
-    places.forEach(place -> values.put(place.name(), Internals.of(machine).get(place)));
+  private Map<String, BigInteger> registers() {
+    var values =
+        new LinkedHashMap<>(
+            Map.of(description.state().counter().name(), Limbs.unsigned(machine.pc())));
+    places.forEach(place -> values.put(place.name(), Internals.of(machine).getWide(place)));
     return values;
   }
 

@@ -6,11 +6,12 @@ import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Suggestions;
 import dev.opwright.emulator.Engine;
 import dev.opwright.isa.Processor;
-import dev.opwright.isa.behaviour.Type;
+import dev.opwright.isa.behaviour.Limbs;
 import dev.opwright.isa.model.Description;
 import dev.opwright.isa.model.Place;
 import dev.opwright.isa.state.Counter;
 import dev.opwright.isa.state.Memory;
+import java.math.BigInteger;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -117,17 +118,16 @@ public final class VectorRun {
               Memory memory = Objects.requireNonNull(Bench.memoryOf(key, description));
               cells.forEach(
                   (address, value) -> {
-                    requireFit(address, memory.addressBits(), key, place);
-                    requireFit(value, memory.cellBits(), key, place);
+                    requireFit(Limbs.unsigned(address), memory.addressBits(), key, place);
+                    requireFit(Limbs.unsigned(value), memory.cellBits(), key, place);
                   });
             });
   }
 
-  private void requireFit(long value, int width, String key, String place) {
-    if ((value & ~Type.mask(width)) != 0) {
+  private void requireFit(BigInteger value, int width, String key, String place) {
+    if (value.bitLength() > width) {
       throw VectorFile.malformed(
-          "%s: %s in `%s` does not fit in %s bits"
-              .formatted(place, Long.toUnsignedString(value), key, width),
+          "%s: %s in `%s` does not fit in %s bits".formatted(place, value, key, width),
           "check that the vectors are for " + processor.description().name());
     }
   }

@@ -8,6 +8,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Every annotation that is accepted, and the definitions that it may stand on. */
@@ -27,6 +29,19 @@ public final class Annotations {
       List.of(
           row(Use.VALUE, "a register", Annotations::isRegister, "zero, const"),
           row(Use.VALUE, "an alias", Def.Alias.class::isInstance, "overwrite source"),
+          row(
+              Use.VALUE,
+              "a float type",
+              Def.FloatType.class::isInstance,
+              "IEEE, exponent, fraction, canonical qNaN"),
+          row(Use.PASSED_OVER, "a float type", Def.FloatType.class::isInstance, "canonical sNaN"),
+          row(
+              Use.VALUE,
+              "a register",
+              Annotations::isRegister,
+              Stream.of("invalid", "div_by_zero", "overflow", "underflow", "inexact")
+                  .map(it -> "fe flag " + it + ", sticky fe flag " + it)
+                  .collect(Collectors.joining(", "))),
           row(Use.FLAG, "an alias", Def.Alias.class::isInstance, "preferred alias"),
           row(Use.FLAG, "a counter", Def.Counter.class::isInstance, "current, next, next next"),
           row(Use.FLAG, "a memory", Def.Memory.class::isInstance, "instruction, data"),

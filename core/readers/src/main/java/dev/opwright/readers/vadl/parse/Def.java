@@ -31,6 +31,9 @@ public sealed interface Def {
 
   record Using(Name name, TypeName type) implements Named {}
 
+  /** Its annotations give its format. */
+  record FloatType(Name name) implements Named {}
+
   record Formula(
       Name name, List<Parameter> parameters, TypeName result, Ex body, boolean relocation)
       implements Named {}

@@ -18,6 +18,9 @@ record DefParser(Tokens in, ExParser terms) {
       TypeName type = optionalType();
       return new Def.Constant(name, type, value());
     }
+    if (in.accept("float", "-", "type")) {
+      return new Def.FloatType(terms.identifier());
+    }
     if (in.accept("using")) {
       Name name = terms.identifier();
       in.expect("=");

@@ -90,7 +90,14 @@ final class ExParser {
     int chained = 0;
     while (true) {
       int end = value instanceof Ex.Name ? endOfSize() : 0;
-      Ex cells = end > 0 && in.peek(end + 1).is("(") ? size() : null;
+      boolean isBuiltin =
+          value instanceof Ex.Name name
+              && name.path().size() == 2
+              && name.text().startsWith("VADL::f");
+      Ex cells =
+          isBuiltin && in.at("<")
+              ? typeArguments()
+              : end > 0 && in.peek(end + 1).is("(") ? size() : null;
       if (in.accept("(")) {
         List<Ex> arguments = in.at(")") ? List.of() : in.separated(",", this::rangeOrExpression);
         in.expect(")");
@@ -105,6 +112,17 @@ final class ExParser {
       in.enter();
       chained++;
     }
+  }
+
+  /** Reads {@code <A, B>} or {@code <A><B>}. */
+  private Ex typeArguments() {
+    Token first = in.peek();
+    var types = new ArrayList<Ex>();
+    while (in.accept("<")) {
+      types.addAll(in.separated(",", () -> binary(Operator.precedence("+"))));
+      in.expect(">");
+    }
+    return new Ex.Tuple(in.since(first), types);
   }
 
   Ex rangeOrExpression() {
@@ -298,7 +316,7 @@ final class ExParser {
     var path = new ArrayList<String>();
     do {
       path.add(in.expect(Kind.WORD, "a name").text());
-    } while (in.accept("::"));
+    } while (in.accept("::") && !in.at("<"));
     return new Ex.Name(in.since(first), path);
   }
 

@@ -164,12 +164,7 @@ public final class VadlParser {
     if (in.accept("process")) {
       return skipped(first.span(), "processes");
     }
-    if (in.accept("float", "-", "type")) {
-      throw IsaCode.UNSUPPORTED.refusal(
-          in.since(first),
-          "floating point is not supported",
-          "describe these instructions with integer operations, or leave them out");
-    }
+
     if (in.at("group") && !in.peek(1).is("counter")) {
       throw IsaCode.UNSUPPORTED.refusal(
           first.span(),

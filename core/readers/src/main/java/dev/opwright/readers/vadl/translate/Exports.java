@@ -2,6 +2,7 @@ package dev.opwright.readers.vadl.translate;
 
 import dev.opwright.diagnostics.Span;
 import dev.opwright.isa.behaviour.Expr;
+import dev.opwright.isa.behaviour.Type;
 import dev.opwright.isa.wide.Wide;
 import dev.opwright.readers.syntax.Declaration;
 import dev.opwright.readers.syntax.Term;
@@ -63,7 +64,7 @@ final class Exports {
                   name, new Term.Computed(span, bits.expr(), type.plain(), List.of())));
       case Val.OfType(DataType type) when symbol.def instanceof Def.Format ->
           format(name, Objects.requireNonNull(type.format()));
-      case Val.OfType(DataType type) when type.width() > 0 && type.width() <= 64 ->
+      case Val.OfType(DataType type) when type.width() > 0 && type.width() <= Type.MAX_WIDTH ->
           output.offer(new Declaration.Constant(name, new Term.Typed(span, type.plain())));
       case Val.Located place
           when symbol.def instanceof Def.Alias

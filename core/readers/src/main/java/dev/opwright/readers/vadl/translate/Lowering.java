@@ -4,9 +4,11 @@ import dev.opwright.diagnostics.Span;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.behaviour.Formulas;
+import dev.opwright.isa.behaviour.Limbs;
 import dev.opwright.isa.behaviour.Stmt;
 import dev.opwright.isa.behaviour.Type;
 import dev.opwright.isa.model.IsaCode;
+import dev.opwright.isa.state.Register;
 import dev.opwright.readers.syntax.Statement;
 import dev.opwright.readers.syntax.Term;
 import dev.opwright.readers.vadl.typing.Effect;
@@ -144,7 +146,7 @@ final class Lowering {
   }
 
   Term place(Store.Part part, Span at) {
-    Term place = new Term.Name(at, part.store().name());
+    Term place = new Term.Name(at, part.store().declaredName());
     if (part.index() instanceof Expr index) {
       place =
           new Term.Index(
@@ -153,12 +155,13 @@ final class Lowering {
               term(index),
               part.store().isMemory() ? Output.unsigned(at, part.whole()) : null);
     }
-    if (part.width() == part.whole()) {
+    Register.Limb limb = part.store().limb();
+    if (part.width() == part.whole() && limb == null) {
       return place;
     }
+    int low = part.low() + (limb == null ? 0 : limb.index() * Limbs.BITS);
     var range =
-        new Term.Range(
-            at, Output.number(at, part.low() + part.width() - 1), Output.number(at, part.low()));
+        new Term.Range(at, Output.number(at, low + part.width() - 1), Output.number(at, low));
     return new Term.Index(at, place, range, null);
   }
 

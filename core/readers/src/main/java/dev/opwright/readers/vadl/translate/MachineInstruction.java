@@ -72,6 +72,7 @@ record MachineInstruction(
             typer.begin(),
             new ArrayList<>());
     typer.actions.run(declared.body(), machine.frame(typer, symbol.home));
+    typer.floats.writeFlags();
     machine.addConditions(typer, symbol.annotations, symbol.home);
     machine.addConditions(typer, encoding.annotations(), home);
     return machine;

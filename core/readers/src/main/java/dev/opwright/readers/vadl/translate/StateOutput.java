@@ -1,5 +1,6 @@
 package dev.opwright.readers.vadl.translate;
 
+import dev.opwright.isa.behaviour.Limbs;
 import dev.opwright.isa.state.Register;
 import dev.opwright.readers.syntax.Declaration;
 import dev.opwright.readers.syntax.Statement;
@@ -9,6 +10,7 @@ import dev.opwright.readers.vadl.typing.Namespace.Symbol;
 import dev.opwright.readers.vadl.typing.Store;
 import dev.opwright.readers.vadl.typing.Typer;
 import dev.opwright.readers.vadl.typing.Val;
+import java.math.BigInteger;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -55,6 +57,16 @@ final class StateOutput {
         .orElse(new Code(null, 8, addressBits));
   }
 
+  /** That of a whole element, of which a store may be the first limb. */
+  private static BigInteger wiredValue(Typer typer, Store first, int index) {
+    long[] limbs =
+        typer.state.stores().keySet().stream()
+            .filter(it -> it.declaredName().equals(first.declaredName()))
+            .mapToLong(it -> it.wired().getOrDefault(index, 0L))
+            .toArray();
+    return Limbs.join(limbs, 0, limbs.length);
+  }
+
   /** Declares the stores that are not declared yet. */
   static void registers(Typer typer, Code code, Output output) {
     typer
@@ -62,8 +74,13 @@ final class StateOutput {
         .stores()
         .forEach(
             (store, span) -> {
-              var name = new Term.Name(span, store.name());
-              Term type = Output.unsigned(span, store.width());
+              if (store.limb() != null && store.limb().index() > 0) {
+                return;
+              }
+              var name = new Term.Name(span, store.declaredName());
+              Term type =
+                  Output.unsigned(
+                      span, store.limb() == null ? store.width() : store.limb().wholeWidth());
               if (store.kind() == Store.Kind.COUNTER) {
                 output.offer(
                     new Declaration.Counter(
@@ -74,13 +91,18 @@ final class StateOutput {
               store
                   .wired()
                   .forEach(
-                      (index, value) -> {
+                      (index, _) -> {
                         Term place =
                             store.count() == 0
                                 ? name
                                 : new Term.Index(span, name, Output.number(span, index), null);
+                        BigInteger value = wiredValue(typer, store, index);
                         wired.add(
-                            new Statement.Assign(place, null, Output.number(span, value), false));
+                            new Statement.Assign(
+                                place,
+                                null,
+                                new Term.Number(span, value, value.toString()),
+                                false));
                       });
               Register.Kind kind =
                   store.kind() == Store.Kind.REGISTER

@@ -58,7 +58,7 @@ public record DataType(Kind kind, int width, @Nullable DataType element, @Nullab
     return kind == Kind.SIGNED || kind == Kind.NUMBER;
   }
 
-  /** As the model has it, for a width of at most 64. */
+  /** As the model has it. */
   public Type plain() {
     return isSigned() ? Type.signed(width) : Type.unsigned(width);
   }

@@ -3,6 +3,7 @@ package dev.opwright.readers.vadl.typing;
 import dev.opwright.diagnostics.Span;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
+import dev.opwright.isa.ieee.Flags;
 import dev.opwright.isa.wide.Wide;
 import dev.opwright.readers.vadl.parse.Ex;
 import java.util.ArrayList;
@@ -11,6 +12,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +30,14 @@ public final class EffectTrace {
   /** Whether an exception has ended the instruction by now. */
   private Wide stopped;
 
+  /** Whether a float operation has run by now, and the flags that those have raised. */
+  private Wide computed;
+
+  private Wide signalled;
+
   EffectTrace(Graph graph) {
+    this.computed = Wide.of(graph, Exprs.FALSE);
+    this.signalled = computed.resize(Flags.WIDTH, false);
     this.graph = graph;
     this.taken = Wide.of(graph, Exprs.TRUE);
     this.stopped = Wide.of(graph, Exprs.FALSE);
@@ -99,6 +108,23 @@ public final class EffectTrace {
     List<Effect> second = nested(condition.not(), otherwise);
     if (!first.isEmpty() || !second.isEmpty()) {
       effects.add(new Effect.When(span, condition.expr(), first, second));
+    }
+  }
+
+  void signal(Wide flags) {
+    Wide runs = taken.and(stopped.not());
+    computed = computed.or(runs);
+    signalled = signalled.or(runs.select(flags, flags.like(0)));
+  }
+
+  /** Adds effects for when a float operation has run. They come first, so that others win. */
+  void onSignals(Consumer<Wide> work) {
+    if (!Exprs.is(computed.expr(), 0)) {
+      List<Effect> own = effects;
+      effects = new ArrayList<>();
+      branch(graph.place(), computed, () -> work.accept(signalled), () -> {});
+      own.addAll(0, effects);
+      effects = own;
     }
   }
 

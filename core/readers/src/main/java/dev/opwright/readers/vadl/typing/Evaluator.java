@@ -127,6 +127,14 @@ public final class Evaluator {
       return selection.apply(evaluate(term.callee(), frame), term, frame);
     }
     boolean builtin = name.path().size() == 2 && name.path().getFirst().equals("VADL");
+    if (builtin && FloatFunctions.has(name.path().getLast())) {
+      return typer.floats.call(name.path().getLast(), term, frame);
+    } else if (builtin && name.path().getLast().equals("cycles")) {
+      BuiltinFunctions.checkCount(0, term.arguments().size(), term.span());
+      return new Val.Vec(
+          typer.trace().read(Store.Part.all(Store.CYCLE_COUNT, null, Long.SIZE)),
+          DataType.of(DataType.Kind.UNSIGNED, Long.SIZE));
+    }
     Val callee = builtin ? null : lookUp(name, frame);
     if (callee instanceof Val.Declared(Symbol symbol)
         && symbol.def instanceof Def.Formula function) {

@@ -65,6 +65,10 @@ public final class Graph implements Wide.Bounder {
     place = span;
   }
 
+  Span place() {
+    return place;
+  }
+
   public void spend(long cost) {
     budget.spend(place, cost);
   }
@@ -149,7 +153,11 @@ public final class Graph implements Wide.Bounder {
     }
     List<Stmt.Set> steps = steps(root);
     spend(steps.size() * 50L);
-    return Formulas.after(List.copyOf(steps), root, MAX_FORMULA);
+    Expr formula = Formulas.after(List.copyOf(steps), root, MAX_FORMULA);
+    // Decoders and encoders have no floats.
+    return formula == null || Formulas.contains(formula, Expr.Call.class::isInstance)
+        ? null
+        : formula;
   }
 
   /** Evaluates a value that reads no state, given field 0, which is its only one. */

@@ -4,6 +4,7 @@ import dev.opwright.diagnostics.Span;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Type;
 import dev.opwright.isa.model.IsaCode;
+import dev.opwright.isa.state.Register;
 import dev.opwright.isa.wide.Wide;
 import dev.opwright.readers.vadl.parse.Def;
 import dev.opwright.readers.vadl.parse.Ex;
@@ -51,8 +52,16 @@ public final class StateModel {
       for (var fixed : wired.entrySet()) {
         values.put(fixed.getKey(), fixed.getValue().shiftRight(low).longValue() & Type.mask(bits));
       }
-      String name = symbol.name() + (width > 64 ? "_" + low / 64 + "_" : "");
-      limbs.addFirst(new Store(name, Store.Kind.REGISTER, bits, shape.count, values));
+      var limb = new Register.Limb(symbol.name(), width, low / 64);
+      boolean wide = width > 64;
+      limbs.addFirst(
+          new Store(
+              wide ? limb.name() : symbol.name(),
+              Store.Kind.REGISTER,
+              bits,
+              shape.count,
+              values,
+              wide && width <= Type.MAX_WIDTH ? limb : null));
     }
     typer.graph.spend(limbs.size() * 10L);
     Ex alias = counterAlias(symbol);

@@ -1,6 +1,7 @@
 package dev.opwright.readers.vadl.typing;
 
 import dev.opwright.isa.behaviour.Expr;
+import dev.opwright.isa.state.Register;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -10,8 +11,27 @@ import org.jspecify.annotations.Nullable;
  *
  * @param count the elements of a register file; 0 for anything else
  * @param wired the elements that have a fixed value
+ * @param limb which part of a wide register it is, if it is declared as one
  */
-public record Store(String name, Kind kind, int width, int count, Map<Integer, Long> wired) {
+public record Store(
+    String name,
+    Kind kind,
+    int width,
+    int count,
+    Map<Integer, Long> wired,
+    Register.@Nullable Limb limb) {
+  /** Needs no declaration. */
+  static final Store CYCLE_COUNT =
+      new Store("cycle_count", Kind.HIDDEN_REGISTER, Long.SIZE, 0, Map.of());
+
+  Store(String name, Kind kind, int width, int count, Map<Integer, Long> wired) {
+    this(name, kind, width, count, wired, null);
+  }
+
+  public String declaredName() {
+    return limb == null ? name : limb.whole();
+  }
+
   /** What a store is. */
   public enum Kind {
     REGISTER,

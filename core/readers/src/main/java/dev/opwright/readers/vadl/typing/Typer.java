@@ -43,6 +43,7 @@ public final class Typer {
   public final Evaluator evaluator;
   public final StatementRunner actions;
   public final StateModel state;
+  public final FloatFunctions floats;
 
   private final Map<Symbol, Optional<Val>> values = new HashMap<>();
   private final Set<Symbol> underWay = new HashSet<>();
@@ -55,6 +56,7 @@ public final class Typer {
     this.trace = new EffectTrace(graph);
     this.evaluator = new Evaluator(this);
     this.actions = new StatementRunner(this);
+    this.floats = new FloatFunctions(this, Objects.requireNonNull(isa.inner));
     this.state = new StateModel(this, Objects.requireNonNull(isa.inner));
   }
 
@@ -87,6 +89,7 @@ public final class Typer {
     return switch (symbol.def) {
       case Def.Constant it -> constant(it.value(), it.type(), frame);
       case Def.Using it -> new Val.OfType(type(it.type(), frame));
+      case Def.FloatType _ -> floats.define(symbol);
       case Def.Enumeration it -> enumeration(symbol, it, frame);
       case Def.Format it -> new Val.OfType(new FormatLayout(this, it, frame).type());
       case Def.Register it -> state.register(symbol, it);
