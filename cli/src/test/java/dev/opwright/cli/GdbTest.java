@@ -29,7 +29,9 @@ class GdbTest {
 
   /** Runs a program under GDB, and gives what that printed and then the run's exit status. */
   private String session(String isa, Path program, String... commands) throws Exception {
-    Tools.require("gdb-multiarch");
+    // Debian's gdb-multiarch leaves the AVR to a program of its own.
+    String debugger = isa.equals("avr") ? "avr-gdb" : "gdb-multiarch";
+    Tools.require(debugger);
     var messages = new PipedInputStream(1 << 16);
     var err = new PipedOutputStream(messages);
     List<String> arguments = List.of("run", "--isa", isa, "--gdb", "0", program.toString());
@@ -46,11 +48,7 @@ class GdbTest {
     var gdb =
         new ArrayList<Object>(
             List.of(
-                "gdb-multiarch",
-                "-nx",
-                "-batch",
-                "-ex",
-                waiting.substring(waiting.indexOf("target"))));
+                debugger, "-nx", "-batch", "-ex", waiting.substring(waiting.indexOf("target"))));
     Stream.of(commands).forEach(command -> gdb.addAll(List.of("-ex", command)));
     gdb.add(program);
     Tools.Result result = Tools.run(folder, gdb.toArray());

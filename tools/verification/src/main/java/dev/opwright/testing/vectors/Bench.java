@@ -58,9 +58,11 @@ final class Bench implements Device {
     @Override
     public void wrote(Memory memory, long address, int cells, long value) {
       for (int at = 0; at < cells && !memory.ports(); at++) {
-        written
-            .computeIfAbsent(memory.name(), _ -> new TreeSet<>())
-            .add(address + at & Type.mask(memory.addressBits()));
+        long cell = address + at & Type.mask(memory.addressBits());
+        // A register in memory is compared under its name.
+        if (description.state().mappings().stream().noneMatch(it -> it.holds(memory, cell))) {
+          written.computeIfAbsent(memory.name(), _ -> new TreeSet<>()).add(cell);
+        }
       }
     }
   }

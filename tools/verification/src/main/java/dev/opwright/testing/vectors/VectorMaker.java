@@ -10,6 +10,7 @@ import dev.opwright.emulator.Machine;
 import dev.opwright.emulator.Outcome;
 import dev.opwright.emulator.engine.ListedState;
 import dev.opwright.emulator.internal.Internals;
+import dev.opwright.emulator.memory.Space;
 import dev.opwright.images.ImageFiles;
 import dev.opwright.images.OutputFile;
 import dev.opwright.isa.Processor;
@@ -19,6 +20,7 @@ import dev.opwright.isa.behaviour.Type;
 import dev.opwright.isa.decode.Form;
 import dev.opwright.isa.decode.Instruction;
 import dev.opwright.isa.model.Description;
+import dev.opwright.isa.model.Mapping;
 import dev.opwright.isa.model.Place;
 import dev.opwright.isa.state.Memory;
 import java.io.ByteArrayOutputStream;
@@ -58,12 +60,23 @@ public final class VectorMaker {
   private final Map<String, Map<Long, Long>> after = new TreeMap<>();
   private final List<Vector.PortAccess> ports = new ArrayList<>();
 
+  /** Whether the step has reached a peripheral, whose state no vector lists. */
+  private boolean usesDevice;
+
   public VectorMaker(Processor processor, long seed) {
     this.processor = processor;
     this.description = processor.description();
     this.random = new SplittableRandom(seed);
     this.machine = new Machine(processor, Engine.EVALUATOR);
     this.places = ListedState.complete(processor);
+    for (Mapping mapping : description.state().mappings()) {
+      if (mapping.isOfDevice()) {
+        ((Space) machine.memory(mapping.memory().name()))
+            .watch(
+                new Space.Watch(
+                    mapping.address(), mapping.last(), true, true, _ -> usesDevice = true));
+      }
+    }
   }
 
   /**
@@ -123,6 +136,7 @@ public final class VectorMaker {
     before.clear();
     after.clear();
     ports.clear();
+    usesDevice = false;
     Internals.of(machine).clear();
     for (Memory memory : description.state().memories()) {
       machine
@@ -145,7 +159,7 @@ public final class VectorMaker {
                 cells(after, description.code()).put(address, machine.memory().read(address)));
     // After a jump to a misaligned address the fault comes a step later than on hardware.
     long alignment = description.section("emulator").number("alignment").orElse(1);
-    return outcome.fault() != null || machine.pc() % alignment != 0
+    return outcome.fault() != null || usesDevice || machine.pc() % alignment != 0
         ? null
         : new Vector(
             instruction.text(),
