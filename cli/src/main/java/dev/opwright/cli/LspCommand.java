@@ -13,7 +13,7 @@ final class LspCommand extends Subcommand {
   @Option(
       names = "--isa",
       paramLabel = "ISA",
-      description = "The processor of assembly files that have no project file.")
+      description = "The processor of assembly and C files that have no project file.")
   @Nullable String isa;
 
   @Option(names = "--dialect", paramLabel = "D", description = "The dialect of those files.")

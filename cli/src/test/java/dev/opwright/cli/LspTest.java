@@ -177,6 +177,23 @@ class LspTest implements LanguageClient {
   }
 
   @Test
+  void servesC() throws Exception {
+    Files.writeString(folder.resolve("opwright.toml"), "isa = \"rv32imc\"\n");
+    Files.writeString(folder.resolve("a.h"), "int twice(int);\n#define NEXT(x) ((x) + 1)\n");
+    String text =
+        "#include <stdint.h>\n"
+            + "#include \"a.h\"\n"
+            + "static_assert(sizeof(intptr_t) == 4);\n"
+            + "int main(void) { return twice(NEXT(1)); }\n";
+    assertEquals(List.of(), open("a.c", text));
+    assertEquals(uri("a.h"), definition("a.c", 3, 26).getUri());
+    assertTrue(hover("a.c", 3, 26).contains("int twice(int)"));
+    Diagnostic mistake = type("a.c", text.replace("NEXT(1)", "NEXT((void) 0)")).getFirst();
+    assertEquals(new Position(3, 30), mistake.getRange().getStart());
+    assertEquals(1, type("a.c", text.replace("return", "int unused; return")).size());
+  }
+
+  @Test
   void followsTheProjectAndUnsavedText() throws Exception {
     Files.writeString(
         folder.resolve("opwright.toml"), "isa = \"toy.isa\"\nsources = [\"main.asm\"]\n");

@@ -58,7 +58,7 @@ record AssemblyAnalysis(@Nullable String isa, @Nullable Dialect dialect) {
         (line, word) -> hover(own, file, line, word));
   }
 
-  private static Project projectOf(Path file) {
+  static Project projectOf(Path file) {
     return Stream.iterate(file.getParent(), Objects::nonNull, Path::getParent)
         .map(folder -> folder.resolve(Project.FILE_NAME))
         .filter(Inputs::isFile)

@@ -159,6 +159,9 @@ final class Documents implements TextDocumentService {
 
   private Analysis analyse(Path file) {
     try {
+      if (CAnalysis.accepts(file)) {
+        return CAnalysis.of(file, AssemblyAnalysis.projectOf(file), assembly.isa());
+      }
       return DescriptionAnalysis.accepts(file) ? DescriptionAnalysis.of(file) : assembly.of(file);
     } catch (Refusal refusal) {
       return Analysis.failed(refusal.findings());
@@ -176,7 +179,8 @@ final class Documents implements TextDocumentService {
           if (document == null) {
             return otherwise;
           }
-          boolean withDots = !DescriptionAnalysis.accepts(document.file);
+          boolean withDots =
+              !DescriptionAnalysis.accepts(document.file) && !CAnalysis.accepts(document.file);
           String word =
               Places.wordAt(Source.of("", document.text), request.getPosition(), withDots);
           return job.apply(new Query(document, request.getPosition().getLine() + 1, word));

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.eclipse.lsp4j.DiagnosticRelatedInformation;
 import org.eclipse.lsp4j.DiagnosticSeverity;
 import org.eclipse.lsp4j.Location;
@@ -55,14 +56,23 @@ final class Places {
         .orElse("");
   }
 
-  /** A finding as shown in one file. One from elsewhere stands at the top, and points there. */
+  /**
+   * A finding as shown in one file. One from elsewhere stands at what led there, such as a macro's
+   * call, or else at the top.
+   */
   static org.eclipse.lsp4j.Diagnostic shownIn(Path file, Diagnostic finding) {
     var range = new Range(new Position(0, 0), new Position(0, 0));
     String prefix = "";
     var related = new ArrayList<Diagnostic.Related>();
     if (finding instanceof Diagnostic.AtPlace placed) {
       boolean isHere = file.equals(fileOf(placed.span()));
-      range = isHere ? range(placed.span()) : range;
+      range =
+          Stream.concat(
+                  Stream.of(placed.span()), placed.related().stream().map(Diagnostic.Related::span))
+              .filter(it -> file.equals(fileOf(it)))
+              .findFirst()
+              .map(Places::range)
+              .orElse(range);
       prefix = isHere ? "" : placed.span() + ": ";
       related.addAll(isHere ? List.of() : List.of(new Diagnostic.Related(placed.span(), "here")));
       related.addAll(placed.related());

@@ -155,7 +155,8 @@ public final class Backend {
 
   /** The sizes of C's types, and the processor's macros. */
   public DataModel dataModel() {
-    return DataModels.of(processor.description(), intBits(), pointerBits(), byteOrder());
+    return DataModels.of(
+        processor.description(), intBits(), pointerBits(), byteOrder(), !isForLinux());
   }
 
   /** The processor's instructions, as functions. */

@@ -16,7 +16,8 @@ import java.util.stream.IntStream;
 final class DataModels {
   private DataModels() {}
 
-  static DataModel of(Description description, int intBits, int pointerBits, ByteOrder order) {
+  static DataModel of(
+      Description description, int intBits, int pointerBits, ByteOrder order, boolean isBare) {
     Section abi = description.section("abi");
     DataModel usual = DataModel.of(intBits, pointerBits, order);
     int doubleBits = 8 * choice(abi, "double_size", 8, 4, 8);
@@ -24,6 +25,9 @@ final class DataModels {
     Section defines = description.section("defines");
     for (String name : new TreeSet<>(defines.entries().keySet())) {
       macros.add(name + "=" + defines.text(name, Long.toString(defines.number(name).orElse(1))));
+    }
+    if (isBare && !description.events().interrupts().isEmpty()) {
+      macros.add("__OPWRIGHT_INTERRUPTS__");
     }
     return new DataModel(
         intBits,

@@ -9,15 +9,19 @@ import dev.opwright.c.preprocess.Reporter;
 import dev.opwright.c.preprocess.TextOutput;
 import dev.opwright.c.syntax.Declaration;
 import dev.opwright.c.syntax.Parser;
+import dev.opwright.c.tree.Symbol;
 import dev.opwright.c.tree.Unit;
 import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Source;
+import dev.opwright.diagnostics.Span;
 import dev.opwright.il.DataModel;
 import dev.opwright.il.Intrinsic;
 import dev.opwright.il.Program;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -40,6 +44,9 @@ public record CCompiler(
    * @param included the user's files that were included or embedded, each once
    */
   public record Output<T>(T result, List<Path> included) {}
+
+  /** Where a name is defined or else declared, and how. */
+  public record Declared(Span place, String declaration) {}
 
   /** The work of a job on the tokens of a source; null after an error. */
   private interface Stages<T> {
@@ -85,9 +92,24 @@ public record CCompiler(
                 : null);
   }
 
-  /** Only reports the findings. */
-  public void check(Source source, Diagnostics findings) {
-    run(source, Preprocessor.Mode.COMPILE, findings, this::check);
+  /** Reports the findings, and gives the functions and variables that have linkage, by name. */
+  public Map<String, Declared> check(Source source, Diagnostics findings) {
+    var declared = new HashMap<String, Declared>();
+    run(
+        source,
+        Preprocessor.Mode.COMPILE,
+        findings,
+        (tokens, reporter) -> {
+          Unit unit = check(tokens, reporter);
+          for (Symbol symbol : unit == null ? List.<Symbol>of() : unit.symbols()) {
+            if (symbol.storage != Symbol.Storage.LOCAL) {
+              declared.put(
+                  symbol.name, new Declared(symbol.at.span(), symbol.type.declaring(symbol.name)));
+            }
+          }
+          return unit;
+        });
+    return declared;
   }
 
   /** The text that {@code -E} prints. */

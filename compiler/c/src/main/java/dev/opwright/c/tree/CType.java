@@ -192,7 +192,8 @@ public record CType(Shape shape, int qualifiers, int aligned, @Nullable String a
     return declaring("");
   }
 
-  private String declaring(String inner) {
+  /** As it is written around a name. */
+  public String declaring(String inner) {
     String prefix =
         (is(CONST) ? "const " : "")
             + (is(VOLATILE) ? "volatile " : "")

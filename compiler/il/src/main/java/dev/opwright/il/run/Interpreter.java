@@ -75,7 +75,7 @@ public final class Interpreter {
    */
   public static Outcome run(Program program, Host host, long maxSteps) {
     try {
-      var image = new Image(program);
+      var image = new Image(BlankAssembly.remove(program));
       try (var primitives = new Primitives(host, image.memory)) {
         return new Interpreter(image, host, primitives).run(program.places(), maxSteps);
       }
