@@ -3,6 +3,7 @@ package dev.opwright.il;
 import dev.opwright.diagnostics.Code;
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Span;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,10 +25,12 @@ public final class SourceMap {
   /** The places of several modules' parts together. */
   public static SourceMap merge(List<Program> modules) {
     var parts = new IdentityHashMap<Object, Span>();
+    var firstUses = new HashMap<String, Span>();
     for (Program module : modules) {
       parts.putAll(module.places().parts);
+      module.places().firstUses.forEach(firstUses::putIfAbsent);
     }
-    return new SourceMap(parts, Map.of());
+    return new SourceMap(parts, firstUses);
   }
 
   public @Nullable Span of(Object part) {
