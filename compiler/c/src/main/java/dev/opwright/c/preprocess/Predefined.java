@@ -123,6 +123,7 @@ final class Predefined {
     boolean lp64 = model.intBits() == 32 && model.pointerBits() == 64;
     flag("__LP64__", lp64);
     flag("_LP64", lp64);
+    flag("__ILP32__", model.intBits() == 32 && model.pointerBits() == 32);
     define("SIZEOF_SHORT", "__", 2);
     define("SIZEOF_INT", "__", model.intBits() / 8);
     define("SIZEOF_LONG", "__", model.longBits() / 8);
