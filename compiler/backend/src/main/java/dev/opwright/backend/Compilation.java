@@ -202,7 +202,7 @@ final class Compilation implements ProgramContext {
               .sum());
     }
     var symbols = new Symbols(target, out);
-    var text = new DataWriter(target, this, out, symbols, role.link() != null);
+    var text = new DataWriter(target, this, out, symbols, role.link() != null, starts);
     var writer =
         new CodeWriter(processor, new LongJumps(generator, selector, codeLimit - 1), out, symbols);
     declare(symbols, isLinked);

@@ -40,12 +40,16 @@ public final class DataWriter {
   /** Whether our own linker gives the bounds of memory, which it can under any script. */
   private final boolean asksLinker;
 
+  /** Whether the object has start-up code, which needs the bounds of the zeros. */
+  private final boolean starts;
+
   public DataWriter(
       Target target,
       ProgramContext linking,
       ObjectBuilder out,
       Symbols symbols,
-      boolean asksLinker) {
+      boolean asksLinker, boolean starts) {
+    this.starts = starts;
     this.asksLinker = asksLinker;
     this.target = target;
     this.linking = linking;
@@ -151,7 +155,7 @@ public final class DataWriter {
 
   /** Start-up code clears the zeros of the other objects too. */
   private void writeZeros(List<Data> zeroed) {
-    if (asksLinker) {
+    if (asksLinker || !starts) {
       zeroed.forEach(this::write);
       return;
     } else if (out.sections().regions().isFloating()) {

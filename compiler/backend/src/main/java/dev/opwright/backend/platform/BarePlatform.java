@@ -118,13 +118,21 @@ public final class BarePlatform implements Platform {
   /** The board's own address, that of {@code abi}, or else the one that a reset jumps to. */
   @Override
   public long origin() {
-    long start = 0;
+    long start = firstMapped();
     if (target.description().events().hooks().get("reset") instanceof Behaviour reset) {
       for (Stmt stmt : reset.body()) {
         start = stmt instanceof Stmt.Jump(Expr.Const to, _) ? to.value() : start;
       }
     }
     return board.origin().orElse(abi.number("origin").orElse(start));
+  }
+
+  /** 0, unless the map leaves that out. It is then the start of the ROM, or else of the RAM. */
+  private long firstMapped() {
+    Memory code = target.description().code();
+    List<Extent> ram = extents(board.ram(), code);
+    List<Extent> mapped = Stream.concat(extents(board.rom(), code).stream(), ram.stream()).toList();
+    return ram.isEmpty() || mapped.stream().anyMatch(it -> it.holds(0)) ? 0 : mapped.getFirst().start;
   }
 
   private List<Extent> extents(List<BoardMap.Range> ranges, Memory memory) {
