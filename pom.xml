@@ -220,6 +220,9 @@
           <version>3.6.1</version>
           <configuration>
             <argLine>-XX:+UseSerialGC</argLine>
+            <environmentVariables>
+              <XDG_CACHE_HOME>${maven.multiModuleProjectDirectory}/target/cache</XDG_CACHE_HOME>
+            </environmentVariables>
             <properties>
               <!-- Property tests repeat exactly, and stay quiet unless they fail. -->
               <configurationParameters>

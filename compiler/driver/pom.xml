@@ -51,5 +51,10 @@
       <groupId>dev.opwright</groupId>
       <artifactId>opwright-backend</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.opwright</groupId>
+      <artifactId>opwright-test-support</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

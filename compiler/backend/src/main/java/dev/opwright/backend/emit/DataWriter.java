@@ -48,7 +48,8 @@ public final class DataWriter {
       ProgramContext linking,
       ObjectBuilder out,
       Symbols symbols,
-      boolean asksLinker, boolean starts) {
+      boolean asksLinker,
+      boolean starts) {
     this.starts = starts;
     this.asksLinker = asksLinker;
     this.target = target;

@@ -132,7 +132,9 @@ public final class BarePlatform implements Platform {
     Memory code = target.description().code();
     List<Extent> ram = extents(board.ram(), code);
     List<Extent> mapped = Stream.concat(extents(board.rom(), code).stream(), ram.stream()).toList();
-    return ram.isEmpty() || mapped.stream().anyMatch(it -> it.holds(0)) ? 0 : mapped.getFirst().start;
+    return ram.isEmpty() || mapped.stream().anyMatch(it -> it.holds(0))
+        ? 0
+        : mapped.getFirst().start;
   }
 
   private List<Extent> extents(List<BoardMap.Range> ranges, Memory memory) {

@@ -439,7 +439,6 @@ static int print(struct sink *out, const letter *format, passed_list arguments) 
       put(out, at[-1]);
       continue;
     }
-    const letter *start = at;
     struct conversion c;
     at = parse(at, &c);
     if (FIELDS) {
@@ -474,10 +473,11 @@ static int print(struct sink *out, const letter *format, passed_list arguments) 
     } else if (c.name == 'n') {
       store_count(next_pointer(list), c.bytes, out->total);
 #endif
-    } else {
-      /* What is no conversion stays as it is written. */
+    } else if (c.name == '%') {
       put(out, '%');
-      at = c.name == '%' ? at : start;
+    } else {
+      out->failed = true;
+      break;
     }
   }
   drain(out);

@@ -1,0 +1,131 @@
+package dev.opwright.cli;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.opwright.testsupport.Tools;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** {@code compile} and {@code run} in the place of {@code cc}. */
+class CcTest {
+  private static final Cli WHOLE = new Cli(7, "first\n10 42 0 4 10 0\nlast 1.5\n", "");
+  private static final String RISCV = " --isa rv32imc_zicsr";
+
+  @TempDir Path folder;
+
+  @BeforeEach
+  void copyCases() throws IOException {
+    try (var files = Files.list(Path.of("src/test/cases/cc"))) {
+      for (Path file : files.toList()) {
+        Files.copy(file, folder.resolve(file.getFileName()));
+      }
+    }
+  }
+
+  private Cli run(String line) {
+    return Cli.runLine(folder, line);
+  }
+
+  private String succeed(String line) {
+    Cli result = run(line);
+    assertEquals(new Cli(0, result.out(), ""), result);
+    return result.out();
+  }
+
+  @Test
+  void objectsAreLinkedWithTheLibraryInRamOrRom() throws IOException {
+    Cli compiled =
+        Cli.runIn(
+            folder, "A=", "compile -c -O2 -Wall -g -MMD -MP -pipe main.c util.c add.S -lm" + RISCV);
+    assertEquals(new Cli(0, "", ""), compiled);
+    assertEquals(
+        "add.o: add.S \\\n three.h\nthree.h:\n", Files.readString(folder.resolve("add.d")));
+    String objects = " @main.o @util.o @add.o" + RISCV;
+    succeed("compile -O2 -Wall -g -Wl,--gc-sections,-Map=@map -lm -o @linked" + objects);
+    assertEquals(WHOLE, run("run @linked"));
+    assertTrue(Files.readString(folder.resolve("map")).contains("twice"));
+    assertEquals(WHOLE, run("run --rom 0x80000000+64K --ram 0x80100000+16K" + objects));
+    assertEquals(WHOLE, run("run --host bare -T @board.ld" + objects));
+  }
+
+  @Test
+  void aProjectGivesAnImageThatRunsFromRom() {
+    succeed("compile --project @project.toml");
+    assertEquals(
+        WHOLE,
+        run("run @rom.bin --origin 0x80000000 --rom 0x80000000+64K --ram 0x80100000+16K" + RISCV));
+  }
+
+  @Test
+  void gccsObjectsAndArchivesFindTheLibrary() {
+    Tools.output(
+        folder,
+        "riscv64-unknown-elf-gcc",
+        "-march=rv32imc",
+        "-mabi=ilp32",
+        "-O2",
+        "-w",
+        "-c",
+        "util.c",
+        "add.S");
+    Tools.output(folder, "ar", "rcs", "libutil.a", "util.o", "add.o");
+    assertEquals(WHOLE, run("run @main.c -L @ -lutil" + RISCV));
+  }
+
+  @Test
+  void aProgramsOwnDefinitionsWin() {
+    assertEquals(new Cli(1, "", ""), run("run @own.c"));
+    assertEquals(new Cli(1, "", ""), run("run @own.c --isa ../examples/tiny16/tiny16.isa"));
+  }
+
+  @Test
+  void cAndModula2CallEachOther() {
+    var expected = new Cli(0, "5000000000 42\nflushed\n", "");
+    assertEquals(expected, run("run @Mixed.mod @half.c" + RISCV));
+    succeed("compile -c @half.c -o @half.o" + RISCV);
+    assertEquals(expected, run("run @Mixed.mod @half.o" + RISCV));
+  }
+
+  @Test
+  void helloWorldIsSmall() throws IOException {
+    succeed(
+        "compile --isa rv32imc ../examples/c/hello.c -o @hello.bin --host bare --console 0x10000"
+            + " --stop 0x10004");
+    assertTrue(Files.size(folder.resolve("hello.bin")) < 2000);
+  }
+
+  @Test
+  void thePreprocessorTakesItsOptionsInOrder() throws IOException {
+    Files.writeString(folder.resolve("a.c"), "A B C THREE\n");
+    assertEquals(
+        "2 B x 3",
+        succeed("compile -E -P -DA=1 -D B -UA -DA=2 @a.c -U B -D C=x -include @three.h").strip());
+    assertEquals(
+        "t: @a.c \\\n @three.h\n".replace("@", folder + "/"),
+        succeed("compile -MM -MT t -include@three.h @a.c"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "-march=rv32i, 2, -march=rv32i is not supported",
+    "-fopenmp, 2, -fopenmp is not supported",
+    "'-Wl,--wrap=f', 2, no option --wrap=f",
+    "-lnothing, 2, cannot find libnothing.a",
+    "-nostdlib, 1, `$printf` is not defined",
+    "--rom 0+1K --ram 0x2000+4K, 1, do not fit",
+  })
+  void whatCannotBeDoneIsRefused(String options, int status, String message) {
+    Cli result = run("compile ../examples/c/hello.c -o @out " + options + RISCV);
+    assertEquals(status, result.status(), result.err());
+    assertTrue(result.err().contains(message), result.err());
+    assertFalse(Files.exists(folder.resolve("out")));
+  }
+}
