@@ -2,10 +2,12 @@ package dev.opwright.c.check;
 
 import dev.opwright.c.codes.CCode;
 import dev.opwright.c.preprocess.Kind;
+import dev.opwright.c.preprocess.Token;
 import dev.opwright.c.syntax.Attribute;
 import dev.opwright.c.syntax.Declarator;
 import dev.opwright.c.syntax.Expression;
 import dev.opwright.c.syntax.Specifiers;
+import dev.opwright.c.tree.CType;
 import dev.opwright.c.tree.Term;
 import dev.opwright.c.tree.Traits;
 import dev.opwright.diagnostics.Suggestions;
@@ -59,7 +61,10 @@ final class Attributes {
           "warning",
           "gcc_struct",
           "cdecl",
-          "stdcall");
+          "stdcall",
+          "nocf_check",
+          "no_reorder",
+          "no_profile_instrument_function");
 
   private static final Set<String> WITH_VALUES =
       Set.of(
@@ -135,6 +140,25 @@ final class Attributes {
     return traits;
   }
 
+  /** {@code _Alignas} suits only an object that has an address, and cannot lower its alignment. */
+  void checkAlignas(Traits traits, Token at, CType type, boolean hasAddress) {
+    if (traits.byKeyword && !hasAddress) {
+      context.reporter.error(
+          CCode.BAD_DECLARATION,
+          at,
+          "_Alignas does not suit a type, a function, a parameter, a bit-field or a register");
+    } else if (traits.byKeyword && traits.alignment < type.alignment()) {
+      context.reporter.error(
+          CCode.BAD_DECLARATION,
+          at,
+          "_Alignas asks for less than the "
+              + type.alignment()
+              + " bytes that "
+              + type.quoted()
+              + " needs");
+    }
+  }
+
   private void checkFlag(Attribute attribute, Traits.Flag flag, Traits traits) {
     if (attribute.arguments().isEmpty()
         || flag == Traits.Flag.DEPRECATED
@@ -168,6 +192,7 @@ final class Attributes {
           malformed(attribute, "a power of two, up to 2^28");
         } else {
           traits.alignment = Math.max(traits.alignment, (int) bytes);
+          traits.byKeyword |= attribute.at().is(Kind.ALIGNAS) && bytes != 0;
         }
       }
       case "section" -> traits.section = section(attribute);

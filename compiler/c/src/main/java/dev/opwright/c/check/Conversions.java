@@ -22,6 +22,9 @@ final class Conversions {
   /** The value of a term: an object is read, and an array or a function gives its address. */
   Term value(Term term) {
     CType type = term.type();
+    if (type.isArray() && root(term) instanceof Term.Name name && name.symbol().register) {
+      return context.expressions.address(term.at(), term);
+    }
     if (type.isArray() || type.isFunction()) {
       return address(term.at(), term, type.isArray() ? type.target() : type);
     }

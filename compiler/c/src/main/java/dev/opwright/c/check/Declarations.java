@@ -11,15 +11,18 @@ import dev.opwright.c.syntax.Specifiers;
 import dev.opwright.c.tree.Action;
 import dev.opwright.c.tree.CType;
 import dev.opwright.c.tree.Initializer;
+import dev.opwright.c.tree.Shape;
 import dev.opwright.c.tree.Symbol;
 import dev.opwright.c.tree.Term;
 import dev.opwright.c.tree.Traits;
+import dev.opwright.diagnostics.FileCode;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Checks the declarations of types and variables, and of functions without their bodies. */
 final class Declarations {
   private static final long MAX_OBJECT = Integer.MAX_VALUE;
+  private static final int MAX_DERIVATIONS = 1000;
 
   private final Context context;
 
@@ -70,6 +73,20 @@ final class Declarations {
               : context.typeBuilder.derive(base, declarator, traits).type();
       for (Term length : context.takeLengths(mark)) {
         code.add(new Action.Evaluate(length.at(), length));
+      }
+      context.attributes.checkAlignas(
+          traits,
+          declarator.at(),
+          type,
+          !specifiers.has(Kind.TYPEDEF) && !specifiers.has(Kind.REGISTER) && !type.isFunction());
+      if (declarator.function() instanceof Declarator.FunctionStep function
+          && !function.names().isEmpty()) {
+        Token first = function.names().getFirst();
+        context.reporter.warn(
+            Warning.IMPLICIT_INT,
+            first,
+            first.quoted() + " is not a type, so this declares no parameters",
+            context.reporter.remedy(first.text(), context.names.names()));
       }
       if (traits.has(Traits.Flag.PACKED)) {
         ignoredPacking(declarator.at());
@@ -137,6 +154,13 @@ final class Declarations {
   }
 
   private void typedef(Token name, CType type, Traits traits) {
+    int depth = 0;
+    for (CType inner = type; inner.isPointer() || inner.isArray(); inner = inner.target()) {
+      if (++depth > MAX_DERIVATIONS) {
+        throw context.reporter.fatal(
+            FileCode.TOO_DEEP, name, "this type is nested over " + MAX_DERIVATIONS + " deep", null);
+      }
+    }
     var binding =
         new Binding.Typedef(
             name,
@@ -166,6 +190,11 @@ final class Declarations {
     }
     if (traits.cleanup != null) {
       error(declarator.at(), "only a local variable can have a `cleanup`");
+    }
+    if (traits.has(Traits.Flag.INTERRUPT)
+        && type.shape() instanceof Shape.Signature handler
+        && !(handler.result().isVoid() && handler.parameters().isEmpty())) {
+      error(declarator.at(), "an interrupt handler has no parameters and no result");
     }
     return context.linking.declare(specifiers, declarator, type, traits);
   }
@@ -238,6 +267,7 @@ final class Declarations {
     Token name = item.declarator().at();
     boolean isExtern = specifiers.has(Kind.EXTERN);
     if (specifiers.has(Kind.INLINE)
+        || traits.has(Traits.Flag.NORETURN) && !type.isPointer()
         || traits.constructor != null
         || traits.destructor != null
         || traits.has(Traits.Flag.INTERRUPT)

@@ -8,6 +8,7 @@ import dev.opwright.c.syntax.Declaration;
 import dev.opwright.c.syntax.Declarator;
 import dev.opwright.c.syntax.Scopes;
 import dev.opwright.c.syntax.Specifiers;
+import dev.opwright.c.syntax.TypeName;
 import dev.opwright.c.tree.Action;
 import dev.opwright.c.tree.CType;
 import dev.opwright.c.tree.Shape;
@@ -114,6 +115,14 @@ final class Definitions {
     }
     lengths.addAll(scope.lengths());
     scope.symbols().forEach(this::addParameter);
+    for (TypeName parameter :
+        Objects.requireNonNull(definition.declarator().function()).parameters()) {
+      for (Declarator.Step step : parameter.declarator().steps()) {
+        if (step instanceof Declarator.ArrayStep array && array.isStar()) {
+          context.reporter.error(CCode.BAD_TYPE, array.at(), "only a prototype may have `[*]`");
+        }
+      }
+    }
   }
 
   private void addParameter(Symbol parameter) {

@@ -6,7 +6,6 @@ import dev.opwright.c.preprocess.Kind;
 import dev.opwright.c.preprocess.Token;
 import dev.opwright.c.syntax.Expression;
 import dev.opwright.c.syntax.Initial;
-import dev.opwright.c.syntax.StandardNames;
 import dev.opwright.c.syntax.TypeName;
 import dev.opwright.c.syntax.TypeOrExpression;
 import dev.opwright.c.tree.CType;
@@ -15,7 +14,6 @@ import dev.opwright.c.tree.Structure;
 import dev.opwright.c.tree.Symbol;
 import dev.opwright.c.tree.Term;
 import dev.opwright.diagnostics.Source;
-import dev.opwright.diagnostics.Suggestions;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -168,7 +166,7 @@ final class Expressions {
               CCode.UNDECLARED,
               at,
               at.quoted() + " is not declared",
-              StandardNames.remedy(at.text(), context.names.names()));
+              context.reporter.remedy(at.text(), context.names.names()));
         }
         return new Term.Mistake(at);
       }
@@ -297,7 +295,7 @@ final class Expressions {
             CCode.UNDECLARED,
             name,
             type.quoted() + " has no member " + name.quoted(),
-            Suggestions.didYouMean(name.text(), structure.names()))
+            context.reporter.suggestion(name.text(), structure.names()))
         : conversions.incomplete(name, type);
   }
 

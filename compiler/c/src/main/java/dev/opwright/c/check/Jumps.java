@@ -9,7 +9,6 @@ import dev.opwright.c.syntax.Scopes;
 import dev.opwright.c.tree.Action;
 import dev.opwright.c.tree.Symbol;
 import dev.opwright.c.tree.Term;
-import dev.opwright.diagnostics.Suggestions;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -142,7 +141,7 @@ final class Jumps {
             CCode.UNDECLARED,
             named.firstUse,
             "there is no label " + named.firstUse.quoted(),
-            Suggestions.didYouMean(named.label.name, ofFunction.keySet()));
+            reporter.suggestion(named.label.name, ofFunction.keySet()));
       } else if (named.definition != null && named.firstUse == null && !named.mayBeUnused) {
         reporter.warn(
             Warning.UNUSED_LABEL,

@@ -7,7 +7,6 @@ import dev.opwright.c.preprocess.Kind;
 import dev.opwright.c.preprocess.Token;
 import dev.opwright.c.syntax.Declarator;
 import dev.opwright.c.syntax.Specifiers;
-import dev.opwright.c.syntax.StandardNames;
 import dev.opwright.c.tree.CType;
 import dev.opwright.c.tree.Shape;
 import dev.opwright.c.tree.Symbol;
@@ -53,7 +52,7 @@ final class Linking {
           Warning.IMPLICIT_FUNCTION_DECLARATION,
           name,
           name.quoted() + " is called without a declaration",
-          StandardNames.remedy(name.text(), context.names.names()));
+          context.reporter.remedy(name.text(), context.names.names()));
       symbol =
           context.options.has(COptions.Flag.NO_BUILTIN)
               ? null

@@ -8,6 +8,7 @@ import dev.opwright.c.preprocess.Token;
 import dev.opwright.c.syntax.Declaration;
 import dev.opwright.c.syntax.Expression;
 import dev.opwright.c.syntax.Scopes;
+import dev.opwright.c.syntax.Specifiers;
 import dev.opwright.c.syntax.Statement;
 import dev.opwright.c.tree.Action;
 import dev.opwright.c.tree.CType;
@@ -179,6 +180,15 @@ final class Statements {
     Token at = loop.at();
     Action.Guard outer = open();
     Action start = loop.start() == null ? Action.NOTHING : check(loop.start());
+    if (loop.start()
+            instanceof Statement.Declare(Token first, Declaration.Names(Specifiers specifiers, _))
+        && (specifiers.has(Kind.STATIC)
+            || specifiers.has(Kind.EXTERN)
+            || specifiers.has(Kind.TYPEDEF))
+        && !context.options.standard().isC23()) {
+      context.reporter.error(
+          CCode.BAD_DECLARATION, first, "a `for` can declare only automatic variables");
+    }
     boolean testsFirst = !at.is(Kind.DO);
     // The first test comes before anything that the loop sets.
     Term test =

@@ -98,10 +98,14 @@ final class Tags {
               CCode.BAD_TYPE, flexible, "only the last member may be an array without a length");
         }
         CType type = member(specifiers, base, item, layout, names);
-        flexible =
-            type.isArray() && !type.isComplete() && !structure.isUnion()
-                ? item.declarator().at()
-                : null;
+        flexible = type.isArray() && !type.isComplete() ? item.declarator().at() : null;
+        if (flexible != null && (structure.isUnion() || names.size() < 2)) {
+          context.reporter.error(
+              CCode.BAD_TYPE,
+              flexible,
+              "an array without a length must follow another member of a structure");
+          flexible = null;
+        }
         if (layout.size() > context.types.maxSize()) {
           throw context.reporter.fatal(
               CCode.TOO_LARGE,
@@ -161,6 +165,7 @@ final class Tags {
             CCode.DUPLICATE, at, "there is already a member `" + each + "`", earlier);
       }
     }
+    context.attributes.checkAlignas(traits, at, type, item.width() == null);
     int width = item.width() == null ? -1 : width(item.width(), type, name != null);
     if (width < 0) {
       layout.add(name, type, traits);

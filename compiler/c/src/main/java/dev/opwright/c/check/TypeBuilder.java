@@ -197,9 +197,8 @@ final class TypeBuilder {
               + " in its brackets");
     }
     if (length == null) {
-      boolean star = !step.qualifiers().isEmpty() && step.qualifiers().getLast().is(Kind.STAR);
       return CType.array(
-          element, -1, star ? context.temporary(at, context.types.size).symbol() : null);
+          element, -1, step.isStar() ? context.temporary(at, context.types.size).symbol() : null);
     }
     if (!length.type().isInteger()) {
       return error(length.at(), "a length is an integer, not " + length.type().quoted());
@@ -254,8 +253,17 @@ final class TypeBuilder {
       }
     }
     inPrototype--;
-    return new Parameters(
-        symbols, context.names.close(), context.tags.close(), context.takeLengths(mark));
+    List<Scopes.Entry<Shape>> ownTags = context.tags.close();
+    if (!ownTags.isEmpty()) {
+      context.reporter.warn(
+          Warning.VISIBILITY,
+          step.at(),
+          "`"
+              + ownTags.getFirst().value()
+              + "` is first declared among these parameters, so it differs from any outside",
+          "declare it before the function");
+    }
+    return new Parameters(symbols, context.names.close(), ownTags, context.takeLengths(mark));
   }
 
   /** Declares a parameter. One that is written as an array or a function is a pointer. */
@@ -282,6 +290,7 @@ final class TypeBuilder {
             declarator.at(),
             type,
             Symbol.Storage.AUTOMATIC);
+    context.attributes.checkAlignas(traits, declarator.at(), type, false);
     symbol.traits.add(traits);
     symbol.register = specifiers.has(Kind.REGISTER);
     symbol.writtenAsArray = written.isArray();

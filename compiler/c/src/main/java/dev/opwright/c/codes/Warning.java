@@ -29,6 +29,7 @@ public enum Warning implements Code {
   ATTRIBUTES("W5222", Level.DEFAULT, "An attribute stands where gcc too ignores it."),
   VARARGS("W5223", Level.DEFAULT, "va_arg asks for a type that arguments are promoted from."),
   UNDEFINED_INTERNAL("W5224", Level.DEFAULT, "A static function is used and never defined."),
+  VISIBILITY("W5225", Level.DEFAULT, "A tag is first declared in a list of parameters."),
   UNUSED_VARIABLE("W5230", Level.ALL, "A variable is never used."),
   UNUSED_BUT_SET_VARIABLE("W5231", Level.ALL, "A variable is set and never read."),
   UNUSED_FUNCTION("W5232", Level.ALL, "A static function is never used."),

@@ -13,6 +13,10 @@ public final class Lexer {
   private final Spellings spellings;
   private final Reporter reporter;
   private final boolean digitSeparators;
+
+  /** For each kind of quote, the end of a line that has been searched for it in vain. */
+  private final int[] unclosedUpTo = new int[2];
+
   private int at;
   private int flags = Token.STARTS_LINE;
 
@@ -205,7 +209,9 @@ public final class Lexer {
 
   /** How far ahead the quote that stands here is closed, or 0. */
   private int closingQuote() {
-    for (int ahead = 1; peek(ahead) != '\n'; ahead++) {
+    int which = peek(0) == '"' ? 0 : 1;
+    int ahead = 1;
+    for (; at >= unclosedUpTo[which] && peek(ahead) != '\n'; ahead++) {
       if (peek(ahead) == peek(0)) {
         return ahead;
       }
@@ -213,6 +219,7 @@ public final class Lexer {
         ahead++;
       }
     }
+    unclosedUpTo[which] = Math.max(unclosedUpTo[which], at + ahead);
     return 0;
   }
 }

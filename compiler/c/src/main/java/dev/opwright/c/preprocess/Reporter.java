@@ -8,6 +8,7 @@ import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.FileCode;
 import dev.opwright.diagnostics.Refusal;
+import dev.opwright.diagnostics.Suggestions;
 import java.util.HashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -15,10 +16,12 @@ import org.jspecify.annotations.Nullable;
 /** Reports findings at tokens, with the macros and includes that led there. */
 public final class Reporter {
   private static final int MAX_INCLUDES_SHOWN = 4;
+  private static final int MAX_SUGGESTIONS = 30;
 
   private final Diagnostics findings;
   private final Set<String> seen = new HashSet<>();
   private int errors;
+  private int suggestions;
   private int muted;
 
   /** The state for tokens that have not left the preprocessor. */
@@ -57,6 +60,18 @@ public final class Reporter {
     if (++errors > Diagnostics.MAX_KEPT) {
       throw FileCode.TOO_MANY_FINDINGS.refusal("the rest of the file is not checked", null);
     }
+  }
+
+  /** For a name that is not declared: the header to include, or else a name that is close. */
+  public @Nullable String remedy(String name, Iterable<String> known) {
+    return suggestions < MAX_SUGGESTIONS && StandardNames.remedy(name) instanceof String header
+        ? header
+        : suggestion(name, known);
+  }
+
+  /** Only the first findings get one, since each compares the name with all others. */
+  public @Nullable String suggestion(String name, Iterable<String> known) {
+    return suggestions++ < MAX_SUGGESTIONS ? Suggestions.didYouMean(name, known) : null;
   }
 
   /** What to throw where the work cannot go on. */

@@ -1,5 +1,6 @@
 package dev.opwright.c.syntax;
 
+import dev.opwright.c.preprocess.Kind;
 import dev.opwright.c.preprocess.Token;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +26,11 @@ public record Declarator(
 
   /** The qualifiers may include {@code static}, and the star of {@code [*]}. */
   public record ArrayStep(Token at, @Nullable Expression length, List<Token> qualifiers)
-      implements Step {}
+      implements Step {
+    public boolean isStar() {
+      return !qualifiers.isEmpty() && qualifiers.getLast().is(Kind.STAR);
+    }
+  }
 
   /** It has either parameters or, in the old style, just names. */
   public record FunctionStep(

@@ -187,7 +187,7 @@ final class ExpressionParser {
           CCode.UNDECLARED,
           name,
           name.quoted() + " is not a type",
-          StandardNames.remedy(name.text(), in.names.names()));
+          in.reporter.remedy(name.text(), in.names.names()));
       in.names.declare(name.text(), true);
       return unary();
     }

@@ -121,7 +121,7 @@ final class TypeParser {
           CCode.UNDECLARED,
           name,
           name.quoted() + " is not a type",
-          StandardNames.remedy(name.text(), known));
+          in.reporter.remedy(name.text(), known));
     }
     in.names.declare(name.text(), true);
   }

@@ -41,6 +41,9 @@ public final class Traits {
   /** Zero unless one is asked for. */
   public int alignment;
 
+  /** Whether that is by {@code _Alignas}, which has stricter rules than the attribute. */
+  public boolean byKeyword;
+
   /** The width in bits that {@code mode} asks for, or 0. */
   public int mode;
 

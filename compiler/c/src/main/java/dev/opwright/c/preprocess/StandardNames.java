@@ -1,11 +1,10 @@
-package dev.opwright.c.syntax;
+package dev.opwright.c.preprocess;
 
-import dev.opwright.diagnostics.Suggestions;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Where the standard's best-known names are declared, for the remedy when one is missing. */
-public final class StandardNames {
+final class StandardNames {
   private static final List<String> HEADERS =
       List.of(
           "stdint.h"
@@ -25,14 +24,14 @@ public final class StandardNames {
 
   private StandardNames() {}
 
-  /** The header to include, or else a declared name that is close. */
-  public static @Nullable String remedy(String name, Iterable<String> known) {
+  /** Which header to include, if that is known. */
+  static @Nullable String remedy(String name) {
     for (String header : HEADERS) {
       int space = header.indexOf(' ');
       if (name.matches(header.substring(space + 1))) {
         return "add #include <" + header.substring(0, space) + ">";
       }
     }
-    return Suggestions.didYouMean(name, known);
+    return null;
   }
 }
