@@ -9,9 +9,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The examples of modes, lists, pools, computed bits and peripherals, through the commands. */
@@ -110,5 +112,44 @@ jnz both
     assertEquals(0, Cli.run("verify", "--isa", isa, "--write", vectors, "--count", 1).status());
     Cli verified = Cli.run("verify", "--isa", isa, vectors);
     assertEquals(0, verified.status(), verified::toString);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"avr, avr, an AVR", "armv6m, thumb, a Cortex-M0"})
+  void eachBoardWorksWithNoOptions(String isa, String file, String name) {
+    assertEquals(
+        new Cli(0, "Hello from " + name + "!\n", ""),
+        Cli.run("run", "--isa", isa, EXAMPLES.resolve("../assembly/hello-" + file + ".s")));
+  }
+
+  @Test
+  void aHotLoopReadsFlashAndWritesRamFarFromIt() throws IOException {
+    // r1 points into each of the two in turn.
+    String text =
+"""
+.syntax unified
+ldr r4, =100000
+ldr r5, =0x20000000
+movs r0, #0
+loop: adr r1, three
+lsrs r2, r4, #1
+bcc 1f
+movs r1, r5
+1: ldr r2, [r1]
+adds r0, r2
+str r4, [r5]
+subs r4, #1
+bne loop
+ldr r1, =0x40000004
+lsrs r0, #4
+uxtb r0, r0
+str r0, [r1]
+.balign 4
+three: .word 3
+""";
+    long sum = LongStream.rangeClosed(1, 100_000).map(n -> n % 2 == 0 ? 3 : n + 1).sum();
+    Path source = Files.writeString(folder.resolve("far.s"), text);
+    assertEquals(
+        new Cli((int) (sum >> 4 & 0xFF), "", ""), Cli.run("run", "--isa", "armv6m", source));
   }
 }

@@ -90,4 +90,11 @@ final class Decodings implements Space.Listener {
       it.code.rearranged();
     }
   }
+
+  @Override
+  public void strayed() {
+    for (Decoding it : all) {
+      it.code.strayed();
+    }
+  }
 }

@@ -74,7 +74,10 @@ final class GuestSpace extends Space implements AddressSpace, Controls.Holder {
   }
 
   private void focusOn(Image image) {
-    var writableFirst = Comparator.comparing((Segment it) -> !it.permissions().write());
+    // Flash may hold a small writable table of constructors, far from the variables.
+    var writableFirst =
+        Comparator.comparing((Segment it) -> !it.permissions().write())
+            .thenComparingLong(it -> -cells(it, true));
     for (Segment segment : image.segments().stream().sorted(writableFirst).toList()) {
       Window window = window();
       long first = segment.address();

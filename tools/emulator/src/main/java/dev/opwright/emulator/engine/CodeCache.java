@@ -154,6 +154,15 @@ public final class CodeCache implements Space.Listener {
     space.unmarkCode(address);
   }
 
+  @Override
+  public void strayed() {
+    Op op = recent(core.pc) instanceof Op known ? known : find(core.pc);
+    if (op != null) {
+      recent[slot(op.address)] = op;
+      op.markStraying();
+    }
+  }
+
   public void drop(Op op) {
     remove(op);
     core.attention |= Core.OUTSIDE;

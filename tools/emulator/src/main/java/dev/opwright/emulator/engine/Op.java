@@ -46,6 +46,9 @@ public final class Op {
   /** Whether its cells have changed since it was decoded. */
   public boolean stale;
 
+  /** Whether it has been seen to use memory outside a window. */
+  public boolean strays;
+
   /** For code that keeps changing, the bytes to compare before each run; else null. */
   byte @Nullable [] fickleBytes;
 
@@ -131,6 +134,13 @@ public final class Op {
       }
     }
     users = current;
+  }
+
+  void markStraying() {
+    if (!strays) {
+      strays = true;
+      users.forEach(Region::discard);
+    }
   }
 
   void markStale() {

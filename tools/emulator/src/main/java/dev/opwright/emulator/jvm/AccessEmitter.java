@@ -10,6 +10,7 @@ import dev.opwright.emulator.memory.Space;
 import dev.opwright.emulator.memory.Window;
 import dev.opwright.emulator.region.AccessGroups;
 import dev.opwright.emulator.region.Plan;
+import dev.opwright.emulator.region.Unit;
 import dev.opwright.isa.behaviour.Expr;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.Label;
@@ -26,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A region's loads and stores. They go straight to the window's array, and all else declines. Only
- * for a guest that often uses memory outside the window is there a second way, through calls.
+ * for an instruction that has used memory outside the window is there a second way, through calls.
  */
 final class AccessEmitter {
   private static final MethodTypeDesc IS_QUIET =
@@ -50,6 +51,8 @@ final class AccessEmitter {
   /** For each store that has been checked, its offset; outside the window, the local holds -1. */
   private final Map<Plan.Store, Offset> offsets = new IdentityHashMap<>();
 
+  private boolean strays;
+
   /** A position in the window: the value of a local, and so many cells more. */
   private record Offset(int local, long more) {}
 
@@ -66,10 +69,14 @@ final class AccessEmitter {
     }
   }
 
+  void startUnit(Unit unit) {
+    strays = unit.strays;
+  }
+
   /** Announces the uses of an address. */
   void count(Space space, Expr address) {
     values.count(address);
-    if (space.isScattered()) {
+    if (strays && !space.isFlat()) {
       values.count(address);
     }
   }
@@ -78,7 +85,7 @@ final class AccessEmitter {
     Space space = load.space();
     int width = load.local().width();
     int cells = width / space.memory().cellBits();
-    Label outside = space.isScattered() ? code.newLabel() : null;
+    Label outside = strays && !space.isFlat() ? code.newLabel() : null;
     Offset offset =
         offset(
             space,
@@ -102,7 +109,7 @@ final class AccessEmitter {
       code.goto_(done).labelBinding(outside);
       requireQuiet(space, load.address(), cells, false, decline.get());
       call(space, load.address(), cells);
-      code.invokevirtual(Classes.SPACE, "load", HandlerEmitter.LOAD);
+      code.invokevirtual(Classes.SPACE, "read", HandlerEmitter.LOAD);
       values.narrow(width);
       code.labelBinding(done);
     }
@@ -111,7 +118,7 @@ final class AccessEmitter {
 
   void check(Plan.Store store, Supplier<Label> decline) {
     Space space = store.space();
-    Label outside = space.isScattered() ? code.newLabel() : null;
+    Label outside = strays && !space.isFlat() ? code.newLabel() : null;
     AccessGroups.Member member = groups.of(store);
     Offset offset =
         offset(
@@ -145,7 +152,7 @@ final class AccessEmitter {
   void store(Plan.Store store) {
     Space space = store.space();
     Offset offset = Objects.requireNonNull(offsets.get(store));
-    if (!space.isScattered()) {
+    if (!strays || space.isFlat()) {
       storeInWindow(store, offset);
       return;
     }
@@ -156,7 +163,7 @@ final class AccessEmitter {
     code.goto_(done).labelBinding(outside);
     call(space, store.address(), cells(store));
     values.conditionally(() -> values.asLong(store.value()));
-    code.invokevirtual(Classes.SPACE, "store", HandlerEmitter.STORE).labelBinding(done);
+    code.invokevirtual(Classes.SPACE, "write", HandlerEmitter.STORE).labelBinding(done);
   }
 
   private void storeInWindow(Plan.Store store, Offset offset) {

@@ -113,6 +113,7 @@ public final class RegionEmitter {
       decline = null;
       code.labelBinding(starts[unit.index]);
       values.startPlan();
+      accesses.startUnit(unit);
       count(unit.plan);
       plan(unit.plan, true);
     }

@@ -35,6 +35,9 @@ public abstract class Space {
 
     /** The window, the map or the watches have changed. */
     void rearranged();
+
+    /** The guest has used plain memory outside the window of a scattered space. */
+    void strayed();
   }
 
   /** Calls an action when the guest touches a range in one of the ways given. */
@@ -118,13 +121,20 @@ public abstract class Space {
   }
 
   /** Whether the guest often uses plain memory outside the window. */
-  public boolean isScattered() {
+  private boolean isScattered() {
     return strays >= MANY_STRAYS;
   }
 
   /** Where the guest often strays, the window follows it; failing that, regions must. */
   private void noteAccess(long address, int cells) {
-    if (isScattered() || isFlat() || window.holds(address, cells) || ++strays < MANY_STRAYS) {
+    if (isFlat() || window.holds(address, cells)) {
+      return;
+    } else if (isScattered()) {
+      if (listener != null) {
+        listener.strayed();
+      }
+      return;
+    } else if (++strays < MANY_STRAYS) {
       return;
     }
     Window old = window;
@@ -140,8 +150,6 @@ public abstract class Space {
     }
     if (window != old) {
       strays = 0;
-    } else if (listener != null) {
-      listener.rearranged();
     }
   }
 

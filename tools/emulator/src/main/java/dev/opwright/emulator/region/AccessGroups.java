@@ -63,6 +63,9 @@ public final class AccessGroups {
 
   private final Traits traits;
 
+  /** Whether the unit in hand goes outside the window, so that no check can stand for it. */
+  private boolean strays;
+
   public AccessGroups(RegionGraph graph, Traits traits) {
     this.traits = traits;
     this.graph = graph;
@@ -74,6 +77,7 @@ public final class AccessGroups {
       }
     }
     for (Unit unit : graph.units) {
+      strays = unit.strays;
       walk(unit.plan, new HashMap<>(inherited.getOrDefault(unit, Map.of())), true);
     }
   }
@@ -133,7 +137,7 @@ public final class AccessGroups {
       distance = Type.signExtend(more.value(), more.width());
     }
     if (space.isFlat()
-        || space.isScattered()
+        || strays
         || space.window().guardsReads()
         || distance != (short) distance
         || !(base instanceof Expr.Read(var register, Expr.Const index))) {

@@ -20,10 +20,14 @@ public final class Unit {
   /** Whether an edge comes back to it from itself or a later unit. */
   public boolean isLoopHead;
 
+  /** Whether its accesses need a way to memory outside the window. */
+  public final boolean strays;
+
   Unit(Op op, Plan plan, List<Op> used) {
     this.op = op;
     this.plan = plan;
     this.commits = plan.commits();
     this.used = used;
+    this.strays = used.stream().anyMatch(it -> it.strays);
   }
 }
