@@ -57,6 +57,12 @@ class CcTest {
   }
 
   @Test
+  void assemblyThatIsWrittenLinksAsItsSourceWould() {
+    succeed("compile -S @main.c -o @main.s" + RISCV);
+    assertEquals(WHOLE, run("run @util.c @main.s @add.S" + RISCV));
+  }
+
+  @Test
   void aProjectGivesAnImageThatRunsFromRom() {
     succeed("compile --project @project.toml");
     assertEquals(
@@ -92,6 +98,19 @@ class CcTest {
     assertEquals(expected, run("run @Mixed.mod @half.c" + RISCV));
     succeed("compile -c @half.c -o @half.o" + RISCV);
     assertEquals(expected, run("run @Mixed.mod @half.o" + RISCV));
+  }
+
+  @Test
+  void objectsWorkWhereDataHasItsOwnMemoryOfWords() throws IOException {
+    String isa = " --isa ../compiler/backend/src/test/cases/processors/words16.isa";
+    Files.writeString(
+        folder.resolve("a.c"), "const char add[] = {1, 2}; int twice(int x) { return 2 * x; }");
+    Files.writeString(
+        folder.resolve("b.c"),
+        "extern const char add[]; int twice(int), (*volatile p)(int) = twice; int main() { return"
+            + " p(4) + add[1]; }");
+    succeed("compile -c @a.c -o @a.o" + isa);
+    assertEquals(new Cli(10, "", ""), run("run @b.c @a.o" + isa));
   }
 
   @Test

@@ -23,18 +23,24 @@ import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.il.DataModel;
+import dev.opwright.il.FunctionBuilder;
 import dev.opwright.il.Intrinsic;
+import dev.opwright.il.Linkage;
 import dev.opwright.il.Program;
+import dev.opwright.il.Scalar;
 import dev.opwright.il.SourceLines;
+import dev.opwright.il.Value;
 import dev.opwright.il.opt.Optimizer;
 import dev.opwright.images.Image;
 import dev.opwright.images.ImageFormat;
+import dev.opwright.images.Segment;
 import dev.opwright.isa.Processor;
 import dev.opwright.runtime.HelperRoutines;
 import java.nio.ByteOrder;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,6 +57,7 @@ public final class Backend {
   private final Platform platform;
   private boolean debug;
   private boolean forSize;
+  private Predicate<String> isFunction = _ -> false;
   private boolean separatesSections;
 
   private Backend(Processor processor, @Nullable BoardMap board) {
@@ -102,6 +109,14 @@ public final class Backend {
     return this;
   }
 
+  /**
+   * Says which undefined symbols are code, whose addresses may count in other units than data's.
+   */
+  public Backend knownFunctions(Predicate<String> names) {
+    isFunction = names;
+    return this;
+  }
+
   /** Prefers short code to fast code. */
   public Backend optimizeForSize(boolean on) {
     forSize = on;
@@ -131,13 +146,38 @@ public final class Backend {
     return platform.limit();
   }
 
-  /** Where it has the variables, if that is in another part of the same memory. */
+  /** Where it has the variables, if they do not simply follow the code. */
   public Optional<Span> separateRam() {
+    int shift = selector.target().cellShift();
+    return platform.dataStart().stream()
+        .mapToObj(it -> new Span(it >> shift, platform.limit()))
+        .findFirst();
+  }
+
+  /** The memory of the variables, if it is not that of the code. */
+  public Optional<String> dataMemory() {
     Target target = selector.target();
-    return target.sharesMemory() && platform.dataStart().isPresent()
-        ? Optional.of(
-            new Span(platform.dataStart().getAsLong() >> target.cellShift(), platform.limit()))
-        : Optional.empty();
+    return target.sharesMemory() ? Optional.empty() : Optional.of(target.data().name());
+  }
+
+  /**
+   * An object for a link, whose start-up code calls it to give {@link #dataMemory} some contents.
+   */
+  public byte[] filling(@Nullable Image contents) {
+    var out = new FunctionBuilder(Compilation.FILL, Linkage.EXPORTED, null, pointerBits());
+    if (contents != null) {
+      int size = contents.cells().bytes();
+      for (Segment segment : contents.segments()) {
+        byte[] bytes = segment.bytes();
+        for (int at = 0; at < bytes.length; at += size) {
+          Value cell = Value.of(contents.cells().get(bytes, at));
+          out.store(Scalar.integer(size), cell, Value.of(segment.address() * size + at));
+        }
+      }
+    }
+    out.ret(null);
+    return object(
+        new Program(pointerBits(), byteOrder(), List.of(out.build())), Role.PLAIN, false, false);
   }
 
   public int pointerBits() {
@@ -292,7 +332,7 @@ public final class Backend {
         selector,
         platform,
         runtime,
-        new Compilation.Options(role, checks, debug, separatesSections));
+        new Compilation.Options(role, checks, debug, separatesSections, isFunction));
   }
 
   /** ELF for Linux, and raw bytes for a bare board. */

@@ -54,12 +54,18 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** One program on its way to an object. Only what the start-up code can reach is compiled. */
 final class Compilation implements ProgramContext {
-  record Options(Role role, boolean checks, boolean debug, boolean separatesSections) {}
+  record Options(
+      Role role,
+      boolean checks,
+      boolean debug,
+      boolean separatesSections,
+      Predicate<String> isFunction) {}
 
   /** Code that starts at a multiple of so many bytes. */
   private record Stretch(int alignment, List<Line> lines) {}
@@ -67,7 +73,7 @@ final class Compilation implements ProgramContext {
   private static final String ENTRY = "_start";
 
   /** The function that fills a data memory that the image does not. */
-  private static final String FILL = RUNTIME + "fill_data";
+  static final String FILL = RUNTIME + "fill_data";
 
   private final Selector selector;
   private final Target target;
@@ -76,8 +82,7 @@ final class Compilation implements ProgramContext {
   private final CodeGenerator generator;
   private final Map<String, Optional<Definition>> definitions = new HashMap<>();
   private final Set<String> stopping = new HashSet<>(List.of(Primitive.EXIT.symbol()));
-  private final Set<String> reached =
-      new HashSet<>(List.of(FILL, DataWriter.ZEROED, DataWriter.END));
+  private final Set<String> reached = new HashSet<>(List.of(DataWriter.ZEROED, DataWriter.END));
   private final Deque<String> pending = new ArrayDeque<>();
 
   /** By section; the usual one is first, and has no name. */
@@ -92,6 +97,7 @@ final class Compilation implements ProgramContext {
   private final long dataLimit;
   private final boolean debug;
   private final Role role;
+  private final Predicate<String> isFunction;
   private final boolean separatesSections;
   private final boolean fillsByStores;
   private final List<Alias> aliases = new ArrayList<>();
@@ -110,7 +116,8 @@ final class Compilation implements ProgramContext {
       Options options) {
     this.debug = options.debug;
     this.role = options.role;
-    this.fillsByStores = StartUp.fillsByStores(role, platform, selector.target());
+    this.isFunction = options.isFunction;
+    this.fillsByStores = StartUp.fillsByStores(role, platform);
     this.separatesSections = options.separatesSections && !fillsByStores;
     this.selector = selector;
     this.target = selector.target();
@@ -125,7 +132,7 @@ final class Compilation implements ProgramContext {
     UnaryOperator<String> apart =
         name ->
             name.startsWith(".L")
-                    || name.startsWith(RUNTIME)
+                    || name.startsWith(RUNTIME) && !(name.equals(FILL) && role.isPlain())
                     || name.equals(ENTRY) && role.starts()
                     || name.isEmpty()
                 ? "program." + name
@@ -273,14 +280,19 @@ final class Compilation implements ProgramContext {
       text.align(target.codeAlignment());
     } else if (platform instanceof BarePlatform
         && platform.origin() != 0
-        && (role.starts() || !isLinked && role != Role.PLAIN)
+        && (role.starts() || !isLinked && !role.isPlain())
         && !(role.link() instanceof Role.Link link && link.isPlaced())) {
       out.move(DataWriter.NOWHERE, Tail.Move.Kind.START, new Expression.Literal(platform.origin()));
     }
   }
 
   /** The helper routines of all objects share their variables, such as the end of the heap. */
-  private Data placed(Data it, boolean isLinked) {
+  private Data placed(Data given, boolean isLinked) {
+    Data it = given;
+    if (!target.sharesMemory() && it.linkage().is(Linkage.Attribute.CONSTANT)) {
+      // A pointer reaches only the memory of the variables.
+      it = it.withLinkage(it.linkage().without(Linkage.Attribute.CONSTANT));
+    }
     if (isLinked && it.name().startsWith(RUNTIME) && it.isZeros()) {
       return it.withLinkage(new Linkage(true, false, true, List.of()));
     }
@@ -369,7 +381,7 @@ final class Compilation implements ProgramContext {
 
   /** Whether a symbol marks a place in memory, and so has no definition to look for. */
   private static boolean isLayout(String name) {
-    return List.of(DataWriter.ZEROED, DataWriter.END, DataWriter.HEAP).contains(name)
+    return List.of(FILL, DataWriter.ZEROED, DataWriter.END, DataWriter.HEAP).contains(name)
         || name.startsWith(StackGuard.FLOOR)
         || name.matches("__rt\\.copy\\d.*");
   }
@@ -413,7 +425,8 @@ final class Compilation implements ProgramContext {
   }
 
   private long dataCells() {
-    boolean constantsStayInRom = platform.dataStart().isPresent() && !fillsByStores;
+    boolean constantsStayInRom =
+        platform.dataStart().isPresent() && !fillsByStores && target.sharesMemory();
     List<Data> inRam =
         data.stream()
             .filter(
@@ -445,7 +458,7 @@ final class Compilation implements ProgramContext {
           case Alias(_, _, String other) when other != null ->
               definitionOf(other) instanceof Function;
           case Data _ -> false;
-          case null, default -> called.contains(name);
+          case null, default -> called.contains(name) || isFunction.test(name);
         };
   }
 

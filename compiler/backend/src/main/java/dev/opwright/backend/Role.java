@@ -34,6 +34,10 @@ public record Role(
     return new Role(program.hasMain() ? "main" : null, _ -> true, Set.of(), null);
   }
 
+  boolean isPlain() {
+    return equals(PLAIN);
+  }
+
   boolean starts() {
     return main != null;
   }

@@ -17,15 +17,15 @@ import org.jspecify.annotations.Nullable;
 final class StartUp {
   private StartUp() {}
 
-  /** Whether the data gets its first values from code that stores them one by one. */
-  static boolean fillsByStores(Role role, Platform platform, Target target) {
-    return platform.dataStart().isPresent() && !(target.sharesMemory() && role.link() != null);
+  /** Whether the code has its own function that stores the first values of its data one by one. */
+  static boolean fillsByStores(Role role, Platform platform) {
+    return platform.dataStart().isPresent() && role.link() == null && !role.isPlain();
   }
 
   static Map<String, String> facts(Program program, Role role, Platform platform, Target target) {
     var facts = new HashMap<>(platform.facts());
     facts.put("main", callOf(role.main(), program));
-    facts.put("fills_data", fillsByStores(role, platform, target) ? "1" : "0");
+    facts.put("fills_data", fillsByStores(role, platform) || !target.sharesMemory() ? "1" : "0");
 
     // Other objects and scripts need not align their zeros.
     int unit = role.link() == null ? target.abi().bytes() : 1 << target.cellShift();

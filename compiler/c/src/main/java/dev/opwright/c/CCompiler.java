@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -82,14 +83,25 @@ public record CCompiler(
   }
 
   public Optional<Output<Program>> compile(Source source, Diagnostics findings) {
+    return compile(source, findings, _ -> {});
+  }
+
+  /** Also tells which symbols are functions, as IL does not for those that it leaves undefined. */
+  public Optional<Output<Program>> compile(
+      Source source, Diagnostics findings, Consumer<String> functions) {
     return run(
         source,
         Preprocessor.Mode.COMPILE,
         findings,
-        (tokens, reporter) ->
-            check(tokens, reporter) instanceof Unit unit
-                ? Lowering.lower(unit, model, options)
-                : null);
+        (tokens, reporter) -> {
+          if (!(check(tokens, reporter) instanceof Unit unit)) {
+            return null;
+          }
+          unit.symbols().stream()
+              .filter(it -> it.type.isFunction())
+              .forEach(it -> functions.accept(it.label()));
+          return Lowering.lower(unit, model, options);
+        });
   }
 
   /** Reports the findings, and gives the functions and variables that have linkage, by name. */

@@ -11,8 +11,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
@@ -23,6 +25,9 @@ public final class CSources {
   private final CCompiler compiler;
   private final Diagnostics findings;
   private final Map<Path, List<Path>> included = new LinkedHashMap<>();
+
+  /** The symbols that the sources declare as functions. */
+  final Set<String> functions = ConcurrentHashMap.newKeySet();
 
   CSources(CCompiler compiler, Diagnostics findings) {
     this.compiler = compiler;
@@ -97,7 +102,7 @@ public final class CSources {
   private Outcome compile(Path file) {
     var own = new Diagnostics();
     try {
-      return new Outcome(compiler.compile(Source.read(file), own), own);
+      return new Outcome(compiler.compile(Source.read(file), own, functions::add), own);
     } catch (Refusal refusal) {
       own.addAll(refusal.findings());
       return new Outcome(Optional.empty(), own);

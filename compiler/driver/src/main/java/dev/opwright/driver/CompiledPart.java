@@ -29,6 +29,8 @@ final class CompiledPart implements LateObject {
   private final List<Path> sources;
   private final Role.Link link;
   private @Nullable UserCode code;
+  private @Nullable Made made;
+  private boolean hasStartUp;
 
   /** {@code code} is null unless the sources among the files have been compiled. */
   CompiledPart(NativeBuild build, List<Path> files, @Nullable UserCode code, Role.Link link) {
@@ -100,9 +102,20 @@ final class CompiledPart implements LateObject {
     return names;
   }
 
+  boolean hasStartUp() {
+    return hasStartUp;
+  }
+
+  /** A link that is repeated gets the same object. */
   @Override
   public @Nullable Made make(Others others) {
+    made = made != null ? made : compile(others);
+    return made;
+  }
+
+  private @Nullable Made compile(Others others) {
     boolean starts = starts(others);
+    hasStartUp = starts;
     // Assembly needs no entry, since a processor may simply start at its first instruction.
     if (lacksEntry(others) && !starts && files.stream().noneMatch(NativeBuild::isAssembly)) {
       throw IlBuild.nothingToRun(files);

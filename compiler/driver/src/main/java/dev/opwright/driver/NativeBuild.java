@@ -5,6 +5,7 @@ import dev.opwright.assembler.Assembly;
 import dev.opwright.assembler.Linking;
 import dev.opwright.backend.Backend;
 import dev.opwright.backend.Role;
+import dev.opwright.backend.codes.BackendCode;
 import dev.opwright.backend.platform.BoardMap;
 import dev.opwright.c.options.COptions;
 import dev.opwright.diagnostics.Diagnostics;
@@ -17,6 +18,7 @@ import dev.opwright.isa.Processor;
 import dev.opwright.runtime.OutsideSymbols;
 import dev.opwright.runtime.UserCode;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +31,8 @@ public final class NativeBuild {
    * @param link null if the sources were all there was, so that nothing had to be linked
    */
   public record Built(Image image, @Nullable Assembly link) {}
+
+  private static final int MAX_ROUNDS = 8;
 
   private final Backend backend;
   private final BuildOptions options;
@@ -48,6 +52,7 @@ public final class NativeBuild {
     this.placement = placement;
     this.findings = findings;
     this.il = new IlBuild(options, backend.dataModel(), backend.intrinsics(), findings);
+    backend.knownFunctions(il.c().functions::contains);
     this.linker = linker.reader(il.c()::readAssembly).debugInformation(options.debug());
   }
 
@@ -154,7 +159,7 @@ public final class NativeBuild {
     if (!mustLink
         && files.stream().allMatch(IlBuild::accepts)
         && !placement.isGiven()
-        && backend.separateRam().isEmpty()
+        && (backend.separateRam().isEmpty() || backend.dataMemory().isPresent())
         && !has(BuildOptions.Flag.NO_START_UP)
         && !has(BuildOptions.Flag.NO_LIBRARY)) {
       code = il.compile(files, OutsideSymbols.NONE).orElse(null);
@@ -171,14 +176,42 @@ public final class NativeBuild {
                         backend.image(it, options.optimize(), options.checks(), format), null));
       }
     }
-    linker.linking().late(new CompiledPart(this, files, code, placement.prepare(linker, backend)));
+    var part = new CompiledPart(this, files, code, placement.prepare(linker, backend));
+    linker.linking().late(part);
     // With no format, a program that is to be run keeps its symbols and lines.
     if (!options.debug() || format == ImageFormat.ELF) {
       linker.format(format);
     }
+    List<Path> others = files.stream().filter(it -> !IlBuild.accepts(it)).toList();
     return succeeded(
-            linker.assembleFiles(files.stream().filter(it -> !IlBuild.accepts(it)).toList()))
+            backend
+                .dataMemory()
+                .map(it -> linkWithFilling(others, part, it))
+                .orElseGet(() -> linker.assembleFiles(others)))
         .map(it -> new Built(it.image(), it));
+  }
+
+  /**
+   * Where data has its own memory, start-up code stores what a link has put there. That code may
+   * move the functions whose addresses are among the data, so the link is repeated until they stay.
+   */
+  private Assembly linkWithFilling(List<Path> files, CompiledPart part, String memory) {
+    byte[] filling = backend.filling(null);
+    for (int round = 0; round < MAX_ROUNDS; round++) {
+      linker.linking().fillingData(filling);
+      Assembly link = linker.assembleFiles(files);
+      if (!part.hasStartUp()) {
+        linker.linking().fillingData(null);
+        return linker.assembleFiles(files);
+      }
+      byte[] next = link.succeeded() ? backend.filling(link.memories().get(memory)) : filling;
+      if (Arrays.equals(next, filling)) {
+        return link;
+      }
+      filling = next;
+    }
+    throw BackendCode.NO_ROOM.refusal(
+        "the addresses among the data never settle", "compile the sources in one command");
   }
 
   private Optional<Assembly> succeeded(Assembly assembly) {

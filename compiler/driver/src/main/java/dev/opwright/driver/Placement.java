@@ -141,9 +141,14 @@ record Placement(
     }
     Backend.Span rom = backend.codeMemory();
     Backend.Span ram = backend.separateRam().orElseThrow();
+    OptionalLong unset = OptionalLong.empty();
+    Optional<String> space = backend.dataMemory();
+    Optional<String> file = space.isPresent() ? Optional.empty() : Optional.of(Region.NO_FILE);
     linker
         .region(Region.of("ROM", rom.start(), rom.end() - rom.start()))
-        .region(Region.of("RAM", ram.start(), ram.end() - ram.start()).withFile(Region.NO_FILE))
+        .region(
+            new Region(
+                "RAM", space, ram.start(), ram.end() - ram.start(), unset, unset, file, List.of()))
         .linking()
         .variablesIn("RAM", true);
     return new Role.Link(true, copies);

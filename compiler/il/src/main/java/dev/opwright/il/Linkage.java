@@ -57,6 +57,12 @@ public record Linkage(
     return new Linkage(exported, thread, common, section, more, alignment);
   }
 
+  public Linkage without(Attribute attribute) {
+    var rest = new HashSet<>(attributes);
+    rest.remove(attribute);
+    return new Linkage(exported, thread, common, section, rest, alignment);
+  }
+
   public Linkage inSection(List<String> other) {
     return new Linkage(exported, thread, common, other, attributes, alignment);
   }

@@ -186,13 +186,15 @@ final class FormatUse {
 
   /** What the symbols of an object say that it needs; empty if it is not one of ours. */
   static Optional<Set<Need>> noted(Set<String> symbols) {
-    return symbols.stream()
-        .filter(it -> it.startsWith(NOTE))
-        .findFirst()
-        .map(
-            note ->
-                EnumSet.allOf(Need.class).stream()
-                    .filter(it -> (note + ".").contains("." + it.name() + "."))
-                    .collect(Collectors.toSet()));
+    String notes =
+        symbols.stream()
+            .filter(it -> it.startsWith(NOTE))
+            .collect(Collectors.joining(".", "", "."));
+    return notes.equals(".")
+        ? Optional.empty()
+        : Optional.of(
+            EnumSet.allOf(Need.class).stream()
+                .filter(it -> notes.contains("." + it.name() + "."))
+                .collect(Collectors.toSet()));
   }
 }

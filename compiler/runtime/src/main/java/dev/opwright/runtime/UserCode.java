@@ -230,7 +230,7 @@ public final class UserCode {
                                 it ->
                                     !it.linkage().exported()
                                         || selection.taken().contains(it.name()))
-                            .map(it -> it.linkage().exported() ? strong(it) : it)
+                            .map(it -> it.withLinkage(it.linkage().without(Linkage.Attribute.WEAK)))
                             .toList()))
             .toList();
     Program linked = Linker.link(List.of(own), members, roots, supplied, findings);
@@ -239,15 +239,10 @@ public final class UserCode {
         : Optional.of(hasForeignCode ? ForeignCalls.extendResults(linked) : linked);
   }
 
-  private static Definition strong(Definition definition) {
-    Linkage it = definition.linkage().local();
-    return definition.withLinkage(
-        new Linkage(true, it.thread(), false, it.section(), it.attributes(), it.alignment()));
-  }
-
   /**
-   * C lets a program use a name such as {@code read} for something of its own. Unless that has the
-   * parameters of the primitive, it gets another name, so that the library does not call it.
+   * C lets a program use a name such as {@code read} for something of its own. Unless that is
+   * exported and has the parameters of the primitive, it gets another name, so that the library
+   * does not call it.
    */
   private static Program apartFromPrimitives(Program program, Set<String> fixed) {
     var renamed = new HashMap<String, String>();
@@ -255,7 +250,9 @@ public final class UserCode {
       if (Primitive.named(definition.name()) instanceof Primitive primitive
           && !fixed.contains(definition.name())
           && program.hasMain()
-          && !(definition instanceof Function function && primitive.suits(function))
+          && !(definition instanceof Function function
+              && function.linkage().exported()
+              && primitive.suits(function))
           && !(definition instanceof Alias)) {
         renamed.put(definition.name(), namesOf(program).claim(definition.name()));
       }

@@ -327,6 +327,7 @@ public final class Assembler {
     if (linking.variables instanceof String region && areas.named(region) != null) {
       areas.keepVariablesIn(region, linking.takesAnySection);
     }
+    areas.leaveDataToCode(linking.filling != null);
     areas.endVariablesAt(linking.variablesEnd);
     return areas;
   }

@@ -40,6 +40,7 @@ public final class Linking {
   @Nullable String variables;
   boolean takesAnySection;
   long variablesEnd = -1;
+  byte @Nullable [] filling;
   @Nullable String entry;
   boolean sweepsSections;
   boolean stripsDebug;
@@ -105,6 +106,15 @@ public final class Linking {
   public Linking variablesIn(String region, boolean anySection) {
     variables = region;
     takesAnySection = anySection;
+    return this;
+  }
+
+  /**
+   * Adds an object, after all others, whose code gives the memory of the variables its contents, so
+   * that no output has to hold them. Null takes it away again.
+   */
+  public Linking fillingData(byte @Nullable [] object) {
+    filling = object == null ? null : object.clone();
     return this;
   }
 
@@ -224,6 +234,9 @@ public final class Linking {
     } while (libraries.close(object.wanted(others), assigned).size() > others.units().size());
     if (object.make(others) instanceof LateObject.Made(String name, byte[] bytes, boolean leads)) {
       libraries.add(leads ? -2 : files.size(), reader.read(name, ByteBuffer.wrap(bytes)));
+    }
+    if (filling != null) {
+      libraries.add(files.size() + 1, reader.read("start-up code", ByteBuffer.wrap(filling)));
     }
     return libraries.close(List.of(), assigned);
   }

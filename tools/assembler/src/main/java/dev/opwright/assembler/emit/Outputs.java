@@ -111,7 +111,9 @@ public final class Outputs {
   private void sort(Run run, Map<String, List<Run>> named) {
     Area area = run.section.area();
     String file = run.output != null ? run.output : area.file().orElse(null);
-    if (run.section.isTest() || area.reservesOnly()) {
+    if (run.section.isTest()
+        || area.reservesOnly()
+        || layout.regions.isFilledByCode(area.memory())) {
       return;
     } else if (file != null) {
       named.computeIfAbsent(file, _ -> new ArrayList<>()).add(run);

@@ -54,7 +54,10 @@ public final class SourcePrinter {
     var head = new StringBuilder();
     var constants = new StringBuilder();
     for (Binding name : object.names) {
-      head.append(name.isGlobal() ? "\t.globl " + spelled(name.text()) + "\n" : "");
+      if (name.linkage == Linkage.WEAK || name.isGlobal()) {
+        head.append(name.linkage == Linkage.WEAK ? "\t.weak " : "\t.globl ");
+        head.append(spelled(name.text())).append('\n');
+      }
       var definition = object.file.symbols().get(name.name.index());
       if (definition.linkage() == Linkage.COMMON) {
         constants.append(

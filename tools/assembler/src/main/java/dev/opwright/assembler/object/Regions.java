@@ -66,6 +66,7 @@ public final class Regions {
   private @Nullable Area variables;
   private boolean copiesVariables;
   private boolean takesAnySection;
+  private boolean codeFillsData;
   private long variablesEnd = -1;
 
   /** {@code executable} says that the output is ELF, whose code has the description's origin. */
@@ -115,6 +116,17 @@ public final class Regions {
    */
   public void endVariablesAt(long address) {
     variablesEnd = address;
+  }
+
+  public void leaveDataToCode(boolean on) {
+    codeFillsData = on;
+  }
+
+  /** Whether the program itself gives a memory its contents, so that no output holds them. */
+  public boolean isFilledByCode(Memory memory) {
+    return codeFillsData
+        && !memory.equals(description.code())
+        && memory.equals(dataMemory(description));
   }
 
   public long variablesEnd() {
