@@ -11,6 +11,7 @@ _start: la a0, left
         addi a2, a2, -1
         bnez a2, 1b
 
+        fmv.w.x ft0, zero
         li a2, 4
 2:      addi a2, a2, -1
         vget.w t0, v0, a2

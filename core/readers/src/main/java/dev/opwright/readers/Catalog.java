@@ -4,7 +4,6 @@ import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.model.Section;
 import dev.opwright.isa.model.Section.Fact;
-import dev.opwright.readers.isa.IsaParser;
 import dev.opwright.readers.syntax.Declaration;
 import dev.opwright.readers.syntax.DescriptionFile;
 import dev.opwright.readers.syntax.Term;
@@ -33,8 +32,8 @@ public final class Catalog {
   private Catalog() {}
 
   /**
-   * The descriptions that may suit an ELF file, the smallest first, each joined with the extensions
-   * that it needs for the file.
+   * The descriptions that may suit an ELF file, the smallest first. If none has all that the file
+   * needs, it is the largest with every extension.
    *
    * @param attributes the file's, by vendor and tag
    */
@@ -50,9 +49,7 @@ public final class Catalog {
         }
       }
     }
-    return suited.isEmpty() && fullest != null
-        ? List.of(providing(fullest, missing(stated(fullest), attributes)))
-        : suited;
+    return suited.isEmpty() && fullest != null ? List.of(fullest(fullest)) : suited;
   }
 
   /** The extensions that a file's attributes name and a processor lacks. */
@@ -81,14 +78,13 @@ public final class Catalog {
     return NOT_AN_EXTENSION.splitAsStream(name).filter(it -> !it.isEmpty()).toList();
   }
 
-  /** A bundled description, joined with the files that give it some extensions. */
-  private static String providing(String base, List<String> wanted) {
+  /** A bundled description with every extension that a file's attributes could ask for. */
+  public static String fullest(String base) {
     var name = new StringBuilder(base);
     var had = new HashSet<>(stated(base).texts("extensions"));
     for (String extension : Locator.EXTENSIONS.reversed()) {
       List<String> own = stated(extension).texts("extensions");
-      if (suits(extension, base)
-          && wanted.stream().anyMatch(it -> own.contains(it) && !had.contains(it))) {
+      if (suits(extension, base) && !had.containsAll(own)) {
         name.insert(base.length(), "+" + extension);
         had.addAll(own);
       }
@@ -98,15 +94,6 @@ public final class Catalog {
 
   private static boolean suits(String extension, String base) {
     return stated(extension).number("machine").equals(stated(base).number("machine"));
-  }
-
-  /** A bundled description with every extension that a file's attributes could ask for. */
-  public static String fullest(String base) {
-    return providing(
-        base,
-        Locator.EXTENSIONS.stream()
-            .flatMap(it -> stated(it).texts("extensions").stream())
-            .toList());
   }
 
   /**
@@ -142,7 +129,7 @@ public final class Catalog {
     if (known != null) {
       return known;
     }
-    DescriptionFile file = IsaParser.parse(Locator.find(name), new Diagnostics());
+    DescriptionFile file = ExtensionChain.parse(Locator.find(name), new Diagnostics());
     var entries = new HashMap<String, Section.Entry>();
     for (Term.Text parent : file.parents()) {
       stated(parent.text())

@@ -3,7 +3,6 @@ package dev.opwright.readers;
 import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Source;
-import dev.opwright.diagnostics.Span;
 import dev.opwright.isa.model.IsaCode;
 import dev.opwright.readers.isa.IsaParser;
 import dev.opwright.readers.syntax.DescriptionFile;
@@ -13,12 +12,17 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** A description's file with all that it extends: each once, and each after its parents. */
 final class ExtensionChain {
   private static final int MAX_GENERATIONS = 64;
+
+  /** Choosing among the bundled descriptions parses them, and they never change. */
+  private static final Map<String, DescriptionFile> BUNDLED = new ConcurrentHashMap<>();
 
   private final Diagnostics findings;
   private final List<DescriptionFile> files = new ArrayList<>();
@@ -66,8 +70,14 @@ final class ExtensionChain {
         names.add(files.getLast().name().text());
       }
     }
-    var name = new Term.Name(new Span(source, 0, source.text().length()), String.join("_", names));
+    var name = new Term.Name(files.getLast().name().span(), String.join("_", names));
     files.add(new DescriptionFile(name, List.of(), List.of(), Set.of()));
+  }
+
+  static DescriptionFile parse(Source source, Diagnostics findings) {
+    return Locator.isBundled(source)
+        ? BUNDLED.computeIfAbsent(source.name(), _ -> IsaParser.parse(source, findings))
+        : IsaParser.parse(source, findings);
   }
 
   private void add(Source source) {
@@ -82,7 +92,7 @@ final class ExtensionChain {
       return;
     }
     underWay.add(identity);
-    DescriptionFile file = IsaParser.parse(source, findings);
+    DescriptionFile file = parse(source, findings);
     for (Term.Text name : file.parents()) {
       Source parent = Locator.parent(name.text(), source);
       if (parent == null) {

@@ -115,6 +115,10 @@ public final class Locator {
     return found == null && vadl != null && Inputs.isFile(vadl) ? Source.read(vadl) : found;
   }
 
+  static boolean isBundled(Source source) {
+    return source.name().startsWith(BUNDLED_MARK);
+  }
+
   /** The same for every way of naming one file. */
   static String identity(Source source) {
     Path file = source.name().startsWith(BUNDLED_MARK) ? null : pathOf(source.name());

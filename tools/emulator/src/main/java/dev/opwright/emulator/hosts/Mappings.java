@@ -153,7 +153,7 @@ final class Mappings {
   }
 
   private void install(long first, Area area) {
-    process.noteChange();
+
     put(first, area);
     boolean writes = (area.protection & PROT_WRITE) != 0;
     if (area.protection == 0) {
@@ -254,7 +254,7 @@ final class Mappings {
     if (!process.isLarge()) {
       throw Unsupported.feature("`munmap` in a small memory", null);
     } else if (!isFree(address, end)) {
-      process.noteChange();
+
       clear(address, end);
       space.unmap(address, end - 1);
     }

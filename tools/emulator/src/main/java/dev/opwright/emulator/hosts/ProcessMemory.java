@@ -29,9 +29,6 @@ final class ProcessMemory {
   /** Where there is no room below the stack, mappings start this far above the heap's start. */
   private static final long NEAR_HEAP = 128 << 20;
 
-  /** After so many steps, code may have been translated. */
-  private static final long START_UP_STEPS = 1 << 20;
-
   final Space space;
   final Mappings mappings;
   private final Machine machine;
@@ -97,7 +94,9 @@ final class ProcessMemory {
           "there is no room for the dynamic loader", "link the program with -static");
     }
     if (mapsBelowStack()) {
-      space.focus(loaderBase - FIRST_HEAP / 2, loaderBase);
+      // Such a program is large, so translating it anew for a wider window would be costly.
+      windowEnd = heapStart + 4 * FIRST_HEAP;
+      space.focus(loaderBase - 2 * FIRST_HEAP, windowEnd - 1);
     }
     Image placed = ProcessImage.moved(loader, loaderBase).withSymbols(List.of());
     mapSegments(placed.segments());
@@ -185,6 +184,7 @@ final class ProcessMemory {
         space.focus(windowEnd, grown - 1);
         windowEnd = grown;
       }
+
       map(mappedEnd, pageUp(wanted), Permissions.DATA, false);
       mappedEnd = pageUp(wanted);
     }
@@ -212,9 +212,9 @@ final class ProcessMemory {
       first = mappings.highestFree(near - NEAR_HEAP / 2, near, size);
       first = first != 0 ? first : mappings.lowestFree(near, heapLimit, size);
       first = first != 0 ? first : mappings.highestFree(heapStart, heapLimit, size);
-      space.expectChanges();
     }
     Errno.require(first != 0, Errno.NO_MEMORY);
+    space.expectChanges();
     return first;
   }
 
@@ -223,13 +223,6 @@ final class ProcessMemory {
     long top = mapsBelowStack() ? stackTop - STACK - GUARD : heapLimit;
     return Long.compareUnsigned(first + size, top) <= 0
         && Long.compareUnsigned(top - first, MAX_HEAP) <= 0;
-  }
-
-  /** Comes before a change to the mappings. Those of the start-up are no sign of more to come. */
-  void noteChange() {
-    if (machine.steps() > START_UP_STEPS) {
-      space.expectChanges();
-    }
   }
 
   boolean allows(long address, long cells, boolean write) {

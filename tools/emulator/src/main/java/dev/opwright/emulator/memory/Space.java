@@ -24,6 +24,7 @@ public abstract class Space {
 
   private static final int MANY_STRAYS = 2000;
   private static final int MIN_GROWTH = 1 << 20;
+  private static final long LONG_STRIDE = 48 << 20;
 
   /** The window follows a guest for at most so many bytes. */
   private static final int MAX_FOLLOWED = 160 << 20;
@@ -138,10 +139,17 @@ public abstract class Space {
       return;
     }
     Window old = window;
+    boolean expected =
+        Long.compareUnsigned(followFirst, address) <= 0
+            && Long.compareUnsigned(address, followLast) <= 0;
     long margin = Math.max(MIN_GROWTH, old.cells / 2);
+    if (expected) {
+      // Each move costs all translations, so one that may be the first of many is a long one.
+      long room = (MAX_WINDOW_BYTES >> codec.shift()) - old.cells - Math.abs(address - old.base);
+      margin = Math.max(MIN_GROWTH, Math.min(LONG_STRIDE + old.cells, room / 2));
+    }
     if (old.cells == 0
-        || (Long.compareUnsigned(followFirst, address) <= 0
-            && Long.compareUnsigned(address, followLast) <= 0)
+        || expected
         || Long.compareUnsigned(Math.abs(address - old.base), MAX_FOLLOWED >> codec.shift()) < 0) {
       long last = address + margin;
       focus(
