@@ -32,6 +32,8 @@ class CsmithTest {
   @MethodSource("seeds")
   void everyTargetPrintsTheChecksum(int seed, @TempDir Path folder) throws IOException {
     Tools.requireFile(HEADERS.resolve("csmith.h"));
+    // No bit-field may be wider than the narrowest int.
+    Files.writeString(folder.resolve("platform.info"), "integer size = 2\npointer size = 2\n");
     // Unions would show the byte order, and the suffix L the width of a long.
     String text =
         Tools.output(

@@ -2,6 +2,8 @@ package dev.opwright.il;
 
 import dev.opwright.il.Value.Temp;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
@@ -16,6 +18,15 @@ public record Phi(Temp result, List<Input> inputs) {
 
   /** The value on arrival from a predecessor. */
   public Value from(int block) {
+    // The optimiser leaves them in order, and the join after a switch may have thousands.
+    int found =
+        inputs.size() < 16
+            ? -1
+            : Collections.binarySearch(
+                inputs, new Input(block, result), Comparator.comparingInt(Input::block));
+    if (found >= 0) {
+      return inputs.get(found).value();
+    }
     for (Input input : inputs) {
       if (input.block() == block) {
         return input.value();

@@ -50,7 +50,8 @@ final class BranchFolding {
       return;
     }
     var phis = draft.node(target).phis;
-    if (!draft.node(block).jump.targets().contains(target)
+    Jump jump = draft.node(block).jump;
+    if (!(jump instanceof Jump.Table table ? table.entries() : jump.targets()).contains(target)
         || phis.stream().allMatch(phi -> phi.from(block).equals(phi.from(middle)))) {
       phis.forEach(phi -> phi.inputs().put(block, phi.from(middle)));
       draft.redirect(block, middle, target);
