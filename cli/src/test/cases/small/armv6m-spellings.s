@@ -91,3 +91,10 @@ start:	mov r0, #1
 data:	.word start, other, start + 2, data
 	.type other, %function
 other:	bx lr
+	.section .text.ends,"ax"
+	.align 4
+	nop
+	.inst 0xdeff
+	.inst 0xde01
+	.section .text.ends2,"ax"
+	nop

@@ -43,7 +43,7 @@ final class BareHost {
     mapMemory(board);
     machine.load(whole);
     var devices = new BoardDevices(machine, facts, console, image, board);
-    devices.attachImageStart();
+    devices.attachLayout();
     machine.reset();
     // A reset vector is followed, unless the file says where to start. In ELF, 0 does not.
     // One that the processor has found in the image itself always is.

@@ -20,6 +20,11 @@ import java.util.function.LongSupplier;
 
 /** Attaches the devices of a bare board: those of its options, and those of its section. */
 final class BoardDevices {
+  /**
+   * The cells past a program that are its heap and stack. They are near enough to share its window.
+   */
+  private static final long HEAP_AND_STACK = 32 << 20;
+
   private static final long FINISHER_RESET = 0x7777;
 
   private final Machine machine;
@@ -105,8 +110,22 @@ final class BoardDevices {
     }
   }
 
-  /** This one is there before the reset, which may look for a vector table. */
-  void attachImageStart() {
+  /** These are there before the reset, which may look for a vector table or set up a stack. */
+  void attachLayout() {
+    if (facts.location("stack_top") instanceof Location at) {
+      long top =
+          board.ram.stream()
+              .map(it -> it.last() + 1)
+              .max(Long::compareUnsigned)
+              .orElseGet(
+                  () ->
+                      image.segments().stream()
+                              .map(it -> it.address() + ((Space) machine.memory()).cells(it, true))
+                              .max(Long::compareUnsigned)
+                              .orElse(0L)
+                          + HEAP_AND_STACK);
+      attachOwn("stack_top", at, 1, new Port(() -> top, _ -> {}));
+    }
     if (facts.location("image_start") instanceof Location at) {
       long start =
           image.segments().stream()

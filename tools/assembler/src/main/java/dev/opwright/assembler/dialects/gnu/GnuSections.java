@@ -291,12 +291,20 @@ final class GnuSections implements Context.State {
     code.forEach(
         it ->
             lastParts.merge(it.wholeName(), it, (a, b) -> a.subsection() > b.subsection() ? a : b));
+    long most =
+        context
+            .processor
+            .description()
+            .section("gnu")
+            .number("end_alignment")
+            .orElse(Long.MAX_VALUE);
     for (Section section : code) {
       if (lastParts.get(section.name()) instanceof Section last
           && !origins.containsKey(section.name())) {
         long multiple =
             Math.max(
-                section.alignment(), context.processor.layout().unitBytes() / section.cellBytes());
+                Math.min(section.alignment(), most),
+                context.processor.layout().unitBytes() / section.cellBytes());
         context.sections.enter(last.name());
         if (context.sections.offset() != 0) {
           context.out.align(
