@@ -119,7 +119,7 @@ final class SectionSchema {
       clint: number target target | number target target place
       [semihosting]
       trap symbol: string
-      operation parameter: place
+      operation parameter stack: place
       result: target
       before after: 0..255 ...
 

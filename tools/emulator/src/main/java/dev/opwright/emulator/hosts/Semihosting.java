@@ -186,8 +186,13 @@ final class Semihosting implements BooleanSupplier {
               argument + wordCells,
               wordCells,
               putText(String.join(" ", words), field(0), field(1)));
-      // Zeros leave the choice to the program.
-      case HEAPINFO -> write(field(0), new byte[4 * wordCells]);
+      // Zeros leave the choice to the program, but newlib for ARM then takes 0 for its stack.
+      case HEAPINFO -> {
+        write(field(0), new byte[4 * wordCells]);
+        for (Place stack : section.places("stack")) {
+          space.write(field(0) + 2L * wordCells, wordCells, controls.get(stack) & -Long.BYTES);
+        }
+      }
       case ELAPSED -> {
         long ticks = System.nanoTime() - started;
         space.write(argument, wordCells, ticks);
