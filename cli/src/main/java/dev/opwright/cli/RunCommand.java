@@ -92,7 +92,8 @@ final class RunCommand extends Subcommand.Watchable {
       throw new Misuse("-E, -S, -M and their kin write files", "use them with `compile`");
     }
     List<Path> inputs = raw ? List.of() : inputs();
-    if (inputs.stream().anyMatch(IlBuild::accepts) || NativeBuild.lackStartUp(inputs)) {
+    if (inputs.stream().anyMatch(IlBuild::accepts)
+        || source.origin == null && NativeBuild.lackStartUp(inputs)) {
       return compileAndRun(inputs, terminal);
     }
     linker.requireDebugEffect(ImageFormat.ELF, this);

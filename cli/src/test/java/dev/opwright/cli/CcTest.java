@@ -101,6 +101,17 @@ class CcTest {
   }
 
   @Test
+  void anObjectOfModula2EndsThroughTheProgramsLibrary() throws IOException {
+    Files.writeString(folder.resolve("M.mod"), "MODULE M; IMPORT other; BEGIN other.say END M.");
+    Files.writeString(
+        folder.resolve("d.c"),
+        "int doubled(int x) __asm__(\"Mixed.Double\"); int doubled(int x) { return x; }");
+    succeed("compile -c @M.mod -o @M.o" + RISCV);
+    succeed("compile -c @half.c @d.c -o @c.o" + RISCV);
+    assertEquals(new Cli(0, "flushed\n", ""), run("run @M.o @c.o" + RISCV));
+  }
+
+  @Test
   void objectsWorkWhereDataHasItsOwnMemoryOfWords() throws IOException {
     String isa = " --isa ../compiler/backend/src/test/cases/processors/words16.isa";
     Files.writeString(

@@ -98,7 +98,7 @@ public final class NativeBuild {
     return !IlBuild.accepts(file) && !Linking.takes(file);
   }
 
-  /** Whether files are only objects and archives, with a {@code main} but nothing to call it. */
+  /** Whether files are only objects and archives, with a {@code main} and at most a weak entry. */
   public static boolean lackStartUp(List<Path> files) {
     if (files.isEmpty() || !files.stream().allMatch(Linking::takes)) {
       return false;

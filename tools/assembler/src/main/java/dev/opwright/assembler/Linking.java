@@ -167,7 +167,9 @@ public final class Linking {
     return Libraries.isLinkable(file);
   }
 
-  /** The global names that an object defines, or that an archive's index lists. */
+  /**
+   * The global names that an object defines, but for weak ones, or that an archive's index lists.
+   */
   public static List<String> definedIn(Path file) {
     return Libraries.definedIn(file);
   }

@@ -71,10 +71,15 @@ public final class ObjectReader {
 
   /** The global names that an object defines, for an archive without a table of them. */
   public static List<String> definedIn(ElfFile file) {
+    return definedIn(file, true);
+  }
+
+  public static List<String> definedIn(ElfFile file, boolean withWeak) {
     return file.sections.stream()
         .filter(it -> it.type() == Elf.SHT_SYMTAB)
         .flatMap(it -> file.symbols(it).stream())
         .filter(it -> it.binding() != Elf.STB_LOCAL && it.section() != 0)
+        .filter(it -> withWeak || it.binding() != Elf.STB_WEAK)
         .map(ElfFile.Entry::name)
         .toList();
   }

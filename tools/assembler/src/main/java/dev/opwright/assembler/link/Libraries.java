@@ -110,7 +110,8 @@ public final class Libraries {
     return List.copyOf(
         Archive.recognises(bytes)
             ? archive(file.toString(), bytes).index().keySet()
-            : ObjectReader.definedIn(ObjectReader.open(file.toString(), ByteBuffer.wrap(bytes))));
+            : ObjectReader.definedIn(
+                ObjectReader.open(file.toString(), ByteBuffer.wrap(bytes)), false));
   }
 
   private void take(Offer offer) {

@@ -56,6 +56,9 @@ typedef unsigned long whole;
 #define FIELDS false
 #endif
 
+/* Nearly every program has this code, so its size counts for more than its speed. */
+#define SHARED __attribute__((noinline))
+
 /* Output gathers in `text`, which goes to the file when it is full, if there is a file. */
 struct sink {
   FILE *file;
@@ -77,7 +80,7 @@ struct conversion {
   letter name;
 };
 
-static void drain(struct sink *out) {
+static SHARED void drain(struct sink *out) {
   if (out->file) {
 #ifdef WIDE
     for (size_t i = 0; i < out->used; i++) {
@@ -92,7 +95,7 @@ static void drain(struct sink *out) {
   }
 }
 
-static __attribute__((noinline)) void put(struct sink *out, letter c) {
+static SHARED void put(struct sink *out, letter c) {
   if (out->used == out->room) {
     drain(out);
   }
@@ -102,7 +105,7 @@ static __attribute__((noinline)) void put(struct sink *out, letter c) {
   out->total++;
 }
 
-static __attribute__((noinline)) void repeat(struct sink *out, char c, int times) {
+static SHARED void repeat(struct sink *out, char c, int times) {
   for (; times > 0; times--) {
     put(out, c);
   }
@@ -137,8 +140,8 @@ static int open_field(struct sink *out, const struct conversion *c, const char *
   return padding;
 }
 
-static void put_field(struct sink *out, const struct conversion *c, const char *prefix, int zeros,
-                      const char *text, size_t length) {
+static SHARED void put_field(struct sink *out, const struct conversion *c, const char *prefix,
+                             int zeros, const char *text, size_t length) {
   int padding = open_field(out, c, prefix, zeros, length);
   for (; length; length--) {
     put(out, *text++);
@@ -323,7 +326,7 @@ static int parse_position(const letter **at) {
   return 0;
 }
 
-static int parse_amount(const letter **at) {
+static SHARED int parse_amount(const letter **at) {
   if (**at != '*') {
     return parse_number(at);
   }
