@@ -101,6 +101,18 @@ class CcTest {
   }
 
   @Test
+  void theyDoSoWithAnIntOf16BitsAndFromRom() throws IOException {
+    Files.writeString(
+        folder.resolve("Mixed.mod"),
+        Files.readString(folder.resolve("Mixed.mod"))
+            .replace("5000000000", "70000")
+            .replace("42", "-42"));
+    assertEquals(
+        new Cli(0, "70000 -42\nflushed\n", ""),
+        run("run @Mixed.mod @half.c --isa ../examples/tiny16/tiny16.isa --rom 0-0x7FFF"));
+  }
+
+  @Test
   void anObjectOfModula2EndsThroughTheProgramsLibrary() throws IOException {
     Files.writeString(folder.resolve("M.mod"), "MODULE M; IMPORT other; BEGIN other.say END M.");
     Files.writeString(

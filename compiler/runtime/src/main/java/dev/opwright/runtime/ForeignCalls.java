@@ -1,13 +1,17 @@
 package dev.opwright.runtime;
 
 import dev.opwright.il.AbiType;
+import dev.opwright.il.Block;
 import dev.opwright.il.DataModel;
 import dev.opwright.il.Function;
+import dev.opwright.il.Instruction;
 import dev.opwright.il.Instruction.Call;
 import dev.opwright.il.Program;
 import dev.opwright.il.Type;
 import dev.opwright.il.Value;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Map;
 import java.util.function.Predicate;
 
 /**
@@ -51,25 +55,49 @@ final class ForeignCalls {
     return bits <= model.intBits() ? ofInt : bits <= model.longBits() ? ofLong : ofLongLong;
   }
 
-  /** Makes a call that takes a word from a function that gives less extend the result. */
-  static Program extendResults(Program program) {
-    var results = new HashMap<String, AbiType>();
-    for (Function function : program.functions()) {
-      if (function.returns() instanceof AbiType.SubWord part) {
-        results.put(function.name(), part);
+  /**
+   * C passes and returns a narrow {@code int} as a half, where the other languages have a word.
+   * This extends such a value on its way to them.
+   */
+  static Program extend(Program program) {
+    var functions = new HashMap<String, Function>();
+    program.functions().forEach(it -> functions.put(it.name(), it));
+    return program.mapFunctions(it -> extend(it, functions));
+  }
+
+  private static Function extend(Function caller, Map<String, Function> functions) {
+    int temps = caller.tempCount();
+    var blocks = new ArrayList<Block>();
+    for (Block block : caller.blocks()) {
+      var body = new ArrayList<Instruction>();
+      for (Instruction instruction : block.body()) {
+        if (instruction instanceof Call call
+            && call.callee() instanceof Value.Global name
+            && functions.get(name.name()) instanceof Function callee) {
+          var arguments = new ArrayList<>(call.arguments());
+          for (int at = 0; at < Math.min(arguments.size(), callee.parameters().size()); at++) {
+            if (arguments.get(at).type() instanceof AbiType.SubWord part
+                && callee.parameters().get(at).type() == Type.W) {
+              var word = new Value.Temp(temps++, Type.W, "");
+              body.add(new Instruction.UnaryOp(word, part.extension(), arguments.get(at).value()));
+              arguments.set(at, new Instruction.Argument(Type.W, word));
+            }
+          }
+          AbiType returns =
+              call.returns() == Type.W && callee.returns() instanceof AbiType.SubWord part
+                  ? part
+                  : call.returns();
+          boolean isSame = returns == call.returns() && arguments.equals(call.arguments());
+          body.add(
+              isSame
+                  ? call
+                  : new Call(call.result(), returns, name, arguments, call.variadicFrom()));
+        } else {
+          body.add(instruction);
+        }
       }
+      blocks.add(new Block(block.label(), block.phis(), body, block.jump()));
     }
-    return results.isEmpty()
-        ? program
-        : program.mapFunctions(
-            function ->
-                function.mapCalls(
-                    call ->
-                        call.returns() == Type.W
-                                && call.callee() instanceof Value.Global callee
-                                && results.get(callee.name()) instanceof AbiType part
-                            ? new Call(
-                                call.result(), part, callee, call.arguments(), call.variadicFrom())
-                            : call));
+    return caller.withBody(blocks, temps);
   }
 }

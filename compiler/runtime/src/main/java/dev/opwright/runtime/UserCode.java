@@ -63,7 +63,9 @@ public final class UserCode {
 
   /** With nothing of the library, but a note of what it will need from there. */
   public Program alone() {
-    return with(module, List.of(FormatUse.note(FormatUse.of(module, model))));
+    return with(
+        hasForeignCode ? ForeignCalls.extend(module) : module,
+        List.of(FormatUse.note(FormatUse.of(module, model))));
   }
 
   /**
@@ -236,7 +238,7 @@ public final class UserCode {
     Program linked = Linker.link(List.of(own), members, roots, supplied, findings);
     return findings.hasErrors()
         ? Optional.empty()
-        : Optional.of(hasForeignCode ? ForeignCalls.extendResults(linked) : linked);
+        : Optional.of(hasForeignCode ? ForeignCalls.extend(linked) : linked);
   }
 
   /**
