@@ -50,7 +50,11 @@ class VerilogTest {
     bench.append("task show(input [CPU_WIDTH - 1:0] w);\n");
     for (Listed listed : all) {
       String macro = "`CPU_" + listed.name() + "__";
-      String where = Exprs.is(listed.variant().guard(), 1) ? "" : " && " + macro + "WHERE(w)";
+      String where =
+          Exprs.is(listed.variant().guard(), 1)
+                  && listed.forms().getFirst().stored().computed().isEmpty()
+              ? ""
+              : " && " + macro + "WHERE(w)";
       String fields =
           listed.variant().slots().stream()
               .map(it -> ", \" %0d\", " + macro + it.name().toUpperCase(Locale.ROOT) + "(w)")
