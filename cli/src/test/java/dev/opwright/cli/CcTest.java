@@ -113,6 +113,22 @@ class CcTest {
   }
 
   @Test
+  void modula2PassesNarrowArgumentsAsAnObjectOfCTakesThem() throws IOException {
+    String isa = " --isa ../examples/tiny16/tiny16.isa";
+    Files.writeString(
+        folder.resolve("c.def"),
+        "DEFINITION MODULE FOR \"C\" c; PROCEDURE less(a: INTEGER; VAR b: INTEGER; c: CHAR):"
+            + " INTEGER; END c.");
+    Files.writeString(
+        folder.resolve("M.mod"),
+        "MODULE M; IMPORT c; VAR b: INTEGER; BEGIN b := 9; HALT(-c.less(-3, b, 2C)) END M.");
+    Files.writeString(
+        folder.resolve("c.c"), "int less(int a, int *b, char c) { return a - *b - c; }");
+    succeed("compile -c @c.c -o @c.o" + isa);
+    assertEquals(new Cli(14, "", ""), run("run @M.mod @c.o" + isa));
+  }
+
+  @Test
   void anObjectOfModula2EndsThroughTheProgramsLibrary() throws IOException {
     Files.writeString(folder.resolve("M.mod"), "MODULE M; IMPORT other; BEGIN other.say END M.");
     Files.writeString(

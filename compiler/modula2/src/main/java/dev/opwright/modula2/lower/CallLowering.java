@@ -1,5 +1,6 @@
 package dev.opwright.modula2.lower;
 
+import dev.opwright.il.AbiType;
 import dev.opwright.il.Binary;
 import dev.opwright.il.Instruction;
 import dev.opwright.il.Value;
@@ -36,6 +37,13 @@ record CallLowering(TermLowering terms, Emitter code) {
       Signature.Parameter formal = signature.parameters().get(index);
       boolean made = terms.lowering.makesPointers;
       pass(actual, formal, signature.foreign(), arguments);
+      if (external && call.callee() instanceof Term.ProcedureValue) {
+        boolean byValue = formal.type().isScalar() && !formal.byReference();
+        AbiType passed = asInC(byValue ? Shape.of(formal.type()) : code.pointer);
+        if (passed instanceof AbiType.SubWord) {
+          arguments.add(new Instruction.Argument(passed, arguments.removeLast().value()));
+        }
+      }
       // The library takes sizes as addresses.
       if (bundled
           && (actual instanceof Term.Whole || actual instanceof Term.Convert(Term.Use _, _, _))) {
@@ -52,7 +60,14 @@ record CallLowering(TermLowering terms, Emitter code) {
         .forEach(extra -> arguments.add(scalar(extra)));
     if (type != null && type.isScalar()) {
       Shape shape = Shape.of(type);
-      Value.Temp given = code.out.call(shape.type(), callee, arguments, variadicFrom);
+      Value.Temp given =
+          code.out.call(
+              external && call.callee() instanceof Term.ProcedureValue
+                  ? asInC(shape)
+                  : shape.type(),
+              callee,
+              arguments,
+              variadicFrom);
       // C leaves the upper bits of a narrow result to chance.
       result = signature.foreign() ? code.narrowed(shape, given) : code.received(shape, given);
     } else {
@@ -60,6 +75,16 @@ record CallLowering(TermLowering terms, Emitter code) {
     }
     terms.checks.afterCall();
     return result;
+  }
+
+  /** On a small machine a word takes several registers, where C's narrow types take fewer. */
+  private AbiType asInC(Shape shape) {
+    if (code.pointer.size() > 2 || shape.size() > 2) {
+      return shape.type();
+    }
+    return shape.size() == 1
+        ? shape.signed() ? AbiType.SubWord.SB : AbiType.SubWord.UB
+        : shape.signed() ? AbiType.SubWord.SH : AbiType.SubWord.UH;
   }
 
   private void pass(
