@@ -86,6 +86,7 @@ static void files(void) {
   SHOW(fstat(fileno(file), &status));
   printf("%ld %d\n", status.st_size, (int)status.st_nlink);
   fclose(file);
+  SHOW(fputs("kept", file = tmpfile()) < 0 || fseek(file, 1, SEEK_SET) ? -1 : fgetc(file));
   umask(0);
   SHOW(fstat(open("c", O_CREAT | O_WRONLY, 0666), &status) | status.st_mode);
   int ends[2];

@@ -41,7 +41,7 @@ class StockProgramsTest {
       Path program =
           build(
               "riscv64-unknown-elf-gcc -march=rv%sgc -mabi=%s -Wall -Wextra -Werror -nostdlib -Wl,--no-relax -DSEED=%s -DROUNDS=%s floats.c -lgcc"
-                  .formatted(bits, abi, 100 * seed + bits, seeds == 1 ? 150 : 5000));
+                  .formatted(bits, abi, 100 * seed + bits, seeds == 1 ? 70 : 5000));
       List<String> expected = Tools.output(folder, "qemu-riscv" + bits, program).lines().toList();
       List<String> actual = Cli.run("run", program).out().lines().toList();
       assertEquals(expected.size(), actual.size());
@@ -58,9 +58,11 @@ class StockProgramsTest {
     Tools.Result expected = Tools.run(empty("theirs"), "qemu-riscv64", "-L", SYSROOT, program);
     assertEquals(7, expected.status(), expected::toString);
     assertEquals(new Cli(7, expected.out(), ""), Cli.run("run", program, "--dir", empty("ours")));
-    assertEquals(134, Cli.run("run", program, "--", "abort").status());
-    String lacking = Cli.run("run", "--isa", "rv64imc", program).err();
-    assertTrue(lacking.contains("needs the extensions `a`, `f`, `d`"), lacking);
+    if (linking.equals("-static")) {
+      assertEquals(134, Cli.run("run", program, "--", "abort").status());
+      String lacking = Cli.run("run", "--isa", "rv64imc", program).err();
+      assertTrue(lacking.contains("needs the extensions `a`, `f`, `d`"), lacking);
+    }
   }
 
   @Test

@@ -99,6 +99,17 @@ class WideAndFloatTest {
   }
 
   @Test
+  void aProjectJoinsDescriptionsFromItsOwnFolder() throws IOException {
+    Files.writeString(folder.resolve("own.isa"), "isa own extends rv32i\n\"own\" 0x0000000B {}\n");
+    Files.writeString(folder.resolve("a.s"), "own\nclz a0, a0\n");
+    Files.writeString(
+        folder.resolve("opwright.toml"),
+        "isa = \"rv32im+own.isa+zbb\"\nsources = [\"a.s\"]\noutput = \"a.bin\"\n");
+    assertEquals(new Cli(0, "", ""), Cli.runLine(folder, "asm --project @opwright.toml"));
+    assertEquals(8, Files.size(folder.resolve("a.bin")));
+  }
+
+  @Test
   void aJoinedNameThatIsWrongIsNamed() {
     assertHolds(Cli.run("check", "rv32im+zbq").err(), "there is no description `zbq`");
     assertHolds(Cli.run("check", "rv32im+").err(), "on each side of a +");

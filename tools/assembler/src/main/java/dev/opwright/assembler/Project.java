@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.tomlj.Toml;
 import org.tomlj.TomlArray;
@@ -275,9 +276,20 @@ public final class Project {
     return text(key).map(this::resolve);
   }
 
-  /** A bundled name, or the path of a description. */
+  /** A bundled name or the path of a description, or several of those joined by {@code +}. */
   public Optional<String> isa() {
-    return text("isa").map(it -> it.contains(".") ? resolve(it).toString() : it);
+    return text("isa")
+        .map(
+            it ->
+                Files.exists(resolve(it))
+                    ? located(it)
+                    : Arrays.stream(it.split("\\+", -1))
+                        .map(this::located)
+                        .collect(Collectors.joining("+")));
+  }
+
+  private String located(String description) {
+    return description.contains(".") ? resolve(description).toString() : description;
   }
 
   public List<Path> sources() {

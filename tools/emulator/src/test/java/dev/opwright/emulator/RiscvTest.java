@@ -119,9 +119,10 @@ class RiscvTest {
 
   @ParameterizedTest
   @CsvSource({
-    "32, 300-301 304-305 310 320 323-344 3a0-3ef b00 b02-b1f b80 b82-b9f, c00-c02 c80-c82 f11-f15",
-    "64, 300-301 304-305 320 323-344 3a0 3a2 3a4 3a6 3a8 3aa 3ac 3ae 3b0-3ef b00 b02-b1f, c00-c02"
-        + " f11-f15"
+    "32, 300-301 304-305 310 320 323-344 3a0-3ef 7a0-7a3 b00 b02-b1f b80 b82-b9f, c00-c02 c80-c82"
+        + " f11-f15",
+    "64, 300-301 304-305 320 323-344 3a0 3a2 3a4 3a6 3a8 3aa 3ac 3ae 3b0-3ef 7a0-7a3 b00 b02-b1f,"
+        + " c00-c02 f11-f15"
   })
   void exactlyTheRegistersOfMachineModeExist(int width, String writable, String readOnly) {
     Machine machine = machine("rv" + width + "imc_zicsr", Engine.EVALUATOR);

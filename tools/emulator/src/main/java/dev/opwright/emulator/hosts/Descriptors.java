@@ -174,16 +174,28 @@ final class Descriptors {
     if ((flags & OpenFile.ACCESS_MODE) == OpenFile.ACCESS_MODE) {
       throw Unsupported.feature("the access mode 3 of `open`", null);
     }
-    // Some file systems lack O_TMPFILE, so its users can do without.
-    Errno.require((flags & UNNAMED) == 0, Errno.NOT_SUPPORTED);
+
     Errno.require(!creates(flags) || (flags & FOLDER) == 0, Errno.INVALID);
     Errno.require(open.size() < MAX_OPEN, Errno.TOO_MANY_FILES);
     OpenFile file =
         OpenFile.Special.isNamed(text)
             ? new OpenFile.Special(text, flags & KEPT)
-            : openNamed(name(folder, text), flags, mode);
+            : (flags & UNNAMED) != 0
+                ? openUnnamed(flags)
+                : openNamed(name(folder, text), flags, mode);
     changes++;
     return add(file, 0, (flags & CLOSE_ON_EXEC) != 0);
+  }
+
+  /** As for {@code tmpfile}. Whichever folder the guest names, the file is in the granted one. */
+  private OpenFile openUnnamed(long flags) throws IOException, Errno {
+    Errno.require((flags & OpenFile.ACCESS_MODE) != OpenFile.READ_ONLY, Errno.INVALID);
+    Path path = Files.createTempFile(granted().root, ".", "");
+    try {
+      return new OpenFile.File(new Found(path, false), flags & KEPT, channel(path, flags, true, 0));
+    } finally {
+      Files.delete(path);
+    }
   }
 
   private OpenFile openNamed(Name name, long flags, long mode) throws IOException, Errno {

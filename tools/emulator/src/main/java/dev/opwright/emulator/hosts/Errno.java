@@ -33,7 +33,7 @@ final class Errno extends Exception {
   static final int NO_SUCH_CALL = 38;
   static final int NOT_EMPTY = 39;
   static final int LOOP = 40;
-  static final int NOT_SUPPORTED = 95;
+
   static final int TIMED_OUT = 110;
 
   final int number;
