@@ -29,7 +29,11 @@ final class Code {
         block.add(new Stmt.Set(limbs.get(at), values.get(at)));
       }
     } else {
-      Stmt lowered = stmt.mapInputs(this::narrow);
+      boolean needed = false;
+      for (Expr input : stmt.inputs()) {
+        needed |= WideLowering.isNeeded(input);
+      }
+      Stmt lowered = needed ? stmt.mapInputs(this::narrow) : stmt;
       block.add(lowered);
     }
   }

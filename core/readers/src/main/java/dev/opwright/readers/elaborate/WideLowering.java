@@ -30,8 +30,17 @@ final class WideLowering {
     return expr.width() > Limbs.BITS;
   }
 
+  /** Every statement is asked, and most hold only locals and constants. */
   static boolean isNeeded(Expr expr) {
-    return Formulas.contains(expr, WideLowering::isWide);
+    if (isWide(expr) || expr instanceof Expr.Local || expr instanceof Expr.Const) {
+      return isWide(expr);
+    }
+    for (Expr child : expr.children()) {
+      if (isNeeded(child)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Null unless it is made of constants. */
