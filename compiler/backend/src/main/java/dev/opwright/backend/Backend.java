@@ -11,7 +11,10 @@ import dev.opwright.assembler.object.ObjectBuilder;
 import dev.opwright.assembler.object.ObjectFile;
 import dev.opwright.assembler.object.Regions;
 import dev.opwright.assembler.object.Section;
+import dev.opwright.backend.code.NoWay;
 import dev.opwright.backend.codes.BackendCode;
+import dev.opwright.backend.derive.Intrinsics;
+import dev.opwright.backend.derive.Rules;
 import dev.opwright.backend.derive.Target;
 import dev.opwright.backend.lower.JumpTables;
 import dev.opwright.backend.lower.SignatureNarrowing;
@@ -53,17 +56,22 @@ public final class Backend {
       new Arithmetic(64, true, -1, 1, Arithmetic.Overflow.ERROR_BEYOND_WORD);
 
   private final Processor processor;
-  private final Selector selector;
-  private final Platform platform;
+  private final Rules rules;
+  private final @Nullable BoardMap board;
+  private Selector selector;
+  private Platform platform;
+  private final Intrinsics intrinsics;
   private boolean debug;
-  private boolean forSize;
   private Predicate<String> isFunction = _ -> false;
   private boolean separatesSections;
 
   private Backend(Processor processor, @Nullable BoardMap board) {
     this.processor = processor;
-    this.selector = new Selector(new Target(processor));
+    this.board = board;
+    this.rules = Rules.derive(processor, _ -> {});
+    this.selector = new Selector(new Target(processor, rules, false));
     this.platform = Platform.of(selector, board);
+    this.intrinsics = new Intrinsics(processor, selector.target());
   }
 
   /**
@@ -72,8 +80,11 @@ public final class Backend {
    * @throws Refusal if its {@code abi} section is wrong
    */
   public static List<String> lacks(Processor processor) {
-    List<String> early = Requirements.ofState(processor);
-    return early.isEmpty() ? new Backend(processor, null).lacks() : early;
+    try {
+      return new Backend(processor, null).lacks();
+    } catch (Rules.Unsuited e) {
+      return List.of(e.lack());
+    }
   }
 
   private List<String> lacks() {
@@ -87,10 +98,14 @@ public final class Backend {
    * @throws Refusal with all that the description lacks
    */
   public static Backend of(Processor processor, @Nullable BoardMap board) {
-    refuse(processor, Requirements.ofState(processor));
-    var backend = new Backend(processor, board);
-    refuse(processor, backend.lacks());
-    return backend;
+    try {
+      var backend = new Backend(processor, board);
+      refuse(processor, backend.lacks());
+      return backend;
+    } catch (Rules.Unsuited e) {
+      refuse(processor, List.of(e.lack()));
+      throw e;
+    }
   }
 
   private static void refuse(Processor processor, List<String> lacks) {
@@ -119,12 +134,15 @@ public final class Backend {
 
   /** Prefers short code to fast code. */
   public Backend optimizeForSize(boolean on) {
-    forSize = on;
+    if (on != optimizesForSize()) {
+      selector = new Selector(new Target(processor, rules, on));
+      platform = Platform.of(selector, board);
+    }
     return this;
   }
 
   public boolean optimizesForSize() {
-    return forSize;
+    return selector.target().isForSize();
   }
 
   /** Gives each function and variable of an object its own section, which a link can leave out. */
@@ -181,7 +199,7 @@ public final class Backend {
   }
 
   public int pointerBits() {
-    return selector.target().bits();
+    return selector.target().pointerBits();
   }
 
   public ByteOrder byteOrder() {
@@ -201,7 +219,7 @@ public final class Backend {
 
   /** The processor's instructions, as functions. */
   public Intrinsic.Table intrinsics() {
-    return Intrinsic.Table.NONE;
+    return intrinsics;
   }
 
   /** Whether programs are Linux executables, rather than images for a bare board. */
@@ -293,7 +311,7 @@ public final class Backend {
   private ObjectFile compile(Compilation compilation, ObjectBuilder out) {
     try {
       return compilation.compile(processor, out);
-    } catch (Selector.NoWay e) {
+    } catch (NoWay e) {
       refuse(processor, List.of("no instructions for " + e.getMessage()));
       throw e;
     }
@@ -326,12 +344,17 @@ public final class Backend {
             ? SignatureNarrowing.narrow(Optimizer.optimize(ready))
             : ready.mapFunctions(it -> Optimizer.normalize(it, program.pointerType()));
     ready = ready.mapFunctions(JumpTables::expand);
-    ready = selector.callsThroughRegister() ? ready : IndirectCalls.callDirectly(ready);
+    ready =
+        selector.callsThroughRegister()
+                || selector.jumpsThroughRegister() && rules.control().calls().isEmpty()
+            ? ready
+            : IndirectCalls.callDirectly(ready);
     return new Compilation(
         ready,
         selector,
         platform,
-        runtime,
+        new Routines(selector, platform, runtime),
+        intrinsics,
         new Compilation.Options(role, checks, debug, separatesSections, isFunction));
   }
 

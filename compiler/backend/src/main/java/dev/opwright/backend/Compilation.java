@@ -1,34 +1,45 @@
 package dev.opwright.backend;
 
+import dev.opwright.assembler.InlineSource;
 import dev.opwright.assembler.object.Expression;
 import dev.opwright.assembler.object.ObjectBuilder;
 import dev.opwright.assembler.object.ObjectFile;
 import dev.opwright.assembler.object.Tail;
+import dev.opwright.backend.code.Code;
 import dev.opwright.backend.codes.BackendCode;
+import dev.opwright.backend.derive.Abi;
+import dev.opwright.backend.derive.Intrinsics;
+import dev.opwright.backend.derive.Step;
 import dev.opwright.backend.derive.Target;
 import dev.opwright.backend.emit.CodeWriter;
-import dev.opwright.backend.emit.DataWords;
 import dev.opwright.backend.emit.DataWriter;
+import dev.opwright.backend.emit.InlineText;
 import dev.opwright.backend.emit.Symbols;
 import dev.opwright.backend.lower.FunctionLowering;
 import dev.opwright.backend.lower.ProgramContext;
+import dev.opwright.backend.machine.CalleeClobbers;
 import dev.opwright.backend.machine.CodeGenerator;
+import dev.opwright.backend.machine.Interrupts;
 import dev.opwright.backend.machine.Line;
 import dev.opwright.backend.machine.LongJumps;
+import dev.opwright.backend.plan.Calls;
+import dev.opwright.backend.plan.SoftCalls;
+import dev.opwright.backend.plan.StaticFrames;
 import dev.opwright.backend.platform.BarePlatform;
 import dev.opwright.backend.platform.Platform;
+import dev.opwright.backend.reload.Routes;
 import dev.opwright.backend.select.Selector;
 import dev.opwright.backend.select.WordFunction;
 import dev.opwright.backend.tree.Bits;
 import dev.opwright.backend.tree.Symbol;
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Refusal;
+import dev.opwright.diagnostics.Span;
 import dev.opwright.il.Alias;
-import dev.opwright.il.Binary;
+import dev.opwright.il.Builtin;
 import dev.opwright.il.Data;
 import dev.opwright.il.Definition;
 import dev.opwright.il.Function;
-import dev.opwright.il.FunctionBuilder;
 import dev.opwright.il.IlCode;
 import dev.opwright.il.InlineAssembly;
 import dev.opwright.il.Instruction;
@@ -37,12 +48,10 @@ import dev.opwright.il.Jump;
 import dev.opwright.il.Linkage;
 import dev.opwright.il.Primitive;
 import dev.opwright.il.Program;
-import dev.opwright.il.Scalar;
-import dev.opwright.il.Type;
 import dev.opwright.il.Value;
 import dev.opwright.il.opt.CallGraph;
 import dev.opwright.isa.Processor;
-import dev.opwright.runtime.HelperRoutines;
+import dev.opwright.passes.dataflow.Graph;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -51,11 +60,14 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One program on its way to an object. Only what the start-up code can reach is compiled. */
@@ -72,13 +84,21 @@ final class Compilation implements ProgramContext {
 
   private static final String ENTRY = "_start";
 
-  /** The function that fills a data memory that the image does not. */
-  static final String FILL = RUNTIME + "fill_data";
+  /** Where it goes on, past memory that has another use. */
+  private static final String BODY = ".Lstart";
+
+  static final String FILL = DataFilling.NAME;
 
   private final Selector selector;
   private final Target target;
   private final Platform platform;
-  private final HelperRoutines runtime;
+  private final Routines runtime;
+  private final Intrinsics intrinsics;
+  private final CalleeClobbers clobbers;
+  private final SoftCalls softCalls;
+  private final StaticFrames frames;
+  private final Map<String, WordFunction> lowered = new LinkedHashMap<>();
+  private final List<InlineAssembly> texts = new ArrayList<>();
   private final CodeGenerator generator;
   private final Map<String, Optional<Definition>> definitions = new HashMap<>();
   private final Set<String> stopping = new HashSet<>(List.of(Primitive.EXIT.symbol()));
@@ -112,8 +132,10 @@ final class Compilation implements ProgramContext {
       Program source,
       Selector selector,
       Platform platform,
-      HelperRoutines runtime,
+      Routines runtime,
+      Intrinsics intrinsics,
       Options options) {
+    this.intrinsics = intrinsics;
     this.debug = options.debug;
     this.role = options.role;
     this.isFunction = options.isFunction;
@@ -125,9 +147,7 @@ final class Compilation implements ProgramContext {
     this.runtime = runtime;
     this.dataLimit = platform.limit();
     this.codeLimit = platform.codeLimit();
-    this.generator =
-        new CodeGenerator(
-            selector, codeLimit - 1, Math.min(dataLimit << target.cellShift(), 1L << 30));
+
     // A name of the program's must not be taken for one of the compiler's.
     UnaryOperator<String> apart =
         name ->
@@ -137,7 +157,28 @@ final class Compilation implements ProgramContext {
                     || name.isEmpty()
                 ? "program." + name
                 : name;
-    program = source.with(source.definitions().stream().map(it -> it.rename(apart)).toList());
+    Program renamed =
+        source.with(source.definitions().stream().map(it -> it.rename(apart)).toList());
+    Predicate<String> isOwn =
+        name ->
+            isHelper(name)
+                || Builtin.named(name) != null
+                || name.startsWith(dev.opwright.il.Intrinsic.PREFIX);
+    var calls = new Calls(renamed, role.main(), isOwn);
+    softCalls = new SoftCalls(renamed, calls, selector);
+    program = softCalls.program();
+    frames = new StaticFrames(program, calls, target.abi());
+    clobbers =
+        new CalleeClobbers(
+            target,
+            calls.isClosed() ? calls.taken() : null,
+            name ->
+                definitionOf(name) instanceof Definition it
+                    && it.linkage().is(Linkage.Attribute.WEAK)
+                    && it.linkage().exported());
+    generator =
+        new CodeGenerator(
+            selector, clobbers, codeLimit - 1, Math.min(dataLimit << target.cellShift(), 1L << 30));
     program.definitions().forEach(it -> definitions.put(it.name(), Optional.of(it)));
     program.functions().stream()
         .flatMap(Function::calls)
@@ -159,7 +200,11 @@ final class Compilation implements ProgramContext {
             target.abi());
     // Callees first, since a function that reports an error often stops through another.
     CallGraph.calleesFirst(program).stream()
-        .filter(this::stops)
+        .filter(
+            it ->
+                stops(it)
+                    && !it.linkage().is(Linkage.Attribute.WEAK)
+                    && !it.linkage().is(Linkage.Attribute.NAKED))
         .forEach(function -> stopping.add(function.name()));
   }
 
@@ -178,28 +223,16 @@ final class Compilation implements ProgramContext {
 
   /** Without start-up code, it has all that the program exports. */
   ObjectFile compile(Processor processor, ObjectBuilder out) {
-    boolean starts = role.starts();
     boolean isLinked = out.sections().regions().isFloating();
-    if (starts) {
-      reached.add(ENTRY);
-      add(FunctionLowering.entry(ENTRY, platform.stackTop(), selector, this), Linkage.LOCAL);
-    }
-    if (!starts || isLinked) {
-      exported.forEach(this::reach);
-    }
-    role.exported().stream().sorted().forEach(this::reach);
-    program.definitions().stream()
-        .map(it -> Map.entry(it.name(), it.linkage()))
-        .filter(it -> isKept(it.getValue()))
-        .forEach(it -> reach(it.getKey()));
-    compilePending();
-    if (fillsByStores) {
-      requireFillable(starts);
-      add(FunctionLowering.lower(filling(), selector, this), Linkage.LOCAL);
-      compilePending();
-    }
+    lowerAll(isLinked);
+    generateAll();
     Map<String, Long> floors = guard.floors(ENTRY);
     stackBytes = floors.getOrDefault(StackGuard.FLOOR, 0L);
+    floors.keySet().retainAll(reached);
+    var offsets = new TreeMap<String, Long>();
+    Data area = frames.lay(offsets);
+    offsets.keySet().retainAll(reached);
+    data.addAll(offsets.isEmpty() ? List.of() : List.of(area));
     if (dataCells() > dataLimit || role.link() != null && platform.dataStart().isPresent()) {
       requireRoom(
           code.values().stream()
@@ -208,7 +241,77 @@ final class Compilation implements ProgramContext {
               .mapToLong(Line::cells)
               .sum());
     }
-    var symbols = new Symbols(target, out);
+    boolean hasText =
+        !texts.isEmpty()
+            || code.values().stream()
+                .flatMap(List::stream)
+                .flatMap(it -> it.lines.stream())
+                .anyMatch(
+                    it ->
+                        it instanceof Line.Plain(Code.Apply own)
+                            && own.pattern().steps().stream()
+                                .anyMatch(step -> step.instruction() == Step.TEXT));
+    InlineSource source = hasText ? new InlineSource(processor, out) : null;
+    var symbols = new Symbols(target, out, source);
+    write(processor, out, symbols, floors);
+    offsets.forEach(
+        (name, bytes) -> symbols.above(name, StaticFrames.AREA, bytes >> target.cellShift()));
+    Optional.ofNullable(source).ifPresent(InlineSource::finish);
+    return out.build();
+  }
+
+  private void lowerAll(boolean isLinked) {
+    if (role.starts()) {
+      reached.add(ENTRY);
+      add(FunctionLowering.entry(ENTRY, platform.stackTop(), selector, this));
+    }
+    if (!role.starts() || isLinked) {
+      exported.forEach(this::reach);
+    }
+    role.exported().stream().sorted().forEach(this::reach);
+    program.definitions().stream()
+        .filter(it -> isKept(it.linkage()))
+        .forEach(it -> reach(it.name()));
+    lowerPending();
+    if (fillsByStores) {
+      requireFillable(role.starts());
+      List<Data> ordered = DataFilling.ordered(data);
+      data.clear();
+      data.addAll(ordered);
+      add(FunctionLowering.lower(new DataFilling(selector, ordered).function(), selector, this));
+      lowerPending();
+    }
+  }
+
+  /** Callees come first, so that their callers know what they change. */
+  private void generateAll() {
+    var generated = new HashMap<String, CodeGenerator.Generated>();
+    Set<String> pointed = CallGraph.addressTaken(program);
+    List<String> roots = Stream.concat(pointed.stream(), lowered.keySet().stream()).toList();
+    for (String name :
+        Graph.<String>postorder(
+            roots, it -> lowered.get(it) instanceof WordFunction own ? own.symbols() : Set.of())) {
+      if (lowered.get(name) instanceof WordFunction function) {
+        generated.put(name, generator.generate(function));
+      }
+    }
+    lowered.forEach(
+        (name, function) -> place(function, Objects.requireNonNull(generated.get(name))));
+    if (target.abi().cells() instanceof Abi.Cells cells && clobbers.cells() > cells.near()) {
+      data.add(
+          zeros(Routes.CELLS, (long) (clobbers.cells() - cells.near()) * target.abi().bytes()));
+    }
+  }
+
+  private Data zeros(String name, long bytes) {
+    return new Data(
+        name, Linkage.LOCAL, Math.max(2, target.abi().bytes()), List.of(new Data.Zeros(bytes)));
+  }
+
+  private void write(
+      Processor processor, ObjectBuilder out, Symbols symbols, Map<String, Long> floors) {
+    boolean starts = role.starts();
+    boolean isLinked = out.sections().regions().isFloating();
     var text = new DataWriter(target, this, out, symbols, role.link() != null, starts);
     var writer =
         new CodeWriter(processor, new LongJumps(generator, selector, codeLimit - 1), out, symbols);
@@ -216,6 +319,15 @@ final class Compilation implements ProgramContext {
     code.forEach(
         (section, stretches) -> {
           enter(section, isLinked, text, out);
+          if (section.isEmpty() && starts && platform.codeStart() > platform.origin()) {
+            writer.write(
+                List.of(new Line.Label(ENTRY), generator.transfer(Line.Kind.JUMP, BODY, Abi.NONE)));
+            out.move(
+                DataWriter.NOWHERE,
+                Tail.Move.Kind.ORIGIN,
+                new Expression.Literal(platform.codeStart()));
+            stretches.getFirst().lines.set(0, new Line.Label(BODY));
+          }
           for (Stretch stretch : stretches) {
             if (stretch.alignment > 1) {
               text.align(
@@ -224,6 +336,16 @@ final class Compilation implements ProgramContext {
             writer.write(stretch.lines);
           }
         });
+    for (InlineAssembly piece : texts) {
+      text.enter(List.of(".text"), "ax", false);
+      symbols.assemble(piece.template(), piece.place());
+    }
+    if (reached.contains(DataFilling.IMAGE)) {
+      text.enter(List.of(".text"), "ax", false);
+      text.write(
+          new Data(DataFilling.IMAGE, Linkage.LOCAL, 1, new DataFilling(selector, data).image()));
+      text.align(target.codeAlignment());
+    }
     if (!fillsByStores) {
       text.writeContents(
           data.stream().map(it -> placed(it, isLinked)).toList(), !starts || isLinked);
@@ -233,7 +355,6 @@ final class Compilation implements ProgramContext {
       text.writeAddresses(data, platform.dataStart().getAsLong());
     }
     aliases.forEach(text::writeAlias);
-    floors.keySet().retainAll(reached);
     if (!floors.isEmpty()) {
       boolean othersFollow =
           isLinked
@@ -245,7 +366,6 @@ final class Compilation implements ProgramContext {
     if (debug) {
       writer.describe();
     }
-    return out.build();
   }
 
   private static boolean isKept(Linkage linkage) {
@@ -322,11 +442,10 @@ final class Compilation implements ProgramContext {
     }
   }
 
-  private void compilePending() {
+  private void lowerPending() {
     while (pending.poll() instanceof String name) {
       switch (definitionOf(name)) {
-        case Function function ->
-            add(FunctionLowering.lower(function, selector, this), function.linkage());
+        case Function function -> add(FunctionLowering.lower(function, selector, this));
         case Data found -> {
           data.add(found);
           found.forEachReference(this::reach);
@@ -335,14 +454,30 @@ final class Compilation implements ProgramContext {
           aliases.add(alias);
           alias.forEachReference(this::reach);
         }
-        case InlineAssembly _ -> throw new Selector.NoWay("`" + name + "`");
+        case InlineAssembly piece -> {
+          texts.addAll(piece.linkage().is(Linkage.Attribute.USED) ? List.of(piece) : List.of());
+          InlineText.words(piece.template())
+              .filter(it -> definitions.getOrDefault(it, Optional.empty()).isPresent())
+              .forEach(this::reach);
+        }
         case null -> {} // Another source is to define it.
       }
     }
   }
 
-  private void add(WordFunction function, Linkage linkage) {
-    CodeGenerator.Generated generated = generator.generate(function);
+  private void add(WordFunction function) {
+    lowered.put(function.name(), function);
+    frames.note(function.name(), function.frame());
+    function.symbols().forEach(this::reach);
+  }
+
+  private void place(WordFunction function, CodeGenerator.Generated generated) {
+    Linkage linkage =
+        definitionOf(function.name()) instanceof Function own ? own.linkage() : Linkage.LOCAL;
+    data.addAll(
+        generated.savedBytes() == 0
+            ? List.of()
+            : List.of(zeros(function.name() + Interrupts.KEPT, generated.savedBytes())));
     List<Stretch> stretches =
         code.computeIfAbsent(
             separatesSections && linkage.section().isEmpty() && !function.name().equals(ENTRY)
@@ -354,11 +489,10 @@ final class Compilation implements ProgramContext {
     }
     List<Line> own = stretches.getLast().lines;
     own.addAll(generated.lines());
-    if (debug) {
+    if (debug || target.control().tag() != 0) {
       own.add(new Line.End(function.name()));
     }
     guard.compiled(function.name(), generated.stackBytes(), function.symbols());
-    function.symbols().forEach(this::reach);
   }
 
   private void reach(String name) {
@@ -381,34 +515,24 @@ final class Compilation implements ProgramContext {
 
   /** Whether a symbol marks a place in memory, and so has no definition to look for. */
   private static boolean isLayout(String name) {
-    return List.of(FILL, DataWriter.ZEROED, DataWriter.END, DataWriter.HEAP).contains(name)
+    return List.of(
+                DataWriter.ZEROED,
+                DataWriter.END,
+                DataWriter.HEAP,
+                DataFilling.IMAGE,
+                FILL,
+                Routes.CELLS,
+                RUNTIME + "reset")
+            .contains(name)
+        || StaticFrames.isFrame(name)
         || name.startsWith(StackGuard.FLOOR)
         || name.matches("__rt\\.copy\\d.*");
-  }
-
-  private Function filling() {
-    Type pointer = Type.pointer(target.bits());
-    var out = new FunctionBuilder(FILL, Linkage.LOCAL, null, target.bits());
-    for (Data each : data) {
-      DataWords.of(each, target)
-          .forEach(
-              (offset, word) -> {
-                Value value =
-                    word instanceof Data.Address(_, String symbol, long more)
-                        ? out.binary(Binary.ADD, pointer, Value.global(symbol), Value.of(more))
-                        : Value.of(((Data.Constant) word).bits());
-                Value place =
-                    out.binary(Binary.ADD, pointer, Value.global(each.name()), Value.of(offset));
-                out.store(Scalar.integer(target.abi().bytes()), value, place);
-              });
-    }
-    return out.build();
   }
 
   /** Refuses a program that does not fit with so much code. */
   void requireRoom(long codeCells) {
     long dataCells = dataCells();
-    long codeEnd = platform.origin() + codeCells;
+    long codeEnd = platform.codeStart() + codeCells;
     if (codeEnd > codeLimit
         || (platform.dataStart().isEmpty()
                     ? codeEnd
@@ -446,9 +570,11 @@ final class Compilation implements ProgramContext {
   public Symbol symbol(String name) {
     // Constants may lie with the code.
     long limit = target.sharesMemory() ? Math.max(codeLimit, dataLimit) : dataLimit;
-    return isCode(name)
+    return name.equals(DataFilling.IMAGE)
         ? codeSymbol(name)
-        : Symbol.of(name, Bits.length(limit - 1)).up(target.cellShift());
+        : isCode(name)
+            ? label(name)
+            : Symbol.of(name, Bits.length(limit - 1)).up(target.cellShift());
   }
 
   private boolean isCode(String name) {
@@ -460,6 +586,50 @@ final class Compilation implements ProgramContext {
           case Data _ -> false;
           case null, default -> called.contains(name) || isFunction.test(name);
         };
+  }
+
+  @Override
+  public Symbol label(String name) {
+    return codeSymbol(name).down(target.control().shift()).tagged(target.control().tag());
+  }
+
+  @Override
+  public @Nullable Function function(String name) {
+    return definitionOf(name) instanceof Function it && platform.routine(name) == null ? it : null;
+  }
+
+  @Override
+  public @Nullable InlineAssembly assembly(String name) {
+    return (definitions.containsKey(name) || name.endsWith(".text"))
+            && definitionOf(name) instanceof InlineAssembly it
+        ? it
+        : null;
+  }
+
+  @Override
+  public Intrinsics intrinsics() {
+    return intrinsics;
+  }
+
+  @Override
+  public @Nullable Span placeOf(String name) {
+    return program.functions().stream()
+        .flatMap(Function::calls)
+        .filter(it -> it.callee() instanceof Value.Global callee && callee.name().equals(name))
+        .map(program.places()::of)
+        .filter(Objects::nonNull)
+        .findFirst()
+        .orElse(null);
+  }
+
+  @Override
+  public boolean isSoft(String name) {
+    return softCalls.isSoft(name);
+  }
+
+  @Override
+  public @Nullable String staticFrame(String function) {
+    return frames.of(function);
   }
 
   @Override
@@ -479,6 +649,8 @@ final class Compilation implements ProgramContext {
 
   @Override
   public @Nullable Intrinsic intrinsic(String name) {
-    return name.startsWith(RUNTIME) ? platform.intrinsic(name) : null;
+    return name.equals(DataFilling.LOAD)
+        ? new Intrinsic.CodeByte()
+        : name.startsWith(RUNTIME) ? platform.intrinsic(name) : null;
   }
 }

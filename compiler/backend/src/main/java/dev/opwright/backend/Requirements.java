@@ -8,8 +8,6 @@ import dev.opwright.backend.tree.Bits;
 import dev.opwright.backend.tree.Node;
 import dev.opwright.backend.tree.Op;
 import dev.opwright.backend.tree.Symbol;
-import dev.opwright.isa.Processor;
-import dev.opwright.isa.state.Register;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -33,24 +31,6 @@ final class Requirements {
     this.abi = target.abi();
   }
 
-  /** What can be told without any pattern. */
-  static List<String> ofState(Processor processor) {
-    int narrow = 0;
-    int wide = 0;
-    for (Register register : processor.description().state().registers()) {
-      if (register.kind() == Register.Kind.VISIBLE && register.width() >= 4) {
-        narrow += register.width() < 16 ? register.count() : 0;
-        wide += register.width() >= 16 && register.isFile() ? register.count() : 0;
-      }
-    }
-    boolean hasAbi = !processor.description().section("abi").entries().isEmpty();
-    if (narrow > 2 && wide < FEWEST_REGISTERS && !hasAbi) {
-      return List.of(
-          "its arithmetic is on narrow registers, and accumulator machines are not supported");
-    }
-    return hasAbi ? List.of() : List.of("it has no `abi` section");
-  }
-
   static List<String> of(Selector selector, Platform platform) {
     var requirements = new Requirements(selector);
     requirements.checkSizes();
@@ -59,51 +39,32 @@ final class Requirements {
       requirements.checkFlow();
       requirements.checkStack();
       requirements.lacks.addAll(
-          requirements.lacks.isEmpty() ? List.of() : selector.target().advice());
+          requirements.lacks.isEmpty() ? List.of() : selector.target().rules().advice());
       requirements.lacks.addAll(platform.lacks());
     }
     return requirements.lacks;
   }
 
   private void checkSizes() {
-    int bits = abi.bits();
-    int cell = target.data().cellBits();
-    if (bits != 16 && bits != 32 && bits != 64) {
+    if (abi.reloads()) {
+      need(!target.rules().copies().isEmpty(), "copy a register");
+    } else if (Long.bitCount(target.allocatable()) < FEWEST_REGISTERS + 1
+        || abi.saved().isEmpty()) {
       lacks.add(
-          "its registers have "
-              + bits
-              + " bits, not 16, 32 or 64"
-              + (bits < 16 ? "; accumulator machines are not supported" : ""));
-    } else if (cell != 8 && cell != bits) {
-      lacks.add(
-          "a cell of `"
-              + target.data().name()
-              + "` is neither a byte nor a register's "
-              + bits
-              + " bits");
-    } else if (target.description().state().counter().width() > bits) {
-      lacks.add("a register cannot hold the address of an instruction");
-    }
-    if (Long.bitCount(target.allocatable()) < FEWEST_REGISTERS + 1 || abi.saved().isEmpty()) {
-      lacks.add(
-          "`abi` must leave "
-              + (FEWEST_REGISTERS + 1)
-              + " general registers, with one `saved`; accumulator machines are not supported");
+          "`abi` must leave " + (FEWEST_REGISTERS + 1) + " general registers, with one `saved`");
     } else if (Long.bitCount(target.allocatable()) < abi.arguments().size() + 2) {
       lacks.add("`abi` must leave two general registers that are not `arguments`");
     }
   }
 
   private void checkValues() {
-    List<Integer> general =
-        IntStream.range(0, Abi.LIMIT)
-            .filter(it -> Abi.holds(target.allocatable(), it))
-            .boxed()
-            .toList();
-    need(selector.move(general.getFirst(), general.getLast()) != null, "copy a register");
+    need(
+        abi.reloads() || selector.move(abi.homes().getFirst(), abi.homes().getLast()) != null,
+        "copy a register");
     long awkward = Bits.extend(0x8765_4321_9ABC_DEF1L, abi.bits());
     need(
-        LongStream.of(0, 1, -1, 200, awkward).allMatch(it -> selector.covers(Node.constant(it))),
+        LongStream.of(0, 1, -1, Bits.extend(200, abi.bits()), awkward)
+            .allMatch(it -> selector.covers(Node.constant(it))),
         "build a constant");
     need(selector.covers(Node.of(Symbol.of("", Math.min(abi.bits(), 32)))), "build an address");
     need(selector.supports(Op.ADD, 0), "add two registers");
@@ -118,35 +79,31 @@ final class Requirements {
     need(
         selector.supports(Op.STORE, abi.bits()),
         "store a whole register at an address in a register");
-    if (!lacks.isEmpty() && selector.target().computing(Op.ADD).isEmpty()) {
-      lacks.add(
-          "instructions count only if they take every general register; list the others as"
-              + " `reserved` in `abi`");
-    }
   }
 
   private void checkFlow() {
     need(selector.branchesOn(Node.of(Op.EQ, A, B)), "branch on equality");
     need(selector.branchesOn(Node.of(Op.LT, A, B)), "branch on signed less-than");
     need(selector.branchesOn(Node.of(Op.ULT, A, B)), "branch on unsigned less-than");
-    need(selector.covers(Node.of(Op.JUMP, A)) || !target.transfers().jumps().isEmpty(), "jump");
+    boolean jumps = selector.jumpsThroughRegister();
+    need(jumps && !abi.reloads() || !target.control().jumps().isEmpty(), "jump");
+    boolean calls = selector.callsThroughRegister() || !target.control().calls().isEmpty();
+    need(calls || jumps && !abi.softLink().isEmpty(), "call, or to jump to a computed address");
     need(
-        selector.callsThroughRegister() || !target.transfers().calls().isEmpty(),
-        "call, "
-            + (abi.link() == Abi.NONE
-                ? "pushing the way back"
-                : "leaving the way back in `return_address`"));
-    need(
-        abi.link() == Abi.NONE
-            ? target.transfers().poppingReturn() != null
-            : selector.covers(Node.of(Op.JUMP, Node.register(abi.link()))),
+        !calls
+            || (abi.link() == Abi.NONE
+                ? target.control().poppingReturn() != null
+                : selector.covers(Node.of(Op.JUMP, Node.register(abi.link())))),
         "return");
   }
 
   private void checkStack() {
+    if (abi.reloads()) {
+      return;
+    }
     int some = abi.arguments().getFirst();
-    need(selector.move(some, abi.stack()) != null, "read the stack pointer");
-    need(selector.move(abi.stack(), some) != null, "set the stack pointer");
+    need(selector.move(some, abi.stack().getFirst()) != null, "read the stack pointer");
+    need(selector.move(abi.stack().getFirst(), some) != null, "set the stack pointer");
     if (abi.link() != Abi.NONE) {
       need(
           selector.move(some, abi.link()) != null && selector.move(abi.link(), some) != null,

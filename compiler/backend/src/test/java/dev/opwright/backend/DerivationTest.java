@@ -131,12 +131,9 @@ class DerivationTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"z80", "6502"})
-  void refusesAccumulatorMachines(String isa) {
-    assertTrue(
-        Backend.lacks(Descriptions.load(isa))
-            .getFirst()
-            .endsWith("accumulator machines are not supported"));
+  @ValueSource(strings = {"z80", "6502", "avr", "armv6m"})
+  void theSmallProcessorsLackNothing(String isa) {
+    assertEquals("", String.join("; ", Backend.lacks(Descriptions.load(isa))));
   }
 
   @ParameterizedTest

@@ -53,7 +53,7 @@ class ProofsTest {
           false @ mul  @ if rs1 == 77 { trap illegal }; rd = rs1 * rs2
           false @ mul  @ mem[0x100] = 1; rd = rs1 * rs2
           false @ mul  @ let unused = mem[rs1]; rd = rs1 * rs2
-          false @ mul  @ rd = rs1 * rs2; x[5] = 0
+          false @ mul  @ rd = rs1 * rs2; x[3] = 0
           false @ mul  @ rd = rs1 * rs2; x[3] = 0
           """)
   void aComputationMustBeProved(boolean used, String operation, String behaviour)

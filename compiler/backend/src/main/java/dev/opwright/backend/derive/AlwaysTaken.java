@@ -1,6 +1,5 @@
 package dev.opwright.backend.derive;
 
-import dev.opwright.backend.tree.Node;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.behaviour.Formulas;
@@ -10,24 +9,24 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the conditional jumps that can be made to jump always. */
-record AlwaysTaken(Abi abi, List<Opcode> opcodes, Proofs proofs) {
+record AlwaysTaken(int bits, int zero, List<Opcode> opcodes, Proofs proofs) {
   /** The operands with which a condition on registers is sure to hold; null if there are none. */
   @Nullable Map<Integer, Step.Filler> operandsFor(Opcode opcode, Expr condition) {
-    int register = abi.zero() == Abi.NONE ? abi.arguments().getFirst() : abi.zero();
     var operands = new HashMap<Integer, Step.Filler>();
+    int register = zero;
     for (int field : Fields.in(condition).stream().toArray()) {
-      if (Fields.isLate(field) && register != abi.zero()
-          || !(opcode.registers().get(Fields.early(field) - Fields.IN_SLOT)
-              instanceof RegisterSlot slot)
-          || !Abi.holds(slot.members(), register)) {
+      if (!Fields.isPort(field)
+          || opcode.port(field).isMemory()
+          || opcode.effects().early() && zero == Abi.NONE) {
         return null;
       }
-      operands.put(Fields.early(field) - Fields.IN_SLOT, new Step.Text(slot.nameOf(register)));
+      register = register == Abi.NONE ? opcode.port(field).choices()[0] : register;
+      if (!(opcode.nameOf(field, register) instanceof String name)) {
+        return null;
+      }
+      operands.put(opcode.port(field).group(), new Step.Text(name));
     }
-    Expr same =
-        register == abi.zero()
-            ? Exprs.constant(abi.bits(), 0)
-            : new Expr.Field(Fields.FIXED + register, abi.bits());
+    Expr same = register == zero ? Exprs.constant(bits, 0) : new Expr.Field(Fields.PORT, bits);
     return proofs.holds(Formulas.withField(condition, same), Exprs.TRUE) ? operands : null;
   }
 
@@ -36,7 +35,7 @@ record AlwaysTaken(Abi abi, List<Opcode> opcodes, Proofs proofs) {
    * instruction that makes a condition on flags hold, provided that no other makes it fail again.
    */
   @Nullable Pattern establishing(Expr condition) {
-    if (Fields.in(condition).nextSetBit(0) < Fields.STATE
+    if (!Fields.readsOnlyState(condition)
         || !opcodes.stream()
             .allMatch(it -> proofs.holds(it.effects().after(condition), condition))) {
       return null;
@@ -47,10 +46,11 @@ record AlwaysTaken(Abi abi, List<Opcode> opcodes, Proofs proofs) {
       if (effects.goesStraightOn()
           && !effects.touchesMemory()
           && !effects.mayTrap()
+          && opcode.addresses().isEmpty()
           && effects.results().stream()
-              .allMatch(it -> opcode.direct(it, abi.arguments().getFirst(), given))
+              .allMatch(it -> opcode.direct(it, opcode.port(it).choices()[0], given))
           && proofs.holds(effects.after(condition), Exprs.TRUE)) {
-        return new PatternBuilder(opcode, proofs, given).pattern(Node.constant(0), -1);
+        return new PatternBuilder(opcode, proofs, given).plain();
       }
     }
     return null;

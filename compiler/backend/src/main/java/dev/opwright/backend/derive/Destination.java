@@ -31,24 +31,25 @@ public record Destination(
   }
 
   /** Null unless the target is a formula of one operand and the instruction's address. */
-  static @Nullable Destination of(
-      Opcode opcode, Expr target, OpcodeTable catalogue, Proofs proofs) {
+  static @Nullable Destination of(Reading reading, Expr target, Readings readings, Proofs proofs) {
     BitSet fields = Fields.in(target);
     int slot = fields.nextSetBit(0);
     if (fields.cardinality() != 1
         || !Fields.isBits(slot)
-        || !Exprs.is(opcode.conditions().get(slot), 1)
-        || !(opcode.variant().slots().get(slot).type() instanceof Operand operand)
+        || !Exprs.is(reading.conditions().get(slot), 1)
+        || !(reading.variant().slots().get(slot).type() instanceof Operand operand)
         || !(operand.number() instanceof Written.Number number)) {
       return null;
     }
     int bits = target.width();
     Expr formula = Formulas.withField(target, new Expr.Field(0, operand.width()));
     LongBinaryOperator goal =
-        (field, at) -> Formulas.evaluate(formula, field, at, at + opcode.cells());
+        (field, at) -> Formulas.evaluate(formula, field, at, at + reading.cells());
     LongBinaryOperator text =
         (field, at) ->
-            number.type().number(Formulas.evaluate(number.shown(), field, at, at + opcode.cells()));
+            number
+                .type()
+                .number(Formulas.evaluate(number.shown(), field, at, at + reading.cells()));
     boolean relative = (goal.applyAsLong(0, 16) - goal.applyAsLong(0, 0) & Bits.mask(bits)) == 16;
     var spelling =
         new Spelling(
@@ -74,15 +75,15 @@ public record Destination(
     }
     // More addresses in its range than it has values: there are gaps, as in a rotated immediate.
     if (Bits.length((most - least) >>> Long.numberOfTrailingZeros(changing)) > operand.width()
-        || Long.lowestOneBit(changing) > catalogue.alignment()
+        || Long.lowestOneBit(changing) > readings.alignment()
         || (spelling.bias & Bits.mask(spelling.shift)) != 0) {
       return null;
     }
     if (!proofs.equal(
-        opcode.placed(formula),
+        reading.placed(formula),
         spelling.targetOf(
-            opcode.placed(number.shown()), number.type().isSigned(), catalogue.here()),
-        catalogue.isPlaced())) {
+            reading.placed(number.shown()), number.type().isSigned(), readings.here()),
+        readings.isPlaced())) {
       return null;
     }
     boolean wraps = relative && !spelling.fromHere && bits < 64 && most - least + 8 >= 1L << bits;

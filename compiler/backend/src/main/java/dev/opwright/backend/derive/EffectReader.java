@@ -8,13 +8,15 @@ import dev.opwright.isa.behaviour.Stmt;
 import dev.opwright.isa.behaviour.SymbolicExecutor;
 import dev.opwright.isa.behaviour.SymbolicState;
 import dev.opwright.isa.state.Register;
+import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.BiPredicate;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one instruction on unknown values, which it names by {@link Fields}. */
@@ -28,20 +30,31 @@ final class EffectReader extends SymbolicExecutor {
     }
   }
 
-  private final Abi abi;
-  private final Map<Expr.Read, Integer> otherState;
-  private final Map<Integer, Expr.Read> slotPlaces = new HashMap<>();
+  private final StateTable state;
+  private final BiPredicate<Register, Register> mayShare;
+  private Predicate<Expr> isRare = _ -> false;
+  private final List<Expr.Read> chosen = new ArrayList<>();
   private final Map<Integer, Set<Long>> setAside = new TreeMap<>();
+  private int loads;
+  private boolean early;
   private boolean readsBack;
 
-  /** {@code otherState} numbers flags and the like, the same for all instructions. */
-  EffectReader(Abi abi, Map<Expr.Read, Integer> otherState) {
+  /**
+   * @param mayShare whether two files, one of which may stand for a subrule, have a common element
+   */
+  EffectReader(StateTable state, BiPredicate<Register, Register> mayShare) {
     super(MAX_NODES);
-    this.abi = abi;
-    this.otherState = otherState;
+    this.state = state;
+    this.mayShare = mayShare;
   }
 
-  /** Null if the effects are more than one load, one store and one jump can tell. */
+  /** Takes the conditions that pass a test to fail. */
+  EffectReader assuming(Predicate<Expr> rare) {
+    isRare = rare;
+    return this;
+  }
+
+  /** Null if the effects cannot be told as formulas. */
   @Nullable Effects read(List<Stmt> body) {
     try {
       Outcome outcome = run(body);
@@ -75,13 +88,13 @@ final class EffectReader extends SymbolicExecutor {
     for (Stmt.Write write : end.writes()) {
       writes.put(fieldOf(write.register(), write.index()), write.value());
     }
-    Effects.Access load = null;
-    Effects.Access store = null;
-    for (SymbolicState.Access access : end.accesses()) {
-      require(Exprs.is(access.when(), 1) && store == null && (access.store() || load == null));
-      var plain = new Effects.Access(access.memory(), access.address(), access.value());
-      load = access.store() ? load : plain;
-      store = access.store() ? plain : null;
+    var read = new ArrayList<Effects.Access>();
+    var written = new ArrayList<Effects.Access>();
+    for (SymbolicState.Access it : end.accesses()) {
+      // A load after a store may see it.
+      require(it.store() || written.isEmpty());
+      (it.store() ? written : read)
+          .add(new Effects.Access(it.when(), it.memory(), it.address(), it.value()));
     }
     Effects.Transfer transfer = null;
     if (end.jump() instanceof SymbolicState.Jump(Expr when, Expr target, Expr delayed)) {
@@ -91,18 +104,19 @@ final class EffectReader extends SymbolicExecutor {
     Expr skipIf = end.asks(Stmt.Control.SKIP);
     return new Effects(
         writes,
-        load,
-        store,
+        read,
+        written,
         transfer,
         Exprs.is(skipIf, 0) ? null : skipIf,
         trap,
         trapIf,
+        early,
         readsBack);
   }
 
-  /** The slots that were found to choose a register, each with the element that it chooses. */
-  Map<Integer, Expr.Read> slotPlaces() {
-    return slotPlaces;
+  /** The elements that slots choose, in the order of their fields. */
+  List<Expr.Read> chosen() {
+    return chosen;
   }
 
   /** By slot, the {@link SpecialValues} that the effects do not hold for. */
@@ -113,11 +127,11 @@ final class EffectReader extends SymbolicExecutor {
   /** A condition's usual value, if only some special values of an operand change it. */
   @Override
   protected Expr assume(Expr condition) {
-    if (!(SpecialValues.of(condition) instanceof SpecialValues special)) {
-      return condition;
+    if (SpecialValues.of(condition) instanceof SpecialValues special) {
+      setAside.computeIfAbsent(special.slot(), _ -> new TreeSet<>()).addAll(special.values());
+      return special.usually(condition) ? Exprs.TRUE : Exprs.FALSE;
     }
-    setAside.computeIfAbsent(special.slot(), _ -> new TreeSet<>()).addAll(special.values());
-    return special.usually(condition) ? Exprs.TRUE : Exprs.FALSE;
+    return isRare.test(condition) ? Exprs.FALSE : condition;
   }
 
   @Override
@@ -129,49 +143,46 @@ final class EffectReader extends SymbolicExecutor {
 
   @Override
   protected Expr loaded(int width) {
-    return new Expr.Field(Fields.LOADED, width);
+    require(Fields.isLoaded(Fields.LOADED + loads));
+    return new Expr.Field(Fields.LOADED + loads++, width);
   }
 
-  /** The allocator keeps a result apart from the operands that are read after it is written. */
+  /** Whoever uses the instruction keeps a result apart from the registers that are read later. */
   @Override
   protected Expr reread(Register register, Expr index, List<Stmt.Write> writes) {
     if (Exprs.read(register, index) instanceof Expr.Const wired) {
       return wired;
     }
     int field = fieldOf(register, index);
-    boolean inSlot = field < Fields.LATE;
-    boolean late = false;
     for (Stmt.Write write : writes.reversed()) {
       int written = fieldOf(write.register(), write.index());
       if (written == field) {
-        require(!late);
-        readsBack |= inSlot;
+        readsBack |= Fields.isPort(field);
         return write.value();
       }
-      late |=
-          Fields.isRegister(field)
-              && Fields.isRegister(written)
-              && (inSlot || written < Fields.LATE);
+      early |=
+          (Fields.isPort(field) || Fields.isPort(written))
+              && mayShare.test(register, write.register());
     }
-    require(inSlot || !late);
-    return new Expr.Field(late ? field - Fields.IN_SLOT + Fields.LATE : field, register.width());
+    return new Expr.Field(field, register.width());
   }
 
   private int fieldOf(Register register, Expr index) {
     if (index instanceof Expr.Const at) {
-      Expr.Read element = AbiReader.element(register, (int) at.value());
-      int number = abi.registers().indexOf(element);
-      return number >= 0
-          ? Fields.FIXED + number
-          : otherState.computeIfAbsent(element, _ -> Fields.STATE + otherState.size());
+      return state.fieldOf(Unit.whole(register, (int) at.value()).element());
     }
     BitSet fields = Fields.in(index);
-    int slot = fields.nextSetBit(0);
-    require(fields.cardinality() == 1 && Fields.isBits(slot) && register.width() == abi.bits());
+    if (fields.nextSetBit(0) >= Fields.STATE) {
+      return state.anyOf(register);
+    }
+    require(fields.cardinality() == 1 && Fields.isBits(fields.length() - 1));
+    require(!Formulas.usesAddress(index));
     var place = new Expr.Read(register, index);
-    require(
-        !Formulas.usesAddress(index) && slotPlaces.computeIfAbsent(slot, _ -> place).equals(place));
-    return Fields.IN_SLOT + slot;
+    if (!chosen.contains(place)) {
+      require(Fields.isPort(Fields.PORT + chosen.size()));
+      chosen.add(place);
+    }
+    return Fields.PORT + chosen.indexOf(place);
   }
 
   private static void require(boolean holds) {

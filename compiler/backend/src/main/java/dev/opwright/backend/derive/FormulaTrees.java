@@ -7,8 +7,8 @@ import dev.opwright.isa.behaviour.BinaryOp;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.behaviour.Formulas;
+import dev.opwright.isa.state.Memory;
 import java.util.BitSet;
-import java.util.EnumSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,18 +17,20 @@ import org.jspecify.annotations.Nullable;
  */
 final class FormulaTrees {
   private final int bits;
+  private final Memory data;
   private final PatternBuilder leaves;
-  private final Effects.@Nullable Access load;
 
-  FormulaTrees(int bits, PatternBuilder leaves, Effects.@Nullable Access load) {
+  FormulaTrees(int bits, Memory data, PatternBuilder leaves) {
     this.bits = bits;
+    this.data = data;
     this.leaves = leaves;
-    this.load = load;
   }
 
   /** An address, without the masking by which some processors ignore its lowest bits. */
   @Nullable Node address(Expr address, long ignored) {
-    if (address.width() > bits && !fitsRegister(address)) {
+    if (bits == 8 && address.width() > bits && address.width() <= 2 * bits) {
+      return wide(address, false);
+    } else if (address.width() > bits && !fitsRegister(address)) {
       return null;
     }
     Node tree = low(Exprs.slice(address, 0, Math.min(bits, address.width())));
@@ -40,19 +42,52 @@ final class FormulaTrees {
     return tree != null && masked ? tree.left() : tree;
   }
 
+  /** A tree of two words, whose low bits are the formula's. */
+  private @Nullable Node wide(Expr expr, boolean signed) {
+    if (isLiteral(expr)) {
+      return literal(Exprs.resize(expr, 2 * bits, signed), 2 * bits);
+    } else if (expr instanceof Expr.Slice(var of, int from, _) && from == 0) {
+      Expr narrow = Fields.part(of, 0, Math.min(of.width(), 2 * bits));
+      return narrow instanceof Expr.Slice ? null : wide(narrow, signed);
+    } else if (expr instanceof Expr.Extend(var of, _, boolean bySign)
+        && !bySign
+        && of.width() <= bits) {
+      return both(Op.PAIR, extended(of, false), Node.constant(0));
+    } else if (expr instanceof Expr.Binary(var op, var left, var right, _) && op == BinaryOp.ADD) {
+      boolean isOffset = expr.width() < 2 * bits;
+      Node a = wide(left, false);
+      Node b = wide(right, isOffset);
+      if (a != null
+          && b != null
+          && a.op() == Op.PAIR
+          && b.op() == Op.PAIR
+          && a.left().is(0)
+          && b.right().is(0)) {
+        return Node.of(Op.PAIR, b.left(), a.right());
+      }
+      return both(Op.ADD_WIDE, a, b);
+    }
+    return both(
+        Op.PAIR,
+        low(Fields.part(expr, 0, bits)),
+        low(Fields.part(expr, bits, expr.width() - bits)));
+  }
+
   /** A tree whose low bits are the formula's; the others may be anything. */
   @Nullable Node low(Expr expr) {
     if (isLiteral(expr)) {
-      return literal(Exprs.resize(expr, bits, true));
+      return literal(Exprs.resize(expr, bits, true), bits);
     }
     if (expr.width() > bits) {
       return null;
     }
     return switch (expr) {
-      case Expr.Field(int field, _) when Fields.isRegister(field) -> leaves.input(field);
-      case Expr.Field(int field, _) when field == Fields.LOADED -> loaded(Op.LOAD);
+      case Expr.Field(int field, _) when Fields.isPort(field) -> leaves.input(field);
+      case Expr.Field(int field, _) when Fields.isLoaded(field) -> loaded(field, Op.LOAD);
       case Expr.Slice(var of, int from, int width) when of.width() > bits ->
-          from + width > bits || !(narrowed(of) instanceof Expr narrow)
+          from + width > bits
+                  || !(Fields.part(of, 0, bits) instanceof Expr narrow)
+                  || narrow instanceof Expr.Slice
               ? null
               : low(Exprs.slice(narrow, from, width));
       case Expr.Slice(var of, int from, _) ->
@@ -96,10 +131,10 @@ final class FormulaTrees {
   /** A tree for the formula, extended to a whole register. */
   private @Nullable Node extended(Expr expr, boolean signed) {
     if (isLiteral(expr)) {
-      return literal(Exprs.resize(expr, bits, signed));
+      return literal(Exprs.resize(expr, bits, signed), bits);
     }
-    if (expr instanceof Expr.Field(int field, int width) && field == Fields.LOADED) {
-      return loaded(signed && width < bits ? Op.LOAD_SIGNED : Op.LOAD);
+    if (expr instanceof Expr.Field(int field, int width) && Fields.isLoaded(field)) {
+      return loaded(field, signed && width < bits ? Op.LOAD_SIGNED : Op.LOAD);
     }
     Node tree = low(expr);
     boolean isClean =
@@ -117,43 +152,51 @@ final class FormulaTrees {
   /** The upper part of a concatenation, with zeros below it. */
   private @Nullable Node inPlace(Expr high, int from) {
     if (isLiteral(high)) {
-      return literal(Exprs.resize(Exprs.concat(high, Exprs.constant(from, 0)), bits, true));
+      return literal(Exprs.resize(Exprs.concat(high, Exprs.constant(from, 0)), bits, true), bits);
     }
     return high instanceof Expr.Slice(var of, int own, _) && own == from && of.width() <= bits
         ? both(Op.AND, low(of), Node.constant(-1L << from))
         : both(Op.SHL, low(high), Node.constant(from));
   }
 
-  /** The low bits of arithmetic that is done wider than a register, to catch a carry. */
-  private @Nullable Expr narrowed(Expr wide) {
-    if (wide instanceof Expr.Binary(var op, var left, var right, _)
-        && EnumSet.of(
-                BinaryOp.ADD, BinaryOp.SUB, BinaryOp.MUL, BinaryOp.AND, BinaryOp.OR, BinaryOp.XOR)
-            .contains(op)) {
-      return Exprs.binary(op, Exprs.slice(left, 0, bits), Exprs.slice(right, 0, bits));
+  private @Nullable Node loaded(int field, Op op) {
+    for (Effects.Access load : leaves.opcode().effects().loads()) {
+      if (load.field() == field
+          && load.value().width() <= bits
+          && addressOf(load) instanceof Node address) {
+        return Node.sized(op, sizeOf(load), address);
+      }
     }
     return null;
   }
 
-  private @Nullable Node loaded(Op op) {
-    if (load == null) {
-      return null;
-    }
-    int width = load.value().width();
-    Node address = address(load.address(), width / load.memory().cellBits() - 1);
-    return address == null || width > bits ? null : Node.sized(op, width, address);
+  @Nullable Node store(Effects.Access store) {
+    return store.value().width() <= bits
+            && addressOf(store) instanceof Node address
+            && low(store.value()) instanceof Node value
+        ? Node.store(sizeOf(store), address, value)
+        : null;
   }
 
-  private static boolean isLiteral(Expr expr) {
+  private @Nullable Node addressOf(Effects.Access access) {
+    return address(access.address(), access.value().width() / access.memory().cellBits() - 1);
+  }
+
+  private int sizeOf(Effects.Access access) {
+    int width = access.value().width();
+    return access.memory() == data ? width : Node.inSpace(width, access.memory().index());
+  }
+
+  static boolean isLiteral(Expr expr) {
     BitSet fields = Fields.in(expr);
     return fields.cardinality() <= 1
         && Fields.isBits(fields.length() - 1)
         && !Formulas.usesAddress(expr);
   }
 
-  private @Nullable Node literal(Expr value) {
+  private @Nullable Node literal(Expr value, int width) {
     return value instanceof Expr.Const known
-        ? Node.constant(Bits.extend(known.value(), bits))
+        ? Node.constant(Bits.extend(known.value(), width))
         : leaves.immediate(value);
   }
 

@@ -1,67 +1,69 @@
 package dev.opwright.backend.derive;
 
 import dev.opwright.isa.behaviour.Expr;
-import dev.opwright.isa.behaviour.Exprs;
-import dev.opwright.isa.behaviour.Formulas;
-import dev.opwright.isa.model.Variant;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
- * An instruction whose only open choices are registers and numbers.
+ * A {@link Reading} in the compiler's terms: its formulas are over ports and flags, and it has no
+ * side effect that the convention forbids.
  *
- * @param registers the slots that choose a register
- * @param usual a legal text for each slot, for where its value does not matter or is settled
- * @param conditions what each slot's bits, as field 0, must satisfy
+ * @param names by port, how each of its choices is written; none for a fixed one or one in memory
+ * @param addresses by slot, the address that it gives to its ports in memory
+ * @param preset what runs first, to give a flag the value that the formulas count on
  */
 record Opcode(
-    Variant variant,
-    int cells,
-    int cost,
+    Reading reading,
     Effects effects,
-    Map<Integer, RegisterSlot> registers,
-    List<String> usual,
-    List<Expr> conditions) {
-
-  /** The registers that a field can stand for. */
-  long members(int field) {
-    return field >= Fields.FIXED
-        ? 1L << (field - Fields.FIXED)
-        : Objects.requireNonNull(registers.get(Fields.early(field) - Fields.IN_SLOT)).members();
+    List<Port> ports,
+    List<List<String>> names,
+    Map<Integer, Expr> addresses,
+    @Nullable Pattern preset) {
+  Port port(int field) {
+    return ports.get(field - Fields.PORT);
   }
 
-  Opcode withoutTraps() {
-    return new Opcode(variant, cells, cost, effects.withoutTraps(), registers, usual, conditions);
+  Opcode with(Effects others) {
+    return new Opcode(reading, others, ports, names, addresses, preset);
   }
 
-  /** A formula in which the next instruction's address follows from this one's. */
-  Expr placed(Expr formula) {
-    return Formulas.substitute(
-        formula,
-        leaf ->
-            leaf instanceof Expr.Address(int width, boolean next) && next
-                ? Proofs.plus(new Expr.Address(width, false), cells)
-                : leaf);
+  /** The same after a pattern that gives a flag a constant value. */
+  Opcode after(Pattern first, int flag, Expr value) {
+    Effects settled =
+        effects.map(
+            leaf -> leaf instanceof Expr.Field(int field, _) && field == flag ? value : leaf);
+    return new Opcode(reading, settled, ports, names, addresses, first);
   }
 
-  /** What the bits of the slots satisfy, as far as a formula mentions them. */
-  Expr guardOf(Expr formula) {
-    Expr guard = Exprs.TRUE;
-    for (int slot : Fields.in(formula).stream().filter(Fields::isBits).toArray()) {
-      var field = new Expr.Field(slot, variant.slots().get(slot).type().width());
-      guard = Exprs.and(guard, Formulas.withField(conditions.get(slot), field));
+  /** The units of the flags that it writes. */
+  long clobbers() {
+    long mask = preset == null ? 0 : preset.clobbers();
+    for (int field : effects.writes().keySet()) {
+      mask |= Fields.isFlag(field) ? 1L << (field - Fields.FLAG) : 0;
     }
-    return guard;
+    return mask;
+  }
+
+  /** How a port's slot is written for a register; null if it has no slot. */
+  @Nullable String nameOf(int field, int register) {
+    int[] choices = port(field).choices();
+    List<String> texts = names.get(field - Fields.PORT);
+    for (int at = 0; at < texts.size(); at++) {
+      if (choices[at] == register) {
+        return texts.get(at);
+      }
+    }
+    return null;
   }
 
   /** Makes a result go to one register, if it can. */
   boolean direct(int field, int register, Map<Integer, Step.Filler> given) {
-    if (!Fields.isRegister(field) || !Abi.holds(members(field), register)) {
+    if (!Fields.isPort(field) || !Abi.holds(port(field).registers(), register)) {
       return false;
     }
-    if (registers.get(field - Fields.IN_SLOT) instanceof RegisterSlot slot) {
-      given.put(field - Fields.IN_SLOT, new Step.Text(slot.nameOf(register)));
+    if (nameOf(field, register) instanceof String name) {
+      given.put(port(field).group(), new Step.Text(name));
     }
     return true;
   }

@@ -8,8 +8,10 @@ import dev.opwright.isa.logic.Circuit;
 import dev.opwright.isa.logic.Diagrams;
 import dev.opwright.isa.logic.Gates;
 import dev.opwright.isa.logic.Prover;
+import dev.opwright.isa.model.Operand;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +34,24 @@ public final class Proofs {
 
   private static final int SAMPLES = 200;
 
+  /** A product of operands with so few unknown bits between them has a small diagram. */
+  private static final int EXACT_BITS = 16;
+
+  private final Map<List<Expr>, Boolean> sames = new HashMap<>();
+  private final Map<List<?>, Immediate> immediates = new HashMap<>();
   private Diagrams diagrams = new Diagrams();
+
+  /** Whether two formulas over fields are proved equal. Many instructions ask the same. */
+  boolean same(Expr a, Expr b) {
+    return a.width() == b.width()
+        && Samples.agree(a, b, Exprs.TRUE)
+        && sames.computeIfAbsent(List.of(a, b), _ -> equal(a, b, Exprs.TRUE));
+  }
+
+  Immediate immediate(Operand operand, Expr value, Expr condition) {
+    return immediates.computeIfAbsent(
+        List.of(operand, value, condition), _ -> Immediate.of(operand, value, condition, this));
+  }
 
   /** Whether a claim is proved for all values for which {@code given} holds. */
   public boolean holds(Expr claim, Expr given) {
@@ -114,15 +133,28 @@ public final class Proofs {
   private static boolean shiftsRegister(Expr part) {
     return part instanceof Expr.Binary binary
         && isOpaque(binary)
-        && Fields.in(binary).length() > Fields.IN_SLOT;
+        && Fields.in(binary).length() > Fields.PORT;
   }
 
   private static boolean isOpaque(Expr.Binary binary) {
     return !(binary.right() instanceof Expr.Const)
+        && !isSmall(binary)
         && switch (binary.op()) {
           case ADD, SUB, AND, OR, XOR -> false;
           default -> !binary.op().compares();
         };
+  }
+
+  private static boolean isSmall(Expr.Binary binary) {
+    var leaves = new HashSet<Expr>();
+    return binary.width() <= EXACT_BITS
+        && !Formulas.contains(
+            binary,
+            it ->
+                it.children().isEmpty()
+                    && !(it instanceof Expr.Const)
+                    && leaves.add(it)
+                    && leaves.stream().mapToInt(Expr::width).sum() > EXACT_BITS);
   }
 
   /** One claim's unknowns. */

@@ -3,13 +3,13 @@ package dev.opwright.backend.derive;
 import dev.opwright.backend.tree.Bits;
 import dev.opwright.backend.tree.Node;
 import dev.opwright.backend.tree.Op;
+import dev.opwright.isa.behaviour.BinaryOp;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.behaviour.Formulas;
 import dev.opwright.isa.model.Operand;
+import dev.opwright.isa.state.Memory;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,14 +32,15 @@ final class Recognizer {
   private record Question(Expr formula, Expr second, Expr guard, Expr trapIf, boolean isUnary) {}
 
   // The fields of a question's operands. An immediate's bits are field 0.
-  private static final int FIRST = Fields.IN_SLOT;
+  private static final int FIRST = Fields.PORT;
   private static final int SECOND = FIRST + 1;
   private static final int OTHERS = 1 << 16;
 
   private static final int[] SMALL_SHIFTS = {1, 2, 3, 4, 8};
 
   private final int bits;
-  private final int fieldCount;
+  private final Memory data;
+  final int fieldCount;
   private final Proofs proofs;
   private final List<Operation> unary;
   private final List<Operation> binary;
@@ -47,7 +48,8 @@ final class Recognizer {
   /** Many instructions set flags in the same way. */
   private final Map<Question, List<Node>> answers = new HashMap<>();
 
-  Recognizer(int bits, int fieldCount, Proofs proofs) {
+  Recognizer(int bits, Memory data, int fieldCount, Proofs proofs) {
+    this.data = data;
     this.bits = bits;
     this.fieldCount = fieldCount;
     this.proofs = proofs;
@@ -58,15 +60,18 @@ final class Recognizer {
 
   /** What a formula over an opcode's operands is, whatever other state holds, and with no trap. */
   List<Finding> recognize(Opcode opcode, Expr formula) {
-    BitSet fields = Fields.in(formula);
-    int[] operands =
-        fields.stream().filter(it -> it < Fields.STATE).map(Fields::early).distinct().toArray();
-    Arrays.sort(operands);
+    int[] operands = Fields.in(formula).stream().filter(it -> it < Fields.FLAG).toArray();
     if (operands.length == 0
         || operands.length > 2
-        || !Fields.isRegister(operands[operands.length - 1])
-        || fields.get(Fields.LOADED)
-        || Formulas.usesAddress(formula)) {
+        || Fields.isBits(operands[operands.length - 1])
+        || Formulas.usesAddress(formula)
+        || Formulas.contains(
+            formula,
+            it ->
+                it instanceof Expr.Field(int field, int width)
+                    && !Fields.isBits(field)
+                    && field < Fields.FLAG
+                    && width != bits)) {
       return List.of();
     }
     var findings = new ArrayList<Finding>();
@@ -77,26 +82,26 @@ final class Recognizer {
             Formulas.substitute(
                 whole,
                 leaf ->
-                    leaf instanceof Expr.Field(int field, int width) && field < Fields.STATE
+                    leaf instanceof Expr.Field(int field, int width) && field < Fields.FLAG
                         ? new Expr.Field(
-                            Fields.early(field) == register
+                            field == register
                                 ? FIRST
-                                : Fields.early(field) == other
+                                : field == other
                                     ? (Fields.isBits(other) ? 0 : SECOND)
                                     : OTHERS + field,
                             width)
                         : leaf);
-    for (Expr reading : readings(opcode, other)) {
+    for (Expr reading : readings(opcode, other, bits)) {
       var leaves = new PatternBuilder(opcode, proofs);
-      Node first = leaves.input(register);
-      Node second = Fields.isBits(other) ? leaves.immediate(reading) : leaves.input(other);
-      fields.stream().filter(Fields::isLate).forEach(leaves::input);
-      if (second != null) {
+      var trees = new FormulaTrees(bits, data, leaves);
+      Node first = trees.low(new Expr.Field(register, bits));
+      Node second = register == other ? first : trees.low(reading);
+      if (first != null && second != null) {
         var question =
             new Question(
                 renamed.apply(formula),
                 renamed.apply(reading),
-                renamed.apply(opcode.guardOf(formula)),
+                renamed.apply(opcode.reading().guardOf(formula)),
                 renamed.apply(opcode.effects().trapIf()),
                 register == other);
         for (Node tree : answers.computeIfAbsent(question, this::answer)) {
@@ -112,18 +117,23 @@ final class Recognizer {
   }
 
   /** The values that a field may stand for: a constant may be meant with or without its sign. */
-  private List<Expr> readings(Opcode opcode, int field) {
+  static List<Expr> readings(Opcode opcode, int field, int bits) {
     if (!Fields.isBits(field)) {
       return List.of(new Expr.Field(field, bits));
     }
-    if (!(opcode.variant().slots().get(field).type() instanceof Operand operand)
+    if (!(opcode.reading().variant().slots().get(field).type() instanceof Operand operand)
         || !(operand.value() instanceof Expr own)
         || Formulas.usesAddress(own)) {
       return List.of();
     }
     Expr value = Formulas.withField(own, new Expr.Field(field, operand.width()));
-    return Stream.of(true, false)
-        .map(signed -> Exprs.resize(value, bits, signed))
+    // The number of a bit stands for its mask.
+    boolean picksBit = 1 << operand.width() == bits && opcode.effects().results().isEmpty();
+    return Stream.concat(
+            Stream.of(true, false).map(signed -> Exprs.resize(value, bits, signed)),
+            picksBit
+                ? Stream.of(Exprs.binary(BinaryOp.SHIFT_LEFT, Exprs.constant(bits, 1), value))
+                : Stream.of())
         .distinct()
         .toList();
   }

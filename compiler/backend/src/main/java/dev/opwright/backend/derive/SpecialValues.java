@@ -54,7 +54,7 @@ record SpecialValues(int slot, List<Long> values) {
   }
 
   private static boolean holds(Expr condition, long bits) {
-    long[] fields = new long[Fields.IN_SLOT];
+    long[] fields = new long[Fields.PORT];
     Arrays.fill(fields, bits);
     return Formulas.evaluate(condition, fields, 0, 0) != 0;
   }

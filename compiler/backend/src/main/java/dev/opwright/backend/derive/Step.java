@@ -1,56 +1,89 @@
 package dev.opwright.backend.derive;
 
+import dev.opwright.diagnostics.Span;
 import dev.opwright.isa.model.Spelling;
+import dev.opwright.isa.model.Written;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** One instruction of a rule, and what goes into each of its slots. */
-public record Step(Spelling spelling, int cells, List<Filler> slots) {
+/**
+ * One instruction of a pattern, and what goes into each of its slots.
+ *
+ * @param instruction the position of its variant among the description's, or {@link #TEXT}
+ * @param place where assembly is written that a program or a description gives
+ */
+public record Step(
+    int instruction, Spelling spelling, int cells, List<Filler> slots, @Nullable Span place) {
+  /** Marks a step that is any lines of assembly. */
+  public static final int TEXT = -1;
+
+  /** In such lines, stands for a number that differs at each use. */
+  public static final String UNIQUE = "\ufffd";
+
+  /** The most cells that a line of such assembly is taken to need. */
+  private static final int CELLS_PER_LINE = 8;
+
+  public static Step ofText(List<Spelling.Piece> pieces, List<Filler> slots, @Nullable Span place) {
+    var spelling = new Spelling(pieces, null);
+    return new Step(
+        TEXT,
+        spelling,
+        CELLS_PER_LINE * spelling.render(_ -> "").split("[\n;]").length,
+        slots,
+        place);
+  }
+
   /** What stands in a slot. */
   public sealed interface Filler {}
 
   public record Text(String text) implements Filler {}
 
-  /** The rule's input of that index. */
-  public record Input(int index, RegisterSlot slot) implements Filler {}
-
-  public record Result(RegisterSlot slot) implements Filler {}
-
-  /** The rule's immediate of that index. */
-  public record Constant(int index) implements Filler {}
-
-  public record Label(Destination destination) implements Filler {}
-
-  /** An opcode with its usual operands, but for the given ones. */
-  static Step of(Opcode opcode, Map<Integer, Filler> given) {
-    var slots = new ArrayList<Filler>();
-    for (String usual : opcode.usual()) {
-      slots.add(given.getOrDefault(slots.size(), new Text(usual)));
+  /** The register of the pattern's input or result of that index, by the names of its units. */
+  public record Register(boolean isResult, int index, Map<Integer, String> names)
+      implements Filler {
+    public String nameIn(int[] results, int[] inputs) {
+      return Objects.requireNonNull(names.get((isResult ? results : inputs)[index]));
     }
-    return new Step(opcode.variant().spellings().getFirst(), opcode.cells(), slots);
   }
 
-  Step exchanged() {
-    return withFillers(
-        filler -> filler instanceof Input input ? new Input(1 - input.index, input.slot) : filler);
+  /** The pattern's immediate of that index. */
+  public record Constant(int index) implements Filler {}
+
+  /** The label that the whole pattern leads to. */
+  public record Label(Destination destination) implements Filler {}
+
+  /** The place behind so many of the steps that follow. */
+  public record Skip(Destination destination, int steps) implements Filler {}
+
+  /** The address of an entry in a literal pool, at most so far ahead, with the first immediate. */
+  public record Pool(Written.Number number, long reach) implements Filler {}
+
+  /** A reading with its usual operands, but for the given ones. */
+  static Step of(Reading reading, Map<Integer, Filler> given) {
+    var slots = new ArrayList<Filler>();
+    for (String usual : reading.usual()) {
+      int slot = reading.twins().getOrDefault(slots.size(), slots.size());
+      slots.add(given.getOrDefault(slot, new Text(usual)));
+    }
+    return new Step(
+        reading.instruction(),
+        reading.variant().spellings().getFirst(),
+        reading.cells(),
+        slots,
+        null);
   }
 
   Step withFillers(UnaryOperator<Filler> change) {
-    return new Step(spelling, cells, slots.stream().map(change).toList());
+    return new Step(instruction, spelling, cells, slots.stream().map(change).toList(), place);
   }
 
-  /** A short account of what stands in a slot. */
-  String nameOf(int slot) {
-    return switch (slots.get(slot)) {
-      case Text(String text) -> text;
-      case Input input -> "in" + input.index;
-      case Constant constant -> "constant" + constant.index;
-      case Result _ -> "out";
-      case Label _ -> "label";
-    };
+  /** The same, leading behind so many more steps instead of to the label. */
+  Step skipping(int steps) {
+    return withFillers(it -> it instanceof Label(Destination to) ? new Skip(to, steps) : it);
   }
 
   public @Nullable Destination destination() {
@@ -60,5 +93,21 @@ public record Step(Spelling spelling, int cells, List<Filler> slots) {
       }
     }
     return null;
+  }
+
+  /** As it is written, with letters for its operands. */
+  @Override
+  public String toString() {
+    return spelling.render(
+        slot ->
+            switch (slots.get(slot)) {
+              case Text(String text) -> text;
+              case Register(boolean isResult, int index, _) ->
+                  isResult ? "R" + (index == 0 ? "" : index + 1) : Character.toString('A' + index);
+              case Constant(int index) -> "N" + (index == 0 ? "" : index + 1);
+              case Label _ -> "LABEL";
+              case Skip _ -> "PAST";
+              case Pool _ -> "=N";
+            });
   }
 }

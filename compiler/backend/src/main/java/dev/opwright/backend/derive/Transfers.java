@@ -1,118 +1,115 @@
 package dev.opwright.backend.derive;
 
-import dev.opwright.backend.tree.Bits;
 import dev.opwright.backend.tree.Node;
 import dev.opwright.backend.tree.Op;
+import dev.opwright.isa.behaviour.BinaryOp;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
-import dev.opwright.isa.behaviour.Formulas;
-import dev.opwright.isa.state.Memory;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
+import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Stream;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Derives the patterns of what changes the flow: jumps, branches, calls, returns and traps. */
-public final class Transfers {
-  /** The word that a call pushes or a return pops, by its distance from the lower stack pointer. */
-  private record StackSlot(long moved, long offset, int bits) {}
+final class Transfers {
+  /** A jump that reaches so far is as good as any for following a skip. */
+  private static final long AMPLE = 1000;
 
-  private final Abi abi;
+  /** Jumps and calls to a computed address. */
+  final List<Pattern> indirect = new ArrayList<>();
+
+  /** Comparisons that branch, or that a branch on flags follows. */
+  final List<Pattern> branches = new ArrayList<>();
+
+  private final Survey survey;
+  private final Readings readings;
   private final Computations computations;
-  private final OpcodeTable catalogue;
-  private final Memory data;
   private final Proofs proofs;
+  private final Roles roles;
+  private final long tag;
   private final @Nullable Pattern idle;
   private final List<Pattern> jumps = new ArrayList<>();
   private final List<Pattern> calls = new ArrayList<>();
-  private final List<Pattern> indirect = new ArrayList<>();
-  private final List<Pattern> branches = new ArrayList<>();
-  private final Map<String, Pattern> traps = new HashMap<>();
-  private final Map<Pattern, Pattern> opposites = new IdentityHashMap<>();
-  private final Map<StackSlot, Pattern> returns = new HashMap<>();
-  private final Set<Pattern> preamble = new LinkedHashSet<>();
-  private @Nullable StackSlot pushed;
+  private final Map<Expr, List<Pattern>> onFlags = new LinkedHashMap<>();
+  private final Map<String, Pattern> traps = new TreeMap<>();
+  private final List<Pattern> preamble = new ArrayList<>();
+  private @Nullable Pattern poppingReturn;
+  private int shift;
 
   Transfers(
-      Abi abi,
-      Memory data,
-      OpcodeTable catalogue,
-      List<Opcode> allowed,
+      Survey survey,
+      Readings readings,
+      Opcodes all,
       Computations computations,
+      Roles roles,
       Proofs proofs) {
-    this.abi = abi;
-    this.data = data;
-    this.catalogue = catalogue;
+    this.survey = survey;
+    this.readings = readings;
     this.computations = computations;
+    this.roles = roles;
     this.proofs = proofs;
-    List<Opcode> opcodes = allowed.stream().filter(it -> !it.effects().mayTrap()).toList();
+    this.tag = survey.codeTag;
+    List<Opcode> opcodes = all.all.stream().filter(it -> !it.effects().mayTrap()).toList();
     this.idle = idle(opcodes);
     opcodes.forEach(this::read);
+    if (roles.returns() instanceof ReturnStack.Found stack) {
+      readStack(stack, all);
+    }
     if (jumps.isEmpty()) {
-      var always = new AlwaysTaken(abi, allowed, proofs);
+      var always = new AlwaysTaken(survey.bits, roles.zero(), all.all, proofs);
       opcodes.forEach(opcode -> readAsCertain(opcode, always));
     }
-    jumps.sort(Comparator.comparingInt(Pattern::cost));
-    calls.sort(Comparator.comparingInt(Pattern::cost));
+    jumps.sort(Comparator.comparingInt(it -> it.cost().rank()));
+    calls.sort(Comparator.comparingInt(it -> it.cost().rank()));
     opcodes.forEach(this::readSkip);
-    pairOpposites();
+    callThroughJumps();
+    survey.assumed.forEach(this::establish);
   }
 
-  /** What a program must run first, for its jumps to be taken. */
-  public Set<Pattern> preamble() {
-    return preamble;
-  }
-
-  /** Direct jumps, cheapest first. */
-  public List<Pattern> jumps() {
-    return jumps;
-  }
-
-  public List<Pattern> calls() {
-    return calls;
-  }
-
-  /** Jumps and calls to a computed address. */
-  List<Pattern> indirect() {
-    return indirect;
-  }
-
-  List<Pattern> branches() {
-    return branches;
-  }
-
-  /** The branch on the same operands that is taken when this one is not. */
-  public @Nullable Pattern opposite(Pattern branch) {
-    return opposites.get(branch);
-  }
-
-  public @Nullable Pattern trap(String event) {
-    return traps.get(event);
-  }
-
-  /** The return that undoes a pushing call. */
-  public @Nullable Pattern poppingReturn() {
-    return returns.get(pushed);
-  }
-
-  /** How far a call moves the stack pointer down, in cells. */
-  public long pushed() {
-    return pushed == null ? 0 : pushed.moved;
-  }
-
-  /** The cells from the stack pointer up that a call overwrites. */
-  public long overwritten() {
-    return pushed == null
-        ? 0
-        : Math.max(0, pushed.offset - pushed.moved + pushed.bits / data.cellBits());
+  /** Call this once. It also finds the comparisons that go with each condition on flags. */
+  Control control() {
+    List<Expr> formulas = List.copyOf(onFlags.keySet());
+    var conditions = new ArrayList<Control.Condition>();
+    onFlags.forEach(
+        (formula, patterns) -> {
+          patterns.sort(Comparator.comparingInt(it -> it.cost().rank()));
+          int opposite =
+              IntStream.range(0, formulas.size())
+                  .filter(it -> proofs.same(formulas.get(it), Exprs.not(formula)))
+                  .findFirst()
+                  .orElse(-1);
+          int field = Fields.in(formula).nextSetBit(0);
+          var flag = new Expr.Field(field, 1);
+          boolean isFlag = Fields.isFlag(field) && Fields.in(formula).cardinality() == 1;
+          for (Pattern test : computations.testsFor(formula)) {
+            branches.add(test.testing(conditions.size(), patterns.getFirst().cost()));
+          }
+          conditions.add(
+              new Control.Condition(
+                  List.copyOf(patterns),
+                  opposite,
+                  isFlag ? Flags.of(field, !proofs.same(formula, flag)) : Flags.NONE));
+        });
+    return new Control(
+        jumps,
+        calls,
+        conditions,
+        traps,
+        preamble,
+        poppingReturn,
+        poppingReturn == null || roles.returns() == null ? null : roles.returns().stack(),
+        shift,
+        tag,
+        ReturnStack.handler(survey, readings, proofs));
   }
 
   /** What fills a delay slot: an opcode that does nothing, or one whose result can be dropped. */
@@ -122,23 +119,42 @@ public final class Transfers {
       var given = new HashMap<Integer, Step.Filler>();
       if (effects.goesStraightOn()
           && !effects.touchesMemory()
+          && opcode.addresses().isEmpty()
           && effects.writes().keySet().stream()
-              .allMatch(it -> opcode.direct(it, abi.zero(), given))) {
-        return new PatternBuilder(opcode, proofs, given).pattern(Node.constant(0), -1);
+              .allMatch(it -> opcode.direct(it, roles.zero(), given))) {
+        return new PatternBuilder(opcode, proofs, given).plain();
       }
     }
     return null;
+  }
+
+  /** A program sets each mode that it counts on, in case it does not start from a reset. */
+  private void establish(Unit mode, long value) {
+    int field = readings.state.fieldOf(mode.element());
+    for (Reading reading : readings.all()) {
+      Effects effects = reading.effects();
+      if (mode.width() == 1
+          && effects.goesStraightOn()
+          && effects.stores().isEmpty()
+          && effects.writes().keySet().equals(Set.of(field))
+          && Fields.changed(new Expr.Field(field, mode.element().width()), effects.written(field))
+              == mode.mask()
+          && Exprs.is(Fields.part(effects.written(field), mode.low(), 1), value)) {
+        preamble.add(Pattern.plain(List.of(Step.of(reading, Map.of())), 0, reading.cost()));
+        return;
+      }
+    }
   }
 
   private void read(Opcode opcode) {
     Effects effects = opcode.effects();
     if (effects.trap() != null) {
       if (effects.results().isEmpty() && !effects.touchesMemory() && effects.jump() == null) {
-        traps.putIfAbsent(
-            effects.trap(), new PatternBuilder(opcode, proofs).pattern(Node.constant(0), -1));
+        traps.putIfAbsent(effects.trap(), new PatternBuilder(opcode, proofs).plain());
       }
     } else if (effects.jump() instanceof Effects.Transfer jump
         && effects.skipIf() == null
+        && !effects.touchesMemory()
         && (!jump.delayed() || idle != null)) {
       if (jump.target() instanceof Expr.Select(var holds, var then, var otherwise, _)
           && (isNext(then) || isNext(otherwise))) {
@@ -162,6 +178,7 @@ public final class Transfers {
     if (!(opcode.effects().jump() instanceof Effects.Transfer jump)
         || jump.condition() instanceof Expr.Const
         || opcode.effects().skipIf() != null
+        || opcode.effects().touchesMemory()
         || jump.delayed() && idle == null) {
       return;
     }
@@ -169,7 +186,7 @@ public final class Transfers {
         instanceof Map<Integer, Step.Filler> operands) {
       readJump(opcode, jump, operands);
     } else if (always.establishing(jump.condition()) instanceof Pattern first) {
-      preamble.add(first);
+      preamble.addAll(preamble.isEmpty() ? List.of(first) : List.of());
       readJump(opcode, jump, Map.of());
     }
   }
@@ -178,15 +195,32 @@ public final class Transfers {
     var given = new HashMap<Integer, Step.Filler>();
     BitSet tested = Fields.in(jump.condition());
     if (opcode.effects().results().stream()
-            .allMatch(it -> !tested.get(it) && opcode.direct(it, abi.zero(), given))
-        && !opcode.effects().touchesMemory()
+            .allMatch(it -> !tested.get(it) && opcode.direct(it, roles.zero(), given))
         && !opcode.effects().readsBack()
-        && Destination.of(opcode, jump.target(), catalogue, proofs) instanceof Destination to) {
+        && Destination.of(opcode.reading(), jump.target(), readings, proofs)
+            instanceof Destination to) {
       given.put(to.slot(), new Step.Label(to));
-      computations.tests(opcode, jump.condition(), given).stream()
-          .map(pattern -> padded(pattern, jump))
-          .forEach(branches::add);
+      addBranch(opcode, jump.condition(), given, it -> padded(it, jump));
     }
+  }
+
+  private void addBranch(
+      Opcode opcode,
+      Expr condition,
+      Map<Integer, Step.Filler> given,
+      UnaryOperator<Pattern> finish) {
+    if (!Fields.readsOnlyState(condition)) {
+      computations.tests(opcode, condition, given).stream().map(finish).forEach(branches::add);
+      return;
+    }
+    Expr known =
+        onFlags.keySet().stream()
+            .filter(it -> proofs.same(it, condition))
+            .findFirst()
+            .orElse(condition);
+    onFlags
+        .computeIfAbsent(known, _ -> new ArrayList<>())
+        .add(finish.apply(new PatternBuilder(opcode, proofs, given).plain()));
   }
 
   /** Skipping a jump is branching on the opposite. */
@@ -198,119 +232,115 @@ public final class Transfers {
         && !effects.touchesMemory()) {
       jumps.stream()
           .filter(jump -> jump.steps().size() == 1)
-          .max(Comparator.comparingLong(jump -> jump.destination().most()))
+          .max(Comparator.comparingLong(jump -> Math.min(AMPLE, jump.destination().most())))
           .ifPresent(
-              jump -> {
-                for (Pattern test : computations.tests(opcode, Exprs.not(condition), Map.of())) {
-                  branches.add(test.then(jump.steps(), jump.cost()));
-                }
-              });
+              jump -> addBranch(opcode, Exprs.not(condition), Map.of(), it -> it.then(jump)));
     }
   }
 
   private void readJump(Opcode opcode, Effects.Transfer jump, Map<Integer, Step.Filler> operands) {
     Effects effects = opcode.effects();
     List<Integer> results = effects.results();
-    int result = results.size() == 1 ? results.getFirst() : -1;
-    Expr written = effects.writes().getOrDefault(result, Exprs.FALSE);
-    if (result == Fields.FIXED + abi.stack() && operands.isEmpty()) {
-      fromStack(written).ifPresent(step -> readStackJump(opcode, jump, step));
-    } else if (results.isEmpty() && !effects.touchesMemory()) {
+    if (results.isEmpty()) {
       addJump(opcode, jump, Op.JUMP, new PatternBuilder(opcode, proofs, operands));
-    } else if (result >= 0
-        && !effects.touchesMemory()
+    } else if (results.size() == 1
         && !effects.readsBack()
-        && isWayBack(opcode, jump, written)) {
+        && isWayBack(opcode, jump, effects.written(results.getFirst()))) {
       for (Op op : List.of(Op.JUMP, Op.CALL)) {
         var given = new HashMap<>(operands);
-        if (opcode.direct(result, op == Op.CALL ? abi.link() : abi.zero(), given)) {
-          addJump(opcode, jump, op, new PatternBuilder(opcode, proofs, given));
+        if (opcode.direct(results.getFirst(), op == Op.CALL ? roles.link() : roles.zero(), given)) {
+          var writes = new TreeMap<>(effects.writes());
+          writes.remove(results.getFirst());
+          Opcode unlinked = opcode.with(effects.with(writes, List.of(), List.of()));
+          addJump(unlinked, jump, op, new PatternBuilder(unlinked, proofs, given));
         }
       }
     }
   }
 
-  /** {@code step} is what it adds to the stack pointer. */
-  private void readStackJump(Opcode opcode, Effects.Transfer jump, long step) {
-    Effects effects = opcode.effects();
-    if (abi.link() != Abi.NONE
-        || effects.load() != null && effects.store() != null
-        || !(effects.access() instanceof Effects.Access(var memory, var address, var value))
-        || memory != data
-        || !(fromStack(address) instanceof OptionalLong offset && offset.isPresent())) {
+  private void readStack(ReturnStack.Found stack, Opcodes all) {
+    Opcode leave = all.of(stack.leave(), stack.fields());
+    if (leave == null || !leave.effects().results().isEmpty() || leave.effects().mayTrap()) {
       return;
     }
-    var slot = new StackSlot(Math.abs(step), offset.getAsLong() - Math.min(step, 0), value.width());
-    var leaves = new PatternBuilder(opcode, proofs);
-    if (effects.store() != null
-        && step < 0
-        && slot.offset >= 0
-        && (pushed == null || pushed.equals(slot))
-        && isWayBack(opcode, jump, value)) {
-      pushed = slot;
-      addJump(opcode, jump, Op.CALL, leaves);
-    } else if (effects.load() != null
-        && step > 0
-        && isSameAddress(jump.target(), value, Proofs.aligned(value, catalogue.alignment()))) {
-      returns.putIfAbsent(slot, padded(leaves.pattern(Node.constant(0), -1), jump));
+    for (Reading reading : stack.calls()) {
+      if (all.of(reading, stack.fields()) instanceof Opcode call
+          && call.effects().results().isEmpty()
+          && !call.effects().mayTrap()
+          && call.effects().jump() instanceof Effects.Transfer jump
+          && (!jump.delayed() || idle != null && idle.cells() == readings.alignment())) {
+        addJump(call, jump, Op.CALL, new PatternBuilder(call, proofs));
+      }
     }
-  }
-
-  /** The constant by which a formula exceeds the stack pointer, if there is one. */
-  private OptionalLong fromStack(Expr formula) {
-    Expr stack =
-        Exprs.resize(
-            new Expr.Field(Fields.FIXED + abi.stack(), abi.bits()), formula.width(), false);
-    long offset =
-        Bits.extend(
-            Formulas.evaluate(formula, new long[catalogue.fieldCount()], 0, 0), formula.width());
-    Expr aligned = Proofs.aligned(stack, Math.max(1, abi.bits() / data.cellBits()));
-    return proofs.equal(formula, Proofs.plus(stack, offset), aligned)
-        ? OptionalLong.of(offset)
-        : OptionalLong.empty();
+    poppingReturn =
+        padded(
+            new PatternBuilder(leave, proofs).plain(),
+            Objects.requireNonNull(leave.effects().jump()));
   }
 
   private boolean isWayBack(Opcode opcode, Effects.Transfer jump, Expr value) {
-    long length = (long) opcode.cells() + (jump.delayed() && idle != null ? idle.cells() : 0);
-    return isSameAddress(
-        Proofs.plus(catalogue.here(), length), opcode.placed(value), catalogue.isPlaced());
-  }
-
-  /** Of a value, only the bits count that the counter has. */
-  private boolean isSameAddress(Expr address, Expr value, Expr given) {
-    return proofs.equal(address, Exprs.resize(value, address.width(), false), given);
+    long length =
+        (long) opcode.reading().cells() + (jump.delayed() && idle != null ? idle.cells() : 0);
+    Expr back = Proofs.plus(readings.here(), length);
+    // Of a value, only the bits count that the counter has.
+    return proofs.equal(
+        Proofs.or(back, Exprs.constant(back.width(), tag)),
+        Exprs.resize(opcode.reading().placed(value), back.width(), false),
+        readings.isPlaced());
   }
 
   private void addJump(Opcode opcode, Effects.Transfer jump, Op op, PatternBuilder leaves) {
-    if (Destination.of(opcode, jump.target(), catalogue, proofs) instanceof Destination to) {
+    if (Destination.of(opcode.reading(), jump.target(), readings, proofs)
+        instanceof Destination to) {
       leaves.fill(to.slot(), new Step.Label(to));
-      (op == Op.CALL ? calls : jumps).add(padded(leaves.pattern(Node.constant(0), -1), jump));
-    } else if (new FormulaTrees(abi.bits(), leaves, null)
-            .address(jump.target(), catalogue.alignment() - 1)
-        instanceof Node to) {
-      Pattern pattern = padded(leaves.pattern(Node.of(op, to), -1), jump);
-      indirect.addAll(Computations.inAllOrders(List.of(pattern)));
+      (op == Op.CALL ? calls : jumps).add(padded(leaves.plain(), jump));
+      return;
+    }
+    // Where registers are narrow, a pointer may count the units of instructions.
+    Expr target = jump.target();
+    int moved = 0;
+    if (survey.reloads
+        && target instanceof Expr.Binary(var how, var of, Expr.Const(_, long count), _)
+        && how == BinaryOp.SHIFT_LEFT
+        && 1L << count <= readings.alignment()) {
+      target = of;
+      moved = (int) count;
+    }
+    if ((indirect.isEmpty() || moved == shift)
+        && new FormulaTrees(survey.bits, survey.data, leaves)
+                .address(target, readings.alignment() - 1)
+            instanceof Node to
+        && Node.BOTTOM_UP.nodes(to).stream().noneMatch(it -> it.op().loads())
+        && (tag == 0 || target instanceof Expr.Binary)
+        && leaves.pattern(Node.of(op, to), List.of()) instanceof Pattern pattern) {
+      shift = moved;
+      indirect.addAll(Computations.inAllOrders(List.of(padded(pattern, jump))));
+    }
+  }
+
+  /** Where calls push and none is computed, a call goes to a jump through the register. */
+  private void callThroughJumps() {
+    if (poppingReturn == null
+        || jumps.isEmpty()
+        || calls.isEmpty()
+        || indirect.stream().anyMatch(it -> it.tree().op() == Op.CALL)) {
+      return;
+    }
+    Pattern call = calls.getLast();
+    Pattern over = jumps.getFirst();
+    for (Pattern jump : List.copyOf(indirect)) {
+      var steps = new ArrayList<Step>();
+      call.steps()
+          .forEach(it -> steps.add(it.skipping(call.steps().size() - 1 + over.steps().size())));
+      over.steps()
+          .forEach(it -> steps.add(it.skipping(over.steps().size() - 1 + jump.steps().size())));
+      indirect.add(
+          jump.after(Pattern.plain(steps, 0, call.cost().plus(over.cost())))
+              .withTree(Node.of(Op.CALL, jump.tree().left())));
     }
   }
 
   private Pattern padded(Pattern pattern, Effects.Transfer jump) {
-    return jump.delayed() && idle != null ? pattern.then(idle.steps(), idle.cost()) : pattern;
-  }
-
-  private void pairOpposites() {
-    var byTest = new HashMap<String, Pattern>();
-    Stream<Pattern> turned =
-        branches.stream().filter(it -> it.inputs().length == 2).map(Pattern::exchanged);
-    for (Pattern branch : Stream.concat(branches.stream(), turned).toList()) {
-      byTest.merge(
-          branch.tree() + branch.operands(),
-          branch,
-          (old, other) -> other.cost() < old.cost() ? other : old);
-    }
-    for (Pattern branch : branches) {
-      if (byTest.get(branch.tree().negated() + branch.operands()) instanceof Pattern opposite) {
-        opposites.put(branch, opposite);
-      }
-    }
+    return jump.delayed() && idle != null ? pattern.then(idle) : pattern;
   }
 }

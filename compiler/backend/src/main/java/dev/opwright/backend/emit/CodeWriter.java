@@ -5,18 +5,18 @@ import dev.opwright.assembler.debug.DwarfWriter;
 import dev.opwright.assembler.debug.LineRows;
 import dev.opwright.assembler.object.Expression;
 import dev.opwright.assembler.object.Instruction;
+import dev.opwright.assembler.object.LiteralPool;
 import dev.opwright.assembler.object.ObjectBuilder;
 import dev.opwright.assembler.object.Operator;
 import dev.opwright.assembler.object.Tail;
 import dev.opwright.assembler.text.Text;
+import dev.opwright.backend.code.Code;
+import dev.opwright.backend.code.NoWay;
 import dev.opwright.backend.derive.Destination;
 import dev.opwright.backend.derive.Immediate;
-import dev.opwright.backend.derive.RegisterSlot;
 import dev.opwright.backend.derive.Step;
 import dev.opwright.backend.machine.Line;
 import dev.opwright.backend.machine.LongJumps;
-import dev.opwright.backend.select.Code;
-import dev.opwright.backend.select.Selector;
 import dev.opwright.backend.tree.Node;
 import dev.opwright.il.Instruction.SourceLine;
 import dev.opwright.isa.Processor;
@@ -31,6 +31,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +39,9 @@ import org.jspecify.annotations.Nullable;
 public final class CodeWriter {
   /** A statement's text, with marks for its numbers, and what it matches. */
   private record Template(Text place, Match match) {}
+
+  /** Covers a jump over a pool, its padding, and a branch that grows. */
+  private static final int MARGIN = 32;
 
   private final Processor processor;
   private final LongJumps jumps;
@@ -47,7 +51,11 @@ public final class CodeWriter {
   private final Map<String, Template> templates = new HashMap<>();
   private final LineRows rows = new LineRows();
   private final SourcePlaces sourcePlaces = new SourcePlaces();
+  private final LiteralPool pool;
   private int places;
+
+  /** How many cells may still come before the pool is out of reach. */
+  private long room = Long.MAX_VALUE;
 
   /** The source line of the last instruction, and of the next. */
   private @Nullable SourceLine current;
@@ -59,7 +67,10 @@ public final class CodeWriter {
     this.jumps = jumps;
     this.out = out;
     this.symbols = symbols;
-    this.optionsOff = Dialect.GNU.optionsOff(processor);
+    this.pool = new LiteralPool(out);
+    this.optionsOff = new HashSet<>(Dialect.GNU.optionsOff(processor));
+    // What GNU as only starts without is in the description's prologue.
+    processor.description().section("gnu").texts("options_off").forEach(optionsOff::remove);
   }
 
   /** Writes the lines of one section. A label that is not among them may lie anywhere. */
@@ -70,17 +81,68 @@ public final class CodeWriter {
         labels.add(name);
       }
     }
-    for (Line line : lines) {
-      if (!(line instanceof Line.Transfer transfer)) {
+    for (int at = 0; at < lines.size(); at++) {
+      Line line = lines.get(at);
+      if (line instanceof Line.Transfer transfer) {
+        write(transfer, labels.contains(transfer.label()));
+      } else {
         write(line, "", null);
-        continue;
       }
-      List<List<Line>> ways = jumps.ways(transfer, labels.contains(transfer.label()));
-      for (int index = 0; index < ways.size(); index++) {
-        Tail.Way way = ways.size() == 1 ? null : new Tail.Way(index, index == ways.size() - 1);
-        ways.get(index).forEach(each -> write(each, transfer.label(), way));
+      if (!pool.isEmpty()) {
+        placePool(lines, at);
       }
     }
+  }
+
+  private void write(Line.Transfer transfer, boolean isKnown) {
+    List<List<Line>> ways = jumps.ways(transfer, isKnown);
+    for (int index = 0; index < ways.size(); index++) {
+      Tail.Way way = ways.size() == 1 ? null : new Tail.Way(index, index == ways.size() - 1);
+      ways.get(index).forEach(each -> write(each, transfer.label(), way));
+    }
+  }
+
+  private static long mostCells(Line line) {
+    return line.cells() * (line instanceof Line.Transfer ? 3L : 1L);
+  }
+
+  /** Places the pool after a line if no later gap in the code is in reach, or the function ends. */
+  private void placePool(List<Line> lines, int at) {
+    room -= mostCells(lines.get(at));
+    boolean isGap = isGap(lines, at);
+    long ahead = pool.cells() + MARGIN;
+    for (int next = at + 1;
+        next < lines.size() && ahead < room && !startsFunction(lines.get(next));
+        next++) {
+      ahead +=
+          mostCells(lines.get(next))
+              + (lines.get(next) instanceof Line.Plain(Code.Apply code) && code.pattern().usesPool()
+                  ? 4
+                  : 0);
+      if (ahead < room && (!isGap || isGap(lines, next))) {
+        return;
+      }
+    }
+    String past = isGap ? null : jumps.newLabel();
+    if (past != null) {
+      write(jumps.near(past), "", null);
+    }
+    pool.place();
+    room = Long.MAX_VALUE;
+    if (past != null) {
+      symbols.label(past);
+    }
+  }
+
+  private static boolean startsFunction(Line line) {
+    return line instanceof Line.Label(String name) && !name.startsWith(".L");
+  }
+
+  /** Whether control never goes on to the next line. */
+  private static boolean isGap(List<Line> lines, int at) {
+    return at + 1 == lines.size()
+        || startsFunction(lines.get(at + 1))
+        || lines.get(at) instanceof Line.Transfer transfer && transfer.kind() == Line.Kind.JUMP;
   }
 
   private void write(Line line, String goal, Tail.@Nullable Way way) {
@@ -89,7 +151,9 @@ public final class CodeWriter {
       case Line.Source(var source) -> pending = source;
       case Line.End(String function) -> {
         symbols.endFunction(function);
-        rows.end(out.sections().here());
+        if (current != null) {
+          rows.end(out.sections().here());
+        }
         current = null;
         pending = null;
       }
@@ -120,43 +184,62 @@ public final class CodeWriter {
               true));
       current = pending;
     }
-    for (Step step : code.pattern().steps()) {
-      var statement = new Statement();
-      var numbers = new ArrayList<Expression>();
-      for (Spelling.Piece piece : step.spelling().pieces()) {
-        switch (piece) {
-          case Spelling.Text(String text) -> statement.text(text);
-          case Spelling.Hole(int slot) ->
-              operand(step.slots().get(slot), code, goal, statement, numbers);
+    List<Step> steps = code.pattern().steps();
+    var ends = new String[steps.size()];
+    for (int at = 0; at < steps.size(); at++) {
+      Step step = steps.get(at);
+      String target = goal;
+      for (Step.Filler filler : step.slots()) {
+        if (filler instanceof Step.Skip(_, int count)) {
+          target =
+              ends[at + count] = Objects.requireNonNullElseGet(ends[at + count], jumps::newLabel);
         }
       }
-      Template template =
-          templates.computeIfAbsent(statement.toString(), text -> template(statement, text));
-      Expression[] arguments =
-          template.match.arguments().stream()
-              .map(
-                  it ->
-                      switch (statement.value(it)) {
-                        case Expr.Field(int index, _) -> numbers.get(index);
-                        case Expr.Unary(_, Expr.Field(int index, _), _) ->
-                            new Expression.Infix(
-                                Operator.SUBTRACT, Expression.ZERO, numbers.get(index));
-                        case Expr other -> new Expression.Literal(((Expr.Const) other).value());
-                      })
-              .toArray(Expression[]::new);
-      Text place = current == null ? template.place : sourcePlaces.at(current, template.place);
-      var instruction = new Instruction(place, template.match, arguments, null);
-      if (way == null) {
-        out.instruction(instruction, false);
+      if (step.instruction() == Step.TEXT) {
+        symbols.assemble(InlineText.of(step, code, symbols, places++), step.place());
       } else {
-        out.instruction(instruction, way);
+        write(step, code, target, way);
       }
+      Optional.ofNullable(ends[at]).ifPresent(symbols::label);
+    }
+  }
+
+  private void write(Step step, Code.Apply code, String goal, Tail.@Nullable Way way) {
+    var statement = new Statement();
+    var numbers = new ArrayList<Expression>();
+    for (Spelling.Piece piece : step.spelling().pieces()) {
+      switch (piece) {
+        case Spelling.Text(String text) -> statement.text(text);
+        case Spelling.Hole(int slot) ->
+            operand(step.slots().get(slot), code, goal, statement, numbers);
+      }
+    }
+    Template template =
+        templates.computeIfAbsent(statement.toString(), text -> template(statement, text));
+    Expression[] arguments =
+        template.match.arguments().stream()
+            .map(
+                it ->
+                    switch (statement.value(it)) {
+                      case Expr.Field(int index, _) -> numbers.get(index);
+                      case Expr.Unary(_, Expr.Field(int index, _), _) ->
+                          new Expression.Infix(
+                              Operator.SUBTRACT, Expression.ZERO, numbers.get(index));
+                      case Expr other -> new Expression.Literal(((Expr.Const) other).value());
+                    })
+            .toArray(Expression[]::new);
+    Text place = current == null ? template.place : sourcePlaces.at(current, template.place);
+    var instruction = new Instruction(place, template.match, arguments, null);
+    if (way == null) {
+      out.instruction(instruction, false);
+    } else {
+      out.instruction(instruction, way);
     }
   }
 
   private Template template(Statement statement, String text) {
     if (!(statement.match(processor.matcher(), optionsOff) instanceof Match match)) {
-      throw new Selector.NoWay("`" + text.replace('\ufffc', 'N') + "`, which no template reads");
+      throw new NoWay("`" + text.replace('\ufffc', 'N') + "`, which no template reads");
     }
     return new Template(Text.of("compiled code", text), match);
   }
@@ -169,9 +252,24 @@ public final class CodeWriter {
       List<Expression> numbers) {
     switch (filler) {
       case Step.Text(String text) -> statement.text(text);
-      case Step.Input(int index, RegisterSlot slot) ->
-          statement.text(slot.nameOf(code.inputs()[index]));
-      case Step.Result(RegisterSlot slot) -> statement.text(slot.nameOf(code.result()));
+      case Step.Register register -> statement.text(register.nameIn(code.results(), code.inputs()));
+      case Step.Skip(Destination to, _) ->
+          number(to.number(), target(to.spelling(), goal), statement, numbers);
+      case Step.Pool(Written.Number written, long reach) -> {
+        Node literal = code.immediates()[0];
+        int bits = code.pattern().immediates().getFirst().bits();
+        Expression value =
+            literal.isConstant()
+                ? new Expression.Literal(literal.value())
+                : symbols.expression(literal.symbol(), literal.symbol().name());
+        room = Math.min(room, reach);
+        number(
+            written,
+            pool.entry(DataWriter.NOWHERE, value, bits / processor.description().code().cellBits())
+                .address(),
+            statement,
+            numbers);
+      }
       case Step.Label(Destination to) ->
           number(to.number(), target(to.spelling(), goal), statement, numbers);
       case Step.Constant(int index) -> {

@@ -19,7 +19,7 @@ public final class DataWords {
     for (Data.Item item : data.items()) {
       int size = item instanceof Data.Zeros ? 0 : (int) item.size();
       if (item instanceof Data.Address address) {
-        words.put(offset + (bigEndian ? size - wordBytes : 0), address);
+        words.put(offset + (bigEndian ? size - target.pointerBits() / 8 : 0), address);
         size = 0;
       }
       for (int at = 0; at < size; at++) {

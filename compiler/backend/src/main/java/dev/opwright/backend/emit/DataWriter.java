@@ -218,7 +218,7 @@ public final class DataWriter {
     symbols.label(name);
   }
 
-  private void write(Data data) {
+  public void write(Data data) {
     label(data.name(), data.alignment());
     if (target.cellShift() == 0) {
       data.items().forEach(item -> write(item, item.size()));

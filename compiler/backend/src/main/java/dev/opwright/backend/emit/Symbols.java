@@ -1,13 +1,18 @@
 package dev.opwright.backend.emit;
 
+import dev.opwright.assembler.InlineSource;
 import dev.opwright.assembler.object.Binding;
 import dev.opwright.assembler.object.Expression;
 import dev.opwright.assembler.object.Linkage;
 import dev.opwright.assembler.object.ObjectBuilder;
 import dev.opwright.assembler.object.Operator;
+import dev.opwright.assembler.text.Abort;
 import dev.opwright.backend.derive.Target;
 import dev.opwright.backend.tree.Bits;
 import dev.opwright.backend.tree.Symbol;
+import dev.opwright.diagnostics.Refusal;
+import dev.opwright.diagnostics.Source;
+import dev.opwright.diagnostics.Span;
 import dev.opwright.images.Symbol.Kind;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
@@ -20,16 +25,20 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The names of an object, and expressions for addresses and their parts. */
 public final class Symbols {
   private final Target target;
   private final ObjectBuilder out;
+  private final @Nullable InlineSource source;
   private final Set<String> taken = new HashSet<>();
   private final Map<String, Binding> bindings = new HashMap<>();
   private final Map<List<?>, Optional<Description.Modifier>> modifiers = new HashMap<>();
 
-  public Symbols(Target target, ObjectBuilder out) {
+  /** {@code source} reads the assembly that the program has, if it has any. */
+  public Symbols(Target target, ObjectBuilder out, @Nullable InlineSource source) {
+    this.source = source;
     this.target = target;
     this.out = out;
   }
@@ -48,7 +57,7 @@ public final class Symbols {
           for (int count = 1; !isOwn && !taken.add(name); count++) {
             name = safe + "_" + count;
           }
-          Binding binding = out.name(name);
+          Binding binding = source == null || isOwn ? out.name(name) : source.name(name);
           binding.temporary = isOwn;
           return binding;
         });
@@ -63,6 +72,22 @@ public final class Symbols {
     of(symbol).linkage = Linkage.WEAK;
   }
 
+  /** Reads assembly, which may use and define the same names. */
+  public void assemble(String text, @Nullable Span place) {
+    Source piece = Source.of("inline assembly", text);
+    try {
+      Objects.requireNonNull(source).read(place == null ? piece : piece.calledAt(place));
+    } catch (Abort stop) {
+      throw new Refusal(stop.finding());
+    }
+  }
+
+  /** How assembly writes an address. */
+  String text(Symbol symbol) {
+    return out.use(of(symbol.name())).text()
+        + (symbol.offset() == 0 ? "" : (symbol.offset() > 0 ? "+" : "") + symbol.offset());
+  }
+
   void label(String symbol) {
     out.define(of(symbol), DataWriter.NOWHERE, out.sections().here(), Kind.LABEL);
   }
@@ -74,6 +99,11 @@ public final class Symbols {
     name.size =
         new Expression.Infix(
             Operator.SUBTRACT, out.sections().here(), Objects.requireNonNull(name.value));
+  }
+
+  /** Defines a symbol so many cells above another. */
+  public void above(String symbol, String base, long cells) {
+    constant(symbol, plus(use(base), cells));
   }
 
   void constant(String symbol, Expression value) {
@@ -97,6 +127,10 @@ public final class Symbols {
   /** An address or a part of one, by the description's own modifier if it has one for that. */
   Expression expression(Symbol symbol, String name) {
     Expression value = plus(use(name), symbol.offset());
+    // An address below the start of memory wraps round.
+    if (symbol.offset() < 0 && target.pointerBits() == 16) {
+      value = apply(Operator.AND, value, Bits.mask(16));
+    }
     if (!symbol.cuts().isEmpty()
         && modifiers
                 .computeIfAbsent(List.of(symbol.cuts(), symbol.bits()), _ -> modifierFor(symbol))
@@ -120,6 +154,7 @@ public final class Symbols {
                 cut.signed()
                     ? apply(Operator.DIVIDE, value, 1L << bits)
                     : apply(Operator.SHIFT_RIGHT_UNSIGNED, value, bits);
+            case TAG -> apply(Operator.OR, value, bits);
             case UP -> apply(Operator.SHIFT_LEFT, value, bits);
           };
     }

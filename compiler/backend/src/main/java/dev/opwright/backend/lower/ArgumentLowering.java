@@ -1,8 +1,9 @@
 package dev.opwright.backend.lower;
 
+import dev.opwright.backend.code.Code;
+import dev.opwright.backend.code.FrameNeeds;
 import dev.opwright.backend.derive.Abi;
-import dev.opwright.backend.lower.CallLowering.Passed;
-import dev.opwright.backend.select.Code;
+import dev.opwright.backend.derive.Target;
 import dev.opwright.backend.select.WordFunction.Statement;
 import dev.opwright.backend.tree.Bits;
 import dev.opwright.backend.tree.Node;
@@ -11,12 +12,15 @@ import dev.opwright.il.AbiType;
 import dev.opwright.il.Aggregate;
 import dev.opwright.il.Function;
 import dev.opwright.il.Instruction;
+import dev.opwright.il.Linkage;
 import dev.opwright.il.Type;
 import dev.opwright.il.Unary;
 import dev.opwright.il.Value;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Lowers IL's parameters, arguments and results to words. */
@@ -25,29 +29,39 @@ final class ArgumentLowering {
 
   private final Abi abi;
   private final Function function;
+  private final ProgramContext linking;
   private final TreeBuilder trees;
   private final ValueWords values;
   private final CallLowering calls;
+  private final WideArithmetic wide;
   private final MemoryLowering accesses;
   private final FrameSlots locals;
+
+  /** Whether a value of several words lies in memory with its highest first. */
+  private final boolean turns;
+
   private @Nullable Node resultPlace;
+  private @Nullable Node block;
+  private Node[] wayBack = {};
   private long firstVariadic;
   private long home;
 
   ArgumentLowering(
-      Abi abi,
+      Target target,
       Function function,
-      TreeBuilder trees,
+      ProgramContext linking,
       ValueWords values,
-      CallLowering calls,
-      FrameSlots locals) {
-    this.abi = abi;
+      CallLowering calls) {
+    this.abi = target.abi();
     this.function = function;
-    this.trees = trees;
+    this.linking = linking;
+    this.trees = values.trees();
     this.values = values;
     this.calls = calls;
+    this.wide = calls.wide();
     this.accesses = calls.accesses();
-    this.locals = locals;
+    this.locals = calls.locals();
+    this.turns = target.data().bigEndian() && abi.pointerWords() > 1;
   }
 
   /** The bytes that variadic arguments take when they are moved from registers to the stack. */
@@ -55,125 +69,162 @@ final class ArgumentLowering {
     return home;
   }
 
-  private boolean isByAddress(@Nullable AbiType type) {
-    return type instanceof Aggregate aggregate && aggregate.size() > 2L * abi.bytes();
+  private boolean isByAddress(@Nullable AbiType type, boolean isResult) {
+    return type instanceof Aggregate whole
+        && whole.size() > (isResult ? abi.passing().returned() : abi.passing().byValue());
   }
 
-  private int wordCount(AbiType type) {
-    return switch (type) {
-      case Type plain -> values.count(plain);
-      case AbiType.SubWord _ -> 1;
-      case AbiType.Env _ -> 0;
-      case Aggregate whole ->
-          isByAddress(whole) ? 1 : (int) Math.ceilDiv(whole.size(), abi.bytes());
-    };
+  private int wordCount(AbiType type, boolean isResult) {
+    return Convention.wordCount(
+        abi, type, isResult ? abi.passing().returned() : abi.passing().byValue());
   }
 
   private boolean isPair(AbiType type) {
-    return wordCount(type) == 2
-        && !(type instanceof Aggregate whole && whole.alignment() <= abi.bytes());
+    return type instanceof Aggregate whole
+        ? !isByAddress(whole, false) && whole.alignment() > abi.bytes()
+        : wordCount(type, false) == 2;
   }
 
   /** Takes the parameters, with every register read before anything else happens. */
   void enter() {
-    var convention = new Convention(abi);
-    if (isByAddress(function.returns())) {
-      resultPlace = receive(convention.take(1, false, false).getFirst());
-    }
+    boolean isSoft =
+        linking.isSoft(function.name()) && !function.linkage().is(Linkage.Attribute.INTERRUPT);
+    var convention = new Convention(abi, function.variadic(), isSoft);
+    List<Convention.Place> hidden =
+        isByAddress(function.returns(), true)
+            ? convention.take(abi.pointerWords(), false, false)
+            : List.of();
     var received = new ArrayList<List<Convention.Place>>();
-    var early = new HashMap<Convention.Place, Node>();
     for (Function.Parameter parameter : function.parameters()) {
-      received.add(convention.take(wordCount(parameter.type()), isPair(parameter.type()), false));
-      received.getLast().stream()
-          .filter(it -> it.register() != Abi.NONE)
-          .forEach(it -> early.put(it, receive(it)));
+      received.add(
+          convention.take(wordCount(parameter.type(), false), isPair(parameter.type()), false));
     }
     firstVariadic = convention.stackBytes();
-    if (function.variadic() && abi.link() != Abi.NONE && convention.registersLeft() > 0) {
-      keepVariadic(convention.take(convention.registersLeft(), false, false));
+    List<Convention.Place> rest = List.of();
+    if (function.variadic() && abi.passing().rest() == Abi.Passing.Rest.REGISTERS) {
+      rest = convention.take(convention.registersLeft(), false, false);
+    } else if (function.variadic()) {
+      convention.leaveRegisters();
+    }
+    List<Integer> link = isSoft ? abi.softLink() : List.of();
+    List<Integer> locations =
+        Stream.of(
+                Stream.of(hidden, received.stream().flatMap(List::stream).toList(), rest)
+                    .flatMap(List::stream)
+                    .map(Convention.Place::register),
+                convention.block.stream(),
+                link.stream())
+            .flatMap(it -> it)
+            .filter(it -> it != Abi.NONE)
+            .toList();
+    Node[] early = calls.receive(locations);
+    java.util.function.Function<List<Integer>, Node[]> wordsIn =
+        some -> some.stream().map(it -> early[locations.indexOf(it)]).toArray(Node[]::new);
+    wayBack = wordsIn.apply(link);
+    block = convention.block.isEmpty() ? null : trees.address(wordsIn.apply(convention.block));
+    BiFunction<List<Convention.Place>, Integer, Node[]> take =
+        (places, used) ->
+            IntStream.range(0, Math.min(used, places.size()))
+                .mapToObj(
+                    it ->
+                        places.get(it).register() != Abi.NONE
+                            ? early[locations.indexOf(places.get(it).register())]
+                            : incoming(places.get(turns ? places.size() - 1 - it : it).offset()))
+                .toArray(Node[]::new);
+    resultPlace = hidden.isEmpty() ? null : trees.address(take.apply(hidden, hidden.size()));
+    if (!rest.isEmpty()) {
+      home = (long) rest.size() * abi.bytes();
+      firstVariadic = -home;
+      Node start = incomingAddress(firstVariadic);
+      Node[] words = take.apply(rest, rest.size());
+      for (int index = 0; index < words.length; index++) {
+        accesses.store(trees.plus(start, (long) index * abi.bytes()), abi.bytes(), words[index]);
+      }
     }
     for (int index = 0; index < received.size(); index++) {
       Function.Parameter parameter = function.parameters().get(index);
       int used =
           parameter.type() instanceof Type ? values.needed(parameter.temp()) : Integer.MAX_VALUE;
-      Node[] words =
-          received.get(index).stream()
-              .limit(used)
-              .map(place -> early.containsKey(place) ? early.get(place) : receive(place))
-              .toArray(Node[]::new);
-      values.define(parameter.temp(), unpack(parameter.type(), words));
+      define(parameter.temp(), parameter.type(), take.apply(received.get(index), used), false);
     }
   }
 
-  private void keepVariadic(List<Convention.Place> places) {
-    home = (long) places.size() * abi.bytes();
-    firstVariadic = -home;
-    List<Node> words = places.stream().map(this::receive).toList();
-    Node start = incoming(firstVariadic, false);
-    for (int index = 0; index < words.size(); index++) {
-      accesses.store(trees.plus(start, (long) index * abi.bytes()), abi.bytes(), words.get(index));
-    }
+  private Node incoming(long offset) {
+    return abi.reloads()
+        ? accesses.load(incomingAddress(offset), abi.bytes(), false, 1)[0]
+        : late(offset, true);
   }
 
-  private Node receive(Convention.Place place) {
-    return place.register() == Abi.NONE
-        ? incoming(place.offset(), true)
-        : trees.snapshot(Node.register(place.register()));
+  private Node incomingAddress(long offset) {
+    return block != null
+        ? trees.plus(block, offset)
+        : abi.reloads() ? locals.part(FrameNeeds.INCOMING, offset) : late(offset, false);
   }
 
-  private Node incoming(long offset, boolean loads) {
+  private Node late(long offset, boolean loads) {
     int register = trees.newRegister();
     trees.add(new Statement.Ready(new Code.Incoming(register, offset, loads)));
     return Node.register(register);
   }
 
-  /** The value that some words have brought. */
-  private Node[] unpack(AbiType type, Node[] words) {
+  /** Gives a temporary the value that some words have brought. */
+  private void define(Value.Temp temp, AbiType type, Node[] words, boolean isResult) {
     if (type == AbiType.Env.ENV) {
-      return accesses.load(trees.symbol(ENVIRONMENT), abi.bytes(), false, 1);
+      values.define(
+          temp,
+          accesses.load(
+              trees.symbol(ENVIRONMENT), abi.pointerBits() / 8, false, abi.pointerWords()));
+    } else if (type instanceof AbiType.SubWord part) {
+      values.define(
+          temp, values.extended(words, values.needed(temp), part.extension().extendsSign()));
+    } else if (type instanceof Aggregate whole && !isByAddress(whole, isResult)) {
+      Node slot = slotFor(whole);
+      for (int index = 0; index < words.length; index++) {
+        accesses.store(trees.plus(slot, (long) index * abi.bytes()), abi.bytes(), words[index]);
+      }
+      values.defineAddress(temp, slot);
+    } else {
+      values.define(temp, words);
     }
-    if (type instanceof AbiType.SubWord part) {
-      Unary extension = part.extension();
-      return values.extended(new Node[] {words[0]}, values.count(Type.W), extension.extendsSign());
-    }
-    if (!(type instanceof Aggregate whole) || isByAddress(whole)) {
-      return words;
-    }
-    Node slot = slotFor(whole);
-    for (int index = 0; index < words.length; index++) {
-      accesses.store(trees.plus(slot, (long) index * abi.bytes()), abi.bytes(), words[index]);
-    }
-    return new Node[] {slot};
   }
 
   /** The words that carry a value. */
-  private Node[] pack(AbiType type, Value value) {
+  private Node[] pack(AbiType type, Value value, boolean isResult) {
     switch (type) {
       case Type plain -> {
         return values.of(value, plain);
       }
       case AbiType.SubWord part -> {
         Unary extension = part.extension();
-        Node low = values.low(value, Type.W, 1)[0];
-        return new Node[] {trees.extend(low, extension.keptBits(), extension.extendsSign())};
+        Node[] words = values.low(value, Type.W, wordCount(part, isResult));
+        boolean isDone = values.fits(value, Type.W, extension.keptBits(), extension.extendsSign());
+        words[0] =
+            isDone
+                ? words[0]
+                : trees.extend(words[0], extension.keptBits(), extension.extendsSign());
+        return words;
       }
       case AbiType.Env _ -> {
-        accesses.store(trees.symbol(ENVIRONMENT), abi.bytes(), values.address(value));
+        accesses.store(trees.symbol(ENVIRONMENT), abi.pointerBits() / 8, values.pointer(value));
         return new Node[0];
       }
       case Aggregate whole -> {
         Node place = values.address(value);
-        if (isByAddress(whole)
+        if (isByAddress(whole, isResult)
             || whole.alignment() < abi.bytes()
             || whole.size() % abi.bytes() != 0) {
           Node copy = slotFor(whole);
-          accesses.copy(place, copy, whole.size());
+          accesses.copy(place, copy, whole.size(), whole.alignment());
           place = copy;
         }
-        var words = new Node[wordCount(whole)];
+        if (isByAddress(whole, isResult)) {
+          return wide.words(place);
+        }
+        var words = new Node[wordCount(whole, isResult)];
         for (int index = 0; index < words.length; index++) {
-          Node at = trees.plus(place, (long) index * abi.bytes());
-          words[index] = isByAddress(whole) ? at : accesses.load(at, abi.bytes(), false, 1)[0];
+          words[index] =
+              accesses
+                  .load(trees.plus(place, (long) index * abi.bytes()), abi.bytes(), false, 1)[0];
         }
         return words;
       }
@@ -182,65 +233,94 @@ final class ArgumentLowering {
 
   private Node slotFor(Aggregate whole) {
     return locals.slot(
-        Bits.alignUp(whole.size(), abi.bytes()), Math.max(whole.alignment(), abi.bytes()));
+        Bits.alignUp(whole.size(), abi.bytes()),
+        abi.bits() == 8 ? 1 : Math.max(whole.alignment(), abi.bytes()));
   }
 
   void call(Instruction.Call call) {
-    var passed = new ArrayList<Passed>();
-    AbiType returns = call.returns();
-    Node[] place =
-        returns instanceof Aggregate whole && isByAddress(whole)
-            ? new Node[] {slotFor(whole)}
-            : null;
+    var passed = new ArrayList<CallLowering.Passed>();
+    Function callee =
+        call.callee() instanceof Value.Global name ? linking.function(name.name()) : null;
+    // Where a result lies may depend on its size, so the callee's own type counts.
+    AbiType returns =
+        callee != null
+                && isInteger(callee.returns())
+                && isInteger(call.returns())
+                && abi.pointerWords() > 1
+            ? callee.returns()
+            : call.returns();
+    Node place =
+        returns instanceof Aggregate whole && isByAddress(whole, true) ? slotFor(whole) : null;
     if (place != null) {
-      passed.add(new Passed(place, false, false));
+      passed.add(new CallLowering.Passed(wide.words(place), false, false));
     }
     for (int index = 0; index < call.arguments().size(); index++) {
       Instruction.Argument argument = call.arguments().get(index);
       boolean variadic =
           call.variadicFrom() != Instruction.Call.FIXED && index >= call.variadicFrom();
-      passed.add(
-          new Passed(pack(argument.type(), argument.value()), isPair(argument.type()), variadic));
+      Node[] words = pack(argument.type(), argument.value(), false);
+      if (callee != null
+          && index < callee.parameters().size()
+          && argument.type() instanceof AbiType.SubWord part
+          && callee.parameters().get(index).type() instanceof AbiType.SubWord own) {
+        words = values.extended(words, wordCount(own, false), part.extension().extendsSign());
+      }
+      passed.add(new CallLowering.Passed(words, isPair(argument.type()), variadic));
     }
-    int count = returns == null || place != null ? 0 : wordCount(returns);
-    Node[] words = calls.call(values.address(call.callee()), passed, count);
+    int count = returns == null || place != null ? 0 : wordCount(returns, true);
+    Node[] words =
+        calls.call(
+            values.address(call.callee()),
+            passed,
+            call.variadicFrom() != Instruction.Call.FIXED,
+            count);
     if (returns != null && call.result() instanceof Value.Temp result) {
-      values.define(result, place != null ? place : unpack(returns, words));
+      if (place != null) {
+        values.defineAddress(result, place);
+      } else {
+        define(result, returns, words, true);
+      }
     }
+  }
+
+  private static boolean isInteger(@Nullable AbiType type) {
+    return type instanceof AbiType.SubWord || type instanceof Type plain && !plain.isFloat();
   }
 
   void leave(@Nullable Value value) {
     AbiType type = function.returns();
     if (value == null || type == null) {
-      calls.leave();
+      calls.leave(wayBack);
     } else if (resultPlace != null && type instanceof Aggregate whole) {
-      accesses.copy(values.address(value), resultPlace, whole.size());
-      calls.leave();
+      accesses.copy(values.address(value), resultPlace, whole.size(), whole.alignment());
+      calls.leave(wayBack);
     } else {
-      calls.leave(pack(type, value));
+      calls.leave(wayBack, pack(type, value, true));
     }
   }
 
   void startVariadic(Node list) {
-    accesses.store(list, abi.bytes(), incoming(firstVariadic, false));
+    accesses.store(list, abi.pointerBits() / 8, wide.words(incomingAddress(firstVariadic)));
   }
 
-  Node[] nextVariadic(Node list, AbiType type) {
-    int count = wordCount(type);
-    Node next = accesses.load(list, abi.bytes(), false, 1)[0];
+  void nextVariadic(Value.Temp result, AbiType type, Node list) {
+    int count = wordCount(type, false);
+    Node next =
+        trees.address(accesses.load(list, abi.pointerBits() / 8, false, abi.pointerWords()));
     if (isPair(type) && Convention.alignsPairs(abi)) {
       next =
           trees.define(trees.of(Op.AND, trees.plus(next, 2L * abi.bytes() - 1), -2L * abi.bytes()));
     }
     var words = new Node[count];
     for (int index = 0; index < count; index++) {
-      words[index] =
+      words[turns ? count - 1 - index : index] =
           accesses.load(trees.plus(next, (long) index * abi.bytes()), abi.bytes(), false, 1)[0];
     }
-    accesses.store(list, abi.bytes(), trees.plus(next, (long) count * abi.bytes()));
+    accesses.store(
+        list, abi.pointerBits() / 8, wide.words(trees.plus(next, (long) count * abi.bytes())));
     if (type instanceof Type plain) {
       words[0] = trees.extend(words[0], plain.bits(), true);
     }
-    return unpack(type, words);
+    define(result, type, words, false);
   }
 }

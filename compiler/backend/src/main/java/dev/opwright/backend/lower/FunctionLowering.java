@@ -1,16 +1,19 @@
 package dev.opwright.backend.lower;
 
+import dev.opwright.backend.code.Code;
+import dev.opwright.backend.code.FrameNeeds;
 import dev.opwright.backend.derive.Abi;
-import dev.opwright.backend.select.Code;
-import dev.opwright.backend.select.FrameNeeds;
+import dev.opwright.backend.derive.Pattern;
 import dev.opwright.backend.select.Selector;
 import dev.opwright.backend.select.WordFunction;
 import dev.opwright.backend.select.WordFunction.Statement;
 import dev.opwright.backend.tree.Node;
-import dev.opwright.backend.tree.Op;
+import dev.opwright.il.Builtin;
 import dev.opwright.il.Function;
+import dev.opwright.il.InlineAssembly;
 import dev.opwright.il.Instruction;
 import dev.opwright.il.Jump;
+import dev.opwright.il.Linkage;
 import dev.opwright.il.Phi;
 import dev.opwright.il.Relation;
 import dev.opwright.il.Type;
@@ -26,6 +29,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -43,12 +47,12 @@ public final class FunctionLowering {
   private final TreeBuilder trees;
   private final ValueWords values;
   private final CallLowering calls;
-  private final FrameSlots locals;
+  private final Branches branches;
   private final ArgumentLowering passing;
   private final IntegerLowering integers;
   private final InstructionLowering instructions;
   private final @Nullable StackChecks stackChecks;
-  private final int base;
+  private final boolean moves;
   private final WordFunction.Block[] starts;
   private final WordFunction.Block[] ends;
   private final Instruction.@Nullable SourceLine[] lastLines;
@@ -70,20 +74,25 @@ public final class FunctionLowering {
     dominators = new Dominators(flow);
     loops = new Loops(flow, dominators);
     frequencies = new BlockFrequencies(function, flow, loops, this::stops);
-    base = movesStack(function) ? abi.saved().getLast() : abi.stack();
-    trees = new TreeBuilder(selector.target(), linking);
-    trees.function = function.name();
-    values = new ValueWords(function, trees);
-    calls = new CallLowering(selector, trees);
-    locals = new FrameSlots(selector.target(), trees, base, outgoing);
-    passing = new ArgumentLowering(abi, function, trees, values, calls, locals);
+    moves = movesStack(function);
+    // A stack pointer that no access takes as a base has a frame pointer beside it.
+    boolean usesFrame =
+        moves
+            || abi.reloads() && abi.frame().getFirst() < abi.units().size()
+            || Builtin.SETJMP.isCalledBy(function) && abi.reloads();
+    trees = new TreeBuilder(selector.target(), linking, function.name(), moves);
+    calls =
+        new CallLowering(selector, linking, trees, usesFrame ? abi.frame() : abi.stack(), outgoing);
+    values = new ValueWords(function, trees, calls.wide());
+    branches = new Branches(selector, trees, calls.wide());
+    passing = new ArgumentLowering(selector.target(), function, linking, values, calls);
     integers = new IntegerLowering(selector, trees, values, calls);
     instructions =
         new InstructionLowering(
-            linking, new SoftFloats(trees, values, calls), integers, locals, passing);
+            selector, linking, new SoftFloats(trees, values, calls), integers, branches, passing);
     stackChecks =
         linking.stackCheck(function.name()) instanceof ProgramContext.StackCheck check
-            ? new StackChecks(abi, trees, calls, check)
+            ? new StackChecks(abi, trees, calls, branches, check)
             : null;
     starts = new WordFunction.Block[flow.size()];
     ends = new WordFunction.Block[flow.size()];
@@ -109,18 +118,34 @@ public final class FunctionLowering {
   public static WordFunction entry(
       String name, OptionalLong stackTop, Selector selector, ProgramContext linking) {
     Abi abi = selector.target().abi();
-    var trees = new TreeBuilder(selector.target(), linking);
+    var trees = new TreeBuilder(selector.target(), linking, name, false);
+    var calls = new CallLowering(selector, linking, trees, abi.stack(), 0);
     trees.enter(new WordFunction.Block(1));
+    // Nothing is known yet of the register that is to be kept zero.
+    calls.receive(abi.keptZero() == Abi.NONE ? List.of() : List.of(abi.keptZero()));
     selector
         .target()
-        .transfers()
+        .control()
         .preamble()
         .forEach(first -> trees.add(new Statement.Ready(Code.Apply.of(first))));
-    stackTop.ifPresent(top -> trees.add(new Statement.Assign(abi.stack(), trees.constant(top))));
-    new CallLowering(selector, trees)
-        .runtime("start", List.<Node[]>of(new Node[] {trees.pointer(abi.stack(), 0)}), 0);
-    var frame = new FrameNeeds(0, 0, abi.stack());
-    return new WordFunction(name, trees.blocks(), trees.registerCount(), frame, trees.symbols);
+    if (linking.assembly(ProgramContext.RUNTIME + "reset.text") instanceof InlineAssembly text) {
+      trees.add(
+          new Statement.Ready(
+              Code.Apply.of(Pattern.ofText(text.template().replace("%%", "%"), text.place()))));
+    }
+    stackTop.ifPresent(calls.locals()::setStack);
+    Function start = Objects.requireNonNull(linking.function(ProgramContext.RUNTIME + "start"));
+    calls.runtime(
+        "start",
+        start.parameters().isEmpty()
+            ? List.of()
+            : List.<Node[]>of(calls.wide().words(trees.pointer(abi.stack(), 0))));
+    return new WordFunction(
+        name,
+        trees.blocks(),
+        trees.registerCount(),
+        calls.locals().needs(0, false, FrameNeeds.Kind.NAKED),
+        trees.symbols);
   }
 
   /** Whether a function takes stack space as it runs. */
@@ -169,7 +194,14 @@ public final class FunctionLowering {
             block.setBeforeLoop(null);
           }
         });
-    var frame = new FrameNeeds(locals.size(), passing.home(), base);
+    Linkage linkage = function.linkage();
+    FrameNeeds.Kind kind =
+        linkage.is(Linkage.Attribute.NAKED)
+            ? FrameNeeds.Kind.NAKED
+            : linkage.is(Linkage.Attribute.INTERRUPT)
+                ? FrameNeeds.Kind.INTERRUPT
+                : linking.isSoft(function.name()) ? FrameNeeds.Kind.SOFT : FrameNeeds.Kind.PLAIN;
+    FrameNeeds frame = calls.locals().needs(passing.home(), moves, kind);
     return new WordFunction(
         function.name(), trees.blocks(), trees.registerCount(), frame, trees.symbols);
   }
@@ -216,13 +248,14 @@ public final class FunctionLowering {
               .mapToObj(it -> trees.snapshot(Node.register(it)))
               .toArray(Node[]::new));
     }
-    for (Instruction instruction : block.body()) {
+    for (int at = 0; at < block.body().size(); at++) {
+      Instruction instruction = block.body().get(at);
       if (stackChecks != null
           && instruction instanceof Instruction.Alloc alloc
           && !InstructionLowering.isFixed(alloc, index == 0)) {
-        stackChecks.beforeGrowing(values.address(alloc.size()));
+        stackChecks.beforeGrowing(values.pointer(alloc.size()));
       }
-      instructions.lower(instruction, index == 0);
+      instructions.lower(block.body().subList(at, block.body().size()), index == 0);
       if (neverReturns(instruction) && block.jump().targets().isEmpty()) {
         return;
       }
@@ -230,7 +263,8 @@ public final class FunctionLowering {
     switch (block.jump()) {
       case Jump.Branch branch when branch.ifTrue() != branch.ifFalse() -> branch(index, branch);
       case Jump.Return(Value value) -> passing.leave(value);
-      case Jump.Halt _ -> calls.runtime("halt", List.of(), 0);
+      case Jump.Halt _ when function.linkage().is(Linkage.Attribute.NAKED) -> {}
+      case Jump.Halt _ -> calls.runtime("halt", List.of());
       default -> goTo(index, block.jump().targets().getFirst());
     }
   }
@@ -267,8 +301,11 @@ public final class FunctionLowering {
                         ? starts[to]
                         : new WordFunction.Block(frequencies.of(from, to)))
             .toList();
-    decide(condition(from, branch.condition()), edges.get(0), edges.get(1));
-    trees.current().setTaken(frequencies.of(from, branch.ifTrue()) / frequencies.of(from));
+    branches.decide(
+        condition(from, branch.condition()),
+        edges.get(0),
+        edges.get(1),
+        frequencies.of(from, branch.ifTrue()) / frequencies.of(from));
     for (int side = 0; side < 2; side++) {
       if (edges.get(side) != starts[targets.get(side)]) {
         edgeBlocks.put(List.of(from, targets.get(side)), edges.get(side));
@@ -294,36 +331,5 @@ public final class FunctionLowering {
     var unused = new Temp(0, Type.W, "");
     return integers.comparison(
         new Instruction.Compare(unused, Relation.NE, Type.W, condition, Value.of(0)));
-  }
-
-  /** Branches word by word, from the top. */
-  private void decide(
-      IntegerLowering.Comparison test, WordFunction.Block yes, WordFunction.Block no) {
-    int count = test.left().length;
-    boolean isOrder = test.op() != Op.EQ && test.op() != Op.NE;
-    for (int word = count - 1; word > 0; word--) {
-      Node a = test.left()[word];
-      Node b = test.right()[word];
-      if (isOrder) {
-        leaveIf(trees.of(WideArithmetic.orderOfWord(test.op(), word, count), a, b), yes);
-      }
-      leaveIf(trees.of(Op.NE, a, b), test.op() == Op.NE ? yes : no);
-    }
-    Op last = isOrder ? WideArithmetic.orderOfWord(test.op(), 0, count) : test.op();
-    end(trees.of(last, test.left()[0], test.right()[0]), yes, no);
-  }
-
-  private void leaveIf(Node condition, WordFunction.Block to) {
-    var rest = new WordFunction.Block(trees.current().weight());
-    end(condition, to, rest);
-    trees.enter(rest);
-  }
-
-  private void end(Node condition, WordFunction.Block yes, WordFunction.Block no) {
-    if (condition.isConstant()) {
-      trees.current().end(null, List.of(condition.is(0) ? no : yes));
-    } else {
-      trees.current().end(condition, List.of(yes, no));
-    }
   }
 }

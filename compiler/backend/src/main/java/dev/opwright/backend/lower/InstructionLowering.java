@@ -1,17 +1,25 @@
 package dev.opwright.backend.lower;
 
+import dev.opwright.backend.select.Selector;
 import dev.opwright.backend.tree.Node;
+import dev.opwright.backend.tree.Op;
 import dev.opwright.il.AbiType;
+import dev.opwright.il.Binary;
 import dev.opwright.il.Builtin;
 import dev.opwright.il.Instruction;
 import dev.opwright.il.Scalar;
+import dev.opwright.il.Type;
 import dev.opwright.il.Value;
 import dev.opwright.il.Value.Temp;
+import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Lowers the instructions of one function, one by one. */
 final class InstructionLowering {
+  private final Selector selector;
   private final ProgramContext linking;
+  private final TreeBuilder trees;
   private final ValueWords values;
   private final CallLowering calls;
   private final MemoryLowering accesses;
@@ -19,21 +27,28 @@ final class InstructionLowering {
   private final ArgumentLowering passing;
   private final IntegerLowering integers;
   private final SoftFloats floats;
+  private final Branches branches;
+  private final AssemblyLowering assembly;
 
   InstructionLowering(
+      Selector selector,
       ProgramContext linking,
       SoftFloats floats,
       IntegerLowering integers,
-      FrameSlots locals,
+      Branches branches,
       ArgumentLowering passing) {
+    this.selector = selector;
     this.linking = linking;
+    this.trees = floats.trees();
     this.values = floats.values();
     this.calls = floats.calls();
     this.accesses = calls.accesses();
-    this.locals = locals;
+    this.locals = calls.locals();
     this.passing = passing;
     this.integers = integers;
     this.floats = floats;
+    this.branches = branches;
+    this.assembly = new AssemblyLowering(selector.target(), linking, values);
   }
 
   /** Whether space has its place in the frame, rather than being taken as the function runs. */
@@ -41,8 +56,12 @@ final class InstructionLowering {
     return inEntry && alloc.size() instanceof Value.Const;
   }
 
-  void lower(Instruction instruction, boolean inEntry) {
-    switch (instruction) {
+  /** {@code rest} is the instruction and those that follow it in its block. */
+  void lower(List<Instruction> rest, boolean inEntry) {
+    switch (rest.getFirst()) {
+      case Instruction.BinaryOp sum
+          when values.needed(sum.result()) > 0 && asAddress(sum) instanceof Node address ->
+          values.defineAddress(sum.result(), address);
       case Instruction.Pure pure -> {
         if (values.needed(pure.result()) > 0) {
           values.define(pure.result(), compute(pure));
@@ -63,26 +82,60 @@ final class InstructionLowering {
           values.define(result, values.extended(low, count, signed));
         }
       }
-      case Instruction.Store(Scalar scalar, Value value, Value address, _) -> {
+      case Instruction.Store(Scalar scalar, Value value, Value address, boolean isVolatile) -> {
         int size = (int) scalar.size();
-        int count = Math.ceilDiv(size * 8, floats.trees().bits);
-        accesses.store(values.address(address), size, values.low(value, scalar.carrier(), count));
+        Node[] words = values.low(value, scalar.carrier(), Math.ceilDiv(size * 8, trees.bits));
+        if (isVolatile) {
+          accesses.storeVolatile(values.address(address), size, words);
+        } else {
+          accesses.store(values.address(address), size, words);
+        }
       }
-      case Instruction.Alloc alloc -> {
-        Node place =
-            isFixed(alloc, inEntry)
-                ? locals.slot(((Value.Const) alloc.size()).bits(), alloc.alignment())
-                : locals.grow(values.address(alloc.size()), alloc.alignment(), calls);
-        values.define(alloc.result(), place);
-      }
+      case Instruction.Alloc alloc ->
+          values.defineAddress(
+              alloc.result(),
+              isFixed(alloc, inEntry)
+                  ? locals.slot(((Value.Const) alloc.size()).bits(), alloc.alignment())
+                  : locals.grow(values.pointer(alloc.size()), alloc.alignment()));
       case Instruction.Blit(Value source, Value target, int size) ->
-          accesses.copy(values.address(source), values.address(target), size);
-      case Instruction.Call call -> call(call);
+          accesses.copy(values.address(source), values.address(target), size, 1);
+      case Instruction.Call call -> call(call, rest);
       case Instruction.VaStart(Value list) -> passing.startVariadic(values.address(list));
       case Instruction.VaArg(Temp result, AbiType type, Value list) ->
-          values.define(result, passing.nextVariadic(values.address(list), type));
-      case Instruction.SourceLine line -> floats.trees().locate(line);
+          passing.nextVariadic(result, type, values.address(list));
+      case Instruction.SourceLine line -> trees.locate(line);
     }
+  }
+
+  /** Where pointers have two words, a sum that an addressing mode can do; null for any other. */
+  private @Nullable Node asAddress(Instruction.BinaryOp sum) {
+    if (trees.bits > 8
+        || sum.op() != Binary.ADD
+        || sum.result().type() != Type.W
+        || values.needed(sum.result()) > 2) {
+      return null;
+    }
+    boolean isAddress = values.isOnlyAddress(sum.result());
+    if (sum.right() instanceof Value.Const(long offset)) {
+      Node base =
+          isAddress || values.isFixedAddress(sum.left()) ? values.address(sum.left()) : null;
+      return base == null || base.op() == Op.ADD_WIDE && !base.right().isLiteral()
+          ? null
+          : trees.plus(base, offset);
+    }
+    for (List<Value> order :
+        isAddress ? List.of(sum.operands(), sum.operands().reversed()) : List.<List<Value>>of()) {
+      if (values.fits(order.getLast(), Type.W, 8, false)
+          && selector.indexes(values.address(order.getFirst()).isLiteral())) {
+        Node base = values.address(order.getFirst());
+        Node index = Node.of(Op.PAIR, values.low(order.getLast(), Type.W, 1)[0], TreeBuilder.ZERO);
+        return Node.of(
+            Op.ADD_WIDE,
+            index,
+            base.op() == Op.ADD_WIDE ? trees.address(calls.wide().words(base)) : base);
+      }
+    }
+    return null;
   }
 
   private Node[] compute(Instruction.Pure pure) {
@@ -92,31 +145,44 @@ final class InstructionLowering {
     return switch (pure) {
       case Instruction.UnaryOp unary -> integers.unary(unary);
       case Instruction.BinaryOp binary -> integers.binary(binary);
-      case Instruction.Compare compare -> new Node[] {integers.truth(integers.comparison(compare))};
+      case Instruction.Compare compare -> new Node[] {branches.truth(integers.comparison(compare))};
     };
   }
 
-  private void call(Instruction.Call call) {
-    if (call.callee() instanceof Value.Global callee
-        && linking.intrinsic(callee.name()) instanceof ProgramContext.Intrinsic intrinsic) {
-      List<Node> arguments =
-          call.arguments().stream().map(it -> values.address(it.value())).toList();
-      Node word = calls.intrinsic(intrinsic, arguments);
-      if (call.result() instanceof Temp result) {
-        values.define(
-            result, values.extended(new Node[] {word}, values.count(result.type()), true));
-      }
-    } else if (call.callee() instanceof Value.Global callee
-        && Builtin.named(callee.name()) instanceof Builtin builtin) {
-      Node[] words =
-          call.arguments().stream().map(it -> values.address(it.value())).toArray(Node[]::new);
-      Node word = locals.builtin(builtin, words, calls);
-      if (call.result() instanceof Temp result) {
-        values.define(
-            result, values.extended(new Node[] {word}, values.count(result.type()), true));
-      }
+  private void call(Instruction.Call call, List<Instruction> rest) {
+    String name = call.callee() instanceof Value.Global callee ? callee.name() : "";
+    Node[] words;
+    if (assembly.lower(name, rest)) {
+      return;
+    } else if (linking.intrinsic(name) instanceof ProgramContext.Intrinsic intrinsic) {
+      words =
+          new Node[] {
+            calls.intrinsic(
+                intrinsic, call.arguments().stream().map(it -> values.pointer(it.value())).toList())
+          };
+    } else if (Builtin.named(name) instanceof Builtin builtin) {
+      words =
+          locals.builtin(
+              builtin,
+              call.arguments().stream()
+                  .map(it -> values.of(it.value(), it.type().carrier(Type.W)))
+                  .map(
+                      it ->
+                          Arrays.copyOf(
+                              it,
+                              Math.min(
+                                  it.length,
+                                  Math.max(trees.pointerBits, selector.target().abi().intBits())
+                                      / trees.bits)))
+                  .toList());
     } else {
       passing.call(call);
+      return;
+    }
+    if (call.result() instanceof Temp result) {
+      values.define(
+          result,
+          values.extended(words, values.needed(result), trees.bits > 8 || words.length > 1));
     }
   }
 }

@@ -16,11 +16,18 @@ import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.IntStream;
 
 /** Lowers integer operations, at the fewest words that will do, or to calls of the runtime. */
 final class IntegerLowering {
-  /** Without a multiplier, a factor with more ones than this is left to the runtime. */
-  private static final int MAX_SHIFTED_TERMS = 4;
+  /** Without a multiplier, a factor whose sums take more words than this is left to the runtime. */
+  private static final int MAX_SHIFTED_TERMS = 6;
+
+  /** So is a product that takes more of the processor's multiplications than this. */
+  private static final int MAX_PARTIAL_PRODUCTS = 4;
+
+  /** And a shift that takes more steps of one word by one bit. */
+  private static final int MAX_SHIFT_STEPS = 16;
 
   /** A comparison whose operands are cut to the words that decide it. */
   record Comparison(Op op, Node[] left, Node[] right) {}
@@ -37,7 +44,7 @@ final class IntegerLowering {
     this.trees = trees;
     this.values = values;
     this.calls = calls;
-    this.wide = new WideArithmetic(trees, calls);
+    this.wide = calls.wide();
     this.bits = trees.bits;
   }
 
@@ -92,16 +99,18 @@ final class IntegerLowering {
   }
 
   private Node[] multiply(Node[] a, Node[] b, Value factor) {
-    boolean hasMultiplier = selector.supports(Op.MUL, 0);
-    if (hasMultiplier && a.length == 1) {
-      return wide.bitwise(Op.MUL, a, b);
+    // The runtime's own product is the one that is spelled out.
+    if (wide.multiplies(a.length)
+        && (WideArithmetic.partialProducts(a, b) <= MAX_PARTIAL_PRODUCTS
+            || trees.function.startsWith(ProgramContext.RUNTIME + "mul."))) {
+      return wide.multiply(a, b);
     }
-    if (hasMultiplier && a.length == 2 && selector.supports(Op.MUL_HIGH_UNSIGNED, 0)) {
-      return wide.multiplyTwo(a, b);
-    }
-    if (factor instanceof Value.Const(long constant)
-        && Long.bitCount(constant) * a.length <= MAX_SHIFTED_TERMS) {
-      return wide.scale(a, constant);
+    if (factor instanceof Value.Const(long constant)) {
+      int[] digits = WideArithmetic.digits(constant, Math.min(64, a.length * bits));
+      int limit = selector.target().isForSize() ? MAX_SHIFTED_TERMS / 2 + 1 : MAX_SHIFTED_TERMS;
+      if (IntStream.of(digits).filter(it -> it != 0).count() * a.length <= limit) {
+        return wide.scale(a, digits);
+      }
     }
     return routine("mul", a, b, false);
   }
@@ -149,13 +158,15 @@ final class IntegerLowering {
     }
     Node count = values.low(binary.right(), Type.W, 1)[0];
     Node[] result;
-    if (count.isConstant()) {
+    if (count.isConstant() && !isLong(a, op, count.number() & (type.bits() - 1), binary)) {
       int by = count.number() & (type.bits() - 1);
-      int span = op == Op.SAR ? values.span(binary.left(), type, true) : a.length;
+      int span = values.span(binary.left(), type, op == Op.SAR);
       if (op == Op.SHL) {
         result = wide.shiftLeft(a, by);
       } else {
-        Node[] low = wide.shiftRight(Arrays.copyOf(a, span), by, op == Op.SAR);
+        // Words above the ones that matter only feed bits in.
+        int used = Math.min(span, needed + Math.ceilDiv(by, bits));
+        Node[] low = wide.shiftRight(Arrays.copyOf(a, used), by, op == Op.SAR && used == span);
         result = values.extended(low, needed, op == Op.SAR);
       }
     } else {
@@ -166,13 +177,33 @@ final class IntegerLowering {
         : result;
   }
 
+  /** Whether a shift by a constant is better left to the runtime's loop. */
+  private boolean isLong(Node[] a, Op op, int count, BinaryOp binary) {
+    int words =
+        Math.min(
+            values.needed(binary.result()) + 1,
+            op == Op.SHL
+                ? a.length - count / bits
+                : values.span(binary.left(), binary.result().type(), op == Op.SAR) - count / bits);
+    int steps = words * Math.min(count % bits, bits - count % bits + 1);
+    return bits == 8
+        && !trees.function.startsWith(ProgramContext.RUNTIME)
+        && steps > (selector.target().isForSize() ? MAX_SHIFT_STEPS / 2 : MAX_SHIFT_STEPS);
+  }
+
   private Node[] shiftByVariable(Op op, Node[] a, Node count, BinaryOp binary) {
     Type type = binary.result().type();
     int width = Math.min(bits, type.bits());
     boolean isSmall =
         values.fits(binary.right(), Type.W, Integer.numberOfTrailingZeros(width), false);
     // In half a register, the mask is part of what the processor's instruction does.
-    Node masked = isSmall && width == bits ? count : trees.of(Op.AND, count, type.bits() - 1);
+    Node masked =
+        isSmall && width == bits
+                || bits == 8
+                    && values.fits(
+                        binary.right(), Type.W, Integer.numberOfTrailingZeros(type.bits()), false)
+            ? count
+            : trees.of(Op.AND, count, type.bits() - 1);
     boolean inOneWord =
         values.count(type) == 1
             || isSmall
@@ -181,17 +212,27 @@ final class IntegerLowering {
       Node[] low = {trees.of(op, a[0], masked)};
       return values.extended(low, values.needed(binary.result()), op == Op.SAR);
     }
-    Node[] whole = values.extended(a, values.count(type), false);
-    String name = op.name().toLowerCase(Locale.ROOT) + "." + whole.length * bits;
-    return calls.runtime(name, List.of(whole, new Node[] {masked}), whole.length);
+    int used = op == Op.SHL ? a.length : values.span(binary.left(), type, op == Op.SAR);
+    int words = routineWords(used);
+    String name = op.name().toLowerCase(Locale.ROOT) + "." + words * bits;
+    Node[] result =
+        calls.runtime(
+            name,
+            List.of(
+                values.extended(Arrays.copyOf(a, used), words, op == Op.SAR), new Node[] {masked}));
+    return values.extended(result, values.needed(binary.result()), op == Op.SAR);
+  }
+
+  private int routineWords(int words) {
+    return Math.max(trees.pointerBits / bits, Integer.highestOneBit(2 * words - 1));
   }
 
   /** The runtime has each operation at 16, 32 and 64 bits. */
   private Node[] routine(String name, Node[] a, Node[] b, boolean signed) {
-    int count = a.length == 3 ? 4 : a.length;
+    int count = routineWords(a.length);
     List<Node[]> operands =
         List.of(values.extended(a, count, signed), values.extended(b, count, signed));
-    return calls.runtime(name + "." + count * bits, operands, count);
+    return calls.runtime(name + "." + count * bits, operands);
   }
 
   Comparison comparison(Compare compare) {
@@ -215,9 +256,5 @@ final class IntegerLowering {
         };
     return new Comparison(
         op, values.low(left, compare.type(), count), values.low(right, compare.type(), count));
-  }
-
-  Node truth(Comparison comparison) {
-    return wide.compare(comparison.op, comparison.left, comparison.right);
   }
 }

@@ -1,8 +1,12 @@
 package dev.opwright.backend.lower;
 
+import dev.opwright.backend.derive.Intrinsics;
 import dev.opwright.backend.derive.Pattern;
 import dev.opwright.backend.tree.Node;
 import dev.opwright.backend.tree.Symbol;
+import dev.opwright.diagnostics.Span;
+import dev.opwright.il.Function;
+import dev.opwright.il.InlineAssembly;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +18,25 @@ public interface ProgramContext {
 
   /** A pointer to a function or to data. */
   Symbol symbol(String name);
+
+  /** A pointer to a label. */
+  Symbol label(String name);
+
+  /** Null unless the program or the runtime defines it. */
+  @Nullable Function function(String name);
+
+  @Nullable InlineAssembly assembly(String name);
+
+  Intrinsics intrinsics();
+
+  /** Where a symbol is first used, if that is known. */
+  @Nullable Span placeOf(String name);
+
+  /** Whether a function is called by a jump; with no name, one that is called through a pointer. */
+  boolean isSoft(String name);
+
+  /** The symbol of a function's variables if it is never active twice, and else null. */
+  @Nullable String staticFrame(String function);
 
   /** Whether a function is known never to return. */
   boolean neverReturns(String name);
@@ -42,6 +65,9 @@ public interface ProgramContext {
      */
     record Trap(Pattern pattern, List<Integer> arguments, int result, int error)
         implements Intrinsic {}
+
+    /** Reads the byte at an address of the code's memory. */
+    record CodeByte() implements Intrinsic {}
 
     /** Reads a device. */
     record Input(Node load) implements Intrinsic {}

@@ -30,9 +30,9 @@ record SoftFloats(TreeBuilder trees, ValueWords values, CallLowering calls) {
     Type from = pure.operandType(0, Type.W);
     List<Node[]> operands = pure.operands().stream().map(it -> values.of(it, from)).toList();
     return switch (pure) {
-      case BinaryOp binary -> calls.runtime(name(binary.op(), type), operands, values.count(type));
+      case BinaryOp binary -> calls.runtime(name(binary.op(), type), operands);
       case Compare compare -> {
-        Node order = calls.runtime("compare." + lowerCase(from), operands, 1)[0];
+        Node order = calls.runtime("compare." + lowerCase(from), operands)[0];
         Node holds = trees.of(Op.NE, trees.of(Op.AND, order, outcomes(compare.relation())), 0);
         yield values.extended(new Node[] {holds}, values.count(type), false);
       }
@@ -50,8 +50,7 @@ record SoftFloats(TreeBuilder trees, ValueWords values, CallLowering calls) {
         yield operand;
       }
       case STOSI, STOUI, DTOSI, DTOUI -> {
-        Node[] whole =
-            calls.runtime("integer." + lowerCase(from), List.<Node[]>of(operand), longCount);
+        Node[] whole = calls.runtime("integer." + lowerCase(from), List.<Node[]>of(operand));
         whole[0] = trees.extend(whole[0], type.bits(), true);
         yield whole;
       }
@@ -59,9 +58,9 @@ record SoftFloats(TreeBuilder trees, ValueWords values, CallLowering calls) {
         operand[0] = op == Unary.UWTOF ? trees.extend(operand[0], 32, false) : operand[0];
         Node[] whole = values.extended(operand, longCount, op == Unary.SWTOF);
         String name = name(op == Unary.ULTOF ? op : Unary.SLTOF, type);
-        yield calls.runtime(name, List.<Node[]>of(whole), values.count(type));
+        yield calls.runtime(name, List.<Node[]>of(whole));
       }
-      default -> calls.runtime(lowerCase(op), List.<Node[]>of(operand), values.count(type));
+      default -> calls.runtime(lowerCase(op), List.<Node[]>of(operand));
     };
   }
 

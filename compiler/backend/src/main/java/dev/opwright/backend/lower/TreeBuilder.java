@@ -1,15 +1,16 @@
 package dev.opwright.backend.lower;
 
+import dev.opwright.backend.code.Code;
 import dev.opwright.backend.derive.Abi;
 import dev.opwright.backend.derive.Target;
-import dev.opwright.backend.select.Code;
 import dev.opwright.backend.select.WordFunction.Block;
 import dev.opwright.backend.select.WordFunction.Statement;
 import dev.opwright.backend.tree.Bits;
+import dev.opwright.backend.tree.DoubleWords;
 import dev.opwright.backend.tree.Node;
 import dev.opwright.backend.tree.Op;
-import dev.opwright.backend.tree.Symbol;
 import dev.opwright.il.Instruction;
+import dev.opwright.isa.state.Memory;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -23,7 +24,9 @@ final class TreeBuilder {
   static final Node ZERO = Node.constant(0);
 
   final int bits;
-  String function = "";
+  final int pointerBits;
+  final String function;
+  final boolean movesStack;
   final Set<String> symbols = new LinkedHashSet<>();
   private final ProgramContext linking;
   private final Target target;
@@ -32,7 +35,10 @@ final class TreeBuilder {
   private int registers = Abi.LIMIT;
   private Instruction.@Nullable SourceLine line;
 
-  TreeBuilder(Target target, ProgramContext linking) {
+  TreeBuilder(Target target, ProgramContext linking, String function, boolean movesStack) {
+    this.function = function;
+    this.movesStack = movesStack;
+    this.pointerBits = target.pointerBits();
     this.target = target;
     this.linking = linking;
     this.bits = target.bits();
@@ -102,12 +108,17 @@ final class TreeBuilder {
   boolean isCheap(Node value) {
     return value.arity() == 0
         || isAnchor(value)
-        || value.hasConstant(Op.ADD) && isAnchor(value.left());
+        || (value.op() == Op.ADD || value.op() == Op.ADD_WIDE)
+            && value.right().isLiteral()
+            && isAnchor(value.left());
   }
 
   private boolean isAnchor(Node value) {
     Node base = target.cellShift() > 0 && value.hasConstant(Op.SHL) ? value.left() : value;
-    return base.op() == Op.SYMBOL && base == value
+    return base.op() == Op.PAIR
+            && base.left().op() == Op.REGISTER
+            && base.left().number() < Abi.LIMIT
+        || base.op() == Op.SYMBOL && base == value
         || base.op() == Op.REGISTER && base.number() < Abi.LIMIT;
   }
 
@@ -120,20 +131,70 @@ final class TreeBuilder {
     return Node.of(linking.symbol(name));
   }
 
-  Node label(String name) {
-    return Node.of(Symbol.of(name, Math.min(bits, 30)));
+  /** A label that no other has. */
+  String newLabel() {
+    return ".L" + newRegister() + "." + function;
   }
 
-  /** The pointer to so many bytes above a real register's address. */
-  Node pointer(int register, long offset) {
-    return plus(of(Op.SHL, Node.register(register), target.cellShift()), offset);
+  /** The pointer to a label of this function. */
+  Node label(String name) {
+    return Node.of(linking.label(name));
+  }
+
+  /** A pointer as the address of an access: its one word, a literal, or a pair. */
+  Node address(Node[] words) {
+    return words.length == 1 || pointerBits == bits ? words[0] : DoubleWords.of(words[0], words[1]);
+  }
+
+  /** The same for a memory whose addresses may have fewer words than a pointer. */
+  Node address(Node[] words, Memory memory) {
+    return target.addressWords(memory) == 1 ? words[0] : address(words);
+  }
+
+  Node addressOf(long constant) {
+    return Node.constant(Bits.extend(constant, pointerBits));
+  }
+
+  /** The pointer to so many bytes above the address in some real registers. */
+  Node pointer(List<Integer> registers, long offset) {
+    Node address = address(registers.stream().map(Node::register).toArray(Node[]::new));
+    return plus(
+        target.cellShift() == 0 ? address : of(Op.SHL, address, target.cellShift()), offset);
   }
 
   /** An address plus an offset, merged with the offset that it has. */
   Node plus(Node address, long offset) {
+    if (pointerBits > bits
+        || address.op() == Op.ADD
+            && address.right().op() == Op.SYMBOL
+            && address.right().symbol().name().startsWith(".L")) {
+      return offset == 0
+          ? address
+          : address.isConstant()
+              ? addressOf(address.value() + offset)
+              : address.op() == Op.SYMBOL && address.symbol().cuts().isEmpty()
+                  ? Node.of(address.symbol().plus(Bits.extend(offset, pointerBits)))
+                  : address.op() == Op.SYMBOL
+                      ? Node.of(
+                          Op.ADD_WIDE,
+                          Node.of(
+                              Op.PAIR, DoubleWords.word(address, 0), DoubleWords.word(address, 1)),
+                          addressOf(offset))
+                      : address.op() == Op.PAIR
+                          ? Node.of(Op.ADD_WIDE, address, addressOf(offset))
+                          : address.right().is(-offset)
+                              ? address.left()
+                              : address.with(address.left(), plusLiteral(address.right(), offset));
+    }
     return offset != 0 && address.hasConstant(Op.ADD)
         ? of(Op.ADD, address.left(), address.right().value() + offset)
         : of(Op.ADD, address, offset);
+  }
+
+  private Node plusLiteral(Node literal, long offset) {
+    return literal.isConstant()
+        ? addressOf(literal.value() + offset)
+        : Node.of(literal.symbol().plus(offset));
   }
 
   Node extend(Node value, int width, boolean signed) {
@@ -175,7 +236,10 @@ final class TreeBuilder {
   private @Nullable Node withConstant(Op op, Node left, long right) {
     return switch (op) {
       case ADD -> {
-        if (left.op() == Op.SYMBOL && left.symbol().cuts().isEmpty() && Math.abs(right) < 1 << 20) {
+        if (left.op() == Op.SYMBOL
+            && left.symbol().cuts().isEmpty()
+            && pointerBits == bits
+            && Math.abs(right) < 1 << 20) {
           yield Node.of(left.symbol().plus(right));
         }
         yield right == 0

@@ -3,11 +3,15 @@ package dev.opwright.backend.lower;
 import dev.opwright.backend.tree.Node;
 import dev.opwright.backend.tree.Op;
 import dev.opwright.il.Function;
+import dev.opwright.il.Instruction;
 import dev.opwright.il.Type;
 import dev.opwright.il.Value;
 import dev.opwright.il.Value.Temp;
 import dev.opwright.il.opt.ValueRanges;
 import java.util.Arrays;
+import java.util.BitSet;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The words of each IL value, lowest first. Only those are computed that matter and that do not
@@ -15,17 +19,47 @@ import java.util.Arrays;
  */
 final class ValueWords {
   private final TreeBuilder trees;
+  private final WideArithmetic wide;
   private final int bits;
+  private final Type pointer;
   private final ValueRanges extents;
   private final DemandedBits demands;
   private final Node[][] words;
 
-  ValueWords(Function function, TreeBuilder trees) {
+  /** Where pointers have two words, those that are kept as the address of an access. */
+  private final @Nullable Node[] addresses;
+
+  /** The temporaries that are used as anything but such an address. */
+  private final BitSet asValues = new BitSet();
+
+  ValueWords(Function function, TreeBuilder trees, WideArithmetic wide) {
     this.trees = trees;
+    this.wide = wide;
     this.bits = trees.bits;
+    this.pointer = Type.pointer(trees.pointerBits);
     this.extents = new ValueRanges(function);
-    this.demands = new DemandedBits(function, bits);
+    this.demands = new DemandedBits(function, trees.pointerBits);
     this.words = new Node[function.tempCount()][];
+    this.addresses = new Node[function.tempCount()];
+    int[] uses = new int[function.tempCount()];
+    if (bits == 8) {
+      function.forEachOperand(it -> count(it, uses, 1));
+      function
+          .instructions()
+          .filter(it -> it instanceof Instruction.Load || it instanceof Instruction.Store)
+          .forEach(it -> count(it.operands().getLast(), uses, -1));
+      IntStream.range(0, uses.length).filter(it -> uses[it] > 0).forEach(asValues::set);
+    }
+  }
+
+  private static void count(Value value, int[] uses, int change) {
+    if (value instanceof Temp temp) {
+      uses[temp.id()] += change;
+    }
+  }
+
+  TreeBuilder trees() {
+    return trees;
   }
 
   /** The registers that a type fills. */
@@ -35,7 +69,7 @@ final class ValueWords {
 
   /** Whether a value is the extension of its low bits. */
   boolean fits(Value value, Type type, int width, boolean signed) {
-    return value instanceof Value.Global && !signed && width >= bits
+    return value instanceof Value.Global && !signed && width >= trees.pointerBits
         || extents.fits(value, type, width, signed);
   }
 
@@ -54,6 +88,11 @@ final class ValueWords {
     return Math.min(span, Math.ceilDiv(demands.of(temp), bits));
   }
 
+  /** Whether a temporary is only ever the address of a load or a store. */
+  boolean isOnlyAddress(Temp temp) {
+    return !asValues.get(temp.id());
+  }
+
   /** Gives a temporary the first of some words, as many as it needs. */
   void define(Temp temp, Node... low) {
     Node[] kept = Arrays.copyOf(low, Math.min(low.length, needed(temp)));
@@ -61,6 +100,15 @@ final class ValueWords {
       trees.define(word);
     }
     words[temp.id()] = kept;
+  }
+
+  /** Gives a temporary an address, whose words are computed wherever they are used. */
+  void defineAddress(Temp temp, Node address) {
+    if (bits == 8 && address.op() != Op.PAIR) {
+      addresses[temp.id()] = address;
+    } else {
+      define(temp, wide.words(address));
+    }
   }
 
   /** All the words of a value, read at a type. Those that do not matter may be anything. */
@@ -72,10 +120,13 @@ final class ValueWords {
     return switch (value) {
       case Value.Const(long constant) -> {
         var parts = new Node[count];
-        Arrays.setAll(parts, index -> trees.constant(type.normalize(constant) >> (index * bits)));
+        Arrays.setAll(
+            parts, index -> trees.constant(type.normalize(constant) >> Math.min(63, index * bits)));
         yield parts;
       }
-      case Value.Global global -> extended(new Node[] {trees.symbol(global.name())}, count, false);
+      case Value.Global global -> extended(wide.words(trees.symbol(global.name())), count, false);
+      case Temp temp when addresses[temp.id()] instanceof Node address ->
+          extended(wide.words(address), count, false);
       case Temp temp -> {
         Node[] own = words[temp.id()];
         if (own == null || own.length == 0) {
@@ -94,21 +145,35 @@ final class ValueWords {
     };
   }
 
-  /** The low word of a value that is read as a pointer. */
+  /** The words of a value that is read as a pointer. */
+  Node[] pointer(Value value) {
+    return low(value, pointer, trees.pointerBits / bits);
+  }
+
+  /** The same as the address of an access. */
   Node address(Value value) {
-    return low(value, Type.pointer(bits), 1)[0];
+    return value instanceof Temp temp && addresses[temp.id()] instanceof Node address
+        ? address
+        : trees.address(pointer(value));
+  }
+
+  /** Whether a value is an address that needs no register: a literal, or one in the frame. */
+  boolean isFixedAddress(Value value) {
+    return value instanceof Value.Global
+        || value instanceof Temp temp
+            && addresses[temp.id()] instanceof Node address
+            && trees.isCheap(address);
   }
 
   /** Some words cut or extended to a count. */
   Node[] extended(Node[] low, int count, boolean signed) {
     Node[] all = Arrays.copyOf(low, count);
     if (count > low.length) {
-      Node top = trees.define(low[low.length - 1]);
       Arrays.fill(
           all,
           low.length,
           count,
-          signed ? trees.define(trees.of(Op.SAR, top, bits - 1)) : TreeBuilder.ZERO);
+          signed ? wide.sign(trees.define(low[low.length - 1])) : TreeBuilder.ZERO);
     }
     return all;
   }

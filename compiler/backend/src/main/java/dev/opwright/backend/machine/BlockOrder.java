@@ -1,7 +1,6 @@
 package dev.opwright.backend.machine;
 
-import dev.opwright.backend.select.MachineBlock;
-import dev.opwright.passes.dataflow.Graph;
+import dev.opwright.backend.code.MachineBlock;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -19,14 +18,8 @@ final class BlockOrder {
 
   private BlockOrder() {}
 
-  /** Empty and unreachable blocks are left out; the entry stays first. */
-  static List<MachineBlock> of(List<MachineBlock> all) {
-    for (MachineBlock block : all) {
-      block.successors = block.successors.stream().map(BlockOrder::pastEmpty).toList();
-    }
-    var reached =
-        new HashSet<>(Graph.<MachineBlock>postorder(all.subList(0, 1), it -> it.successors));
-    List<MachineBlock> blocks = all.stream().filter(reached::contains).toList();
+  /** The entry stays first. */
+  static List<MachineBlock> of(List<MachineBlock> blocks) {
     var next = new HashMap<MachineBlock, MachineBlock>();
     var followers = new HashSet<MachineBlock>();
     // From each end of a chain to its other end.
@@ -46,15 +39,6 @@ final class BlockOrder {
         .sorted(Comparator.comparing(head -> head.weight < COLD))
         .forEach(head -> Stream.iterate(head, Objects::nonNull, next::get).forEach(order::add));
     return order;
-  }
-
-  private static MachineBlock pastEmpty(MachineBlock start) {
-    MachineBlock block = start;
-    // The bound is for loops that do nothing.
-    for (int hops = 0; hops < 16 && block.successors.size() == 1 && block.size() == 0; hops++) {
-      block = block.successors.getFirst();
-    }
-    return block;
   }
 
   /** A branch needs a jump only if neither successor follows, and then for the rarer one. */

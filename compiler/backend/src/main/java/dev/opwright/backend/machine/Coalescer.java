@@ -1,9 +1,10 @@
 package dev.opwright.backend.machine;
 
+import dev.opwright.backend.code.Clobbers;
+import dev.opwright.backend.code.Code;
+import dev.opwright.backend.code.MachineBlock;
+import dev.opwright.backend.code.MachineFunction;
 import dev.opwright.backend.derive.Abi;
-import dev.opwright.backend.select.Code;
-import dev.opwright.backend.select.MachineBlock;
-import dev.opwright.backend.select.MachineFunction;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -17,6 +18,11 @@ import java.util.stream.IntStream;
 final class Coalescer {
   private record Copy(Code.Move move, double weight) {}
 
+  /** A long life in fewer registers than this would crowd out what can take no others. */
+  private static final int FEWEST = 4;
+
+  private final Map<Integer, Long> classes;
+  private final long general;
   private final int[] leaders;
 
   /** By leader, the pairs of its lifetime as a map from start to end; made on the first merge. */
@@ -25,8 +31,10 @@ final class Coalescer {
   private final LiveRanges lifetimes;
 
   private Coalescer(MachineFunction function, Abi abi) {
+    classes = function.classes;
+    general = Abi.maskOf(abi.homes());
     leaders = IntStream.range(0, function.registerCount()).toArray();
-    lifetimes = new LiveRanges(function, abi);
+    lifetimes = new LiveRanges(function, abi, _ -> Clobbers.EVERYTHING);
   }
 
   static void apply(MachineFunction function, Abi abi) {
@@ -74,6 +82,11 @@ final class Coalescer {
       large = small;
       small = leader(first);
     }
+    long one = classes.getOrDefault(large, -1L) & general;
+    long other = classes.getOrDefault(small, -1L) & general;
+    if (large == small || one != other && Long.bitCount(one & other) < FEWEST) {
+      return;
+    }
     NavigableMap<Integer, Integer> ranges = rangesOf(large);
     for (var range : rangesOf(small).entrySet()) {
       var before = ranges.lowerEntry(range.getValue());
@@ -82,6 +95,9 @@ final class Coalescer {
       }
     }
     ranges.putAll(rangesOf(small));
+    if ((one & other) != general) {
+      classes.put(large, one & other);
+    }
     merged.remove(small);
     leaders[small] = large;
   }

@@ -1,29 +1,37 @@
 package dev.opwright.backend.machine;
 
+import dev.opwright.backend.code.Clobbers;
+import dev.opwright.backend.code.Code;
+import dev.opwright.backend.code.FrameNeeds;
+import dev.opwright.backend.code.MachineBlock;
+import dev.opwright.backend.code.MachineFunction;
+import dev.opwright.backend.code.NoWay;
 import dev.opwright.backend.codes.BackendCode;
 import dev.opwright.backend.derive.Abi;
 import dev.opwright.backend.derive.Pattern;
 import dev.opwright.backend.derive.Target;
-import dev.opwright.backend.select.Code;
-import dev.opwright.backend.select.MachineBlock;
-import dev.opwright.backend.select.MachineFunction;
+import dev.opwright.backend.reload.Reloader;
+import dev.opwright.backend.reload.Routes;
 import dev.opwright.backend.select.Selector;
 import dev.opwright.backend.select.WordFunction;
 import dev.opwright.backend.tree.Op;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.function.Function;
-import java.util.stream.Stream;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Takes lowered functions to lines: selection, allocation, frames and block order. */
 public final class CodeGenerator {
   /** A function's code, and the stack that a call of it takes without its callees. */
-  public record Generated(List<Line> lines, long stackBytes) {}
+  public record Generated(List<Line> lines, long stackBytes, long savedBytes) {}
 
   private final Selector selector;
   private final Target target;
   private final Abi abi;
+  private final CalleeClobbers callees;
+  private final List<Pattern> jumps;
+  private final List<Pattern> calls;
   private final long jumpRadius;
   private final long frameLimit;
   private int labels;
@@ -32,25 +40,27 @@ public final class CodeGenerator {
    * @param codeLimit an address that no code passes
    * @param frameLimit the most bytes that a frame may take
    */
-  public CodeGenerator(Selector selector, long codeLimit, long frameLimit) {
+  public CodeGenerator(Selector selector, CalleeClobbers callees, long codeLimit, long frameLimit) {
     this.selector = selector;
     this.target = selector.target();
     this.abi = target.abi();
+    this.callees = callees;
     this.frameLimit = frameLimit;
+    this.jumps = target.cheapestFirst(target.control().jumps());
+    this.calls = target.cheapestFirst(target.control().calls());
     this.jumpRadius =
-        target.transfers().jumps().stream()
-            .mapToLong(jump -> jump.destination().radius(codeLimit))
-            .max()
-            .orElse(0);
+        jumps.stream().mapToLong(jump -> jump.destination().radius(codeLimit)).max().orElse(0);
   }
 
   /** The register that a call may build its target in, or {@link Abi#NONE}. */
-  public static int callScratch(Target target) {
+  static int callScratch(Target target) {
     Abi abi = target.abi();
     boolean linkServes =
         Abi.holds(target.allocatable(), abi.link())
             && target.computing(Op.CALL).stream().noneMatch(Pattern::writesEarly);
-    return linkServes ? abi.link() : abi.spare().isEmpty() ? Abi.NONE : abi.spare().getFirst();
+    return linkServes
+        ? abi.link()
+        : abi.spare().isEmpty() || abi.reloads() ? Abi.NONE : abi.spare().getFirst();
   }
 
   /** A label that no other has, nor any symbol. */
@@ -59,23 +69,28 @@ public final class CodeGenerator {
   }
 
   public Generated generate(WordFunction function) {
+    if (abi.reloads()) {
+      return generate(function, Abi.NONE);
+    }
     // A function that looks too long is not tried without a register for far jumps.
-    if (function.blocks().stream().mapToLong(block -> size(block) + 4).sum() * 3 <= jumpRadius) {
+    if (function.blocks().stream().mapToLong(block -> size(block) + 4).sum() <= jumpRadius) {
       Generated near = generate(function, Abi.NONE);
       // Any branch may yet grow by two jumps.
       if (near.lines.stream()
-              .mapToLong(line -> line.cells() * (line instanceof Line.Transfer ? 4L : 1L))
+              .mapToLong(line -> line.cells() * (line instanceof Line.Transfer ? 3L : 1L))
               .sum()
           <= jumpRadius) {
         return near;
       }
     }
-    boolean linkServes = Abi.holds(target.allocatable(), abi.link());
+    // A call reaches far, and may serve as a jump once the link is saved.
+    boolean linkServes =
+        Abi.holds(target.allocatable(), abi.link()) || abi.link() != Abi.NONE && !calls.isEmpty();
     return generate(
         function,
         linkServes
             ? abi.link()
-            : abi.spare().isEmpty() ? abi.saved().getFirst() : abi.spare().getFirst());
+            : abi.spare().isEmpty() ? abi.frame().getFirst() : abi.spare().getFirst());
   }
 
   private static long size(WordFunction.Block block) {
@@ -88,15 +103,64 @@ public final class CodeGenerator {
   private Generated generate(WordFunction source, int scratch) {
     requireRoom(source.name(), source.frame().locals());
     MachineFunction function = selector.select(source);
-    long kept =
-        Abi.maskOf(Stream.of(scratch, function.frame.base()).filter(it -> it != Abi.NONE).toList());
-    long spilled = Allocator.allocate(function, selector, kept);
-    var frame = new Frame(function, selector, spilled, kept);
-    requireRoom(source.name(), frame.size());
-    frame.insert();
+    FrameNeeds.Kind kind = function.frame.kind();
+    long fixed =
+        Abi.maskOf(List.of(scratch)) | Abi.maskOf(function.frame.base()) & ~Abi.maskOf(abi.stack());
+    Allocator.Allocation allocation = Allocator.allocate(function, selector, fixed, callees::of);
+    if (kind == FrameNeeds.Kind.NAKED
+        && (allocation.spilled() > 0 || function.frame.locals() > function.frame.outgoing())) {
+      throw BackendCode.NO_ROOM.refusal(
+          "`" + source.name() + "` is naked, so it has no frame for its variables",
+          "write its body as inline assembly");
+    }
+    var interrupts = new Interrupts(selector, source.name());
+    long size;
+    if (selector.routes() instanceof Routes routes) {
+      Clobbers own = callees.ofBody(function, allocation.homes(), abi.scratch(), false);
+      var frame =
+          new ReloadFrame(
+              function,
+              selector,
+              allocation.spilled(),
+              kind == FrameNeeds.Kind.NAKED
+                  ? 0
+                  : own.registers() & kept(function) & target.allocatable());
+      size = frame.size();
+      requireRoom(source.name(), size);
+      Reloader.apply(function, frame.lay(allocation.homes()), routes);
+      interrupts.guardStackPointer(function);
+      callees.note(function, allocation.homes(), 0);
+      interrupts.keep(
+          kind, () -> callees.ofBody(function, allocation.homes(), 0, true), function, true);
+      frame.insert(interrupts.opening, interrupts.closing);
+    } else {
+      Coalescer.rename(function, register -> allocation.homes()[register]);
+      Peephole.apply(function, target);
+      long changed = callees.ofBody(function, Code.NONE, fixed, false).registers();
+      interrupts.keep(
+          kind, () -> callees.ofBody(function, Code.NONE, fixed, true), function, false);
+      var frame =
+          new Frame(
+              function,
+              selector,
+              allocation.spilled(),
+              kind == FrameNeeds.Kind.NAKED ? 0 : changed & kept(function) | interrupts.registers);
+      size = frame.size();
+      requireRoom(source.name(), size);
+      frame.insert(interrupts.opening, interrupts.closing);
+      callees.note(function, Code.NONE, fixed);
+    }
     return new Generated(
         lines(function, scratch),
-        frame.size() + (target.transfers().pushed() << target.cellShift()));
+        size + target.pushed() + interrupts.stackBytes,
+        interrupts.staticBytes);
+  }
+
+  /** What ends the program need not be undone. */
+  private long kept(MachineFunction function) {
+    return function.blocks.stream().anyMatch(MachineBlock::returns)
+        ? Abi.maskOf(abi.saved()) | Abi.maskOf(List.of(abi.link()))
+        : 0;
   }
 
   private void requireRoom(String function, long bytes) {
@@ -109,9 +173,11 @@ public final class CodeGenerator {
   }
 
   private List<Line> lines(MachineFunction function, int scratch) {
+    function.skipEmptyBlocks();
     List<MachineBlock> order = BlockOrder.of(function.blocks);
     var names = new HashMap<MachineBlock, String>();
-    Function<MachineBlock, String> labelOf = block -> names.computeIfAbsent(block, _ -> newLabel());
+    java.util.function.Function<MachineBlock, String> labelOf =
+        block -> names.computeIfAbsent(block, _ -> newLabel());
     var parts = new ArrayList<List<Line>>();
     for (MachineBlock block : order) {
       MachineBlock following = parts.size() + 1 < order.size() ? order.get(parts.size() + 1) : null;
@@ -120,23 +186,28 @@ public final class CodeGenerator {
       List<MachineBlock> next = block.successors;
       block.code.subList(0, block.code.size() - next.size() / 2).forEach(code -> add(code, part));
       if (next.size() == 2) {
-        var branch = (Code.Apply) block.code.getLast();
+        var test = (Code.Apply) block.code.getLast();
+        int condition = test.pattern().condition();
+        if (condition >= 0) {
+          part.add(new Line.Plain(test));
+        }
+        var branch =
+            new Line.Transfer(
+                Line.Kind.BRANCH,
+                condition < 0 ? test : Code.Apply.of(branches(condition).getFirst()),
+                condition,
+                "",
+                scratch);
         boolean turns =
             next.getLast() != following && (next.getFirst() == following || block.taken < 0.5);
-        if (turns && target.transfers().opposite(branch.pattern()) instanceof Pattern opposite) {
-          branch = branch.as(opposite);
+        if (turns && opposite(branch) instanceof Line.Transfer opposite) {
+          branch = opposite;
           next = next.reversed();
         }
-        part.add(
-            new Line.Transfer(Line.Kind.BRANCH, branch, labelOf.apply(next.getFirst()), scratch));
+        part.add(branch.to(labelOf.apply(next.getFirst())));
       }
       if (!next.isEmpty() && next.getLast() != following) {
-        part.add(
-            Line.Transfer.by(
-                Line.Kind.JUMP,
-                target.transfers().jumps(),
-                labelOf.apply(next.getLast()),
-                scratch));
+        part.add(transfer(Line.Kind.JUMP, labelOf.apply(next.getLast()), scratch));
       }
     }
     var lines = new ArrayList<Line>(List.of(new Line.Label(function.name)));
@@ -155,7 +226,44 @@ public final class CodeGenerator {
     return lines;
   }
 
-  /** Adds the line, if any, of code that has real registers. */
+  /** The ways to branch on a condition, cheapest first. */
+  List<Pattern> branches(int condition) {
+    return target.cheapestFirst(target.control().conditions().get(condition).branches());
+  }
+
+  /** The direct jumps or calls, cheapest first. */
+  List<Pattern> direct(Line.Kind kind) {
+    return kind == Line.Kind.CALL ? calls : jumps;
+  }
+
+  /** A jump or a call, by the cheapest pattern. */
+  public Line.Transfer transfer(Line.Kind kind, String label, int scratch) {
+    return new Line.Transfer(
+        kind,
+        direct(kind).isEmpty() ? null : Code.Apply.of(direct(kind).getFirst()),
+        -1,
+        label,
+        scratch);
+  }
+
+  /** The branch that is taken when another is not; null if there is none. */
+  Line.@Nullable Transfer opposite(Line.Transfer branch) {
+    Code.Apply code = Objects.requireNonNull(branch.code());
+    int condition =
+        branch.condition() < 0
+            ? -1
+            : target.control().conditions().get(branch.condition()).opposite();
+    Pattern pattern =
+        branch.condition() < 0
+            ? target.opposite(code.pattern())
+            : condition < 0 ? null : branches(condition).getFirst();
+    return pattern == null
+        ? null
+        : new Line.Transfer(
+            Line.Kind.BRANCH, code.as(pattern), condition, branch.label(), branch.scratch());
+  }
+
+  /** Adds the lines, if any, of code that has real registers. */
   void add(Code code, List<Line> out) {
     switch (code) {
       case Code.Apply apply -> out.add(new Line.Plain(apply));
@@ -163,19 +271,25 @@ public final class CodeGenerator {
       case Code.Move(int to, int from) when to == from -> {}
       case Code.Move(int to, int from) -> {
         if (!(selector.move(to, from) instanceof Code.Apply move)) {
-          throw new Selector.NoWay("a move between two registers");
+          throw new NoWay("a move between two registers");
         }
         out.add(new Line.Plain(move));
       }
-      case Code.Call call when call.resumes() -> out.add(new Line.Label(call.name()));
-      case Code.Call(String name, Code.Apply through, _) ->
+      case Code.Call call -> {
+        if (call.through() instanceof Code through) {
+          add(through, out);
+        } else if (!call.resumes()) {
           out.add(
-              through != null
-                  ? new Line.Plain(through)
-                  : Line.Transfer.by(
-                      Line.Kind.CALL, target.transfers().calls(), name, callScratch(target)));
-      case Code.Return _, Code.Incoming _ ->
-          throw new IllegalStateException("the frame is not built");
+              transfer(
+                  call.back().isEmpty() ? Line.Kind.CALL : Line.Kind.JUMP,
+                  call.name(),
+                  call.back().isEmpty() ? callScratch(target) : Abi.NONE));
+        }
+        if (!call.back().isEmpty()) {
+          out.add(new Line.Label(call.back()));
+        }
+      }
+      default -> throw new IllegalStateException(code + " is not an instruction yet");
     }
   }
 }

@@ -1,10 +1,13 @@
 package dev.opwright.backend.machine;
 
+import dev.opwright.backend.code.Code;
+import dev.opwright.backend.code.FrameNeeds;
+import dev.opwright.backend.code.MachineBlock;
+import dev.opwright.backend.code.MachineFunction;
+import dev.opwright.backend.code.NoWay;
 import dev.opwright.backend.derive.Abi;
+import dev.opwright.backend.derive.StackMove;
 import dev.opwright.backend.derive.Target;
-import dev.opwright.backend.select.Code;
-import dev.opwright.backend.select.MachineBlock;
-import dev.opwright.backend.select.MachineFunction;
 import dev.opwright.backend.select.Selector;
 import dev.opwright.backend.tree.Bits;
 import dev.opwright.backend.tree.Node;
@@ -15,46 +18,78 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Builds a function's entry and exits, once its registers are allocated. From the stack pointer up,
- * the frame holds arguments of calls, variables, spilled values, saved registers, and variadic
- * arguments. If that is far, the saved registers are reached in a step of their own, which frees
- * one for building the long offsets.
+ * Builds a function's entry and exits, once its general registers are allocated. From the stack
+ * pointer up, the frame holds arguments of calls, variables, spilled values, saved registers, and
+ * variadic arguments. If that is far, the saved registers are reached in a step of their own, which
+ * frees one for building the long offsets.
  */
 final class Frame {
   private final MachineFunction function;
   private final Selector selector;
   private final Target target;
   private final Abi abi;
+  private final int stack;
+  private final int base;
   private final List<Integer> saves = new ArrayList<>();
   private final long lower;
-  private final long pushed;
   private final int spare;
   private final long size;
   private final long firstSave;
 
+  /** What keeps the saved registers, if one instruction does. */
+  private final @Nullable StackMove push;
+
   /** The part that the stack pointer passes after the registers are saved. */
   private final long secondStep;
 
-  /** {@code changed} names registers that no code shows to be written. */
-  Frame(MachineFunction function, Selector selector, long spilled, long changed) {
+  /** {@code kept} are the registers that it must give back as it found them. */
+  Frame(MachineFunction function, Selector selector, long spilled, long kept) {
     this.function = function;
     this.selector = selector;
     this.target = selector.target();
     this.abi = target.abi();
+    this.stack = abi.stack().getFirst();
+    this.base = function.frame.base().getFirst();
     this.lower = function.frame.locals() + spilled;
-    this.pushed = target.transfers().pushed() << target.cellShift();
-    this.spare = abi.spare().isEmpty() ? Abi.NONE : abi.spare().getFirst();
-    findSaves(changed);
+    boolean isHandler =
+        function.frame.kind() == FrameNeeds.Kind.INTERRUPT && !Interrupts.isPlain(target);
+    this.spare =
+        isHandler
+            ? Abi.NONE
+            : abi.spare().stream()
+                .filter(
+                    it ->
+                        function.frame.kind() != FrameNeeds.Kind.SOFT
+                            || !abi.softLink().contains(it))
+                .findFirst()
+                .orElse(Abi.NONE);
+    // The first to be saved must be one that can then serve as scratch.
+    saves.addAll(Abi.members(kept));
+    saves.sort(
+        Comparator.comparing(
+            register ->
+                Abi.holds(target.allocatable(), register) ? register == abi.link() ? 0 : 1 : 2));
+    if (spare == Abi.NONE && !saves.isEmpty() && scratch() == Abi.NONE) {
+      saves.addFirst(extra());
+    }
+    push = isHandler ? null : pushFor(kept);
     long whole = lower + upper() == 0 ? 0 : aligned(lower + upper());
-    if (whole == 0 || isNear(whole)) {
+    if (push != null) {
+      saves.clear();
+      saves.addAll(push.units());
+      firstSave = 0;
+      size = aligned(lower + upper());
+      secondStep = size - upper();
+    } else if (whole == 0 || isNear(whole)) {
       firstSave = lower;
       size = whole;
       secondStep = 0;
     } else {
       if (scratch() == Abi.NONE) {
-        saves.add(abi.saved().getFirst());
+        saves.add(extra());
       }
       firstSave = target.stackBias();
       secondStep = Bits.alignUp(lower, abi.alignment());
@@ -62,33 +97,33 @@ final class Frame {
     }
   }
 
-  long size() {
-    return size;
+  private int extra() {
+    return abi.saved().stream().filter(abi.homes()::contains).findFirst().orElseThrow();
   }
 
-  /** What ends the program need not be undone, so only code that can return counts. */
-  private void findSaves(long changed) {
-    long written = function.resumes() ? -1 : changed;
-    boolean returns = false;
-    for (MachineBlock block : function.blocks) {
-      returns |= block.returns();
-      for (Code code :
-          block.successors.isEmpty() && !block.returns() ? List.<Code>of() : block.code) {
-        boolean links = code instanceof Code.Call && abi.link() != Abi.NONE;
-        int result = links ? abi.link() : code.result();
-        written |= result == Abi.NONE ? 0 : 1L << result;
-      }
-    }
-    for (int register : Stream.concat(Stream.of(abi.link()), abi.saved().stream()).toList()) {
-      if (returns && Abi.holds(written, register)) {
-        saves.add(register);
-      }
-    }
-    // The first to be saved must be one that can then serve as scratch.
-    saves.sort(Comparator.comparing(register -> !Abi.holds(target.allocatable(), register)));
-    if (spare == Abi.NONE && saves.equals(List.of(abi.link())) && scratch() == Abi.NONE) {
-      saves.addFirst(abi.saved().getFirst());
-    }
+  /** The shortest list that one instruction pushes and that has all of some registers. */
+  private @Nullable StackMove pushFor(long kept) {
+    boolean needsScratch = lower > 0 && spare == Abi.NONE && !isNear(aligned(lower + upper()));
+    return kept == 0 && !needsScratch
+            || function.frame.home() > 0
+            || function.frame.kind() == FrameNeeds.Kind.SOFT
+        ? null
+        : target.rules().stackMoves().stream()
+            .filter(
+                it ->
+                    (kept & ~Abi.maskOf(it.units())) == 0
+                        && (it.returns() || it.units().size() == Long.bitCount(kept)))
+            .filter(
+                it ->
+                    !needsScratch
+                        || Abi.holds(target.allocatable(), it.units().getFirst())
+                            && abi.saved().contains(it.units().getFirst()))
+            .min(Comparator.comparingLong(StackMove::cells))
+            .orElse(null);
+  }
+
+  long size() {
+    return size;
   }
 
   private int scratch() {
@@ -105,20 +140,20 @@ final class Frame {
 
   /** A size that leaves the stack pointer aligned. */
   private long aligned(long bytes) {
-    return Bits.alignUp(bytes + pushed, abi.alignment()) - pushed;
+    return Bits.alignUp(bytes + target.pushed(), abi.alignment()) - target.pushed();
   }
 
   private boolean isNear(long bytes) {
-    return selector.late(abi.stack(), target.above(abi.stack(), -bytes), Abi.NONE) != null
-        && selector.late(abi.stack(), target.above(abi.stack(), bytes), Abi.NONE) != null
-        && selector.late(Abi.NONE, store(abi.arguments().getFirst(), lower + upper()), Abi.NONE)
+    return selector.late(stack, target.above(abi.stack(), -bytes), Abi.NONE) != null
+        && selector.late(stack, target.above(abi.stack(), bytes), Abi.NONE) != null
+        && selector.late(Abi.NONE, store(abi.homes().getFirst(), lower + upper()), Abi.NONE)
             != null;
   }
 
   /** Afterwards the function has no code but instructions, moves and calls. */
-  void insert() {
+  void insert(List<Code> opening, @Nullable List<Code> closing) {
     // Where memory is small, exits share their code.
-    List<Code> exit = exit();
+    List<Code> exit = exit(closing);
     MachineBlock shared = null;
     for (MachineBlock block : List.copyOf(function.blocks)) {
       block.code =
@@ -127,7 +162,8 @@ final class Frame {
               .collect(Collectors.toCollection(ArrayList::new));
       if (block.returns()) {
         block.code.removeLast();
-        if (target.bits() > 16 || exit.size() < 2) {
+        if (target.bits() > 16 && !target.isForSize()
+            || exit.size() < (target.bits() > 16 ? 3 : 2)) {
           block.code.addAll(exit);
           continue;
         }
@@ -140,45 +176,56 @@ final class Frame {
       }
     }
     function.blocks.getFirst().code.addAll(0, entry());
+    function.blocks.getFirst().code.addAll(0, opening);
   }
 
   private List<Code> resolved(Code code) {
     if (!(code instanceof Code.Incoming(int result, long offset, boolean loads))) {
       return List.of(code);
     }
-    Node address = target.above(function.frame.base(), size + pushed + target.stackBias() + offset);
+    Node address =
+        target.above(function.frame.base(), size + target.pushed() + target.stackBias() + offset);
     Node pointer = target.cellShift() == 0 ? address : Node.of(Op.SHL, address, target.cellShift());
     return late(result, loads ? Node.sized(Op.LOAD, target.bits(), address) : pointer, result);
   }
 
   private List<Code> entry() {
-    var code = new ArrayList<>(adjust(secondStep - size, spare));
-    for (int index = 0; index < saves.size(); index++) {
+    var code =
+        new ArrayList<>(
+            push != null
+                ? List.<Code>of(Code.Apply.of(push.push()))
+                : adjust(secondStep - size, spare));
+    for (int index = 0; index < saves.size() && push == null; index++) {
       code.addAll(
           late(Abi.NONE, store(saves.get(index), placeOf(index)), index == 0 ? spare : scratch()));
     }
     code.addAll(adjust(-secondStep, scratch()));
-    if (function.frame.base() != abi.stack()) {
-      code.add(new Code.Move(function.frame.base(), abi.stack()));
+    if (base != stack) {
+      code.add(new Code.Move(base, stack));
     }
     return code;
   }
 
-  private List<Code> exit() {
+  private List<Code> exit(@Nullable List<Code> closing) {
     var code = new ArrayList<Code>();
-    if (function.frame.base() != abi.stack()) {
-      code.add(new Code.Move(abi.stack(), function.frame.base()));
+    if (base != stack) {
+      code.add(new Code.Move(stack, base));
     }
     code.addAll(adjust(secondStep, scratch()));
-    for (int index = saves.size() - 1; index >= 0; index--) {
+    for (int index = saves.size() - 1; index >= 0 && push == null; index--) {
       Node saved = Node.sized(Op.LOAD, target.bits(), target.above(abi.stack(), placeOf(index)));
       code.addAll(late(saves.get(index), saved, scratch()));
     }
-    code.addAll(adjust(size - secondStep, spare));
-    if (abi.link() != Abi.NONE) {
-      code.addAll(late(Abi.NONE, Node.of(Op.JUMP, Node.register(abi.link())), spare));
-    } else {
-      code.add(Code.Apply.of(Objects.requireNonNull(target.transfers().poppingReturn())));
+    code.addAll(
+        push != null ? List.of(Code.Apply.of(push.pop())) : adjust(size - secondStep, spare));
+    int link =
+        function.frame.kind() == FrameNeeds.Kind.SOFT ? abi.softLink().getFirst() : abi.link();
+    if (closing != null) {
+      code.addAll(closing);
+    } else if (link == Abi.NONE) {
+      code.add(Code.Apply.of(Objects.requireNonNull(target.control().poppingReturn())));
+    } else if (push == null || !push.returns()) {
+      code.addAll(late(Abi.NONE, Node.of(Op.JUMP, Node.register(link)), spare));
     }
     return code;
   }
@@ -196,11 +243,11 @@ final class Frame {
     if (bytes == 0) {
       return List.of();
     }
-    List<Code> code = selector.late(abi.stack(), target.above(abi.stack(), bytes), scratch);
+    List<Code> code = selector.late(stack, target.above(abi.stack(), bytes), scratch);
     if (code != null) {
       return code;
     } else if (Math.abs(bytes) <= abi.bytes()) {
-      throw new Selector.NoWay("moving the stack pointer with no register to spare");
+      throw new NoWay("moving the stack pointer with no register to spare");
     }
     long half = bytes / abi.bytes() / 2 * abi.bytes();
     return Stream.of(half, bytes - half).flatMap(part -> adjust(part, scratch).stream()).toList();
@@ -208,8 +255,12 @@ final class Frame {
 
   private List<Code> late(int result, Node tree, int scratch) {
     List<Code> code = selector.late(result, tree, scratch);
+    // The link may be no register that loads and stores take; an argument's is free at both ends.
+    if (code == null && scratch == Abi.NONE) {
+      code = selector.late(result, tree, scratch());
+    }
     if (code == null) {
-      throw new Selector.NoWay(tree + " with no register to spare");
+      throw new NoWay(tree + " with no register to spare");
     }
     return code;
   }

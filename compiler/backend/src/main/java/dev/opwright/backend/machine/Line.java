@@ -1,10 +1,8 @@
 package dev.opwright.backend.machine;
 
+import dev.opwright.backend.code.Code;
 import dev.opwright.backend.derive.Abi;
-import dev.opwright.backend.derive.Pattern;
-import dev.opwright.backend.select.Code;
 import dev.opwright.il.Instruction;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One line of a program's code, or the few that one pattern has. */
@@ -50,14 +48,14 @@ public sealed interface Line {
   }
 
   /**
+   * @param condition what a branch tests in the flags, or -1
    * @param code null if the processor has no direct way
    * @param scratch a register that may be changed on the way, or {@link Abi#NONE}
    */
-  record Transfer(Kind kind, Code.@Nullable Apply code, String label, int scratch) implements Line {
-    /** A jump or a call by the cheapest of some patterns. */
-    public static Transfer by(Kind kind, List<Pattern> patterns, String label, int scratch) {
-      return new Transfer(
-          kind, patterns.isEmpty() ? null : Code.Apply.of(patterns.getFirst()), label, scratch);
+  record Transfer(Kind kind, Code.@Nullable Apply code, int condition, String label, int scratch)
+      implements Line {
+    public Transfer to(String other) {
+      return new Transfer(kind, code, condition, other, scratch);
     }
 
     @Override

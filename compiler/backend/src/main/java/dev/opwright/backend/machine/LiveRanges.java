@@ -1,17 +1,13 @@
 package dev.opwright.backend.machine;
 
+import dev.opwright.backend.code.Clobbers;
+import dev.opwright.backend.code.Code;
+import dev.opwright.backend.code.MachineBlock;
+import dev.opwright.backend.code.MachineFunction;
 import dev.opwright.backend.derive.Abi;
-import dev.opwright.backend.select.Code;
-import dev.opwright.backend.select.MachineBlock;
-import dev.opwright.backend.select.MachineFunction;
-import dev.opwright.passes.dataflow.Liveness;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Objects;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,10 +18,13 @@ import org.jspecify.annotations.Nullable;
 final class LiveRanges {
   private static final int[] NEVER = {};
 
-  private final MachineFunction function;
+  /** From a position up to the end of its code, some locations hold nothing that lasts. */
+  record Barrier(int start, int end, Clobbers clobbers) {}
+
   private final Abi abi;
+  private final java.util.function.Function<Code.Call, Clobbers> callees;
   private final int[][] ranges;
-  private final IntList calls = new IntList();
+  private final List<Barrier> barriers = new ArrayList<>();
   private final int length;
 
   /** The ends and starts found so far, descending. */
@@ -34,13 +33,16 @@ final class LiveRanges {
   /** For a register that is live at the place being looked at, where that ends; otherwise 0. */
   private final int[] liveUntil;
 
-  LiveRanges(MachineFunction function, Abi abi) {
-    this.function = function;
+  LiveRanges(
+      MachineFunction function, Abi abi, java.util.function.Function<Code.Call, Clobbers> callees) {
     this.abi = abi;
+    this.callees = callees;
     int count = function.registerCount();
     found = new IntList[count];
     liveUntil = new int[count];
-    IntList[] liveOut = liveOut();
+    var liveOut = new IntList[function.blocks.size()];
+    Arrays.setAll(liveOut, _ -> new IntList());
+    function.forEachLiveOut((register, block) -> liveOut[block].add(register));
     int position = 0;
     for (MachineBlock block : function.blocks) {
       position += 2 * block.size();
@@ -57,41 +59,13 @@ final class LiveRanges {
     return ranges[register];
   }
 
-  /** The positions at which calls write, descending. */
-  IntList calls() {
-    return calls;
+  /** The calls, and the instructions that change registers which are none of their results. */
+  List<Barrier> barriers() {
+    return barriers;
   }
 
   int length() {
     return length;
-  }
-
-  /** By block, the virtual registers that are live at its end. */
-  private IntList[] liveOut() {
-    var indices = new IdentityHashMap<MachineBlock, Integer>();
-    function.blocks.forEach(block -> indices.put(block, indices.size()));
-    List<List<Integer>> predecessors =
-        Stream.<List<Integer>>generate(() -> new ArrayList<>(2)).limit(indices.size()).toList();
-    var liveness = new Liveness(found.length, indices.size(), predecessors::get);
-    var liveOut = new IntList[indices.size()];
-    for (int index = 0; index < liveOut.length; index++) {
-      MachineBlock block = function.blocks.get(index);
-      liveOut[index] = new IntList();
-      for (MachineBlock next : block.successors) {
-        predecessors.get(Objects.requireNonNull(indices.get(next))).add(index);
-      }
-      for (Code code : block.code) {
-        for (int input : code.inputs()) {
-          liveness.read(input, index);
-        }
-        if (code.result() != Abi.NONE) {
-          liveness.write(code.result(), index);
-        }
-      }
-    }
-    IntStream.range(Abi.LIMIT, found.length)
-        .forEach(register -> liveness.solve(register, block -> liveOut[block].add(register)));
-    return liveOut;
   }
 
   /** Walks a block backwards from its end; gives its start. */
@@ -103,19 +77,24 @@ final class LiveRanges {
     for (Code code : block.code.reversed()) {
       position -= code instanceof Code.Source ? 0 : 2;
       if (code instanceof Code.Call call) {
-        calls.add(position + 1);
+        barriers.add(new Barrier(position + 1, position + 2, callees.apply(call)));
         for (int register = 0; register < Abi.LIMIT; register++) {
           close(register, position + 1);
         }
-        if (call.through() != null
-            && call.through().pattern().writesEarly()
+        if (call.through() instanceof Code.Apply apply
+            && apply.pattern().writesEarly()
             && abi.link() != Abi.NONE) {
           add(abi.link(), position, position + 1);
         }
-      } else if (code.result() != Abi.NONE) {
+      } else if (code instanceof Code.Apply apply
+          && (apply.pattern().clobbers() & Abi.maskOf(abi.homes())) != 0) {
+        barriers.add(
+            new Barrier(position, position + 2, new Clobbers(apply.pattern().clobbers(), 0)));
+      }
+      for (int result : code.results()) {
         boolean early = code instanceof Code.Apply apply && apply.pattern().writesEarly();
-        liveUntil[code.result()] = Math.max(liveUntil[code.result()], position + 2);
-        close(code.result(), early ? position : position + 1);
+        liveUntil[result] = Math.max(liveUntil[result], position + 2);
+        close(result, early ? position : position + 1);
       }
       for (int input : code.inputs()) {
         if (liveUntil[input] == 0) {

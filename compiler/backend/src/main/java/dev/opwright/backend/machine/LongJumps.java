@@ -1,11 +1,9 @@
 package dev.opwright.backend.machine;
 
+import dev.opwright.backend.code.Code;
+import dev.opwright.backend.code.NoWay;
 import dev.opwright.backend.derive.Abi;
 import dev.opwright.backend.derive.Pattern;
-import dev.opwright.backend.derive.Transfers;
-import dev.opwright.backend.machine.Line.Kind;
-import dev.opwright.backend.machine.Line.Transfer;
-import dev.opwright.backend.select.Code;
 import dev.opwright.backend.select.Selector;
 import dev.opwright.backend.tree.Bits;
 import dev.opwright.backend.tree.Node;
@@ -16,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Lists the ways in which a jump, a branch or a call can reach its label, shortest first. */
 public final class LongJumps {
@@ -24,36 +23,61 @@ public final class LongJumps {
 
   private final CodeGenerator generator;
   private final Selector selector;
-  private final Transfers transfers;
   private final long lastAddress;
   private final Map<List<?>, List<Line>> throughRegister = new HashMap<>();
 
   public LongJumps(CodeGenerator generator, Selector selector, long lastAddress) {
     this.generator = generator;
-    this.selector = selector;
-    this.transfers = selector.target().transfers();
+    this.selector =
+        selector.target().computing(Op.SYMBOL).stream().anyMatch(Pattern::usesPool)
+            ? new Selector(selector.target().withoutPools())
+            : selector;
     this.lastAddress = lastAddress;
   }
 
+  /** A jump that is sure to be short. */
+  public Line.Transfer near(String label) {
+    return generator.transfer(Line.Kind.JUMP, label, Abi.NONE);
+  }
+
+  public String newLabel() {
+    return generator.newLabel();
+  }
+
   /** Unless the label is {@code known}, there is just the first way that reaches any address. */
-  public List<List<Line>> ways(Transfer transfer, boolean known) {
-    if (transfer.kind() != Kind.BRANCH || !(transfer.code() instanceof Code.Apply branch)) {
+  public List<List<Line>> ways(Line.Transfer transfer, boolean known) {
+    if (transfer.kind() != Line.Kind.BRANCH || !(transfer.code() instanceof Code.Apply branch)) {
       return jumps(transfer.kind(), transfer.label(), transfer.scratch(), known);
     }
-    var ways = new ArrayList<List<Line>>(List.of(List.of(transfer)));
-    for (List<Line> jump :
-        reachesAll(branch.pattern())
-            ? List.<List<Line>>of()
-            : jumps(Kind.JUMP, transfer.label(), transfer.scratch(), true)) {
+    var ways = new ArrayList<List<Line>>();
+    for (Pattern pattern :
+        transfer.condition() < 0
+            ? List.of(branch.pattern())
+            : generator.branches(transfer.condition())) {
+      ways.add(
+          List.of(
+              new Line.Transfer(
+                  Line.Kind.BRANCH,
+                  branch.as(pattern),
+                  transfer.condition(),
+                  transfer.label(),
+                  Abi.NONE)));
+      if (reachesAll(pattern)) {
+        return ways;
+      }
+    }
+    for (List<Line> jump : jumps(Line.Kind.JUMP, transfer.label(), transfer.scratch(), true)) {
       String past = generator.newLabel();
       var way = new ArrayList<Line>();
-      if (transfers.opposite(branch.pattern()) instanceof Pattern opposite) {
-        way.add(new Transfer(Kind.BRANCH, branch.as(opposite), past, Abi.NONE));
+      if (generator.opposite(transfer) instanceof Line.Transfer opposite) {
+        way.add(opposite.to(past));
       } else {
         String near = generator.newLabel();
-        way.add(new Transfer(Kind.BRANCH, branch, near, Abi.NONE));
-        way.add(Transfer.by(Kind.JUMP, transfers.jumps(), past, transfer.scratch()));
-        way.add(new Line.Label(near));
+        way.addAll(
+            List.of(
+                transfer.to(near),
+                generator.transfer(Line.Kind.JUMP, past, transfer.scratch()),
+                new Line.Label(near)));
       }
       way.addAll(jump);
       way.add(new Line.Label(past));
@@ -66,29 +90,44 @@ public final class LongJumps {
     return pattern.destination().radius(lastAddress) >= lastAddress;
   }
 
-  private List<List<Line>> jumps(Kind kind, String label, int scratch, boolean known) {
+  private List<List<Line>> jumps(Line.Kind kind, String label, int scratch, boolean known) {
     var ways = new ArrayList<List<Line>>();
-    for (Pattern pattern : kind == Kind.CALL ? transfers.calls() : transfers.jumps()) {
-      ways.add(List.of(new Transfer(kind, Code.Apply.of(pattern), label, scratch)));
+    Abi abi = selector.target().abi();
+    boolean mayLink =
+        kind == Line.Kind.JUMP
+            && scratch != Abi.NONE
+            && scratch == abi.link()
+            && !abi.homes().contains(scratch);
+    for (Pattern pattern :
+        Stream.concat(
+                generator.direct(kind).stream(),
+                mayLink ? generator.direct(Line.Kind.CALL).stream() : Stream.of())
+            .toList()) {
+      ways.add(List.of(new Line.Transfer(kind, Code.Apply.of(pattern), -1, label, scratch)));
       if (reachesAll(pattern)) {
         return known ? ways : List.of(ways.getLast());
       }
     }
     List<Line> far =
-        throughRegister.computeIfAbsent(List.of(kind, scratch), _ -> far(kind, scratch));
-    if (far.isEmpty() && (ways.isEmpty() || !known)) {
-      throw new Selector.NoWay(
+        abi.reloads() || mayLink
+            ? List.of()
+            : throughRegister.computeIfAbsent(List.of(kind, scratch), _ -> far(kind, scratch));
+    if (far.isEmpty() && ways.isEmpty()) {
+      throw new NoWay(
           "a far " + kind.name().toLowerCase(Locale.ROOT) + " with no register to spare");
     }
+    // What does not reach is then for the linker to report.
     ways.addAll(far.isEmpty() ? List.of() : List.of(far));
-    return known ? ways : List.of(far);
+    return known ? ways : List.of(ways.getLast());
   }
 
-  private List<Line> far(Kind kind, int scratch) {
+  private List<Line> far(Line.Kind kind, int scratch) {
     Node tree =
         Node.of(
-            kind == Kind.CALL ? Op.CALL : Op.JUMP,
-            Node.of(Symbol.of(GOAL, Bits.length(lastAddress))));
+            kind == Line.Kind.CALL ? Op.CALL : Op.JUMP,
+            Node.of(
+                Symbol.of(GOAL, Bits.length(lastAddress))
+                    .tagged(selector.target().control().tag())));
     var lines = new ArrayList<Line>();
     if (selector.covers(tree)
         && selector.late(Abi.NONE, tree, scratch) instanceof List<Code> code) {

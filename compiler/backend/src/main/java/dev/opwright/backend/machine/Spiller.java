@@ -1,15 +1,17 @@
 package dev.opwright.backend.machine;
 
+import dev.opwright.backend.code.Code;
+import dev.opwright.backend.code.MachineBlock;
+import dev.opwright.backend.code.MachineFunction;
 import dev.opwright.backend.derive.Abi;
 import dev.opwright.backend.derive.Target;
-import dev.opwright.backend.select.Code;
-import dev.opwright.backend.select.MachineBlock;
-import dev.opwright.backend.select.MachineFunction;
 import dev.opwright.backend.select.Selector;
 import dev.opwright.backend.tree.Node;
 import dev.opwright.backend.tree.Op;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -47,7 +49,8 @@ final class Spiller {
     places.clear();
     int tried = function.resumes() ? 0 : SLOTS_TRIED;
     var shared = new ArrayList<Occupancy>();
-    for (int register : registers) {
+    // In the order of their numbers, the words of one value lie side by side.
+    for (int register : registers.stream().sorted().toList()) {
       if (function.literals.get(register) instanceof Node literal) {
         places.put(register, literal);
         continue;
@@ -80,9 +83,13 @@ final class Spiller {
     }
   }
 
+  /** Where offsets are short, the slots lie below the variables, whose place is still open. */
   private Node place(int slot) {
-    long offset = function.frame.locals() + (long) slot * target.abi().bytes();
-    return Node.sized(Op.LOAD, target.bits(), target.above(function.frame.base(), offset));
+    long start = target.abi().reloads() ? function.frame.outgoing() : function.frame.locals();
+    return Node.sized(
+        Op.LOAD,
+        target.bits(),
+        target.above(function.frame.base(), start + (long) slot * target.abi().bytes()));
   }
 
   private void rewrite() {
@@ -94,65 +101,106 @@ final class Spiller {
   private List<Code> rewritten(MachineBlock block) {
     var out = new ArrayList<Code>(block.code.size());
     // A result is not stored until the next code has been seen, which may replace it.
-    int pending = Abi.NONE;
-    int carrier = Abi.NONE;
-    for (Code code : block.code) {
-      if (code instanceof Code.Source) {
-        out.add(code);
-        continue;
-      } else if (places.get(code.result()) instanceof Node place && place.isLiteral()) {
-        continue;
+    var pending = new LinkedHashMap<Integer, Integer>();
+    var carriers = new HashMap<Integer, Integer>();
+    int start = 0;
+    while (start < block.code.size()) {
+      int end = start + 1;
+      while (end < block.code.size() && block.code.get(end).takesCarry()) {
+        end++;
       }
-      var carriers = new HashMap<Integer, Integer>(4);
-      if (pending != Abi.NONE) {
-        carriers.put(pending, carrier);
-        if (code.result() != pending) {
-          store(pending, carrier, out);
+      List<Code> group = block.code.subList(start, end);
+      start = end;
+      if (group.getFirst() instanceof Code.Source source) {
+        out.add(source);
+      } else if (group.size() > 1
+          || group.getFirst().results().length != 1
+          || !(places.get(group.getFirst().results()[0]) instanceof Node place
+              && place.isLiteral())) {
+        // Cells are so many that a value may stay in one up to the next call.
+        if (target.abi().cells() == null) {
+          carriers.keySet().retainAll(pending.keySet());
+        }
+        IntStream.of(group.getFirst().results()).forEach(pending::remove);
+        store(pending, out);
+        addCarried(group, carriers, pending, out);
+        if (group.getFirst() instanceof Code.Call) {
+          carriers.clear();
         }
       }
-      pending = places.containsKey(code.result()) ? code.result() : Abi.NONE;
-      if (pending != Abi.NONE && IntStream.of(code.inputs()).noneMatch(it -> it == code.result())) {
-        carriers.put(pending, function.newRegister());
-      }
-      addCarried(code, carriers, out);
-      carrier = carriers.getOrDefault(pending, Abi.NONE);
     }
     // What a branch writes on its way is never read.
-    if (pending != Abi.NONE && block.successors.size() < 2) {
-      store(pending, carrier, out);
+    if (block.successors.size() < 2) {
+      store(pending, out);
     }
     return out;
   }
 
-  private void addCarried(Code code, Map<Integer, Integer> carriers, List<Code> out) {
-    if (code instanceof Code.Move(int to, int from)
+  private void addCarried(
+      List<Code> group,
+      Map<Integer, Integer> carriers,
+      Map<Integer, Integer> pending,
+      List<Code> out) {
+    if (group.getFirst() instanceof Code.Move(int to, int from)
         && places.containsKey(from)
-        && !carriers.containsKey(from)) {
-      load(carriers.getOrDefault(to, to), from, out);
+        && !carriers.containsKey(from)
+        && target.abi().cells() == null) {
+      if (places.containsKey(to)) {
+        pending.put(to, carrier(to));
+        carriers.putAll(pending);
+      }
+      load(pending.getOrDefault(to, to), from, out);
       return;
     }
-    for (int input : code.inputs()) {
-      if (places.containsKey(input) && !carriers.containsKey(input)) {
-        int fresh = function.newRegister();
-        carriers.put(input, fresh);
-        load(fresh, input, out);
+    var written = new HashSet<Integer>();
+    for (Code code : group) {
+      for (int input : code.inputs()) {
+        if (places.containsKey(input) && !carriers.containsKey(input) && !written.contains(input)) {
+          carriers.put(input, carrier(input));
+          load(carriers.get(input), input, out);
+        }
       }
+      IntStream.of(code.results()).forEach(written::add);
     }
-    out.add(carriers.isEmpty() ? code : code.renamed(it -> carriers.getOrDefault(it, it)));
+    for (Code code : group) {
+      for (int result : code.results()) {
+        if (places.containsKey(result)) {
+          boolean isRead =
+              group.stream()
+                  .flatMapToInt(it -> IntStream.of(it.inputs()))
+                  .anyMatch(it -> it == result);
+          carriers.compute(result, (_, old) -> old != null && isRead ? old : carrier(result));
+          pending.put(result, carriers.get(result));
+        }
+      }
+      out.add(carriers.isEmpty() ? code : code.renamed(it -> carriers.getOrDefault(it, it)));
+    }
   }
 
+  private int carrier(int spilled) {
+    return newRegister(function.classes.getOrDefault(spilled, -1L));
+  }
+
+  private int newRegister(long among) {
+    return among == -1 ? function.newRegister() : function.newRegister(among);
+  }
+
+  /** A carrier that takes only some registers may be none that loads and stores take. */
   private void load(int into, int spilled, List<Code> out) {
     out.addAll(
-        selector.straight(
-            into, Objects.requireNonNull(places.get(spilled)), function::newRegister));
+        selector.straight(into, Objects.requireNonNull(places.get(spilled)), this::newRegister));
   }
 
-  private void store(int spilled, int from, List<Code> out) {
-    Node address = Objects.requireNonNull(places.get(spilled)).left();
-    out.addAll(
-        selector.straight(
-            Abi.NONE,
-            Node.store(target.bits(), address, Node.register(from)),
-            function::newRegister));
+  private void store(Map<Integer, Integer> pending, List<Code> out) {
+    pending.forEach(
+        (spilled, carrier) -> {
+          Node address = Objects.requireNonNull(places.get(spilled)).left();
+          out.addAll(
+              selector.straight(
+                  Abi.NONE,
+                  Node.store(target.bits(), address, Node.register(carrier)),
+                  this::newRegister));
+        });
+    pending.clear();
   }
 }

@@ -1,12 +1,15 @@
 package dev.opwright.backend.platform;
 
 import dev.opwright.backend.derive.Abi;
+import dev.opwright.backend.derive.ReturnStack;
 import dev.opwright.backend.derive.Target;
 import dev.opwright.backend.lower.ProgramContext;
 import dev.opwright.backend.select.Selector;
 import dev.opwright.backend.tree.Bits;
 import dev.opwright.backend.tree.Node;
 import dev.opwright.backend.tree.Op;
+import dev.opwright.il.InlineAssembly;
+import dev.opwright.il.Linkage;
 import dev.opwright.isa.behaviour.Behaviour;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Stmt;
@@ -28,6 +31,11 @@ public final class BarePlatform implements Platform {
 
   /** Keeps data away from the null pointer, and from a device at the start of RAM. */
   private static final int CLEARANCE = 16;
+
+  /** By the runtime's name for it, the key of {@code abi} that may give a routine as assembly. */
+  private static final Map<String, String> ROUTINES =
+      Map.of(
+          "reset", "start_code", "console", "put_code", "input", "get_code", "stop", "stop_code");
 
   private record Device(Memory memory, long address) {}
 
@@ -80,7 +88,9 @@ public final class BarePlatform implements Platform {
   public List<String> lacks() {
     var lacks = new ArrayList<String>();
     for (String key : List.of("console", "stop")) {
-      if (device(key) == null) {
+      if (routine(ProgramContext.RUNTIME + key) != null) {
+        continue;
+      } else if (device(key) == null) {
         lacks.add(
             "`host bare` has no `"
                 + key
@@ -110,7 +120,9 @@ public final class BarePlatform implements Platform {
 
   private Node access(String key, Op op, int bits, Node stored) {
     Device device = Objects.requireNonNull(device(key));
-    Node address = Node.constant(Bits.extend(device.address, target.bits()));
+    Node address =
+        Node.constant(
+            Bits.extend(device.address, target.addressWords(device.memory) * target.bits()));
     int size = device.memory == target.data() ? bits : Node.inSpace(bits, device.memory.index());
     return op == Op.STORE ? Node.store(size, address, stored) : Node.sized(op, size, address);
   }
@@ -121,10 +133,81 @@ public final class BarePlatform implements Platform {
     long start = firstMapped();
     if (target.description().events().hooks().get("reset") instanceof Behaviour reset) {
       for (Stmt stmt : reset.body()) {
-        start = stmt instanceof Stmt.Jump(Expr.Const to, _) ? to.value() : start;
+        start =
+            stmt instanceof Stmt.Jump(Expr to, _)
+                ? to instanceof Expr.Const known
+                    ? known.value()
+                    : Math.max(start, target.sharesMemory() ? pastReserved() : 0)
+                : start;
       }
     }
     return board.origin().orElse(abi.number("origin").orElse(start));
+  }
+
+  /** The first address above the cells and the return addresses that lie low in the data memory. */
+  private long pastReserved() {
+    long end =
+        target.abi().cells() instanceof Abi.Cells cells && cells.near() > 0
+            ? cells.address()
+                + (long) cells.near() * target.abi().bytes() / target.data().cellBytes()
+            : 0;
+    if (target.separateStack() instanceof ReturnStack stack
+        && stack.memory() == target.data()
+        && stack.depth() != ReturnStack.ANY) {
+      long last = stack.cells(stack.atReset(), Math.min(stack.depth(), 1 << 12)).max().orElse(0);
+      end = last < 1L << target.data().addressBits() - 1 ? Math.max(end, last + 1) : end;
+    }
+    return end;
+  }
+
+  /**
+   * The first address from which return addresses lie high in the data memory, or code must not.
+   */
+  private long firstReserved(long top) {
+    long first =
+        target.rules().oddAddresses().stream()
+            .filter(it -> it > top / 2 && target.sharesMemory())
+            .findFirst()
+            .orElse(top);
+    if (target.separateStack() instanceof ReturnStack stack && stack.memory() == target.data()) {
+      long least = stack.cells(stack.atReset(), Math.min(stack.depth(), 128)).min().orElse(top);
+      first = least > top / 2 ? Math.min(first, least) : first;
+    }
+    return first;
+  }
+
+  @Override
+  public long codeStart() {
+    long origin = origin();
+    return target.sharesMemory()
+            && target.abi().cells() instanceof Abi.Cells cells
+            && (cells.near() > 0 || target.separateStack() != null)
+        ? Math.max(origin, pastReserved())
+        : origin;
+  }
+
+  @Override
+  public @Nullable InlineAssembly routine(String name) {
+    String key =
+        name.startsWith(ProgramContext.RUNTIME)
+            ? ROUTINES.get(name.substring(ProgramContext.RUNTIME.length()))
+            : null;
+    boolean isMoved =
+        key != null
+            && (key.equals("stop_code")
+                    ? board.stop()
+                    : key.equals("start_code") ? null : board.console())
+                != null;
+    return key == null || isMoved || !(abi.entries().get(key) instanceof Section.Entry entry)
+        ? null
+        : new InlineAssembly(
+            name,
+            Linkage.LOCAL,
+            String.join("\n", abi.texts(key)).replace("%", "%%"),
+            List.of(),
+            List.of(),
+            List.of(),
+            entry.span());
   }
 
   /** 0, unless the map leaves that out. It is then the start of the ROM, or else of the RAM. */
@@ -154,11 +237,19 @@ public final class BarePlatform implements Platform {
 
   /** The RAM of data, heap and stack: that below {@code stack_top}, or else the largest stretch. */
   private Extent variables() {
-    long origin = target.sharesMemory() ? origin() : 0;
+    long origin =
+        target.sharesMemory()
+            ? origin()
+            : Math.max(
+                pastReserved(),
+                target.description().section("assembly").number("data_origin").orElse(0));
     long top =
-        1L
-            << Math.min(
-                62, Math.min(target.data().addressBits(), target.bits() - target.cellShift()));
+        firstReserved(
+            1L
+                << Math.min(
+                    62,
+                    Math.min(
+                        target.data().addressBits(), target.pointerBits() - target.cellShift())));
     List<Extent> free = extents(board.ram(), target.data());
     List<Extent> rom = extents(board.rom(), target.data());
     OptionalLong stackTop =
@@ -182,7 +273,9 @@ public final class BarePlatform implements Platform {
         .map(
             it ->
                 belowDevices(
-                    new Extent(it.holds(origin) ? origin : it.start, Math.min(it.end, top))))
+                    new Extent(
+                        it.holds(origin) ? origin : Math.max(it.start, pastReserved()),
+                        Math.min(it.end, top))))
         .filter(it -> stackTop.isEmpty() || it.holds(stackTop.getAsLong() - 1))
         .map(it -> new Extent(it.start, stackTop.orElse(it.end)))
         .max(Comparator.comparingLong(it -> it.end - it.start))
@@ -252,7 +345,12 @@ public final class BarePlatform implements Platform {
 
   @Override
   public Map<String, String> facts() {
-    int inputBits = accessBits("console", Op.LOAD);
+    int inputBits =
+        routine(ProgramContext.RUNTIME + "input") != null
+            ? 16
+            : device("console") == null || routine(ProgramContext.RUNTIME + "console") != null
+                ? 0
+                : accessBits("console", Op.LOAD);
     return Map.of(
         "success",
         Long.toString(code("success")),
@@ -266,8 +364,11 @@ public final class BarePlatform implements Platform {
 
   @Override
   public ProgramContext.@Nullable Intrinsic intrinsic(String name) {
-    if (name.equals(ProgramContext.RUNTIME + "input")) {
-      int bits = accessBits("console", Op.LOAD);
+    if (routine(name) != null) {
+      return null;
+    } else if (name.equals(ProgramContext.RUNTIME + "input")) {
+      int bits =
+          routine(ProgramContext.RUNTIME + "console") != null ? 0 : accessBits("console", Op.LOAD);
       return new ProgramContext.Intrinsic.Input(
           bits == 0 ? Node.constant(0) : access("console", Op.LOAD, bits, Node.constant(0)));
     }

@@ -56,7 +56,7 @@ public final class LinuxPlatform implements Platform {
     if (registers("number").size() != 1
         || registers("arguments").size() < 3
         || registers("result").isEmpty()
-        || !used.stream().allMatch(it -> Abi.holds(target.abi().general(), it))) {
+        || !used.stream().allMatch(it -> Abi.holds(target.allocatable(), it))) {
       lacks.add(
           "`host linux` needs a `number`, three `arguments` and a `result` among the general"
               + " registers");
@@ -71,7 +71,7 @@ public final class LinuxPlatform implements Platform {
   }
 
   private @Nullable Pattern trap() {
-    return target.transfers().trap(section.text("trap", "syscall"));
+    return target.control().traps().get(section.text("trap", "syscall"));
   }
 
   private List<Integer> registers(String key) {
@@ -85,7 +85,7 @@ public final class LinuxPlatform implements Platform {
 
   @Override
   public long limit() {
-    return Math.min(LIMIT, 1L << Math.min(target.bits(), 32));
+    return Math.min(LIMIT, 1L << Math.min(target.pointerBits(), 32));
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.opwright.backend.platform;
 
 import dev.opwright.backend.lower.ProgramContext;
 import dev.opwright.backend.select.Selector;
+import dev.opwright.il.InlineAssembly;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -22,6 +23,11 @@ public sealed interface Platform permits LinuxPlatform, BarePlatform {
   /** Where the code starts, or for Linux, an address that it does not start above. */
   long origin();
 
+  /** Where the code goes on, if it starts with a jump over memory that has another use. */
+  default long codeStart() {
+    return origin();
+  }
+
   /** An address of the data memory that no code, data or frame passes. */
   long limit();
 
@@ -41,4 +47,9 @@ public sealed interface Platform permits LinuxPlatform, BarePlatform {
   Map<String, String> facts();
 
   ProgramContext.@Nullable Intrinsic intrinsic(String name);
+
+  /** The assembly that the description gives for a routine of that file, if it gives any. */
+  default @Nullable InlineAssembly routine(String name) {
+    return null;
+  }
 }

@@ -170,7 +170,7 @@ final class ConstantSplitter {
       Node base = isSum ? Node.of(Op.ADD, address.left(), high) : high;
       found.add(Node.of(Op.ADD, base, low(literal, offset.width(), offset.signed())));
     }
-    found.add(Node.of(Op.ADD, address, 0));
+    found.addFirst(Node.of(Op.ADD, address, 0));
     return found;
   }
 

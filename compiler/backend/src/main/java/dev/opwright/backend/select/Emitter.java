@@ -1,26 +1,35 @@
 package dev.opwright.backend.select;
 
+import dev.opwright.backend.code.Code;
 import dev.opwright.backend.derive.Abi;
 import dev.opwright.backend.derive.Pattern;
+import dev.opwright.backend.derive.Port;
 import dev.opwright.backend.derive.Target;
+import dev.opwright.backend.reload.Routes;
 import dev.opwright.backend.select.Cover.Applied;
+import dev.opwright.backend.tree.Node;
+import dev.opwright.backend.tree.Op;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Turns covers into code. Subclasses say where registers come from and where code goes. */
 abstract class Emitter {
   private final Target target;
+  private final @Nullable Routes routes;
   private final Map<Cover, Integer> emitted = new IdentityHashMap<>();
 
-  Emitter(Target target) {
+  Emitter(Target target, @Nullable Routes routes) {
     this.target = target;
+    this.routes = routes;
   }
 
-  final Target target() {
-    return target;
-  }
-
-  abstract int newRegister();
+  /** A new virtual register, which must be among some real ones. */
+  abstract int newRegister(long among);
 
   abstract void add(Code code);
 
@@ -51,22 +60,27 @@ abstract class Emitter {
   }
 
   final int computed(Cover cover) {
-    if (cover instanceof Applied applied) {
-      Code.Apply code = last(applied);
-      add(code);
-      return code.result();
-    }
-    int result = newRegister();
+    int result = newRegister(-1);
     into(result, cover);
     return result;
   }
 
   final void into(int result, Cover cover) {
     switch (cover) {
+      case Cover.Literal literal when routes != null && isDirect(literal) ->
+          add(new Code.Operation(new int[] {result}, literal.node(), false));
       case Cover.Literal literal -> into(result, literal.how());
       case Cover.Chosen chosen when result >= Abi.LIMIT -> choose(chosen, result);
-      case Applied applied when canTake(result, applied) ->
-          add(finish(applied, inputs(applied), result));
+      case Applied applied when routes != null ->
+          add(operation(applied, new int[] {result}, false));
+      case Applied applied -> {
+        Code.Apply code =
+            finish(applied, inputs(applied), canTake(result, applied) ? result : Abi.NONE);
+        add(code);
+        if (code.results()[0] != result) {
+          add(new Code.Move(result, code.results()[0]));
+        }
+      }
       default -> add(new Code.Move(result, value(cover)));
     }
   }
@@ -74,50 +88,131 @@ abstract class Emitter {
   /** Whether a result can go straight to a register, though the inputs may name that one too. */
   private boolean canTake(int result, Applied applied) {
     Pattern pattern = applied.pattern();
-    if (pattern.tied() >= 0 || pattern.writesEarly()) {
-      return pattern.tied() >= 0
-          && applied.inputs()[pattern.tied()].equals(new Cover.Held(result))
-          && (result >= Abi.LIMIT || Abi.holds(pattern.result(), result));
-    }
-    return result >= Abi.LIMIT || Abi.holds(pattern.result(), result);
+    Port port = pattern.results().getFirst();
+    boolean fits = result >= Abi.LIMIT ? takesAll(port) : Abi.holds(port.registers(), result);
+    int tied = pattern.tied(0);
+    return fits
+        && (tied >= 0
+            ? applied.inputs()[tied].equals(new Cover.Held(result))
+            : !pattern.writesEarly());
+  }
+
+  private boolean takesAll(Port port) {
+    return (port.registers() & target.allocatable()) == target.allocatable();
   }
 
   /** The last code of a cover, still to be added; all that it needs is emitted. */
-  final Code.Apply last(Applied applied) {
-    int[] inputs = inputs(applied);
-    return finish(applied, inputs, applied.pattern().result() == 0 ? Abi.NONE : newRegister());
+  final Code last(Applied applied, boolean isVolatile) {
+    return routes != null
+        ? operation(applied, Code.NONE, isVolatile)
+        : finish(applied, inputs(applied), Abi.NONE);
   }
 
-  private int[] inputs(Applied applied) {
-    Cover[] covers = applied.inputs();
-    int[] inputs = new int[covers.length];
-    // The dearer operand goes first, so that the other's register is not held meanwhile.
-    boolean backwards = covers.length > 1 && covers[1].cost() > covers[0].cost();
-    for (int step = 0; step < covers.length; step++) {
-      int index = backwards ? covers.length - 1 - step : step;
-      inputs[index] = value(covers[index]);
-      if (inputs[index] < Abi.LIMIT
-          && !Abi.holds(target.allocatable(), inputs[index])
-          && !Abi.holds(applied.pattern().inputs()[index], inputs[index])) {
-        int general = newRegister();
-        add(new Code.Move(general, inputs[index]));
-        inputs[index] = general;
+  private static boolean isDirect(Cover.Literal literal) {
+    return literal.how() instanceof Applied applied && applied.pattern().tree().arity() == 0;
+  }
+
+  /** A cover as an operand of an operation: a literal that one instruction loads, or a register. */
+  final Node leaf(Cover cover) {
+    return cover instanceof Cover.Literal literal && isDirect(literal)
+        ? literal.node()
+        : Node.register(value(cover));
+  }
+
+  final Code.Operation operation(Applied applied, int[] results, boolean isVolatile) {
+    Node shape = applied.pattern().tree();
+    var leaves = new Node[applied.inputs().length];
+    // One load may stay in the tree, for a pattern that takes that operand from memory.
+    int folded = -1;
+    for (Node child :
+        Objects.requireNonNull(routes).takesLoads(shape.op())
+            ? shape.children()
+            : List.<Node>of()) {
+      if (child.op() == Op.INPUT
+          && applied.inputs()[child.number()] instanceof Applied load
+          && load.pattern().tree().op() == Op.LOAD
+          && !load.pattern().tree().left().isLiteral()
+          && Collections.frequency(Arrays.asList(applied.inputs()), load) == 1
+          && !emitted.containsKey(load)) {
+        folded = child.number();
       }
+    }
+    for (int index : order(applied.inputs())) {
+      leaves[index] =
+          index == folded
+              ? operation((Applied) applied.inputs()[index], Code.NONE, false).tree()
+              : leaf(applied.inputs()[index]);
+    }
+    Node tree =
+        shape.mapLeaves(
+            it ->
+                it.op() == Op.INPUT
+                    ? leaves[it.number()]
+                    : it.op() == Op.IMMEDIATE ? applied.immediates()[it.number()] : it);
+    return new Code.Operation(results, tree, isVolatile);
+  }
+
+  /** The dearer operand goes first, so that the other's register is not held meanwhile. */
+  private static int[] order(Cover[] covers) {
+    boolean backwards = covers.length > 1 && covers[1].cost() > covers[0].cost();
+    int[] order = new int[covers.length];
+    Arrays.setAll(order, step -> backwards ? covers.length - 1 - step : step);
+    return order;
+  }
+
+  final int[] inputs(Applied applied) {
+    int[] inputs = new int[applied.inputs().length];
+    for (int index : order(applied.inputs())) {
+      inputs[index] = value(applied.inputs()[index]);
     }
     return inputs;
   }
 
-  private Code.Apply finish(Applied applied, int[] inputs, int result) {
-    int tied = applied.pattern().tied();
-    if (tied >= 0 && inputs[tied] != result) {
-      int copied = inputs[tied];
-      add(new Code.Move(result, copied));
-      for (int index = 0; index < inputs.length; index++) {
-        boolean readsCopy =
-            index == tied || inputs[index] == copied && !applied.pattern().writesEarly();
-        inputs[index] = readsCopy ? result : inputs[index];
+  /**
+   * Gives a pattern its results, and adds the moves into the operands that it overwrites or that
+   * take only some registers.
+   *
+   * @param result where the first result goes, or {@link Abi#NONE} for a new register
+   */
+  final Code.Apply finish(Applied applied, int[] inputs, int result) {
+    Pattern pattern = applied.pattern();
+    int[] results = new int[pattern.results().size()];
+    int done = 0;
+    for (int index = 0; index < results.length; index++) {
+      results[index] =
+          index == 0 && result != Abi.NONE ? result : registerFor(pattern.results().get(index));
+      int tied = pattern.tied(index);
+      int copied = tied < 0 ? Abi.NONE : inputs[tied];
+      if (tied >= 0 && copied != results[index]) {
+        add(new Code.Move(results[index], copied));
+      }
+      for (int input = 0; input < inputs.length && tied >= 0; input++) {
+        if (input == tied
+            || inputs[input] == copied
+                && results.length == 1
+                && !pattern.writesEarly()
+                && takesAll(pattern.inputs().get(input))) {
+          inputs[input] = results[index];
+          done |= 1 << input;
+        }
       }
     }
-    return new Code.Apply(applied.pattern(), result, inputs, applied.immediates());
+    for (int index = 0; index < inputs.length; index++) {
+      Port port = pattern.inputs().get(index);
+      boolean fits =
+          inputs[index] >= Abi.LIMIT ? takesAll(port) : Abi.holds(port.registers(), inputs[index]);
+      if (!fits && (done >> index & 1) == 0) {
+        int source = inputs[index];
+        inputs[index] = registerFor(port);
+        add(new Code.Move(inputs[index], source));
+      }
+    }
+    return new Code.Apply(pattern, results, inputs, applied.immediates());
+  }
+
+  private int registerFor(Port port) {
+    return (port.registers() & target.allocatable()) == 0
+        ? port.choices()[0]
+        : newRegister(takesAll(port) ? -1 : port.registers());
   }
 }

@@ -1,27 +1,37 @@
 package dev.opwright.backend.select;
 
+import dev.opwright.backend.code.Code;
+import dev.opwright.backend.code.MachineBlock;
+import dev.opwright.backend.code.MachineFunction;
+import dev.opwright.backend.code.NoWay;
+import dev.opwright.backend.derive.Abi;
 import dev.opwright.backend.derive.Target;
+import dev.opwright.backend.reload.Routes;
 import dev.opwright.backend.select.Cover.Applied;
 import dev.opwright.backend.select.WordFunction.Block;
 import dev.opwright.backend.select.WordFunction.Statement;
 import dev.opwright.backend.tree.Node;
 import dev.opwright.backend.tree.Op;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Selects the instructions of one function. Literals are built outside loops where that pays. */
 final class FunctionSelector extends Emitter {
   /** With fewer registers than this, keeping literals in them costs more than it saves. */
-  private static final int PLENTY_OF_REGISTERS = 14;
+  private static final int PLENTY_OF_REGISTERS = 8;
 
   /** More literals than this before one loop would only be spilled. */
   private static final int MAX_HOISTED = 64;
 
+  private final Target target;
+  private final @Nullable Routes routes;
   private final TreeMatcher matcher;
   private final WordFunction source;
   private final UseCounts folding;
@@ -38,13 +48,17 @@ final class FunctionSelector extends Emitter {
   private MachineBlock current;
   private Code.@Nullable Source line;
 
-  FunctionSelector(Target target, TreeMatcher matcher, WordFunction source) {
-    super(target);
+  FunctionSelector(
+      Target target, @Nullable Routes routes, TreeMatcher matcher, WordFunction source) {
+    super(target, routes);
+    this.target = target;
+    this.routes = routes;
     this.matcher = matcher;
     this.source = source;
     this.folding = new UseCounts(source);
     this.function = new MachineFunction(source.name(), source.frame(), source.registers());
-    this.keepsLiterals = Long.bitCount(target.allocatable()) >= PLENTY_OF_REGISTERS;
+    this.keepsLiterals =
+        routes == null && Long.bitCount(target.allocatable()) >= PLENTY_OF_REGISTERS;
     this.block = source.blocks().getFirst();
     this.current = startOf(block);
   }
@@ -56,10 +70,13 @@ final class FunctionSelector extends Emitter {
       nearby.clear();
       each.body().forEach(this::select);
       List<MachineBlock> next = each.successors().stream().map(this::startOf).toList();
-      if (each.condition() instanceof Node condition) {
+      current.taken = each.taken();
+      if (each.condition() instanceof Node condition && condition.op() == Op.CARRY) {
+        add(new Code.Operation(Code.NONE, condition, false));
+      } else if (each.condition() instanceof Node condition) {
         forget();
         Cover.Test test = required(matcher.test(condition, folding), condition);
-        add(last(test.branch()));
+        add(last(test.branch(), false));
         next = test.negated() ? next.reversed() : next;
         current.taken = test.negated() ? 1 - each.taken() : each.taken();
       }
@@ -91,19 +108,87 @@ final class FunctionSelector extends Emitter {
           into(register, required(matcher.coverInto(register, value, folding), value));
         }
       }
+      case Statement.Read(int register, Node load) when routes != null ->
+          add(operation((Applied) cover(load), new int[] {register}, true));
       case Statement.Read(int register, Node load) -> into(register, cover(load));
-      case Statement.Store(Node store) -> add(last((Applied) cover(store)));
-      case Statement.Call(Node callee, int[] arguments) -> {
+      case Statement.Store(Node store, boolean isVolatile) ->
+          add(last((Applied) cover(store), isVolatile));
+      case Statement.Chain chain -> chain(folding.liveLinks(chain));
+      case Statement.Product(int[] results, Node left, Node right) ->
+          add(
+              new Code.Operation(
+                  results, Node.of(Op.MUL_WIDE, leaf(cover(left)), leaf(cover(right))), false));
+      case Statement.Given given -> given(given);
+      case Statement.Call(Node callee, Code.Handover arguments, String back) -> {
         boolean direct = callee.op() == Op.SYMBOL && callee.symbol().offset() == 0;
-        add(
+        Code through =
             direct
-                ? new Code.Call(callee.symbol().name(), null, arguments)
-                : new Code.Call("", last((Applied) cover(Node.of(Op.CALL, callee))), arguments));
+                ? null
+                : last((Applied) cover(Node.of(back.isEmpty() ? Op.CALL : Op.JUMP, callee)), false);
+        add(new Code.Call(direct ? callee.symbol().name() : "", through, arguments, back));
         nearby.clear();
       }
       case Statement.Ready(Code code) -> {
         line = code instanceof Code.Source mark ? mark : line;
+        if (code instanceof Code.Call) {
+          nearby.clear();
+        }
         add(code);
+      }
+    }
+  }
+
+  /** All operands are ready before the first link, since nothing may come between links. */
+  private void chain(List<Statement.Link> links) {
+    var code = new ArrayList<Code>();
+    if (routes != null) {
+      for (Statement.Link link : links) {
+        int[] results = link.result() == Abi.NONE ? Code.NONE : new int[] {link.result()};
+        code.add(
+            new Code.Link(
+                link.tree().op(),
+                results,
+                leaf(cover(link.tree().left())),
+                leaf(cover(link.tree().right())),
+                code.size()));
+      }
+    } else if (links.size() == 1) {
+      into(links.getFirst().result(), cover(links.getFirst().tree()));
+    } else if (!links.isEmpty()) {
+      Node first = links.getFirst().tree();
+      List<Applied> covers = required(matcher.chain(first, links.getLast().tree(), folding), first);
+      List<int[]> inputs = covers.stream().map(this::inputs).toList();
+      for (int index = 0; index < 2; index++) {
+        code.add(finish(covers.get(index), inputs.get(index), Abi.NONE));
+      }
+      for (int index = 0; index < 2; index++) {
+        if (links.get(index).result() != Abi.NONE) {
+          code.add(new Code.Move(links.get(index).result(), code.get(index).results()[0]));
+        }
+      }
+    }
+    // One link is an operation like any other.
+    if (code.size() == 1
+        && code.getFirst() instanceof Code.Link link
+        && link.results().length == 1) {
+      into(link.results()[0], cover(Node.of(link.op(), link.left(), link.right())));
+    } else {
+      code.forEach(this::add);
+    }
+  }
+
+  private void given(Statement.Given given) {
+    Cover[] inputs = Stream.of(given.inputs()).map(this::cover).toArray(Cover[]::new);
+    var applied = new Applied(given.pattern(), given.immediates(), inputs, 0);
+    int[] results = given.results();
+    Code.Apply code =
+        routes != null
+            ? new Code.Apply(given.pattern(), results, inputs(applied), given.immediates())
+            : finish(applied, inputs(applied), Abi.NONE);
+    add(code);
+    for (int index = 0; index < results.length && routes == null; index++) {
+      if (folding.isRead(results[index])) {
+        add(new Code.Move(results[index], code.results()[index]));
       }
     }
   }
@@ -114,14 +199,14 @@ final class FunctionSelector extends Emitter {
 
   private static <T> T required(@Nullable T cover, Node tree) {
     if (cover == null) {
-      throw new Selector.NoWay(tree);
+      throw new NoWay(tree);
     }
     return cover;
   }
 
   @Override
-  int newRegister() {
-    return function.newRegister();
+  int newRegister(long among) {
+    return among == -1 ? function.newRegister() : function.newRegister(among);
   }
 
   @Override
@@ -131,10 +216,10 @@ final class FunctionSelector extends Emitter {
 
   @Override
   void choose(Cover.Chosen chosen, int result) {
-    Code.Apply branch = last(chosen.test().branch());
+    Code branch = last(chosen.test().branch(), false);
     boolean negated = chosen.test().negated();
     // The result may be one of the operands.
-    int truth = newRegister();
+    int truth = function.newRegister();
     into(truth, negated ? chosen.zero() : chosen.one());
     add(branch);
     var other = new MachineBlock(current.weight / 2);
@@ -178,13 +263,13 @@ final class FunctionSelector extends Emitter {
     private final List<Code> out;
 
     Aside(List<Code> out) {
-      super(FunctionSelector.this.target());
+      super(target, routes);
       this.out = out;
     }
 
     @Override
-    int newRegister() {
-      return function.newRegister();
+    int newRegister(long among) {
+      return FunctionSelector.this.newRegister(among);
     }
 
     @Override

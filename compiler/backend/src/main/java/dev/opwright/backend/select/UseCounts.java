@@ -1,13 +1,18 @@
 package dev.opwright.backend.select;
 
+import dev.opwright.backend.code.Code;
 import dev.opwright.backend.derive.Abi;
 import dev.opwright.backend.select.WordFunction.Block;
 import dev.opwright.backend.select.WordFunction.Statement;
 import dev.opwright.backend.tree.Node;
 import dev.opwright.backend.tree.Op;
+import java.util.ArrayList;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Decides which defined values get a register of their own. One that is used once, close by, is
@@ -47,7 +52,7 @@ final class UseCounts implements TreeMatcher.Facts {
     for (Block block : function.blocks().reversed()) {
       callStretch++;
       memoryStretch++;
-      if (block.condition() instanceof Node condition) {
+      if (block.condition() instanceof Node condition && condition.arity() == 2) {
         count(condition.left());
         count(condition.right());
       }
@@ -70,7 +75,17 @@ final class UseCounts implements TreeMatcher.Facts {
         memoryStretch++;
         count(load);
       }
-      case Statement.Store(Node store) -> {
+      case Statement.Chain chain -> liveLinks(chain).forEach(it -> countOperands(it.tree()));
+      case Statement.Product(_, Node left, Node right) -> {
+        count(left);
+        count(right);
+      }
+      case Statement.Given given -> {
+        callStretch++;
+        memoryStretch++;
+        Stream.of(given.inputs()).forEach(this::count);
+      }
+      case Statement.Store(Node store, _) -> {
         memoryStretch++;
         count(store);
       }
@@ -78,9 +93,11 @@ final class UseCounts implements TreeMatcher.Facts {
         callStretch++;
         memoryStretch++;
         count(call.callee());
+        IntStream.of(call.arguments().registers()).forEach(it -> registerUses[it]++);
       }
       case Statement.Ready(Code.Source _) -> {}
-      case Statement.Ready _ -> {
+      case Statement.Ready(Code code) -> {
+        IntStream.of(code.inputs()).forEach(it -> registerUses[it]++);
         callStretch++;
         memoryStretch++;
       }
@@ -139,6 +156,18 @@ final class UseCounts implements TreeMatcher.Facts {
         whole.depth = Math.max(whole.depth, depth + part.depth);
       }
     }
+  }
+
+  /** A chain up to the last link that is of use, and without the results that nothing reads. */
+  List<Statement.Link> liveLinks(Statement.Chain chain) {
+    var live = new ArrayList<Statement.Link>();
+    for (Statement.Link link : chain.links().reversed()) {
+      boolean isRead = link.result() != Abi.NONE && isRead(link.result());
+      if (isRead || chain.isTested() || !live.isEmpty()) {
+        live.addFirst(link);
+      }
+    }
+    return live;
   }
 
   boolean isRead(int register) {

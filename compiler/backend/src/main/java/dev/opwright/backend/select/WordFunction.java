@@ -1,5 +1,9 @@
 package dev.opwright.backend.select;
 
+import dev.opwright.backend.code.Code;
+import dev.opwright.backend.code.FrameNeeds;
+import dev.opwright.backend.derive.Abi;
+import dev.opwright.backend.derive.Pattern;
 import dev.opwright.backend.tree.Node;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,9 +30,25 @@ public record WordFunction(
     /** A load that happens here, whether or not its value is used. */
     record Read(int register, Node load) implements Statement {}
 
-    record Store(Node store) implements Statement {}
+    record Store(Node store, boolean isVolatile) implements Statement {}
 
-    record Call(Node callee, int[] arguments) implements Statement {}
+    /** {@code back} is as in {@link Code.Call}. */
+    record Call(Node callee, Code.Handover arguments, String back) implements Statement {}
+
+    /**
+     * Links whose carry passes from each to the next; with {@code isTested}, to the block's branch.
+     */
+    record Chain(List<Link> links, boolean isTested) implements Statement {}
+
+    /** A word of a chain. Its result is {@link Abi#NONE} if only its carry is wanted. */
+    record Link(int result, Node tree) {}
+
+    /** Both words of an unsigned product. */
+    record Product(int[] results, Node left, Node right) implements Statement {}
+
+    /** A pattern that the program itself has chosen, with a register for each of its results. */
+    record Given(Pattern pattern, int[] results, Node[] inputs, Node[] immediates)
+        implements Statement {}
 
     /** Code that needs no selection. */
     record Ready(Code code) implements Statement {}

@@ -6,6 +6,8 @@ import dev.opwright.passes.Walk;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -119,6 +121,37 @@ public final class Node implements dev.opwright.passes.Node<Node> {
   /** Whether it is this operation, with a constant on the right. */
   public boolean hasConstant(Op operation) {
     return op == operation && right().isConstant();
+  }
+
+  /** Whether it has the same shape and leaves as another tree. */
+  public boolean isSame(Node other) {
+    return op == other.op
+        && value == other.value
+        && arity() == other.arity()
+        && (symbol == null || symbol.isSame(other.symbol()))
+        && (left == null || left.isSame(other.left()))
+        && (right == null || right.isSame(other.right()));
+  }
+
+  public void forEachLeaf(Consumer<Node> visitor) {
+    if (left == null) {
+      visitor.accept(this);
+    } else {
+      left.forEachLeaf(visitor);
+    }
+    if (right != null) {
+      right.forEachLeaf(visitor);
+    }
+  }
+
+  /** The same with other leaves. A pair of literals becomes one. */
+  public Node mapLeaves(UnaryOperator<Node> change) {
+    if (left == null) {
+      return change.apply(this);
+    }
+    Node first = left.mapLeaves(change);
+    Node second = right == null ? null : right.mapLeaves(change);
+    return op == Op.PAIR && second != null ? DoubleWords.of(first, second) : with(first, second);
   }
 
   /** What tells one literal from another. */

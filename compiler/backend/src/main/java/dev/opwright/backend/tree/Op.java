@@ -31,6 +31,16 @@ public enum Op {
   STORE,
   JUMP,
   CALL,
+  /**
+   * Two words as one, the low one on the left. It is an address, or an operand of a carry chain.
+   */
+  PAIR,
+  /** The sum of two such double words, either of which may be a literal. */
+  ADD_WIDE,
+  /** Both words of an unsigned product. */
+  MUL_WIDE,
+  /** Whether the last link of a chain carried or, if the node's number is 1, went below zero. */
+  CARRY,
   ADD(BinaryOp.ADD),
   SUB(BinaryOp.SUB),
   MUL(BinaryOp.MUL),
@@ -74,7 +84,7 @@ public enum Op {
   }
 
   public boolean commutes() {
-    return meaning != null && meaning.commutes();
+    return meaning != null ? meaning.commutes() : this == ADD_WIDE;
   }
 
   public boolean compares() {

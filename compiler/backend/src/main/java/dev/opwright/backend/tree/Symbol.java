@@ -24,15 +24,18 @@ public record Symbol(
       /** All but the low part, in place. */
       HIGH,
       DOWN,
-      UP
+      UP,
+      /** All of it, with the low bits set that mark a pointer to code. */
+      TAG
     }
 
     Expr apply(Expr value) {
-      Expr low = Exprs.resize(Exprs.slice(value, 0, bits), 64, signed);
+      Expr low = Exprs.resize(Exprs.slice(value, 0, Math.max(1, bits)), 64, signed);
       return switch (kind) {
         case LOW -> low;
         case HIGH -> Exprs.binary(BinaryOp.SUB, value, low);
         case DOWN -> Exprs.binary(BinaryOp.SHIFT_RIGHT_SIGNED, value, Exprs.constant(8, bits));
+        case TAG -> Exprs.binary(BinaryOp.OR, value, Exprs.constant(64, bits));
         case UP -> Exprs.binary(BinaryOp.SHIFT_LEFT, value, Exprs.constant(8, bits));
       };
     }
@@ -66,10 +69,18 @@ public record Symbol(
     return count == 0 ? this : cut(cut, bits + count, signed, zeros + count);
   }
 
+  public Symbol tagged(long tag) {
+    return tag == 0 ? this : cut(new Cut(Cut.Kind.TAG, (int) tag, false), bits, signed, 0);
+  }
+
   private Symbol cut(Cut cut, int newBits, boolean newSigned, int newZeros) {
     var all = new ArrayList<>(cuts);
     all.add(cut);
     return new Symbol(name, offset, all, newBits, newSigned, newZeros);
+  }
+
+  boolean isSame(Symbol other) {
+    return name.equals(other.name) && offset == other.offset && cuts.equals(other.cuts);
   }
 
   /** Whether it is all of an address, though perhaps scaled. */

@@ -70,7 +70,16 @@ final class SectionSchema {
       arguments results saved temporaries reserved clobbers: place ...
       alignment int_size pointer_size origin stack_top: number
       signed_char double_size long_double_size wchar_size max_alignment short_enums: number
-      interrupt_return: string
+      argument_step by_value returned: number
+      from_last split_arguments even_pairs variadic_registers plain_handlers: 0..1
+      assumes: place number ...
+      cells: number number
+      interrupt_entry interrupt_return atomic_start atomic_end: string ...
+      start_code put_code get_code stop_code: string ...
+
+      [constraints]
+      memory constant: string
+      *: place ...
 
       [defines]
       *: number | string

@@ -7,7 +7,6 @@ import dev.opwright.assembler.object.Expression.Literal;
 import dev.opwright.assembler.object.Expression.Position;
 import dev.opwright.assembler.object.ObjectBuilder;
 import dev.opwright.assembler.object.Pieces;
-import dev.opwright.assembler.object.Regions;
 import dev.opwright.assembler.object.Sections;
 import dev.opwright.assembler.text.AsmCode;
 import dev.opwright.assembler.text.Lexicon.Feature;
@@ -80,13 +79,13 @@ public final class Context {
   /** How many statements have failed, counted each time they are read. */
   int mistakes;
 
-  Context(Premises premises, GatherOptions settings, Regions regions, Diagnostics findings) {
+  Context(Premises premises, GatherOptions settings, ObjectBuilder out) {
     this.premises = premises;
     this.settings = settings;
-    this.findings = findings;
+    this.findings = out.findings();
     processor = premises.processor();
     dialect = settings.dialect();
-    out = new ObjectBuilder(processor, dialect.arithmetic, regions, findings);
+    this.out = out;
     sections = out.sections();
     evaluator = out.evaluator();
     syntax = new Syntax(processor, dialect.lexicon);

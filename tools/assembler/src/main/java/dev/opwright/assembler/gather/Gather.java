@@ -5,6 +5,7 @@ import dev.opwright.assembler.gather.Directive.Trait;
 import dev.opwright.assembler.object.Binding;
 import dev.opwright.assembler.object.Expression.Literal;
 import dev.opwright.assembler.object.Expression.Position;
+import dev.opwright.assembler.object.ObjectBuilder;
 import dev.opwright.assembler.object.ObjectFile;
 import dev.opwright.assembler.object.Regions;
 import dev.opwright.assembler.text.Abort;
@@ -14,6 +15,7 @@ import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Source;
+import dev.opwright.isa.Processor;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -54,7 +56,9 @@ public final class Gather {
     var filesRead = new LinkedHashSet<Path>();
     boolean apart = options.dialect().separatesSources() && !sources.isEmpty();
     for (List<Source> unit : apart ? sources.stream().map(List::of).toList() : List.of(sources)) {
-      var context = new Context(premises, options, regions, findings);
+      var out =
+          new ObjectBuilder(premises.processor(), options.dialect().arithmetic, regions, findings);
+      var context = new Context(premises, options, out);
       ObjectFile object = new Gather(context).read(unit);
       filesRead.addAll(context.files.read());
       if (object == null || !context.premises.equals(premises)) {
@@ -65,20 +69,38 @@ public final class Gather {
     return new Result(objects, premises, filesRead);
   }
 
+  /** Reads into an object that has other contents too, and only once. */
+  public static Gather into(ObjectBuilder out, Processor processor, GatherOptions options) {
+    var context = new Context(new Premises(processor, Set.of()), options, out);
+    context.dialect.start(context);
+    return new Gather(context);
+  }
+
+  public Binding global(String word) {
+    return context.names.peekGlobal(word);
+  }
+
+  public void read(Source source) {
+    context.files.open(source);
+    readAll();
+    List.copyOf(context.states.values()).forEach(state -> state.endOfSource(context));
+  }
+
+  /** Follows the object's last source. */
+  public void finish() {
+    context.pools.finish();
+    List.copyOf(context.states.values()).forEach(state -> state.endOfObject(context));
+    context.names.finish();
+    misspellings.report(context);
+  }
+
   private @Nullable ObjectFile read(List<Source> sources) {
     try {
       context.out.setName(sources.isEmpty() ? "" : sources.getFirst().name());
       context.dialect.start(context);
       context.settings.defines().forEach(this::define);
-      for (Source source : sources) {
-        context.files.open(source);
-        readAll();
-        List.copyOf(context.states.values()).forEach(state -> state.endOfSource(context));
-      }
-      context.pools.finish();
-      List.copyOf(context.states.values()).forEach(state -> state.endOfObject(context));
-      context.names.finish();
-      misspellings.report(context);
+      sources.forEach(this::read);
+      finish();
       if (context.settings.debug() != GatherOptions.Debug.NONE
           && !context.dialect.writeGivenLines(context)
           && context.settings.debug() == GatherOptions.Debug.ALWAYS) {

@@ -3,6 +3,7 @@ package dev.opwright.assembler.gather;
 import dev.opwright.assembler.object.Encodings;
 import dev.opwright.assembler.object.Expression;
 import dev.opwright.assembler.object.Instruction;
+import dev.opwright.assembler.object.ObjectBuilder;
 import dev.opwright.assembler.object.Regions;
 import dev.opwright.assembler.text.Text;
 import dev.opwright.diagnostics.Diagnostic;
@@ -32,7 +33,11 @@ public final class Trial {
 
   public Trial(Processor processor, GatherOptions options) {
     var regions = new Regions(processor.description(), OptionalLong.empty(), false);
-    context = new Context(new Premises(processor, Set.of()), options, regions, new Diagnostics());
+    context =
+        new Context(
+            new Premises(processor, Set.of()),
+            options,
+            new ObjectBuilder(processor, options.dialect().arithmetic, regions, new Diagnostics()));
     encodings = new Encodings(processor, context.evaluator);
   }
 

@@ -111,6 +111,10 @@ public final class ObjectBuilder {
     id.name = file;
   }
 
+  public Diagnostics findings() {
+    return findings;
+  }
+
   public Sections sections() {
     return sections;
   }

@@ -1,4 +1,4 @@
-package dev.opwright.backend.select;
+package dev.opwright.backend.code;
 
 import static dev.opwright.backend.tree.Node.constant;
 import static dev.opwright.backend.tree.Node.of;
@@ -24,19 +24,19 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Other trees with the same value: the algebra that makes up for what a processor lacks. */
-final class Rewrites {
+public final class Rewrites {
   private static final int[] SHIFT_STEPS = {1, 2, 4, 8, 16};
 
   private final int bits;
   private final long signBit;
 
-  Rewrites(int bits) {
+  public Rewrites(int bits) {
     this.bits = bits;
     this.signBit = -1L << (bits - 1);
   }
 
   /** Trees that may be cheaper even where the processor has the operation. */
-  List<Node> rivals(Node node) {
+  public List<Node> rivals(Node node) {
     return switch (node.op()) {
       case AND -> node.right().isConstant() ? masks(node.left(), node.right().value()) : List.of();
       case SUB ->
@@ -44,7 +44,7 @@ final class Rewrites {
               ? List.of(of(ADD, node.left(), negative(node.right())))
               : List.of();
       case ADD ->
-          node.right().isConstant() && node.right().value() < 0
+          node.right().isConstant() && (node.right().value() < 0 || bits == 8)
               ? List.of(of(SUB, node.left(), negative(node.right())))
               : List.of();
       case EXTEND -> List.of(node.with(of(ADD, node.left(), 0), null));
@@ -83,7 +83,7 @@ final class Rewrites {
   }
 
   /** An order against a constant, told by the constant next to it. */
-  List<Node> byNeighbour(Node node) {
+  public List<Node> byNeighbour(Node node) {
     boolean onRight = node.right().isConstant();
     if (node.op() == EQ || node.op() == NE || onRight == node.left().isConstant()) {
       return List.of();
@@ -106,7 +106,7 @@ final class Rewrites {
   }
 
   /** Trees for an operation that no pattern covers. Their number depends on constants alone. */
-  List<Node> substitutes(Node node) {
+  public List<Node> substitutes(Node node) {
     Node a = node.left();
     return switch (node.op()) {
       case COPY ->
@@ -240,7 +240,7 @@ final class Rewrites {
   }
 
   /** Comparisons that hold when this one does, for where no branch makes it or its opposite. */
-  List<Node> tests(Node node) {
+  public List<Node> tests(Node node) {
     Node a = node.left();
     Node b = node.right();
     var found = new ArrayList<Node>();

@@ -1,4 +1,4 @@
-package dev.opwright.backend.select;
+package dev.opwright.backend.code;
 
 import java.util.ArrayList;
 import java.util.List;

@@ -1,28 +1,29 @@
-package dev.opwright.backend.select;
+package dev.opwright.backend.code;
 
 import dev.opwright.backend.derive.Pattern;
 import dev.opwright.backend.tree.Bits;
+import dev.opwright.backend.tree.DoubleWords;
 import dev.opwright.backend.tree.Node;
 import dev.opwright.backend.tree.Op;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The parts of a tree that a pattern's operands stand for. */
-final class Binding {
-  final Node[] inputs;
-  final Node[] immediates;
+public final class Binding {
+  public final Node[] inputs;
+  public final Node[] immediates;
   private final Pattern pattern;
   private final Predicate<Node> isComputed;
 
   private Binding(Pattern pattern, Predicate<Node> isComputed) {
     this.pattern = pattern;
     this.isComputed = isComputed;
-    this.inputs = new Node[pattern.inputs().length];
+    this.inputs = new Node[pattern.inputs().size()];
     this.immediates = new Node[pattern.immediates().size()];
   }
 
   /** Null if the pattern does not fit. It cannot reach into a part that is computed already. */
-  static @Nullable Binding of(Pattern pattern, Node tree, Predicate<Node> isComputed) {
+  public static @Nullable Binding of(Pattern pattern, Node tree, Predicate<Node> isComputed) {
     var binding = new Binding(pattern, isComputed);
     return binding.match(pattern.tree(), tree, 64) ? binding : null;
   }
@@ -31,9 +32,17 @@ final class Binding {
   private boolean match(Node shape, Node subject, int wanted) {
     if (shape.op() != subject.op() && keepsLowBits(subject, wanted) && !isComputed.test(subject)) {
       return match(shape, subject.left(), wanted);
+    } else if (shape.op() == Op.ADD_WIDE && subject.op() != Op.ADD_WIDE) {
+      return match(shape.left(), subject, 64) && match(shape.right(), Node.constant(0), 64);
+    } else if (shape.op() == Op.PAIR && (subject.isLiteral() || subject.op() == Op.PAIR)) {
+      return matchWord(shape.left(), DoubleWords.word(subject, 0))
+          && matchWord(shape.right(), DoubleWords.word(subject, 1));
     }
     return switch (shape.op()) {
-      case INPUT -> bind(inputs, shape.number(), subject);
+      case INPUT ->
+          subject.op() != Op.PAIR
+              && subject.op() != Op.ADD_WIDE
+              && bind(inputs, shape.number(), subject);
       case IMMEDIATE ->
           subject.isLiteral()
               && pattern.immediates().get(shape.number()).holds(subject)
@@ -45,6 +54,14 @@ final class Binding {
               && !isComputed.test(subject)
               && matchOperands(shape, subject, wanted);
     };
+  }
+
+  /** An offset that wraps within a page is of use only as zero. */
+  private boolean matchWord(Node shape, Node subject) {
+    return match(
+        shape,
+        shape.op() == Op.ADD && subject.arity() == 0 ? Node.of(Op.ADD, subject, 0) : subject,
+        64);
   }
 
   private boolean matchOperands(Node shape, Node subject, int wanted) {
@@ -68,6 +85,6 @@ final class Binding {
   private static boolean bind(Node[] bound, int index, Node subject) {
     Node earlier = bound[index];
     bound[index] = subject;
-    return earlier == null || earlier == subject;
+    return earlier == null || earlier == subject || subject.arity() == 0 && earlier.isSame(subject);
   }
 }

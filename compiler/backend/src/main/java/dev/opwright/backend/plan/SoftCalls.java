@@ -1,0 +1,185 @@
+package dev.opwright.backend.plan;
+
+import dev.opwright.backend.codes.BackendCode;
+import dev.opwright.backend.derive.ReturnStack;
+import dev.opwright.backend.derive.Target;
+import dev.opwright.backend.select.Selector;
+import dev.opwright.diagnostics.Refusal;
+import dev.opwright.il.AbiType;
+import dev.opwright.il.Builtin;
+import dev.opwright.il.Definition;
+import dev.opwright.il.Function;
+import dev.opwright.il.FunctionBuilder;
+import dev.opwright.il.Instruction;
+import dev.opwright.il.Linkage;
+import dev.opwright.il.Program;
+import dev.opwright.il.Value;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+
+/**
+ * Chooses the functions that are called by a jump, with the way back among their variables. They
+ * are those that could overflow a small stack of return addresses, or all if there is no call.
+ */
+public final class SoftCalls {
+  /**
+   * The calls that the start-up code, and a helper routine with its own helpers, add to a chain.
+   */
+  private static final int RUNTIME_DEPTH = 5;
+
+  /** No more than this is left free for return addresses that lie among other data. */
+  private static final int DEEPEST = 24;
+
+  private static final String INNER = ".inner";
+
+  private final Set<String> soft = new HashSet<>();
+  private final Calls calls;
+  private final boolean isAll;
+  private final Program program;
+
+  /**
+   * @throws Refusal if the program needs such calls, and the processor cannot make them
+   */
+  public SoftCalls(Program source, Calls calls, Selector selector) {
+    this.calls = calls;
+    Target target = selector.target();
+    ReturnStack stack = target.separateStack();
+    boolean unwinds =
+        stack != null && source.functions().stream().anyMatch(Builtin.SETJMP::isCalledBy);
+    boolean hasCall = !target.control().calls().isEmpty() || selector.callsThroughRegister();
+    isAll =
+        !hasCall
+            || stack != null && stack.depth() <= RUNTIME_DEPTH && selector.jumpsThroughRegister();
+    if (unwinds && !isAll && !calls.isClosed()) {
+      throw BackendCode.CANNOT_COMPILE.refusal(
+          "`longjmp` cannot undo the calls of other objects on " + target.description().name(),
+          "name all the sources in one command");
+    } else if (stack != null && stack.depth() != ReturnStack.ANY || unwinds) {
+      choose(
+          unwinds
+              ? 0
+              : Math.min(Objects.requireNonNull(stack).depth(), DEEPEST)
+                      / (calls.handlers().isEmpty() ? 1 : 2)
+                  - RUNTIME_DEPTH);
+    }
+    if (soft.stream().anyMatch(it -> it.equals(Calls.ANY) || calls.taken().contains(it))
+        && calls.isClosed()) {
+      soft.add(Calls.ANY);
+      soft.addAll(calls.taken());
+    } else {
+      soft.remove(Calls.ANY);
+    }
+    source.functions().stream()
+        .filter(
+            it ->
+                it.linkage().is(Linkage.Attribute.NAKED)
+                    || it.linkage().is(Linkage.Attribute.WEAK) && isSeen(it)
+                    || it.variadic() && isSeen(it))
+        .forEach(it -> soft.remove(it.name()));
+    soft.removeAll(calls.handlers());
+    if (!soft.isEmpty() && !selector.jumpsThroughRegister()) {
+      throw BackendCode.CANNOT_COMPILE.refusal(
+          "calls may nest deeper than the "
+              + Objects.requireNonNull(stack).depth()
+              + " return addresses that "
+              + target.description().name()
+              + " holds",
+          "deeper calls, and recursion, need an instruction that jumps to a computed address");
+    }
+    program = isAll ? source : wrapped(source);
+  }
+
+  private void choose(long room) {
+    var depths = new HashMap<String, Long>();
+    for (List<String> group : calls.calleesFirst()) {
+      long below =
+          group.stream()
+              .flatMap(it -> calls.of(it).stream())
+              .mapToLong(it -> depths.getOrDefault(it, 0L))
+              .max()
+              .orElse(0);
+      boolean jumps = calls.isCyclic(group.getFirst()) || below >= room;
+      soft.addAll(jumps ? group : List.of());
+      group.forEach(it -> depths.put(it, below + (jumps || it.isBlank() ? 0 : 1)));
+    }
+    soft.removeIf(it -> it.isBlank() && !it.equals(Calls.ANY));
+  }
+
+  /** Whether code that does not know of the choice may call a function. */
+  private boolean isSeen(Function function) {
+    return !calls.isClosed()
+        && (calls.entries().contains(function.name()) || calls.taken().contains(function.name()));
+  }
+
+  /**
+   * Such a function keeps its name for one that is called as usual, and that passes the call on.
+   */
+  private Program wrapped(Program source) {
+    Set<String> seen =
+        source.functions().stream()
+            .filter(it -> soft.contains(it.name()) && isSeen(it))
+            .map(Function::name)
+            .collect(Collectors.toSet());
+    var definitions = new ArrayList<Definition>();
+    UnaryOperator<Instruction.Call> inwards =
+        call ->
+            call.callee() instanceof Value.Global callee && seen.contains(callee.name())
+                ? new Instruction.Call(
+                    call.result(),
+                    call.returns(),
+                    Value.global(callee.name() + INNER),
+                    call.arguments(),
+                    call.variadicFrom())
+                : call;
+    for (Definition definition : source.mapFunctions(it -> it.mapCalls(inwards)).definitions()) {
+      if (definition instanceof Function it && seen.contains(it.name())) {
+        definitions.add(
+            new Function(
+                it.name() + INNER,
+                Linkage.LOCAL,
+                it.returns(),
+                it.parameters(),
+                false,
+                it.blocks(),
+                it.tempCount()));
+        definitions.add(wrapper(it, source.pointerBits()));
+        soft.remove(it.name());
+        soft.add(it.name() + INNER);
+      } else {
+        definitions.add(definition);
+      }
+    }
+    return seen.isEmpty() ? source : source.with(definitions);
+  }
+
+  private static Function wrapper(Function inner, int pointerBits) {
+    var out = new FunctionBuilder(inner.name(), inner.linkage(), inner.returns(), pointerBits);
+    List<Instruction.Argument> arguments =
+        inner.parameters().stream()
+            .map(it -> new Instruction.Argument(it.type(), out.parameter(it.type(), "")))
+            .toList();
+    Value callee = Value.global(inner.name() + INNER);
+    if (inner.returns() instanceof AbiType returns) {
+      out.ret(out.call(returns, callee, arguments, Instruction.Call.FIXED));
+    } else {
+      out.callVoid(callee, arguments, Instruction.Call.FIXED);
+      out.ret(null);
+    }
+    return out.build();
+  }
+
+  public Program program() {
+    return program;
+  }
+
+  /** With no name, whether the calls through pointers are. */
+  public boolean isSoft(String function) {
+    return isAll || soft.contains(function);
+  }
+}

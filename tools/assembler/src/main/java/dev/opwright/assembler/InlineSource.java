@@ -1,0 +1,36 @@
+package dev.opwright.assembler;
+
+import dev.opwright.assembler.gather.Gather;
+import dev.opwright.assembler.gather.GatherOptions;
+import dev.opwright.assembler.object.Binding;
+import dev.opwright.assembler.object.ObjectBuilder;
+import dev.opwright.diagnostics.Source;
+import dev.opwright.isa.Processor;
+
+/** Reads pieces of source in the GNU dialect into an object that a compiler is building. */
+public final class InlineSource {
+  private final Gather gather;
+
+  public InlineSource(Processor processor, ObjectBuilder out) {
+    gather =
+        Gather.into(
+            out,
+            processor,
+            GatherOptions.of(Dialect.GNU.spec(), Dialect.GNU.optionsOff(processor)));
+  }
+
+  /** What a global name means in all the pieces. */
+  public Binding name(String word) {
+    return gather.global(word);
+  }
+
+  /** Mistakes go to the object's findings. */
+  public void read(Source piece) {
+    gather.read(piece);
+  }
+
+  /** Follows the last piece. */
+  public void finish() {
+    gather.finish();
+  }
+}
