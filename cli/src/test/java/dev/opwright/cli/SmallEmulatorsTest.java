@@ -70,10 +70,11 @@ class SmallEmulatorsTest {
     return switch (random.nextInt(12)) {
       case 0 ->
           pointers + instruction(SmallProcessor.AVR, random, "(ld|st)d? (?!.*r(2[6-9]|3[01])).*");
+      // simavr takes some `adiw` and `sbiw` for two words when it skips them.
       case 1 ->
           instruction(SmallProcessor.AVR, random, "(cpse|sbr[cs]) .*")
               + "\n"
-              + (random.nextBoolean() ? plain : "lds r1, 0x200");
+              + (random.nextBoolean() && !plain.contains("iw ") ? plain : "lds r1, 0x200");
       case 2 ->
           instruction(SmallProcessor.AVR, random, "br.. .*").split(" ")[0]
               + " 1f\n"

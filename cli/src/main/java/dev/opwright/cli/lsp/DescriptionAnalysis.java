@@ -6,7 +6,6 @@ import dev.opwright.diagnostics.Span;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.behaviour.Behaviour;
 import dev.opwright.isa.decode.Form;
-import dev.opwright.isa.logic.Cycles;
 import dev.opwright.isa.model.Chunk;
 import dev.opwright.isa.verify.DescriptionChecks;
 import dev.opwright.passes.Observer;
@@ -72,7 +71,7 @@ final class DescriptionAnalysis {
     var text = new StringJoiner("\n");
     forms.stream()
         .limit(MAX_FORMS_SHOWN)
-        .forEach(form -> text.add(form + "\n  " + bitsOf(form) + "  " + costOf(form)));
+        .forEach(form -> text.add(form + "\n  " + bitsOf(form) + "  " + costOf(processor, form)));
     return text
         + (forms.size() > MAX_FORMS_SHOWN
             ? "\nand " + (forms.size() - MAX_FORMS_SHOWN) + " more"
@@ -88,15 +87,17 @@ final class DescriptionAnalysis {
       text.append(
           source >= 0
               ? form.variant().slots().get(Chunk.Bits.slotOf(source)).name().charAt(0)
-              : source == Chunk.Bits.IGNORED ? '?' : source == Chunk.Bits.ONE ? '1' : '0');
+              : source == Chunk.Bits.COMPUTED
+                  ? '*'
+                  : source == Chunk.Bits.IGNORED ? '?' : source == Chunk.Bits.ONE ? '1' : '0');
     }
     return text.toString();
   }
 
-  private static String costOf(Form form) {
+  private static String costOf(Processor processor, Form form) {
     String size = form.length() + (form.length() == 1 ? " byte" : " bytes");
     if (!(form.behaviour() instanceof Behaviour behaviour)
-        || !(Cycles.range(behaviour, form.guard()) instanceof Behaviour.CycleRange cycles)
+        || !(processor.cycles(behaviour, form.guard()) instanceof Behaviour.CycleRange cycles)
         || cycles.most() == 0) {
       return size;
     }

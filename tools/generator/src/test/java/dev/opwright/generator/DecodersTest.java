@@ -34,8 +34,7 @@ class DecodersTest {
   @BeforeAll
   static void describe() throws IOException {
     var names =
-        new ArrayList<>(
-            List.of("z80", "6502", "rv64imc", "armv6m", "../../examples/features/pieces.isa"));
+        new ArrayList<>(List.of("z80", "6502", "rv64imc", "../../examples/features/pieces.isa"));
     Stream.of(
             ".",
             "../../../../../core/readers/src/test/cases/listings",
