@@ -21,6 +21,7 @@ import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Gatherers;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -184,5 +185,14 @@ class SmallToolchainsTest {
     assertEquals(
         new Cli(42, (it == SmallProcessor.AVR ? "100 204 50\n13\nHI" : "100 -(1)ps\n") + WORK, ""),
         Cli.runWithInput("hi", "run", folder.resolve("theirs")));
+  }
+
+  @Test
+  void theAvrsInterruptsReceiveAtTheBaudRate() {
+    SmallProcessor.AVR.link(
+        folder, "-Os " + SmallProcessor.CASES.resolve("avr-receive.c"), "program");
+    assertEquals(
+        new Cli(3, "bcd", ""),
+        Cli.runWithInput("abc", "run", folder.resolve("program"), "--max-steps", 100_000));
   }
 }
