@@ -47,7 +47,6 @@
     <dependency>
       <groupId>dev.opwright</groupId>
       <artifactId>opwright-readers</artifactId>
-      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>dev.opwright</groupId>

@@ -2,6 +2,7 @@ package dev.opwright.cli;
 
 import dev.opwright.assembler.Assembler;
 import dev.opwright.assembler.Project;
+import dev.opwright.backend.Derivation;
 import dev.opwright.cli.Subcommand.Misuse;
 import dev.opwright.driver.BuildOptions;
 import dev.opwright.driver.CSources;
@@ -107,7 +108,7 @@ record Compiling(
     linker.configure(assembler.linking());
     var build =
         NativeBuild.of(
-            processor,
+            terminal.inStages(stage -> Derivation.of(processor, stage)),
             host,
             board.isGiven() ? board.map() : null,
             assembler,

@@ -5,6 +5,9 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A line on the terminal that says how long a silent job has run. Other output wipes it first. */
@@ -14,6 +17,7 @@ final class Progress implements AutoCloseable {
 
   private final @Nullable PrintStream screen;
   private @Nullable Thread ticker;
+  private volatile @Nullable String stage;
   private long lastOutput;
   private boolean shown;
   private boolean atLineStart = true;
@@ -48,12 +52,30 @@ final class Progress implements AutoCloseable {
     return this;
   }
 
+  /** Runs a part of a job, which names its stages. They show even if the job itself does not. */
+  <T> T inStages(String title, Function<Consumer<String>, T> part) {
+    boolean isOwn = ticker == null;
+    start(isOwn ? title : null);
+    try {
+      return part.apply(it -> stage = title + ": " + it);
+    } finally {
+      stage = null;
+      if (isOwn) {
+        close();
+      }
+    }
+  }
+
   private void tick(String job) {
     long start = System.currentTimeMillis();
     try {
       while (true) {
         Thread.sleep(500);
-        show(job + ": working, " + (System.currentTimeMillis() - start) / 1000 + " s");
+        show(
+            Objects.requireNonNullElse(stage, job + ": working")
+                + ", "
+                + (System.currentTimeMillis() - start) / 1000
+                + " s");
       }
     } catch (InterruptedException _) {
       // The job is over.

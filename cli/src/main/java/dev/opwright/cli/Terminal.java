@@ -12,6 +12,8 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The streams of one run, and the findings that wait to be shown on them. */
@@ -103,6 +105,11 @@ final class Terminal {
   /** Starts to show that a job is under way, unless it has no name. Close it when the job ends. */
   Progress progress(@Nullable String job) {
     return progress.start(job);
+  }
+
+  /** Derives a compiler, with each of its stages as the progress. */
+  <T> T inStages(Function<Consumer<String>, T> job) {
+    return progress.inStages("deriving the compiler", job);
   }
 
   /**

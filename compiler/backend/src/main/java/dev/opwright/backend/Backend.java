@@ -22,7 +22,6 @@ import dev.opwright.backend.platform.BoardMap;
 import dev.opwright.backend.platform.LinuxPlatform;
 import dev.opwright.backend.platform.Platform;
 import dev.opwright.backend.select.Selector;
-import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.il.DataModel;
@@ -65,10 +64,10 @@ public final class Backend {
   private Predicate<String> isFunction = _ -> false;
   private boolean separatesSections;
 
-  private Backend(Processor processor, @Nullable BoardMap board) {
-    this.processor = processor;
+  private Backend(Derivation derivation, @Nullable BoardMap board) {
+    this.processor = derivation.processor();
     this.board = board;
-    this.rules = Rules.derive(processor, _ -> {});
+    this.rules = derivation.rules();
     this.selector = new Selector(new Target(processor, rules, false));
     this.platform = Platform.of(selector, board);
     this.intrinsics = new Intrinsics(processor, selector.target());
@@ -81,7 +80,7 @@ public final class Backend {
    */
   public static List<String> lacks(Processor processor) {
     try {
-      return new Backend(processor, null).lacks();
+      return new Backend(Derivation.attempt(processor, _ -> {}), null).lacks();
     } catch (Rules.Unsuited e) {
       return List.of(e.lack());
     }
@@ -92,30 +91,21 @@ public final class Backend {
   }
 
   /**
-   * Derives the compiler.
-   *
    * @param board the bare board that programs are for; with null, Linux if the description knows it
    * @throws Refusal with all that the description lacks
    */
-  public static Backend of(Processor processor, @Nullable BoardMap board) {
-    try {
-      var backend = new Backend(processor, board);
-      refuse(processor, backend.lacks());
-      return backend;
-    } catch (Rules.Unsuited e) {
-      refuse(processor, List.of(e.lack()));
-      throw e;
+  public static Backend of(Derivation derivation, @Nullable BoardMap board) {
+    var backend = new Backend(derivation, board);
+    List<String> lacks = backend.lacks();
+    if (!lacks.isEmpty()) {
+      throw Requirements.refusal(backend.processor, lacks);
     }
+    return backend;
   }
 
-  private static void refuse(Processor processor, List<String> lacks) {
-    if (!lacks.isEmpty()) {
-      String start = "cannot compile for " + processor.description().name() + ": ";
-      throw new Refusal(
-          lacks.stream()
-              .<Diagnostic>map(lack -> Diagnostic.ofBuild(BackendCode.CANNOT_COMPILE, start + lack))
-              .toList());
-    }
+  /** The same, with no word of progress. */
+  public static Backend of(Processor processor, @Nullable BoardMap board) {
+    return of(Derivation.of(processor, _ -> {}), board);
   }
 
   /** Gives images and objects symbols for functions, and DWARF for the IL's source lines. */
@@ -312,8 +302,7 @@ public final class Backend {
     try {
       return compilation.compile(processor, out);
     } catch (NoWay e) {
-      refuse(processor, List.of("no instructions for " + e.getMessage()));
-      throw e;
+      throw Requirements.refusal(processor, List.of("no instructions for " + e.getMessage()));
     }
   }
 

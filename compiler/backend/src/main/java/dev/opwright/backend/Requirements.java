@@ -1,5 +1,6 @@
 package dev.opwright.backend;
 
+import dev.opwright.backend.codes.BackendCode;
 import dev.opwright.backend.derive.Abi;
 import dev.opwright.backend.derive.Target;
 import dev.opwright.backend.platform.Platform;
@@ -8,6 +9,9 @@ import dev.opwright.backend.tree.Bits;
 import dev.opwright.backend.tree.Node;
 import dev.opwright.backend.tree.Op;
 import dev.opwright.backend.tree.Symbol;
+import dev.opwright.diagnostics.Diagnostic;
+import dev.opwright.diagnostics.Refusal;
+import dev.opwright.isa.Processor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -43,6 +47,14 @@ final class Requirements {
       requirements.lacks.addAll(platform.lacks());
     }
     return requirements.lacks;
+  }
+
+  static Refusal refusal(Processor processor, List<String> lacks) {
+    String start = "cannot compile for " + processor.description().name() + ": ";
+    return new Refusal(
+        lacks.stream()
+            .<Diagnostic>map(lack -> Diagnostic.ofBuild(BackendCode.CANNOT_COMPILE, start + lack))
+            .toList());
   }
 
   private void checkSizes() {

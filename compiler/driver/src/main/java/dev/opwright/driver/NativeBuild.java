@@ -4,6 +4,7 @@ import dev.opwright.assembler.Assembler;
 import dev.opwright.assembler.Assembly;
 import dev.opwright.assembler.Linking;
 import dev.opwright.backend.Backend;
+import dev.opwright.backend.Derivation;
 import dev.opwright.backend.Role;
 import dev.opwright.backend.codes.BackendCode;
 import dev.opwright.backend.platform.BoardMap;
@@ -65,13 +66,14 @@ public final class NativeBuild {
    * @param isSetUp false if it has none of those
    */
   public static NativeBuild of(
-      Processor processor,
+      Derivation derivation,
       @Nullable HostKind host,
       @Nullable BoardMap map,
       Assembler linker,
       boolean isSetUp,
       BuildOptions options,
       Diagnostics findings) {
+    Processor processor = derivation.processor();
     Placement placement = isSetUp ? Placement.of(processor, linker) : Placement.USUAL;
     HostKind chosen =
         host == null && placement.host() instanceof String name
@@ -85,7 +87,7 @@ public final class NativeBuild {
                 || !processor.description().sections().containsKey(HostKind.LINUX.section()));
     Backend backend =
         Backend.of(
-                processor,
+                derivation,
                 isBare ? placement.onBoard(map != null ? map : BoardMap.AS_DESCRIBED) : null)
             .debugInformation(options.debug())
             .optimizeForSize(options.c().has(COptions.Flag.OPTIMIZE_SIZE))

@@ -124,6 +124,22 @@ public final class Cache {
     return made;
   }
 
+  /** The same for a record. */
+  public <T extends Record> T get(String key, RecordCodec codec, Class<T> type, Supplier<T> maker) {
+    if (folder == null) {
+      return maker.get();
+    }
+    var made = new ArrayList<T>();
+    byte[] bytes =
+        get(
+            key,
+            () -> {
+              made.add(maker.get());
+              return codec.write(made.getFirst());
+            });
+    return made.isEmpty() ? codec.read(bytes, type) : made.getFirst();
+  }
+
   private static int checksum(byte[] bytes, int length) {
     var sum = new CRC32C();
     sum.update(bytes, 0, length);
