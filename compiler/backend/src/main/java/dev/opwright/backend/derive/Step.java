@@ -32,12 +32,14 @@ public record Step(
     return new Step(
         TEXT,
         spelling,
-        CELLS_PER_LINE * spelling.render(_ -> "").split("[\n;]").length,
+        mostCells(spelling.render(_ -> "")),
         slots,
         place);
   }
 
-  /** What stands in a slot. */
+  public static int mostCells(String text) { return CELLS_PER_LINE * text.split("[\n;]").length; }
+
+/** What stands in a slot. */
   public sealed interface Filler {}
 
   public record Text(String text) implements Filler {}

@@ -102,9 +102,7 @@ public final class CodeWriter {
     }
   }
 
-  private static long mostCells(Line line) {
-    return line.cells() * (line instanceof Line.Transfer ? 3L : 1L);
-  }
+  private long mostCells(Line line) { return line instanceof Line.Transfer transfer ? jumps.mostCells(transfer) : line.cells(); }
 
   /** Places the pool after a line if no later gap in the code is in reach, or the function ends. */
   private void placePool(List<Line> lines, int at) {

@@ -1,12 +1,15 @@
 package dev.opwright.backend.emit;
 
 import dev.opwright.assembler.InlineSource;
+import dev.opwright.assembler.emit.SourcePrinter;
 import dev.opwright.assembler.object.Binding;
 import dev.opwright.assembler.object.Expression;
 import dev.opwright.assembler.object.Linkage;
 import dev.opwright.assembler.object.ObjectBuilder;
 import dev.opwright.assembler.object.Operator;
 import dev.opwright.assembler.text.Abort;
+import dev.opwright.assembler.text.Text;
+import dev.opwright.backend.derive.Step;
 import dev.opwright.backend.derive.Target;
 import dev.opwright.backend.tree.Bits;
 import dev.opwright.backend.tree.Symbol;
@@ -74,7 +77,11 @@ public final class Symbols {
 
   /** Reads assembly, which may use and define the same names. */
   public void assemble(String text, @Nullable Span place) {
-    Source piece = Source.of("inline assembly", text);
+    if (out.keepsStatements()) {
+out.fill(Text.of(SourcePrinter.VERBATIM, text), new Expression.Literal(Step.mostCells(text)), Expression.ZERO, 1);
+return;
+}
+Source piece = Source.of(SourcePrinter.VERBATIM, text);
     try {
       Objects.requireNonNull(source).read(place == null ? piece : piece.calledAt(place));
     } catch (Abort stop) {

@@ -2,8 +2,10 @@ package dev.opwright.backend.lower;
 
 import dev.opwright.backend.tree.Node;
 import dev.opwright.backend.tree.Op;
+import dev.opwright.il.Block;
 import dev.opwright.il.Function;
 import dev.opwright.il.Instruction;
+import dev.opwright.il.Jump;
 import dev.opwright.il.Type;
 import dev.opwright.il.Value;
 import dev.opwright.il.Value.Temp;
@@ -32,6 +34,9 @@ final class ValueWords {
   /** The temporaries that are used as anything but such an address. */
   private final BitSet asValues = new BitSet();
 
+/** The comparisons that only the branch of their own block uses. */
+private final BitSet branchedOn = new BitSet();
+
   ValueWords(Function function, TreeBuilder trees, WideArithmetic wide) {
     this.trees = trees;
     this.wide = wide;
@@ -42,8 +47,11 @@ final class ValueWords {
     this.words = new Node[function.tempCount()][];
     this.addresses = new Node[function.tempCount()];
     int[] uses = new int[function.tempCount()];
-    if (bits == 8) {
-      function.forEachOperand(it -> count(it, uses, 1));
+    function.forEachOperand(it -> count(it, uses, 1));
+for (Block block : function.blocks()) {
+if (block.jump() instanceof Jump.Branch branch && branch.condition() instanceof Temp temp && uses[temp.id()] == 1 && block.body().stream().anyMatch(it -> it instanceof Instruction.Compare compare && compare.result().equals(temp) && !compare.type().isFloat())) { branchedOn.set(temp.id()); }
+}
+if (bits == 8) {
       function
           .instructions()
           .filter(it -> it instanceof Instruction.Load || it instanceof Instruction.Store)
@@ -83,7 +91,7 @@ final class ValueWords {
   }
 
   /** How many of a temporary's words are to be computed; none if it is not used. */
-  int needed(Temp temp) {
+  int needed(Temp temp) { if (branchedOn.get(temp.id())) { return 0; }
     int span = Math.min(span(temp, temp.type(), true), span(temp, temp.type(), false));
     return Math.min(span, Math.ceilDiv(demands.of(temp), bits));
   }

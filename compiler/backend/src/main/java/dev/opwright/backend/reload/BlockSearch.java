@@ -16,10 +16,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A beam search for the cheapest code of one block. */
 final class BlockSearch {
-  private static final int WIDTH = 6;
+  private static final int WIDTH = 5;
 
   /** A long block gets a narrow beam, so that time stays in proportion. */
-  private static final int LONG = 400;
+  private static final int LONG = 120;
 
   /**
    * Where a block leads.
@@ -35,10 +35,11 @@ final class BlockSearch {
   private final List<List<Version>> alive = new ArrayList<>();
   private final int end;
 
-  BlockSearch(Steps steps, Routes routes, Values values) {
+  BlockSearch(Steps steps, Routes routes, Values values, boolean isHot) {
     this.steps = steps;
     now = new Moment(routes, values);
-    transitions = new Transitions(steps, now);
+    now.isThorough = isHot && steps.all.size() <= LONG;
+transitions = new Transitions(steps, now);
     end = steps.all.size();
     for (int step = 0; step <= end; step++) {
       alive.add(new ArrayList<>());
@@ -73,6 +74,14 @@ final class BlockSearch {
    * @throws NoWay if a step has no pattern whose operands can be brought to it
    */
   Transitions.Branched run(Contents start, List<Exit> exits, int debt) {
+try { return search(start, exits, debt); } catch (NoWay _) {
+now.isThorough = true;
+now.isExhaustive = true;
+return search(start, exits, debt);
+}
+}
+
+private Transitions.Branched search(Contents start, List<Exit> exits, int debt) {
     int last = exits.size() == 2 ? end - 1 : end;
     var beams = new ArrayList<List<Contents>>();
     for (int step = 0; step <= last + 1; step++) {
@@ -87,7 +96,8 @@ final class BlockSearch {
         beams.get(step + 2).addAll(transitions.afterTwo(state));
       }
       if (beams.get(step + 1).isEmpty() && beams.get(step + 2).isEmpty()) {
-        throw new NoWay(describe(steps.all.get(step)));
+        if (now.isExhaustive && Boolean.getBoolean("dbg")) { System.out.println("step " + step + " of " + end + " beam " + beam.size()); for (int q = Math.max(0, step - 2); q <= step; q++) { System.out.println(steps.all.get(q).code() + " " + steps.all.get(q).tree()); steps.all.get(q).defines().forEach(v -> System.out.println("  r" + v.register + " v" + v.value + " home " + v.home + " " + v.from + ".." + v.to + " " + v.isCopy)); } beam.forEach(c -> System.out.println(Arrays.toString(c.held()) + Arrays.stream(c.away()).map(v -> "r" + v.register + " v" + v.value + " h" + v.home).toList())); } //DBG
+throw new NoWay(describe(steps.all.get(step)));
       }
     }
     goTo(last);
@@ -159,13 +169,13 @@ final class BlockSearch {
     var kept = new ArrayList<Contents>();
     var carries = new HashSet<Integer>();
     int carry = now.step < end ? steps.all.get(now.step).carry() : Values.NONE;
-    int margin = 8 * 6 * now.routes.target.unitCost();
+    int margin = 8 * (now.isThorough ? 4 : 2) * now.routes.target.unitCost();
     for (Scored each : scored) {
       boolean isNew =
           carry != Values.NONE
               && carries.add(Math.max(each.state.find(carry, 0), each.state.find(carry ^ 1, 0)));
       if ((isNew
-              || kept.size() < (end > LONG ? WIDTH / 2 : WIDTH)
+              || kept.size() < (now.isThorough ? WIDTH : 2)
                   && each.score <= scored.getFirst().score + margin)
           && kept.stream().noneMatch(each.state::isLike)) {
         kept.add(each.state);

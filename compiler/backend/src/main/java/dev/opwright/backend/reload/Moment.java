@@ -3,14 +3,14 @@ package dev.opwright.backend.reload;
 import dev.opwright.backend.code.Code;
 import dev.opwright.backend.derive.Abi;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.function.Predicate;
 
 /** Where values can be found, and which are still needed, at one step of a block. */
 final class Moment {
-  private static final List<Version> NO_VERSIONS = List.of();
+  private static final Version[] NO_VERSIONS = {};
 
   final Routes routes;
   final Values values;
@@ -24,33 +24,63 @@ final class Moment {
   /** Values that are needed although no version has them. */
   final List<Integer> kept = new ArrayList<>();
 
-  private final Map<Integer, List<Version>> byValue = new HashMap<>();
-  private final Map<Integer, List<Version>> byHome = new HashMap<>();
+  /** Whether the code runs so often that more ways to do it are worth trying. */
+boolean isThorough;
 
-  Moment(Routes routes, Values values) {
+/** Whether even the ways that look bad are tried, since the others have led nowhere. */
+boolean isExhaustive;
+
+private static final int BUCKETS = 64;
+
+/** Hash tables of the versions. */
+private final Version[][] byValue = new Version[BUCKETS][];
+private final Version[][] byHome = new Version[BUCKETS][];
+
+Moment(Routes routes, Values values) {
     this.routes = routes;
     this.values = values;
   }
 
   /** Takes the versions that are alive around the step at hand, so that lookups stay short. */
   void look(Collection<Version> alive) {
-    byValue.clear();
-    byHome.clear();
-    for (Version version : alive) {
-      byValue.computeIfAbsent(version.value, _ -> new ArrayList<>(2)).add(version);
-      byHome.computeIfAbsent(version.home, _ -> new ArrayList<>(2)).add(version);
-    }
-  }
+    Arrays.fill(byValue, NO_VERSIONS);
+Arrays.fill(byHome, NO_VERSIONS);
+for (Version version : alive) {
+file(byValue, version.value >> 1, version);
+file(byHome, version.home, version);
+}
+}
 
-  List<Version> having(int value) {
-    return byValue.getOrDefault(value, NO_VERSIONS);
-  }
+private static void file(Version[][] table, int key, Version version) {
+Version[] bucket = Arrays.copyOf(table[key & BUCKETS - 1], table[key & BUCKETS - 1].length + 1);
+bucket[bucket.length - 1] = version;
+table[key & BUCKETS - 1] = bucket;
+}
 
-  List<Version> at(int home) {
-    return byHome.getOrDefault(home, NO_VERSIONS);
-  }
+Version[] having(int value) {
+Version[] bucket = byValue[value >> 1 & BUCKETS - 1];
+for (Version version : bucket) {
+if (version.value != value) { return only(bucket, it -> it.value == value); }
+}
+return bucket;
+}
 
-  /** Whether a version exists, and a step from some one on reads it. */
+Version[] at(int home) {
+Version[] bucket = byHome[home & BUCKETS - 1];
+for (Version version : bucket) {
+if (version.home != home) { return only(bucket, it -> it.home == home); }
+}
+return bucket;
+}
+
+private static Version[] only(Version[] bucket, Predicate<Version> test) {
+var kept = new Version[bucket.length];
+int count = 0;
+for (Version version : bucket) { kept[count] = version; count += test.test(version) ? 1 : 0; }
+return Arrays.copyOf(kept, count);
+}
+
+/** Whether a version exists, and a step from some one on reads it. */
   boolean lives(Version version, int from) {
     return version.from < defined && version.to >= from;
   }
@@ -125,7 +155,25 @@ final class Moment {
     return best;
   }
 
-  /** What it would cost to lose what a scratch location holds. */
+  /** The same for each kind of location; 0 where one of that kind has the value. */
+int[] distances(Contents state, int value) {
+int[] best = new int[routes.literal];
+Arrays.fill(best, Routes.FAR);
+if (values.literal(value) != null) { shorten(best, routes.literal); }
+for (int at = 0; at < state.held().length; at++) {
+if (state.held()[at] == value) { shorten(best, routes.kindOf(at)); }
+}
+for (Version version : having(value)) {
+if (isAtHome(state, version, step)) { shorten(best, routes.kindOf(version.home)); }
+}
+return best;
+}
+
+private void shorten(int[] best, int source) {
+for (int kind = 0; kind < best.length; kind++) { best[kind] = kind == source ? 0 : Math.min(best[kind], routes.distance(source, kind)); }
+}
+
+/** What it would cost to lose what a scratch location holds. */
   int loss(Contents state, int location, int from) {
     int value = routes.isScratch(location) ? state.held()[location] : Values.NONE;
     int unit = routes.target.unitCost();

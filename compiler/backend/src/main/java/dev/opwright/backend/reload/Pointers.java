@@ -85,12 +85,12 @@ final class Pointers {
       now.kept.addAll(List.of(pair[1], wanted[0], carry));
       for (Use first :
           word(op, pair[0], DoubleWords.word(amount, 0), wanted[0], Values.NONE, carry)) {
-        if (placer.renewed().apply(state, first, now.step, List.of(), 0, Placer.DEPTH, 0)
+        if (placer.renewed().apply(state, first, now.step)
             instanceof Contents half) {
           for (Use second :
               word(op, pair[1], DoubleWords.word(amount, 1), wanted[1], carry, Values.NONE)) {
             Optional.ofNullable(
-                    placer.renewed().apply(half, second, now.step, List.of(), 0, Placer.DEPTH, 0))
+                    placer.renewed().apply(half, second, now.step))
                 .ifPresent(found::add);
           }
         }
@@ -126,7 +126,7 @@ final class Pointers {
             Values.NONE,
             Values.NONE,
             false)) {
-      Optional.ofNullable(placer.renewed().apply(state, use, until, List.of(), 0, Placer.DEPTH, 0))
+      Optional.ofNullable(placer.renewed().apply(state, use, until))
           .ifPresent(found::add);
     }
     return found;

@@ -1,5 +1,6 @@
 package dev.opwright.backend.reload;
 
+import dev.opwright.backend.code.Code;
 import dev.opwright.backend.derive.Abi;
 import dev.opwright.backend.derive.Immediate;
 import dev.opwright.backend.derive.Pattern;
@@ -30,8 +31,19 @@ public final class Routes {
   /** The symbol of the cells that lie among the variables. */
   public static final String CELLS = "__rt.cells";
 
-  /** One result of a pattern that copies, or that loads a literal. */
-  record Lane(Pattern pattern, int index) {
+  /**
+ * One result of a pattern that copies, or that loads a literal.
+ *
+ * @param sources the kinds that it copies from
+ */
+record Lane(Pattern pattern, int index, int cost, int[] sources) {
+/** What it costs at least, given a value's distance to each kind. */
+int estimate(int[] distances, boolean isLiteral) {
+int best = !copies() && isLiteral ? 0 : FAR;
+for (int source : sources) { best = Math.min(best, distances[source]); }
+return best + cost;
+}
+
     boolean copies() {
       return pattern.tree().op() == Op.COPY;
     }
@@ -58,7 +70,12 @@ public final class Routes {
 
   final List<Pattern> stores;
 
-  private final int[][] distances;
+  /** The least that it costs to reach a known address through registers. */
+final int indirect;
+
+private final Map<Pattern, List<Port>> groups = new IdentityHashMap<>();
+private final List<Node> cells = new ArrayList<>();
+private final int[][] distances;
   private final List<List<Lane>> lanes = new ArrayList<>();
   private final Map<Pattern, Boolean> usable = new IdentityHashMap<>();
   private final Map<Pattern, Integer> costs = new IdentityHashMap<>();
@@ -87,6 +104,7 @@ public final class Routes {
         .forEach(this::file);
     loads = throughRegisters(Op.LOAD);
     stores = throughRegisters(Op.STORE);
+indirect = Stream.concat(loads.stream(), stores.stream()).mapToInt(target::cost).min().orElse(FAR) + 3 * target.unitCost();
     for (Pattern access : Stream.concat(loads.stream(), stores.stream()).toList()) {
       boolean reads = access.tree().op() == Op.LOAD;
       Node value = access.tree().children().getLast();
@@ -145,7 +163,7 @@ public final class Routes {
 
   private void file(Pattern pattern) {
     for (int index = 0; index < pattern.results().size(); index++) {
-      var lane = new Lane(pattern, index);
+      var lane = new Lane(pattern, index, target.cost(pattern), pattern.tree().op() == Op.COPY ? kinds(pattern, pattern.inputs().get(index)) : Code.NONE);
       for (int to : kinds(pattern, pattern.results().get(index))) {
         lanes.get(to).add(lane);
         for (int from :
@@ -171,12 +189,28 @@ public final class Routes {
     Immediate address = pattern.immediates().get(port.address());
     boolean hasNear = abi.cells() instanceof Abi.Cells cells && cells.near() > 0;
     return IntStream.of(near, memory)
-        .filter(it -> it == near ? hasNear && address.holds(cell(0)) : address.holds(cell(1 << 16)))
+        .filter(it -> it == near ? hasNear && address.holds(cell(0)) : address.holds(addressOf(1 << 16)))
         .toArray();
   }
 
   /** The address of a cell, by its number. */
-  public Node cell(int number) {
+  Node cell(int number) {
+while (cells.size() <= number) { cells.add(addressOf(cells.size())); }
+return cells.get(number);
+}
+
+/** One port for each operand of a pattern, those without a choice first. */
+List<Port> groups(Pattern pattern) {
+return groups.computeIfAbsent(pattern, _ -> {
+var found = new ArrayList<Port>();
+for (Port port : pattern.ports()) {
+if (found.stream().noneMatch(it -> it.group() == port.group())) { found.add(port.choices().length == 1 ? 0 : found.size(), port); }
+}
+return found;
+});
+}
+
+private Node addressOf(int number) {
     Abi.Cells cells = abi.cells();
     int count = cells == null ? 0 : cells.near();
     return cells != null && number < count

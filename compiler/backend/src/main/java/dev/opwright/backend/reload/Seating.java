@@ -6,7 +6,6 @@ import dev.opwright.backend.derive.Pattern;
 import dev.opwright.backend.derive.Port;
 import dev.opwright.backend.tree.Node;
 import dev.opwright.backend.tree.Op;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -15,9 +14,13 @@ import org.jspecify.annotations.Nullable;
 /** Chooses the locations of a pattern's operands, one operand at a time, by what looks cheapest. */
 final class Seating {
   /** The location of each input and result, and the immediates with the addresses among them. */
-  record Seats(int[] inputs, int[] results, Node[] immediates) {}
+  record Seats(int[] inputs, int[] results, Node[] immediates, int cost) {}
 
-  private final Moment now;
+/** The numbers below each count. */
+private static final int[][] INDICES = IntStream.rangeClosed(0, 256).mapToObj(it -> IntStream.range(0, it).toArray()).toArray(int[][]::new);
+
+  private final int[] bases = new int[32];
+private final Moment now;
   private final Routes routes;
   private final Values values;
 
@@ -79,46 +82,55 @@ final class Seating {
   int distance(Contents state, Use use, int[] places) {
     int total = 0;
     Pattern pattern = use.pattern();
-    for (int index = 0; index < use.inputs().length; index++) {
-      Port port = pattern.inputs().get(index);
-      int value = use.inputs()[index];
-      int best = value == Values.NONE ? 0 : Routes.FAR;
-      for (int choice : value == Values.NONE ? Code.NONE : choices(use, port)) {
-        int location = locate(port, choice);
-        if (location != Abi.NONE && (index >= places.length || location != places[index])) {
-          best = Math.min(best, inputCost(state, port, value, location, 0, false));
-        }
-      }
-      total += best;
-    }
-    return Math.min(total, Routes.FAR);
+    for (Port group : routes.groups(pattern)) {
+int best = Routes.FAR;
+int wanted = 0;
+for (int index = 0; index < use.inputs().length; index++) {
+wanted |= pattern.inputs().get(index).group() == group.group() && use.inputs()[index] != Values.NONE ? 1 << index : 0;
+}
+for (int choice : wanted == 0 ? Code.NONE : choices(use, group)) {
+int cost = 0;
+for (int rest = wanted; rest != 0 && cost < best; rest &= rest - 1) {
+int index = Integer.numberOfTrailingZeros(rest);
+Port port = pattern.inputs().get(index);
+int location = locate(port, choice);
+cost += location == Abi.NONE || index < places.length && location == places[index] ? Routes.FAR : inputCost(state, port, use.inputs()[index], location, 0, false);
+}
+best = Math.min(best, cost);
+}
+total += wanted == 0 ? 0 : best;
+}
+return Math.min(total, Routes.FAR);
   }
 
   private int[] choices(Use use, Port port) {
     if (!port.isMemory()) {
-      int[] all = new int[port.choices().length];
-      Arrays.setAll(all, index -> index);
-      return all;
-    }
-    IntStream.Builder bases = IntStream.builder();
+      return INDICES[port.choices().length]; }
+int count = 0;
     Pattern pattern = use.pattern();
     for (int index = 0; index < use.inputs().length; index++) {
       Port other = pattern.inputs().get(index);
       for (Version version :
-          other.group() == port.group() ? now.having(use.inputs()[index]) : List.<Version>of()) {
+          now.having(other.group() == port.group() ? use.inputs()[index] : Values.NONE)) {
         if (version.home >= routes.units && now.lives(version, now.step)) {
-          bases.add(values.beside(version.home, -other.part()));
+          count = addBase(count, pattern, port, values.beside(version.home, -other.part()));
         }
       }
     }
     for (int index = 0; index < pattern.results().size(); index++) {
       int home = use.places()[index] != Abi.NONE ? use.places()[index] : use.homes()[index];
       if (pattern.results().get(index).group() == port.group() && home >= routes.units) {
-        bases.add(values.beside(home, -pattern.results().get(index).part()));
+        count = addBase(count, pattern, port, values.beside(home, -pattern.results().get(index).part()));
       }
     }
-    IntStream.range(routes.units, routes.tracked).forEach(bases::add);
-    return bases.build().filter(it -> it != Abi.NONE && reaches(pattern, port, it)).toArray();
+    for (int cell = routes.units; cell < routes.tracked; cell++) { count = addBase(count, pattern, port, cell); }
+return Arrays.copyOf(bases, count);
+}
+
+private int addBase(int count, Pattern pattern, Port port, int base) {
+if (base == Abi.NONE || count == bases.length || !reaches(pattern, port, base)) { return count; }
+bases[count] = base;
+return count + 1;
   }
 
   /** With {@code isHome}, the location is where the result that overwrites the input belongs. */
@@ -153,17 +165,11 @@ final class Seating {
     Pattern pattern = use.pattern();
     var seats =
         new Seats(
-            new int[use.inputs().length], new int[use.outputs().length], use.immediates().clone());
+            new int[use.inputs().length], new int[use.outputs().length], use.immediates().clone(), 0);
+int total = routes.target.cost(pattern);
     Arrays.fill(seats.inputs, Abi.NONE);
     System.arraycopy(use.places(), 0, seats.results, 0, use.places().length);
-    var groups = new ArrayList<Port>();
-    for (Port port : pattern.ports()) {
-      if (groups.stream().noneMatch(it -> it.group() == port.group())) {
-        groups.add(port.choices().length == 1 ? 0 : groups.size(), port);
-      }
-    }
-    int skipped = rank;
-    for (Port group : groups) {
+    int skipped = rank; for (Port group : routes.groups(pattern)) {
       int best = Abi.NONE;
       int second = Abi.NONE;
       int bestCost = Routes.FAR;
@@ -181,19 +187,19 @@ final class Seating {
         }
       }
       if (skipped > 0 && second != Abi.NONE && bestCost > 0) {
-        best = second;
-        skipped--;
+        best = second; bestCost = secondCost; skipped--;
       }
       if (best == Abi.NONE) {
         return null;
       }
-      seat(pattern.inputs(), seats.inputs, group, best);
+      total += bestCost;
+seat(pattern.inputs(), seats.inputs, group, best);
       seat(pattern.results(), seats.results, group, best);
       if (group.isMemory()) {
         seats.immediates[group.address()] = values.addressOf(best);
       }
     }
-    return skipped > 0 ? null : seats;
+    return skipped > 0 ? null : new Seats(seats.inputs, seats.results, seats.immediates, total);
   }
 
   private void seat(List<Port> ports, int[] locations, Port group, int choice) {

@@ -29,6 +29,9 @@ import java.util.Set;
  * builder must have kept the statements, so that all its plain bytes are strings.
  */
 public final class SourcePrinter {
+  /** The source name of a fill that only keeps room for its own text, which is printed instead. */
+  public static final String VERBATIM = "inline assembly";
+
   private static final int TEXT_PER_LINE = 64;
 
   /** Text that stands at a position among the object's bytes; a label's name if it has one. */
@@ -154,6 +157,8 @@ public final class SourcePrinter {
       case null -> "";
       case Tail.Growing growing -> fragment.tailCells == 0 ? "" : text(growing.instruction());
       case Tail.Align align -> "\t.balign " + align.multiple() + "\n";
+      case Tail.Fill fill when fill.place().origin().source().name().equals(VERBATIM) ->
+ "\t" + fill.place() + "\n";
       case Tail.Fill fill when fill.value().equals(Expression.ZERO) ->
           "\t.zero " + fragment.tailCells + "\n";
       case Tail.Move(_, _, Expression.Literal(long origin)) -> "\t.org %#x\n".formatted(origin);
@@ -210,6 +215,7 @@ public final class SourcePrinter {
                 case SUBTRACT -> "-";
                 case DIVIDE -> " / ";
                 case AND -> " & ";
+case OR -> " | ";
                 case SHIFT_LEFT -> " << ";
                 case SHIFT_RIGHT_UNSIGNED -> " >> ";
                 default -> throw new IllegalArgumentException("no compiler makes " + operator);

@@ -106,6 +106,10 @@ public final class ObjectBuilder {
     folds = false;
   }
 
+  public boolean keepsStatements() {
+    return !folds;
+  }
+
   /** Says which file the object is, or is made from. */
   public void setName(String file) {
     id.name = file;
