@@ -29,17 +29,14 @@ public record Step(
 
   public static Step ofText(List<Spelling.Piece> pieces, List<Filler> slots, @Nullable Span place) {
     var spelling = new Spelling(pieces, null);
-    return new Step(
-        TEXT,
-        spelling,
-        mostCells(spelling.render(_ -> "")),
-        slots,
-        place);
+    return new Step(TEXT, spelling, mostCells(spelling.render(_ -> "")), slots, place);
   }
 
-  public static int mostCells(String text) { return CELLS_PER_LINE * text.split("[\n;]").length; }
+  public static int mostCells(String text) {
+    return CELLS_PER_LINE * text.split("[\n;]").length;
+  }
 
-/** What stands in a slot. */
+  /** What stands in a slot. */
   public sealed interface Filler {}
 
   public record Text(String text) implements Filler {}

@@ -34,7 +34,8 @@ public final class Target {
   private final Rules rules;
   private final boolean forSize;
   private final int cycleCost;
-  private final int byteCost; private final int unitCost;
+  private final int byteCost;
+  private final int unitCost;
   private final Map<Op, List<Pattern>> computations = new EnumMap<>(Op.class);
   private final Map<Op, List<Pattern>> branches = new EnumMap<>(Op.class);
   private final Map<Op, List<Pattern>> links = new EnumMap<>(Op.class);
@@ -54,8 +55,10 @@ public final class Target {
         forSize
             ? CYCLE_COST / Math.max(1, rules.codeAlignment())
             : rules.abi().pointerBits() == 16 ? DEAR_BYTE : 1;
-    unitCost = rules.quickest() * cycleCost + byteCost * rules.codeAlignment() * description.code().cellBytes();
-allocatable = Abi.maskOf(rules.abi().homes());
+    unitCost =
+        rules.quickest() * cycleCost
+            + byteCost * rules.codeAlignment() * description.code().cellBytes();
+    allocatable = Abi.maskOf(rules.abi().homes());
     file(rules.computing(), computations);
     file(rules.branches(), branches);
     file(rules.links(), links);

@@ -102,7 +102,9 @@ public final class CodeWriter {
     }
   }
 
-  private long mostCells(Line line) { return line instanceof Line.Transfer transfer ? jumps.mostCells(transfer) : line.cells(); }
+  private long mostCells(Line line) {
+    return line instanceof Line.Transfer transfer ? jumps.mostCells(transfer) : line.cells();
+  }
 
   /** Places the pool after a line if no later gap in the code is in reach, or the function ends. */
   private void placePool(List<Line> lines, int at) {

@@ -78,10 +78,14 @@ public final class Symbols {
   /** Reads assembly, which may use and define the same names. */
   public void assemble(String text, @Nullable Span place) {
     if (out.keepsStatements()) {
-out.fill(Text.of(SourcePrinter.VERBATIM, text), new Expression.Literal(Step.mostCells(text)), Expression.ZERO, 1);
-return;
-}
-Source piece = Source.of(SourcePrinter.VERBATIM, text);
+      out.fill(
+          Text.of(SourcePrinter.VERBATIM, text),
+          new Expression.Literal(Step.mostCells(text)),
+          Expression.ZERO,
+          1);
+      return;
+    }
+    Source piece = Source.of(SourcePrinter.VERBATIM, text);
     try {
       Objects.requireNonNull(source).read(place == null ? piece : piece.calledAt(place));
     } catch (Abort stop) {

@@ -34,8 +34,8 @@ final class ValueWords {
   /** The temporaries that are used as anything but such an address. */
   private final BitSet asValues = new BitSet();
 
-/** The comparisons that only the branch of their own block uses. */
-private final BitSet branchedOn = new BitSet();
+  /** The comparisons that only the branch of their own block uses. */
+  private final BitSet branchedOn = new BitSet();
 
   ValueWords(Function function, TreeBuilder trees, WideArithmetic wide) {
     this.trees = trees;
@@ -48,10 +48,20 @@ private final BitSet branchedOn = new BitSet();
     this.addresses = new Node[function.tempCount()];
     int[] uses = new int[function.tempCount()];
     function.forEachOperand(it -> count(it, uses, 1));
-for (Block block : function.blocks()) {
-if (block.jump() instanceof Jump.Branch branch && branch.condition() instanceof Temp temp && uses[temp.id()] == 1 && block.body().stream().anyMatch(it -> it instanceof Instruction.Compare compare && compare.result().equals(temp) && !compare.type().isFloat())) { branchedOn.set(temp.id()); }
-}
-if (bits == 8) {
+    for (Block block : function.blocks()) {
+      if (block.jump() instanceof Jump.Branch branch
+          && branch.condition() instanceof Temp temp
+          && uses[temp.id()] == 1
+          && block.body().stream()
+              .anyMatch(
+                  it ->
+                      it instanceof Instruction.Compare compare
+                          && compare.result().equals(temp)
+                          && !compare.type().isFloat())) {
+        branchedOn.set(temp.id());
+      }
+    }
+    if (bits == 8) {
       function
           .instructions()
           .filter(it -> it instanceof Instruction.Load || it instanceof Instruction.Store)
@@ -91,7 +101,10 @@ if (bits == 8) {
   }
 
   /** How many of a temporary's words are to be computed; none if it is not used. */
-  int needed(Temp temp) { if (branchedOn.get(temp.id())) { return 0; }
+  int needed(Temp temp) {
+    if (branchedOn.get(temp.id())) {
+      return 0;
+    }
     int span = Math.min(span(temp, temp.type(), true), span(temp, temp.type(), false));
     return Math.min(span, Math.ceilDiv(demands.of(temp), bits));
   }

@@ -24,7 +24,7 @@ public final class LongJumps {
   private final CodeGenerator generator;
   private final Selector selector;
   private final long lastAddress;
-private final Map<List<?>, Integer> longest = new HashMap<>();
+  private final Map<List<?>, Integer> longest = new HashMap<>();
   private final Map<List<?>, List<Line>> throughRegister = new HashMap<>();
 
   public LongJumps(CodeGenerator generator, Selector selector, long lastAddress) {
@@ -88,11 +88,17 @@ private final Map<List<?>, Integer> longest = new HashMap<>();
   }
 
   /** The size of the longest way. */
-public int mostCells(Line.Transfer transfer) {
-return longest.computeIfAbsent(List.of(transfer.kind(), transfer.scratch(), transfer.cells()), _ -> ways(transfer, true).stream().mapToInt(way -> way.stream().mapToInt(Line::cells).sum()).max().orElseThrow());
-}
+  public int mostCells(Line.Transfer transfer) {
+    return longest.computeIfAbsent(
+        List.of(transfer.kind(), transfer.scratch(), transfer.cells()),
+        _ ->
+            ways(transfer, true).stream()
+                .mapToInt(way -> way.stream().mapToInt(Line::cells).sum())
+                .max()
+                .orElseThrow());
+  }
 
-private boolean reachesAll(Pattern pattern) {
+  private boolean reachesAll(Pattern pattern) {
     return pattern.destination().radius(lastAddress) >= lastAddress;
   }
 

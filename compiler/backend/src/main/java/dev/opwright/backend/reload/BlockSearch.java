@@ -39,7 +39,7 @@ final class BlockSearch {
     this.steps = steps;
     now = new Moment(routes, values);
     now.isThorough = isHot && steps.all.size() <= LONG;
-transitions = new Transitions(steps, now);
+    transitions = new Transitions(steps, now);
     end = steps.all.size();
     for (int step = 0; step <= end; step++) {
       alive.add(new ArrayList<>());
@@ -74,14 +74,16 @@ transitions = new Transitions(steps, now);
    * @throws NoWay if a step has no pattern whose operands can be brought to it
    */
   Transitions.Branched run(Contents start, List<Exit> exits, int debt) {
-try { return search(start, exits, debt); } catch (NoWay _) {
-now.isThorough = true;
-now.isExhaustive = true;
-return search(start, exits, debt);
-}
-}
+    try {
+      return search(start, exits, debt);
+    } catch (NoWay _) {
+      now.isThorough = true;
+      now.isExhaustive = true;
+      return search(start, exits, debt);
+    }
+  }
 
-private Transitions.Branched search(Contents start, List<Exit> exits, int debt) {
+  private Transitions.Branched search(Contents start, List<Exit> exits, int debt) {
     int last = exits.size() == 2 ? end - 1 : end;
     var beams = new ArrayList<List<Contents>>();
     for (int step = 0; step <= last + 1; step++) {
@@ -96,8 +98,39 @@ private Transitions.Branched search(Contents start, List<Exit> exits, int debt) 
         beams.get(step + 2).addAll(transitions.afterTwo(state));
       }
       if (beams.get(step + 1).isEmpty() && beams.get(step + 2).isEmpty()) {
-        if (now.isExhaustive && Boolean.getBoolean("dbg")) { System.out.println("step " + step + " of " + end + " beam " + beam.size()); for (int q = Math.max(0, step - 2); q <= step; q++) { System.out.println(steps.all.get(q).code() + " " + steps.all.get(q).tree()); steps.all.get(q).defines().forEach(v -> System.out.println("  r" + v.register + " v" + v.value + " home " + v.home + " " + v.from + ".." + v.to + " " + v.isCopy)); } beam.forEach(c -> System.out.println(Arrays.toString(c.held()) + Arrays.stream(c.away()).map(v -> "r" + v.register + " v" + v.value + " h" + v.home).toList())); } //DBG
-throw new NoWay(describe(steps.all.get(step)));
+        if (now.isExhaustive && Boolean.getBoolean("dbg")) {
+          System.out.println("step " + step + " of " + end + " beam " + beam.size());
+          for (int q = Math.max(0, step - 2); q <= step; q++) {
+            System.out.println(steps.all.get(q).code() + " " + steps.all.get(q).tree());
+            steps
+                .all
+                .get(q)
+                .defines()
+                .forEach(
+                    v ->
+                        System.out.println(
+                            "  r"
+                                + v.register
+                                + " v"
+                                + v.value
+                                + " home "
+                                + v.home
+                                + " "
+                                + v.from
+                                + ".."
+                                + v.to
+                                + " "
+                                + v.isCopy));
+          }
+          beam.forEach(
+              c ->
+                  System.out.println(
+                      Arrays.toString(c.held())
+                          + Arrays.stream(c.away())
+                              .map(v -> "r" + v.register + " v" + v.value + " h" + v.home)
+                              .toList()));
+        } // DBG
+        throw new NoWay(describe(steps.all.get(step)));
       }
     }
     goTo(last);

@@ -25,18 +25,19 @@ final class Moment {
   final List<Integer> kept = new ArrayList<>();
 
   /** Whether the code runs so often that more ways to do it are worth trying. */
-boolean isThorough;
+  boolean isThorough;
 
-/** Whether even the ways that look bad are tried, since the others have led nowhere. */
-boolean isExhaustive;
+  /** Whether even the ways that look bad are tried, since the others have led nowhere. */
+  boolean isExhaustive;
 
-private static final int BUCKETS = 64;
+  private static final int BUCKETS = 64;
 
-/** Hash tables of the versions. */
-private final Version[][] byValue = new Version[BUCKETS][];
-private final Version[][] byHome = new Version[BUCKETS][];
+  /** Hash tables of the versions. */
+  private final Version[][] byValue = new Version[BUCKETS][];
 
-Moment(Routes routes, Values values) {
+  private final Version[][] byHome = new Version[BUCKETS][];
+
+  Moment(Routes routes, Values values) {
     this.routes = routes;
     this.values = values;
   }
@@ -44,43 +45,50 @@ Moment(Routes routes, Values values) {
   /** Takes the versions that are alive around the step at hand, so that lookups stay short. */
   void look(Collection<Version> alive) {
     Arrays.fill(byValue, NO_VERSIONS);
-Arrays.fill(byHome, NO_VERSIONS);
-for (Version version : alive) {
-file(byValue, version.value >> 1, version);
-file(byHome, version.home, version);
-}
-}
+    Arrays.fill(byHome, NO_VERSIONS);
+    for (Version version : alive) {
+      file(byValue, version.value >> 1, version);
+      file(byHome, version.home, version);
+    }
+  }
 
-private static void file(Version[][] table, int key, Version version) {
-Version[] bucket = Arrays.copyOf(table[key & BUCKETS - 1], table[key & BUCKETS - 1].length + 1);
-bucket[bucket.length - 1] = version;
-table[key & BUCKETS - 1] = bucket;
-}
+  private static void file(Version[][] table, int key, Version version) {
+    Version[] bucket = Arrays.copyOf(table[key & BUCKETS - 1], table[key & BUCKETS - 1].length + 1);
+    bucket[bucket.length - 1] = version;
+    table[key & BUCKETS - 1] = bucket;
+  }
 
-Version[] having(int value) {
-Version[] bucket = byValue[value >> 1 & BUCKETS - 1];
-for (Version version : bucket) {
-if (version.value != value) { return only(bucket, it -> it.value == value); }
-}
-return bucket;
-}
+  Version[] having(int value) {
+    Version[] bucket = byValue[value >> 1 & BUCKETS - 1];
+    for (Version version : bucket) {
+      if (version.value != value) {
+        return only(bucket, it -> it.value == value);
+      }
+    }
+    return bucket;
+  }
 
-Version[] at(int home) {
-Version[] bucket = byHome[home & BUCKETS - 1];
-for (Version version : bucket) {
-if (version.home != home) { return only(bucket, it -> it.home == home); }
-}
-return bucket;
-}
+  Version[] at(int home) {
+    Version[] bucket = byHome[home & BUCKETS - 1];
+    for (Version version : bucket) {
+      if (version.home != home) {
+        return only(bucket, it -> it.home == home);
+      }
+    }
+    return bucket;
+  }
 
-private static Version[] only(Version[] bucket, Predicate<Version> test) {
-var kept = new Version[bucket.length];
-int count = 0;
-for (Version version : bucket) { kept[count] = version; count += test.test(version) ? 1 : 0; }
-return Arrays.copyOf(kept, count);
-}
+  private static Version[] only(Version[] bucket, Predicate<Version> test) {
+    var kept = new Version[bucket.length];
+    int count = 0;
+    for (Version version : bucket) {
+      kept[count] = version;
+      count += test.test(version) ? 1 : 0;
+    }
+    return Arrays.copyOf(kept, count);
+  }
 
-/** Whether a version exists, and a step from some one on reads it. */
+  /** Whether a version exists, and a step from some one on reads it. */
   boolean lives(Version version, int from) {
     return version.from < defined && version.to >= from;
   }
@@ -156,24 +164,32 @@ return Arrays.copyOf(kept, count);
   }
 
   /** The same for each kind of location; 0 where one of that kind has the value. */
-int[] distances(Contents state, int value) {
-int[] best = new int[routes.literal];
-Arrays.fill(best, Routes.FAR);
-if (values.literal(value) != null) { shorten(best, routes.literal); }
-for (int at = 0; at < state.held().length; at++) {
-if (state.held()[at] == value) { shorten(best, routes.kindOf(at)); }
-}
-for (Version version : having(value)) {
-if (isAtHome(state, version, step)) { shorten(best, routes.kindOf(version.home)); }
-}
-return best;
-}
+  int[] distances(Contents state, int value) {
+    int[] best = new int[routes.literal];
+    Arrays.fill(best, Routes.FAR);
+    if (values.literal(value) != null) {
+      shorten(best, routes.literal);
+    }
+    for (int at = 0; at < state.held().length; at++) {
+      if (state.held()[at] == value) {
+        shorten(best, routes.kindOf(at));
+      }
+    }
+    for (Version version : having(value)) {
+      if (isAtHome(state, version, step)) {
+        shorten(best, routes.kindOf(version.home));
+      }
+    }
+    return best;
+  }
 
-private void shorten(int[] best, int source) {
-for (int kind = 0; kind < best.length; kind++) { best[kind] = kind == source ? 0 : Math.min(best[kind], routes.distance(source, kind)); }
-}
+  private void shorten(int[] best, int source) {
+    for (int kind = 0; kind < best.length; kind++) {
+      best[kind] = kind == source ? 0 : Math.min(best[kind], routes.distance(source, kind));
+    }
+  }
 
-/** What it would cost to lose what a scratch location holds. */
+  /** What it would cost to lose what a scratch location holds. */
   int loss(Contents state, int location, int from) {
     int value = routes.isScratch(location) ? state.held()[location] : Values.NONE;
     int unit = routes.target.unitCost();

@@ -54,21 +54,32 @@ final class Placer {
   }
 
   /** {@code rank} is 0 for the locations that look best, and 1 for the next. */
-Seating.@Nullable Seats seats(Contents state, Use use, int until, List<Goal> also, int rank) {
-return seating.choose(state, use, until, also, 0, rank);
-}
+  Seating.@Nullable Seats seats(Contents state, Use use, int until, List<Goal> also, int rank) {
+    return seating.choose(state, use, until, also, 0, rank);
+  }
 
-@Nullable Contents apply(Contents start, Use use, int until) {
-return seats(start, use, until, List.of(), 0) instanceof Seating.Seats seats ? apply(start, use, seats, until, List.of(), 0, DEPTH) : null;
-}
+  @Nullable Contents apply(Contents start, Use use, int until) {
+    return seats(start, use, until, List.of(), 0) instanceof Seating.Seats seats
+        ? apply(start, use, seats, until, List.of(), 0, DEPTH)
+        : null;
+  }
 
-/**
- * @param until what no step from this one on reads is dead once the pattern has run
- * @param also goals that must hold at the same time as the pattern's own
- */
-@Nullable Contents apply(Contents start, Use use, Seating.Seats seats, int until, List<Goal> also, long locked, int depth) {
-if (depth < 0 || --effort < 0) { return null; }
-var goals = new ArrayList<>(also);
+  /**
+   * @param until what no step from this one on reads is dead once the pattern has run
+   * @param also goals that must hold at the same time as the pattern's own
+   */
+  @Nullable Contents apply(
+      Contents start,
+      Use use,
+      Seating.Seats seats,
+      int until,
+      List<Goal> also,
+      long locked,
+      int depth) {
+    if (depth < 0 || --effort < 0) {
+      return null;
+    }
+    var goals = new ArrayList<>(also);
     for (int index = 0; index < use.inputs().length; index++) {
       if (use.inputs()[index] != Values.NONE) {
         goals.add(new Goal(use.inputs()[index], seats.inputs()[index]));
@@ -126,14 +137,23 @@ var goals = new ArrayList<>(also);
       int depth,
       boolean isLast) {
     long written = written(use, seats);
-    int[] threatened = new int[Long.bitCount(written) + seats.results().length + (until > now.step ? start.away().length : 0)];
-int count = 0;
-for (long rest = written; rest != 0; rest &= rest - 1) {
-threatened[count++] = start.held()[Long.numberOfTrailingZeros(rest)] & -2;
-}
-for (int location : seats.results()) { threatened[count++] = now.valueAt(start, location); }
-for (int index = 0; count < threatened.length; index++) { threatened[count++] = start.away()[index].value; }
-Contents state = start; for (int value : threatened) {
+    int[] threatened =
+        new int
+            [Long.bitCount(written)
+                + seats.results().length
+                + (until > now.step ? start.away().length : 0)];
+    int count = 0;
+    for (long rest = written; rest != 0; rest &= rest - 1) {
+      threatened[count++] = start.held()[Long.numberOfTrailingZeros(rest)] & -2;
+    }
+    for (int location : seats.results()) {
+      threatened[count++] = now.valueAt(start, location);
+    }
+    for (int index = 0; count < threatened.length; index++) {
+      threatened[count++] = start.away()[index].value;
+    }
+    Contents state = start;
+    for (int value : threatened) {
       if (value == Values.NONE
           || !now.isNeeded(value, until)
           || now.survives(state, value, until, written, seats.results())) {
@@ -298,43 +318,56 @@ Contents state = start; for (int value : threatened) {
       return null;
     }
     int[] distances = now.distances(state, goal.value);
-int kind = routes.kindOf(goal.location);
-int near = distances[kind] + routes.target.unitCost();
-// Most goals are met by a lane on the shortest way, so the others are looked at only after those.
-for (boolean isNear : new boolean[] {true, false}) {
-var options = new ArrayList<Option>();
-int least = Routes.FAR;
-for (Routes.Lane lane : routes.into(kind)) {
-int estimate = lane.estimate(distances, now.values.literal(goal.value) != null);
-least = Math.min(least, estimate);
-near = kind < routes.units ? near : least + routes.target.unitCost();
-if (estimate < Routes.FAR && (estimate <= near || !wishes.isEmpty() && lane.pattern().results().size() > 1) == isNear) {
-addLane(state, lane, goal, wishes, options);
-}
-}
-if (isNear) { addStep(state, goal, options); }
-if (options.stream().mapToInt(Option::estimate).min().orElse(Routes.FAR) > routes.indirect || !isNear) { addAccesses(state, goal, options); }
-if (best(state, options, locked, depth) instanceof Contents done) { return arrived(done, goal); }
-}
-return null;
-}
+    int kind = routes.kindOf(goal.location);
+    int near = distances[kind] + routes.target.unitCost();
+    // Most goals are met by a lane on the shortest way, so the others are looked at only after
+    // those.
+    for (boolean isNear : new boolean[] {true, false}) {
+      var options = new ArrayList<Option>();
+      int least = Routes.FAR;
+      for (Routes.Lane lane : routes.into(kind)) {
+        int estimate = lane.estimate(distances, now.values.literal(goal.value) != null);
+        least = Math.min(least, estimate);
+        near = kind < routes.units ? near : least + routes.target.unitCost();
+        if (estimate < Routes.FAR
+            && (estimate <= near || !wishes.isEmpty() && lane.pattern().results().size() > 1)
+                == isNear) {
+          addLane(state, lane, goal, wishes, options);
+        }
+      }
+      if (isNear) {
+        addStep(state, goal, options);
+      }
+      if (options.stream().mapToInt(Option::estimate).min().orElse(Routes.FAR) > routes.indirect
+          || !isNear) {
+        addAccesses(state, goal, options);
+      }
+      if (best(state, options, locked, depth) instanceof Contents done) {
+        return arrived(done, goal);
+      }
+    }
+    return null;
+  }
 
-private @Nullable Contents best(Contents state, List<Option> options, long locked, int depth) {
-options.sort(Comparator.comparingInt(Option::estimate));
-int tries = 0;
-for (Option option : options) {
-if (option.estimate < Routes.FAR / 2 && seating.choose(state, option.use, now.step, List.of(), locked, 0) instanceof Seating.Seats seats) {
-if (apply(state, option.use, seats, now.step, List.of(), locked, depth) instanceof Contents done) {
-return done;
-} else if (++tries == TRIES) {
-break;
-}
-}
-}
-return null;
-}
+  private @Nullable Contents best(Contents state, List<Option> options, long locked, int depth) {
+    options.sort(Comparator.comparingInt(Option::estimate));
+    int tries = 0;
+    for (Option option : options) {
+      if (option.estimate < Routes.FAR / 2
+          && seating.choose(state, option.use, now.step, List.of(), locked, 0)
+              instanceof Seating.Seats seats) {
+        if (apply(state, option.use, seats, now.step, List.of(), locked, depth)
+            instanceof Contents done) {
+          return done;
+        } else if (++tries == TRIES) {
+          break;
+        }
+      }
+    }
+    return null;
+  }
 
-/** Notes that the versions which wanted a value in a location are at home. */
+  /** Notes that the versions which wanted a value in a location are at home. */
   private static Contents arrived(Contents state, Goal goal) {
     return state.keepingAway(it -> it.home != goal.location || it.value != goal.value);
   }
@@ -410,7 +443,7 @@ return null;
   }
 
   /** A literal may be one step from another. */
-private void addStep(Contents state, Goal goal, List<Option> options) {
+  private void addStep(Contents state, Goal goal, List<Option> options) {
     if (values.literal(goal.value) instanceof Node wanted
         && wanted.isConstant()
         && goal.location < routes.units
@@ -430,12 +463,13 @@ private void addStep(Contents state, Goal goal, List<Option> options) {
         }
       }
     }
-    }
+  }
 
-/** Memory may have to be reached through registers. */
-private void addAccesses(Contents state, Goal goal, List<Option> options) {
-int unit = routes.target.unitCost();
-if (goal.location >= routes.units) { Node tree =
+  /** Memory may have to be reached through registers. */
+  private void addAccesses(Contents state, Goal goal, List<Option> options) {
+    int unit = routes.target.unitCost();
+    if (goal.location >= routes.units) {
+      Node tree =
           Node.store(routes.abi.bits(), values.addressOf(goal.location), values.leaf(goal.value));
       for (Pattern pattern : routes.stores) {
         if (Use.of(pattern, tree, values) instanceof Use use) {

@@ -85,12 +85,10 @@ final class Pointers {
       now.kept.addAll(List.of(pair[1], wanted[0], carry));
       for (Use first :
           word(op, pair[0], DoubleWords.word(amount, 0), wanted[0], Values.NONE, carry)) {
-        if (placer.renewed().apply(state, first, now.step)
-            instanceof Contents half) {
+        if (placer.renewed().apply(state, first, now.step) instanceof Contents half) {
           for (Use second :
               word(op, pair[1], DoubleWords.word(amount, 1), wanted[1], carry, Values.NONE)) {
-            Optional.ofNullable(
-                    placer.renewed().apply(half, second, now.step))
+            Optional.ofNullable(placer.renewed().apply(half, second, now.step))
                 .ifPresent(found::add);
           }
         }
@@ -126,8 +124,7 @@ final class Pointers {
             Values.NONE,
             Values.NONE,
             false)) {
-      Optional.ofNullable(placer.renewed().apply(state, use, until))
-          .ifPresent(found::add);
+      Optional.ofNullable(placer.renewed().apply(state, use, until)).ifPresent(found::add);
     }
     return found;
   }

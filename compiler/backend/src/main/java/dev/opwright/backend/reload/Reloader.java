@@ -37,9 +37,9 @@ public final class Reloader {
   private static final int DEBT_IN_LOOP = 2;
 
   /** A block that runs so often, each time that its function does, gets a wider search. */
-private static final double HOT = 0.9;
+  private static final double HOT = 0.9;
 
-private record Edge(int from, int to) {}
+  private record Edge(int from, int to) {}
 
   private record Request(int block, Boundary entry, List<BlockSearch.Exit> exits, int debt) {}
 
@@ -109,7 +109,12 @@ private record Edge(int from, int to) {}
       liveIn[index] = live;
       searches[index] =
           new BlockSearch(
-              new Steps(blocks.get(index).code, live, liveOut[index], homes, routes.abi, values), routes, values, blocks.get(index).weight >= HOT); } for (int index = 0; index < blocks.size() && blocks.size() <= LARGE; index++) {
+              new Steps(blocks.get(index).code, live, liveOut[index], homes, routes.abi, values),
+              routes,
+              values,
+              blocks.get(index).weight >= HOT);
+    }
+    for (int index = 0; index < blocks.size() && blocks.size() <= LARGE; index++) {
       findLoop(index);
     }
   }
@@ -156,7 +161,9 @@ private record Edge(int from, int to) {}
     }
     var values = new Values(routes);
     var search =
-        new BlockSearch(new Steps(code, liveIn, liveOut, homes, abi, values), routes, values, false); var exit = new BlockSearch.Exit(new Boundary(List.of(), liveOut), branches ? 0.5 : 1, false);
+        new BlockSearch(
+            new Steps(code, liveIn, liveOut, homes, abi, values), routes, values, false);
+    var exit = new BlockSearch.Exit(new Boundary(List.of(), liveOut), branches ? 0.5 : 1, false);
     try {
       Contents end =
           search
@@ -246,7 +253,8 @@ private record Edge(int from, int to) {}
     var values = new Values(routes);
     var search =
         new BlockSearch(
-            new Steps(code, live, new BitSet(), homes, routes.abi, values), routes, values, true); Contents end = search.run(Contents.empty(routes.tracked), List.of(), DEBT).state();
+            new Steps(code, live, new BitSet(), homes, routes.abi, values), routes, values, true);
+    Contents end = search.run(Contents.empty(routes.tracked), List.of(), DEBT).state();
     return Stream.concat(
             end.toList().stream(),
             Objects.requireNonNull(search.onEdge(end, new Boundary(List.of(), new BitSet())))

@@ -32,17 +32,19 @@ public final class Routes {
   public static final String CELLS = "__rt.cells";
 
   /**
- * One result of a pattern that copies, or that loads a literal.
- *
- * @param sources the kinds that it copies from
- */
-record Lane(Pattern pattern, int index, int cost, int[] sources) {
-/** What it costs at least, given a value's distance to each kind. */
-int estimate(int[] distances, boolean isLiteral) {
-int best = !copies() && isLiteral ? 0 : FAR;
-for (int source : sources) { best = Math.min(best, distances[source]); }
-return best + cost;
-}
+   * One result of a pattern that copies, or that loads a literal.
+   *
+   * @param sources the kinds that it copies from
+   */
+  record Lane(Pattern pattern, int index, int cost, int[] sources) {
+    /** What it costs at least, given a value's distance to each kind. */
+    int estimate(int[] distances, boolean isLiteral) {
+      int best = !copies() && isLiteral ? 0 : FAR;
+      for (int source : sources) {
+        best = Math.min(best, distances[source]);
+      }
+      return best + cost;
+    }
 
     boolean copies() {
       return pattern.tree().op() == Op.COPY;
@@ -71,11 +73,11 @@ return best + cost;
   final List<Pattern> stores;
 
   /** The least that it costs to reach a known address through registers. */
-final int indirect;
+  final int indirect;
 
-private final Map<Pattern, List<Port>> groups = new IdentityHashMap<>();
-private final List<Node> cells = new ArrayList<>();
-private final int[][] distances;
+  private final Map<Pattern, List<Port>> groups = new IdentityHashMap<>();
+  private final List<Node> cells = new ArrayList<>();
+  private final int[][] distances;
   private final List<List<Lane>> lanes = new ArrayList<>();
   private final Map<Pattern, Boolean> usable = new IdentityHashMap<>();
   private final Map<Pattern, Integer> costs = new IdentityHashMap<>();
@@ -104,7 +106,9 @@ private final int[][] distances;
         .forEach(this::file);
     loads = throughRegisters(Op.LOAD);
     stores = throughRegisters(Op.STORE);
-indirect = Stream.concat(loads.stream(), stores.stream()).mapToInt(target::cost).min().orElse(FAR) + 3 * target.unitCost();
+    indirect =
+        Stream.concat(loads.stream(), stores.stream()).mapToInt(target::cost).min().orElse(FAR)
+            + 3 * target.unitCost();
     for (Pattern access : Stream.concat(loads.stream(), stores.stream()).toList()) {
       boolean reads = access.tree().op() == Op.LOAD;
       Node value = access.tree().children().getLast();
@@ -163,7 +167,14 @@ indirect = Stream.concat(loads.stream(), stores.stream()).mapToInt(target::cost)
 
   private void file(Pattern pattern) {
     for (int index = 0; index < pattern.results().size(); index++) {
-      var lane = new Lane(pattern, index, target.cost(pattern), pattern.tree().op() == Op.COPY ? kinds(pattern, pattern.inputs().get(index)) : Code.NONE);
+      var lane =
+          new Lane(
+              pattern,
+              index,
+              target.cost(pattern),
+              pattern.tree().op() == Op.COPY
+                  ? kinds(pattern, pattern.inputs().get(index))
+                  : Code.NONE);
       for (int to : kinds(pattern, pattern.results().get(index))) {
         lanes.get(to).add(lane);
         for (int from :
@@ -189,28 +200,36 @@ indirect = Stream.concat(loads.stream(), stores.stream()).mapToInt(target::cost)
     Immediate address = pattern.immediates().get(port.address());
     boolean hasNear = abi.cells() instanceof Abi.Cells cells && cells.near() > 0;
     return IntStream.of(near, memory)
-        .filter(it -> it == near ? hasNear && address.holds(cell(0)) : address.holds(addressOf(1 << 16)))
+        .filter(
+            it ->
+                it == near ? hasNear && address.holds(cell(0)) : address.holds(addressOf(1 << 16)))
         .toArray();
   }
 
   /** The address of a cell, by its number. */
   Node cell(int number) {
-while (cells.size() <= number) { cells.add(addressOf(cells.size())); }
-return cells.get(number);
-}
+    while (cells.size() <= number) {
+      cells.add(addressOf(cells.size()));
+    }
+    return cells.get(number);
+  }
 
-/** One port for each operand of a pattern, those without a choice first. */
-List<Port> groups(Pattern pattern) {
-return groups.computeIfAbsent(pattern, _ -> {
-var found = new ArrayList<Port>();
-for (Port port : pattern.ports()) {
-if (found.stream().noneMatch(it -> it.group() == port.group())) { found.add(port.choices().length == 1 ? 0 : found.size(), port); }
-}
-return found;
-});
-}
+  /** One port for each operand of a pattern, those without a choice first. */
+  List<Port> groups(Pattern pattern) {
+    return groups.computeIfAbsent(
+        pattern,
+        _ -> {
+          var found = new ArrayList<Port>();
+          for (Port port : pattern.ports()) {
+            if (found.stream().noneMatch(it -> it.group() == port.group())) {
+              found.add(port.choices().length == 1 ? 0 : found.size(), port);
+            }
+          }
+          return found;
+        });
+  }
 
-private Node addressOf(int number) {
+  private Node addressOf(int number) {
     Abi.Cells cells = abi.cells();
     int count = cells == null ? 0 : cells.near();
     return cells != null && number < count

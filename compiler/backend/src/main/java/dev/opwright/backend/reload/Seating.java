@@ -16,11 +16,14 @@ final class Seating {
   /** The location of each input and result, and the immediates with the addresses among them. */
   record Seats(int[] inputs, int[] results, Node[] immediates, int cost) {}
 
-/** The numbers below each count. */
-private static final int[][] INDICES = IntStream.rangeClosed(0, 256).mapToObj(it -> IntStream.range(0, it).toArray()).toArray(int[][]::new);
+  /** The numbers below each count. */
+  private static final int[][] INDICES =
+      IntStream.rangeClosed(0, 256)
+          .mapToObj(it -> IntStream.range(0, it).toArray())
+          .toArray(int[][]::new);
 
   private final int[] bases = new int[32];
-private final Moment now;
+  private final Moment now;
   private final Routes routes;
   private final Values values;
 
@@ -83,30 +86,38 @@ private final Moment now;
     int total = 0;
     Pattern pattern = use.pattern();
     for (Port group : routes.groups(pattern)) {
-int best = Routes.FAR;
-int wanted = 0;
-for (int index = 0; index < use.inputs().length; index++) {
-wanted |= pattern.inputs().get(index).group() == group.group() && use.inputs()[index] != Values.NONE ? 1 << index : 0;
-}
-for (int choice : wanted == 0 ? Code.NONE : choices(use, group)) {
-int cost = 0;
-for (int rest = wanted; rest != 0 && cost < best; rest &= rest - 1) {
-int index = Integer.numberOfTrailingZeros(rest);
-Port port = pattern.inputs().get(index);
-int location = locate(port, choice);
-cost += location == Abi.NONE || index < places.length && location == places[index] ? Routes.FAR : inputCost(state, port, use.inputs()[index], location, 0, false);
-}
-best = Math.min(best, cost);
-}
-total += wanted == 0 ? 0 : best;
-}
-return Math.min(total, Routes.FAR);
+      int best = Routes.FAR;
+      int wanted = 0;
+      for (int index = 0; index < use.inputs().length; index++) {
+        wanted |=
+            pattern.inputs().get(index).group() == group.group()
+                    && use.inputs()[index] != Values.NONE
+                ? 1 << index
+                : 0;
+      }
+      for (int choice : wanted == 0 ? Code.NONE : choices(use, group)) {
+        int cost = 0;
+        for (int rest = wanted; rest != 0 && cost < best; rest &= rest - 1) {
+          int index = Integer.numberOfTrailingZeros(rest);
+          Port port = pattern.inputs().get(index);
+          int location = locate(port, choice);
+          cost +=
+              location == Abi.NONE || index < places.length && location == places[index]
+                  ? Routes.FAR
+                  : inputCost(state, port, use.inputs()[index], location, 0, false);
+        }
+        best = Math.min(best, cost);
+      }
+      total += wanted == 0 ? 0 : best;
+    }
+    return Math.min(total, Routes.FAR);
   }
 
   private int[] choices(Use use, Port port) {
     if (!port.isMemory()) {
-      return INDICES[port.choices().length]; }
-int count = 0;
+      return INDICES[port.choices().length];
+    }
+    int count = 0;
     Pattern pattern = use.pattern();
     for (int index = 0; index < use.inputs().length; index++) {
       Port other = pattern.inputs().get(index);
@@ -120,17 +131,23 @@ int count = 0;
     for (int index = 0; index < pattern.results().size(); index++) {
       int home = use.places()[index] != Abi.NONE ? use.places()[index] : use.homes()[index];
       if (pattern.results().get(index).group() == port.group() && home >= routes.units) {
-        count = addBase(count, pattern, port, values.beside(home, -pattern.results().get(index).part()));
+        count =
+            addBase(
+                count, pattern, port, values.beside(home, -pattern.results().get(index).part()));
       }
     }
-    for (int cell = routes.units; cell < routes.tracked; cell++) { count = addBase(count, pattern, port, cell); }
-return Arrays.copyOf(bases, count);
-}
+    for (int cell = routes.units; cell < routes.tracked; cell++) {
+      count = addBase(count, pattern, port, cell);
+    }
+    return Arrays.copyOf(bases, count);
+  }
 
-private int addBase(int count, Pattern pattern, Port port, int base) {
-if (base == Abi.NONE || count == bases.length || !reaches(pattern, port, base)) { return count; }
-bases[count] = base;
-return count + 1;
+  private int addBase(int count, Pattern pattern, Port port, int base) {
+    if (base == Abi.NONE || count == bases.length || !reaches(pattern, port, base)) {
+      return count;
+    }
+    bases[count] = base;
+    return count + 1;
   }
 
   /** With {@code isHome}, the location is where the result that overwrites the input belongs. */
@@ -165,11 +182,15 @@ return count + 1;
     Pattern pattern = use.pattern();
     var seats =
         new Seats(
-            new int[use.inputs().length], new int[use.outputs().length], use.immediates().clone(), 0);
-int total = routes.target.cost(pattern);
+            new int[use.inputs().length],
+            new int[use.outputs().length],
+            use.immediates().clone(),
+            0);
+    int total = routes.target.cost(pattern);
     Arrays.fill(seats.inputs, Abi.NONE);
     System.arraycopy(use.places(), 0, seats.results, 0, use.places().length);
-    int skipped = rank; for (Port group : routes.groups(pattern)) {
+    int skipped = rank;
+    for (Port group : routes.groups(pattern)) {
       int best = Abi.NONE;
       int second = Abi.NONE;
       int bestCost = Routes.FAR;
@@ -187,13 +208,15 @@ int total = routes.target.cost(pattern);
         }
       }
       if (skipped > 0 && second != Abi.NONE && bestCost > 0) {
-        best = second; bestCost = secondCost; skipped--;
+        best = second;
+        bestCost = secondCost;
+        skipped--;
       }
       if (best == Abi.NONE) {
         return null;
       }
       total += bestCost;
-seat(pattern.inputs(), seats.inputs, group, best);
+      seat(pattern.inputs(), seats.inputs, group, best);
       seat(pattern.results(), seats.results, group, best);
       if (group.isMemory()) {
         seats.immediates[group.address()] = values.addressOf(best);

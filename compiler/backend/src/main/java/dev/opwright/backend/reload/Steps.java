@@ -72,8 +72,11 @@ final class Steps {
       add(code, index, liveOut);
     }
     forgetMemory(all.size());
-// Calls and interrupts read the stack pointer unseen, so it must outlive the chain that sets it.
-versions.stream().filter(it -> it.from >= 0 && pinned.contains(it.home)).forEach(it -> it.to = Math.max(it.to, Math.min(all.size(), it.from + abi.pointerWords())));
+    // Calls and interrupts read the stack pointer unseen, so it must outlive the chain that sets
+    // it.
+    versions.stream()
+        .filter(it -> it.from >= 0 && pinned.contains(it.home))
+        .forEach(it -> it.to = Math.max(it.to, Math.min(all.size(), it.from + abi.pointerWords())));
     liveOut.stream().forEach(it -> leaving.put(it, read(it, all.size())));
   }
 
@@ -249,9 +252,10 @@ versions.stream().filter(it -> it.from >= 0 && pinned.contains(it.home)).forEach
 
   private void assign(Code code, int loaded, int stored) {
     int anew = copies.containsKey(loaded) ? Abi.NONE : Math.max(loaded, stored);
-boolean clashes = inRun && anew != Abi.NONE && all.getLast().defines.stream().anyMatch(it -> it.home == anew);
-// What a load finds must be there since the step before, so that cannot be the store's.
-for (int count = clashes ? anew == loaded ? 2 : 1 : inRun ? 0 : 1; count > 0; count--) {
+    boolean clashes =
+        inRun && anew != Abi.NONE && all.getLast().defines.stream().anyMatch(it -> it.home == anew);
+    // What a load finds must be there since the step before, so that cannot be the store's.
+    for (int count = clashes ? anew == loaded ? 2 : 1 : inRun ? 0 : 1; count > 0; count--) {
       all.add(new Step(null, Node.constant(0), Code.NONE, new ArrayList<>(), Values.NONE));
     }
     inRun = true;

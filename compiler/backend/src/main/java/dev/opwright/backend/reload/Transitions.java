@@ -107,25 +107,41 @@ final class Transitions {
       Contents state, List<Use> some, int until, List<Placer.Goal> also) {
     var found = new ArrayList<Contents>();
     record Option(Use use, Seating.Seats seats) {}
-var options = new ArrayList<Option>();
-for (Use use : some) {
-if (placer.seats(state, use, until, also, 0) instanceof Seating.Seats seats) { options.add(new Option(use, seats)); }
-}
-options.sort(Comparator.comparingInt(it -> it.seats.cost()));
-// By the flag that takes a carry on, since the next link may need a certain one.
-var bounds = new HashMap<Integer, Integer>();
-// Other seats are tried for the likeliest pattern, and for all if nothing else works.
-for (int rank = 0; rank < 2; rank++) {
-for (Option option : rank == 0 || found.isEmpty() || now.isExhaustive ? options : options.subList(0, now.isThorough ? 1 : 0)) {
-Seating.Seats seats = rank == 0 ? option.seats : placer.seats(state, option.use, until, also, rank);
-int flag = option.use.carryOut() == Values.NONE ? Flags.NONE : option.use.pattern().flags().carryOut();
-if (seats != null && (now.isExhaustive || seats.cost() <= bounds.getOrDefault(flag, Integer.MAX_VALUE)) && placer.renewed().apply(state, option.use, seats, until, also, 0, Placer.DEPTH) instanceof Contents next) {
-found.add(next);
-bounds.merge(flag, Math.max(seats.cost(), next.cost() - state.cost()) + routes.target.unitCost() * (now.isThorough ? 3 : 1) / 2, Math::min);
-}
-}
-}
-return found;
+    var options = new ArrayList<Option>();
+    for (Use use : some) {
+      if (placer.seats(state, use, until, also, 0) instanceof Seating.Seats seats) {
+        options.add(new Option(use, seats));
+      }
+    }
+    options.sort(Comparator.comparingInt(it -> it.seats.cost()));
+    // By the flag that takes a carry on, since the next link may need a certain one.
+    var bounds = new HashMap<Integer, Integer>();
+    // Other seats are tried for the likeliest pattern, and for all if nothing else works.
+    for (int rank = 0; rank < 2; rank++) {
+      for (Option option :
+          rank == 0 || found.isEmpty() || now.isExhaustive
+              ? options
+              : options.subList(0, now.isThorough ? 1 : 0)) {
+        Seating.Seats seats =
+            rank == 0 ? option.seats : placer.seats(state, option.use, until, also, rank);
+        int flag =
+            option.use.carryOut() == Values.NONE
+                ? Flags.NONE
+                : option.use.pattern().flags().carryOut();
+        if (seats != null
+            && (now.isExhaustive || seats.cost() <= bounds.getOrDefault(flag, Integer.MAX_VALUE))
+            && placer.renewed().apply(state, option.use, seats, until, also, 0, Placer.DEPTH)
+                instanceof Contents next) {
+          found.add(next);
+          bounds.merge(
+              flag,
+              Math.max(seats.cost(), next.cost() - state.cost())
+                  + routes.target.unitCost() * (now.isThorough ? 3 : 1) / 2,
+              Math::min);
+        }
+      }
+    }
+    return found;
   }
 
   /** Notes which of some new versions are not at home, and takes those home that must be. */
@@ -144,7 +160,8 @@ return found;
         boolean isHeld = before.find(version.value, ~routes.abi.scratch()) != Abi.NONE;
         state = Moment.contains(written, version.home) && !isHeld ? state : state.withAway(version);
       }
-      Optional.ofNullable(goesOn ? state : flushed(state, it -> routes.isPinned(it.home), 0, step + count))
+      Optional.ofNullable(
+              goesOn ? state : flushed(state, it -> routes.isPinned(it.home), 0, step + count))
           .ifPresent(found::add);
     }
     now.step = now.defined = step;

@@ -158,7 +158,7 @@ public final class SourcePrinter {
       case Tail.Growing growing -> fragment.tailCells == 0 ? "" : text(growing.instruction());
       case Tail.Align align -> "\t.balign " + align.multiple() + "\n";
       case Tail.Fill fill when fill.place().origin().source().name().equals(VERBATIM) ->
- "\t" + fill.place() + "\n";
+          "\t" + fill.place() + "\n";
       case Tail.Fill fill when fill.value().equals(Expression.ZERO) ->
           "\t.zero " + fragment.tailCells + "\n";
       case Tail.Move(_, _, Expression.Literal(long origin)) -> "\t.org %#x\n".formatted(origin);
@@ -215,7 +215,7 @@ public final class SourcePrinter {
                 case SUBTRACT -> "-";
                 case DIVIDE -> " / ";
                 case AND -> " & ";
-case OR -> " | ";
+                case OR -> " | ";
                 case SHIFT_LEFT -> " << ";
                 case SHIFT_RIGHT_UNSIGNED -> " >> ";
                 default -> throw new IllegalArgumentException("no compiler makes " + operator);
