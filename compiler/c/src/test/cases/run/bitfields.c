@@ -53,6 +53,14 @@ int main(void) {
   CHECK(((unsigned char *)&tight)[1] == (IS_BIG ? 1 : 4) && ++copy.word == 0x01020305);
   CHECK(copy.wide == 0x7edcba9876543210 && copy.list[1] == -2 && copy.point.y == -8);
   CHECK(sizeof(struct paired) == 4 + _Alignof(short) && __builtin_offsetof(struct packed, list[1]) == 16 + sizeof(double));
+  struct {
+    u64 wide : 40, wider : 50;
+    long long sign : 40;
+  } odd = {0xffffffffff, 1, -1};
+  CHECK(odd.wide + 1 == 0 && odd.wide + 1ULL == 1ULL << 40 && (u64)odd.wide + 1 == 1ULL << 40);
+  CHECK((odd.wide << 8) >> 8 == 0xffffffff && ~odd.wide == 0 && -odd.wide == 1 && odd.wide == -1);
+  CHECK(odd.wide + odd.wider == 1ULL << 40 && odd.wide == odd.sign && odd.sign < odd.wide + 0LL);
+  CHECK((odd.wider ? -1 : odd.wide) + 0ULL == 0xffffffffff && (odd.wide /= -1) == 1);
   union view view = {{1, 2}};
   CHECK(view.byte == (IS_BIG ? 0x22 : 0x11));
   return 0;

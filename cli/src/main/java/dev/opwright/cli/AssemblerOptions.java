@@ -4,8 +4,11 @@ import dev.opwright.assembler.Assembler;
 import dev.opwright.assembler.Dialect;
 import dev.opwright.assembler.Project;
 import dev.opwright.assembler.text.AsmCode;
+import dev.opwright.c.options.COptions;
 import dev.opwright.diagnostics.Diagnostic;
+import dev.opwright.diagnostics.Source;
 import dev.opwright.diagnostics.inputs.Inputs;
+import dev.opwright.driver.CSources;
 import dev.opwright.isa.Processor;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -182,10 +185,25 @@ final class AssemblerOptions {
     Optional.ofNullable(device).ifPresent(assembler::device);
     Optional.ofNullable(maxSize).ifPresent(assembler::maxSize);
     return assembler
+        .reader(
+            file ->
+                CSources.isPreprocessedAssembly(file) && assembler.dialect() == Dialect.GNU
+                    ? preprocessed(file, assembler, processor, project)
+                    : Source.read(file))
         .ignoreCase(ignoreCase || project.flag("case-insensitive"))
         .warnOfUnusedLabels(warnUnused || project.flag("enable-warnings"))
         .allowOverlap(allowOverlap || project.flag("allow-overlap"))
         .sweepModules(sweepModules || project.flag("gc-modules"))
         .sweepLibraries(sweepLibraries || project.flag("gc-libraries"));
+  }
+
+  private Source preprocessed(
+      Path file, Assembler assembler, Processor processor, Project project) {
+    var options = new COptions.Builder();
+    project.defines().forEach((name, value) -> options.accept("-D" + name + "=" + value));
+    defines.forEach(it -> options.accept("-D" + it));
+    folders(includeFolders).forEach(it -> options.accept("-I" + it));
+    project.includeFolders().forEach(it -> options.accept("-I" + it));
+    return CSources.readAssembly(file, processor, options.build(), assembler::report);
   }
 }

@@ -129,6 +129,47 @@ class CcTest {
   }
 
   @Test
+  void anObjectOfCCallsBackAndTakesVariadicArgumentsWith16BitPointers() throws IOException {
+    String isa = " --isa ../examples/tiny16/tiny16.isa";
+    Files.writeString(
+        folder.resolve("c.def"),
+        "DEFINITION MODULE FOR \"C\" c; PROCEDURE f(n: INTEGER; ...): INTEGER; END c.");
+    Files.writeString(
+        folder.resolve("M.mod"),
+        """
+        MODULE M; IMPORT c;
+        TYPE P = PROCEDURE (INTEGER, CHAR, INTEGER): INTEGER;
+        VAR p: P;
+        PROCEDURE Less(a: INTEGER; b: CHAR; d: INTEGER): INTEGER;
+        BEGIN RETURN a - INTEGER(ORD(b)) - d END Less;
+        BEGIN p := Less; HALT(c.f(50, 2C, -7, p)) END M.
+        """);
+    Files.writeString(
+        folder.resolve("c.c"),
+        """
+        #include <stdarg.h>
+        typedef int (*P)(int, char, int);
+        int f(int n, ...) {
+          va_list rest;
+          va_start(rest, n);
+          int b = va_arg(rest, int), d = va_arg(rest, int);
+          return va_arg(rest, P)(n, b, d);
+        }
+        """);
+    succeed("compile -c @c.c -o @c.o" + isa);
+    assertEquals(new Cli(55, "", ""), run("run @M.mod @c.o" + isa));
+  }
+
+  @Test
+  void assemblyAloneIsPreprocessedToo() throws IOException {
+    Files.writeString(
+        folder.resolve("a.S"),
+        "#include \"three.h\"\n.globl _start\n_start: li a0, THREE + MORE + __riscv_xlen\n"
+            + "li a7, 93; ecall\n");
+    assertEquals(new Cli(39, "", ""), run("run @a.S -D MORE=4 --isa rv32im"));
+  }
+
+  @Test
   void anObjectOfModula2EndsThroughTheProgramsLibrary() throws IOException {
     Files.writeString(folder.resolve("M.mod"), "MODULE M; IMPORT other; BEGIN other.say END M.");
     Files.writeString(

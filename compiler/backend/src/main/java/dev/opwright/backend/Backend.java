@@ -207,6 +207,19 @@ public final class Backend {
         processor.description(), intBits(), pointerBits(), byteOrder(), !isForLinux());
   }
 
+  /** What gives the preprocessor its macros. Without an {@code abi}, sizes follow the addresses. */
+  public static DataModel modelForAssembly(Processor processor) {
+    var description = processor.description();
+    if (description.sections().containsKey("abi")) {
+      return of(processor, null).dataModel();
+    }
+    int addressBits = description.code().addressBits();
+    int bits = addressBits <= 16 ? 16 : addressBits <= 32 ? 32 : 64;
+    ByteOrder order =
+        description.code().bigEndian() ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN;
+    return DataModels.of(description, Math.min(bits, 32), bits, order, false);
+  }
+
   /** The processor's instructions, as functions. */
   public Intrinsic.Table intrinsics() {
     return intrinsics;

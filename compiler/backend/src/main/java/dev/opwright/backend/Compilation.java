@@ -148,12 +148,13 @@ final class Compilation implements ProgramContext {
     this.dataLimit = platform.limit();
     this.codeLimit = platform.codeLimit();
 
+    boolean hasOwnEntry = source.definitions().stream().anyMatch(it -> it.name().equals(ENTRY));
     // A name of the program's must not be taken for one of the compiler's.
     UnaryOperator<String> apart =
         name ->
             name.startsWith(".L")
                     || name.startsWith(RUNTIME) && !(name.equals(FILL) && role.isPlain())
-                    || name.equals(ENTRY) && role.starts()
+                    || name.equals(ENTRY) && role.starts() && hasOwnEntry
                     || name.isEmpty()
                 ? "program." + name
                 : name;
@@ -484,8 +485,12 @@ final class Compilation implements ProgramContext {
                 ? List.of(".text." + function.name())
                 : linkage.section(),
             _ -> new ArrayList<>());
-    if (stretches.isEmpty() || linkage.alignment() > 1) {
-      stretches.add(new Stretch(linkage.alignment(), new ArrayList<>()));
+    // A register that points to a handler often keeps a mode in its lowest bits.
+    boolean mayHandle =
+        linkage.is(Linkage.Attribute.INTERRUPT) || linkage.is(Linkage.Attribute.NAKED);
+    int alignment = Math.max(linkage.alignment(), mayHandle && target.bits() >= 32 ? 4 : 1);
+    if (stretches.isEmpty() || alignment > 1) {
+      stretches.add(new Stretch(alignment, new ArrayList<>()));
     }
     List<Line> own = stretches.getLast().lines;
     own.addAll(generated.lines());

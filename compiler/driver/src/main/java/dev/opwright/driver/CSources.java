@@ -1,10 +1,15 @@
 package dev.opwright.driver;
 
+import dev.opwright.backend.Backend;
 import dev.opwright.c.CCompiler;
+import dev.opwright.c.options.COptions;
+import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Source;
 import dev.opwright.il.Program;
+import dev.opwright.isa.Processor;
+import dev.opwright.runtime.CLibrary;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -17,6 +22,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Consumer;
 
 /** Runs the C front end on the files of one build, and remembers what each includes. */
 public final class CSources {
@@ -64,6 +70,19 @@ public final class CSources {
     return !isPreprocessedAssembly(file)
         ? Source.read(file)
         : Source.of(file.toString(), preprocess(file).orElseThrow(() -> new Refusal(List.of())));
+  }
+
+  /** The same for a build that has no C, on a processor that need not suit the compiler. */
+  public static Source readAssembly(
+      Path file, Processor processor, COptions options, Consumer<Diagnostic> warnings) {
+    var findings = new Diagnostics();
+    var compiler = new CCompiler(Backend.modelForAssembly(processor), options, CLibrary.HEADERS);
+    String text =
+        new CSources(compiler, findings)
+            .preprocess(file)
+            .orElseThrow(() -> new Refusal(findings.sorted()));
+    findings.sorted().forEach(warnings);
+    return Source.of(file.toString(), text);
   }
 
   /** The modules of those files that have no errors. */

@@ -19,22 +19,43 @@ import java.util.function.Predicate;
  * a {@code long} is Modula-2's {@code LONGINT}.
  */
 final class ForeignCalls {
+  private static final String VERSION = "__long";
+
   private ForeignCalls() {}
 
   /** Renames each function of the library to its version for those types. */
   static Program redirect(Program module, int longBits, DataModel model, Predicate<String> isOwn) {
     var locals = new HashMap<String, String>();
     module.definitions().forEach(it -> locals.put(it.name(), it.name()));
-    return module.with(
-        module.definitions().stream()
-            .map(
-                it ->
-                    it.rename(
-                        name ->
-                            locals.computeIfAbsent(
-                                name,
-                                _ -> isOwn.test(name) ? name : version(name, longBits, model))))
-            .toList());
+    Program renamed =
+        module.with(
+            module.definitions().stream()
+                .map(
+                    it ->
+                        it.rename(
+                            name ->
+                                locals.computeIfAbsent(
+                                    name,
+                                    _ -> isOwn.test(name) ? name : version(name, longBits, model))))
+                .toList());
+    return renamed.mapFunctions(it -> it.mapCalls(ForeignCalls::withWords));
+  }
+
+  /** Those versions of {@code printf} take a word for each narrow argument. */
+  private static Call withWords(Call call) {
+    if (!(call.callee() instanceof Value.Global name && name.name().startsWith(VERSION))
+        || call.variadicFrom() == Call.FIXED) {
+      return call;
+    }
+    var arguments = new ArrayList<>(call.arguments());
+    arguments
+        .subList(call.variadicFrom(), arguments.size())
+        .replaceAll(
+            it ->
+                it.type() instanceof AbiType.SubWord
+                    ? new Instruction.Argument(Type.W, it.value())
+                    : it);
+    return new Call(call.result(), call.returns(), name, arguments, call.variadicFrom());
   }
 
   private static String version(String name, int longBits, DataModel model) {
@@ -44,7 +65,7 @@ final class ForeignCalls {
       case "atoi" -> ofWidth(32, model, "atoi", "atol", "atoll");
       case "atol" -> ofWidth(longBits, model, "atoi", "atol", "atoll");
       default -> {
-        String own = name.endsWith("printf") ? "__long" + longBits / 8 + "_" + name : name;
+        String own = name.endsWith("printf") ? VERSION + longBits / 8 + "_" + name : name;
         yield own.equals(name) || CLibrary.defines(own) ? own : name;
       }
     };

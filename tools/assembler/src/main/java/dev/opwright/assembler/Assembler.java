@@ -56,7 +56,7 @@ public final class Assembler {
   /** For a region of a project file, that file and line, as the start of a message. */
   private final Map<Region, String> regionPlaces = new HashMap<>();
 
-  private final List<Diagnostic.OfBuild> buildFindings = new ArrayList<>();
+  private final List<Diagnostic> buildFindings = new ArrayList<>();
   private final Linking linking = new Linking();
   private Function<Path, Source> reader = Source::read;
   private @Nullable Dialect dialect;
@@ -175,7 +175,7 @@ public final class Assembler {
   }
 
   /** Adds a finding about the set-up, which every build then has. */
-  public Assembler report(Diagnostic.OfBuild finding) {
+  public Assembler report(Diagnostic finding) {
     buildFindings.add(finding);
     return this;
   }
@@ -183,6 +183,11 @@ public final class Assembler {
   /** The settings for scripts, archives and unused sections. */
   public Linking linking() {
     return linking;
+  }
+
+  /** The one that has been chosen, or else the processor's usual one. */
+  public Dialect dialect() {
+    return dialect != null ? dialect : Dialect.of(processor);
   }
 
   /** Changes how the files of sources are read, as for a preprocessor. */
@@ -245,7 +250,7 @@ public final class Assembler {
 
   private Assembly build(Job job) {
     boolean floats = job.makesObject || !job.linkable.isEmpty() || linking.decidesAddresses();
-    Dialect chosen = dialect != null ? dialect : Dialect.of(processor);
+    Dialect chosen = dialect();
     DialectSpec spec = chosen.spec();
     var premises = new Premises(processor, Set.of());
     for (int reading = 1; ; reading++) {

@@ -29,6 +29,15 @@ public final class InlineSource {
     gather.read(piece);
   }
 
+  /** Whether the pieces have left values in the current section's literal pool. */
+  public boolean hasLiterals() {
+    return gather.hasLiterals();
+  }
+
+  public void placeLiterals() {
+    gather.placeLiterals();
+  }
+
   /** Follows the last piece. */
   public void finish() {
     gather.finish();

@@ -27,13 +27,19 @@ public record Step(
   /** The most cells that a line of such assembly is taken to need. */
   private static final int CELLS_PER_LINE = 8;
 
+  /** Text whose lines do not tell its size counts as so many more. */
+  private static final int BULKY_LINES = 1024;
+
+  private static final String BULKY =
+      "(?is).*\\.(rept|irpc?|fill|space|skip|zero|b?align|p2align|incbin|asci[iz]|string)\\b.*";
+
   public static Step ofText(List<Spelling.Piece> pieces, List<Filler> slots, @Nullable Span place) {
     var spelling = new Spelling(pieces, null);
     return new Step(TEXT, spelling, mostCells(spelling.render(_ -> "")), slots, place);
   }
 
   public static int mostCells(String text) {
-    return CELLS_PER_LINE * text.split("[\n;]").length;
+    return CELLS_PER_LINE * (text.split("[\n;]").length + (text.matches(BULKY) ? BULKY_LINES : 0));
   }
 
   /** What stands in a slot. */

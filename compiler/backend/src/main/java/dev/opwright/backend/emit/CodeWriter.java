@@ -1,6 +1,7 @@
 package dev.opwright.backend.emit;
 
 import dev.opwright.assembler.Dialect;
+import dev.opwright.assembler.InlineSource;
 import dev.opwright.assembler.debug.DwarfWriter;
 import dev.opwright.assembler.debug.LineRows;
 import dev.opwright.assembler.object.Expression;
@@ -134,6 +135,16 @@ public final class CodeWriter {
     }
   }
 
+  /** The end of the section, where the assembler would put them, is seldom in reach. */
+  private void placeLiteralsOfAssembly() {
+    if (symbols.source() instanceof InlineSource source && source.hasLiterals()) {
+      String past = jumps.newLabel();
+      write(jumps.near(past), "", null);
+      source.placeLiterals();
+      symbols.label(past);
+    }
+  }
+
   private static boolean startsFunction(Line line) {
     return line instanceof Line.Label(String name) && !name.startsWith(".L");
   }
@@ -197,6 +208,7 @@ public final class CodeWriter {
       }
       if (step.instruction() == Step.TEXT) {
         symbols.assemble(InlineText.of(step, code, symbols, places++), step.place());
+        placeLiteralsOfAssembly();
       } else {
         write(step, code, target, way);
       }

@@ -75,6 +75,10 @@ public final class Symbols {
     of(symbol).linkage = Linkage.WEAK;
   }
 
+  @Nullable InlineSource source() {
+    return source;
+  }
+
   /** Reads assembly, which may use and define the same names. */
   public void assemble(String text, @Nullable Span place) {
     if (out.keepsStatements()) {

@@ -29,11 +29,13 @@ import dev.opwright.isa.model.Spelling;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -159,6 +161,9 @@ final class AssemblyLowering {
     private final List<Node> immediates = new ArrayList<>();
     private long clobbers;
 
+    /** The registers that belong to one operand each, and are no choice for another. */
+    private long fixed;
+
     Expansion(InlineAssembly code) {
       this.code = code;
     }
@@ -178,11 +183,22 @@ final class AssemblyLowering {
         }
         clobbers |= Abi.maskOf(units);
       }
+      for (String constraint :
+          Stream.concat(code.outputs().stream(), code.inputs().stream()).toList()) {
+        if (constraint.endsWith("}")) {
+          String name = constraint.replaceAll(".*\\{|}", "");
+          if ((Abi.maskOf(named(name)) & clobbers) != 0) {
+            throw refusal("`" + name + "` holds an operand, and so cannot be among the clobbers");
+          }
+          fixed |= Abi.maskOf(named(name));
+        }
+      }
       for (int index = 0; index < outputs.size(); index++) {
         int count =
             Convention.wordCount(abi, Objects.requireNonNull(outputs.get(index).returns()), 0);
+        List<Port> ports = ports(code.outputs().get(index).replaceAll("[=+&]", ""), count);
         operands.add(new Operand(true, results.size(), count, null, false));
-        results.addAll(ports(code.outputs().get(index).replaceAll("[=+&]", ""), count));
+        results.addAll(ports);
       }
       for (int index = 0; index < code.inputs().size(); index++) {
         input(code.inputs().get(index).replace("%", ""), call.arguments().get(index));
@@ -243,8 +259,7 @@ final class AssemblyLowering {
               && constraint.chars().anyMatch(it -> MEMORY.indexOf(it) >= 0)
               && !constraint.contains("r");
       int count = isMemory ? abi.pointerWords() : Convention.wordCount(abi, argument.type(), 0);
-      if (constraint.matches("\\d{1,2}") && Integer.parseInt(constraint) < code.outputs().size()) {
-        Operand output = operands.get(Integer.parseInt(constraint));
+      if (sharer(constraint) instanceof Operand output) {
         count = output.words;
         inputs.addAll(results.subList(output.first, output.first + count));
         operands.add(output);
@@ -255,6 +270,17 @@ final class AssemblyLowering {
         inputs.addAll(ports);
       }
       words.addAll(List.of(values.low(argument.value(), type, count)));
+    }
+
+    /** The output whose place an input has: by its number, or by naming the same register. */
+    private @Nullable Operand sharer(String constraint) {
+      for (int index = 0; index < code.outputs().size(); index++) {
+        if (constraint.equals(Integer.toString(index))
+            || constraint.startsWith("{") && code.outputs().get(index).endsWith(constraint)) {
+          return operands.get(index);
+        }
+      }
+      return null;
     }
 
     private List<Integer> named(String name) {
@@ -270,6 +296,7 @@ final class AssemblyLowering {
       long usable =
           (target.allocatable() | abi.scratch() & Bits.mask(abi.units().size()))
               & ~clobbers
+              & ~fixed
               & ~Abi.maskOf(List.of(abi.keptZero()));
       var choices = new ArrayList<List<Integer>>();
       if (constraint.startsWith("{")) {
@@ -307,13 +334,22 @@ final class AssemblyLowering {
         choices.addAll(target.rowsOf(count, members));
       }
       choices.removeIf(it -> it.size() != count);
-      if (choices.isEmpty() || count > 1 && !abi.reloads()) {
+      if (choices.isEmpty()) {
         throw refusal(
             "an operand of "
                 + count * abi.bytes()
                 + " bytes does not fit the constraint `"
                 + constraint
                 + "`");
+      }
+      if (count > 1 && !abi.reloads()) {
+        // This allocator places each word by itself, so the neighbours are chosen here.
+        List<Integer> row =
+            choices.stream()
+                .min(Comparator.comparing(it -> !Collections.disjoint(it, abi.saved())))
+                .orElseThrow();
+        choices.retainAll(List.of(row));
+        fixed |= Abi.maskOf(row);
       }
       int group = operands.size();
       return IntStream.range(0, count)
@@ -325,6 +361,7 @@ final class AssemblyLowering {
     private Step step() {
       var pieces = new ArrayList<Spelling.Piece>();
       var slots = new ArrayList<Step.Filler>();
+      section.texts("prologue").forEach(it -> pieces.add(new Spelling.Text(it + "\n")));
       Matcher hole = HOLE.matcher(code.template());
       int done = 0;
       while (hole.find()) {
@@ -341,7 +378,7 @@ final class AssemblyLowering {
         Operand operand = operands.get(Integer.parseInt(hole.group(3)));
         String modifier = hole.group(2);
         String[] around =
-            (operand.isMemory
+            (operand.isMemory && !modifier.equals("i")
                     ? section.text("memory", "(%)")
                     : operand.literal != null && modifier.isEmpty()
                         ? section.text("constant", "%")
@@ -359,6 +396,16 @@ final class AssemblyLowering {
     }
 
     private Step.Filler filler(Operand operand, String modifier) {
+      if (modifier.equals("i")) {
+        // As in `add%i2`, which is `addi` if the operand is a constant.
+        return new Step.Text(operand.literal == null ? "" : modifier);
+      } else if (modifier.equals("n") && operand.literal != null && operand.literal.isConstant()) {
+        return new Step.Text(Long.toString(-operand.literal.value()));
+      } else if (operand.words == 2 && modifier.matches("[QRH]")) {
+        return filler(operand, modifier.equals("Q") ? "A" : "B");
+      } else if (operand.words > 1 && modifier.isEmpty() && !abi.reloads()) {
+        return filler(operand, "A");
+      }
       if (operand.literal instanceof Node literal
           && (modifier.isEmpty() || "czx".contains(modifier))) {
         if (modifier.equals("z") && literal.is(0) && abi.zero() != Abi.NONE) {

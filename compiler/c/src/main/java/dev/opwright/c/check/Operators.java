@@ -17,11 +17,13 @@ final class Operators {
   private final Context context;
   private final BasicTypes types;
   private final Conversions conversions;
+  private final Precisions precisions;
 
   Operators(Context context) {
     this.context = context;
     this.types = context.types;
     this.conversions = context.conversions;
+    this.precisions = new Precisions(context);
   }
 
   /** {@code +}, {@code -}, {@code ~} or {@code !}. */
@@ -44,13 +46,19 @@ final class Operators {
           : context.error(CCode.MISMATCH, at, at.quoted() + " does not take " + type.quoted());
     }
     Term promoted = conversions.promote(operand);
-    return switch (at.kind()) {
-      case MINUS -> Folding.negate(promoted.type(), at, promoted);
-      case TILDE ->
-          Folding.arithmetic(
-              promoted.type(), at, Kind.CARET, promoted, Folding.whole(promoted.type(), at, -1));
-      default -> promoted;
-    };
+    Term result =
+        switch (at.kind()) {
+          case MINUS -> Folding.negate(promoted.type(), at, promoted);
+          case TILDE ->
+              Folding.arithmetic(
+                  promoted.type(),
+                  at,
+                  Kind.CARET,
+                  promoted,
+                  Folding.whole(promoted.type(), at, -1));
+          default -> promoted;
+        };
+    return precisions.wrap(result, precision(Kind.PLUS, operand, operand));
   }
 
   /** Any binary operator that evaluates both operands. */
@@ -80,15 +88,26 @@ final class Operators {
     if (type == null) {
       return unfit(at, left, right);
     }
-    Term first = conversions.convert(left, type);
-    Term second = secondOperand(at, operator, type, right);
+    int bits = precision(operator, left, right);
+    Term first = precisions.wrap(conversions.convert(left, type), bits);
+    Term second = secondOperand(at, operator, type, bits, right);
     if (operator.isComparison()) {
       checkSigns(at, operator, left, right, type);
       return Folding.compare(types.integer, at, operator, first, second);
     }
     Term result = Folding.arithmetic(type, at, operator, first, second);
     checkOverflow(at, operator, first, second, result);
-    return result;
+    return precisions.wrap(result, bits);
+  }
+
+  /** The bits to which an operator's work is cut, if that is fewer than its type has. */
+  private int precision(Kind operator, Term left, Term right) {
+    Term other = isShift(operator) ? left : right;
+    return left.type().isInteger()
+            && other.type().isInteger()
+            && (precisions.isNarrow(left) || precisions.isNarrow(other))
+        ? Math.max(precisions.of(left), precisions.of(other))
+        : Integer.MAX_VALUE;
   }
 
   private Term unfit(Token at, Term left, Term right) {
@@ -116,10 +135,17 @@ final class Operators {
       return null;
     }
     CType first = conversions.promotedType(left);
-    return isShift(operator) ? first : types.common(first, conversions.promotedType(right));
+    CType second = conversions.promotedType(right);
+    if (isShift(operator)) {
+      return first;
+    } else if (precision(operator, left, right) < Integer.MAX_VALUE
+        && precisions.of(left) != precisions.of(right)) {
+      return precisions.of(left) > precisions.of(right) ? first : second;
+    }
+    return types.common(first, second);
   }
 
-  private Term secondOperand(Token at, Kind operator, CType type, Term right) {
+  private Term secondOperand(Token at, Kind operator, CType type, int bits, Term right) {
     if (right instanceof Term.Whole(_, _, long value)
         && context.unevaluated == 0
         && type.isInteger()) {
@@ -132,7 +158,9 @@ final class Operators {
         context.reporter.warn(Warning.DIV_BY_ZERO, at, "division by zero");
       }
     }
-    return conversions.convert(right, isShift(operator) ? types.integer : type);
+    return isShift(operator)
+        ? conversions.convert(right, types.integer)
+        : precisions.wrap(conversions.convert(right, type), bits);
   }
 
   private void checkOverflow(Token at, Kind operator, Term left, Term right, Term result) {
@@ -332,11 +360,12 @@ final class Operators {
       return context.error(
           CCode.MISMATCH, at, "the branches have the types " + a.quoted() + " and " + b.quoted());
     }
-    if (test.isConstant()) {
-      return conversions.convert(Folding.truth(test) ? yes : no, type);
-    }
-    return new Term.Choice(
-        type, at, test, conversions.convert(yes, type), conversions.convert(no, type));
+    return precisions.wrap(
+        test.isConstant()
+            ? conversions.convert(Folding.truth(test) ? yes : no, type)
+            : new Term.Choice(
+                type, at, test, conversions.convert(yes, type), conversions.convert(no, type)),
+        precision(Kind.PLUS, yes, no));
   }
 
   Term indirect(Token at, Term pointer) {
@@ -481,7 +510,9 @@ final class Operators {
         at,
         operator,
         target,
-        steps ? bytes(at, type, operand) : secondOperand(at, operator, working, operand),
+        steps
+            ? bytes(at, type, operand)
+            : secondOperand(at, operator, working, precision(operator, target, operand), operand),
         working,
         givesOld);
   }

@@ -37,13 +37,6 @@ record CallLowering(TermLowering terms, Emitter code) {
       Signature.Parameter formal = signature.parameters().get(index);
       boolean made = terms.lowering.makesPointers;
       pass(actual, formal, signature.foreign(), arguments);
-      if (external && call.callee() instanceof Term.ProcedureValue) {
-        boolean byValue = formal.type().isScalar() && !formal.byReference();
-        AbiType passed = asInC(byValue ? Shape.of(formal.type()) : code.pointer);
-        if (passed instanceof AbiType.SubWord) {
-          arguments.add(new Instruction.Argument(passed, arguments.removeLast().value()));
-        }
-      }
       // The library takes sizes as addresses.
       if (bundled
           && (actual instanceof Term.Whole || actual instanceof Term.Convert(Term.Use _, _, _))) {
@@ -57,17 +50,10 @@ record CallLowering(TermLowering terms, Emitter code) {
     int variadicFrom = signature.variadic() ? arguments.size() : Instruction.Call.FIXED;
     call.arguments()
         .subList(fixed, call.arguments().size())
-        .forEach(extra -> arguments.add(scalar(extra)));
+        .forEach(extra -> arguments.add(promoted(scalar(extra))));
     if (type != null && type.isScalar()) {
       Shape shape = Shape.of(type);
-      Value.Temp given =
-          code.out.call(
-              external && call.callee() instanceof Term.ProcedureValue
-                  ? asInC(shape)
-                  : shape.type(),
-              callee,
-              arguments,
-              variadicFrom);
+      Value.Temp given = code.out.call(code.passed(shape), callee, arguments, variadicFrom);
       // C leaves the upper bits of a narrow result to chance.
       result = signature.foreign() ? code.narrowed(shape, given) : code.received(shape, given);
     } else {
@@ -75,16 +61,6 @@ record CallLowering(TermLowering terms, Emitter code) {
     }
     terms.checks.afterCall();
     return result;
-  }
-
-  /** On a small machine a word takes several registers, where C's narrow types take fewer. */
-  private AbiType asInC(Shape shape) {
-    if (code.pointer.size() > 2 || shape.size() > 2) {
-      return shape.type();
-    }
-    return shape.size() == 1
-        ? shape.signed() ? AbiType.SubWord.SB : AbiType.SubWord.UB
-        : shape.signed() ? AbiType.SubWord.SH : AbiType.SubWord.UH;
   }
 
   private void pass(
@@ -106,7 +82,7 @@ record CallLowering(TermLowering terms, Emitter code) {
         open instanceof DataType.OpenArray(DataType element);
         open = element) {
       arguments.add(
-          new Instruction.Argument(terms.lowering.word.type(), high(given, highs, element)));
+          new Instruction.Argument(code.passed(terms.lowering.word), high(given, highs, element)));
       highs = highs.isEmpty() ? highs : highs.subList(1, highs.size());
       given = given instanceof DataType.Indexed array ? array.element() : given;
     }
@@ -135,10 +111,17 @@ record CallLowering(TermLowering terms, Emitter code) {
   }
 
   private Instruction.Argument scalar(Term term) {
-    return new Instruction.Argument(Shape.of(term.type()).type(), terms.value(term));
+    return new Instruction.Argument(code.passed(Shape.of(term.type())), terms.value(term));
+  }
+
+  /** After {@code ...}, C takes nothing narrower than its {@code int}. */
+  private Instruction.Argument promoted(Instruction.Argument argument) {
+    return argument.type() == AbiType.SubWord.SB || argument.type() == AbiType.SubWord.UB
+        ? new Instruction.Argument(AbiType.SubWord.SH, argument.value())
+        : argument;
   }
 
   private Instruction.Argument pointer(Value address) {
-    return new Instruction.Argument(code.pointer.type(), address);
+    return new Instruction.Argument(code.passed(code.pointer), address);
   }
 }

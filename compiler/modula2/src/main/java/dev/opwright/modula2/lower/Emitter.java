@@ -1,6 +1,7 @@
 package dev.opwright.modula2.lower;
 
 import dev.opwright.diagnostics.Span;
+import dev.opwright.il.AbiType;
 import dev.opwright.il.Binary;
 import dev.opwright.il.FunctionBuilder;
 import dev.opwright.il.Instruction;
@@ -27,10 +28,24 @@ final class Emitter {
   private final Lowering lowering;
   boolean marksLines;
 
-  Emitter(Lowering lowering, String symbol, Linkage linkage, @Nullable Type returns) {
+  Emitter(Lowering lowering, String symbol, Linkage linkage, @Nullable AbiType returns) {
     this.lowering = lowering;
-    out = new FunctionBuilder(symbol, linkage, returns, lowering.options.pointerBits());
     pointer = lowering.pointer;
+    out = new FunctionBuilder(symbol, linkage, returns, lowering.options.pointerBits());
+  }
+
+  /** Values travel as in C: on a small machine, a narrow one takes fewer registers than a word. */
+  AbiType passed(Shape shape) {
+    return passed(shape, pointer);
+  }
+
+  static AbiType passed(Shape shape, Shape pointer) {
+    if (pointer.size() > 2 || shape.size() > 2) {
+      return shape.type();
+    }
+    return shape.size() == 1
+        ? shape.signed() ? AbiType.SubWord.SB : AbiType.SubWord.UB
+        : shape.signed() ? AbiType.SubWord.SH : AbiType.SubWord.UH;
   }
 
   /** Says which line the code that follows is of, if lines are wanted. */
@@ -106,7 +121,7 @@ final class Emitter {
 
   /** Declares the next parameter. */
   Value.Temp parameter(Shape shape, String name) {
-    return received(shape, out.parameter(shape.type(), name));
+    return received(shape, out.parameter(passed(shape), name));
   }
 
   /** Says again that a value from a call is narrow, so that a 16-bit processor can rely on it. */
@@ -177,12 +192,12 @@ final class Emitter {
     var arguments = new ArrayList<Instruction.Argument>();
     for (Signature.Parameter parameter : procedure.signature().parameters()) {
       arguments.add(
-          new Instruction.Argument(Shape.of(parameter.type()).type(), values[arguments.size()]));
+          new Instruction.Argument(passed(Shape.of(parameter.type())), values[arguments.size()]));
     }
     DataType result = procedure.signature().result();
     if (result != null) {
       Shape shape = Shape.of(result);
-      return received(shape, out.call(shape.type(), lowering.reference(procedure), arguments));
+      return received(shape, out.call(passed(shape), lowering.reference(procedure), arguments));
     }
     out.callVoid(lowering.reference(procedure), arguments);
     return Value.of(0);

@@ -1,6 +1,7 @@
 package dev.opwright.modula2.lower;
 
 import dev.opwright.diagnostics.Span;
+import dev.opwright.il.AbiType;
 import dev.opwright.il.Binary;
 import dev.opwright.il.Block;
 import dev.opwright.il.Function;
@@ -49,7 +50,10 @@ final class RoutineLowering {
   RoutineLowering(Lowering lowering, Routine routine, Linkage linkage) {
     this.routine = routine;
     DataType result = routine.procedure().signature().result();
-    Type returns = result != null && result.isScalar() ? Shape.of(result).type() : null;
+    AbiType returns =
+        result != null && result.isScalar()
+            ? Emitter.passed(Shape.of(result), lowering.pointer)
+            : null;
     returnsValue = returns != null;
     code = new Emitter(lowering, routine.procedure().symbol(), linkage, returns);
     // The library's sources are in no file that a debugger could show.

@@ -78,7 +78,7 @@ final class SectionSchema {
       start_code put_code get_code stop_code: string ...
 
       [constraints]
-      memory constant: string
+      memory constant prologue: string
       *: place ...
 
       [defines]

@@ -86,6 +86,15 @@ public final class Gather {
     List.copyOf(context.states.values()).forEach(state -> state.endOfSource(context));
   }
 
+  public boolean hasLiterals() {
+    return context.pools.hasEntries();
+  }
+
+  /** Places the current section's literal pool here. */
+  public void placeLiterals() {
+    context.pools.place();
+  }
+
   /** Follows the object's last source. */
   public void finish() {
     context.pools.finish();

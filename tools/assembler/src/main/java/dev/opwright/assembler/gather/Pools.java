@@ -68,6 +68,10 @@ final class Pools {
     return !pools.isEmpty();
   }
 
+  boolean hasEntries() {
+    return pools.get(home()) instanceof Pool pool && !pool.entries.isEmpty();
+  }
+
   /** Adds the instruction that a {@code literal} statement stands for. */
   void load(Instruction written, Candidate candidate, Alias alias) {
     Text place = written.place();

@@ -99,6 +99,9 @@ public record Text(Origin origin, int start, int end) {
     if (origin.scope() != null) {
       related.add(origin.scope());
     }
+    if (origin.source().call() instanceof Span statement) {
+      related.add(new Diagnostic.Related(statement, "in the assembly that is given here"));
+    }
     return new Diagnostic.AtPlace(code, span(), message, null, related);
   }
 

@@ -1,6 +1,7 @@
 #ifndef _FCNTL_H
 #define _FCNTL_H
 
+#include <bits/modes.h>
 #include <sys/types.h>
 
 #define O_RDONLY 0
@@ -18,19 +19,6 @@
 #define O_CLOEXEC 02000000
 #define O_SYNC 04010000
 #endif
-
-#define S_IRWXU 0700
-#define S_IRUSR 0400
-#define S_IWUSR 0200
-#define S_IXUSR 0100
-#define S_IRWXG 070
-#define S_IRGRP 040
-#define S_IWGRP 020
-#define S_IXGRP 010
-#define S_IRWXO 07
-#define S_IROTH 04
-#define S_IWOTH 02
-#define S_IXOTH 01
 
 int open(const char *, int, ...);
 int creat(const char *, mode_t);

@@ -39,10 +39,16 @@ char *strndup(const char *, size_t);
 
 size_t strnlen(const char *, size_t);
 char *stpcpy(char *__restrict, const char *__restrict);
+char *stpncpy(char *__restrict, const char *__restrict, size_t);
 char *strtok_r(char *__restrict, const char *__restrict, char **__restrict);
 char *strsep(char **__restrict, const char *__restrict);
 size_t strlcpy(char *__restrict, const char *__restrict, size_t);
 size_t strlcat(char *__restrict, const char *__restrict, size_t);
+void *mempcpy(void *__restrict, const void *__restrict, size_t);
+void *memrchr(const void *, int, size_t);
+void *memmem(const void *, size_t, const void *, size_t);
+char *strchrnul(const char *, int);
+char *strcasestr(const char *, const char *);
 #endif
 
 #endif

@@ -9,5 +9,7 @@ int bcmp(const void *, const void *, size_t);
 void bcopy(const void *, void *, size_t);
 void bzero(void *, size_t);
 int ffs(int);
+int ffsl(long);
+int ffsll(long long);
 
 #endif

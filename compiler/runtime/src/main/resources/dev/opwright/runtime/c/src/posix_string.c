@@ -30,6 +30,40 @@ char *stpcpy(char *restrict to, const char *restrict from) {
   return to;
 }
 
+char *stpncpy(char *restrict to, const char *restrict from, size_t size) {
+  return strncpy(to, from, size) + strnlen(from, size);
+}
+
+void *mempcpy(void *restrict to, const void *restrict from, size_t size) {
+  return (char *)memcpy(to, from, size) + size;
+}
+
+void *memrchr(const void *memory, int wanted, size_t size) {
+  const unsigned char *bytes = memory;
+  while (size--) {
+    if (bytes[size] == (unsigned char)wanted) {
+      return (void *)(bytes + size);
+    }
+  }
+  return NULL;
+}
+
+void *memmem(const void *memory, size_t size, const void *wanted, size_t length) {
+  for (const char *at = memory; size >= length; at++, size--) {
+    if (!memcmp(at, wanted, length)) {
+      return (void *)at;
+    }
+  }
+  return NULL;
+}
+
+char *strchrnul(const char *text, int wanted) {
+  while (*text && *text != (char)wanted) {
+    text++;
+  }
+  return (char *)text;
+}
+
 void *memccpy(void *restrict to, const void *restrict from, int last, size_t size) {
   unsigned char *at = to;
   for (const unsigned char *source = from; size; size--) {
@@ -73,16 +107,24 @@ int strncasecmp(const char *a, const char *b, size_t most) {
 
 int strcasecmp(const char *a, const char *b) { return strncasecmp(a, b, SIZE_MAX); }
 
+char *strcasestr(const char *text, const char *wanted) {
+  size_t length = strlen(wanted);
+  do {
+    if (!strncasecmp(text, wanted, length)) {
+      return (char *)text;
+    }
+  } while (*text++);
+  return NULL;
+}
+
 int bcmp(const void *a, const void *b, size_t size) { return memcmp(a, b, size); }
 
 void bcopy(const void *from, void *to, size_t size) { memmove(to, from, size); }
 
 void bzero(void *memory, size_t size) { memset(memory, 0, size); }
 
-int ffs(int value) {
-  int position = value != 0;
-  for (unsigned rest = value; rest && !(rest & 1); rest >>= 1) {
-    position++;
-  }
-  return position;
-}
+int ffs(int value) { return __builtin_ffs(value); }
+
+int ffsl(long value) { return __builtin_ffsl(value); }
+
+int ffsll(long long value) { return __builtin_ffsll(value); }
