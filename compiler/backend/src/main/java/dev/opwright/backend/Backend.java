@@ -16,7 +16,9 @@ import dev.opwright.backend.codes.BackendCode;
 import dev.opwright.backend.derive.Intrinsics;
 import dev.opwright.backend.derive.Rules;
 import dev.opwright.backend.derive.Target;
+import dev.opwright.backend.lower.Displacements;
 import dev.opwright.backend.lower.JumpTables;
+import dev.opwright.backend.lower.LateSteps;
 import dev.opwright.backend.lower.SignatureNarrowing;
 import dev.opwright.backend.platform.BoardMap;
 import dev.opwright.backend.platform.LinuxPlatform;
@@ -346,6 +348,10 @@ public final class Backend {
             ? SignatureNarrowing.narrow(Optimizer.optimize(ready))
             : ready.mapFunctions(it -> Optimizer.normalize(it, program.pointerType()));
     ready = ready.mapFunctions(JumpTables::expand);
+    ready =
+        optimize && !debug && rules.abi().reloads()
+            ? ready.mapFunctions(it -> LateSteps.apply(Displacements.apply(it)))
+            : ready;
     ready =
         selector.callsThroughRegister()
                 || selector.jumpsThroughRegister() && rules.control().calls().isEmpty()

@@ -8,6 +8,7 @@ import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.behaviour.Formulas;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,6 +31,7 @@ final class Computations {
   private final Proofs proofs;
   private final Recognizer recognizer;
   private final List<Opcode> setters;
+  private final BitSet carried = new BitSet();
 
   Computations(Survey survey, List<Opcode> opcodes, int fieldCount, Proofs proofs) {
     this.survey = survey;
@@ -45,6 +47,12 @@ final class Computations {
       effects.results().forEach(it -> Fields.collect(effects.written(it), flags));
       effects.stores().forEach(it -> Fields.collect(it.value(), flags));
       int flag = flags.nextSetBit(Fields.FLAG);
+      if (flag >= 0
+          && flag == flags.length() - 1
+          && flags.previousSetBit(Fields.FLAG - 1) >= 0
+          && flags.cardinality() > 2) {
+        carried.set(flag);
+      }
       for (long value = 0; value < 2 && flag == flags.length() - 1; value++) {
         if (presets.get(List.of((long) flag, value)) instanceof Pattern first) {
           straight.add(opcode.after(first, flag, Exprs.constant(1, value)));
@@ -192,7 +200,11 @@ final class Computations {
 
   /** The flag that an opcode sets to a truth, or to its opposite. */
   int flagFor(Opcode opcode, Expr truth) {
-    for (var write : opcode.effects().writes().entrySet()) {
+    // Of several flags that say the same, the one that sums take in is of most use.
+    for (var write :
+        opcode.effects().writes().entrySet().stream()
+            .sorted(Comparator.comparing(it -> !carried.get(it.getKey())))
+            .toList()) {
       for (boolean inverted : new boolean[] {false, true}) {
         if (Fields.isFlag(write.getKey())
             && !(write.getValue() instanceof Expr.Const)

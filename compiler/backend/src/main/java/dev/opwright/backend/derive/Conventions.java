@@ -298,9 +298,12 @@ final class Conventions {
             ? free & ~Abi.maskOf(saved)
             : scratchAmongMany() & ~Abi.maskOf(saved) | Abi.maskOf(List.of(keptZero));
     long others = Long.bitCount(free) <= FEW ? 0 : free & ~scratch;
+    long favoured = favoured(others);
     List<Integer> homes =
         Abi.members(others).reversed().stream()
-            .sorted(Comparator.comparing(saved::contains))
+            .sorted(
+                Comparator.<Integer, Boolean>comparing(saved::contains)
+                    .thenComparing(it -> !Abi.holds(favoured, it)))
             .toList();
     int first = survey.units().size();
     int next = first + SCRATCH_CELLS;

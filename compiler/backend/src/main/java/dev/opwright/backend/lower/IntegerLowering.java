@@ -112,7 +112,7 @@ final class IntegerLowering {
         return wide.scale(a, digits);
       }
     }
-    return routine("mul", a, b, false);
+    return routine("mul", a, b, false, TreeBuilder.ZERO);
   }
 
   private Node[] divide(BinaryOp binary) {
@@ -138,7 +138,12 @@ final class IntegerLowering {
     Node[] result =
         count == 1 && selector.supports(op, 0)
             ? new Node[] {trees.of(op, a[0], b[0])}
-            : routine(op.name().toLowerCase(Locale.ROOT), a, b, signed);
+            : routine(
+                signed ? "divide_signed" : "divide",
+                a,
+                b,
+                signed,
+                Node.constant(remainder ? 1 : 0));
     result[0] = inHalf ? trees.extend(result[0], type.bits(), true) : result[0];
     return values.extended(Arrays.copyOf(result, count), values.needed(binary.result()), signed);
   }
@@ -228,10 +233,13 @@ final class IntegerLowering {
   }
 
   /** The runtime has each operation at 16, 32 and 64 bits. */
-  private Node[] routine(String name, Node[] a, Node[] b, boolean signed) {
+  private Node[] routine(String name, Node[] a, Node[] b, boolean signed, Node choice) {
     int count = routineWords(a.length);
     List<Node[]> operands =
-        List.of(values.extended(a, count, signed), values.extended(b, count, signed));
+        List.of(
+            values.extended(a, count, signed),
+            values.extended(b, count, signed),
+            new Node[] {choice});
     return calls.runtime(name + "." + count * bits, operands);
   }
 

@@ -46,8 +46,7 @@ final class ValueWords {
     this.demands = new DemandedBits(function, trees.pointerBits);
     this.words = new Node[function.tempCount()][];
     this.addresses = new Node[function.tempCount()];
-    int[] uses = new int[function.tempCount()];
-    function.forEachOperand(it -> count(it, uses, 1));
+    int[] uses = useCounts(function);
     for (Block block : function.blocks()) {
       if (block.jump() instanceof Jump.Branch branch
           && branch.condition() instanceof Temp temp
@@ -68,6 +67,13 @@ final class ValueWords {
           .forEach(it -> count(it.operands().getLast(), uses, -1));
       IntStream.range(0, uses.length).filter(it -> uses[it] > 0).forEach(asValues::set);
     }
+  }
+
+  /** By its number, how often each temporary is read. */
+  static int[] useCounts(Function function) {
+    int[] uses = new int[function.tempCount()];
+    function.forEachOperand(it -> count(it, uses, 1));
+    return uses;
   }
 
   private static void count(Value value, int[] uses, int change) {

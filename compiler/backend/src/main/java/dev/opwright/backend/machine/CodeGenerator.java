@@ -223,7 +223,39 @@ public final class CodeGenerator {
       }
       lines.addAll(parts.get(index));
     }
-    return lines;
+    return abi.reloads() ? withTailCalls(lines) : lines;
+  }
+
+  private boolean isReturn(Line line) {
+    return line instanceof Line.Plain(Code.Apply code)
+        && code.pattern().equals(target.control().poppingReturn());
+  }
+
+  /** A jump to a return becomes that return, and a call before one becomes a jump. */
+  private List<Line> withTailCalls(List<Line> lines) {
+    var returns = new HashMap<String, Line>();
+    for (int at = 0; at + 1 < lines.size(); at++) {
+      if (lines.get(at) instanceof Line.Label(String name)
+          && isReturn(lines.get(at + 1))
+          && name.startsWith(".L")) {
+        returns.put(name, lines.get(at + 1));
+      }
+    }
+    var shorter = new ArrayList<Line>();
+    for (Line given : lines) {
+      Line line =
+          given instanceof Line.Transfer jump && jump.kind() == Line.Kind.JUMP
+              ? returns.getOrDefault(jump.label(), given)
+              : given;
+      if (isReturn(line)
+          && shorter.getLast() instanceof Line.Transfer call
+          && call.kind() == Line.Kind.CALL) {
+        shorter.removeLast();
+        line = transfer(Line.Kind.JUMP, call.label(), Abi.NONE);
+      }
+      shorter.add(line);
+    }
+    return shorter;
   }
 
   /** The ways to branch on a condition, cheapest first. */

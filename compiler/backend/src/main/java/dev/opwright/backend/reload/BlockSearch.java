@@ -98,38 +98,7 @@ final class BlockSearch {
         beams.get(step + 2).addAll(transitions.afterTwo(state));
       }
       if (beams.get(step + 1).isEmpty() && beams.get(step + 2).isEmpty()) {
-        if (now.isExhaustive && Boolean.getBoolean("dbg")) {
-          System.out.println("step " + step + " of " + end + " beam " + beam.size());
-          for (int q = Math.max(0, step - 2); q <= step; q++) {
-            System.out.println(steps.all.get(q).code() + " " + steps.all.get(q).tree());
-            steps
-                .all
-                .get(q)
-                .defines()
-                .forEach(
-                    v ->
-                        System.out.println(
-                            "  r"
-                                + v.register
-                                + " v"
-                                + v.value
-                                + " home "
-                                + v.home
-                                + " "
-                                + v.from
-                                + ".."
-                                + v.to
-                                + " "
-                                + v.isCopy));
-          }
-          beam.forEach(
-              c ->
-                  System.out.println(
-                      Arrays.toString(c.held())
-                          + Arrays.stream(c.away())
-                              .map(v -> "r" + v.register + " v" + v.value + " h" + v.home)
-                              .toList()));
-        } // DBG
+
         throw new NoWay(describe(steps.all.get(step)));
       }
     }

@@ -75,7 +75,11 @@ final class UseCounts implements TreeMatcher.Facts {
         memoryStretch++;
         count(load);
       }
-      case Statement.Chain chain -> liveLinks(chain).forEach(it -> countOperands(it.tree()));
+      case Statement.Chain chain -> {
+        // A chain stays where it is, so to move a tree past it would only hold more operands.
+        callStretch += liveLinks(chain).isEmpty() ? 0 : 1;
+        liveLinks(chain).forEach(it -> countOperands(it.tree()));
+      }
       case Statement.Product(_, Node left, Node right) -> {
         count(left);
         count(right);
