@@ -345,9 +345,10 @@ public final class Backend {
     ready = debug ? ready.mapFunctions(SourceLines::spread) : ready;
     ready =
         optimize
-            ? SignatureNarrowing.narrow(Optimizer.optimize(ready))
+            ? SignatureNarrowing.narrow(Optimizer.optimize(ready, goals()))
             : ready.mapFunctions(it -> Optimizer.normalize(it, program.pointerType()));
-    ready = ready.mapFunctions(JumpTables::expand);
+    boolean keepsTables = JumpTables.areAvailable(selector);
+    ready = ready.mapFunctions(it -> JumpTables.expand(it, keepsTables));
     ready =
         optimize && !debug && rules.abi().reloads()
             ? ready.mapFunctions(it -> LateSteps.apply(Displacements.apply(it)))
@@ -364,6 +365,11 @@ public final class Backend {
         new Routines(selector, platform, runtime),
         intrinsics,
         new Compilation.Options(role, checks, debug, separatesSections, isFunction));
+  }
+
+  private Optimizer.Goals goals() {
+    Target target = selector.target();
+    return new Optimizer.Goals(target.isForSize(), Long.bitCount(target.allocatable()));
   }
 
   /** ELF for Linux, and raw bytes for a bare board. */

@@ -293,7 +293,7 @@ final class Compilation implements ProgramContext {
         Graph.<String>postorder(
             roots, it -> lowered.get(it) instanceof WordFunction own ? own.symbols() : Set.of())) {
       if (lowered.get(name) instanceof WordFunction function) {
-        generated.put(name, generator.generate(function));
+        generated.put(name, generator.generate(function, stackCheck(name) == null));
       }
     }
     lowered.forEach(
@@ -584,6 +584,7 @@ final class Compilation implements ProgramContext {
 
   private boolean isCode(String name) {
     return name.equals(FILL)
+        || name.startsWith(CASE)
         || switch (definitionOf(name)) {
           case Function _ -> true;
           case Alias(_, _, String other) when other != null ->
@@ -591,6 +592,11 @@ final class Compilation implements ProgramContext {
           case Data _ -> false;
           case null, default -> called.contains(name) || isFunction.test(name);
         };
+  }
+
+  @Override
+  public void define(Data own) {
+    definitions.put(own.name(), Optional.of(own));
   }
 
   @Override

@@ -19,7 +19,15 @@ class RandomProgramsTest {
 
   static Stream<String> processors() {
     return Stream.concat(
-        Stream.of("rv32i", "rv32imc", "rv64imc", Board.TINY16, Board.MIPS, Board.MSP430),
+        Stream.of(
+            "rv32i",
+            "rv32imc",
+            "rv64imc",
+            "rv32gc+zbb+zicond",
+            "rv64gc+zba+zbb+zbs+zicond",
+            Board.TINY16,
+            Board.MIPS,
+            Board.MSP430),
         Cases.in("processors", ".isa").stream().map(Path::toString));
   }
 

@@ -30,12 +30,18 @@ public final class Aggregate implements AbiType {
   /** {@code count} elements in a row. */
   public record Field(Element element, long count) {}
 
+  /** A scalar at an offset that its alignment does not give. */
+  public record Member(Scalar scalar, long offset) {}
+
   private final String name;
   private final int alignment;
   private final long size;
   private final List<List<Field>> variants;
+  private final List<Member> members;
 
-  private Aggregate(String name, int alignment, long size, List<List<Field>> variants) {
+  private Aggregate(
+      String name, int alignment, long size, List<List<Field>> variants, List<Member> members) {
+    this.members = members;
     this.name = name;
     this.alignment = alignment;
     this.size = size;
@@ -44,7 +50,12 @@ public final class Aggregate implements AbiType {
 
   /** A block whose fields are not told. */
   public static Aggregate opaque(String name, int alignment, long size) {
-    return new Aggregate(name, alignment, size, List.of());
+    return placed(name, alignment, size, List.of());
+  }
+
+  /** A structure that is not laid out by the usual rule, such as a packed one. */
+  public static Aggregate placed(String name, int alignment, long size, List<Member> members) {
+    return new Aggregate(name, alignment, size, List.of(), List.copyOf(members));
   }
 
   /** A structure (one variant) or a union (several), laid out as C does. */
@@ -61,7 +72,11 @@ public final class Aggregate implements AbiType {
       size = Math.max(size, end);
     }
     return new Aggregate(
-        name, alignment, alignUp(size, alignment), variants.stream().map(List::copyOf).toList());
+        name,
+        alignment,
+        alignUp(size, alignment),
+        variants.stream().map(List::copyOf).toList(),
+        List.of());
   }
 
   /** The next multiple of a power of two. */
@@ -84,5 +99,10 @@ public final class Aggregate implements AbiType {
   /** The alternatives of a union, the one list of a structure's fields, or none if opaque. */
   public List<List<Field>> variants() {
     return variants;
+  }
+
+  /** None unless it is {@link #placed}. */
+  public List<Member> members() {
+    return members;
   }
 }

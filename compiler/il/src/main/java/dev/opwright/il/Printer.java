@@ -312,7 +312,10 @@ public final class Printer {
     types.append("type ").append(name).append(" = align ").append(type.alignment()).append(' ');
     types.append(
         switch (type.variants().size()) {
-          case 0 -> "{ " + type.size() + " }\n";
+          case 0 ->
+              type.members().stream()
+                  .map(it -> ", " + spell(it.scalar()) + " " + it.offset())
+                  .collect(Collectors.joining("", "{ " + type.size(), " }\n"));
           case 1 -> variants + "\n";
           default -> "{ " + variants + " }\n";
         });

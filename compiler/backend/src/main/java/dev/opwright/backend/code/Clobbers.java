@@ -13,7 +13,7 @@ public record Clobbers(long registers, int cells) {
 
   /** What the convention lets any function change. */
   public static Clobbers usual(Abi abi) {
-    return new Clobbers(~Abi.maskOf(abi.saved()), ALL);
+    return new Clobbers(~abi.kept(), ALL);
   }
 
   public Clobbers and(Clobbers other) {

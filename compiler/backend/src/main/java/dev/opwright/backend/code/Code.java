@@ -183,6 +183,9 @@ public sealed interface Code {
     }
   }
 
+  /** A jump to a function, which returns in this one's place. It may change {@code scratch}. */
+  record TailCall(String name, int scratch) implements Code {}
+
   /** Takes the values that a caller or a callee has left in scratch registers. */
   record Receive(Handover values) implements Code {
     @Override

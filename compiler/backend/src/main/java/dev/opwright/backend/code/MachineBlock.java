@@ -11,6 +11,9 @@ public final class MachineBlock {
   public List<Code> code = new ArrayList<>();
   public List<MachineBlock> successors = List.of();
 
+  /** With more, it ends in a jump through a table, which has these labels for them. */
+  public List<String> labels = List.of();
+
   /** How likely the first of two successors is. */
   public double taken = 0.5;
 

@@ -49,9 +49,31 @@ public final class Rewrites {
               : List.of();
       case EXTEND -> List.of(node.with(of(ADD, node.left(), 0), null));
       case SHL -> scaledMask(node);
+      case SELECT -> selections(node.left(), node.right().left(), node.right().right());
       case LT, LE, ULT, ULE -> byNeighbour(node);
       default -> List.of();
     };
+  }
+
+  /** A choice by another test: that of a magnitude or a maximum, or one against zero. */
+  private List<Node> selections(Node test, Node then, Node otherwise) {
+    var found = new ArrayList<Node>();
+    Node x = test.left().is(0) ? test.right() : test.left();
+    Node minus = test.left().is(0) ? otherwise : then;
+    if (test.op() == LT
+        && (test.left().is(0) || test.right().is(0))
+        && (minus == then ? otherwise : then) == x) {
+      if (minus.op() == SUB && minus.left().is(0) && minus.right() == x) {
+        found.add(Node.select(of(LT, x, 0), minus, x));
+        found.add(Node.select(of(LT, x, minus), minus, x));
+      }
+    }
+    if (test.op() != EQ) {
+      found.add(Node.select(of(EQ, test, 0), otherwise, then));
+    } else if (!test.right().is(0)) {
+      found.add(Node.select(of(EQ, of(XOR, test.left(), test.right()), 0), then, otherwise));
+    }
+    return found;
   }
 
   private Node negative(Node constant) {

@@ -5,6 +5,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,7 +41,8 @@ public record Abi(
     List<Integer> homes,
     long scratch,
     Passing passing,
-    @Nullable Cells cells) {
+    @Nullable Cells cells,
+    Floats floats) {
   public static final int NONE = -1;
 
   /** The locations that code can name before allocation. Virtual registers follow. */
@@ -89,6 +91,58 @@ public record Abi(
     }
   }
 
+  /**
+   * The registers that hold floats and nothing else.
+   *
+   * @param sizes the bits of each format that they hold; the last fills them
+   * @param arguments none if floats are passed as integers
+   */
+  public record Floats(
+      List<Integer> sizes,
+      List<Integer> homes,
+      List<Integer> arguments,
+      List<Integer> results,
+      List<Integer> saved) {
+    public static final Floats NONE =
+        new Floats(List.of(), List.of(), List.of(), List.of(), List.of());
+
+    public long mask() {
+      return maskOf(homes);
+    }
+
+    public int bytes() {
+      return sizes.isEmpty() ? 0 : sizes.getLast() / 8;
+    }
+  }
+
+  Abi with(List<Unit> allUnits, Floats others) {
+    return new Abi(
+        allUnits,
+        bits,
+        pointerBits,
+        intBits,
+        alignment,
+        stack,
+        frame,
+        link,
+        softLink,
+        zero,
+        keptZero,
+        arguments,
+        results,
+        saved,
+        homes,
+        scratch,
+        passing,
+        cells,
+        others);
+  }
+
+  /** The registers of either kind that a call keeps. */
+  public long kept() {
+    return maskOf(saved) | maskOf(floats.saved);
+  }
+
   public static long maskOf(Collection<Integer> numbers) {
     long mask = 0;
     for (int number : numbers) {
@@ -121,7 +175,7 @@ public record Abi(
     List<Integer> words =
         Objects.requireNonNullElse(Unit.piecesOf(place.meaning(), place.width()), List.<Unit>of())
             .stream()
-            .flatMap(it -> it.split(bits).stream())
+            .flatMap(it -> units.contains(it) ? Stream.of(it) : it.split(bits).stream())
             .map(units::indexOf)
             .toList();
     return words.contains(NONE) ? List.of() : words;

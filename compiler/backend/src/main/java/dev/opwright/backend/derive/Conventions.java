@@ -224,7 +224,8 @@ final class Conventions {
             roles.link() == Abi.NONE && returnPointer().equals(stack)
                 ? Abi.Passing.Rest.STACK
                 : Abi.Passing.Rest.REGISTERS),
-        null);
+        null,
+        Abi.Floats.NONE);
   }
 
   private boolean isCopied(int unit) {
@@ -354,7 +355,8 @@ final class Conventions {
         homes,
         scratch,
         passing(pointerWords, cells == null ? Abi.Passing.Rest.STACK : Abi.Passing.Rest.BLOCK),
-        cells);
+        cells,
+        Abi.Floats.NONE);
   }
 
   /** An odd register at the end would part the pairs of the cells that follow. */

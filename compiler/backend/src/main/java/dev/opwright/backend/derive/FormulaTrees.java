@@ -7,6 +7,7 @@ import dev.opwright.isa.behaviour.BinaryOp;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.behaviour.Formulas;
+import dev.opwright.isa.behaviour.UnaryOp;
 import dev.opwright.isa.state.Memory;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
@@ -97,8 +98,22 @@ final class FormulaTrees {
           switch (op) {
             case NOT -> both(Op.XOR, low(of), Node.constant(-1));
             case NEGATE -> both(Op.SUB, Node.constant(0), low(of));
-            default -> null;
+            case COUNT_ONES, LEADING_ZEROS, TRAILING_ZEROS ->
+                bits > 8 && low(of) instanceof Node operand
+                    ? Node.sized(Op.valueOf(op.name()), of.width(), operand)
+                    : null;
+            case REVERSE_BITS -> null;
           };
+      case Expr.Select(var condition, var then, var otherwise, _) ->
+          bits > 8
+                  && extended(condition, false) instanceof Node test
+                  && low(then) instanceof Node first
+                  && low(otherwise) instanceof Node second
+              ? Node.select(test, first, second)
+              : null;
+      case Expr.Binary(var op, var left, var right, int width)
+          when op == BinaryOp.ROTATE_LEFT || op == BinaryOp.ROTATE_RIGHT ->
+          rotation(Op.valueOf(op.name()), width, left, right);
       case Expr.Binary binary -> binary(binary);
       case Expr.Concat(var high, var rest, _) ->
           Exprs.is(rest, 0)
@@ -106,6 +121,17 @@ final class FormulaTrees {
               : both(Op.OR, inPlace(high, rest.width()), extended(rest, false));
       default -> null;
     };
+  }
+
+  private @Nullable Node rotation(Op op, int width, Expr value, Expr count) {
+    if (bits == 8
+        || Integer.bitCount(width) != 1
+        || !(low(value) instanceof Node rotated)
+        || !(extended(count, false) instanceof Node by)) {
+      return null;
+    }
+    boolean isMasked = by.hasConstant(Op.AND) && (~by.right().value() & width - 1) == 0;
+    return Node.leaf(op, width).with(rotated, isMasked ? by.left() : by);
   }
 
   private @Nullable Node binary(Expr.Binary binary) {
@@ -140,7 +166,11 @@ final class FormulaTrees {
     boolean isClean =
         expr instanceof Expr.Extend wider
             ? signed || !wider.signed()
-            : !signed && expr instanceof Expr.Binary binary && binary.op().compares();
+            : !signed && expr instanceof Expr.Binary binary && binary.op().compares()
+                || !signed
+                    && expr instanceof Expr.Unary unary
+                    && unary.op() != UnaryOp.NOT
+                    && unary.op() != UnaryOp.NEGATE;
     if (tree == null || isClean || expr.width() == bits) {
       return tree;
     }

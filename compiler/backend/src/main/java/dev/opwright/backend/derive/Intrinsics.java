@@ -152,7 +152,7 @@ public final class Intrinsics implements Intrinsic.Table {
         }
       }
     }
-    choices.values().removeIf(List::isEmpty);
+    choices.values().removeIf(it -> it.isEmpty() || abi.floats().homes().containsAll(it));
     return choices;
   }
 
@@ -169,6 +169,7 @@ public final class Intrinsics implements Intrinsic.Table {
     var immediates = new ArrayList<Immediate>();
     var fillers = new Step.Filler[variant.slots().size()];
     int words = 0;
+    long touched = 0;
     Spelling spelling = variant.spellings().getFirst();
     for (int slot :
         spelling.pieces().stream()
@@ -184,6 +185,8 @@ public final class Intrinsics implements Intrinsic.Table {
                 && Formulas.usesAddress(number.shown())) {
           return null;
         }
+        // The program may name a float register by its number.
+        touched |= operand.value() == null ? abi.floats().mask() : 0;
         // Its parameter is the number as it is written, or the bits of one that has only names.
         Expr shown =
             operand.number() instanceof Written.Number number
@@ -242,7 +245,7 @@ public final class Intrinsics implements Intrinsic.Table {
             results,
             words > 0 ? words : Math.min(results.size(), abi.pointerWords()),
             immediates,
-            flags,
+            flags | touched,
             results.size() > 1 || readsAfterWriting(body),
             Flags.UNKNOWN,
             null,

@@ -60,8 +60,13 @@ final class Opcodes {
 
   /** The opcode of a reading that may also write some fields; null if it writes others. */
   @Nullable Opcode of(Reading reading, Set<Integer> ignored) {
+    return of(reading, ignored, context);
+  }
+
+  /** The same where more registers have numbers. */
+  @Nullable Opcode of(Reading reading, Set<Integer> ignored, PortMapping.Context known) {
     try {
-      return withoutFaults(new PortMapping(context, reading).opcode(ignored));
+      return withoutFaults(new PortMapping(known, reading).opcode(ignored));
     } catch (PortMapping.Unfit _) {
       return null;
     }

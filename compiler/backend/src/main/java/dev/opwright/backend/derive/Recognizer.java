@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -212,6 +213,11 @@ final class Recognizer {
               case CONSTANT -> Exprs.constant(bits, node.value());
               case INPUT -> new Expr.Field(node.number(), bits);
               case COPY -> operands.getFirst();
+              case SWAP_BYTES ->
+                  IntStream.range(0, bits / 8)
+                      .mapToObj(it -> Exprs.slice(operands.getFirst(), 8 * it, 8))
+                      .reduce(Exprs::concat)
+                      .orElseThrow();
               case EXTEND ->
                   Exprs.resize(Exprs.slice(operands.getFirst(), 0, node.number()), bits, true);
               default -> node.op().apply(operands.getFirst(), operands.getLast());
@@ -228,6 +234,9 @@ final class Recognizer {
     }
     for (int count : SMALL_SHIFTS) {
       Stream.of(Op.SHL, Op.SHR, Op.SAR).forEach(op -> trees.add(Node.of(op, x, count)));
+    }
+    if (bits > 16) {
+      trees.add(Node.sized(Op.SWAP_BYTES, bits, x));
     }
     for (int width = 8; width < bits; width *= 2) {
       trees.addAll(List.of(Node.sized(Op.EXTEND, width, x), Node.of(Op.AND, x, Bits.mask(width))));

@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
  * All that is derived from a description. It is plain data, so that it can be stored.
@@ -91,19 +92,23 @@ public record Rules(
     }
     Abi abi = new Conventions(description, survey, roles, control, computing, links, copies).abi();
     BitSet odd = readings.oddAddresses;
+    boolean needsAlignment =
+        opcodes.all.stream().anyMatch(it -> mindsAlignment(it, survey, proofs))
+            || readings.all().stream().anyMatch(it -> mayFault(it, survey))
+            || description.section("emulator").number("data_alignment").orElse(1) > 1;
+    var floats = new FloatUnit(description.section("abi"), survey, readings, opcodes, proofs, abi);
+    floats.derive(needsAlignment);
     return new Rules(
-        abi,
+        floats.abi(),
         survey.data,
-        best(computing, abi),
+        Stream.concat(best(computing, abi).stream(), floats.patterns().stream()).toList(),
         best(transfers.branches, abi),
         best(links, abi),
         best(copies, abi),
         control,
         StackMove.of(readings, opcodes, abi, survey.data, proofs),
         readings.alignment(),
-        opcodes.all.stream().anyMatch(it -> mindsAlignment(it, survey, proofs))
-            || readings.all().stream().anyMatch(it -> mayFault(it, survey))
-            || description.section("emulator").number("data_alignment").orElse(1) > 1,
+        needsAlignment,
         odd.isEmpty() ? List.of() : List.of((long) odd.nextSetBit(0), odd.length() - 1L),
         readings.all().stream().mapToInt(it -> it.cost().cycles()).min().orElse(1),
         survey.asKeys(),

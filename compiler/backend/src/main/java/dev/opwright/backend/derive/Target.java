@@ -42,6 +42,7 @@ public final class Target {
   private final Map<Pattern, Pattern> opposites = new IdentityHashMap<>();
   private final Map<Integer, Pattern> onFlags = new HashMap<>();
   private final long allocatable;
+  private final long floats;
   private final Proofs proofs = new Proofs();
 
   /** With {@code forSize}, bytes count for more than cycles. */
@@ -59,6 +60,7 @@ public final class Target {
         rules.quickest() * cycleCost
             + byteCost * rules.codeAlignment() * description.code().cellBytes();
     allocatable = Abi.maskOf(rules.abi().homes());
+    floats = rules.abi().floats().mask();
     file(rules.computing(), computations);
     file(rules.branches(), branches);
     file(rules.links(), links);
@@ -294,6 +296,16 @@ public final class Target {
             .findFirst();
     return (byView ? view.or(() -> operand) : operand.or(() -> view))
         .orElseGet(() -> abi().units().get(words.getFirst()).element().register().name());
+  }
+
+  /** The registers of the kind that a port takes: those for floats, or the general ones. */
+  public long bankOf(Port port) {
+    return (port.registers() & floats) != 0 ? floats : allocatable;
+  }
+
+  /** The registers that hold only floats. */
+  public long floats() {
+    return floats;
   }
 
   /** The registers that may hold any value. */

@@ -18,6 +18,7 @@ import dev.opwright.il.Unary;
 import dev.opwright.il.Value;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -71,7 +72,8 @@ final class ArgumentLowering {
 
   private boolean isByAddress(@Nullable AbiType type, boolean isResult) {
     return type instanceof Aggregate whole
-        && whole.size() > (isResult ? abi.passing().returned() : abi.passing().byValue());
+        && whole.size() > (isResult ? abi.passing().returned() : abi.passing().byValue())
+        && !(isResult && !FloatPassing.ofResult(abi, type).isEmpty());
   }
 
   private int wordCount(AbiType type, boolean isResult) {
@@ -95,9 +97,14 @@ final class ArgumentLowering {
             ? convention.take(abi.pointerWords(), false, false)
             : List.of();
     var received = new ArrayList<List<Convention.Place>>();
+    var split = new ArrayList<List<FloatPassing.Piece>>();
     for (Function.Parameter parameter : function.parameters()) {
+      split.add(convention.pieces(parameter.type()));
       received.add(
-          convention.take(wordCount(parameter.type(), false), isPair(parameter.type()), false));
+          !split.getLast().isEmpty()
+              ? split.getLast().stream().map(convention::take).toList()
+              : convention.take(
+                  wordCount(parameter.type(), false), isPair(parameter.type()), false));
     }
     firstVariadic = convention.stackBytes();
     List<Convention.Place> rest = List.of();
@@ -143,6 +150,14 @@ final class ArgumentLowering {
     }
     for (int index = 0; index < received.size(); index++) {
       Function.Parameter parameter = function.parameters().get(index);
+      if (!split.get(index).isEmpty()) {
+        join(
+            parameter.temp(),
+            parameter.type(),
+            split.get(index),
+            take.apply(received.get(index), 2));
+        continue;
+      }
       int used =
           parameter.type() instanceof Type ? values.needed(parameter.temp()) : Integer.MAX_VALUE;
       define(parameter.temp(), parameter.type(), take.apply(received.get(index), used), false);
@@ -186,6 +201,57 @@ final class ArgumentLowering {
     } else {
       values.define(temp, words);
     }
+  }
+
+  /** Gives a temporary the value that has come in pieces. */
+  private void join(
+      Value.Temp temp, AbiType type, List<FloatPassing.Piece> pieces, Node[] registers) {
+    if (!(type instanceof Aggregate whole)) {
+      values.defineFloat(temp, (Type) type, registers[0]);
+      return;
+    }
+    Node slot = slotFor(whole);
+    for (int index = 0; index < pieces.size(); index++) {
+      FloatPassing.Piece piece = pieces.get(index);
+      int size = (int) piece.scalar().size();
+      Node goal = trees.plus(slot, piece.offset());
+      Node place = isAligned(whole, piece) ? goal : locals.slot(size, size);
+      if (piece.isFloat()) {
+        values.floats.store(place, piece.scalar().carrier(), registers[index], false);
+      } else {
+        accesses.store(place, size, registers[index]);
+      }
+      if (place != goal) {
+        accesses.copy(place, goal, size, 1);
+      }
+    }
+    values.defineAddress(temp, slot);
+  }
+
+  private static boolean isAligned(Aggregate whole, FloatPassing.Piece piece) {
+    return (whole.alignment() | piece.offset()) % piece.scalar().alignment() == 0;
+  }
+
+  private Node piece(AbiType type, Value value, FloatPassing.Piece piece) {
+    if (type instanceof Type plain) {
+      return values.floating(value, plain);
+    }
+    Node place = trees.plus(values.address(value), piece.offset());
+    if (!isAligned((Aggregate) type, piece)) {
+      Node copy = locals.slot(piece.scalar().size(), piece.scalar().alignment());
+      accesses.copy(place, copy, piece.scalar().size(), 1);
+      place = copy;
+    }
+    return piece.isFloat()
+        ? trees.define(values.floats.load(place, piece.scalar().carrier()))
+        : accesses.load(place, (int) piece.scalar().size(), true, 1)[0];
+  }
+
+  /** A float and an integer of one size lie in different registers, so the callee's type counts. */
+  private static @Nullable AbiType agreed(@Nullable AbiType given, @Nullable AbiType declared) {
+    return given instanceof Type one && declared instanceof Type other && one.bits() == other.bits()
+        ? declared
+        : given;
   }
 
   /** The words that carry a value. */
@@ -248,16 +314,43 @@ final class ArgumentLowering {
                 && isInteger(call.returns())
                 && abi.pointerWords() > 1
             ? callee.returns()
-            : call.returns();
+            : agreed(call.returns(), callee == null ? null : callee.returns());
+    // It hands out the same places as the call will, and so tells what still fits.
+    var convention =
+        new Convention(
+            abi,
+            call.variadicFrom() != Instruction.Call.FIXED,
+            linking.isSoft(call.callee() instanceof Value.Global name ? name.name() : ""));
     Node place =
         returns instanceof Aggregate whole && isByAddress(whole, true) ? slotFor(whole) : null;
     if (place != null) {
       passed.add(new CallLowering.Passed(wide.words(place), false, false));
+      convention.take(abi.pointerWords(), false, false);
     }
     for (int index = 0; index < call.arguments().size(); index++) {
       Instruction.Argument argument = call.arguments().get(index);
       boolean variadic =
           call.variadicFrom() != Instruction.Call.FIXED && index >= call.variadicFrom();
+      AbiType type =
+          Objects.requireNonNull(
+              agreed(
+                  argument.type(),
+                  callee != null && index < callee.parameters().size()
+                      ? callee.parameters().get(index).type()
+                      : null));
+      List<FloatPassing.Piece> pieces = variadic ? List.of() : convention.pieces(type);
+      for (FloatPassing.Piece piece : pieces) {
+        int register = convention.take(piece).register();
+        passed.add(
+            new CallLowering.Passed(
+                new Node[] {piece(type, argument.value(), piece)},
+                false,
+                false,
+                piece.isFloat() ? register : Abi.NONE));
+      }
+      if (!pieces.isEmpty()) {
+        continue;
+      }
       Node[] words = pack(argument.type(), argument.value(), false);
       if (callee != null
           && index < callee.parameters().size()
@@ -266,17 +359,25 @@ final class ArgumentLowering {
         words = values.extended(words, wordCount(own, false), part.extension().extendsSign());
       }
       passed.add(new CallLowering.Passed(words, isPair(argument.type()), variadic));
+      convention.take(words.length, isPair(argument.type()), variadic);
     }
-    int count = returns == null || place != null ? 0 : wordCount(returns, true);
+    List<FloatPassing.Piece> pieces = FloatPassing.ofResult(abi, returns);
+    int count =
+        returns == null || place != null
+            ? 0
+            : pieces.isEmpty() ? wordCount(returns, true) : pieces.size();
     Node[] words =
         calls.call(
             values.address(call.callee()),
             passed,
             call.variadicFrom() != Instruction.Call.FIXED,
-            count);
+            count,
+            pieces.isEmpty() ? Convention.results(abi, count) : FloatPassing.results(abi, pieces));
     if (returns != null && call.result() instanceof Value.Temp result) {
       if (place != null) {
         values.defineAddress(result, place);
+      } else if (!pieces.isEmpty()) {
+        join(result, returns, pieces, words);
       } else {
         define(result, returns, words, true);
       }
@@ -289,8 +390,14 @@ final class ArgumentLowering {
 
   void leave(@Nullable Value value) {
     AbiType type = function.returns();
+    List<FloatPassing.Piece> pieces = FloatPassing.ofResult(abi, type);
     if (value == null || type == null) {
       calls.leave(wayBack);
+    } else if (!pieces.isEmpty()) {
+      calls.leave(
+          wayBack,
+          FloatPassing.results(abi, pieces),
+          pieces.stream().map(it -> piece(type, value, it)).toArray(Node[]::new));
     } else if (resultPlace != null && type instanceof Aggregate whole) {
       accesses.copy(values.address(value), resultPlace, whole.size(), whole.alignment());
       calls.leave(wayBack);

@@ -15,6 +15,7 @@ import dev.opwright.backend.tree.Bits;
 import dev.opwright.backend.tree.Node;
 import dev.opwright.backend.tree.Op;
 import dev.opwright.diagnostics.Refusal;
+import dev.opwright.il.AbiType;
 import dev.opwright.il.Builtin;
 import dev.opwright.il.InlineAssembly;
 import dev.opwright.il.Instruction;
@@ -194,10 +195,10 @@ final class AssemblyLowering {
         }
       }
       for (int index = 0; index < outputs.size(); index++) {
-        int count =
-            Convention.wordCount(abi, Objects.requireNonNull(outputs.get(index).returns()), 0);
-        List<Port> ports = ports(code.outputs().get(index).replaceAll("[=+&]", ""), count);
-        operands.add(new Operand(true, results.size(), count, null, false));
+        AbiType type = Objects.requireNonNull(outputs.get(index).returns());
+        String constraint = code.outputs().get(index).replaceAll("[=+&]", "");
+        List<Port> ports = ports(constraint, type);
+        operands.add(new Operand(true, results.size(), ports.size(), null, false));
         results.addAll(ports);
       }
       for (int index = 0; index < code.inputs().size(); index++) {
@@ -222,6 +223,10 @@ final class AssemblyLowering {
       for (int index = 0; index < outputs.size(); index++) {
         Operand own = operands.get(index);
         Temp result = Objects.requireNonNull(outputs.get(index).result());
+        if (isFloat(results.get(own.first))) {
+          values.defineFloat(result, result.type(), given[own.first]);
+          continue;
+        }
         Node[] value = Arrays.copyOfRange(given, own.first, own.first + own.words);
         value[0] = trees.extend(value[0], result.type().bits(), true);
         values.define(result, values.extended(value, values.needed(result), false));
@@ -265,11 +270,48 @@ final class AssemblyLowering {
         operands.add(output);
       } else {
         List<Port> ports =
-            ports(isMemory ? section.facts("m").isEmpty() ? "r" : "m" : constraint, count);
+            isMemory
+                ? ports(section.facts("m").isEmpty() ? "r" : "m", count)
+                : ports(constraint, argument.type());
+        count = ports.size();
         operands.add(new Operand(false, inputs.size(), count, null, isMemory));
         inputs.addAll(ports);
       }
-      words.addAll(List.of(values.low(argument.value(), type, count)));
+      if (count > 0 && isFloat(inputs.getLast())) {
+        if (!values.floats.hold(type)) {
+          throw refusal("an input that shares a float register must be a float");
+        }
+        words.add(values.floating(argument.value(), type));
+      } else {
+        words.addAll(List.of(values.low(argument.value(), type, count)));
+      }
+    }
+
+    private boolean isFloat(Port port) {
+      return (port.registers() & target.floats()) != 0;
+    }
+
+    /** The ports of a value, which takes one float register if the constraint allows that. */
+    private List<Port> ports(String constraint, AbiType type) {
+      long named =
+          constraint.startsWith("{")
+              ? Abi.maskOf(named(constraint.substring(1, constraint.length() - 1)))
+              : Abi.maskOf(
+                  constraint
+                      .chars()
+                      .mapToObj(it -> section.places(Character.toString(it)))
+                      .flatMap(List::stream)
+                      .flatMap(it -> abi.wordsOf(it).stream())
+                      .toList());
+      int[] choices =
+          Abi.members(named & target.floats() & ~clobbers).stream().mapToInt(it -> it).toArray();
+      if (choices.length > 0 && values.floats.hold(type)) {
+        return List.of(Port.of(operands.size(), 0, choices));
+      } else if (choices.length > 0 && constraint.startsWith("{")) {
+        throw refusal(
+            "only a float can lie in `" + constraint.substring(1, constraint.length() - 1) + "`");
+      }
+      return ports(constraint, Convention.wordCount(abi, type, 0));
     }
 
     /** The output whose place an input has: by its number, or by naming the same register. */

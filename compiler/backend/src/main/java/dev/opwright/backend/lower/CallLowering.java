@@ -26,7 +26,11 @@ final class CallLowering {
   static final String OVERFLOW = ProgramContext.RUNTIME + "results";
 
   /** An argument's words; a pair is a scalar of two, or an aggregate aligned like one. */
-  record Passed(Node[] words, boolean isPair, boolean variadic) {}
+  record Passed(Node[] words, boolean isPair, boolean variadic, int floatRegister) {
+    Passed(Node[] words, boolean isPair, boolean variadic) {
+      this(words, isPair, variadic, Abi.NONE);
+    }
+  }
 
   private final Selector selector;
   private final Target target;
@@ -115,13 +119,21 @@ final class CallLowering {
 
   /** {@code callee} is an address, as {@link TreeBuilder#address} gives it. */
   Node[] call(Node callee, List<Passed> arguments, boolean isVariadic, int results) {
+    return call(callee, arguments, isVariadic, results, Convention.results(abi, results));
+  }
+
+  /** The same, with the first words of the result in some locations. */
+  Node[] call(
+      Node callee, List<Passed> arguments, boolean isVariadic, int results, List<Integer> from) {
     boolean isSoft = linking.isSoft(callee.op() == Op.SYMBOL ? callee.symbol().name() : "");
     var convention = new Convention(abi, isVariadic, isSoft);
     var inRegisters = new LinkedHashMap<Integer, Node>();
     var inMemory = new LinkedHashMap<Long, Node>();
     for (Passed argument : arguments) {
       List<Convention.Place> places =
-          convention.take(argument.words.length, argument.isPair, argument.variadic);
+          argument.floatRegister != Abi.NONE
+              ? List.of(new Convention.Place(argument.floatRegister, 0))
+              : convention.take(argument.words.length, argument.isPair, argument.variadic);
       for (int index = 0; index < places.size(); index++) {
         if (places.get(index).register() == Abi.NONE) {
           // In memory, a number of several bytes is in the memory's order.
@@ -153,7 +165,7 @@ final class CallLowering {
                 Stream.of(wide.words(callee)).map(trees::snapshot).toArray(Node[]::new),
                 target.description().code());
     trees.add(new Statement.Call(ready, assign(inRegisters), back));
-    Node[] words = Arrays.copyOf(receive(Convention.results(abi, results)), results);
+    Node[] words = Arrays.copyOf(receive(from), results);
     for (int index = 0; index < results; index++) {
       words[index] =
           words[index] != null
@@ -231,8 +243,11 @@ final class CallLowering {
 
   /** {@code way} is the address that a soft call gave to go back to; none after any other call. */
   void leave(Node[] way, Node... words) {
+    leave(way, Convention.results(abi, words.length), words);
+  }
+
+  void leave(Node[] way, List<Integer> places, Node[] words) {
     var inRegisters = new LinkedHashMap<Integer, Node>();
-    List<Integer> places = Convention.results(abi, words.length);
     put(places, words, inRegisters);
     for (int index = places.size(); index < words.length; index++) {
       accesses.store(overflow(index), abi.bytes(), words[index]);

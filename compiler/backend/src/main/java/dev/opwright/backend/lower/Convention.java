@@ -20,6 +20,7 @@ final class Convention {
   private final Abi.Passing passing;
   private final List<Integer> registers;
   private int nextRegister;
+  private int nextFloat;
   private long stackBytes;
 
   /** Where the address of the block is passed; none until something goes there. */
@@ -64,6 +65,18 @@ final class Convention {
       stackBytes += abi.bytes();
     }
     return places;
+  }
+
+  /** The pieces of a named argument, if it now goes in float registers. */
+  List<FloatPassing.Piece> pieces(AbiType type) {
+    return FloatPassing.pieces(
+        abi, type, abi.floats().arguments().size() - nextFloat, registersLeft());
+  }
+
+  Place take(FloatPassing.Piece piece) {
+    return piece.isFloat()
+        ? new Place(abi.floats().arguments().get(nextFloat++), 0)
+        : take(1, false, false).getFirst();
   }
 
   /** From here on, all goes to memory. */

@@ -8,7 +8,9 @@ import dev.opwright.backend.select.Selector;
 import dev.opwright.backend.select.WordFunction;
 import dev.opwright.backend.select.WordFunction.Statement;
 import dev.opwright.backend.tree.Node;
+import dev.opwright.backend.tree.Op;
 import dev.opwright.il.Builtin;
+import dev.opwright.il.Data;
 import dev.opwright.il.Function;
 import dev.opwright.il.InlineAssembly;
 import dev.opwright.il.Instruction;
@@ -16,6 +18,7 @@ import dev.opwright.il.Jump;
 import dev.opwright.il.Linkage;
 import dev.opwright.il.Phi;
 import dev.opwright.il.Relation;
+import dev.opwright.il.Scalar;
 import dev.opwright.il.Type;
 import dev.opwright.il.Value;
 import dev.opwright.il.Value.Temp;
@@ -24,9 +27,11 @@ import dev.opwright.il.flow.Dominators;
 import dev.opwright.il.flow.Loops;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -51,6 +56,11 @@ public final class FunctionLowering {
   private final ArgumentLowering passing;
   private final IntegerLowering integers;
   private final InstructionLowering instructions;
+  private final Selections selections;
+
+  /** The blocks whose work a selection has taken over. */
+  private final BitSet absorbed = new BitSet();
+
   private final @Nullable StackChecks stackChecks;
   private final boolean moves;
   private final WordFunction.Block[] starts;
@@ -83,13 +93,22 @@ public final class FunctionLowering {
     trees = new TreeBuilder(selector.target(), linking, function.name(), moves);
     calls =
         new CallLowering(selector, linking, trees, usesFrame ? abi.frame() : abi.stack(), outgoing);
-    values = new ValueWords(function, trees, calls.wide());
+    values =
+        new ValueWords(
+            function, trees, calls.wide(), new FloatRegisters(selector, linking, trees, calls));
     branches = new Branches(selector, trees, calls.wide());
     passing = new ArgumentLowering(selector.target(), function, linking, values, calls);
     integers = new IntegerLowering(selector, trees, values, calls);
     instructions =
         new InstructionLowering(
-            selector, linking, new SoftFloats(trees, values, calls), integers, branches, passing);
+            selector,
+            linking,
+            new SoftFloats(trees, values, calls),
+            integers,
+            branches,
+            passing,
+            new BitIdioms(function, selector, values));
+    selections = new Selections(function, flow, selector, values, instructions);
     stackChecks =
         linking.stackCheck(function.name()) instanceof ProgramContext.StackCheck check
             ? new StackChecks(abi, trees, calls, branches, check)
@@ -100,7 +119,8 @@ public final class FunctionLowering {
     Arrays.setAll(starts, block -> new WordFunction.Block(frequencies.of(block)));
   }
 
-  public static WordFunction lower(Function function, Selector selector, ProgramContext linking) {
+  public static WordFunction lower(Function source, Selector selector, ProgramContext linking) {
+    Function function = BitCountLoops.replace(source, selector);
     var lowering = new FunctionLowering(function, selector, linking, 0);
     WordFunction lowered = lowering.lower();
     // The variables lie above the arguments of calls, whose size is only known now.
@@ -175,7 +195,9 @@ public final class FunctionLowering {
     for (int index : flow.nodes()) {
       int first = trees.blocks().size();
       int callsBefore = calls.made();
-      lowerBlock(index);
+      if (!absorbed.get(index)) {
+        lowerBlock(index);
+      }
       lastLines[index] = trees.line();
       parts.add(List.copyOf(trees.blocks().subList(first, trees.blocks().size())));
       Loops.Loop loop = calls.made() > callsBefore ? loops.innermost(index) : null;
@@ -242,11 +264,15 @@ public final class FunctionLowering {
       }
     }
     for (Phi phi : block.phis()) {
-      values.define(
-          phi.result(),
+      Node[] words =
           IntStream.of(arrivals(phi))
               .mapToObj(it -> trees.snapshot(Node.register(it)))
-              .toArray(Node[]::new));
+              .toArray(Node[]::new);
+      if (isInFloatRegister(phi)) {
+        values.defineFloat(phi.result(), phi.result().type(), words[0]);
+      } else {
+        values.define(phi.result(), words);
+      }
     }
     for (int at = 0; at < block.body().size(); at++) {
       Instruction instruction = block.body().get(at);
@@ -262,6 +288,7 @@ public final class FunctionLowering {
     }
     switch (block.jump()) {
       case Jump.Branch branch when branch.ifTrue() != branch.ifFalse() -> branch(index, branch);
+      case Jump.Table table -> table(index, table);
       case Jump.Return(Value value) -> passing.leave(value);
       case Jump.Halt _ when function.linkage().is(Linkage.Attribute.NAKED) -> {}
       case Jump.Halt _ -> calls.runtime("halt", List.of());
@@ -269,10 +296,17 @@ public final class FunctionLowering {
     }
   }
 
+  private boolean isInFloatRegister(Phi phi) {
+    return values.floats.hold(phi.result().type()) && values.needed(phi.result()) > 0;
+  }
+
   private int[] arrivals(Phi phi) {
     return arrivals.computeIfAbsent(
         phi.result(),
-        result -> IntStream.generate(trees::newRegister).limit(values.needed(result)).toArray());
+        result ->
+            IntStream.generate(trees::newRegister)
+                .limit(isInFloatRegister(phi) ? 1 : values.needed(result))
+                .toArray());
   }
 
   /** Sets the inputs of a block's phis, and goes there. */
@@ -283,7 +317,11 @@ public final class FunctionLowering {
     for (Phi phi :
         phis.stream().sorted(Comparator.comparing(it -> !own.contains(it.from(from)))).toList()) {
       int[] registers = arrivals(phi);
-      Node[] words = values.low(phi.from(from), phi.result().type(), registers.length);
+      Type type = phi.result().type();
+      Node[] words =
+          isInFloatRegister(phi)
+              ? new Node[] {values.floating(phi.from(from), type)}
+              : values.low(phi.from(from), type, registers.length);
       for (int word = 0; word < registers.length; word++) {
         trees.add(new Statement.Assign(registers[word], words[word]));
       }
@@ -292,6 +330,20 @@ public final class FunctionLowering {
   }
 
   private void branch(int from, Jump.Branch branch) {
+    IntegerLowering.Comparison test = condition(from, branch.condition());
+    if (selections.of(from, branch, test)
+        instanceof Selections.Choice(int join, var arms, var words)) {
+      arms.forEach(absorbed::set);
+      for (Phi phi : function.blocks().get(join).phis()) {
+        IntStream.of(arrivals(phi))
+            .forEach(
+                it ->
+                    trees.add(
+                        new Statement.Assign(it, Objects.requireNonNull(words.get(phi.result())))));
+      }
+      trees.current().end(null, List.of(starts[join]));
+      return;
+    }
     List<Integer> targets = List.of(branch.ifTrue(), branch.ifFalse());
     List<WordFunction.Block> edges =
         targets.stream()
@@ -302,7 +354,7 @@ public final class FunctionLowering {
                         : new WordFunction.Block(frequencies.of(from, to)))
             .toList();
     branches.decide(
-        condition(from, branch.condition()),
+        test,
         edges.get(0),
         edges.get(1),
         frequencies.of(from, branch.ifTrue()) / frequencies.of(from));
@@ -312,6 +364,46 @@ public final class FunctionLowering {
         trees.enter(edges.get(side));
         goTo(from, targets.get(side));
       }
+    }
+  }
+
+  private void table(int from, Jump.Table table) {
+    var labels = new LinkedHashMap<Integer, String>();
+    table
+        .targets()
+        .forEach(
+            to -> labels.put(to, ProgramContext.CASE + from + "." + to + "." + function.name()));
+    Scalar entry =
+        Scalar.integer(
+            linking.label("").bits() < 32 ? Math.min(4, trees.bits / 8) : trees.bits / 8);
+    String name = ProgramContext.RUNTIME + "cases." + from + "." + function.name();
+    linking.define(
+        new Data(
+            name,
+            Linkage.LOCAL.with(Linkage.Attribute.CONSTANT),
+            entry.alignment(),
+            table.entries().stream()
+                .<Data.Item>map(
+                    it -> new Data.Address(entry, Objects.requireNonNull(labels.get(it)), 0))
+                .toList()));
+    Node offset =
+        trees.of(
+            Op.SHL,
+            values.low(table.index(), Type.W, 1)[0],
+            Long.numberOfTrailingZeros(entry.size()));
+    Node goal =
+        calls.accesses()
+            .load(trees.of(Op.ADD, offset, trees.symbol(name)), (int) entry.size(), true, 1)[0];
+    List<WordFunction.Block> edges =
+        labels.keySet().stream()
+            .map(to -> new WordFunction.Block(frequencies.of(from) / labels.size()))
+            .toList();
+    trees.current().jump(Node.of(Op.JUMP, goal), edges, List.copyOf(labels.values()));
+    var next = edges.iterator();
+    for (int to : labels.keySet()) {
+      trees.enter(next.next());
+      edgeBlocks.put(List.of(from, to), trees.current());
+      goTo(from, to);
     }
   }
 

@@ -27,6 +27,8 @@ final class InstructionLowering {
   private final ArgumentLowering passing;
   private final IntegerLowering integers;
   private final SoftFloats floats;
+  private final HardFloats hardFloats;
+  private final BitIdioms idioms;
   private final Branches branches;
   private final AssemblyLowering assembly;
 
@@ -36,7 +38,8 @@ final class InstructionLowering {
       SoftFloats floats,
       IntegerLowering integers,
       Branches branches,
-      ArgumentLowering passing) {
+      ArgumentLowering passing,
+      BitIdioms idioms) {
     this.selector = selector;
     this.linking = linking;
     this.trees = floats.trees();
@@ -47,6 +50,8 @@ final class InstructionLowering {
     this.passing = passing;
     this.integers = integers;
     this.floats = floats;
+    this.hardFloats = new HardFloats(trees, values);
+    this.idioms = idioms;
     this.branches = branches;
     this.assembly = new AssemblyLowering(selector.target(), linking, values);
   }
@@ -63,9 +68,21 @@ final class InstructionLowering {
           when values.needed(sum.result()) > 0 && asAddress(sum) instanceof Node address ->
           values.defineAddress(sum.result(), address);
       case Instruction.Pure pure -> {
-        if (values.needed(pure.result()) > 0) {
+        if (values.needed(pure.result()) > 0
+            && !(SoftFloats.isFloating(pure) ? hardFloats.lower(pure) : idioms.lower(pure))) {
           values.define(pure.result(), compute(pure));
         }
+      }
+      case Instruction.Load load when values.floats.hold(load.scalar().carrier()) -> {
+        Node value = values.floats.load(values.address(load.address()), load.result().type());
+        values.defineFloat(
+            load.result(), load.result().type(), load.isVolatile() ? trees.read(value) : value);
+      }
+      case Instruction.Store(Scalar scalar, Value value, Value address, boolean isVolatile)
+          when values.isInFloatRegister(value) -> {
+        Type type = scalar.carrier();
+        values.floats.store(
+            values.address(address), type, values.floating(value, type), isVolatile);
       }
       case Instruction.Load(
               Temp result,
@@ -152,7 +169,7 @@ final class InstructionLowering {
   private void call(Instruction.Call call, List<Instruction> rest) {
     String name = call.callee() instanceof Value.Global callee ? callee.name() : "";
     Node[] words;
-    if (assembly.lower(name, rest)) {
+    if (assembly.lower(name, rest) || idioms.lower(name, call)) {
       return;
     } else if (linking.intrinsic(name) instanceof ProgramContext.Intrinsic intrinsic) {
       words =

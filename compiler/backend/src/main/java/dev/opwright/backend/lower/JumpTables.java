@@ -1,5 +1,7 @@
 package dev.opwright.backend.lower;
 
+import dev.opwright.backend.derive.Target;
+import dev.opwright.backend.select.Selector;
 import dev.opwright.il.Block;
 import dev.opwright.il.Function;
 import dev.opwright.il.Instruction;
@@ -23,11 +25,21 @@ public final class JumpTables {
     temps = function.tempCount();
   }
 
-  /** Takes and gives SSA form. */
-  public static Function expand(Function function) {
+  /** Whether code can load a label from among the constants, and jump there. */
+  public static boolean areAvailable(Selector selector) {
+    Target target = selector.target();
+    return selector.routes() == null
+        && target.sharesMemory()
+        && target.cellShift() == 0
+        && selector.jumpsThroughRegister();
+  }
+
+  /** Takes and gives SSA form. With {@code keeps}, the tables with over two targets stay. */
+  public static Function expand(Function function, boolean keeps) {
     var tables = new JumpTables(function);
     for (int index = 0; index < function.blocks().size(); index++) {
-      if (function.blocks().get(index).jump() instanceof Jump.Table table) {
+      if (function.blocks().get(index).jump() instanceof Jump.Table table
+          && !(keeps && table.targets().size() > 2)) {
         tables.expand(index, table);
       }
     }

@@ -5,6 +5,7 @@ import dev.opwright.backend.derive.Pattern;
 import dev.opwright.backend.tree.Node;
 import dev.opwright.backend.tree.Symbol;
 import dev.opwright.diagnostics.Span;
+import dev.opwright.il.Data;
 import dev.opwright.il.Function;
 import dev.opwright.il.InlineAssembly;
 import java.util.List;
@@ -15,6 +16,12 @@ import org.jspecify.annotations.Nullable;
 public interface ProgramContext {
   /** The prefix of the runtime's own symbols. */
   String RUNTIME = "__rt.";
+
+  /** The start of the labels that jump tables hold. */
+  String CASE = ".Lcase";
+
+  /** Adds data that a function's code needs. */
+  void define(Data data);
 
   /** A pointer to a function or to data. */
   Symbol symbol(String name);

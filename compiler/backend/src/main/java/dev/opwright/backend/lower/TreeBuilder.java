@@ -104,6 +104,10 @@ final class TreeBuilder {
     return value;
   }
 
+  boolean isDefined(Node value) {
+    return defined.contains(value);
+  }
+
   /** Whether it is better built at each use: a leaf, or an address in the frame or in data. */
   boolean isCheap(Node value) {
     return value.arity() == 0

@@ -27,6 +27,10 @@ final class ValueWords {
   private final ValueRanges extents;
   private final DemandedBits demands;
   private final Node[][] words;
+  final FloatRegisters floats;
+
+  /** The temporaries that lie in a float register, and so have no words. */
+  private final @Nullable Node[] held;
 
   /** Where pointers have two words, those that are kept as the address of an access. */
   private final @Nullable Node[] addresses;
@@ -37,7 +41,9 @@ final class ValueWords {
   /** The comparisons that only the branch of their own block uses. */
   private final BitSet branchedOn = new BitSet();
 
-  ValueWords(Function function, TreeBuilder trees, WideArithmetic wide) {
+  ValueWords(Function function, TreeBuilder trees, WideArithmetic wide, FloatRegisters floats) {
+    this.floats = floats;
+    this.held = new Node[function.tempCount()];
     this.trees = trees;
     this.wide = wide;
     this.bits = trees.bits;
@@ -138,6 +144,36 @@ final class ValueWords {
     }
   }
 
+  /** Gives a float the value of one register, of whichever kind holds its type. */
+  void defineFloat(Temp temp, Type type, Node value) {
+    if (!floats.hold(type)) {
+      define(temp, value);
+    } else if (temp.type() == type) {
+      held[temp.id()] = trees.define(value);
+    } else {
+      define(temp, floats.words(value, type));
+    }
+  }
+
+  boolean isInFloatRegister(Value value) {
+    return value instanceof Temp temp && held[temp.id()] != null;
+  }
+
+  /** A float as the operand of an instruction. */
+  Node floating(Value value, Type type) {
+    if (!floats.hold(type)) {
+      return of(value, type)[0];
+    } else if (value instanceof Temp temp
+        && temp.type() == type
+        && held[temp.id()] instanceof Node own) {
+      return own;
+    }
+    return trees.define(
+        value instanceof Value.Const(long constant)
+            ? floats.constant(constant, type)
+            : floats.of(of(value, type), type));
+  }
+
   /** All the words of a value, read at a type. Those that do not matter may be anything. */
   Node[] of(Value value, Type type) {
     return low(value, type, count(type));
@@ -152,6 +188,8 @@ final class ValueWords {
         yield parts;
       }
       case Value.Global global -> extended(wide.words(trees.symbol(global.name())), count, false);
+      case Temp temp when held[temp.id()] instanceof Node own ->
+          extended(floats.words(own, temp.type()), count, false);
       case Temp temp when addresses[temp.id()] instanceof Node address ->
           extended(wide.words(address), count, false);
       case Temp temp -> {

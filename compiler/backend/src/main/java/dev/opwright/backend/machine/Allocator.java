@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -89,7 +90,7 @@ final class Allocator {
       java.util.function.Function<Code.Call, Clobbers> callees) {
     Abi abi = selector.target().abi();
     int[] order =
-        abi.homes().stream()
+        Stream.concat(abi.homes().stream(), abi.floats().homes().stream())
             .filter(it -> !Abi.holds(excluded, it))
             .mapToInt(Integer::intValue)
             .toArray();
@@ -247,7 +248,8 @@ final class Allocator {
   private boolean fits(int register, int location) {
     boolean isHome =
         location < abi.units().size()
-            ? Abi.holds(usable & function.classes.getOrDefault(register, -1L), location)
+            ? Abi.holds(
+                usable & function.classes.getOrDefault(register, ~target.floats()), location)
             : abi.cells() instanceof Abi.Cells cells && location >= cells.first() + cells.fixed();
     return isHome && occupancy(location).isFree(lifetimes.of(register));
   }

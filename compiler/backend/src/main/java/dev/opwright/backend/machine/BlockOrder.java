@@ -48,7 +48,7 @@ final class BlockOrder {
       boolean branches = block.successors.size() > 1;
       double gain = block.weight * (branches ? Math.min(block.taken, 1 - block.taken) : 1);
       for (MachineBlock next : block.taken > 0.5 ? block.successors : block.successors.reversed()) {
-        if (next.weight >= COLD || block.weight < COLD) {
+        if (block.labels.isEmpty() && (next.weight >= COLD || block.weight < COLD)) {
           edges.add(new Edge(block, next, gain));
         }
       }

@@ -162,7 +162,11 @@ public final class CalleeClobbers {
             .map(Code.Call.class::cast)
             .filter(it -> !isTrap(it) && !it.resumes())
             .map(Code.Call::name)
-            .collect(Collectors.toSet());
+            .collect(Collectors.toCollection(HashSet::new));
+    function
+        .code()
+        .filter(Code.TailCall.class::isInstance)
+        .forEach(it -> callees.add(((Code.TailCall) it).name()));
     cells = Math.max(cells, own.cells());
     // What is written in assembly may do all that the convention allows.
     if (function.frame.kind() != FrameNeeds.Kind.NAKED) {

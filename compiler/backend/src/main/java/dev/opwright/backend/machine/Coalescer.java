@@ -23,6 +23,7 @@ final class Coalescer {
 
   private final Map<Integer, Long> classes;
   private final long general;
+  private final long floats;
   private final int[] leaders;
 
   /** By leader, the pairs of its lifetime as a map from start to end; made on the first merge. */
@@ -33,6 +34,7 @@ final class Coalescer {
   private Coalescer(MachineFunction function, Abi abi) {
     classes = function.classes;
     general = Abi.maskOf(abi.homes());
+    floats = abi.floats().mask();
     leaders = IntStream.range(0, function.registerCount()).toArray();
     lifetimes = new LiveRanges(function, abi, _ -> Clobbers.EVERYTHING);
   }
@@ -82,8 +84,8 @@ final class Coalescer {
       large = small;
       small = leader(first);
     }
-    long one = classes.getOrDefault(large, -1L) & general;
-    long other = classes.getOrDefault(small, -1L) & general;
+    long one = classes.getOrDefault(large, general) & (general | floats);
+    long other = classes.getOrDefault(small, general) & (general | floats);
     if (large == small || one != other && Long.bitCount(one & other) < FEWEST) {
       return;
     }

@@ -68,13 +68,14 @@ public final class CodeGenerator {
     return ".L" + labels++;
   }
 
-  public Generated generate(WordFunction function) {
+  /** With {@code mayLeave}, a call at its end may be a jump. */
+  public Generated generate(WordFunction function, boolean mayLeave) {
     if (abi.reloads()) {
-      return generate(function, Abi.NONE);
+      return generate(function, Abi.NONE, false);
     }
     // A function that looks too long is not tried without a register for far jumps.
     if (function.blocks().stream().mapToLong(block -> size(block) + 4).sum() <= jumpRadius) {
-      Generated near = generate(function, Abi.NONE);
+      Generated near = generate(function, Abi.NONE, mayLeave);
       // Any branch may yet grow by two jumps.
       if (near.lines.stream()
               .mapToLong(line -> line.cells() * (line instanceof Line.Transfer ? 3L : 1L))
@@ -90,7 +91,8 @@ public final class CodeGenerator {
         function,
         linkServes
             ? abi.link()
-            : abi.spare().isEmpty() ? abi.frame().getFirst() : abi.spare().getFirst());
+            : abi.spare().isEmpty() ? abi.frame().getFirst() : abi.spare().getFirst(),
+        mayLeave);
   }
 
   private static long size(WordFunction.Block block) {
@@ -100,7 +102,7 @@ public final class CodeGenerator {
   }
 
   /** {@code scratch}, if given, is kept free for jumps that must build their target. */
-  private Generated generate(WordFunction source, int scratch) {
+  private Generated generate(WordFunction source, int scratch, boolean mayLeave) {
     requireRoom(source.name(), source.frame().locals());
     MachineFunction function = selector.select(source);
     FrameNeeds.Kind kind = function.frame.kind();
@@ -136,6 +138,7 @@ public final class CodeGenerator {
     } else {
       Coalescer.rename(function, register -> allocation.homes()[register]);
       Peephole.apply(function, target);
+      long byJumps = mayLeave ? TailCalls.apply(function, target) : 0;
       long changed = callees.ofBody(function, Code.NONE, fixed, false).registers();
       interrupts.keep(
           kind, () -> callees.ofBody(function, Code.NONE, fixed, true), function, false);
@@ -148,7 +151,7 @@ public final class CodeGenerator {
       size = frame.size();
       requireRoom(source.name(), size);
       frame.insert(interrupts.opening, interrupts.closing);
-      callees.note(function, Code.NONE, fixed);
+      callees.note(function, Code.NONE, fixed | byJumps);
     }
     return new Generated(
         lines(function, scratch),
@@ -159,7 +162,7 @@ public final class CodeGenerator {
   /** What ends the program need not be undone. */
   private long kept(MachineFunction function) {
     return function.blocks.stream().anyMatch(MachineBlock::returns)
-        ? Abi.maskOf(abi.saved()) | Abi.maskOf(List.of(abi.link()))
+        ? abi.kept() | Abi.maskOf(List.of(abi.link()))
         : 0;
   }
 
@@ -178,12 +181,18 @@ public final class CodeGenerator {
     var names = new HashMap<MachineBlock, String>();
     java.util.function.Function<MachineBlock, String> labelOf =
         block -> names.computeIfAbsent(block, _ -> newLabel());
+    var cases = new HashMap<MachineBlock, List<Line>>();
     var parts = new ArrayList<List<Line>>();
     for (MachineBlock block : order) {
       MachineBlock following = parts.size() + 1 < order.size() ? order.get(parts.size() + 1) : null;
       var part = new ArrayList<Line>();
       parts.add(part);
-      List<MachineBlock> next = block.successors;
+      List<MachineBlock> next = block.labels.isEmpty() ? block.successors : List.of();
+      for (int index = 0; index < block.labels.size(); index++) {
+        cases
+            .computeIfAbsent(block.successors.get(index), _ -> new ArrayList<>())
+            .add(new Line.Label(block.labels.get(index)));
+      }
       block.code.subList(0, block.code.size() - next.size() / 2).forEach(code -> add(code, part));
       if (next.size() == 2) {
         var test = (Code.Apply) block.code.getLast();
@@ -221,6 +230,7 @@ public final class CodeGenerator {
       if (names.get(order.get(index)) instanceof String name) {
         lines.add(new Line.Label(name));
       }
+      lines.addAll(cases.getOrDefault(order.get(index), List.of()));
       lines.addAll(parts.get(index));
     }
     return abi.reloads() ? withTailCalls(lines) : lines;
@@ -307,6 +317,8 @@ public final class CodeGenerator {
         }
         out.add(new Line.Plain(move));
       }
+      case Code.TailCall(String name, int scratch) ->
+          out.add(transfer(Line.Kind.JUMP, name, scratch));
       case Code.Call call -> {
         if (call.through() instanceof Code through) {
           add(through, out);

@@ -34,6 +34,10 @@ final class Frame {
   private final int stack;
   private final int base;
   private final List<Integer> saves = new ArrayList<>();
+
+  /** The float registers that are saved, at the top of the lower part. */
+  private final List<Integer> floatSaves;
+
   private final long lower;
   private final int spare;
   private final long size;
@@ -53,7 +57,13 @@ final class Frame {
     this.abi = target.abi();
     this.stack = abi.stack().getFirst();
     this.base = function.frame.base().getFirst();
-    this.lower = function.frame.locals() + spilled;
+    this.floatSaves = Abi.members(kept & target.floats());
+    long variables = function.frame.locals() + spilled;
+    this.lower =
+        floatSaves.isEmpty()
+            ? variables
+            : Bits.alignUp(variables, Math.max(abi.bytes(), abi.floats().bytes()))
+                + Bits.alignUp((long) floatSaves.size() * abi.floats().bytes(), abi.bytes());
     boolean isHandler =
         function.frame.kind() == FrameNeeds.Kind.INTERRUPT && !Interrupts.isPlain(target);
     this.spare =
@@ -67,7 +77,7 @@ final class Frame {
                 .findFirst()
                 .orElse(Abi.NONE);
     // The first to be saved must be one that can then serve as scratch.
-    saves.addAll(Abi.members(kept));
+    saves.addAll(Abi.members(kept & ~target.floats()));
     saves.sort(
         Comparator.comparing(
             register ->
@@ -75,7 +85,7 @@ final class Frame {
     if (spare == Abi.NONE && !saves.isEmpty() && scratch() == Abi.NONE) {
       saves.addFirst(extra());
     }
-    push = isHandler ? null : pushFor(kept);
+    push = isHandler ? null : pushFor(kept & ~target.floats());
     long whole = lower + upper() == 0 ? 0 : aligned(lower + upper());
     if (push != null) {
       saves.clear();
@@ -162,7 +172,11 @@ final class Frame {
               .collect(Collectors.toCollection(ArrayList::new));
       if (block.returns()) {
         block.code.removeLast();
-        if (target.bits() > 16 && !target.isForSize()
+        if (!block.code.isEmpty() && block.code.getLast() instanceof Code.TailCall jump) {
+          block.code.removeLast();
+          block.code.addAll(exit(List.of(jump)));
+          continue;
+        } else if (target.bits() > 16 && !target.isForSize()
             || exit.size() < (target.bits() > 16 ? 3 : 2)) {
           block.code.addAll(exit);
           continue;
@@ -200,6 +214,14 @@ final class Frame {
           late(Abi.NONE, store(saves.get(index), placeOf(index)), index == 0 ? spare : scratch()));
     }
     code.addAll(adjust(-secondStep, scratch()));
+    for (int register : floatSaves) {
+      Node place = floatPlace(register);
+      code.addAll(
+          late(
+              Abi.NONE,
+              Node.store(place.number(), place.left(), Node.register(register)),
+              scratch()));
+    }
     if (base != stack) {
       code.add(new Code.Move(base, stack));
     }
@@ -211,6 +233,7 @@ final class Frame {
     if (base != stack) {
       code.add(new Code.Move(stack, base));
     }
+    floatSaves.forEach(it -> code.addAll(late(it, floatPlace(it), scratch())));
     code.addAll(adjust(secondStep, scratch()));
     for (int index = saves.size() - 1; index >= 0 && push == null; index--) {
       Node saved = Node.sized(Op.LOAD, target.bits(), target.above(abi.stack(), placeOf(index)));
@@ -228,6 +251,14 @@ final class Frame {
       code.addAll(late(Abi.NONE, Node.of(Op.JUMP, Node.register(link)), spare));
     }
     return code;
+  }
+
+  private Node floatPlace(int register) {
+    int bytes = abi.floats().bytes();
+    return Node.sized(
+        Op.LOAD,
+        Node.inFloats(8 * bytes),
+        target.above(abi.stack(), lower - (floatSaves.indexOf(register) + 1L) * bytes));
   }
 
   private long placeOf(int save) {

@@ -137,7 +137,10 @@ public final class Interrupts {
     var after = new ArrayList<Code>();
     long all =
         changed.registers()
-            & (target.allocatable() | abi.scratch() | Abi.maskOf(List.of(abi.link())));
+            & (target.allocatable()
+                | target.floats()
+                | abi.scratch()
+                | Abi.maskOf(List.of(abi.link())));
     all &=
         function.code().anyMatch(Code.Call.class::isInstance) || !reloads
             ? -1
@@ -167,7 +170,7 @@ public final class Interrupts {
                     abi.units().get(it).width() == abi.bits()
                         && it != abi.zero()
                         && !abi.stack().contains(it)
-                        && !abi.saved().contains(it))
+                        && !Abi.holds(abi.kept(), it))
             .mapToLong(it -> 1L << it)
             .sum();
   }

@@ -22,6 +22,7 @@ final class LiveRanges {
   record Barrier(int start, int end, Clobbers clobbers) {}
 
   private final Abi abi;
+  private final long homes;
   private final java.util.function.Function<Code.Call, Clobbers> callees;
   private final int[][] ranges;
   private final List<Barrier> barriers = new ArrayList<>();
@@ -36,6 +37,7 @@ final class LiveRanges {
   LiveRanges(
       MachineFunction function, Abi abi, java.util.function.Function<Code.Call, Clobbers> callees) {
     this.abi = abi;
+    this.homes = Abi.maskOf(abi.homes()) | abi.floats().mask();
     this.callees = callees;
     int count = function.registerCount();
     found = new IntList[count];
@@ -86,8 +88,7 @@ final class LiveRanges {
             && abi.link() != Abi.NONE) {
           add(abi.link(), position, position + 1);
         }
-      } else if (code instanceof Code.Apply apply
-          && (apply.pattern().clobbers() & Abi.maskOf(abi.homes())) != 0) {
+      } else if (code instanceof Code.Apply apply && (apply.pattern().clobbers() & homes) != 0) {
         barriers.add(
             new Barrier(position, position + 2, new Clobbers(apply.pattern().clobbers(), 0)));
       }

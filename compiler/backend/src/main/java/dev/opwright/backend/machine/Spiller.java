@@ -49,25 +49,54 @@ final class Spiller {
     places.clear();
     int tried = function.resumes() ? 0 : SLOTS_TRIED;
     var shared = new ArrayList<Occupancy>();
+    var sharedFloats = new ArrayList<Occupancy>();
+    var floatPlaces = new ArrayList<Node>();
+    for (int register : registers.stream().filter(this::isFloat).toList()) {
+      int slot = share(sharedFloats, tried, register, lifetimes);
+      if (slot == floatPlaces.size()) {
+        floatPlaces.add(floatPlace());
+      }
+      places.put(register, floatPlaces.get(slot));
+    }
     // In the order of their numbers, the words of one value lie side by side.
-    for (int register : registers.stream().sorted().toList()) {
-      if (function.literals.get(register) instanceof Node literal) {
-        places.put(register, literal);
-        continue;
-      }
-      int[] range = lifetimes.of(register);
-      int slot = Math.max(0, shared.size() - tried);
-      while (slot < shared.size() && !shared.get(slot).isFree(range)) {
-        slot++;
-      }
-      if (slot == shared.size()) {
-        shared.add(new Occupancy(lifetimes.length()));
-      }
-      shared.get(slot).take(range);
-      places.put(register, place(slots + slot));
+    for (int register : registers.stream().filter(it -> !isFloat(it)).sorted().toList()) {
+      places.put(
+          register,
+          function.literals.get(register) instanceof Node literal
+              ? literal
+              : place(slots + share(shared, tried, register, lifetimes)));
     }
     slots += shared.size();
     rewrite();
+  }
+
+  /** Takes one of the last few slots that is free while a register lives, or else a new one. */
+  private static int share(List<Occupancy> shared, int tried, int register, LiveRanges lifetimes) {
+    int[] range = lifetimes.of(register);
+    int slot = Math.max(0, shared.size() - tried);
+    while (slot < shared.size() && !shared.get(slot).isFree(range)) {
+      slot++;
+    }
+    if (slot == shared.size()) {
+      shared.add(new Occupancy(lifetimes.length()));
+    }
+    shared.get(slot).take(range);
+    return slot;
+  }
+
+  private boolean isFloat(int register) {
+    return (function.classes.getOrDefault(register, 0L) & target.floats()) != 0;
+  }
+
+  /** A new slot for a whole float register. */
+  private Node floatPlace() {
+    int size = target.abi().floats().bytes();
+    while ((function.frame.locals() + bytes()) % size != 0) {
+      slots++;
+    }
+    Node address = place(slots).left();
+    slots += Math.ceilDiv(size, target.abi().bytes());
+    return Node.sized(Op.LOAD, Node.inFloats(8 * size), address);
   }
 
   /** Gives each register a slot of its own, before any lifetime is known. */
@@ -77,7 +106,9 @@ final class Spiller {
           it ->
               places.put(
                   it,
-                  function.literals.get(it) instanceof Node literal ? literal : place(slots++)));
+                  function.literals.get(it) instanceof Node literal
+                      ? literal
+                      : isFloat(it) ? floatPlace() : place(slots++)));
       rewrite();
       firstOwn = function.registerCount();
     }
@@ -194,11 +225,11 @@ final class Spiller {
   private void store(Map<Integer, Integer> pending, List<Code> out) {
     pending.forEach(
         (spilled, carrier) -> {
-          Node address = Objects.requireNonNull(places.get(spilled)).left();
+          Node place = Objects.requireNonNull(places.get(spilled));
           out.addAll(
               selector.straight(
                   Abi.NONE,
-                  Node.store(target.bits(), address, Node.register(carrier)),
+                  Node.store(place.number(), place.left(), Node.register(carrier)),
                   this::newRegister));
         });
     pending.clear();

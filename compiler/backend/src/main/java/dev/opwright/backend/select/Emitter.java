@@ -98,7 +98,7 @@ abstract class Emitter {
   }
 
   private boolean takesAll(Port port) {
-    return (port.registers() & target.allocatable()) == target.allocatable();
+    return (~port.registers() & target.bankOf(port)) == 0;
   }
 
   /** The last code of a cover, still to be added; all that it needs is emitted. */
@@ -211,8 +211,9 @@ abstract class Emitter {
   }
 
   private int registerFor(Port port) {
-    return (port.registers() & target.allocatable()) == 0
+    long bank = target.bankOf(port);
+    return (port.registers() & bank) == 0
         ? port.choices()[0]
-        : newRegister(takesAll(port) ? -1 : port.registers());
+        : newRegister(takesAll(port) && bank != target.floats() ? -1 : port.registers());
   }
 }

@@ -73,6 +73,10 @@ final class FunctionSelector extends Emitter {
       current.taken = each.taken();
       if (each.condition() instanceof Node condition && condition.op() == Op.CARRY) {
         add(new Code.Operation(Code.NONE, condition, false));
+      } else if (each.condition() instanceof Node jump && jump.op() == Op.JUMP) {
+        forget();
+        add(last((Applied) cover(jump), false));
+        current.labels = each.labels();
       } else if (each.condition() instanceof Node condition) {
         forget();
         Cover.Test test = required(matcher.test(condition, folding), condition);
@@ -212,6 +216,27 @@ final class FunctionSelector extends Emitter {
   @Override
   void add(Code code) {
     current.code.add(code);
+    if (target.floats() != 0) {
+      noteFloats(code);
+    }
+  }
+
+  /**
+   * A register is one for floats if it is given one. Its first assignment comes before its uses.
+   */
+  private void noteFloats(Code code) {
+    for (int index = 0; index < code.results().length; index++) {
+      long source =
+          switch (code) {
+            case Code.Apply apply -> apply.pattern().results().get(index).registers();
+            case Code.Move(_, int from) ->
+                from < Abi.LIMIT ? 1L << from : function.classes.getOrDefault(from, 0L);
+            default -> 0;
+          };
+      if ((source & target.floats()) != 0 && code.results()[index] >= Abi.LIMIT) {
+        function.classes.putIfAbsent(code.results()[index], target.floats());
+      }
+    }
   }
 
   @Override
@@ -246,7 +271,10 @@ final class FunctionSelector extends Emitter {
         MachineBlock end = Objects.requireNonNull(ends.get(before));
         return built.computeIfAbsent(
             key,
-            _ -> build(literal, end.code.subList(0, end.code.size() - end.successors.size() / 2)));
+            _ ->
+                build(
+                    literal,
+                    end.code.subList(0, end.code.size() - (end.successors.size() > 1 ? 1 : 0))));
       }
     }
     return nearby.computeIfAbsent(key, _ -> build(literal, current.code));

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongToIntFunction;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -60,6 +61,29 @@ public final class Selector {
   /** Whether there are instructions for a tree. */
   public boolean covers(Node tree) {
     return matcher.cover(tree, TreeMatcher.Facts.NONE) != null;
+  }
+
+  /**
+   * What the instructions for a tree cost, or with {@code isTest}, a branch on it; -1 if there are
+   * none.
+   *
+   * @param isReady says which nodes are in registers
+   */
+  public int cost(Node tree, boolean isTest, Predicate<Node> isReady) {
+    var facts =
+        new TreeMatcher.Facts() {
+          @Override
+          public int registerOf(Node node) {
+            return isReady.test(node) ? Abi.LIMIT : Abi.NONE;
+          }
+
+          @Override
+          public boolean isShared(Node node) {
+            return false;
+          }
+        };
+    Cover cover = isTest ? matcher.test(tree, facts) : matcher.cover(tree, facts);
+    return cover == null ? -1 : cover.cost();
   }
 
   public boolean branchesOn(Node comparison) {

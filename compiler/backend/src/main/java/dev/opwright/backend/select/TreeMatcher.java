@@ -91,7 +91,7 @@ final class TreeMatcher {
   TreeMatcher(Target target, @Nullable Routes routes) {
     this.target = target;
     this.routes = routes;
-    this.general = target.allocatable();
+    this.general = target.allocatable() | target.floats();
     this.moveCost = target.unitCost() + 2;
     this.rewrites = new Rewrites(target.bits());
     this.pieces = new ConstantSplitter(target);
@@ -458,6 +458,7 @@ final class TreeMatcher {
     for (Pattern pattern : patterns) {
       if ((best == null || target.cost(pattern) < best.cost())
           && pattern.words() <= 1
+          && (into != Abi.NONE || node.op() != Op.COPY || !isOfFloats(pattern))
           && (into == Abi.NONE
               || pattern.words() == 1 && Abi.holds(pattern.results().getFirst().registers(), into))
           && Binding.of(pattern, node, isComputed) instanceof Binding binding) {
@@ -470,6 +471,10 @@ final class TreeMatcher {
       }
     }
     return best;
+  }
+
+  private boolean isOfFloats(Pattern copy) {
+    return target.bankOf(copy.results().getFirst()) == target.floats();
   }
 
   private @Nullable Applied shaped(Pattern pattern, Binding binding, Routes known, int depth) {
@@ -533,6 +538,7 @@ final class TreeMatcher {
 
   /** The fewer registers an operand takes, the likelier it needs a move. */
   private int penalty(Port port) {
-    return moveCost * Long.bitCount(general & ~port.registers()) / Long.bitCount(general);
+    long bank = target.bankOf(port);
+    return moveCost * Long.bitCount(bank & ~port.registers()) / Long.bitCount(bank);
   }
 }

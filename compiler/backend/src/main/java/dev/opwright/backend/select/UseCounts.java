@@ -52,9 +52,8 @@ final class UseCounts implements TreeMatcher.Facts {
     for (Block block : function.blocks().reversed()) {
       callStretch++;
       memoryStretch++;
-      if (block.condition() instanceof Node condition && condition.arity() == 2) {
-        count(condition.left());
-        count(condition.right());
+      if (block.condition() instanceof Node condition && condition.arity() > 0) {
+        countOperands(condition);
       }
       block.body().reversed().forEach(this::count);
     }

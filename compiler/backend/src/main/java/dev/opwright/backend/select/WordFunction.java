@@ -59,6 +59,7 @@ public record WordFunction(
     private final double weight;
     private final List<Statement> body = new ArrayList<>();
     private List<Block> successors = List.of();
+    private List<String> labels = List.of();
     private double taken = 0.5;
     private @Nullable Node condition;
     private @Nullable Block beforeLoop;
@@ -99,6 +100,17 @@ public record WordFunction(
 
     public void setBeforeLoop(@Nullable Block block) {
       beforeLoop = block;
+    }
+
+    /** By successor, the label that a computed jump knows it by; none for any other end. */
+    public List<String> labels() {
+      return labels;
+    }
+
+    /** Ends it with a jump through a table, which takes the place of its condition. */
+    public void jump(Node computed, List<Block> next, List<String> names) {
+      end(computed, next);
+      labels = names;
     }
 
     public void end(@Nullable Node test, List<Block> next) {

@@ -76,6 +76,20 @@ public final class Node implements dev.opwright.passes.Node<Node> {
     return bits + 128 * (space + 1);
   }
 
+  /** What stands for the size of an access whose value is in a float register. */
+  public static int inFloats(int bits) {
+    return inSpace(bits, 1 << 12);
+  }
+
+  /** A choice in normal form: its test is for equality, or for "less than". */
+  public static Node select(Node condition, Node then, Node otherwise) {
+    return switch (condition.op) {
+      case EQ, LT, ULT -> of(Op.SELECT, condition, of(Op.EITHER, then, otherwise));
+      case NE, LE, ULE -> select(condition.negated(), otherwise, then);
+      default -> select(of(Op.EQ, condition, 0), otherwise, then);
+    };
+  }
+
   public Op op() {
     return op;
   }
@@ -190,6 +204,14 @@ public final class Node implements dev.opwright.passes.Node<Node> {
   public String toString() {
     if (symbol != null) {
       return symbol.name() + "+" + symbol.offset() + (symbol.cuts().isEmpty() ? "" : symbol.cuts());
+    }
+    if (op == Op.FLOAT) {
+      return "float."
+          + FloatOp.nameOf(number())
+          + "("
+          + left
+          + (right == null ? "" : ", " + right)
+          + ")";
     }
     String name = op.name().toLowerCase(Locale.ROOT);
     return left == null

@@ -41,6 +41,19 @@ public enum Op {
   MUL_WIDE,
   /** Whether the last link of a chain carried or, if the node's number is 1, went below zero. */
   CARRY,
+  /** A {@link FloatOp}. */
+  FLOAT,
+  /** If the comparison on the left holds, the left of the {@link #EITHER} on the right. */
+  SELECT,
+  EITHER,
+  // These work on the node's number of low bits. A rotation's count wraps round, and it leaves
+  // anything above those bits.
+  ROTATE_LEFT,
+  ROTATE_RIGHT,
+  COUNT_ONES,
+  LEADING_ZEROS,
+  TRAILING_ZEROS,
+  SWAP_BYTES,
   ADD(BinaryOp.ADD),
   SUB(BinaryOp.SUB),
   MUL(BinaryOp.MUL),

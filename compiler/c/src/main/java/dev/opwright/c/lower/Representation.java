@@ -96,12 +96,27 @@ final class Representation {
       fields.add(new Aggregate.Field(scalar, 1));
     }
     Aggregate described = Aggregate.of(name, alignment, List.of(fields));
-    return natural
-            && floats
-            && described.size() == type.size()
-            && described.alignment() == alignment
+    if (!floats) {
+      return bytesOf(name, alignment, type.size());
+    }
+    return natural && described.size() == type.size() && described.alignment() == alignment
         ? described
-        : bytesOf(name, alignment, type.size());
+        : Aggregate.placed(
+            name,
+            alignment,
+            type.size(),
+            leaves(type).stream()
+                .map(
+                    it ->
+                        new Aggregate.Member(
+                            it.isBitField()
+                                ? Scalar.integer(
+                                    Integer.highestOneBit(
+                                        (int)
+                                            Math.min(it.type().size(), type.size() - it.offset())))
+                                : scalar(it.type()),
+                            it.offset()))
+                .toList());
   }
 
   /** The scalars of a structure that has only a few, and no union; or else none. */

@@ -20,15 +20,29 @@ public final class Optimizer {
   /** A function with more instructions than this goes without threading and the loop passes. */
   private static final int HUGE = 20_000;
 
+  /**
+   * What the code is for.
+   *
+   * @param forSize whether no pass may make it longer
+   * @param registers how many values the processor keeps at hand
+   */
+  public record Goals(boolean forSize, int registers) {
+    public static final Goals USUAL = new Goals(false, 16);
+  }
+
   private Optimizer() {}
 
   /** Optimises a checked program. Local definitions that nothing mentions any more are dropped. */
   public static Program optimize(Program program) {
-    return optimize(program, Observer.NONE);
+    return optimize(program, Goals.USUAL);
+  }
+
+  public static Program optimize(Program program, Goals goals) {
+    return optimize(program, goals, Observer.NONE);
   }
 
   /** The same, telling an observer of each function after each pass. */
-  public static Program optimize(Program program, Observer observer) {
+  public static Program optimize(Program program, Goals goals, Observer observer) {
     int bits = program.pointerBits();
     Type pointer = program.pointerType();
     var inliner = new Inliner(bits);

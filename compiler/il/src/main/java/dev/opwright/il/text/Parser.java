@@ -234,7 +234,12 @@ public final class Parser {
     int alignment = tokens.accept("align") ? terms.alignment() : 1;
     tokens.expect("{");
     if (tokens.at(Kind.NUMBER)) {
-      terms.declare(name, Aggregate.opaque(bare, alignment, terms.count()));
+      long size = terms.count();
+      var members = new ArrayList<Aggregate.Member>();
+      while (tokens.accept(",")) {
+        members.add(member(size));
+      }
+      terms.declare(name, Aggregate.placed(bare, alignment, size, members));
       tokens.expect("}");
       return;
     }
@@ -287,6 +292,16 @@ public final class Parser {
     }
     tokens.expect("}");
     return fields;
+  }
+
+  private Aggregate.Member member(long size) {
+    Token first = tokens.peek();
+    var member = new Aggregate.Member(scalar(), terms.count());
+    if (member.offset() + member.scalar().size() > size) {
+      throw TermParser.refuse(
+          FileCode.TOO_LARGE, first, "this member lies past the end of its type");
+    }
+    return member;
   }
 
   private Scalar scalar() {
