@@ -43,7 +43,7 @@ class AssemblyTest {
         board.emulate(image, null).transcript(),
         board.emulate(assembly.image(), null).transcript());
     // As in GNU as, an instruction with a symbol in its text is never compressed.
-    if (!isa.endsWith("imc")) {
+    if (!isa.matches("rv..(im|g)c.*")) {
       assertArrayEquals(
           ImageFormat.BIN.encode(image, WriteOptions.DEFAULT),
           ImageFormat.BIN.encode(assembly.image(), WriteOptions.DEFAULT));
