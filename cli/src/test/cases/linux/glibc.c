@@ -6,7 +6,9 @@
 #include <fenv.h>
 #include <locale.h>
 #include <math.h>
+#include <poll.h>
 #include <pthread.h>
+#include <pwd.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -172,6 +174,27 @@ static void process(void) {
   SHOW(sigprocmask(SIG_UNBLOCK, &set, NULL));
 }
 
+static void waiting(void) {
+  int ends[2];
+  SHOW(pipe(ends));
+  struct pollfd list[] = {{ends[0], POLLIN, 0}, {ends[1], POLLOUT, 0}, {99, POLLIN, 0}, {-1, POLLIN, 0}};
+  SHOW(poll(list, 1, 2));
+  SHOW(poll(list, 4, -1));
+  printf("%d %d %d %d\n", list[0].revents, list[1].revents, list[2].revents, list[3].revents);
+  fd_set set;
+  FD_ZERO(&set);
+  FD_SET(ends[0], &set);
+  SHOW(select(ends[0] + 1, &set, NULL, NULL, &(struct timeval){0, 1000}));
+  SHOW(FD_ISSET(ends[0], &set));
+  SHOW(write(ends[1], "x", 1) + close(ends[1]));
+  FD_SET(ends[0], &set);
+  SHOW(select(ends[0] + 1, &set, NULL, NULL, NULL));
+  SHOW(FD_ISSET(ends[0], &set));
+  SHOW(poll(list, 1, -1) + list[0].revents);
+  SHOW(poll(NULL, 0, 1));
+  SHOW(getpwnam("no such user") != NULL);
+}
+
 int main(int count, char **words) {
   if (count > 1 && strcmp(words[1], "abort") == 0) abort();
   static jmp_buf back;
@@ -180,5 +203,6 @@ int main(int count, char **words) {
   files();
   memory();
   process();
+  waiting();
   return 7;
 }

@@ -28,10 +28,10 @@ public record Step(
   private static final int CELLS_PER_LINE = 8;
 
   /** Text whose lines do not tell its size counts as so many more. */
-  private static final int BULKY_LINES = 1024;
+  private static final int BULKY_LINES = 128;
 
   private static final String BULKY =
-      "(?is).*\\.(rept|irpc?|fill|space|skip|zero|b?align|p2align|incbin|asci[iz]|string)\\b.*";
+      "(?is).*\\.(rept|irpc?|fill|space|skip|zero|incbin|asci[iz]|string)\\b.*";
 
   public static Step ofText(List<Spelling.Piece> pieces, List<Filler> slots, @Nullable Span place) {
     var spelling = new Spelling(pieces, null);

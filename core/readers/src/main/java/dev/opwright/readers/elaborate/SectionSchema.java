@@ -105,7 +105,7 @@ final class SectionSchema {
       rt_sigaction rt_sigprocmask rt_sigpending sigaltstack kill tkill tgkill: number
       gettid getppid getuid geteuid getgid getegid set_robust_list futex getrandom uname: number
       clock_getres gettimeofday nanosleep clock_nanosleep times getrusage sysinfo: number
-      sched_yield sched_getaffinity prlimit64: number
+      sched_yield sched_getaffinity prlimit64 ppoll pselect6: number
 
       [host cpm]
       function byte address: place

@@ -2,7 +2,6 @@ package dev.opwright.emulator.hosts;
 
 import dev.opwright.diagnostics.Diagnostic;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.function.Consumer;
@@ -10,7 +9,7 @@ import java.util.function.Consumer;
 /**
  * The guest's standard streams, and where warnings about it go. A stream that fails is at its end.
  */
-record Console(InputStream in, OutputStream out, OutputStream err, Consumer<Diagnostic> warnings) {
+record Console(Lookahead in, OutputStream out, OutputStream err, Consumer<Diagnostic> warnings) {
 
   /** The next byte, or -1. */
   int read() {

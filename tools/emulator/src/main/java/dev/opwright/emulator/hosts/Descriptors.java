@@ -253,6 +253,10 @@ final class Descriptors {
     return new int[] {add(reader, 0, closes), add(new OpenFile.Pipe(reader), 0, closes)};
   }
 
+  @Nullable OpenFile find(int number) {
+    return open.get(number);
+  }
+
   /** Gives a file the first free descriptor from a number on. */
   int add(OpenFile file, int least, boolean closes) throws Errno {
     Errno.require(least >= 0 && least < MAX_OPEN, Errno.INVALID);

@@ -134,7 +134,7 @@ public final class Launch {
     HostKind kind = hostFor(image);
     var facts = new HostFacts(machine, kind);
     checkSettings(kind, facts, image);
-    var console = new Console(in, out, err, warnings);
+    var console = new Console(new Lookahead(in), out, err, warnings);
     otherMemories.forEach((name, contents) -> facts.space(name).load(contents));
     switch (kind) {
       case LINUX -> {

@@ -113,6 +113,7 @@ final class LinuxHost {
     OptionalLong done = fileCalls.perform(name);
     done = done.isPresent() ? done : mapping(name);
     done = done.isPresent() ? done : new PathCalls(call, files).perform(name);
+    done = done.isPresent() ? done : new Polling(call, files).perform(name);
     done = done.isPresent() ? done : signals.perform(name);
     return done.isPresent() ? done.getAsLong() : new ProcessCalls(call, facts, files).perform(name);
   }

@@ -23,6 +23,13 @@ abstract class OpenFile {
   static final int SEEK_END = 2;
   private static final int SEEK_HOLE = 4;
 
+  /** The events of {@code poll}; the first two with their "normal" twins. */
+  static final int READABLE = 0x41;
+
+  static final int WRITABLE = 0x104;
+  static final int BROKEN = 0x8;
+  static final int HUNG_UP = 0x10;
+
   long flags;
   int descriptors;
 
@@ -45,6 +52,10 @@ abstract class OpenFile {
   /** Whether a read that has filled its buffer can go on without waiting. */
   boolean hasMore() {
     return true;
+  }
+
+  int events() throws IOException {
+    return READABLE | WRITABLE;
   }
 
   final long seek(long offset, int whence) throws IOException, Errno {
@@ -88,8 +99,17 @@ abstract class OpenFile {
 
     @Override
     int read(byte[] buffer) throws IOException, Errno {
-      Errno.require((flags & NO_WAITING) == 0 || hasMore(), Errno.AGAIN);
+      Errno.require((flags & NO_WAITING) == 0 || events() != 0, Errno.AGAIN);
       return console.read(buffer);
+    }
+
+    @Override
+    int events() throws IOException {
+      if (number != 0) {
+        return WRITABLE;
+      }
+      console.out().flush();
+      return !console.in().isReady() ? 0 : console.in().isAtEnd() ? HUNG_UP : READABLE;
     }
 
     @Override
@@ -111,6 +131,7 @@ abstract class OpenFile {
   /** One end of a pipe. No other process could end a wait on it. */
   static final class Pipe extends OpenFile {
     private static final int CAPACITY = 1 << 16;
+    private static final int PAGE = 4096;
 
     private final ByteBuffer waiting;
     private Pipe other = this;
@@ -145,6 +166,13 @@ abstract class OpenFile {
       Errno.require(other.descriptors > 0, Errno.BROKEN_PIPE);
       requireNoWait(bytes.length <= waiting.remaining());
       waiting.put(bytes);
+    }
+
+    @Override
+    int events() {
+      return allows(true)
+          ? (hasMore() ? READABLE : 0) | (other.descriptors == 0 ? HUNG_UP : 0)
+          : (waiting.remaining() >= PAGE ? WRITABLE : 0) | (other.descriptors == 0 ? BROKEN : 0);
     }
 
     private void requireNoWait(boolean ready) throws Errno {
