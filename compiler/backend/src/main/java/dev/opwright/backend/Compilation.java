@@ -1,6 +1,7 @@
 package dev.opwright.backend;
 
-import dev.opwright.assembler.InlineSource;
+import dev.opwright.assembler.Dialect;
+import dev.opwright.assembler.dialects.gnu.InlineSource;
 import dev.opwright.assembler.object.Expression;
 import dev.opwright.assembler.object.ObjectBuilder;
 import dev.opwright.assembler.object.ObjectFile;
@@ -252,7 +253,8 @@ final class Compilation implements ProgramContext {
                         it instanceof Line.Plain(Code.Apply own)
                             && own.pattern().steps().stream()
                                 .anyMatch(step -> step.instruction() == Step.TEXT));
-    InlineSource source = hasText ? new InlineSource(processor, out) : null;
+    InlineSource source =
+        hasText ? new InlineSource(processor, out, Dialect.GNU.optionsOff(processor)) : null;
     var symbols = new Symbols(target, out, source);
     write(processor, out, symbols, floors);
     offsets.forEach(

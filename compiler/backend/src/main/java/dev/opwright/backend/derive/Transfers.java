@@ -312,7 +312,8 @@ final class Transfers {
             instanceof Node to
         && Node.BOTTOM_UP.nodes(to).stream().noneMatch(it -> it.op().loads())
         && (tag == 0 || target instanceof Expr.Binary)
-        && leaves.pattern(Node.of(op, to), List.of()) instanceof Pattern pattern) {
+        && leaves.pattern(Node.of(op, to), List.of()) instanceof Pattern pattern
+        && !pattern.inputs().isEmpty()) {
       shift = moved;
       indirect.addAll(Computations.inAllOrders(List.of(padded(pattern, jump))));
     }

@@ -1,9 +1,9 @@
 package dev.opwright.backend.emit;
 
 import dev.opwright.assembler.Dialect;
-import dev.opwright.assembler.InlineSource;
 import dev.opwright.assembler.debug.DwarfWriter;
 import dev.opwright.assembler.debug.LineRows;
+import dev.opwright.assembler.dialects.gnu.InlineSource;
 import dev.opwright.assembler.object.Expression;
 import dev.opwright.assembler.object.Instruction;
 import dev.opwright.assembler.object.LiteralPool;

@@ -1,6 +1,6 @@
 package dev.opwright.backend.emit;
 
-import dev.opwright.assembler.InlineSource;
+import dev.opwright.assembler.dialects.gnu.InlineSource;
 import dev.opwright.assembler.emit.SourcePrinter;
 import dev.opwright.assembler.object.Binding;
 import dev.opwright.assembler.object.Expression;

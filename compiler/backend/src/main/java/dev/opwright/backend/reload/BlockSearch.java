@@ -142,7 +142,7 @@ final class BlockSearch {
   /** Without the versions that have died, and what homes held only for a moment. */
   private Contents settled(Contents state) {
     int[] held = state.held();
-    for (long rest = now.routes.target.allocatable(); rest != 0; rest &= rest - 1) {
+    for (long rest = now.routes.lent; rest != 0; rest &= rest - 1) {
       if (held[Long.numberOfTrailingZeros(rest)] != Values.NONE) {
         held = held == state.held() ? held.clone() : held;
         held[Long.numberOfTrailingZeros(rest)] = Values.NONE;

@@ -11,6 +11,7 @@ import dev.opwright.backend.tree.Op;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -49,13 +50,54 @@ final class Placer {
 
   /** Starts on another goal. */
   Placer renewed() {
-    effort = EFFORT;
+    effort = now.isExhaustive ? EFFORT : EFFORT / 8;
     return this;
   }
 
   /** {@code rank} is 0 for the locations that look best, and 1 for the next. */
   Seating.@Nullable Seats seats(Contents state, Use use, int until, List<Goal> also, int rank) {
     return seating.choose(state, use, until, also, 0, rank);
+  }
+
+  /** The states after those of some uses that look best. */
+  List<Contents> applyAll(Contents state, List<Use> some, int until, List<Goal> also) {
+    var found = new ArrayList<Contents>();
+    record Seated(Use use, Seating.Seats seats) {}
+    var options = new ArrayList<Seated>();
+    for (Use use : some) {
+      if (seats(state, use, until, also, 0) instanceof Seating.Seats seats) {
+        options.add(new Seated(use, seats));
+      }
+    }
+    options.sort(Comparator.comparingInt(it -> it.seats.cost()));
+    // By the flag that takes a carry on, since the next link may need a certain one.
+    var bounds = new HashMap<Integer, Integer>();
+    // Other seats are tried for the likeliest pattern, and for all if nothing else works.
+    for (int rank = 0; rank < 2; rank++) {
+      for (Seated option :
+          rank == 0 || found.isEmpty() || now.isExhaustive
+              ? options
+              : options.subList(0, now.isThorough ? 1 : 0)) {
+        Seating.Seats seats =
+            rank == 0 ? option.seats : seats(state, option.use, until, also, rank);
+        int flag =
+            option.use.carryOut() == Values.NONE
+                ? Flags.NONE
+                : option.use.pattern().flags().carryOut();
+        if (seats != null
+            && (now.isExhaustive || seats.cost() <= bounds.getOrDefault(flag, Integer.MAX_VALUE))
+            && renewed().apply(state, option.use, seats, until, also, 0, DEPTH)
+                instanceof Contents next) {
+          found.add(next);
+          bounds.merge(
+              flag,
+              Math.max(seats.cost(), next.cost() - state.cost())
+                  + routes.target.unitCost() * (now.isThorough ? 3 : 1) / 2,
+              Math::min);
+        }
+      }
+    }
+    return found;
   }
 
   @Nullable Contents apply(Contents start, Use use, int until) {
@@ -530,7 +572,7 @@ final class Placer {
         held[location] = value;
         next = Abi.holds(locked, location) && value != state.held()[location] ? null : next;
       } else if (next != null) {
-        if (Abi.holds(routes.target.allocatable(), location)) {
+        if (Abi.holds(routes.lent, location)) {
           held[location] = value;
         }
         for (Version version : now.at(location)) {

@@ -7,7 +7,9 @@ import dev.opwright.backend.tree.Node;
 import dev.opwright.backend.tree.Op;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Moves a pair by a constant: from where it is, or from a nearby address that registers hold. */
@@ -17,6 +19,7 @@ final class Pointers {
 
   private static final int[] NO_HOMES = {Abi.NONE, Abi.NONE};
 
+  private final Map<List<Long>, List<Use>> uses = new HashMap<>();
   private final Moment now;
   private final Values values;
   private final Placer placer;
@@ -33,14 +36,17 @@ final class Pointers {
    * The states in which scratch locations hold a pair plus a constant.
    *
    * @param byWords whether a chain of two links is tried too
+   * @param atOnce whether one addition to the pair itself is
    */
-  List<Contents> moved(Contents state, int low, int high, long by, int until, boolean byWords) {
+  List<Contents> moved(
+      Contents state, int low, int high, long by, int until, boolean byWords, boolean atOnce) {
     int[] wanted = values.plus(low, high, by);
     if (isHeld(state, wanted)) {
       return List.of(state);
     }
     var found = new ArrayList<Contents>();
     Values.Offset own = values.base(low, high);
+    found.addAll(atOnce ? add(state, new int[] {low, high}, by, until) : List.of());
     from(state, new int[] {low, high}, by, until, byWords, found);
     for (int value : state.held()) {
       if (values.offset(value) instanceof Values.Offset other
@@ -50,6 +56,7 @@ final class Pointers {
           && other.by() != own.by()) {
         int[] pair = values.plus(own.low(), own.high(), other.by());
         if (isHeld(state, pair)) {
+          found.addAll(add(state, pair, own.by() + by - other.by(), until));
           from(state, pair, own.by() + by - other.by(), until, byWords, found);
         }
       }
@@ -63,8 +70,7 @@ final class Pointers {
 
   private void from(
       Contents state, int[] pair, long by, int until, boolean byWords, List<Contents> found) {
-    found.addAll(add(state, pair, by, until));
-    if (Math.abs(by) > 1 && Math.abs(by) <= FEW) {
+    if (Math.abs(by) > 1 && Math.abs(by) <= FEW && (now.isThorough || isHeld(state, pair))) {
       List<Contents> states = List.of(state);
       for (int done = 0; done < Math.abs(by); done++) {
         int[] reached = values.plus(pair[0], pair[1], (long) done * Long.signum(by));
@@ -114,18 +120,18 @@ final class Pointers {
             Op.ADD,
             Node.of(Op.PAIR, values.leaf(pair[0]), values.leaf(pair[1])),
             Bits.extend(by, 16));
-    var found = new ArrayList<Contents>();
-    for (Use use :
-        alternatives.links(
-            tree,
-            true,
-            values.plus(pair[0], pair[1], by),
-            NO_HOMES,
-            Values.NONE,
-            Values.NONE,
-            false)) {
-      Optional.ofNullable(placer.renewed().apply(state, use, until)).ifPresent(found::add);
-    }
-    return found;
+    List<Use> some =
+        uses.computeIfAbsent(
+            List.of((long) pair[0], (long) pair[1], by),
+            _ ->
+                alternatives.links(
+                    tree,
+                    true,
+                    values.plus(pair[0], pair[1], by),
+                    NO_HOMES,
+                    Values.NONE,
+                    Values.NONE,
+                    false));
+    return placer.applyAll(state, some, until, List.of());
   }
 }

@@ -77,6 +77,10 @@ public final class Routes {
 
   private final Map<Pattern, List<Port>> groups = new IdentityHashMap<>();
   private final List<Node> cells = new ArrayList<>();
+
+  /** The homes that may hold an operand for a moment, before its result takes its place. */
+  final long lent;
+
   private final int[][] distances;
   private final List<List<Lane>> lanes = new ArrayList<>();
   private final Map<Pattern, Boolean> usable = new IdentityHashMap<>();
@@ -89,6 +93,7 @@ public final class Routes {
     this.target = target;
     abi = target.abi();
     units = abi.units().size();
+    lent = (target.allocatable() | Abi.maskOf(abi.frame())) & Bits.mask(units);
     near = units;
     memory = units + 1;
     literal = units + 2;

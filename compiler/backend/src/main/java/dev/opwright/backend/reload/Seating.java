@@ -169,9 +169,7 @@ final class Seating {
         return now.distance(state, value, location) * 7 / 8;
       }
     }
-    return isHome
-            && now.valueAt(state, location) == Values.NONE
-            && Abi.holds(routes.target.allocatable(), location)
+    return isHome && now.valueAt(state, location) == Values.NONE && Abi.holds(routes.lent, location)
         ? now.distance(state, value, location)
         : Routes.FAR;
   }

@@ -2,7 +2,6 @@ package dev.opwright.backend.reload;
 
 import dev.opwright.backend.code.Code;
 import dev.opwright.backend.derive.Abi;
-import dev.opwright.backend.derive.Flags;
 import dev.opwright.backend.derive.Pattern;
 import dev.opwright.backend.tree.DoubleWords;
 import dev.opwright.backend.tree.Node;
@@ -67,13 +66,17 @@ final class Transitions {
       case Code.Call call -> call(state, call);
       case Code.Return exit -> leave(state, exit);
       case Code.Link _ ->
-          defined(applyAll(state, link(now.step, 1), now.step + 1, List.of()), step.defines(), 1);
+          defined(
+              placer.applyAll(state, link(now.step, 1), now.step + 1, List.of()),
+              step.defines(),
+              1);
       case Code.Apply apply -> {
         Use use = Use.of(apply.pattern(), step.inputs(), apply.immediates());
         for (int index = 0; index < step.defines().size(); index++) {
           use.giving(index, step.defines().get(index).value, step.defines().get(index).home);
         }
-        yield defined(applyAll(state, List.of(use), now.step + 1, List.of()), step.defines(), 1);
+        yield defined(
+            placer.applyAll(state, List.of(use), now.step + 1, List.of()), step.defines(), 1);
       }
       default ->
           defined(
@@ -101,47 +104,6 @@ final class Transitions {
         .filter(it -> it.register != Abi.NONE)
         .mapToInt(it -> it.home)
         .toArray();
-  }
-
-  private List<Contents> applyAll(
-      Contents state, List<Use> some, int until, List<Placer.Goal> also) {
-    var found = new ArrayList<Contents>();
-    record Option(Use use, Seating.Seats seats) {}
-    var options = new ArrayList<Option>();
-    for (Use use : some) {
-      if (placer.seats(state, use, until, also, 0) instanceof Seating.Seats seats) {
-        options.add(new Option(use, seats));
-      }
-    }
-    options.sort(Comparator.comparingInt(it -> it.seats.cost()));
-    // By the flag that takes a carry on, since the next link may need a certain one.
-    var bounds = new HashMap<Integer, Integer>();
-    // Other seats are tried for the likeliest pattern, and for all if nothing else works.
-    for (int rank = 0; rank < 2; rank++) {
-      for (Option option :
-          rank == 0 || found.isEmpty() || now.isExhaustive
-              ? options
-              : options.subList(0, now.isThorough ? 1 : 0)) {
-        Seating.Seats seats =
-            rank == 0 ? option.seats : placer.seats(state, option.use, until, also, rank);
-        int flag =
-            option.use.carryOut() == Values.NONE
-                ? Flags.NONE
-                : option.use.pattern().flags().carryOut();
-        if (seats != null
-            && (now.isExhaustive || seats.cost() <= bounds.getOrDefault(flag, Integer.MAX_VALUE))
-            && placer.renewed().apply(state, option.use, seats, until, also, 0, Placer.DEPTH)
-                instanceof Contents next) {
-          found.add(next);
-          bounds.merge(
-              flag,
-              Math.max(seats.cost(), next.cost() - state.cost())
-                  + routes.target.unitCost() * (now.isThorough ? 3 : 1) / 2,
-              Math::min);
-        }
-      }
-    }
-    return found;
   }
 
   /** Notes which of some new versions are not at home, and takes those home that must be. */
@@ -275,13 +237,14 @@ final class Transitions {
                     .map(it -> it.then(call, 0))
                     .toList();
             case Code.Apply apply ->
-                applyAll(
+                placer.applyAll(
                     state,
                     List.of(Use.of(apply.pattern(), Code.NONE, apply.immediates())),
                     until,
                     goals);
             default ->
-                applyAll(state, alternatives.of(step().tree(), Code.NONE, Code.NONE), until, goals);
+                placer.applyAll(
+                    state, alternatives.of(step().tree(), Code.NONE, Code.NONE), until, goals);
           };
       for (Contents each : ready) {
         Contents.Emitted last = Objects.requireNonNull(each.code());
@@ -326,7 +289,7 @@ final class Transitions {
     Node low = values.leaf(goals.get(first).value());
     Node way = words == 1 ? low : DoubleWords.of(low, values.leaf(goals.get(first + 1).value()));
     goals.subList(first, first + routes.abi.pointerWords()).clear();
-    return applyAll(
+    return placer.applyAll(
         state, alternatives.of(Node.of(Op.JUMP, way), Code.NONE, Code.NONE), now.step + 1, goals);
   }
 
@@ -403,14 +366,14 @@ final class Transitions {
     }
     List<Version> results = definedBy(now.step, 2);
     int until = now.step + 2;
-    var found = new ArrayList<>(applyAll(state, link(now.step, 2), until, List.of()));
+    var found = new ArrayList<>(placer.applyAll(state, link(now.step, 2), until, List.of()));
     if (low.position() == 0
         && results.size() == 2
         && values.offset(results.getFirst().value) instanceof Values.Offset wanted) {
       int a = values.ofLeaf(step().tree().left());
       int b = values.ofLeaf(steps.all.get(now.step + 1).tree().left());
       for (Contents moved :
-          pointers.moved(state, a, b, wanted.by() - values.base(a, b).by(), until, false)) {
+          pointers.moved(state, a, b, wanted.by() - values.base(a, b).by(), until, false, false)) {
         Optional.ofNullable(secured(moved, until))
             .filter(it -> results.stream().allMatch(own -> it.find(own.value, 0) != Abi.NONE))
             .ifPresent(found::add);
@@ -432,7 +395,7 @@ final class Transitions {
       Function<Node, List<Use>> binder,
       List<Placer.Goal> also) {
     List<Use> direct = uses.computeIfAbsent(now.step + purpose + tree, _ -> binder.apply(tree));
-    var found = new ArrayList<>(applyAll(state, direct, until, also));
+    var found = new ArrayList<>(placer.applyAll(state, direct, until, also));
     int before = now.kept.size();
     Node access =
         tree.op() == Op.STORE || tree.op().loads()
@@ -456,7 +419,7 @@ final class Transitions {
       now.kept.add(loaded);
       for (Contents half : best(halves)) {
         found.addAll(
-            applyAll(
+            placer.applyAll(
                 half,
                 uses.computeIfAbsent(now.step + purpose + rest, _ -> binder.apply(rest)),
                 until,
@@ -497,11 +460,12 @@ final class Transitions {
                   high,
                   by,
                   isLast && until > now.step && state.away().length <= 2 ? until : now.step,
-                  found.isEmpty()));
+                  found.isEmpty(),
+                  true));
       now.kept.subList(before, now.kept.size()).clear();
       for (Contents each : ready) {
         found.addAll(
-            applyAll(
+            placer.applyAll(
                 each,
                 uses.computeIfAbsent(now.step + purpose + whole, _ -> binder.apply(whole)),
                 until,
@@ -537,7 +501,8 @@ final class Transitions {
         int value = test.left().number();
         int truth = values.truth(value, test.op() == Op.LT) ^ (negated ? 1 : 0);
         onFlags(state, truth, found);
-        applyAll(state, alternatives.flagging(value, test.op() == Op.LT), until, List.of())
+        placer
+            .applyAll(state, alternatives.flagging(value, test.op() == Op.LT), until, List.of())
             .forEach(it -> onFlags(it, truth, found));
       }
     }

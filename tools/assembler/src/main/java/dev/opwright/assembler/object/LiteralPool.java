@@ -33,7 +33,8 @@ public final class LiteralPool {
     return entries.computeIfAbsent(
         new Key(withoutPlaces(value), width),
         _ -> {
-          Binding label = out.name("literal");
+          Binding label =
+              out.name(out.keepsStatements() ? ".Lliteral" + out.names().size() : "literal");
           label.hidden = true;
           waiting.add(new Waiting(label, place, value, width));
           long multiple = Integer.lowestOneBit(width);

@@ -1,4 +1,4 @@
-package dev.opwright.assembler;
+package dev.opwright.assembler.dialects.gnu;
 
 import dev.opwright.assembler.gather.Gather;
 import dev.opwright.assembler.gather.GatherOptions;
@@ -6,17 +6,14 @@ import dev.opwright.assembler.object.Binding;
 import dev.opwright.assembler.object.ObjectBuilder;
 import dev.opwright.diagnostics.Source;
 import dev.opwright.isa.Processor;
+import java.util.Set;
 
 /** Reads pieces of source in the GNU dialect into an object that a compiler is building. */
 public final class InlineSource {
   private final Gather gather;
 
-  public InlineSource(Processor processor, ObjectBuilder out) {
-    gather =
-        Gather.into(
-            out,
-            processor,
-            GatherOptions.of(Dialect.GNU.spec(), Dialect.GNU.optionsOff(processor)));
+  public InlineSource(Processor processor, ObjectBuilder out, Set<String> optionsOff) {
+    gather = Gather.into(out, processor, GatherOptions.of(new GnuDialect(), optionsOff));
   }
 
   /** What a global name means in all the pieces. */
