@@ -170,6 +170,18 @@ class CcTest {
   }
 
   @Test
+  void objectsAndProgramsNameTheirExtensions() throws IOException {
+    Files.writeString(folder.resolve("a.s"), ".globl _start\n_start: clz a0, a0\n");
+    succeed("compile -c @a.s -o @a.o --isa rv64imc+zbb");
+    succeed("link @a.o -o @ours --isa rv64imc+zbb");
+    Tools.output(folder, "riscv64-unknown-elf-ld", "a.o", "-o", "theirs");
+    for (String file : new String[] {"a.o", "ours", "theirs"}) {
+      String listing = Tools.output(folder, "riscv64-unknown-elf-objdump", "-d", file);
+      assertTrue(listing.contains("clz\ta0,a0"), listing);
+    }
+  }
+
+  @Test
   void anObjectOfModula2EndsThroughTheProgramsLibrary() throws IOException {
     Files.writeString(folder.resolve("M.mod"), "MODULE M; IMPORT other; BEGIN other.say END M.");
     Files.writeString(

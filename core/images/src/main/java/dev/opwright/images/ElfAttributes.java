@@ -1,5 +1,6 @@
 package dev.opwright.images;
 
+import dev.opwright.images.elf.Elf;
 import dev.opwright.images.elf.ElfFile;
 import java.io.ByteArrayOutputStream;
 import java.nio.BufferUnderflowException;
@@ -10,7 +11,6 @@ import java.util.Map;
 
 /** Reads the section in which a tool chain says what it has built a file for. */
 final class ElfAttributes {
-  private static final int SECTION_TYPE = 0x7000_0003;
   private static final int WHOLE_FILE = 1;
 
   private ElfAttributes() {}
@@ -21,7 +21,7 @@ final class ElfAttributes {
     for (ElfFile.Part part : elf.sections) {
       ByteBuffer in = part.data().duplicate().order(elf.order);
       try {
-        if (part.type() == SECTION_TYPE && in.get() == 'A') {
+        if (part.type() == Elf.SHT_ATTRIBUTES && in.get() == 'A') {
           while (in.hasRemaining()) {
             vendor(block(in, 0), found);
           }

@@ -55,7 +55,8 @@ public record ElfTarget(
   }
 
   ElfTarget withHeaders(List<Header> others) {
-    return new ElfTarget(machine, bits, flags, kind, others, executableStack);
+    return new ElfTarget(
+        machine, bits, flags, kind, others, executableStack, interpreter, attributes);
   }
 
   /** That of a static executable. */

@@ -68,6 +68,7 @@ final class ElfWriter {
         .notes()
         .forEach(
             note -> tables.add(note.name(), Elf.SHT_PROGBITS, 0, 0, 0, 1, note.contents().bytes()));
+    tables.addAttributes(target.attributes());
     // A symbol that no section lists goes by its address.
     for (Symbol symbol : image.symbols()) {
       if (!listed.contains(symbol)) {

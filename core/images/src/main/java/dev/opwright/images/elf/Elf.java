@@ -26,6 +26,7 @@ public final class Elf {
   public static final int SHT_INIT_ARRAY = 14;
   public static final int SHT_FINI_ARRAY = 15;
   public static final int SHT_PREINIT_ARRAY = 16;
+  public static final int SHT_ATTRIBUTES = 0x7000_0003;
   public static final int SHT_GROUP = 17;
   public static final int GRP_COMDAT = 1;
   public static final int SHF_WRITE = 1;

@@ -5,10 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 
 /** Writes an ELF file: its header, its sections with their headers, its symbols and its names. */
 public final class ElfTables {
@@ -171,5 +173,23 @@ public final class ElfTables {
     names.writeBytes(name.getBytes(UTF_8));
     names.write(0);
     return offset;
+  }
+
+  /** Adds a section for each build attribute, whose key is a vendor and a tag below 128. */
+  public void addAttributes(Map<String, String> attributes) {
+    new TreeMap<>(attributes)
+        .forEach(
+            (key, value) -> {
+              String vendor = key.substring(0, key.lastIndexOf(' '));
+              byte[] owner = (vendor + '\0').getBytes(StandardCharsets.UTF_8);
+              byte[] text = (value + '\0').getBytes(StandardCharsets.UTF_8);
+              // The scope, which is the whole file; this length; the tag; the text.
+              int inner = 1 + Integer.BYTES + 1 + text.length;
+              int outer = Integer.BYTES + owner.length + inner;
+              ByteBuffer out = buffer(1 + outer).put((byte) 'A').putInt(outer).put(owner);
+              out.put((byte) 1).putInt(inner);
+              out.put((byte) Integer.parseInt(key.substring(vendor.length() + 1))).put(text);
+              add("." + vendor + ".attributes", Elf.SHT_ATTRIBUTES, 0, 0, 0, 1, out.array());
+            });
   }
 }

@@ -58,8 +58,8 @@ final class SectionSchema {
       object_section: string number hex
       origin: number
       class: 32..32 | 64..64
-      extensions: string ...
-      attributes: string number
+      extensions versions: string ...
+      attributes: string 1..127
       [device]
       host: "bare" | "cpm" | "linux"
       origin: number

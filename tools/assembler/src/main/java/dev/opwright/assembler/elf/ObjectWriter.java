@@ -1,6 +1,7 @@
 package dev.opwright.assembler.elf;
 
 import dev.opwright.assembler.emit.Emit;
+import dev.opwright.assembler.object.BuildAttributes;
 import dev.opwright.assembler.object.Definition;
 import dev.opwright.assembler.object.Expression;
 import dev.opwright.assembler.object.Expression.Modified;
@@ -101,12 +102,13 @@ public final class ObjectWriter {
         members.add(next);
       }
     }
-    if (next + 3 >= Elf.SHN_LORESERVE) {
+    if (next + 4 >= Elf.SHN_LORESERVE) {
       throw ImageCode.DOES_NOT_FIT.refusal(
           "an object holds at most 65,000 sections and tables of relocations", "split the source");
     }
     List<String> attributes = description.section("elf").texts("object_section");
-    int symbolTable = next + (attributes.isEmpty() ? 1 : 2);
+    Map<String, String> architecture = BuildAttributes.of(description);
+    int symbolTable = next + (attributes.isEmpty() ? 1 : 2) + architecture.size();
     addSymbols();
     groups.forEach(
         (signature, members) -> {
@@ -151,6 +153,7 @@ public final class ObjectWriter {
           1,
           HexFormat.of().parseHex(attributes.getLast().replace(" ", "")));
     }
+    tables.addAttributes(architecture);
     tables.add(
         OwnSection.NAME,
         Elf.SHT_PROGBITS,

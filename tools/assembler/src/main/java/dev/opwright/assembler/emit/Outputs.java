@@ -7,6 +7,7 @@ import dev.opwright.assembler.decide.PlacedFragment;
 import dev.opwright.assembler.decide.Placer;
 import dev.opwright.assembler.object.Area;
 import dev.opwright.assembler.object.Binding;
+import dev.opwright.assembler.object.BuildAttributes;
 import dev.opwright.assembler.object.Expression.Use;
 import dev.opwright.assembler.object.Pieces;
 import dev.opwright.assembler.object.Request;
@@ -184,7 +185,9 @@ public final class Outputs {
                 layout.placer() instanceof Placer script
                     ? Segments.headers(script, bare)
                     : List.of(),
-                false));
+                false,
+                "",
+                BuildAttributes.of(layout.description)));
     if (layout.options.format() == null || layout.isExecutable()) {
       described = described.withSymbols(symbols());
     }
