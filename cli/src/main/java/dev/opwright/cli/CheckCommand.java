@@ -2,7 +2,7 @@ package dev.opwright.cli;
 
 import dev.opwright.assembler.Dialect;
 import dev.opwright.assembler.Linking;
-import dev.opwright.backend.Backend;
+import dev.opwright.backend.CompilerReport;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.tree.TreeText;
 import dev.opwright.isa.verify.DescriptionChecks;
@@ -25,6 +25,13 @@ final class CheckCommand extends Subcommand {
 
   @Option(names = "--dump", description = "Prints the decision tree after each pass.")
   boolean dump;
+
+  @Option(
+      names = "--compiler",
+      description =
+          "Prints what the compiler uses each instruction for, its code for each operation, and its"
+              + " convention.")
+  boolean compiler;
 
   @Override
   int run(Terminal terminal) {
@@ -49,10 +56,15 @@ final class CheckCommand extends Subcommand {
     terminal
         .out()
         .println(processor.description().name() + ": " + variants + " instructions, no errors");
-    if (!processor.description().state().registers().isEmpty()) {
-      List<String> lacks = Backend.lacks(processor);
+    if (compiler || !processor.description().state().registers().isEmpty()) {
+      List<String> lacks = terminal.inStages(stage -> CompilerReport.lacks(processor, stage));
       terminal.out().println(lacks.isEmpty() ? "compiler: ready" : "compiler: not ready");
       lacks.forEach(lack -> terminal.out().println("  " + lack));
+      if (compiler) {
+        terminal
+            .out()
+            .print(terminal.<String>inStages(stage -> CompilerReport.text(processor, stage)));
+      }
     }
     return SUCCESS;
   }

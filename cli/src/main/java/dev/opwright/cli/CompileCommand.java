@@ -72,8 +72,10 @@ final class CompileCommand extends Subcommand.Watchable {
 
   @Option(
       names = "--host",
-      paramLabel = "linux|bare",
-      description = "What the program runs on; linux if the description knows it.")
+      paramLabel = "linux|cpm|bare",
+      description =
+          "What the program runs on; cpm for a .com file, and else linux if the description knows"
+              + " it.")
   @Nullable HostKind host;
 
   @Option(
@@ -157,6 +159,14 @@ final class CompileCommand extends Subcommand.Watchable {
     NativeBuild build = null;
     if (processor != null) {
       Processor target = HeadStart.load(processor);
+      if (host == null
+          && device == null
+          && !memory.isGiven()
+          && output != null
+          && ImageFiles.ending(output).equals("com")
+          && target.description().sections().containsKey(HostKind.CPM.section())) {
+        host = HostKind.CPM;
+      }
       Assembler assembler =
           source.assembler(target, project).keepLines(reports.wantsListing(project));
       Optional.ofNullable(entry).ifPresent(assembler.linking()::entry);

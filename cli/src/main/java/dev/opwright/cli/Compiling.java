@@ -102,8 +102,8 @@ record Compiling(
   /** {@code assembler} has the options of the command and of the project file. */
   NativeBuild forProcessor(
       Processor processor, @Nullable HostKind host, Assembler assembler, boolean hasRegions) {
-    if (host == HostKind.CPM) {
-      throw new Misuse("compiled programs run on the linux and bare hosts", null);
+    if (host == HostKind.CPM && board.isGiven()) {
+      throw new Misuse("CP/M has no board", "use --host bare");
     }
     linker.configure(assembler.linking());
     var build =

@@ -37,7 +37,7 @@ class ExampleProcessorsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"mips, compiler: ready", "hack, it has no `abi` section"})
+  @CsvSource({"mips, compiler: ready", "hack, no way to jump"})
   void checkSaysWhetherItCanBeCompiledFor(String name, String verdict) {
     Cli result = Cli.run("check", description(name));
     assertTrue(result.out().endsWith(verdict + "\n"), result.toString());

@@ -54,7 +54,7 @@ class ImageInputTest {
   @ParameterizedTest
   @CsvSource({
     "a.txt, ' ld a, 1 ; größe', is text",
-    "a.c, int main() { return 0; }~, is text",
+    "a.cpp, int main() { return 0; }~, is text",
     "a.mem, 3e~01~, is text",
     "a.bin, 3e~01~76~, is text",
     "a.lib, !<arch>~, is an archive",

@@ -20,31 +20,36 @@ import dev.opwright.backend.lower.Displacements;
 import dev.opwright.backend.lower.JumpTables;
 import dev.opwright.backend.lower.LateSteps;
 import dev.opwright.backend.lower.SignatureNarrowing;
+import dev.opwright.backend.machine.Line;
 import dev.opwright.backend.platform.BoardMap;
+import dev.opwright.backend.platform.CpmPlatform;
 import dev.opwright.backend.platform.LinuxPlatform;
 import dev.opwright.backend.platform.Platform;
+import dev.opwright.backend.platform.VectorTable;
 import dev.opwright.backend.select.Selector;
 import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.il.DataModel;
-import dev.opwright.il.FunctionBuilder;
+import dev.opwright.il.Definition;
 import dev.opwright.il.Intrinsic;
-import dev.opwright.il.Linkage;
 import dev.opwright.il.Program;
-import dev.opwright.il.Scalar;
 import dev.opwright.il.SourceLines;
-import dev.opwright.il.Value;
 import dev.opwright.il.opt.Optimizer;
 import dev.opwright.images.Image;
 import dev.opwright.images.ImageFormat;
-import dev.opwright.images.Segment;
+import dev.opwright.images.Symbol;
 import dev.opwright.isa.Processor;
 import dev.opwright.runtime.HelperRoutines;
 import java.nio.ByteOrder;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,7 +63,7 @@ public final class Backend {
 
   private final Processor processor;
   private final Rules rules;
-  private final @Nullable BoardMap board;
+  private final Function<Selector, Platform> host;
   private Selector selector;
   private Platform platform;
   private final Intrinsics intrinsics;
@@ -66,29 +71,30 @@ public final class Backend {
   private Predicate<String> isFunction = _ -> false;
   private boolean separatesSections;
 
-  private Backend(Derivation derivation, @Nullable BoardMap board) {
+  private Backend(Derivation derivation, Function<Selector, Platform> host) {
     this.processor = derivation.processor();
-    this.board = board;
+    this.host = host;
     this.rules = derivation.rules();
     this.selector = new Selector(new Target(processor, rules, false));
-    this.platform = Platform.of(selector, board);
+    this.platform = host.apply(selector);
     this.intrinsics = new Intrinsics(processor, selector.target());
   }
 
-  /**
-   * What a description lacks for the compiler; nothing if it can be compiled for.
-   *
-   * @throws Refusal if its {@code abi} section is wrong
-   */
-  public static List<String> lacks(Processor processor) {
-    try {
-      return new Backend(Derivation.attempt(processor, _ -> {}), null).lacks();
-    } catch (Rules.Unsuited e) {
-      return List.of(e.lack());
-    }
+  /** For the description's own host, whatever it lacks. */
+  static Backend unchecked(Derivation derivation) {
+    return new Backend(derivation, it -> Platform.of(it, null));
   }
 
-  private List<String> lacks() {
+  Target target() {
+    return selector.target();
+  }
+
+  /** The code of a whole program's functions, among them some that only others would call. */
+  Map<String, List<Line>> lines(Program program, Set<String> kept) {
+    return compilation(program, new Role("main", _ -> true, kept, null), true, false).lines();
+  }
+
+  List<String> lacks() {
     return Requirements.of(selector, platform);
   }
 
@@ -97,17 +103,25 @@ public final class Backend {
    * @throws Refusal with all that the description lacks
    */
   public static Backend of(Derivation derivation, @Nullable BoardMap board) {
-    var backend = new Backend(derivation, board);
-    List<String> lacks = backend.lacks();
-    if (!lacks.isEmpty()) {
-      throw Requirements.refusal(backend.processor, lacks);
-    }
-    return backend;
+    return ready(new Backend(derivation, it -> Platform.of(it, board)));
   }
 
   /** The same, with no word of progress. */
   public static Backend of(Processor processor, @Nullable BoardMap board) {
     return of(Derivation.of(processor, _ -> {}), board);
+  }
+
+  /** The same for CP/M's command files. */
+  public static Backend forCpm(Derivation derivation) {
+    return ready(new Backend(derivation, CpmPlatform::new));
+  }
+
+  private static Backend ready(Backend backend) {
+    List<String> lacks = backend.lacks();
+    if (!lacks.isEmpty()) {
+      throw Requirements.refusal(backend.processor, lacks);
+    }
+    return backend;
   }
 
   /** Gives images and objects symbols for functions, and DWARF for the IL's source lines. */
@@ -128,7 +142,7 @@ public final class Backend {
   public Backend optimizeForSize(boolean on) {
     if (on != optimizesForSize()) {
       selector = new Selector(new Target(processor, rules, on));
-      platform = Platform.of(selector, board);
+      platform = host.apply(selector);
     }
     return this;
   }
@@ -174,20 +188,8 @@ public final class Backend {
    * An object for a link, whose start-up code calls it to give {@link #dataMemory} some contents.
    */
   public byte[] filling(@Nullable Image contents) {
-    var out = new FunctionBuilder(Compilation.FILL, Linkage.EXPORTED, null, pointerBits());
-    if (contents != null) {
-      int size = contents.cells().bytes();
-      for (Segment segment : contents.segments()) {
-        byte[] bytes = segment.bytes();
-        for (int at = 0; at < bytes.length; at += size) {
-          Value cell = Value.of(contents.cells().get(bytes, at));
-          out.store(Scalar.integer(size), cell, Value.of(segment.address() * size + at));
-        }
-      }
-    }
-    out.ret(null);
-    return object(
-        new Program(pointerBits(), byteOrder(), List.of(out.build())), Role.PLAIN, false, false);
+    List<Definition> code = new DataFilling(selector, List.of()).of(contents);
+    return object(new Program(pointerBits(), byteOrder(), code), Role.PLAIN, false, false);
   }
 
   public int pointerBits() {
@@ -232,6 +234,20 @@ public final class Backend {
     return platform instanceof LinuxPlatform;
   }
 
+  public boolean isForCpm() {
+    return platform instanceof CpmPlatform;
+  }
+
+  /** The names in the vector table, if any function can handle an interrupt as it is. */
+  public Set<String> plainHandlers() {
+    return platform.vectors() instanceof VectorTable table
+            && processor.description().section("abi").number("plain_handlers").orElse(0) != 0
+        ? table.names().values().stream()
+            .filter(it -> !it.startsWith("_"))
+            .collect(Collectors.toSet())
+        : Set.of();
+  }
+
   /**
    * A program in the GNU dialect, with the runtime routines that it uses, and with start-up code if
    * it has a {@code main}. What is undefined is left to a linker.
@@ -253,11 +269,18 @@ public final class Backend {
         layOut(
             compilation(program, Role.selfContained(program), optimize, checks),
             isForLinux() || format != ImageFormat.ELF ? format : ImageFormat.BIN);
-    Image image = Emit.run(layout).image();
+    var outputs = Emit.run(layout);
     if (layout.findings.hasErrors()) {
       throw new Refusal(layout.findings.sorted());
     }
-    return image;
+    return withVectors(outputs.image(), outputs::symbols, format);
+  }
+
+  /** A linked program with the board's vector table, if that lies apart from the code. */
+  public Image withVectors(Image image, Supplier<List<Symbol>> symbols, ImageFormat format) {
+    return platform.vectors() instanceof VectorTable table && table.address().isPresent()
+        ? table.addedTo(image, symbols.get(), pointerBits(), format == ImageFormat.BIN)
+        : image;
   }
 
   /** The same as a relocatable object, which exports all that the program does. */

@@ -26,8 +26,9 @@ import dev.opwright.backend.machine.LongJumps;
 import dev.opwright.backend.plan.Calls;
 import dev.opwright.backend.plan.SoftCalls;
 import dev.opwright.backend.plan.StaticFrames;
-import dev.opwright.backend.platform.BarePlatform;
+import dev.opwright.backend.platform.LinuxPlatform;
 import dev.opwright.backend.platform.Platform;
+import dev.opwright.backend.platform.VectorTable;
 import dev.opwright.backend.reload.Routes;
 import dev.opwright.backend.select.Selector;
 import dev.opwright.backend.select.WordFunction;
@@ -35,6 +36,7 @@ import dev.opwright.backend.tree.Bits;
 import dev.opwright.backend.tree.Symbol;
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Refusal;
+import dev.opwright.diagnostics.Source;
 import dev.opwright.diagnostics.Span;
 import dev.opwright.il.Alias;
 import dev.opwright.il.Builtin;
@@ -154,8 +156,10 @@ final class Compilation implements ProgramContext {
     UnaryOperator<String> apart =
         name ->
             name.startsWith(".L")
-                    || name.startsWith(RUNTIME) && !(name.equals(FILL) && role.isPlain())
                     || name.equals(ENTRY) && role.starts() && hasOwnEntry
+                    || name.startsWith(RUNTIME)
+                        && !(role.isPlain()
+                            && List.of(FILL, DataFilling.IMAGE, DataFilling.LOAD).contains(name))
                     || name.isEmpty()
                 ? "program." + name
                 : name;
@@ -245,6 +249,7 @@ final class Compilation implements ProgramContext {
     }
     boolean hasText =
         !texts.isEmpty()
+            || role.starts() && platform.vectors() != null
             || code.values().stream()
                 .flatMap(List::stream)
                 .flatMap(it -> it.lines.stream())
@@ -263,10 +268,23 @@ final class Compilation implements ProgramContext {
     return out.build();
   }
 
+  /** By function, the code that {@link #compile} would write. */
+  Map<String, List<Line>> lines() {
+    lowerAll(false);
+    var lines = new HashMap<String, List<Line>>();
+    generateAll().forEach((name, generated) -> lines.put(name, generated.lines()));
+    return lines;
+  }
+
   private void lowerAll(boolean isLinked) {
     if (role.starts()) {
       reached.add(ENTRY);
-      add(FunctionLowering.entry(ENTRY, platform.stackTop(), selector, this));
+      add(
+          FunctionLowering.entry(
+              ENTRY,
+              platform.setsStack() ? platform.stackTop() : OptionalLong.empty(),
+              selector,
+              this));
     }
     if (!role.starts() || isLinked) {
       exported.forEach(this::reach);
@@ -287,7 +305,7 @@ final class Compilation implements ProgramContext {
   }
 
   /** Callees come first, so that their callers know what they change. */
-  private void generateAll() {
+  private Map<String, CodeGenerator.Generated> generateAll() {
     var generated = new HashMap<String, CodeGenerator.Generated>();
     Set<String> pointed = CallGraph.addressTaken(program);
     List<String> roots = Stream.concat(pointed.stream(), lowered.keySet().stream()).toList();
@@ -304,6 +322,7 @@ final class Compilation implements ProgramContext {
       data.add(
           zeros(Routes.CELLS, (long) (clobbers.cells() - cells.near()) * target.abi().bytes()));
     }
+    return generated;
   }
 
   private Data zeros(String name, long bytes) {
@@ -319,9 +338,13 @@ final class Compilation implements ProgramContext {
     var writer =
         new CodeWriter(processor, new LongJumps(generator, selector, codeLimit - 1), out, symbols);
     declare(symbols, isLinked);
+    VectorTable vectors = starts ? platform.vectors() : null;
     code.forEach(
         (section, stretches) -> {
           enter(section, isLinked, text, out);
+          if (section.isEmpty() && vectors != null && vectors.address().isEmpty()) {
+            writeVectors(vectors, symbols, writer);
+          }
           if (section.isEmpty() && starts && platform.codeStart() > platform.origin()) {
             writer.write(
                 List.of(new Line.Label(ENTRY), generator.transfer(Line.Kind.JUMP, BODY, Abi.NONE)));
@@ -339,11 +362,21 @@ final class Compilation implements ProgramContext {
             writer.write(stretch.lines);
           }
         });
+    if (!platform.mark().isEmpty()
+        && Stream.of("write", "read", Primitive.EXIT.symbol())
+            .anyMatch(it -> reached.contains(it) && isHelper(it))) {
+      text.enter(List.of(".text"), "ax", false);
+      out.bytes(DataWriter.NOWHERE, Source.bytes(platform.mark()));
+      text.align(target.codeAlignment());
+    }
+    if (vectors != null && vectors.address().isPresent()) {
+      writeVectors(vectors, symbols, writer);
+    }
     for (InlineAssembly piece : texts) {
       text.enter(List.of(".text"), "ax", false);
       symbols.assemble(piece.template(), piece.place());
     }
-    if (reached.contains(DataFilling.IMAGE)) {
+    if (fillsByStores && reached.contains(DataFilling.IMAGE)) {
       text.enter(List.of(".text"), "ax", false);
       text.write(
           new Data(DataFilling.IMAGE, Linkage.LOCAL, 1, new DataFilling(selector, data).image()));
@@ -368,6 +401,36 @@ final class Compilation implements ProgramContext {
     }
     if (debug) {
       writer.describe();
+    }
+  }
+
+  /** An entry that the program does not use leads to a jump to itself. */
+  private void writeVectors(VectorTable table, Symbols symbols, CodeWriter writer) {
+    var used =
+        new HashMap<>(
+            Map.of(ENTRY, ENTRY, VectorTable.STACK, "" + platform.stackTop().orElseThrow()));
+    for (String name : table.names().values()) {
+      if (definitionOf(name) instanceof Function it
+          && it.linkage().is(Linkage.Attribute.INTERRUPT)
+          && reached.contains(name)) {
+        symbols.export(name);
+        used.put(name, name);
+      } else if (role.isElsewhere(name)) {
+        used.putIfAbsent(name, name);
+      }
+    }
+    String assembly = table.address().isPresent() ? "" : table.text(used);
+    if (!assembly.isEmpty()) {
+      symbols.assemble(assembly, table.place());
+    }
+    String unused = VectorTable.UNUSED;
+    if (assembly.contains(unused) || table.address().isPresent()) {
+      symbols.offer(unused);
+      writer.write(
+          List.of(
+              new Line.Label(unused),
+              generator.transfer(Line.Kind.JUMP, unused, Abi.NONE),
+              new Line.End(unused)));
     }
   }
 
@@ -401,7 +464,7 @@ final class Compilation implements ProgramContext {
         section.isEmpty() ? List.of(".text") : section, "ax", role.starts() && section.isEmpty());
     if (!section.isEmpty()) {
       text.align(target.codeAlignment());
-    } else if (platform instanceof BarePlatform
+    } else if (!(platform instanceof LinuxPlatform)
         && platform.origin() != 0
         && (role.starts() || !isLinked && !role.isPlain())
         && !(role.link() instanceof Role.Link link && link.isPlaced())) {

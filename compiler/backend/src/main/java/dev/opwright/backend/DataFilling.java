@@ -11,6 +11,7 @@ import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.Source;
 import dev.opwright.il.Binary;
 import dev.opwright.il.Data;
+import dev.opwright.il.Definition;
 import dev.opwright.il.Function;
 import dev.opwright.il.FunctionBuilder;
 import dev.opwright.il.Linkage;
@@ -19,10 +20,16 @@ import dev.opwright.il.Type;
 import dev.opwright.il.Value;
 import dev.opwright.il.opt.Optimizer;
 import dev.opwright.il.text.Parser;
+import dev.opwright.images.Cells;
+import dev.opwright.images.Image;
+import dev.opwright.images.Segment;
 import dev.opwright.isa.state.Memory;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The function that gives data its first values, where the image cannot hold that data. */
 record DataFilling(Selector selector, List<Data> data) {
@@ -44,14 +51,8 @@ record DataFilling(Selector selector, List<Data> data) {
    * What is copied from among the code, byte for byte; nothing if the processor cannot read that.
    */
   List<Data.Item> image() {
-    Target target = selector.target();
-    Memory code = target.description().code();
     var items = new ArrayList<Data.Item>();
-    if (target.bits() == 8
-        && code.cellBits() == 8
-        && code.order() == target.data().order()
-        && selector.covers(
-            Node.sized(Op.LOAD, Node.inSpace(8, code.index()), selector.anyAddress(code)))) {
+    if (readsCode()) {
       long size = 0;
       for (Data each : data.stream().filter(it -> !it.isZeros()).toList()) {
         items.add(new Data.Zeros(Bits.alignUp(size, each.alignment()) - size));
@@ -62,13 +63,66 @@ record DataFilling(Selector selector, List<Data> data) {
     return items;
   }
 
+  private boolean readsCode() {
+    Target target = selector.target();
+    Memory code = target.description().code();
+    return target.bits() == 8
+        && code.cellBits() == 8
+        && code.order() == target.data().order()
+        && selector.covers(
+            Node.sized(Op.LOAD, Node.inSpace(8, code.index()), selector.anyAddress(code)));
+  }
+
+  /**
+   * The function for other objects to call, and its image, that give a memory what a link has put
+   * there.
+   */
+  List<Definition> of(@Nullable Image contents) {
+    List<Segment> segments =
+        contents == null
+            ? List.of()
+            : contents.segments().stream().filter(it -> it.bytes().length > 0).toList();
+    if (readsCode() && !segments.isEmpty()) {
+      long start = segments.stream().mapToLong(Segment::address).min().orElseThrow();
+      long end =
+          segments.stream().mapToLong(it -> it.address() + it.bytes().length).max().orElseThrow();
+      byte[] bytes = new byte[(int) Bits.alignUp(end - start, selector.target().codeAlignment())];
+      segments.forEach(
+          it ->
+              System.arraycopy(
+                  it.bytes(), 0, bytes, (int) (it.address() - start), it.bytes().length));
+      return List.of(
+          copying("" + start, end - start).withLinkage(Linkage.EXPORTED),
+          new Data(
+              IMAGE,
+              Linkage.LOCAL.inSection(List.of(".text", "ax")),
+              1,
+              IntStream.range(0, bytes.length)
+                  .<Data.Item>mapToObj(it -> new Data.Constant(Scalar.integer(1), bytes[it]))
+                  .toList()));
+    }
+    var out = new FunctionBuilder(NAME, Linkage.EXPORTED, null, selector.target().pointerBits());
+    for (Segment segment : segments) {
+      Cells cells = Objects.requireNonNull(contents).cells();
+      byte[] bytes = segment.bytes();
+      for (int at = 0; at < bytes.length; at += cells.bytes()) {
+        out.store(
+            Scalar.integer(cells.bytes()),
+            Value.of(cells.get(bytes, at)),
+            Value.of(segment.address() * cells.bytes() + at));
+      }
+    }
+    out.ret(null);
+    return List.of(out.build());
+  }
+
   Function function() {
     Target target = selector.target();
     Type pointer = Type.pointer(target.pointerBits());
     var out = new FunctionBuilder(NAME, Linkage.LOCAL, null, target.pointerBits());
     long size = image().stream().mapToLong(Data.Item::size).sum();
     if (size > 0) {
-      return Optimizer.normalize(copying(size), pointer);
+      return Optimizer.normalize(copying("$first", size), pointer);
     }
     for (Data each : data) {
       DataWords.of(each, target)
@@ -92,15 +146,15 @@ record DataFilling(Selector selector, List<Data> data) {
     return out.build();
   }
 
-  private Function copying(long size) {
+  private Function copying(String to, long size) {
     String text =
         """
         # pointer-bits: 16
         function $%s() {
         @start
           %%from =w copy $%s
-          %%to =w copy $first
-          %%end =w add $first, %s
+          %%to =w copy %s
+          %%end =w add %%to, %s
         @byte
           %%value =ub call $%s(uh %%from)
           storeb %%value, %%to
@@ -113,7 +167,7 @@ record DataFilling(Selector selector, List<Data> data) {
           ret
         }
         """
-            .formatted(NAME, IMAGE, size, LOAD);
+            .formatted(NAME, IMAGE, to, size, LOAD);
     return Parser.parse(Source.of("runtime", text), new Diagnostics())
         .functions()
         .getFirst()

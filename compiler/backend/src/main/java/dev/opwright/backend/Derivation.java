@@ -8,21 +8,31 @@ import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Source;
 import dev.opwright.diagnostics.cache.Cache;
 import dev.opwright.diagnostics.cache.RecordCodec;
+import dev.opwright.il.Program;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.model.Description;
 import dev.opwright.passes.Walk;
 import dev.opwright.readers.Descriptions;
+import dev.opwright.runtime.HelperRoutines;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The rules of a processor's compiler. They are stored until its description changes. */
 public record Derivation(Processor processor, Rules rules) {
   private static final Cache CACHE =
-      Cache.ofUser(Rules.class, Descriptions.class, Processor.class, Source.class, Walk.class);
+      Cache.ofUser(
+          Rules.class,
+          Descriptions.class,
+          Processor.class,
+          Source.class,
+          Walk.class,
+          Program.class,
+          HelperRoutines.class);
 
   private static final List<RecordCodec.Adapter<?>> ADAPTERS =
       List.of(
@@ -49,22 +59,31 @@ public record Derivation(Processor processor, Rules rules) {
   }
 
   static Derivation of(Processor processor, Cache cache, Consumer<String> progress) {
+    return new Derivation(
+        processor, stored(processor, cache, Rules.class, () -> Rules.derive(processor, progress)));
+  }
+
+  /** Something else that follows from the description alone. */
+  static <T extends Record> T stored(Processor processor, Class<T> type, Supplier<T> maker) {
+    return stored(processor, CACHE, type, maker);
+  }
+
+  private static <T extends Record> T stored(
+      Processor processor, Cache cache, Class<T> type, Supplier<T> maker) {
     Description description = processor.description();
-    var key = new StringBuilder("rules of ").append(description.name());
+    var key = new StringBuilder(type.getName() + " of " + description.name());
     for (Source source : description.sources()) {
       // The files that VADL imports are not among the sources, so a change would go unseen.
       if (source.name().toLowerCase(Locale.ROOT).endsWith(".vadl")
           && source.text().contains("import")) {
-        return new Derivation(processor, Rules.derive(processor, progress));
+        return maker.get();
       }
       key.append('\n').append(source.text().length()).append(' ').append(source.text());
     }
     var shared = new ArrayList<Object>(description.state().memories());
     shared.addAll(description.state().registers());
     var codec = new RecordCodec(shared, ADAPTERS);
-    return new Derivation(
-        processor,
-        cache.get(key.toString(), codec, Rules.class, () -> Rules.derive(processor, progress)));
+    return cache.get(key.toString(), codec, type, maker);
   }
 
   private static Node node(List<@Nullable Object> parts) {

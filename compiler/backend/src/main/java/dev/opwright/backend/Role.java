@@ -34,6 +34,11 @@ public record Role(
     return new Role(program.hasMain() ? "main" : null, _ -> true, Set.of(), null);
   }
 
+  /** Whether another object of its link defines a name. */
+  boolean isElsewhere(String name) {
+    return link != null && !hasPrimitive.test(name);
+  }
+
   boolean isPlain() {
     return equals(PLAIN);
   }

@@ -24,7 +24,11 @@ final class StartUp {
 
   static Map<String, String> facts(Program program, Role role, Platform platform, Target target) {
     var facts = new HashMap<>(platform.facts());
-    facts.put("main", callOf(role.main(), program));
+    String call = callOf(role.main(), program);
+    facts.put("main", call);
+    if (!call.contains("%count")) {
+      facts.put("arguments", "");
+    }
     facts.put("fills_data", fillsByStores(role, platform) || !target.sharesMemory() ? "1" : "0");
 
     // Other objects and scripts need not align their zeros.

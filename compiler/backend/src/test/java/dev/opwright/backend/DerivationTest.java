@@ -127,13 +127,13 @@ class DerivationTest {
           jalr                      ! no way to return
           """)
   void saysWhatIsMissing(String removed, String lacks) throws IOException {
-    assertEquals(lacks, String.join("; ", Backend.lacks(without(removed))));
+    assertEquals(lacks, String.join("; ", CompilerReport.lacks(without(removed), _ -> {})));
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"z80", "6502", "avr", "armv6m"})
   void theSmallProcessorsLackNothing(String isa) {
-    assertEquals("", String.join("; ", Backend.lacks(Descriptions.load(isa))));
+    assertEquals("", String.join("; ", CompilerReport.lacks(Descriptions.load(isa), _ -> {})));
   }
 
   @ParameterizedTest
@@ -148,7 +148,8 @@ class DerivationTest {
           """)
   void aWrongAbiIsRefusedAtItsPlace(String entry, String message) throws IOException {
     Processor processor = load("isa wrong extends rv32im\nabi { " + entry + " }");
-    String report = assertThrows(Refusal.class, () -> Backend.lacks(processor)).getMessage();
+    String report =
+        assertThrows(Refusal.class, () -> CompilerReport.lacks(processor, _ -> {})).getMessage();
     assertTrue(report.contains("changed.isa:2:") && report.contains(message), report);
   }
 }

@@ -112,8 +112,8 @@ class ProofsTest {
     Processor processor =
         load("register last: u32\nremove \"" + name + "\"\n\"" + template + "\" " + rest);
     assertTrue(
-        String.join("; ", Backend.lacks(processor)).contains(lack),
-        Backend.lacks(processor).toString());
+        String.join("; ", CompilerReport.lacks(processor, _ -> {})).contains(lack),
+        CompilerReport.lacks(processor, _ -> {}).toString());
   }
 
   @ParameterizedTest

@@ -15,8 +15,10 @@ import dev.opwright.runtime.LinkDriver;
 import dev.opwright.runtime.OutsideSymbols;
 import dev.opwright.runtime.UserCode;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Compiles C, Modula-2 and IL files to one program of IL. Each result is empty after an error. */
@@ -26,6 +28,9 @@ public final class IlBuild {
   private final boolean isForProcessor;
   private final CSources c;
   private final Diagnostics findings;
+
+  /** The functions that handle interrupts by their names alone. */
+  final Set<String> handlers = new HashSet<>();
 
   /** With no model, the build is for no processor: for the interpreter, or for QBE. */
   IlBuild(
@@ -80,7 +85,8 @@ public final class IlBuild {
               : null;
     }
     return new LinkDriver(new Modula2(modula2), modula2.lines(), findings)
-        .join(rest, c.compile(ofC), machine, others);
+        .join(rest, c.compile(ofC), machine, others)
+        .map(it -> it.withHandlers(handlers));
   }
 
   /** Symbols may stay undefined, for other sources to supply. */

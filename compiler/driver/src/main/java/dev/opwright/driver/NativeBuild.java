@@ -53,13 +53,14 @@ public final class NativeBuild {
     this.placement = placement;
     this.findings = findings;
     this.il = new IlBuild(options, backend.dataModel(), backend.intrinsics(), findings);
+    il.handlers.addAll(backend.plainHandlers());
     backend.knownFunctions(il.c().functions::contains);
     this.linker = linker.reader(il.c()::readAssembly).debugInformation(options.debug());
   }
 
   /**
-   * The host is a bare board if that is named or has a map or regions, and else Linux if there is
-   * one.
+   * Unless it is named, the host is a bare board if there is a map or regions, and else Linux if
+   * the description knows it.
    *
    * @param linker set up with any scripts, regions and device; it also serves for sources of
    *     assembly
@@ -86,9 +87,11 @@ public final class NativeBuild {
                 || placement.isForBoard()
                 || !processor.description().sections().containsKey(HostKind.LINUX.section()));
     Backend backend =
-        Backend.of(
-                derivation,
-                isBare ? placement.onBoard(map != null ? map : BoardMap.AS_DESCRIBED) : null)
+        (chosen == HostKind.CPM
+                ? Backend.forCpm(derivation)
+                : Backend.of(
+                    derivation,
+                    isBare ? placement.onBoard(map != null ? map : BoardMap.AS_DESCRIBED) : null))
             .debugInformation(options.debug())
             .optimizeForSize(options.c().has(COptions.Flag.OPTIMIZE_SIZE))
             .sectionPerDefinition(options.flags().contains(BuildOptions.Flag.SEPARATE_SECTIONS));
@@ -190,7 +193,7 @@ public final class NativeBuild {
                 .dataMemory()
                 .map(it -> linkWithFilling(others, part, it))
                 .orElseGet(() -> linker.assembleFiles(others)))
-        .map(it -> new Built(it.image(), it));
+        .map(it -> new Built(backend.withVectors(it.image(), it::symbols, format), it));
   }
 
   /**
@@ -230,10 +233,13 @@ public final class NativeBuild {
     if (backend.isForLinux()) {
       launch.host(HostKind.LINUX).folder(folder != null ? folder : Path.of("").toAbsolutePath());
     } else {
-      launch.host(HostKind.BARE);
+      launch.host(backend.isForCpm() ? HostKind.CPM : HostKind.BARE);
     }
     return program.link instanceof Assembly link && !link.files().isEmpty()
-        ? new AssemblyBuild(HostKind.BARE, true).load(link, launch)
+        ? backend.withVectors(
+            new AssemblyBuild(HostKind.BARE, true).load(link, launch),
+            link::symbols,
+            ImageFormat.ELF)
         : program.image;
   }
 }

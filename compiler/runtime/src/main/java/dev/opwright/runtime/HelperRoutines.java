@@ -22,6 +22,7 @@ import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,10 +40,10 @@ public final class HelperRoutines {
   private final List<Function> primitives = new ArrayList<>();
 
   /**
-   * @param host the file of the start-up code and the primitives: {@code linux} or {@code bare}
-   * @param hostFacts the values of that file's placeholders
+   * @param host the files of the start-up code and the primitives, such as {@code linux}
+   * @param hostFacts the values of their placeholders
    */
-  public HelperRoutines(DataModel model, String host, Map<String, String> hostFacts) {
+  public HelperRoutines(DataModel model, List<String> host, Map<String, String> hostFacts) {
     this.pointerBits = model.pointerBits();
     facts.put("int", model.intBits() == 16 ? "sh" : "w");
     facts.put("count", pointerBits == 16 ? "sh" : pointerBits == 32 ? "w" : "l");
@@ -51,7 +52,10 @@ public final class HelperRoutines {
     facts.put("word_bytes", Integer.toString(pointerBits / 8));
     facts.put("big_endian", model.order() == ByteOrder.BIG_ENDIAN ? "1" : "0");
 
-    unread.add(() -> text(host, Map.of()) + text("memory", Map.of()));
+    unread.add(
+        () ->
+            host.stream().map(it -> text(it, Map.of())).collect(Collectors.joining())
+                + text("memory", Map.of()));
     for (int bits = pointerBits; bits <= 64; bits *= 2) {
       Map<String, String> own = integerFacts(bits, "n");
       unread.add(() -> text("integers", own));

@@ -61,6 +61,22 @@ public final class UserCode {
     return symbols;
   }
 
+  /** The same, where the processor itself calls the exported functions that have some names. */
+  public UserCode withHandlers(Set<String> names) {
+    Program marked =
+        module.with(
+            module.definitions().stream()
+                .map(
+                    it ->
+                        it instanceof Function
+                                && it.linkage().exported()
+                                && names.contains(it.name())
+                            ? it.withLinkage(it.linkage().with(Linkage.Attribute.INTERRUPT))
+                            : it)
+                .toList());
+    return names.isEmpty() ? this : new UserCode(marked, model, hasForeignCode, findings);
+  }
+
   /** With nothing of the library, but a note of what it will need from there. */
   public Program alone() {
     return with(

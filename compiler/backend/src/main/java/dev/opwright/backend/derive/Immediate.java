@@ -106,7 +106,7 @@ public record Immediate(
   }
 
   /** How a value that it {@link #holds} is written. */
-  String text(long value) {
+  public String text(long value) {
     return nameOf(value) instanceof String name
         ? name
         : number().before()

@@ -27,7 +27,7 @@ import java.util.stream.Stream;
  * @param quickest the fewest cycles that an instruction takes
  * @param state what the compiler has taken for granted of other state, as lines of an {@code abi}
  * @param advice what the {@code abi} could list to make more instructions count
- * @param reasons by instruction, why it is of no use, where that is known
+ * @param reasons by instruction, why it is of no use if no pattern has it; none if it is no formula
  */
 public record Rules(
     Abi abi,
@@ -113,7 +113,8 @@ public record Rules(
         readings.all().stream().mapToInt(it -> it.cost().cycles()).min().orElse(1),
         survey.asKeys(),
         opcodes.advice(),
-        opcodes.reasons);
+        InstructionUses.reasons(
+            readings, opcodes, List.of(computing, transfers.branches, links, copies)));
   }
 
   /** The patterns whose ports the convention can serve, but for those that another always beats. */

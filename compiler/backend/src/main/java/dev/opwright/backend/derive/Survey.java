@@ -102,7 +102,15 @@ final class Survey {
         words.stream().map(it -> state.fieldOf(it.element())).collect(Collectors.toSet());
     var conditionFlags =
         new ConditionFlags(readings, it -> it < Fields.STATE || wordFields.contains(it));
-    conditionFlags.find(isDerived()).forEach(this::addFlags);
+    Map<Integer, Long> found = conditionFlags.find(isDerived());
+    if (!isDerived() && !clobbered.isEmpty()) {
+      // A carry that no branch tests is a flag too, once `clobbers` gives it away.
+      conditionFlags
+          .find(true)
+          .forEach(
+              (field, mask) -> Fields.note(found, field, mask & clobbered.getOrDefault(field, 0L)));
+    }
+    found.forEach(this::addFlags);
     List<Section.Fact> facts = abi.facts("assumes");
     for (int at = 0; at + 1 < facts.size(); at += 2) {
       if (facts.get(at) instanceof Section.Fact.State(Place place)

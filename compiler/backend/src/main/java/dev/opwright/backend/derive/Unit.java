@@ -53,6 +53,11 @@ public record Unit(Expr.Read element, int low, int width) {
     return (int) ((Expr.Const) element.index()).value();
   }
 
+  /** The name of the register, or of the element of a file, that it is part of. */
+  public String registerName() {
+    return whole(element.register(), index()).name();
+  }
+
   /** As a description writes it. */
   public String name() {
     Register register = element.register();

@@ -37,6 +37,8 @@ public final class BarePlatform implements Platform {
       Map.of(
           "reset", "start_code", "console", "put_code", "input", "get_code", "stop", "stop_code");
 
+  private static final String COMPILED = "compiled_";
+
   private record Device(Memory memory, long address) {}
 
   /** From {@code start} up to, and without, {@code end}. */
@@ -69,11 +71,20 @@ public final class BarePlatform implements Platform {
         .orElse(target.data());
   }
 
+  /** Whether a device is one that only compiled programs get. */
+  private boolean isCompiledOnly(String key) {
+    return section.facts(key).isEmpty() && !section.facts(COMPILED + key).isEmpty();
+  }
+
   private @Nullable Device device(String key) {
     if ((key.equals("console") ? board.console() : key.equals("stop") ? board.stop() : null)
         instanceof BoardMap.Location given) {
       return new Device(memoryOf(given), given.address());
     }
+    return described(isCompiledOnly(key) ? COMPILED + key : key);
+  }
+
+  private @Nullable Device described(String key) {
     if (section.number(key).isPresent()) {
       return new Device(target.data(), section.number(key).getAsLong());
     }
@@ -131,13 +142,18 @@ public final class BarePlatform implements Platform {
   @Override
   public long origin() {
     long start = firstMapped();
+    boolean startsInRom =
+        !extents(board.rom(), target.description().code()).isEmpty()
+            && target.description().section("vectors").number("address").isPresent();
     if (target.description().events().hooks().get("reset") instanceof Behaviour reset) {
       for (Stmt stmt : reset.body()) {
         start =
             stmt instanceof Stmt.Jump(Expr to, _)
                 ? to instanceof Expr.Const known
                     ? known.value()
-                    : Math.max(start, target.sharesMemory() ? pastReserved() : 0)
+                    : startsInRom
+                        ? extents(board.rom(), target.description().code()).getLast().start
+                        : Math.max(start, target.sharesMemory() ? pastReserved() : 0)
                 : start;
       }
     }
@@ -255,9 +271,14 @@ public final class BarePlatform implements Platform {
     OptionalLong stackTop =
         board.origin().isPresent() ? OptionalLong.empty() : abi.number("stack_top");
     if (free.isEmpty() && rom.isEmpty()) {
-      return new Extent(origin, stackTop.orElse(belowDevices(new Extent(origin, top)).end));
+      long end = abi.number("ram_end").orElse(top);
+      return new Extent(origin, stackTop.orElse(belowDevices(new Extent(origin, end)).end));
     }
-    free = free.isEmpty() ? List.of(new Extent(0, Math.min(top, origin + USUAL_MEMORY))) : free;
+    free =
+        free.isEmpty()
+            ? List.of(
+                new Extent(0, Math.min(abi.number("ram_end").orElse(top), origin + USUAL_MEMORY)))
+            : free;
     for (Extent hole : rom) {
       free =
           free.stream()
@@ -291,7 +312,12 @@ public final class BarePlatform implements Platform {
         end = Math.min(end, device.address);
       }
     }
-    return new Extent(extent.start, end);
+    OptionalLong table = target.description().section("vectors").number("address");
+    return new Extent(
+        extent.start,
+        target.sharesMemory() && table.orElse(0) > extent.start
+            ? Math.min(end, table.getAsLong())
+            : end);
   }
 
   @Override
@@ -339,8 +365,34 @@ public final class BarePlatform implements Platform {
   }
 
   @Override
-  public String library() {
-    return "bare";
+  public List<String> library() {
+    return List.of("board", "bare");
+  }
+
+  @Override
+  public String mark() {
+    return isCompiledOnly("console") || isCompiledOnly("stop")
+        ? section.text("compiled_mark", "")
+        : "";
+  }
+
+  /** A table apart from the code is left out unless the board has memory there. */
+  @Override
+  public @Nullable VectorTable vectors() {
+    VectorTable table = VectorTable.of(target.description().section("vectors"));
+    if (table == null || table.address().isEmpty()) {
+      return table;
+    }
+    List<Extent> mapped =
+        extents(
+            Stream.concat(board.rom().stream(), board.ram().stream()).toList(),
+            target.description().code());
+    if (mapped.stream().anyMatch(it -> it.holds(table.address().getAsLong()))) {
+      return table;
+    }
+    return board.origin().isPresent() || !board.ram().isEmpty()
+        ? null
+        : board.rom().isEmpty() ? table.fromZero() : table;
   }
 
   @Override
@@ -352,6 +404,10 @@ public final class BarePlatform implements Platform {
                 ? 0
                 : accessBits("console", Op.LOAD);
     return Map.of(
+        "start",
+        "start",
+        "arguments",
+        "",
         "success",
         Long.toString(code("success")),
         "failure",

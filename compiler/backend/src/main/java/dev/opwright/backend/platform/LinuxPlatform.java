@@ -104,8 +104,8 @@ public final class LinuxPlatform implements Platform {
   }
 
   @Override
-  public String library() {
-    return "linux";
+  public List<String> library() {
+    return List.of("linux");
   }
 
   @Override

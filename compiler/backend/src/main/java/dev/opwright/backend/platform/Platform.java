@@ -9,7 +9,7 @@ import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** What a compiled program runs on: where it lies, and how it reaches the outside. */
-public sealed interface Platform permits LinuxPlatform, BarePlatform {
+public sealed interface Platform permits LinuxPlatform, BarePlatform, CpmPlatform {
   /** The bare board if one is given, and else Linux if the description knows it. */
   static Platform of(Selector selector, @Nullable BoardMap board) {
     return board == null && selector.target().description().sections().containsKey("host linux")
@@ -40,15 +40,30 @@ public sealed interface Platform permits LinuxPlatform, BarePlatform {
   /** What the stack pointer starts as, unless the host sets it. */
   OptionalLong stackTop();
 
-  /** The name of the file of its primitives. */
-  String library();
+  /** Whether the entry sets the stack pointer to {@link #stackTop}. */
+  default boolean setsStack() {
+    return true;
+  }
 
-  /** The values of that file's placeholders. */
+  /** What the processor reads at a reset or an interrupt; null if the program has no such table. */
+  default @Nullable VectorTable vectors() {
+    return null;
+  }
+
+  /** What an image must hold for the emulator to attach the devices that it uses; often nothing. */
+  default String mark() {
+    return "";
+  }
+
+  /** The names of the files of its primitives. */
+  List<String> library();
+
+  /** The values of those files' placeholders. */
   Map<String, String> facts();
 
   ProgramContext.@Nullable Intrinsic intrinsic(String name);
 
-  /** The assembly that the description gives for a routine of that file, if it gives any. */
+  /** The assembly that the description gives for a routine of those files, if it gives any. */
   default @Nullable InlineAssembly routine(String name) {
     return null;
   }

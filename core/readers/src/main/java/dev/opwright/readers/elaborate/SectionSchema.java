@@ -68,7 +68,7 @@ final class SectionSchema {
       [abi]
       stack_pointer return_address: place
       arguments results saved temporaries reserved clobbers: place ...
-      alignment int_size pointer_size origin stack_top: number
+      alignment int_size pointer_size origin stack_top ram_end: number
       signed_char double_size long_double_size wchar_size max_alignment short_enums: number
       argument_step by_value returned: number
       from_last split_arguments even_pairs variadic_registers plain_handlers: 0..1
@@ -78,6 +78,10 @@ final class SectionSchema {
       cells: number number
       interrupt_entry interrupt_return atomic_start atomic_end: string ...
       start_code put_code get_code stop_code: string ...
+
+      [vectors]
+      entry: string
+      *: number
 
       [constraints]
       memory constant prologue: string
@@ -120,7 +124,8 @@ final class SectionSchema {
       constant: address number ...
       absent: number number string ...
       success failure port_mask first_alarm: number
-      report reply: string
+      compiled_console compiled_stop: address
+      report reply compiled_mark: string
       uart: "16550"
       halt: place | number
       exit: string place

@@ -88,6 +88,12 @@ final class BareHost {
     for (Board.Range range : board.ram) {
       facts.spaceOf(range.first(), range.last()).ram(range.first().address(), range.last());
     }
+    // Below the variables, a microcontroller has its own peripherals.
+    long peripherals =
+        machine.processor().description().section("assembly").number("data_origin").orElse(0);
+    if (peripherals > 0 && facts.data() != machine.memory()) {
+      facts.data().ram(0, peripherals - 1);
+    }
     for (Board.Range range : board.rom) {
       Location first = range.first();
       String name = first.space() == null ? machine.memory().memory().name() : first.space();

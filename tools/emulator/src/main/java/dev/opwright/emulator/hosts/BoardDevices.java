@@ -1,6 +1,9 @@
 package dev.opwright.emulator.hosts;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.opwright.diagnostics.Diagnostic;
+import dev.opwright.diagnostics.Source;
 import dev.opwright.emulator.Device;
 import dev.opwright.emulator.EmulatorCode;
 import dev.opwright.emulator.Machine;
@@ -93,6 +96,7 @@ final class BoardDevices {
     attachSoftwareInterrupt();
     attachReport();
     attachConsole();
+    attachForCompiled();
     if (facts.location("console_ready") instanceof Location at) {
       attachOwn("console_ready", at, 1, new Port(() -> console.hasInput() ? 1 : 0, _ -> {}));
     }
@@ -107,6 +111,29 @@ final class BoardDevices {
       } else {
         attach(own, 1, device);
       }
+    }
+  }
+
+  /**
+   * Where a processor has no usual board, any address may be some program's memory. Only an image
+   * with the compiler's mark gets these devices, which then lie over whatever is there.
+   */
+  private void attachForCompiled() {
+    String mark = new String(Source.bytes(facts.section.text("compiled_mark", "")), ISO_8859_1);
+    if (mark.isEmpty()
+        || image.segments().stream()
+            .noneMatch(it -> new String(it.bytes(), ISO_8859_1).contains(mark))) {
+      return;
+    }
+    if (board.console == null
+        && !facts.has("console")
+        && facts.location("compiled_console") instanceof Location at) {
+      attach(at, 1, new Port(console::read, console::write));
+    }
+    if (board.stop == null
+        && !facts.has("stop")
+        && facts.location("compiled_stop") instanceof Location at) {
+      attach(at, 1, new Port(() -> 0, value -> machine.exit((int) value & 0xFF)));
     }
   }
 

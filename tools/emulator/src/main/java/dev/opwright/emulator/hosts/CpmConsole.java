@@ -25,6 +25,7 @@ final class CpmConsole {
 
   private static final int ANY_POLLS = 100_000;
   private static final int TIGHT_LOOP_STEPS = 40;
+  private static final int ECHO_STEPS = 100;
 
   private final Machine machine;
   private final Console console;
@@ -34,6 +35,7 @@ final class CpmConsole {
   private int polls;
   private int tightPolls;
   private long lastPoll;
+  private long echoEnds;
 
   /** A key that a poll has announced, or -1. */
   private int announced = -1;
@@ -93,11 +95,21 @@ final class CpmConsole {
     if (key >= ' ' || "\r\n\t\b".indexOf(key) >= 0) {
       echo(Character.toString(key));
     }
+    echoEnds = key == '\r' && !atTerminal() ? machine.steps() + ECHO_STEPS : 0;
     return key;
+  }
+
+  /** A line feed right after Return completes its echo, and so is shown only where that is. */
+  void putDirectly(int character) {
+    if (character != '\n' || machine.steps() >= echoEnds) {
+      put(character);
+    }
+    echoEnds = 0;
   }
 
   /** Writes a character as it is. */
   void put(int character) {
+    echoEnds = 0;
     polls = 0;
     tightPolls = 0;
     console.write(character);

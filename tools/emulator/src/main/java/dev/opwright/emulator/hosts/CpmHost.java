@@ -44,6 +44,9 @@ final class CpmHost {
 
   private long user;
 
+  /** As in CP/M 3, where 0xFF00 and up is a failure. */
+  private long returnCode;
+
   CpmHost(Machine machine, HostFacts facts, CpmConsole console) {
 
     this.machine = machine;
@@ -72,7 +75,7 @@ final class CpmHost {
       }
     }
     machine.reset();
-    jumpAt(0, BIOS + 3, () -> machine.exit(0));
+    jumpAt(0, BIOS + 3, () -> leave());
     jumpAt(BDOS_CALL, BDOS, this::bdos);
     machine.intercept(BDOS, this::bdos);
     for (int entry = 0; entry < BIOS_ENTRIES; entry++) {
@@ -125,7 +128,7 @@ final class CpmHost {
     int argument = (int) controls.get(character);
     long result = 0;
     switch (number) {
-      case 0 -> machine.exit(0);
+      case 0 -> leave();
       case 1 -> result = console.echoedKey();
       case 2 -> console.print(argument);
       case 6 -> result = directly(argument);
@@ -146,15 +149,24 @@ final class CpmHost {
         result = argument == 0xFF ? user : 0;
         user = argument == 0xFF ? user : argument & 0x1F;
       }
+      case 108 -> {
+        long code = controls.get(address);
+        result = code == 0xFFFF ? returnCode : 0;
+        returnCode = code == 0xFFFF ? returnCode : code;
+      }
       default -> throw unsupported("BDOS function " + number);
     }
     answer(result);
   }
 
+  private void leave() {
+    machine.exit(returnCode < 0xFF00 ? 0 : returnCode == 0xFF00 ? 0xFF : (int) returnCode & 0xFF);
+  }
+
   private void bios(int entry) {
     long result = 0;
     switch (entry) {
-      case 0, 1 -> machine.exit(0);
+      case 0, 1 -> leave();
       case 2 -> result = status();
       case 3 -> result = console.key();
       case 4 -> console.put((int) controls.get(function));
@@ -188,7 +200,7 @@ final class CpmHost {
     } else if (request == 0xFE) {
       return status();
     }
-    console.put(request);
+    console.putDirectly(request);
     return 0;
   }
 
@@ -212,7 +224,7 @@ final class CpmHost {
     long buffer = controls.get(address);
     String line = console.line((int) memory.read(buffer));
     if (line == null) {
-      machine.exit(0);
+      leave();
     } else {
       memory.write(buffer + 1, line.length());
       memory.writeBytes(buffer + 2, line.getBytes(StandardCharsets.ISO_8859_1));
