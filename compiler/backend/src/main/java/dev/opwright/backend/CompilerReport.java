@@ -135,7 +135,7 @@ public final class CompilerReport {
                             : variant.origin().fallback()
                                 ? "it is a fallback"
                                 : "its behaviour is no formula of its operands, as when it waits,"
-                                      + " repeats or loads what it has stored");
+                                    + " repeats or loads what it has stored");
       }
       rows.add(List.of(variant.template(), text));
     }

@@ -128,7 +128,7 @@ public final class InstructionUses {
                       ? "it stores more than once"
                       : effects.jump() != null
                           ? "its target, its link or what else it changes fits no jump, call or"
-                                + " return"
+                              + " return"
                           : state >= 0
                               ? "it reads `"
                                   + readings.state.nameOf(state)
