@@ -98,3 +98,17 @@ other:	bx lr
 	.inst 0xde01
 	.section .text.ends2,"ax"
 	nop
+	.text
+	.syntax unified
+	.balign 2
+count	.req r4
+Base .req r1
+again .req count
+	movs count, #1
+	ldr COUNT, [base, again]
+	push {Base, count-r6, lr}
+count:	b count
+	ldr count, =count
+	.unreq count
+count .req r2
+	movs count, #1

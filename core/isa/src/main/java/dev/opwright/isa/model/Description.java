@@ -101,6 +101,10 @@ public record Description(
       FUNCTION,
       /** Places the literal pool. */
       POOL,
+      /** Follows a name, and makes that stand for a register. */
+      NICKNAME,
+      /** Ends what such a name stands for. */
+      FORGET,
       /** Stands for another statement. */
       STATEMENT,
       ERROR

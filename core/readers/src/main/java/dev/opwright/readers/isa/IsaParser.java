@@ -461,16 +461,21 @@ public final class IsaParser {
     List<Term.Text> spellings = tokens.separated("|", () -> terms.text("the directive, in quotes"));
     if (!tokens.accept("=")) {
       return new Declaration.Directive(spellings, Effect.NONE, "");
-    } else if (tokens.at("function") || tokens.at("pool")) {
-      return new Declaration.Directive(
-          spellings, tokens.next().is("pool") ? Effect.POOL : Effect.FUNCTION, "");
-    } else if (tokens.accept("error")) {
+    }
+    for (Effect effect : List.of(Effect.FUNCTION, Effect.POOL, Effect.NICKNAME, Effect.FORGET)) {
+      if (tokens.accept(effect.name().toLowerCase(Locale.ROOT))) {
+        return new Declaration.Directive(spellings, effect, "");
+      }
+    }
+    if (tokens.accept("error")) {
       return new Declaration.Directive(
           spellings, Effect.ERROR, terms.text("what to do instead, in quotes").text());
     }
     return new Declaration.Directive(
         spellings,
         Effect.STATEMENT,
-        terms.text("`function`, `pool`, `error` or a statement in quotes").text());
+        terms
+            .text("`function`, `pool`, `nickname`, `forget`, `error` or a statement in quotes")
+            .text());
   }
 }

@@ -232,8 +232,8 @@ public final class Gather {
             : statement.directive() != null ? statement.directive() : context.names.directive(word);
     Binding label = directive != null && directive.has(Trait.TAKES_LABEL) ? null : label(statement);
     if (directive == null) {
-      if (!statement.body().isEmpty()) {
-        instruction(statement);
+      if (!statement.body().isEmpty() && !context.declared.givesNickname(statement, context)) {
+        instruction(context.declared.withRegisters(statement, context));
       }
       return;
     }

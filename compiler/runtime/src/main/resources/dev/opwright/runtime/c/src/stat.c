@@ -8,8 +8,11 @@ int fstat(int file, struct stat *facts) {
   int before = errno;
   char none;
   facts->st_size = 0;
-  if (read(file, &none, 0) < 0 && errno == EISDIR) {
+  int readable = read(file, &none, 0) == 0;
+  if (!readable && errno == EISDIR) {
     facts->st_mode = S_IFDIR;
+  } else if (!readable && write(file, "", 0) < 0) {
+    return -1;
   } else {
     off_t position = lseek(file, 0, SEEK_CUR);
     if (position >= 0) {
@@ -18,8 +21,6 @@ int fstat(int file, struct stat *facts) {
       if (lseek(file, position, SEEK_SET) < 0 || facts->st_size < 0) {
         return -1;
       }
-    } else if (errno == EBADF) {
-      return -1;
     } else {
       facts->st_mode = isatty(file) ? S_IFCHR : S_IFIFO;
     }
