@@ -203,7 +203,8 @@ final class Compilation implements ProgramContext {
         new StackGuard(
             program,
             options.checks && role.starts() ? platform.stackTop() : OptionalLong.empty(),
-            target.abi());
+            target.abi(),
+            frames);
     // Callees first, since a function that reports an error often stops through another.
     CallGraph.calleesFirst(program).stream()
         .filter(

@@ -3,6 +3,7 @@ package dev.opwright.backend;
 import dev.opwright.backend.derive.Abi;
 import dev.opwright.backend.lower.FunctionLowering;
 import dev.opwright.backend.lower.ProgramContext;
+import dev.opwright.backend.plan.StaticFrames;
 import dev.opwright.il.Function;
 import dev.opwright.il.Instruction;
 import dev.opwright.il.Primitive;
@@ -43,7 +44,7 @@ final class StackGuard {
   private final int slack;
 
   /** {@code top} is where the stack starts; without it there are no tests. */
-  StackGuard(Program program, OptionalLong top, Abi abi) {
+  StackGuard(Program program, OptionalLong top, Abi abi, StaticFrames statics) {
     enabled = top.isPresent();
     slack = abi.alignment() + 16;
     if (!enabled) {
@@ -65,6 +66,7 @@ final class StackGuard {
               .mapToLong(
                   it -> it instanceof Instruction.Alloc(_, _, Value.Const(long size)) ? size : 0)
               .sum();
+      variables = statics.of(function.name()) == null ? variables : 0;
       if (recursive.contains(function.name())
           || variables > LARGE_FRAME
           || FunctionLowering.movesStack(function)) {

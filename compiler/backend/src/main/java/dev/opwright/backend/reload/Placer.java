@@ -197,6 +197,7 @@ final class Placer {
     Contents state = start;
     for (int value : threatened) {
       if (value == Values.NONE
+          || value == use.carryIn()
           || !now.isNeeded(value, until)
           || now.survives(state, value, until, written, seats.results())) {
         continue;

@@ -29,6 +29,9 @@ final class Steps {
   /** How many codes may lie between a result and the store that gives it its home. */
   private static final int NEAR = 16;
 
+  /** More assignments at once are hard to put in order. */
+  private static final int LONGEST_RUN = 8;
+
   /**
    * @param code null for a run of assignments
    * @param tree that of an operation or a link, over values
@@ -51,6 +54,10 @@ final class Steps {
   private final int[] homes;
   private final Map<Integer, Version> current = new HashMap<>();
   private final SequencedMap<Integer, Version> copies = new LinkedHashMap<>();
+
+  /** By place, the step that last stores in it, or that forgets what it holds. */
+  private final Map<Integer, Integer> stores = new HashMap<>();
+
   private final Set<Integer> pinned = new HashSet<>();
   private final Set<Version> redirected = new HashSet<>();
   private @Nullable Version carry;
@@ -251,11 +258,12 @@ final class Steps {
   }
 
   private void assign(Code code, int loaded, int stored) {
-    int anew = copies.containsKey(loaded) ? Abi.NONE : Math.max(loaded, stored);
-    boolean clashes =
-        inRun && anew != Abi.NONE && all.getLast().defines.stream().anyMatch(it -> it.home == anew);
     // What a load finds must be there since the step before, so that cannot be the store's.
-    for (int count = clashes ? anew == loaded ? 2 : 1 : inRun ? 0 : 1; count > 0; count--) {
+    int earliest =
+        stores.getOrDefault(Math.max(loaded, stored), -2)
+            + (stored != Abi.NONE ? 1 : copies.containsKey(loaded) ? 0 : 2);
+    boolean goesOn = inRun && all.getLast().defines.size() < LONGEST_RUN;
+    for (int last = Math.max(earliest, all.size() - (goesOn ? 1 : 0)); all.size() <= last; ) {
       all.add(new Step(null, Node.constant(0), Code.NONE, new ArrayList<>(), Values.NONE));
     }
     inRun = true;
@@ -266,6 +274,7 @@ final class Steps {
       Version own = source.isLiteral() ? null : read(source.number(), step);
       int value = own == null ? values.of(source) : own.value;
       forget(stored, step);
+      stores.put(stored, step);
       if (!redirected.contains(own)) {
         defines.add(version(Abi.NONE, value, step, stored));
       }
@@ -287,6 +296,7 @@ final class Steps {
 
   private Version remember(int location, int value, int from) {
     if (copies.size() == MAX_COPIES) {
+      stores.put(copies.firstEntry().getKey(), all.size() - 1);
       forget(copies.firstEntry().getKey(), all.size() - 1);
     }
     Version copy = version(Abi.NONE, value, from, location);
