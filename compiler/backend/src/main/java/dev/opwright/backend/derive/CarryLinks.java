@@ -10,9 +10,6 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -188,119 +185,5 @@ final class CarryLinks {
       default ->
           Node.of(Op.PAIR, leaves.input(term.ports.getFirst()), leaves.input(term.ports.getLast()));
     };
-  }
-
-  /**
-   * The last links that branch over a step by one. They add a zero for less than an addition with a
-   * carry costs; where there is no such addition, a plain one follows them.
-   */
-  static List<Pattern> byBranching(
-      List<Pattern> computing, List<Pattern> links, List<Control.Condition> conditions) {
-    var found = new ArrayList<Pattern>();
-    for (Op op : List.of(Op.ADD, Op.SUB)) {
-      Set<Integer> carries =
-          links.stream()
-              .filter(it -> it.tree().op() == op)
-              .map(it -> it.flags().carryOut())
-              .collect(Collectors.toSet());
-      boolean hasOwn =
-          links.stream().anyMatch(it -> it.tree().op() == op && it.flags().carryIn() != Flags.NONE);
-      for (Control.Condition condition : conditions) {
-        Pattern branch = condition.branches().getFirst();
-        if (condition.flag() == Flags.NONE || !carries.contains(condition.flag() ^ 1)) {
-          continue;
-        }
-        for (Pattern step : computing) {
-          if (byOne(step, op) instanceof Pattern one) {
-            var flags =
-                new Flags(condition.flag() ^ 1, Flags.NONE, Flags.NONE, Flags.NONE, Flags.NONE);
-            List<Step> over =
-                branch.steps().stream().map(it -> it.skipping(one.steps().size())).toList();
-            var cost =
-                new Cost(
-                    branch.cost().cycles() - one.cost().cycles() * 3 / 4, branch.cost().bytes());
-            Pattern link = one.after(Pattern.plain(over, 0, cost)).with(flags, null);
-            found.add(link.withTree(Node.of(op, one.tree().left(), 0)));
-            for (Pattern plain : hasOwn ? List.<Pattern>of() : computing) {
-              Optional.ofNullable(followedBy(link, plain, op)).ifPresent(found::add);
-            }
-          }
-        }
-      }
-    }
-    return found;
-  }
-
-  /** A pattern as one that steps a word in place, up for ADD and down for SUB; or null. */
-  private static @Nullable Pattern byOne(Pattern pattern, Op op) {
-    Node tree = pattern.tree();
-    long step = (op == Op.ADD) == (tree.op() == Op.ADD) ? 1 : -1;
-    if (tree.op() != Op.ADD && tree.op() != Op.SUB
-        || pattern.inputs().size() != 1
-        || pattern.results().size() != 1
-        || pattern.tied(0) != 0
-        || tree.left().op() != Op.INPUT) {
-      return null;
-    } else if (tree.right().is(step)) {
-      return pattern;
-    } else if (tree.right().op() != Op.IMMEDIATE
-        || pattern.immediates().size() != 1
-        || !pattern.immediates().getFirst().holds(Node.constant(step))) {
-      return null;
-    }
-    var text = new Step.Text(pattern.immediates().getFirst().text(step));
-    return new Pattern(
-        tree,
-        pattern.steps().stream()
-            .map(it -> it.withFillers(own -> own instanceof Step.Constant ? text : own))
-            .toList(),
-        pattern.inputs(),
-        pattern.results(),
-        1,
-        List.of(),
-        pattern.clobbers(),
-        false,
-        Flags.UNKNOWN,
-        null,
-        -1,
-        pattern.cost());
-  }
-
-  /** A link that steps a register, and then a plain sum or difference in that register. */
-  private static @Nullable Pattern followedBy(Pattern link, Pattern plain, Op op) {
-    Node tree = plain.tree();
-    if (tree.op() != op
-        || tree.left().op() != Op.INPUT
-        || tree.right().arity() > 0
-        || plain.results().size() != 1
-        || plain.tied(0) != tree.left().number()
-        || link.results().getFirst().isMemory()
-        || plain.results().getFirst().registers() != link.results().getFirst().registers()) {
-      return null;
-    }
-    List<Step> first =
-        link.steps().stream()
-            .map(
-                it ->
-                    it.withFillers(
-                        own ->
-                            own instanceof Step.Register(_, _, var names)
-                                ? new Step.Register(true, 0, names)
-                                : own))
-            .toList();
-    Pattern whole = plain.after(Pattern.plain(first, link.clobbers(), link.cost()));
-    return new Pattern(
-        tree,
-        whole.steps(),
-        whole.inputs(),
-        whole.results(),
-        1,
-        whole.immediates(),
-        whole.clobbers(),
-        true,
-        link.flags(),
-        null,
-        -1,
-        whole.cost());
   }
 }

@@ -232,7 +232,7 @@ final class Recognizer {
     for (Op op : List.of(Op.LT, Op.LE)) {
       trees.addAll(List.of(Node.of(op, x, zero), Node.of(op, zero, x)));
     }
-    for (int count : SMALL_SHIFTS) {
+    for (int count : IntStream.of(SMALL_SHIFTS).filter(it -> it < bits).toArray()) {
       Stream.of(Op.SHL, Op.SHR, Op.SAR).forEach(op -> trees.add(Node.of(op, x, count)));
     }
     if (bits > 16) {

@@ -88,7 +88,7 @@ public record Rules(
         new ArrayList<>(survey.reloads ? Copies.of(survey, computations, proofs) : List.of());
     if (survey.reloads) {
       copies.addAll(Copies.byAdding(copies, computing, links));
-      links.addAll(CarryLinks.byBranching(computing, links, control.conditions()));
+      links.addAll(new BranchingLinks(computing, copies, control).after(links));
     }
     Abi abi = new Conventions(description, survey, roles, control, computing, links, copies).abi();
     BitSet odd = readings.oddAddresses;

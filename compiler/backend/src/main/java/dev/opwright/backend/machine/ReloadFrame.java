@@ -209,8 +209,8 @@ final class ReloadFrame {
                                           DoubleWords.word(
                                               Node.constant(op == Op.ADD ? cells : -cells), it))))
                           .toList())
-              .filter(it -> selector.cost(it, null) >= 0)
-              .min(Comparator.comparingInt(it -> selector.cost(it, null)))
+              // Where neither is a chain, the search still moves a stack pointer by logic.
+              .min(Comparator.comparingLong(it -> Integer.toUnsignedLong(selector.cost(it, null))))
               .map(
                   links ->
                       IntStream.range(0, words)
@@ -223,7 +223,7 @@ final class ReloadFrame {
                                       links.get(it).tree().right(),
                                       it))
                           .toList())
-              .orElseThrow(() -> new NoWay("adding to a pointer with a carry")));
+              .orElseThrow());
     }
   }
 

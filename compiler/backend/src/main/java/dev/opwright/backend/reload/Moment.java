@@ -121,7 +121,7 @@ final class Moment {
   /** Whether a value can still be had from a step on, once some locations are overwritten. */
   boolean survives(Contents state, int value, int from, long lost, int[] lostHomes) {
     if (values.literal(value) != null
-        || state.find(value, lost) != Abi.NONE
+        || state.find(value, lost | routes.deadEnds) != Abi.NONE
         || state.find(value ^ 1, lost) != Abi.NONE) {
       return true;
     }

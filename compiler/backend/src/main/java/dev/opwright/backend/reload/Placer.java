@@ -248,7 +248,7 @@ final class Placer {
     int spare = Abi.NONE;
     int spareCost = Routes.FAR;
     for (int at : routes.scratch) {
-      if (!Abi.holds(avoided | locked, at)) {
+      if (!Abi.holds(avoided | locked | routes.deadEnds, at)) {
         int cost = now.distance(state, value, at) + 2 * now.loss(state, at, now.step);
         spare = cost < spareCost ? at : spare;
         spareCost = Math.min(cost, spareCost);

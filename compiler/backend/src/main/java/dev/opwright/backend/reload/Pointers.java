@@ -1,16 +1,19 @@
 package dev.opwright.backend.reload;
 
 import dev.opwright.backend.derive.Abi;
+import dev.opwright.backend.derive.Flags;
 import dev.opwright.backend.tree.Bits;
 import dev.opwright.backend.tree.DoubleWords;
 import dev.opwright.backend.tree.Node;
 import dev.opwright.backend.tree.Op;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /** Moves a pair by a constant: from where it is, or from a nearby address that registers hold. */
 final class Pointers {
@@ -41,7 +44,7 @@ final class Pointers {
   List<Contents> moved(
       Contents state, int low, int high, long by, int until, boolean byWords, boolean atOnce) {
     int[] wanted = values.plus(low, high, by);
-    if (isHeld(state, wanted)) {
+    if (by == 0 || isHeld(state, wanted)) {
       return List.of(state);
     }
     var found = new ArrayList<Contents>();
@@ -61,7 +64,54 @@ final class Pointers {
         }
       }
     }
+    if (found.isEmpty() && byWords && lacksCarry()) {
+      found.addAll(byLogic(state, low, high, by));
+    }
     return found;
+  }
+
+  boolean lacksCarry() {
+    return now.routes.target.links(Op.ADD).stream()
+        .allMatch(it -> it.flags().carryIn() == Flags.NONE);
+  }
+
+  /**
+   * For a processor with no carry. Adding up to 127 carries if the top bit goes from set to clear,
+   * and subtracting borrows if it goes the other way.
+   */
+  private List<Contents> byLogic(Contents state, int low, int high, long by) {
+    int[] wanted = values.plus(low, high, by);
+    long near = Bits.extend(by, 8);
+    int before = now.kept.size();
+    now.kept.addAll(List.of(low, high, wanted[0]));
+    Node old = values.leaf(low);
+    Node sum = values.leaf(wanted[0]);
+    List<Contents> states = compute(List.of(state), Node.of(Op.ADD, old, near), wanted[0]);
+    var trees = new ArrayList<UnaryOperator<Node>>();
+    trees.add(_ -> Node.of(Op.XOR, near < 0 ? old : sum, -1));
+    trees.add(it -> Node.of(Op.AND, it, near < 0 ? sum : old));
+    trees.addAll(Collections.nCopies(7, it -> Node.of(Op.SHR, it, 1)));
+    trees.add(it -> Node.of(near < 0 ? Op.SUB : Op.ADD, values.leaf(high), it));
+    if (by != near) {
+      trees.add(it -> Node.of(Op.ADD, it, Bits.extend(by - near >> 8, 8)));
+    }
+    int last = wanted[0];
+    for (int index = 0; index < trees.size(); index++) {
+      int next = index + 1 == trees.size() ? wanted[1] : values.fresh();
+      states = compute(states, trees.get(index).apply(values.leaf(last)), next);
+      last = next;
+    }
+    now.kept.subList(before, now.kept.size()).clear();
+    return states;
+  }
+
+  private List<Contents> compute(List<Contents> states, Node tree, int result) {
+    List<Use> some = alternatives.of(tree, new int[] {result}, NO_HOMES);
+    return states.stream()
+        .flatMap(it -> placer.applyAll(it, some, now.step, List.of()).stream())
+        .sorted(Comparator.comparingInt(Contents::cost))
+        .limit(2)
+        .toList();
   }
 
   private static boolean isHeld(Contents state, int[] pair) {
@@ -88,7 +138,7 @@ final class Pointers {
       Node amount = Node.constant(op == Op.ADD ? by : -by);
       int carry = values.fresh();
       int before = now.kept.size();
-      now.kept.addAll(List.of(pair[1], wanted[0], carry));
+      now.kept.addAll(List.of(pair[1], wanted[0]));
       for (Use first :
           word(op, pair[0], DoubleWords.word(amount, 0), wanted[0], Values.NONE, carry)) {
         if (placer.renewed().apply(state, first, now.step) instanceof Contents half) {

@@ -2,6 +2,7 @@ package dev.opwright.backend.reload;
 
 import dev.opwright.backend.code.Code;
 import dev.opwright.backend.derive.Abi;
+import dev.opwright.backend.derive.Flags;
 import dev.opwright.backend.derive.Immediate;
 import dev.opwright.backend.derive.Pattern;
 import dev.opwright.backend.derive.Port;
@@ -81,6 +82,9 @@ public final class Routes {
   /** The homes that may hold an operand for a moment, before its result takes its place. */
   final long lent;
 
+  /** The registers that can be filled but never copied, so that no value is safe in them. */
+  final long deadEnds;
+
   private final int[][] distances;
   private final List<List<Lane>> lanes = new ArrayList<>();
   private final Map<Pattern, Boolean> usable = new IdentityHashMap<>();
@@ -143,11 +147,26 @@ public final class Routes {
         }
       }
     }
+    deadEnds =
+        Abi.maskOf(
+            IntStream.of(scratch)
+                .filter(at -> at < units && IntStream.of(distances[at]).allMatch(it -> it >= FAR))
+                .boxed()
+                .toList());
     homeKinds =
         abi.homes().isEmpty() ? new int[] {kindOf(units)} : new int[] {abi.homes().getFirst()};
   }
 
+  /** Where no address fits in registers or in an instruction, those through a pointer in cells. */
   private List<Pattern> throughRegisters(Op op) {
+    List<Pattern> found = throughPorts(op, false);
+    boolean isDirect =
+        IntStream.range(0, units)
+            .anyMatch(it -> (op == Op.LOAD ? distances[memory][it] : distances[it][memory]) < FAR);
+    return found.isEmpty() && !isDirect ? throughPorts(op, true) : found;
+  }
+
+  private List<Pattern> throughPorts(Op op, boolean inCells) {
     return target.computing(op).stream()
         .filter(
             it ->
@@ -164,9 +183,9 @@ public final class Routes {
                 it.ports().stream()
                     .allMatch(
                         port ->
-                            !port.isMemory()
-                                && (port.registers() & (abi.scratch() | target.allocatable()))
-                                    != 0))
+                            port.isMemory()
+                                ? inCells
+                                : (port.registers() & (abi.scratch() | target.allocatable())) != 0))
         .toList();
   }
 
@@ -322,7 +341,10 @@ public final class Routes {
       cost +=
           index < pattern.words()
               ? nearest(pattern, result, false)
-              : (result.registers() & abi.scratch()) == 0 ? FAR : 0;
+              : result.isMemory() && pattern.flags().carryIn() != Flags.NONE
+                      || (result.registers() & abi.scratch()) != 0
+                  ? 0
+                  : FAR;
     }
     return cost;
   }

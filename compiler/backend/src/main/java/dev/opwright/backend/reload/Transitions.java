@@ -373,7 +373,14 @@ final class Transitions {
       int a = values.ofLeaf(step().tree().left());
       int b = values.ofLeaf(steps.all.get(now.step + 1).tree().left());
       for (Contents moved :
-          pointers.moved(state, a, b, wanted.by() - values.base(a, b).by(), until, false, false)) {
+          pointers.moved(
+              state,
+              a,
+              b,
+              wanted.by() - values.base(a, b).by(),
+              until,
+              routes.isPinned(results.getFirst().home) && pointers.lacksCarry(),
+              false)) {
         Optional.ofNullable(secured(moved, until))
             .filter(it -> results.stream().allMatch(own -> it.find(own.value, 0) != Abi.NONE))
             .ifPresent(found::add);
