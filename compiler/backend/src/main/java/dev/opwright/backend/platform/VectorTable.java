@@ -44,6 +44,7 @@ public record VectorTable(
   /** Where an entry leads that the program has nothing for. */
   public static final String UNUSED = "__rt.unhandled";
 
+  private static final String START = ".Lvectors";
   private static final Set<String> SETTINGS = Set.of("entry", "least", "address");
 
   /** Null if the section is empty. */
@@ -105,13 +106,13 @@ public record VectorTable(
             .orElse(0);
     var text = new StringBuilder();
     if (last > 0 || least > 0) {
+      // Gaps count from a label, since a linker script may place the section.
+      text.append(START + ":\n");
       names
           .headMap(last, true)
           .forEach(
               (offset, name) ->
-                  text.append(".org ")
-                      .append(offset)
-                      .append('\n')
+                  text.append(".space %s - (. - %s)\n".formatted(offset, START))
                       .append(entry.replace("%", operands.getOrDefault(name, UNUSED)))
                       .append('\n'));
     }
