@@ -103,6 +103,12 @@ class AsmCommand extends Subcommand.Watchable {
     }
     ImageFormat format =
         LayoutOptions.formatOf(main != null ? main : Path.of(""), asked, usualFormat(processor));
+    if (asked == null
+        && format == ImageFormat.PRG
+        && (options.configuration != null || project.text("config").isPresent())) {
+      // The configuration gives the whole file, with its load address.
+      format = ImageFormat.BIN;
+    }
     linker.requireDebugEffect(main == null ? null : format, this);
     Optional.ofNullable(entry).ifPresent(assembler.linking()::entry);
     Assembly assembly =
@@ -140,7 +146,8 @@ class AsmCommand extends Subcommand.Watchable {
         "--gc-modules",
         "--gc-libraries",
         "--symbols",
-        "--map");
+        "--map",
+        "--sld");
     forbid(
         "on an object, whose addresses are still open",
         "--listing",

@@ -47,6 +47,12 @@ final class AssemblerOptions {
   @Nullable String device;
 
   @Option(
+      names = "--config",
+      paramLabel = "FILE",
+      description = "An ld65 configuration, which places the segments of ca65 sources.")
+  @Nullable Path configuration;
+
+  @Option(
       names = {"-I", "--include"},
       paramLabel = "DIR",
       description = "A folder to look for included files and imported modules in.")
@@ -183,6 +189,7 @@ final class AssemblerOptions {
     Optional.ofNullable(dialect).ifPresent(assembler::dialect);
     Optional.ofNullable(origin).ifPresent(assembler::origin);
     Optional.ofNullable(device).ifPresent(assembler::device);
+    Optional.ofNullable(configuration).ifPresent(assembler::configuration);
     Optional.ofNullable(maxSize).ifPresent(assembler::maxSize);
     return assembler
         .reader(

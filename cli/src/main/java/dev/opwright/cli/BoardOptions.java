@@ -8,6 +8,7 @@ import dev.opwright.images.Symbol;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.TypeConversionException;
 
@@ -45,8 +46,15 @@ final class BoardOptions {
       description = "Bare: raises an input line every PERIOD cycles.")
   List<String> timers = new ArrayList<>();
 
+  @Mixin BankOptions banks = new BankOptions();
+
   boolean isGiven() {
-    return !rom.isEmpty() || !ram.isEmpty() || console != null || stop != null || !timers.isEmpty();
+    return !banks.given.isEmpty()
+        || !rom.isEmpty()
+        || !ram.isEmpty()
+        || console != null
+        || stop != null
+        || !timers.isEmpty();
   }
 
   /** The board for a program that is still to be compiled, and so has no symbols. */
@@ -71,7 +79,7 @@ final class BoardOptions {
 
   Board board(Image image) {
     List<Symbol> symbols = image.symbols();
-    var board = new Board();
+    Board board = banks.board(symbols);
     rom.forEach(text -> board.rom(range(text, symbols)));
     ram.forEach(text -> board.ram(range(text, symbols)));
     if (console != null) {

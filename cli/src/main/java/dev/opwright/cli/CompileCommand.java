@@ -227,7 +227,7 @@ final class CompileCommand extends Subcommand.Watchable {
       throw new Misuse("--optimize and --no-optimize exclude each other", null);
     }
     job.requireEffect(this, hasProcessor);
-    forbid("when compiling", "--timer");
+    forbid("when compiling", "--timer", "--banks");
     if (host == HostKind.LINUX) {
       forbidAll("under Linux", BoardOptions.class);
     }

@@ -124,7 +124,7 @@ record EmulatedRun(
     boolean semihosted = host == HostKind.BARE && launch.isSemihosted(image);
     if (!board.isEmpty() && host != HostKind.BARE) {
       throw new Subcommand.Misuse(
-          "--rom, --ram, --console, --stop and --timer need --host bare", null);
+          "--rom, --ram, --console, --stop, --timer and --banks need --host bare", null);
     } else if (options.sysroot != null && host != HostKind.LINUX) {
       throw Subcommand.Misuse.noEffect("--sysroot", "on `" + host.section() + "`");
     } else if (options.sysroot != null && !Files.isDirectory(options.sysroot)) {

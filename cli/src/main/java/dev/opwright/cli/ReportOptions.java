@@ -46,14 +46,21 @@ final class ReportOptions {
       description = "Writes where each section lies, and what was swept.")
   @Nullable Path map;
 
+  @Option(
+      names = "--sld",
+      paramLabel = "FILE",
+      description = "Writes sjasmplus's source-level debugging data, for DeZog.")
+  @Nullable Path sld;
+
   boolean isGiven(Project project) {
-    return Stream.of(listing, symbols, exports, map).anyMatch(Objects::nonNull)
-        || Stream.of("listing", "symbols", "export-labels", "map")
+    return Stream.of(listing, symbols, exports, map, sld).anyMatch(Objects::nonNull)
+        || Stream.of("listing", "symbols", "export-labels", "map", "sld")
             .anyMatch(it -> project.text(it).isPresent());
   }
 
   boolean wantsListing(Project project) {
-    return either(listing, project, "listing").isPresent();
+    return either(listing, project, "listing").isPresent()
+        || either(sld, project, "sld").isPresent();
   }
 
   /**
@@ -76,10 +83,28 @@ final class ReportOptions {
         .ifPresent(
             file -> outputs.add(file, lines(assembly.symbols().stream().filter(Symbol::global))));
     either(map, project, "map").ifPresent(file -> outputs.add(file, assembly.map()));
+    either(sld, project, "sld")
+        .ifPresent(
+            file ->
+                outputs.add(
+                    file,
+                    Source.bytes(
+                        assembly
+                            .sourceLevelData()
+                            .orElseThrow(
+                                () ->
+                                    new Subcommand.Misuse(
+                                        "an SLD file describes a sjasmplus `DEVICE`, and the source"
+                                            + " has none",
+                                        "add one, or use --symbols"))),
+                    false));
     var regionFormats = new ArrayList<ImageFormat>();
     for (Assembly.File file : assembly.files()) {
-      Path path = Path.of(file.name());
-      if (!file.raw()) {
+      // In an ld65 configuration, %O stands for the name of the main output.
+      Path path = Path.of(file.name().replace("%O", main == null ? "a.out" : main.toString()));
+      if (file.isFallback() && main != null) {
+        continue;
+      } else if (!file.raw()) {
         ImageFormat own = LayoutOptions.formatOf(path, asked, ImageFormat.BIN);
         regionFormats.add(own);
         Image image = assembly.image().elf().map(file.image()::withElf).orElse(file.image());
@@ -119,6 +144,7 @@ final class ReportOptions {
                 it.name()
                     + " = "
                     + (it.value() < 0 ? Long.toString(it.value()) : "0x%04X".formatted(it.value()))
+                    + (it.bank().isPresent() ? " ; bank " + it.bank().getAsInt() : "")
                     + "\n")
         .collect(Collectors.joining());
   }

@@ -203,6 +203,7 @@ final class RunCommand extends Subcommand.Watchable {
     String reason = "on the IL interpreter, which runs the program when there is no --isa";
     forbidAll(reason, EmulatorOptions.class, "--dir");
     forbidAll(reason, BoardOptions.class);
+    forbidAll(reason, BankOptions.class);
     forbid(reason, "--no-optimize", "--device");
     if (!job.actsAsCc()) {
       forbid(reason, "--debug");

@@ -44,6 +44,7 @@ record SourceRun(
     }
     EmulatedRun run = runs.apply(assembly.processor());
     Launch launch = run.launch(terminal);
-    return run.run(launch, build.load(assembly, launch), assembly, terminal);
+    return run.run(
+        launch.banks(assembly.banks()), build.load(assembly, launch), assembly, terminal);
   }
 }

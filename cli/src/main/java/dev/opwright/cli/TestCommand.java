@@ -31,6 +31,8 @@ final class TestCommand extends Subcommand.Watchable {
 
   @Mixin AssemblerOptions options = new AssemblerOptions();
 
+  @Mixin BankOptions banks = new BankOptions();
+
   @Option(
       names = "--filter",
       paramLabel = "TEXT",
@@ -90,7 +92,8 @@ final class TestCommand extends Subcommand.Watchable {
     }
     var coverage = new Coverage();
     var runner =
-        new TestRunner(assembly, hostOf(assembly), maxSteps, lcov == null ? null : coverage);
+        new TestRunner(assembly, hostOf(assembly), maxSteps, lcov == null ? null : coverage)
+            .board(banks.board(assembly.symbols()));
     var results = new ArrayList<TestResult>();
     for (GuestTest test : tests) {
       TestResult result = runner.run(test);

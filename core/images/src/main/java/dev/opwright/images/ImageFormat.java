@@ -14,6 +14,9 @@ public enum ImageFormat {
   SREC(Settings.NONE, "srec", "s19", "s28", "s37", "mot"),
   ELF(Settings.NONE, "elf"),
   TAP(Settings.TAPE, "tap"),
+  SNA(Settings.NONE, "sna"),
+  NEX(Settings.NONE, "nex"),
+  PRG(Settings.FLAT, "prg"),
   READMEMH(Settings.WORDS, "mem", "memh"),
   READMEMB(Settings.WORDS, "memb"),
   MIF(Settings.WORDS, "mif"),
@@ -76,6 +79,9 @@ public enum ImageFormat {
       case SREC -> Srecords.write(image);
       case ELF -> new ElfWriter(image).write();
       case TAP -> Tape.write(image, options);
+      case SNA -> SpectrumSnapshots.sna(image);
+      case NEX -> SpectrumSnapshots.nex(image);
+      case PRG -> Prg.write(image, options);
       case READMEMH -> new Words(image, options).readmem(16);
       case READMEMB -> new Words(image, options).readmem(2);
       case MIF -> new Words(image, options).mif();

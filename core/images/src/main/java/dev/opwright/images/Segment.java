@@ -2,6 +2,7 @@ package dev.opwright.images;
 
 import java.nio.ByteBuffer;
 import java.util.Objects;
+import java.util.OptionalInt;
 
 /** An immutable run of memory. Addresses are unsigned and count cells; sizes count bytes. */
 public final class Segment {
@@ -10,9 +11,20 @@ public final class Segment {
   private final ByteBuffer data;
   private final long zeroFill;
   private final Permissions permissions;
+  private final OptionalInt bank;
 
   /** Shares the data, which no one may change afterwards. */
   Segment(long address, long loadAddress, ByteBuffer data, long zeroFill, Permissions permissions) {
+    this(address, loadAddress, data, zeroFill, permissions, OptionalInt.empty());
+  }
+
+  private Segment(
+      long address,
+      long loadAddress,
+      ByteBuffer data,
+      long zeroFill,
+      Permissions permissions,
+      OptionalInt bank) {
     if (zeroFill < 0) {
       throw new IllegalArgumentException("negative size " + zeroFill);
     }
@@ -21,6 +33,7 @@ public final class Segment {
     this.data = data;
     this.zeroFill = zeroFill;
     this.permissions = permissions;
+    this.bank = bank;
   }
 
   /** A copy of the bytes, loaded where they run, with all permissions. */
@@ -30,21 +43,30 @@ public final class Segment {
 
   /** The same, stored at another address than it runs at. */
   public Segment loadedAt(long loadAddress) {
-    return new Segment(address, loadAddress, data, zeroFill, permissions);
+    return new Segment(address, loadAddress, data, zeroFill, permissions, bank);
   }
 
   /** The same, running at another address. */
   public Segment runningAt(long address) {
-    return new Segment(address, loadAddress, data, zeroFill, permissions);
+    return new Segment(address, loadAddress, data, zeroFill, permissions, bank);
   }
 
   /** The same, followed by this many zero bytes that no file needs to hold. */
   public Segment withZeroFill(long zeroFill) {
-    return new Segment(address, loadAddress, data, zeroFill, permissions);
+    return new Segment(address, loadAddress, data, zeroFill, permissions, bank);
   }
 
   public Segment withPermissions(Permissions permissions) {
-    return new Segment(address, loadAddress, data, zeroFill, permissions);
+    return new Segment(address, loadAddress, data, zeroFill, permissions, bank);
+  }
+
+  public Segment inBank(OptionalInt bank) {
+    return new Segment(address, loadAddress, data, zeroFill, permissions, bank);
+  }
+
+  /** Which of the banks that share its address holds it; empty if it is in none. */
+  public OptionalInt bank() {
+    return bank;
   }
 
   /** Where the program expects it. */
@@ -83,6 +105,7 @@ public final class Segment {
         && address == that.address
         && loadAddress == that.loadAddress
         && zeroFill == that.zeroFill
+        && bank.equals(that.bank)
         && permissions.equals(that.permissions)
         && data.equals(that.data);
   }

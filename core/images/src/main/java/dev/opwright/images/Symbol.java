@@ -1,7 +1,15 @@
 package dev.opwright.images;
 
+import java.util.OptionalInt;
+
 /** A name for an address, in cells, or for a constant. The size counts bytes; 0 means unknown. */
-public record Symbol(String name, long value, long size, Kind kind, boolean global) {
+public record Symbol(
+    String name, long value, long size, Kind kind, boolean global, OptionalInt bank) {
+  /** One that is in no bank. */
+  public Symbol(String name, long value, long size, Kind kind, boolean global) {
+    this(name, value, size, kind, global, OptionalInt.empty());
+  }
+
   /** What a symbol names. */
   public enum Kind {
     LABEL,

@@ -1,8 +1,8 @@
 package dev.opwright.images;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.opwright.images.zx.TapeBlocks;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -12,9 +12,6 @@ final class Tape {
   private static final int PROGRAM_FILE = 0;
   private static final int CODE_FILE = 3;
   private static final int LOADER_LINE = 10;
-
-  /** A block's 16-bit length also counts its flag and its checksum. */
-  private static final int MAX_BLOCK = 0xFFFF - 2;
 
   /** Below this, CLEAR would leave BASIC no room for the loader itself. */
   private static final int LOWEST_CLEAR = 24000;
@@ -34,17 +31,19 @@ final class Tape {
     if (image.cells().bits() != 8
         || (code.base() | image.start()) >>> 16 != 0
         || code.base() + code.bytes().length > 1 << 16
-        || code.bytes().length > MAX_BLOCK) {
+        || code.bytes().length > TapeBlocks.MAX_BLOCK) {
       throw ImageCode.DOES_NOT_FIT.refusal(
-          "a tape holds up to " + MAX_BLOCK + " bytes, at addresses below 0x10000",
+          "a tape holds up to " + TapeBlocks.MAX_BLOCK + " bytes, at addresses below 0x10000",
           "move the code down, or choose another format");
     }
     var tape = new ByteArrayOutputStream();
     if (options.tapeLoader()) {
       byte[] loader = loader(code.base(), image.start());
-      file(tape, PROGRAM_FILE, options.tapeName(), loader, LOADER_LINE, loader.length);
+      tape.writeBytes(
+          TapeBlocks.file(PROGRAM_FILE, options.tapeName(), loader, LOADER_LINE, loader.length));
     }
-    file(tape, CODE_FILE, options.tapeName(), code.bytes(), (int) code.base(), 0x8000);
+    tape.writeBytes(
+        TapeBlocks.file(CODE_FILE, options.tapeName(), code.bytes(), (int) code.base(), 0x8000));
     return tape.toByteArray();
   }
 
@@ -62,26 +61,5 @@ final class Tape {
   /** VAL "n" needs no hidden floating-point copy of the number. */
   private static String number(long value) {
     return VAL + '"' + value + '"';
-  }
-
-  private static void file(
-      ByteArrayOutputStream tape, int type, String name, byte[] data, int first, int second) {
-    ByteBuffer header = ByteBuffer.allocate(17).order(ByteOrder.LITTLE_ENDIAN);
-    header.put((byte) type).put((name + " ".repeat(10)).getBytes(US_ASCII), 0, 10);
-    header.putShort((short) data.length).putShort((short) first).putShort((short) second);
-    block(tape, 0x00, header.array());
-    block(tape, 0xFF, data);
-  }
-
-  private static void block(ByteArrayOutputStream tape, int flag, byte[] data) {
-    int checksum = flag;
-    for (byte value : data) {
-      checksum ^= value;
-    }
-    tape.write(data.length + 2);
-    tape.write((data.length + 2) >> 8);
-    tape.write(flag);
-    tape.writeBytes(data);
-    tape.write(checksum);
   }
 }

@@ -3,6 +3,7 @@ package dev.opwright.assembler;
 import dev.opwright.assembler.decide.Decide;
 import dev.opwright.assembler.decide.Layout;
 import dev.opwright.assembler.decide.LinkOptions;
+import dev.opwright.assembler.dialects.ca65.Ca65Dialect;
 import dev.opwright.assembler.elf.ObjectReader;
 import dev.opwright.assembler.elf.ObjectWriter;
 import dev.opwright.assembler.emit.Emit;
@@ -10,6 +11,7 @@ import dev.opwright.assembler.gather.DialectSpec;
 import dev.opwright.assembler.gather.Gather;
 import dev.opwright.assembler.gather.GatherOptions;
 import dev.opwright.assembler.gather.Premises;
+import dev.opwright.assembler.ld65.Configuration;
 import dev.opwright.assembler.object.Area;
 import dev.opwright.assembler.object.ObjectFile;
 import dev.opwright.assembler.object.Regions;
@@ -62,6 +64,7 @@ public final class Assembler {
   private @Nullable Dialect dialect;
   private @Nullable ImageFormat format;
   private @Nullable String device;
+  private @Nullable Path configuration;
   private OptionalLong origin = OptionalLong.empty();
   private OptionalLong maxSize = OptionalLong.empty();
   private boolean ignoreCase;
@@ -98,6 +101,15 @@ public final class Assembler {
   /** Takes regions, an origin and a host from one of the description's {@code device} sections. */
   public Assembler device(String name) {
     this.device = name;
+    return this;
+  }
+
+  /**
+   * Has an ld65 configuration place the segments. The dialect is then ca65, unless another is
+   * named.
+   */
+  public Assembler configuration(Path file) {
+    configuration = file;
     return this;
   }
 
@@ -187,7 +199,7 @@ public final class Assembler {
 
   /** The one that has been chosen, or else the processor's usual one. */
   public Dialect dialect() {
-    return dialect != null ? dialect : Dialect.of(processor);
+    return dialect != null ? dialect : configuration != null ? Dialect.CA65 : Dialect.of(processor);
   }
 
   /** Changes how the files of sources are read, as for a preprocessor. */
@@ -237,10 +249,36 @@ public final class Assembler {
     }
     return sources.size() == texts.size()
         ? build(new Job(sources, files, linkable, makesObject))
-        : new Assembly(
-            new Gather.Result(List.of(), new Premises(processor, Set.of()), Set.of()),
-            new Regions(processor.description(), origin, false),
-            findings);
+        : failed(findings);
+  }
+
+  private Assembly failed(Diagnostics findings) {
+    return new Assembly(
+        new Gather.Result(List.of(), new Premises(processor, Set.of()), Set.of()),
+        new Regions(processor.description(), origin, false),
+        findings);
+  }
+
+  private Configuration readConfiguration(Path file, Job job) {
+    // An object has lost what the configuration decides: the fill of `.res`, and what `.org`
+    // places.
+    String problem =
+        job.makesObject || !job.linkable.isEmpty()
+            ? "a configuration works on sources, and neither makes nor links objects"
+            : !linking.scripts.isEmpty()
+                ? "a configuration and a linker script exclude each other"
+                : maxSize.isPresent()
+                    ? "the sizes of a configuration's memory areas are the limits, so a size limit"
+                          + " has no effect"
+                    : processor.description().code().cellBits() != 8
+                        ? "a configuration needs a memory of bytes"
+                        : null;
+    if (problem != null) {
+      throw new Refusal(
+          Diagnostic.ofBuild(AsmCode.BAD_SETTING, problem)
+              .withHelp("give all the sources and the configuration to one `asm`"));
+    }
+    return Configuration.read(Source.read(file), linking.symbols);
   }
 
   /** Assembles the sources as one program. Includes are looked for beside their names. */
@@ -249,15 +287,31 @@ public final class Assembler {
   }
 
   private Assembly build(Job job) {
-    boolean floats = job.makesObject || !job.linkable.isEmpty() || linking.decidesAddresses();
+    boolean floats =
+        job.makesObject
+            || !job.linkable.isEmpty()
+            || linking.decidesAddresses()
+            || configuration != null;
     Dialect chosen = dialect();
-    DialectSpec spec = chosen.spec();
+    Configuration segments;
+    try {
+      segments = configuration == null ? null : readConfiguration(configuration, job);
+    } catch (Refusal refusal) {
+      Diagnostics findings = startFindings();
+      findings.addAll(refusal.findings());
+      return failed(findings);
+    }
+    DialectSpec spec =
+        segments != null && chosen == Dialect.CA65 ? new Ca65Dialect(segments) : chosen.spec();
     var premises = new Premises(processor, Set.of());
     for (int reading = 1; ; reading++) {
       Diagnostics findings = startFindings();
       Regions areas = startRegions(premises.processor(), findings);
       if (floats) {
         areas.letFloat();
+      }
+      if (segments != null) {
+        areas.leaveToConfiguration();
       }
       var options =
           new GatherOptions(
@@ -281,13 +335,19 @@ public final class Assembler {
             ? new Assembly(read, areas, findings)
             : job.makesObject
                 ? store(read, areas, findings)
-                : link(job, read, spec, areas, findings);
+                : link(job, read, spec, segments, areas, findings);
       } else if (reading == MAX_READINGS) {
         findings.add(
             Diagnostic.ofBuild(
                     AsmCode.ENDLESS,
-                    "after " + reading + " readings, `ifused` still finds more names in use")
-                .withHelp("put each routine above the routines that it calls"));
+                    "after "
+                        + reading
+                        + (read.premises().usedNames().equals(premises.usedNames())
+                            ? " readings, a value that is used above its definition still changes"
+                            : " readings, `ifused` still finds more names in use"))
+                .withHelp(
+                    "define each constant above its first use, and put each routine above the"
+                        + " routines that it calls"));
         return new Assembly(read, areas, findings);
       }
       premises = read.premises();
@@ -314,7 +374,8 @@ public final class Assembler {
                 it.fill(),
                 it.load(),
                 it.file(),
-                it.sections()));
+                it.sections(),
+                it.bank()));
       } catch (Refusal refusal) {
         findings.add(
             Diagnostic.ofBuild(
@@ -357,7 +418,12 @@ public final class Assembler {
   }
 
   private Assembly link(
-      Job job, Gather.Result read, DialectSpec spec, Regions areas, Diagnostics findings) {
+      Job job,
+      Gather.Result read,
+      DialectSpec spec,
+      @Nullable Configuration segments,
+      Regions areas,
+      Diagnostics findings) {
     if (origin.isPresent() && !areas.takesOrigin()) {
       findings.add(
           Diagnostic.ofBuild(
@@ -374,7 +440,14 @@ public final class Assembler {
     var places = new Places();
     Layout layout = null;
     try {
-      Script script = linking.readScript(target.description());
+      if (segments != null && areas.areas().size() > 1) {
+        throw new Refusal(
+            Diagnostic.ofBuild(
+                    AsmCode.BAD_SETTING,
+                    "the configuration places the segments, so a region would have no effect")
+                .withHelp("make it a memory area of the configuration"));
+      }
+      Script script = segments == null ? linking.readScript(target.description()) : null;
       boolean scripted = script != null && script.placesSections();
       if (scripted && (origin.isPresent() || areas.areas().stream().anyMatch(Area::declared))) {
         throw new Refusal(
@@ -399,11 +472,13 @@ public final class Assembler {
               format,
               maxSize,
               sweeps,
-              allowOverlap,
+              allowOverlap || spec.allowsOverlap(),
               warnUnused,
               spec.packsRawOutput() && !areas.isFloating(),
               linking.roots(script),
-              script == null ? null : new ScriptPlacer(script));
+              segments != null
+                  ? segments.placer(origin)
+                  : script == null ? null : new ScriptPlacer(script));
       layout = Decide.run(target, objects, areas, options, findings);
     } catch (Refusal refusal) {
       findings.addAll(refusal.findings());

@@ -19,6 +19,7 @@ import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Span;
 import dev.opwright.images.Image;
+import dev.opwright.images.Segment;
 import dev.opwright.images.SourceLine;
 import dev.opwright.images.Symbol;
 import dev.opwright.images.dwarf.LineTable;
@@ -41,8 +42,13 @@ public final class Assembly {
    * A further file that a region or the source names.
    *
    * @param raw whether it is plain bytes, whatever the format of the main output
+   * @param isFallback whether it is wanted only if no main output is named
    */
-  public record File(String name, Image image, boolean raw) {}
+  public record File(String name, Image image, boolean raw, boolean isFallback) {
+    public File(String name, Image image, boolean raw) {
+      this(name, image, raw, false);
+    }
+  }
 
   /** An instruction of the program, or all those of a pseudo-instruction. */
   public record CodeLine(Span span, long address) {}
@@ -110,12 +116,29 @@ public final class Assembly {
   }
 
   public List<File> files() {
-    return outputs().files().stream().map(it -> new File(it.name(), it.image(), it.raw())).toList();
+    return outputs().files().stream()
+        .map(it -> new File(it.name(), it.image(), it.raw(), it.isFallback()))
+        .toList();
   }
 
   /** What to load in order to run it, by the name of the memory. */
   public Map<String, Image> memories() {
     return outputs().memories();
+  }
+
+  /**
+   * What the banks of the code's memory hold. Of those at one address, {@link #memories} has the
+   * first.
+   */
+  public List<Segment> banks() {
+    return outputs().banks();
+  }
+
+  /**
+   * The SLD file of a source with a {@code DEVICE}. Its comments need {@link Assembler#keepLines}.
+   */
+  public Optional<String> sourceLevelData() {
+    return outputs().sourceLevelData();
   }
 
   /** The regions of the device, the options and the source. */
@@ -132,7 +155,8 @@ public final class Assembly {
                     it.fill(),
                     it.load(),
                     it.file(),
-                    it.sections()))
+                    it.sections(),
+                    it.bank()))
         .toList();
   }
 

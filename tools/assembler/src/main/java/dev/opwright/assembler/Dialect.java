@@ -1,5 +1,6 @@
 package dev.opwright.assembler;
 
+import dev.opwright.assembler.dialects.acme.AcmeDialect;
 import dev.opwright.assembler.dialects.ca65.Ca65Dialect;
 import dev.opwright.assembler.dialects.gnu.GnuDialect;
 import dev.opwright.assembler.dialects.opwright.OpwrightDialect;
@@ -28,7 +29,8 @@ public enum Dialect {
   PASMO,
   SJASMPLUS,
   GNU,
-  CA65;
+  CA65,
+  ACME;
 
   /** Only the dialect in use is loaded. */
   DialectSpec spec() {
@@ -38,6 +40,7 @@ public enum Dialect {
       case SJASMPLUS -> new SjasmplusDialect();
       case GNU -> new GnuDialect();
       case CA65 -> new Ca65Dialect();
+      case ACME -> new AcmeDialect();
     };
   }
 

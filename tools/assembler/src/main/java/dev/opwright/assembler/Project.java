@@ -2,6 +2,7 @@ package dev.opwright.assembler;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.opwright.assembler.object.Area;
 import dev.opwright.assembler.text.AsmCode;
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Refusal;
@@ -58,7 +59,10 @@ public final class Project {
   private static final Map<String, Kind> REGION_KEYS = new HashMap<>();
 
   static {
-    list(KEYS, Kind.TEXT, "isa output format dialect device listing symbols map export-labels");
+    list(
+        KEYS,
+        Kind.TEXT,
+        "isa output format dialect device listing symbols map export-labels sld config");
     list(KEYS, Kind.TEXTS, "sources include");
     list(KEYS, Kind.NUMBER, "origin max-code-size base fill word-width lane depth");
     list(
@@ -66,7 +70,7 @@ public final class Project {
         Kind.FLAG,
         "gc-modules gc-libraries allow-overlap case-insensitive enable-warnings loader");
     list(KEYS, Kind.TABLE, "defines regions");
-    list(REGION_KEYS, Kind.NUMBER, "address size fill load");
+    list(REGION_KEYS, Kind.NUMBER, "address size fill load bank");
     list(REGION_KEYS, Kind.TEXT, "space file");
     list(REGION_KEYS, Kind.TEXTS, "sections");
   }
@@ -185,7 +189,8 @@ public final class Project {
             texts(given, "sections").stream()
                 .flatMap(names -> Arrays.stream(names.split("[\\s,]+")))
                 .filter(section -> !section.isEmpty())
-                .toList()),
+                .toList(),
+            Area.bankOf(number(given, "bank"))),
         file + (position == null ? "" : ", line " + position.line()));
   }
 
@@ -317,6 +322,7 @@ public final class Project {
   public void configure(Assembler assembler) {
     text("dialect").flatMap(Dialect::named).ifPresent(assembler::dialect);
     text("device").ifPresent(assembler::device);
+    path("config").ifPresent(assembler::configuration);
     number("origin").ifPresent(assembler::origin);
     number("max-code-size").ifPresent(assembler::maxSize);
     includeFolders().forEach(assembler::includeFolder);

@@ -2,6 +2,7 @@ package dev.opwright.assembler;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.OptionalLong;
 
 /**
@@ -12,6 +13,7 @@ import java.util.OptionalLong;
  * @param load where the output holds the region; otherwise at its address
  * @param file a file of its own, or {@link #NO_FILE}; otherwise the main output
  * @param sections those that go here, beside the section of the region's own name
+ * @param bank which of the regions at one address it is
  */
 public record Region(
     String name,
@@ -21,7 +23,21 @@ public record Region(
     OptionalLong fill,
     OptionalLong load,
     Optional<String> file,
-    List<String> sections) {
+    List<String> sections,
+    OptionalInt bank) {
+  /** One that is in no bank. */
+  public Region(
+      String name,
+      Optional<String> space,
+      long address,
+      long size,
+      OptionalLong fill,
+      OptionalLong load,
+      Optional<String> file,
+      List<String> sections) {
+    this(name, space, address, size, fill, load, file, sections, OptionalInt.empty());
+  }
+
   /** The file of a region that only reserves addresses. */
   public static final String NO_FILE = "none";
 
@@ -37,6 +53,11 @@ public record Region(
   }
 
   public Region withFile(String path) {
-    return new Region(name, space, address, size, fill, load, Optional.of(path), sections);
+    return new Region(name, space, address, size, fill, load, Optional.of(path), sections, bank);
+  }
+
+  public Region inBank(int number) {
+    return new Region(
+        name, space, address, size, fill, load, file, sections, OptionalInt.of(number));
   }
 }

@@ -2,6 +2,7 @@ package dev.opwright.assembler;
 
 import static org.junit.jupiter.api.Assertions.fail;
 
+import dev.opwright.images.ImageFormat;
 import dev.opwright.testsupport.Tools;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -40,6 +41,14 @@ class DialectsTest {
     return Audit.in("ca65");
   }
 
+  static List<Audit> ld65() {
+    return Audit.in("ld65");
+  }
+
+  static List<Audit> acme() {
+    return Audit.in("acme");
+  }
+
   static List<Audit> pasmo() {
     return Audit.in("pasmo");
   }
@@ -57,14 +66,39 @@ class DialectsTest {
     entry.check(
         Builds.assembler("6502").dialect(Dialect.CA65).origin(0x1000),
         folder,
+        sources ->
+            linked(sources, Files.writeString(folder.resolve("flat.cfg"), LD65_CONFIGURATION)));
+  }
+
+  /** Each of these entries has a file {@code main.cfg}. */
+  @ParameterizedTest
+  @MethodSource
+  void ld65(Audit entry) throws IOException {
+    Path configuration = folder.resolve("main.cfg");
+    entry.check(
+        Builds.assembler("6502").configuration(configuration).format(ImageFormat.BIN),
+        folder,
+        sources -> linked(sources, configuration));
+  }
+
+  private byte[] linked(List<Path> sources, Path configuration) throws IOException {
+    var link = new ArrayList<Object>(List.of("ld65", "-C", configuration, "-o", "out.bin"));
+    for (Path source : sources) {
+      Tools.output(folder, "ca65", source, "-o", source + ".o");
+      link.add(source + ".o");
+    }
+    Tools.output(folder, link.toArray());
+    return Files.readAllBytes(folder.resolve("out.bin"));
+  }
+
+  @ParameterizedTest
+  @MethodSource
+  void acme(Audit entry) throws IOException {
+    entry.check(
+        Builds.assembler("6502").dialect(Dialect.ACME).origin(0x1000),
+        folder,
         sources -> {
-          Files.writeString(folder.resolve("flat.cfg"), LD65_CONFIGURATION);
-          var link = new ArrayList<Object>(List.of("ld65", "-C", "flat.cfg", "-o", "out.bin"));
-          for (Path source : sources) {
-            Tools.output(folder, "ca65", source, "-o", source + ".o");
-            link.add(source + ".o");
-          }
-          Tools.output(folder, link.toArray());
+          Tools.output(folder, "acme", "--setpc", "4096", "-o", "out.bin", sources.getFirst());
           return Files.readAllBytes(folder.resolve("out.bin"));
         });
   }

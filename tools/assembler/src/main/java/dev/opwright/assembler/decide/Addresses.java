@@ -237,7 +237,8 @@ public final class Addresses {
     return over == 0 ? address : address + multiple - over;
   }
 
-  private void place(PlacedSection part, long start) {
+  /** Places a section at an address, whatever its alignment. */
+  public void place(PlacedSection part, long start) {
     part.start = start;
     long address = start;
     long place = start;
@@ -285,9 +286,12 @@ public final class Addresses {
   /** Well into a gap, away from the variables that follow a program and from a stack at the top. */
   private long roomForTests() {
     var used = new ArrayList<long[]>();
-    byArea.values().stream()
-        .flatMap(List::stream)
-        .filter(part -> part.section.area().memory().equals(code))
+    layout.sections.stream()
+        .filter(
+            part ->
+                part.isLoaded()
+                    && !tests.contains(part)
+                    && part.section.area().memory().equals(code))
         .flatMap(part -> part.fragments.stream())
         .filter(it -> it.cells() > 0)
         .forEach(it -> used.add(new long[] {it.place, it.place + it.cells()}));

@@ -5,6 +5,7 @@ import dev.opwright.assembler.object.Definition;
 import dev.opwright.assembler.object.Fragment;
 import dev.opwright.assembler.object.Name;
 import dev.opwright.assembler.object.ObjectFile;
+import dev.opwright.assembler.object.Request;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -31,6 +32,13 @@ public final class LinkedObject {
       PlacedSection owner = sections.get(fragment.section());
       fragments.add(new PlacedFragment(fragment, owner, this, firstOrder + fragments.size()));
       owner.fragments.add(fragments.getLast());
+    }
+    int paged = fragments.size();
+    for (Request request : file.requests().reversed()) {
+      if (request instanceof Request.Paged(_, int first, var paging)) {
+        fragments.subList(first, paged).forEach(it -> it.paging = paging);
+        paged = first;
+      }
     }
     names = new ArrayList<>(file.symbols().size());
     for (Definition definition : file.symbols()) {

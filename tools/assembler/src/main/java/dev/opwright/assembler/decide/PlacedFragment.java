@@ -36,6 +36,7 @@ public final class PlacedFragment extends Location {
     this.cellBytes = owner.section.cellBytes();
     relocatable = fragment.relocatable();
     dropped = !owner.live;
+    bank = owner.section.area().bank();
     take(!(way() instanceof Tail.Way way) || way.index() == 0);
   }
 

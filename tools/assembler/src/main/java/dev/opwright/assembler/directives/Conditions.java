@@ -3,7 +3,6 @@ package dev.opwright.assembler.directives;
 import dev.opwright.assembler.gather.Context;
 import dev.opwright.assembler.gather.Directive;
 import dev.opwright.assembler.gather.Directive.Trait;
-import dev.opwright.assembler.gather.Premises;
 import dev.opwright.assembler.gather.Statement;
 import dev.opwright.assembler.object.Binding;
 import dev.opwright.assembler.text.Text;
@@ -103,7 +102,7 @@ public final class Conditions {
       assumedUnused.stream()
           .filter(name -> name.used || name.resolved().used)
           .forEach(name -> used.add(name.text()));
-      context.revise(new Premises(context.premises().processor(), used));
+      context.revise(context.premises().withUsedNames(used));
     }
   }
 

@@ -16,6 +16,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
@@ -40,7 +41,7 @@ public final class Destinations {
       Directive.of((statement, context) -> context.out.request(save(statement, context)));
 
   private static final List<String> REGION_KEYS =
-      List.of("address", "size", "space", "fill", "load", "file", "sections");
+      List.of("address", "size", "space", "fill", "load", "file", "sections", "bank");
 
   /** The files that {@code output} has named. */
   private static final class Opened implements Context.State {
@@ -87,6 +88,7 @@ public final class Destinations {
     long size = number.apply("size").orElse(0);
     OptionalLong fill = number.apply("fill");
     OptionalLong load = number.apply("load");
+    OptionalInt bank = Area.bankOf(number.apply("bank"));
     try {
       context.sections.declare(
           new Area(
@@ -99,7 +101,8 @@ public final class Destinations {
               file,
               text.apply("sections")
                   .map(it -> List.of(it.strip().split("[ ,]+")))
-                  .orElse(List.of())));
+                  .orElse(List.of()),
+              bank));
     } catch (Refusal refusal) {
       throw statement.body().mistake(AsmCode.BAD_REGION, refusal.findings().getFirst().message());
     }
@@ -125,8 +128,7 @@ public final class Destinations {
     context.sections.sendTo(file);
   }
 
-  /** Reads the operands of {@link #SAVE}. */
-  public static Request.Save save(Statement statement, Context context) {
+  private static Request.Save save(Statement statement, Context context) {
     List<Text> operands = context.operands(statement, 2, 3);
     Expression start = context.parse(operands.get(1));
     Expression length = operands.size() > 2 ? context.parse(operands.get(2)) : null;
@@ -135,8 +137,7 @@ public final class Destinations {
         context.sections.split(),
         outputName(operands.getFirst(), context),
         start,
-        length,
-        Request.Ram.ZEROED);
+        length);
   }
 
   /** Assembling someone's source must not write all over the disk. */

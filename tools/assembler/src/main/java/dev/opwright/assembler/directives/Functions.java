@@ -18,6 +18,9 @@ public final class Functions {
           new Expression.SizeOf(
               new Use(context.out.use(context.names.peek(scoped(name, context))).name, name));
 
+  public static final Operators.Meaning BANK_OF =
+      (_, address, context) -> new Expression.BankOf(context.parse(address));
+
   public static final Operators.Meaning DEFINED =
       (_, name, context) -> truth(Conditions.isDefined(name, context), context);
 

@@ -8,6 +8,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Gives the members of a structure the values of an instance, as in {@code 1, {"AB"}, , {2, 3}}.
@@ -35,6 +36,12 @@ final class Initialisers {
 
   private static void assignAll(
       List<Member> members, Deque<Text> given, boolean textNeedsBraces, Context context) {
+    // Among lines of data, braces pass over the plain members before a group.
+    int lastGroup =
+        IntStream.range(0, members.size())
+            .filter(it -> members.get(it).parts() > 0)
+            .max()
+            .orElse(-1);
     for (int at = 0; at < members.size() && !given.isEmpty(); at++) {
       Member member = members.get(at);
       List<Member> parts = members.subList(at + 1, at + 1 + member.parts());
@@ -53,7 +60,7 @@ final class Initialisers {
       } else if (braces && !parts.isEmpty()) {
         assignAll(parts, items(within(given.pop()), context), textNeedsBraces, context);
         at += parts.size();
-      } else if (member.width() > 0) {
+      } else if (member.width() > 0 && !(braces && textNeedsBraces && at < lastGroup)) {
         Text item = given.pop();
         members.set(
             at,

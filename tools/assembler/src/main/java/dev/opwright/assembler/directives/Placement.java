@@ -64,11 +64,15 @@ public final class Placement {
         context.sections.isEmpty()
             ? Tail.Move.Kind.START
             : phaseOf(context).isOpen() ? Tail.Move.Kind.PHASE : Tail.Move.Kind.ORIGIN;
-    context.out.move(statement.body(), kind, context.parse(statement.operands()));
+    context.out.move(statement.body(), kind, address(statement, context));
+  }
+
+  private static Expression address(Statement statement, Context context) {
+    return context.forecasts.settled(statement.operands(), context.parse(statement.operands()));
   }
 
   private static void phase(Statement statement, Context context) {
-    context.out.move(statement.body(), Tail.Move.Kind.PHASE, context.parse(statement.operands()));
+    context.out.move(statement.body(), Tail.Move.Kind.PHASE, address(statement, context));
     phaseOf(context).opening = statement.body();
   }
 

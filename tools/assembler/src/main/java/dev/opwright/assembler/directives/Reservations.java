@@ -30,7 +30,7 @@ public final class Reservations {
       List<Expression> values =
           takesList ? Data.valuesOf(items, context) : items.stream().map(context::parse).toList();
       Text written = operands.getFirst();
-      Expression count = count(context.parse(written), context);
+      Expression count = count(context.forecasts.settled(written, context.parse(written)), context);
       if (!takesLaterNames) {
         context.requireDefined(written, count, statement.word());
       }

@@ -93,7 +93,8 @@ record Structure(List<Member> members, long size, boolean likeData) implements D
 
   private static void define(
       Text label, Member member, Expression address, Symbol.Kind kind, Context context) {
-    Binding name = context.names.toDefine(label + "." + member.name());
+    Binding name =
+        context.names.toDefine(label.toString().replaceFirst("^!", "") + "." + member.name());
     context.names.define(name, label, address, kind);
     name.used = true;
   }

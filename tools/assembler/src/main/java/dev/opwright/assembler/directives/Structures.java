@@ -65,6 +65,11 @@ public final class Structures implements Context.State {
     }
   }
 
+  /** Whether the names that are defined now are those of a structure. */
+  public static boolean isDefining(Context context) {
+    return context.state(Structures.class, Structures::new).opening != null;
+  }
+
   /** The operands after a name, which a comma need not follow. */
   static List<Text> afterName(Statement statement, int most, Context context) {
     Text rest = statement.operands().after(context.syntax.firstWord(statement.operands()).end());
@@ -95,8 +100,15 @@ public final class Structures implements Context.State {
       }
       return;
     }
-    opening = null;
     context.divert(null);
+    try {
+      finish(open, context);
+    } finally {
+      opening = null;
+    }
+  }
+
+  private void finish(Statement open, Context context) {
     if (!prefix.isEmpty()) {
       Text written = context.syntax.firstWord(open.operands());
       Binding name = Assignments.constant(written.toString(), written, size, context);

@@ -71,7 +71,7 @@ public final class Tests {
   }
 
   /** {@code !set TARGET = VALUE, ...} in a test, and another directive outside. */
-  static Directive orElse(Directive outside) {
+  public static Directive orElse(Directive outside) {
     return outside.doing(
         (statement, context) -> {
           if (isOpen(context)) {

@@ -8,6 +8,7 @@ import dev.opwright.assembler.object.Area;
 import dev.opwright.assembler.object.Arithmetic;
 import dev.opwright.assembler.object.Expression;
 import dev.opwright.assembler.object.Fixup;
+import dev.opwright.assembler.object.Paging;
 import dev.opwright.assembler.object.Request;
 import dev.opwright.assembler.object.Section;
 import dev.opwright.assembler.object.Tail;
@@ -180,7 +181,7 @@ public final class Emit {
         }
       }
       for (Run run : Run.of(part)) {
-        if (part.isLoaded() && !isScriptedElsewhere(run) && !fitsRegion(run)) {
+        if (part.isLoaded() && !isScriptedElsewhere(run) && !wraps(run) && !fitsRegion(run)) {
           continue;
         }
         total += part.section.reservesOnly() ? 0 : run.cells * part.section.cellBytes();
@@ -266,6 +267,14 @@ public final class Emit {
   private boolean isScriptedElsewhere(Run run) {
     return layout.placer() != null
         && AddressMap.of(layout.description).at(run.place).address() != 0;
+  }
+
+  /** Whether all its bytes find a page, some perhaps by starting their slot again. */
+  private static boolean wraps(Run run) {
+    return run.paging != null
+        && !run.paging.wrapping().isEmpty()
+        && run.paging.cut(run.place, (int) run.cells).stream().mapToLong(Paging.Part::length).sum()
+            == run.cells;
   }
 
   private boolean fitsRegion(Run run) {

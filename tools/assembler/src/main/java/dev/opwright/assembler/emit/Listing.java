@@ -15,6 +15,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -30,9 +31,19 @@ public final class Listing {
   private final int addressDigits;
   private final int bytesWidth;
 
+  /** The room for a bank and its colon; 0 if the program has none. */
+  private final int bankWidth;
+
   private Listing(Layout layout) {
     this.layout = layout;
     this.addressDigits = Math.min(8, Math.ceilDiv(layout.description.code().addressBits(), 4));
+    this.bankWidth =
+        layout.sections.stream()
+            .flatMap(it -> it.fragments.stream())
+            .flatMapToInt(it -> it.bankAt(it.address).stream())
+            .map(bank -> hex(bank, 2).length() + 1)
+            .max()
+            .orElse(0);
     this.bytesWidth = CELLS_A_ROW * (Math.ceilDiv(layout.description.code().cellBits(), 4) + 1);
   }
 
@@ -137,11 +148,16 @@ public final class Listing {
       boolean top = at == 0;
       row(
           top ? number : "",
-          hex(address + at / cells.bytes(), addressDigits),
+          address(first, address + at / cells.bytes()),
           hex.toString(),
           top ? cycles(code.toByteArray()) : at + step == most && bytes.length > most ? "..." : "",
           top ? line.text().toString() : "");
     }
+  }
+
+  private String address(PlacedFragment fragment, long address) {
+    OptionalInt bank = fragment.bankAt(address);
+    return (bank.isPresent() ? hex(bank.getAsInt(), 2) + ":" : "") + hex(address, addressDigits);
   }
 
   private byte[] bytesOf(Pieces.Piece piece, PlacedFragment fragment, int most) {
@@ -191,7 +207,7 @@ public final class Listing {
   private void row(String number, String address, String bytes, String cycles, String text) {
     var row = new StringBuilder();
     row.repeat(' ', Math.max(0, 6 - number.length())).append(number);
-    row.repeat(' ', Math.max(0, addressDigits - address.length()) + 1).append(address);
+    row.repeat(' ', Math.max(0, bankWidth + addressDigits - address.length()) + 1).append(address);
     row.append("  ").append(bytes).repeat(' ', Math.max(0, bytesWidth - bytes.length()));
     row.repeat(' ', Math.max(0, 5 - cycles.length()) + 1).append(cycles);
     out.append(row.append("  ").append(text).toString().stripTrailing()).append('\n');

@@ -1,5 +1,6 @@
 package dev.opwright.assembler.emit;
 
+import dev.opwright.assembler.decide.FilePlacer;
 import dev.opwright.assembler.decide.Layout;
 import dev.opwright.assembler.decide.LinkOptions;
 import dev.opwright.assembler.decide.LinkedObject;
@@ -15,6 +16,8 @@ import dev.opwright.assembler.object.Section;
 import dev.opwright.assembler.object.Unit;
 import dev.opwright.assembler.text.AsmCode;
 import dev.opwright.diagnostics.Diagnostic;
+import dev.opwright.diagnostics.Refusal;
+import dev.opwright.images.Cells;
 import dev.opwright.images.ElfTarget;
 import dev.opwright.images.Image;
 import dev.opwright.images.ImageFiles;
@@ -23,12 +26,15 @@ import dev.opwright.images.Segment;
 import dev.opwright.images.Symbol;
 import dev.opwright.isa.model.AddressMap;
 import dev.opwright.isa.state.Memory;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
@@ -37,12 +43,25 @@ import org.jspecify.annotations.Nullable;
 /** Sorts runs into the images of a build. */
 public final class Outputs {
 
-  /** A further file. {@code raw} says that it is plain bytes, whatever the main output's format. */
-  public record File(String name, Image image, boolean raw) {}
+  /**
+   * A further file.
+   *
+   * @param raw whether it is plain bytes, whatever the main output's format
+   * @param isFallback whether it is wanted only if no main output is named
+   */
+  public record File(String name, Image image, boolean raw, boolean isFallback) {
+    File(String name, Image image, boolean raw) {
+      this(name, image, raw, false);
+    }
+  }
 
   private final Layout layout;
   private final Resolver resolver;
   private final List<Run> runs;
+
+  /** The same, after the fill of their regions. */
+  private final List<Run> backed;
+
   private final Memory code;
   private final Segments joiner;
   private final List<Run> main = new ArrayList<>();
@@ -51,9 +70,10 @@ public final class Outputs {
   private final Map<Memory, List<Run>> mapped = new LinkedHashMap<>();
 
   private final AddressMap addresses;
-  private final Image image;
+  private Image image;
   private final List<File> files = new ArrayList<>();
   private @Nullable Symbols symbols;
+  private @Nullable Snapshots snapshots;
 
   Outputs(Layout layout, Resolver resolver, List<Run> runs) {
     this.layout = layout;
@@ -69,11 +89,24 @@ public final class Outputs {
     this.joiner = new Segments(layout.isExecutable(), addresses, some -> table().in(some));
     var collisions = new Collisions(layout);
     var named = new LinkedHashMap<String, List<Run>>();
-    withBackgrounds().forEach(run -> sort(run, named));
+    backed = withBackgrounds();
+    if (layout.placer() instanceof FilePlacer placer) {
+      List<Segment> segments = List.of();
+      if (!layout.findings.hasErrors()) {
+        var placed = new PlacedFiles(placer, this.runs);
+        placed.files().forEach((name, bytes) -> files.add(rawFile(name, bytes, false)));
+        segments = placed.main(layout.options.format());
+      }
+      main.addAll(this.runs);
+      image = describe(Image.of(Segments.cellsOf(code), segments));
+      save();
+      return;
+    }
+    backed.forEach(run -> sort(run, named));
     named.forEach(
         (name, own) -> {
           boolean raw = own.getFirst().output != null;
-          collisions.checkOverlap(own, raw);
+          collisions.checkOverlap(raw ? outsideDevices(own) : own, raw);
           files.add(
               new File(
                   name,
@@ -86,20 +119,34 @@ public final class Outputs {
         layout.options.packsRawOutput()
             && layout.options.format() == ImageFormat.BIN
             && layout.regions.areas().size() == 1;
-    if (main.isEmpty() && !files.isEmpty() && files.getLast().raw()) {
+    String copied =
+        main.isEmpty() && !files.isEmpty() && files.getLast().raw() ? files.getLast().name() : null;
+    boolean runsPages = layout.options.format() == null && runs.stream().anyMatch(Run::isPaged);
+    if (copied != null) {
       main.addAll(named.lastEntry().getValue());
     } else {
-      collisions.checkOverlap(main, packs);
+      collisions.checkOverlap(packs || runsPages ? outsideDevices(main) : main, packs);
     }
+    checkPages();
     collisions.checkSize(main);
     mapped.values().forEach(own -> collisions.checkOverlap(own, false));
     Image joined =
         layout.placer() instanceof Placer script
             ? joiner.scripted(code, script, runs)
-            : packs && !main.isEmpty()
-                ? joiner.packed(main)
-                : joiner.withMemories(
-                    joiner.withThreadZeros(joiner.join(code, main), runs), mapped);
+            : runsPages
+                ? Image.of(
+                    Segments.cellsOf(code),
+                    Stream.concat(
+                            joiner
+                                .join(code, main.stream().filter(it -> !it.isPaged()).toList())
+                                .segments()
+                                .stream(),
+                            Pages.firstInView(runs).stream())
+                        .toList())
+                : packs && !main.isEmpty()
+                    ? joiner.packed(main)
+                    : joiner.withMemories(
+                        joiner.withThreadZeros(joiner.join(code, main), runs), mapped);
     image =
         describe(
                 layout.options.format() == null || layout.isExecutable()
@@ -107,6 +154,40 @@ public final class Outputs {
                     : joined)
             .withFunctionBits(layout.isExecutable() ? addresses.functionBits() : 0, true);
     save();
+    for (File file : packs ? files : List.<File>of()) {
+      if (file.name().equals(copied) && !file.image().segments().isEmpty()) {
+        // The source may have changed that file since.
+        image =
+            image.withSegments(
+                List.of(
+                    Segment.of(main.getFirst().place, file.image().segments().getFirst().bytes())));
+      }
+    }
+  }
+
+  /** In a device's memory, writing an address twice is the way to use pages and overlays. */
+  private static List<Run> outsideDevices(List<Run> runs) {
+    return runs.stream().filter(it -> it.paging == null).toList();
+  }
+
+  /**
+   * The main output knows addresses alone, so a snapshot of it would have them in the wrong pages.
+   */
+  private void checkPages() {
+    ImageFormat format = layout.options.format();
+    if (format == ImageFormat.SNA || format == ImageFormat.NEX) {
+      main.stream()
+          .filter(Run::isPaged)
+          .findFirst()
+          .ifPresent(
+              run ->
+                  layout.findings.add(
+                      run.finding(
+                              run.place,
+                              AsmCode.UNSUPPORTED,
+                              "the format " + format + " does not follow the pages of a `DEVICE`")
+                          .withHelp("let the source write the file, with `SAVESNA` or `SAVENEX`")));
+    }
   }
 
   private void sort(Run run, Map<String, List<Run>> named) {
@@ -212,22 +293,74 @@ public final class Outputs {
   }
 
   private void save() {
-    Snapshots snapshots = null;
     for (LinkedObject object : layout.objects) {
       for (Request request : object.file.requests()) {
         if (request instanceof Request.Output(_, String name)
             && files.stream().noneMatch(it -> it.name.equals(name))) {
           files.add(new File(name, Image.of(Segments.cellsOf(code), List.of()), true));
-        } else if (request instanceof Request.Save save) {
-          snapshots = snapshots != null ? snapshots : new Snapshots(layout, resolver, runs);
-          if (snapshots.take(save, object) instanceof Image taken) {
-            // As in a file system, a later file replaces an earlier one of its name.
-            files.removeIf(it -> it.raw && it.name.equals(save.file()));
-            files.add(new File(save.file(), taken, true));
+        } else if (request instanceof Request.Save save
+            && snapshots().take(save, object) instanceof Image taken) {
+          replace(new File(save.file(), taken, true));
+        } else if (request instanceof Request.Files more && !layout.findings.hasErrors()) {
+          try {
+            more.maker()
+                .apply(snapshots().view(object, image))
+                .forEach((name, bytes) -> replace(rawFile(name, bytes, more.areFallback())));
+          } catch (Refusal refusal) {
+            layout.findings.addAll(refusal.findings());
           }
         }
       }
     }
+  }
+
+  private static File rawFile(String name, byte[] bytes, boolean isFallback) {
+    return new File(
+        name,
+        Image.of(new Cells(8, ByteOrder.LITTLE_ENDIAN), List.of(Segment.of(0, bytes))),
+        true,
+        isFallback);
+  }
+
+  /** As in a file system, a later file replaces an earlier one of its name. */
+  private void replace(File file) {
+    files.removeIf(it -> it.raw && it.name.equals(file.name));
+    files.add(file);
+  }
+
+  private Snapshots snapshots() {
+    if (snapshots == null) {
+      snapshots = new Snapshots(layout, resolver, runs);
+    }
+    return snapshots;
+  }
+
+  /** The SLD file, if a source has what it needs. */
+  public Optional<String> sourceLevelData() {
+    for (LinkedObject object : layout.objects) {
+      for (Request request : object.file.requests()) {
+        if (request instanceof Request.SourceLevelData data) {
+          return Optional.of(data.maker().apply(snapshots().view(object, image)));
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** What the banks of the code's memory hold, each part at the address where it runs. */
+  public List<Segment> banks() {
+    if (layout.placer() instanceof FilePlacer) {
+      return image.segments().stream().filter(it -> it.bank().isPresent()).toList();
+    }
+    var segments = new ArrayList<>(Pages.parts(runs));
+    for (Run run : backed) {
+      if (run.bank().isPresent()
+          && run.section.area().memory().equals(code)
+          && !run.section.isTest()) {
+        segments.add(joiner.segment(List.of(run), run.cells, code).loadedAt(run.place));
+      }
+    }
+    return segments;
   }
 
   public Layout layout() {
@@ -253,13 +386,33 @@ public final class Outputs {
         continue;
       }
       var segments = new ArrayList<>(isCode ? image.segments() : List.of());
+      // A bank is in view at its own address, wherever the output holds it.
+      segments.removeIf(it -> it.bank().isPresent() && it.address() != it.loadAddress());
+      var shown = new HashMap<Long, Integer>();
+      layout
+          .regions
+          .areas()
+          .forEach(it -> it.bank().ifPresent(bank -> shown.putIfAbsent(it.address(), bank)));
+      if (layout.placer() != null) {
+        segments.removeIf(
+            it ->
+                it.bank().stream()
+                    .anyMatch(bank -> shown.computeIfAbsent(it.address(), _ -> bank) != bank));
+      }
       var inMain = new HashSet<>(isCode ? main : List.of());
       for (Run run :
           runsIn(memory)
               .filter(
                   it ->
                       !it.section.isTest()
-                          && !inMain.contains(it)
+                          && !it.isPaged()
+                          && (!inMain.contains(it)
+                              || it.bank().isPresent() && it.load() != it.place)
+                          && it.section.area().bank().stream()
+                              .allMatch(
+                                  bank ->
+                                      shown.containsKey(it.section.area().address())
+                                          && shown.get(it.section.area().address()) == bank)
                           && addresses.at(it.place).address() == 0)
               .toList()) {
         Segment segment = joiner.segment(List.of(run), run.cells, memory).loadedAt(run.place);

@@ -2,6 +2,7 @@ package dev.opwright.assembler.emit;
 
 import dev.opwright.assembler.decide.PlacedFragment;
 import dev.opwright.assembler.decide.PlacedSection;
+import dev.opwright.assembler.object.Paging;
 import dev.opwright.assembler.object.Section;
 import dev.opwright.assembler.text.AsmCode;
 import dev.opwright.assembler.text.Text;
@@ -10,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /** Fragments of one section that lie next to each other, and so become one segment. */
@@ -21,6 +23,7 @@ final class Run {
   final long place;
   final List<PlacedFragment> fragments = new ArrayList<>();
   long cells;
+  @Nullable Paging paging;
 
   /** Empty if the run only reserves room. */
   byte[] bytes = {};
@@ -44,8 +47,10 @@ final class Run {
       }
       if (run == null
           || run.place + run.cells != fragment.place
-          || !Objects.equals(run.output, fragment.fragment.output())) {
+          || !Objects.equals(run.output, fragment.fragment.output())
+          || !Objects.equals(run.paging, fragment.paging)) {
         run = new Run(part.section, fragment.fragment.output(), fragment.place);
+        run.paging = fragment.paging;
         runs.add(run);
       }
       if (!waiting.isEmpty()) {
@@ -66,6 +71,16 @@ final class Run {
         ? place
         : section.area().loadOf(place)
             + (fragments.isEmpty() ? 0 : fragments.getFirst().owner.loadDistance);
+  }
+
+  /** The bank of its region. */
+  OptionalInt bank() {
+    return fragments.isEmpty() ? section.area().bank() : fragments.getFirst().bank;
+  }
+
+  /** Whether it lies in the pages of a device that the source switches. */
+  boolean isPaged() {
+    return paging != null && paging.isBanked();
   }
 
   /** Rises through the source. */

@@ -258,6 +258,7 @@ final class Segments {
                 : base.isPresent() ? base.getAsLong() + first.place : first.load(),
             bytes)
         .loadedAt(first.load())
+        .inBank(first.bank())
         .withZeroFill(cells * cellBytes - bytes.length)
         .withPermissions(
             group.stream().map(Segments::permissions).reduce(Permissions::union).orElseThrow());

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 
 /** The symbols of an image, and the sections that they are in. */
 final class Symbols {
@@ -51,7 +52,10 @@ final class Symbols {
                         && layout.evaluator.isFunction(name.value)
                     ? Symbol.Kind.FUNCTION
                     : name.kind,
-                name.isGlobal()));
+                name.isGlobal(),
+                name.value instanceof Position label
+                    ? layout.location(label).bankAt(layout.evaluator.evaluate(label))
+                    : OptionalInt.empty()));
         if (name.isLabel() && name.value instanceof Position at) {
           labels.computeIfAbsent(layout.location(at), _ -> new ArrayList<>()).add(all.getLast());
         }

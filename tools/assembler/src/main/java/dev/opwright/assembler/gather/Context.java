@@ -15,6 +15,7 @@ import dev.opwright.assembler.text.Syntax;
 import dev.opwright.assembler.text.Text;
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Diagnostics;
+import dev.opwright.diagnostics.Severity;
 import dev.opwright.images.Symbol;
 import dev.opwright.isa.Processor;
 import java.util.ArrayList;
@@ -62,7 +63,9 @@ public final class Context {
   public Pieces.Listed listed = Pieces.Listed.ALL;
 
   /** What sees each statement before it is run. */
-  public @Nullable Consumer<Statement> observer;
+  public final List<Consumer<Statement>> observers = new ArrayList<>();
+
+  public final Forecasts forecasts = new Forecasts(this);
 
   final Diagnostics findings;
   final DeclaredDirectives declared;
@@ -120,6 +123,13 @@ public final class Context {
     diversion = action;
   }
 
+  /** The warnings of the lines so far. */
+  public long warningCount() {
+    return findings.sorted().stream()
+        .filter(it -> it.code().severity() == Severity.WARNING)
+        .count();
+  }
+
   public void report(Diagnostic finding) {
     findings.add(finding);
   }
@@ -133,6 +143,11 @@ public final class Context {
       out.line(line, inputs.isInBody(), hidden ? Pieces.Listed.NONE : listed);
     }
     return line;
+  }
+
+  /** Makes a text the rest of the line, which is read next. */
+  public void unread(Text rest) {
+    inputs.top().rest = rest;
   }
 
   /** The macro or the structure of a name, as the directive that uses it. */
@@ -199,7 +214,9 @@ public final class Context {
   public long decide(Text written, Text asker) {
     Expression expression = parser.parse(written);
     long value = evaluator.decide(expression);
-    if (!evaluator.hasValue()) {
+    if (evaluator.missing() != null && dialect.forecastsLaterNames()) {
+      return forecasts.of(written, expression, value);
+    } else if (!evaluator.hasValue()) {
       requireDefined(written, expression, asker);
       throw written.mistake(
           AsmCode.UNSETTLED,

@@ -57,6 +57,19 @@ public abstract class DialectSpec {
     return false;
   }
 
+  /**
+   * Whether a line that decides what code exists may use a name further down; see {@link
+   * Forecasts}.
+   */
+  public boolean forecastsLaterNames() {
+    return false;
+  }
+
+  /** Whether later bytes replace earlier ones at one address. */
+  public boolean allowsOverlap() {
+    return false;
+  }
+
   /** Whether a raw file holds the bytes in the order of the source, with no gaps. */
   public boolean packsRawOutput() {
     return false;

@@ -334,6 +334,17 @@ public final class ExpressionParser implements ExpressionScanner {
       if (charAt(at - 1) != ')') {
         return expected("`)`");
       }
+    } else if (term.extent() == Operators.Extent.BRACES) {
+      for (int depth = 1; depth > 0; at = Math.max(at + 1, syntax.endOfString(chars, at, limit))) {
+        if (at >= limit) {
+          return expected("`}`");
+        }
+        depth += charAt(at) == '{' ? 1 : charAt(at) == '}' ? -1 : 0;
+      }
+      enclosed = true;
+      start = from;
+    } else if (term.extent() == Operators.Extent.ATTACHED_NAME) {
+      at = syntax.startsName(charAt(end)) ? endOfName(end) : end;
     } else if (term.extent() == Operators.Extent.REST) {
       at = limit;
     } else if (term.extent() != Operators.Extent.NOTHING) {
@@ -501,7 +512,7 @@ public final class ExpressionParser implements ExpressionScanner {
   /** Without what it takes, the word of a term is an ordinary name. */
   private boolean takes(Operators.Extent extent, int wordEnd, int next) {
     return switch (extent) {
-      case NOTHING, REST -> true;
+      case NOTHING, REST, ATTACHED_NAME, BRACES -> true;
       case PARENTHESES -> charAt(next) == '(';
       case NAME, PARENTHESES_OR_NAME -> startsOperand(wordEnd, next);
     };

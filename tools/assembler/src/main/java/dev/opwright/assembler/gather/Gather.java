@@ -100,6 +100,7 @@ public final class Gather {
     context.pools.finish();
     List.copyOf(context.states.values()).forEach(state -> state.endOfObject(context));
     context.names.finish();
+    context.forecasts.finish();
     misspellings.report(context);
   }
 
@@ -159,6 +160,9 @@ public final class Gather {
       return;
     }
     boolean skipping = context.conditionals.isSkipping();
+    if (!skipping && context.settings.withLines()) {
+      context.out.markLineRun();
+    }
     // With arguments at work, a line may not mean what it meant before.
     boolean substituted = !skipping && !context.substitution.arguments.isEmpty();
     if (substituted) {
@@ -169,6 +173,7 @@ public final class Gather {
     RepeatedLines repeated = context.instructions.repeated;
     if (!skipping
         && context.diversion == null
+        && context.observers.isEmpty()
         && !context.pools.areInUse()
         && repeated.find(line) instanceof RepeatedLines.Entry known) {
       context.out.code(
@@ -177,8 +182,8 @@ public final class Gather {
     }
     Statement statement = context.statements.first(line);
     if (!substituted
-        && context.substitution.appliesTo(line)
         && !skipping
+        && (context.substitution.appliesTo(line) || context.dialect.macros.rewrites(line))
         && !statement.has(Trait.VERBATIM)) {
       Text expanded = substitute(line);
       if (expanded != line) {
@@ -222,8 +227,8 @@ public final class Gather {
   }
 
   private void run(Statement statement) {
-    if (context.observer != null) {
-      context.observer.accept(statement);
+    for (int at = 0; at < context.observers.size(); at++) {
+      context.observers.get(at).accept(statement);
     }
     Text word = statement.word();
     Directive directive =

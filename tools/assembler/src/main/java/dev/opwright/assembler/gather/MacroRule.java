@@ -100,6 +100,11 @@ public interface MacroRule {
     return true;
   }
 
+  /** Whether {@link #substitute} may change a line even though nothing is defined. */
+  default boolean rewrites(Text line) {
+    return false;
+  }
+
   /** A line with the defines replaced, at least in its first statement. */
   default Text substitute(Text line, Context context) {
     return DefinedArrays.apply(context.substitution.applyDefines(line), context);

@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -73,6 +74,9 @@ public final class Names {
   private boolean lastLabelIsGlobal;
 
   @Nullable Locals locals;
+
+  /** What is told of each definition. */
+  public @Nullable Consumer<Binding> onDefine;
 
   Names(ObjectBuilder out, Scoping scoping, boolean ignoreCase) {
     this.out = out;
@@ -305,6 +309,9 @@ public final class Names {
       throw new Refusal(duplicate(name, place));
     }
     out.define(name, place, value, kind);
+    if (onDefine != null) {
+      onDefine.accept(name);
+    }
     name.linkage = name.linkage == Linkage.COMMON ? Linkage.GLOBAL : name.linkage;
     if (name.assumedOuter) {
       throw place.mistake(

@@ -26,6 +26,10 @@ public final class Operators {
     NAME,
     PARENTHESES,
     PARENTHESES_OR_NAME,
+    /** A name, if one follows with no space between. */
+    ATTACHED_NAME,
+    /** All up to the brace that closes the term's own. */
+    BRACES,
     /** All that is left of the operand. */
     REST
   }

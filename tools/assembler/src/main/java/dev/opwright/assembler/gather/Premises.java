@@ -1,6 +1,7 @@
 package dev.opwright.assembler.gather;
 
 import dev.opwright.isa.Processor;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -9,5 +10,14 @@ import java.util.Set;
  *
  * @param processor the one that was asked for, or the extension of it that {@code !opt} names
  * @param usedNames the names that are used below a line that asks whether they are
+ * @param forecasts the values that lines need before they are defined
  */
-public record Premises(Processor processor, Set<String> usedNames) {}
+public record Premises(Processor processor, Set<String> usedNames, Map<Object, Long> forecasts) {
+  public Premises(Processor processor, Set<String> usedNames) {
+    this(processor, usedNames, Map.of());
+  }
+
+  public Premises withUsedNames(Set<String> names) {
+    return new Premises(processor, names, forecasts);
+  }
+}

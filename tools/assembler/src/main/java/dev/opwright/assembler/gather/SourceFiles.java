@@ -71,6 +71,7 @@ public final class SourceFiles {
   private final List<Path> includeFolders;
   private final Set<Path> read = new LinkedHashSet<>();
   private final Map<Path, Origin> included = new HashMap<>();
+  private final Map<String, Origin> builtIn = new HashMap<>();
   private final Map<Path, byte[]> binaries = new HashMap<>();
   private final Map<String, Path> found = new HashMap<>();
 
@@ -127,6 +128,12 @@ public final class SourceFiles {
     // Opening a file costs about as much as several lines, even if it is empty.
     inputs.spend(again ? 4 : 0, input);
     inputs.push(input);
+  }
+
+  /** Includes text that is in no file. */
+  public void include(Source source, Statement statement) {
+    Origin origin = builtIn.computeIfAbsent(source.name(), _ -> prepare(source));
+    inputs.push(new FileInput(origin, new Trail(statement.body(), "included here"), true));
   }
 
   public byte[] binary(Text name) {

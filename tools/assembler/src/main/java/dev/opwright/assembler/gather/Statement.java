@@ -48,6 +48,11 @@ public record Statement(
     return label == null ? body : body.trimmed(label.start(), Math.max(label.end(), body.end()));
   }
 
+  /** The same with only the operands before a position. */
+  public Statement upTo(int end) {
+    return new Statement(label, hasColon, body.part(body.start(), end), wordEnd, directive, next);
+  }
+
   public Statement as(@Nullable Directive other) {
     return new Statement(label, hasColon, body, wordEnd, other, next);
   }

@@ -51,12 +51,15 @@ public final class Libraries {
    */
   public static boolean isLinkable(Path file) {
     boolean byEnding = List.of("o", "a").contains(ImageFiles.ending(file));
-    if (byEnding || !Files.isRegularFile(file)) {
+    // ACME's sources end in .a too, so there the contents decide.
+    if (ImageFiles.ending(file).equals("o") || !Files.isRegularFile(file)) {
       return byEnding;
     }
     try (InputStream in = Inputs.open(file)) {
       byte[] start = in.readNBytes(MAGIC_BYTES);
-      return ElfFile.recognises(ByteBuffer.wrap(start)) || Archive.recognises(start);
+      return ElfFile.recognises(ByteBuffer.wrap(start))
+          || Archive.recognises(start)
+          || byEnding && start.length > 1 && start[0] == '!' && start[1] == '<';
     } catch (IOException _) {
       return false;
     }

@@ -4,6 +4,7 @@ import dev.opwright.images.Cells;
 import dev.opwright.isa.state.Memory;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.OptionalLong;
 
 /**
@@ -14,6 +15,7 @@ import java.util.OptionalLong;
  * @param load where the output holds the region; otherwise at its address
  * @param file a file of its own, or {@link #NO_FILE}; otherwise the main output
  * @param sections those that go here, beside the section of the region's own name
+ * @param bank which of the regions at one address it is
  */
 public record Area(
     String name,
@@ -23,7 +25,20 @@ public record Area(
     OptionalLong fill,
     OptionalLong load,
     Optional<String> file,
-    List<String> sections) {
+    List<String> sections,
+    OptionalInt bank) {
+  public Area(
+      String name,
+      Memory memory,
+      long address,
+      long size,
+      OptionalLong fill,
+      OptionalLong load,
+      Optional<String> file,
+      List<String> sections) {
+    this(name, memory, address, size, fill, load, file, sections, OptionalInt.empty());
+  }
+
   public static final String NO_FILE = "none";
 
   public static Area of(
@@ -32,8 +47,18 @@ public record Area(
         name, memory, address, size, OptionalLong.empty(), OptionalLong.empty(), file, List.of());
   }
 
+  /** A number that no bank can have becomes one that declaring the region refuses. */
+  public static OptionalInt bankOf(OptionalLong number) {
+    return number.stream().mapToInt(it -> it == (int) it ? (int) it : -1).findFirst();
+  }
+
   public static Area whole(Memory memory) {
     return of(memory.name(), memory, 0, 0, Optional.empty());
+  }
+
+  Area loadedAt(long other) {
+    return new Area(
+        name, memory, address, size, fill, OptionalLong.of(other), file, sections, bank);
   }
 
   public boolean declared() {

@@ -80,11 +80,14 @@ public record Arithmetic(
         });
   }
 
-  /** Whether a value, signed or not, fits in a width. In unsigned arithmetic, FFFFh is also -1. */
+  /**
+   * Whether a value, signed or not, fits in a width. In unsigned arithmetic, FFFFh is also -1.
+   * Where values are cut, the complement of any that fits does too.
+   */
   public boolean fits(long value, int width) {
     return width >= 64
         || value >> width == 0
-        || value >> (width - 1) == -1
+        || value >> (signed && overflow == Overflow.CUT ? width : width - 1) == -1
         || !signed && value >> bits == 0 && Type.signExtend(value, bits) >> (width - 1) == -1;
   }
 

@@ -159,6 +159,9 @@ public final class Encodings {
       Type type = number.type();
       if (type.sign() == Type.Sign.EITHER || !arithmetic.signed() && type.isSigned()) {
         values[at] = type.number(value & Type.mask(type.width()));
+        if (arithmetic.signed() && arithmetic.fits(value, type.width())) {
+          return true;
+        }
         Text place = instruction.placeOf(at);
         warnings.add(
             arithmetic.fits(value, type.width())

@@ -19,6 +19,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.Objects;
+import java.util.OptionalInt;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -136,7 +137,7 @@ public final class Evaluator {
 
   /** A name that is not defined, or a constant whose own definition is at fault. */
   public @Nullable Binding missing() {
-    return missing;
+    return missing == null ? null : missing.resolved();
   }
 
   public @Nullable String fault() {
@@ -162,6 +163,7 @@ public final class Evaluator {
       case Choice(var condition, var then, var otherwise) ->
           value(value(condition) != 0 ? then : otherwise);
       case SizeOf(Use of) -> sizeOf(binding(of.name()));
+      case Expression.BankOf(var of) -> bankOf(of);
       case Modified modified -> modified(modified);
       case Late late -> {
         unsettled |= !placed;
@@ -228,6 +230,33 @@ public final class Evaluator {
     return null;
   }
 
+  private long bankOf(Expression address) {
+    long value = value(address);
+    Position label = labelIn(address, 0);
+    OptionalInt bank = label == null ? OptionalInt.empty() : tables.location(label).bankAt(value);
+    if (bank.isEmpty() && !placed) {
+      unsettled = true;
+    } else if (bank.isEmpty() && hasValue() && !blocked) {
+      fault =
+          label == null
+              ? "only a label has a bank"
+              : "this label lies in a region that has no `bank`";
+    }
+    return bank.orElse(0);
+  }
+
+  /** The position that an address counts from; null if there is none. */
+  private @Nullable Position labelIn(@Nullable Expression address, int depth) {
+    return switch (depth == MAX_ANCHOR_DEPTH ? null : address) {
+      case Position position -> position;
+      case Use use -> labelIn(binding(use.name()).resolved().value, depth + 1);
+      case Infix(var operator, var left, var right)
+          when operator == Operator.ADD || operator == Operator.SUBTRACT && addresses(right) == 0 ->
+          labelIn(addresses(right) == 0 ? left : right, depth + 1);
+      case null, default -> null;
+    };
+  }
+
   private long sizeOf(Binding written) {
     Binding name = meaningOf(written);
     if (!(name.size instanceof Literal) && name.isDefined() && placed) {
@@ -290,7 +319,8 @@ public final class Evaluator {
     } else if (definition instanceof Position position) {
       return addressOf(position);
     } else if (definition == null) {
-      missing = name;
+      // The inner name may still be defined, and then the outer one never is.
+      missing = written;
       return 0;
     }
     Memo memo = name.memo();
@@ -378,7 +408,12 @@ public final class Evaluator {
     memo.fault = fault;
     memo.unsettled = unsettled;
     memo.tentative = tentative;
-    if (!placed && isFinal() && !(name.value instanceof Use && isFunction(name.value))) {
+    if (!placed
+        && isFinal()
+        && !(name.value instanceof Use && isFunction(name.value))
+        && !(name.addresses == 1
+            && labelIn(name.value, 0) instanceof Position label
+            && tables.location(label).bank.isPresent())) {
       name.value = new Literal(memo.value);
     }
     return true;

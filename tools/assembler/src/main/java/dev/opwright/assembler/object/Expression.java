@@ -24,6 +24,9 @@ public sealed interface Expression {
 
   record SizeOf(Use of) implements Expression {}
 
+  /** The bank of the label or the position in an address. */
+  record BankOf(Expression of) implements Expression {}
+
   /** An address: so many cells into a fragment. */
   record Position(ObjectId object, int fragment, long offset) implements Expression {}
 
@@ -63,6 +66,7 @@ public sealed interface Expression {
   default List<Expression> parts() {
     return switch (this) {
       case SizeOf size -> List.of(size.of);
+      case BankOf bank -> List.of(bank.of);
       case Prefix prefix -> List.of(prefix.of);
       case Infix infix -> List.of(infix.left, infix.right);
       case Choice choice -> List.of(choice.condition, choice.then, choice.otherwise);

@@ -1,5 +1,8 @@
 package dev.opwright.assembler.object;
 
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
+
 /** Where a fragment lies, as far as that is known. */
 public class Location {
   /** The address that its labels count from. */
@@ -21,4 +24,17 @@ public class Location {
 
   /** Whether it is in a section that is not loaded, so that its address means nothing. */
   public boolean dropped;
+
+  /** The bank of its region. */
+  public OptionalInt bank = OptionalInt.empty();
+
+  /** The pages of the device that it is written into. */
+  public @Nullable Paging paging;
+
+  /** The bank of the cell that runs at an address. */
+  public OptionalInt bankAt(long cell) {
+    return paging != null && paging.isBanked() && paging.pageAt(cell) >= 0
+        ? OptionalInt.of(paging.pageAt(cell))
+        : bank;
+  }
 }

@@ -16,6 +16,7 @@ import dev.opwright.isa.model.Description;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -57,6 +58,9 @@ public final class ObjectBuilder {
 
   /** The labels since the last instruction. */
   private final List<Binding> recent = new ArrayList<>();
+
+  /** The fragments that only pass over memory. */
+  private final BitSet skipped = new BitSet();
 
   private byte[] bytes = new byte[1 << 8];
   private @Nullable Text lastPlace;
@@ -119,6 +123,10 @@ public final class ObjectBuilder {
     return findings;
   }
 
+  public String fileName() {
+    return id.name;
+  }
+
   public Sections sections() {
     return sections;
   }
@@ -173,6 +181,11 @@ public final class ObjectBuilder {
     pieces.addLine(text, expanded, listed);
   }
 
+  /** Notes that the line that was last kept is run. */
+  public void markLineRun() {
+    pieces.markRun();
+  }
+
   /** Has the listing show other text for the line that was last kept. */
   public void showLine(Text line, Text shown) {
     pieces.replaceLine(line, shown);
@@ -213,6 +226,66 @@ public final class ObjectBuilder {
   /** Whether a fragment's fixed bytes reach to a position. */
   public boolean holds(int fragment, int end) {
     return end <= sections.location(fragment).to;
+  }
+
+  /**
+   * What a fragment writes into memory, as far as the names so far tell; null if its place is open.
+   */
+  public @Nullable Written written(int fragment) {
+    Sections.Draft draft = sections.location(fragment);
+    if (!draft.placed || !draft.sized) {
+      return null;
+    }
+    Area area = sections.sectionOf(new Position(id, fragment, 0)).area();
+    int fixed = draft.to - draft.from;
+    boolean skips =
+        draft.tail instanceof Tail.Align align && align.padding() instanceof Tail.Padding.Skip;
+    int length =
+        skipped.get(fragment)
+            ? 0
+            : fixed
+                + (skips
+                    ? 0
+                    : Math.clamp(
+                        draft.tailCells * draft.cellBytes, 0, ImageFiles.MAX_BYTES - fixed));
+    var open = new BitSet();
+    for (int at = firstFixupFrom(draft.from);
+        at < fixups.size() && fixups.get(at).position() < draft.to;
+        at++) {
+      Fixup fixup = fixups.get(at);
+      int from = fixup.position() - draft.from;
+      if (fixup instanceof Fixup.Data data) {
+        area.put(bytes, data.position(), data.cells(), evaluator.evaluate(data.value()));
+        open.set(from, from + data.cells() * draft.cellBytes, !evaluator.hasValue());
+      } else if (fixup instanceof Fixup.Code code) {
+        open.set(from, from + code.length(), !complete(code));
+      }
+    }
+    byte[] all = Arrays.copyOf(Arrays.copyOfRange(bytes, draft.from, draft.to), length);
+    Expression fill =
+        switch (draft.tail) {
+          case Tail.Fill it -> it.value();
+          case Tail.Align(_, _, _, Tail.Padding.Value(long value, _)) -> new Literal(value);
+          case null, default -> Expression.ZERO;
+        };
+    if (length > fixed) {
+      Arrays.fill(all, fixed, length, (byte) evaluator.evaluate(fill));
+      open.set(fixed, length, !evaluator.hasValue());
+    }
+    return new Written(draft.place, all, open);
+  }
+
+  private int firstFixupFrom(int position) {
+    int low = 0;
+    for (int high = fixups.size(); low < high; ) {
+      int middle = (low + high) >>> 1;
+      if (fixups.get(middle).position() < position) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
   }
 
   /** The position of the next byte among the object's. */
@@ -264,6 +337,7 @@ public final class ObjectBuilder {
    */
   public void skip(Text place, long cells) {
     requests.add(new Request.Untouched(place, sections.split()));
+    skipped.set(sections.fragment());
     fill(place, new Literal(cells), Expression.ZERO, 1);
     sections.split();
   }

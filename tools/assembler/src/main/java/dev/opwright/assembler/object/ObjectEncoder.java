@@ -10,6 +10,7 @@ import dev.opwright.assembler.object.Expression.SizeOf;
 import dev.opwright.assembler.object.Expression.Use;
 import dev.opwright.assembler.text.AsmCode;
 import dev.opwright.assembler.text.Text;
+import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Span;
 import dev.opwright.images.Symbol;
@@ -149,6 +150,13 @@ public final class ObjectEncoder {
         section.alignment());
     reference(section.unit());
     Area area = section.area();
+    if (area.bank().isPresent()) {
+      throw new Refusal(
+          Diagnostic.ofBuild(
+                  AsmCode.UNSUPPORTED,
+                  "the bank of region `" + area.name() + "` cannot be kept in an object")
+              .withHelp("declare the region in the project file of the link"));
+    }
     string(area.memory().name());
     number(area.size());
     if (area.declared()) {

@@ -16,7 +16,7 @@ public final class Pieces {
   public record Piece(Text place, int fragment, int from, int to, boolean isTail, boolean isCode) {}
 
   /** A line of a file or of an expansion, and how many pieces there were before it. */
-  public record Line(Text text, boolean expanded, Listed listed, int firstPiece) {}
+  public record Line(Text text, boolean expanded, Listed listed, int firstPiece, boolean isRun) {}
 
   /** Which lines a listing shows. */
   public enum Listed {
@@ -68,12 +68,22 @@ public final class Pieces {
   }
 
   void addLine(Text text, boolean expanded, Listed listed) {
-    lines.add(new Line(text, expanded, listed, count));
+    lines.add(new Line(text, expanded, listed, count, false));
   }
 
   void replaceLine(Text old, Text text) {
     if (!lines.isEmpty() && lines.getLast() instanceof Line last && last.text == old) {
-      lines.set(lines.size() - 1, new Line(text, last.expanded, last.listed, last.firstPiece));
+      lines.set(
+          lines.size() - 1,
+          new Line(text, last.expanded, last.listed, last.firstPiece, last.isRun));
+    }
+  }
+
+  /** Notes that the last line is neither skipped nor part of a definition. */
+  void markRun() {
+    if (!lines.isEmpty() && lines.getLast() instanceof Line last && !last.isRun) {
+      lines.set(
+          lines.size() - 1, new Line(last.text, last.expanded, last.listed, last.firstPiece, true));
     }
   }
 

@@ -62,6 +62,7 @@ public final class Regions {
 
   private final Set<String> groups = new HashSet<>();
   private boolean floating;
+  private boolean isConfigured;
 
   private @Nullable Area variables;
   private boolean copiesVariables;
@@ -80,6 +81,13 @@ public final class Regions {
   /** Leaves every section's address to the linker, so that no object counts on one. */
   public void letFloat() {
     floating = true;
+  }
+
+  /**
+   * Says that a configuration decides where each section lies, so that no name has a meaning here.
+   */
+  public void leaveToConfiguration() {
+    isConfigured = true;
   }
 
   public boolean isFloating() {
@@ -237,8 +245,28 @@ public final class Regions {
       throw mistake(area.name(), "has a fill that does not fit in " + bits + " bits");
     } else if (area.reservesOnly() && (area.fill().isPresent() || area.load().isPresent())) {
       throw mistake(area.name(), "is in no file, so it can have no `fill` and no `load`");
+    } else if (area.bank().orElse(0) < 0) {
+      throw mistake(area.name(), "must have a bank from 0 to 2^31 - 1");
     }
-    areas.add(area);
+    if (area.bank().isEmpty()) {
+      areas.add(area);
+      return;
+    }
+    long free = area.address();
+    for (Area other : declared().filter(it -> it.memory().equals(area.memory())).toList()) {
+      if (other.bank().equals(area.bank())
+          && (other.holds(area.address()) || area.holds(other.address()))) {
+        throw mistake(
+            area.name(), "has the bank and the addresses of region `" + other.name() + "`");
+      } else if (other.file().isEmpty() && !ofDevice.contains(other)) {
+        free = Math.max(free, other.loadOf(other.last()) + 1);
+      }
+    }
+    // The main output holds the banks one after the other.
+    areas.add(
+        area.load().isEmpty() && area.file().isEmpty() && free != area.address()
+            ? area.loadedAt(free)
+            : area);
   }
 
   /**
@@ -250,7 +278,7 @@ public final class Regions {
       return own;
     }
     declare(stored);
-    return stored;
+    return areas.getLast();
   }
 
   private static Refusal mistake(String region, String problem) {
@@ -274,6 +302,9 @@ public final class Regions {
       return Area.whole(
           new Memory(
               code.name(), code.index(), 8, Math.max(32, code.addressBits()), code.order(), false));
+    }
+    if (isConfigured) {
+      return areas.getFirst();
     }
     String wanted = canonical(section);
     for (Area area : areas.size() == 1 ? List.<Area>of() : declared().toList()) {

@@ -4,7 +4,8 @@ import dev.opwright.assembler.object.Expression.Position;
 import dev.opwright.assembler.text.AsmCode;
 import dev.opwright.assembler.text.Text;
 import java.util.List;
-import java.util.function.IntPredicate;
+import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What an object asks of the linker, beside placing it. */
@@ -24,26 +25,22 @@ public sealed interface Request {
    *
    * @param length null for all that follows the start
    */
-  record Save(
-      Text place, int fragment, String file, Expression start, @Nullable Expression length, Ram ram)
+  record Save(Text place, int fragment, String file, Expression start, @Nullable Expression length)
       implements Request {}
 
   /**
-   * The memory that a {@link Save} reads.
+   * Further files, by their names, that are made of the linked program.
    *
-   * @param fragments which of the object's fragments are written into it
-   * @param presets what it holds at first, where that is not zero
+   * @param areFallback whether they are written only if no main output is named
    */
-  record Ram(IntPredicate fragments, List<Preset> presets) {
-    public static final Ram ZEROED = new Ram(_ -> true, List.of());
-  }
+  record Files(Text place, boolean areFallback, Function<Linked, Map<String, byte[]>> maker)
+      implements Request {}
 
-  /**
-   * Cells that start with one value.
-   *
-   * @param refusal if their contents are unknown, and so must not be saved, what to do instead
-   */
-  record Preset(long from, long to, byte value, @Nullable String refusal) {}
+  /** Makes the text of the SLD file, for debuggers, if one is asked for. */
+  record SourceLevelData(Text place, Function<Linked, String> maker) implements Request {}
+
+  /** From a fragment on, bytes go to the pages of a device; with null, to none. */
+  record Paged(Text place, int fragment, @Nullable Paging paging) implements Request {}
 
   /** A fragment that changes no memory that a {@link Save} reads. */
   record Untouched(Text place, int fragment) implements Request {}

@@ -45,6 +45,7 @@ public final class Sections {
       this.run = index;
       this.chain = chain;
       this.cellBytes = chain.section.cellBytes();
+      this.bank = chain.section.area().bank();
       this.from = from;
       this.to = from;
     }
@@ -236,6 +237,19 @@ public final class Sections {
     Draft last =
         Objects.requireNonNull(Objects.requireNonNull(byName.get(new Key(section, unit))).last);
     return new Position(id, last.index, last.cellsBefore(last.to));
+  }
+
+  /** What is known so far of where a position lies. */
+  public Location locationOf(Position position) {
+    return drafts.get(position.fragment());
+  }
+
+  /** Where the next byte goes, whatever a phase makes of labels; empty if that is still open. */
+  public OptionalLong place() {
+    Draft draft = open();
+    return draft.placed
+        ? OptionalLong.of(draft.place + draft.cellsBefore(draft.to))
+        : OptionalLong.empty();
   }
 
   public Section sectionOf(Position position) {

@@ -44,6 +44,8 @@ public record Lexicon(
     DOLLAR_LABELS,
     /** In an expression, {@code "text"} is a name. */
     QUOTED_NAMES,
+    /** A backslash at the end of a line joins the next one to it. */
+    LINE_CONTINUATIONS,
     /** Ctrl-Z ends a file, as under CP/M and DOS. */
     CONTROL_Z_ENDS,
     /** The description's {@code characters} and {@code hex_marks} apply. */

@@ -4,6 +4,8 @@ import dev.opwright.assembler.text.Lexicon.Feature;
 import dev.opwright.diagnostics.Source;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.model.Section.Fact;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +23,8 @@ public final class Strings {
   /** The codes that the source has given to characters. */
   private final Map<Integer, Integer> mapped = new HashMap<>();
 
+  private final Deque<Map<Integer, Integer>> pushed = new ArrayDeque<>();
+
   public Strings(Processor processor, Syntax syntax) {
     this.syntax = syntax;
     List<Fact> facts = processor.description().section("assembly").facts("characters");
@@ -35,6 +39,25 @@ public final class Strings {
 
   public void map(int character, int code) {
     mapped.put(character, code);
+  }
+
+  public void clearMap() {
+    mapped.clear();
+  }
+
+  /** Remembers the source's codes, for {@link #popMap}. */
+  public void pushMap() {
+    pushed.push(Map.copyOf(mapped));
+  }
+
+  /** False if nothing was remembered. */
+  public boolean popMap() {
+    if (pushed.isEmpty()) {
+      return false;
+    }
+    mapped.clear();
+    mapped.putAll(pushed.pop());
+    return true;
   }
 
   /** Whether the text is one string and nothing more. */

@@ -4,6 +4,7 @@ import dev.opwright.assembler.text.Lexicon.Feature;
 import dev.opwright.diagnostics.FileCode;
 import dev.opwright.isa.Processor;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -21,7 +22,7 @@ public final class Syntax {
   private final List<String> comments;
   private final char separator;
   private final boolean separatorNeedsSpace;
-  private final boolean openCharacters;
+  private boolean openCharacters;
   private final String hexMarks;
   private final boolean[] nameStarts = new boolean[128];
   private final boolean[] wordChars = new boolean[128];
@@ -50,7 +51,7 @@ public final class Syntax {
                 ? '\n'
                 : lexicon.separator();
     separatorNeedsSpace = matcher.uses(separator);
-    openCharacters = lexicon.has(Feature.OPEN_CHARACTERS);
+
     String describedMarks =
         lexicon.has(Feature.DESCRIBED_SPELLINGS) ? String.join("", facts.texts("hex_marks")) : "";
     var usable = new StringBuilder(facts.text("hex", "").replace("0x", ""));
@@ -68,6 +69,7 @@ public final class Syntax {
   /** Changes the characters of names and the escapes of strings, for the lines that follow. */
   public void change(Lexicon other) {
     lexicon = other;
+    openCharacters = other.has(Feature.OPEN_CHARACTERS);
     for (char c = 0; c < 128; c++) {
       wordChars[c] =
           Character.isLetterOrDigit(c) || other.wordMarks().indexOf(c) >= 0 && c != separator;
@@ -280,7 +282,8 @@ public final class Syntax {
     String chars = file.chars();
     boolean blockComments = has(Feature.BLOCK_COMMENTS);
     boolean mayEnd = has(Feature.CONTROL_Z_ENDS);
-    if (!needsBlanking(chars)) {
+    boolean joins = has(Feature.LINE_CONTINUATIONS);
+    if (!joins && !needsBlanking(chars)) {
       return chars;
     }
     char[] kept = chars.toCharArray();
@@ -292,6 +295,12 @@ public final class Syntax {
       }
       if (mayEnd && kept[at] == CONTROL_Z) {
         return new String(kept, 0, at);
+      } else if (joins
+          && kept[at] == '\\'
+          && lineEnd < kept.length
+          && file.skipSpace(at + 1) >= lineEnd) {
+        Arrays.fill(kept, at, lineEnd + 1, ' ');
+        at = lineEnd + 1;
       } else if (kept[at] == NO_BREAK_SPACE) {
         kept[at++] = ' ';
       } else if (blockComments && chars.startsWith("/*", at) && !dividesByHere(chars, at)) {

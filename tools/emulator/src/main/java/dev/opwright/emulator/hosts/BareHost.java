@@ -38,7 +38,8 @@ final class BareHost {
         Objects.requireNonNull(MappedImages.split(image, description).get(description.code()));
   }
 
-  void start(Board board) {
+  /** {@code banked} are the parts of the program that lie in banks, whether in view or not. */
+  void start(Board board, List<Segment> banked) {
 
     mapMemory(board);
     machine.load(whole);
@@ -55,6 +56,7 @@ final class BareHost {
       machine.jump(image.start());
     }
     devices.attachAll();
+    board.banks.forEach(it -> devices.attachBanks(it, banked));
     if (facts.has("halt") || facts.has("exit")) {
       Internals.of(machine).onDeadLoop(this::halt);
     }

@@ -18,6 +18,14 @@ public final class Board {
    */
   public record Timer(String line, long period, long hold) {}
 
+  /**
+   * A window that shows one of several banks. Writing a bank's number to {@code select} chooses it.
+   *
+   * @param mask the bits of the written value that hold the number
+   */
+  public record Banks(Range window, Range select, long mask) {}
+
+  final List<Banks> banks = new ArrayList<>();
   final List<Range> rom = new ArrayList<>();
   final List<Range> ram = new ArrayList<>();
   final List<Timer> timers = new ArrayList<>();
@@ -53,7 +61,17 @@ public final class Board {
     return this;
   }
 
+  public Board banks(Banks window) {
+    banks.add(window);
+    return this;
+  }
+
   public boolean isEmpty() {
-    return rom.isEmpty() && ram.isEmpty() && timers.isEmpty() && console == null && stop == null;
+    return banks.isEmpty()
+        && rom.isEmpty()
+        && ram.isEmpty()
+        && timers.isEmpty()
+        && console == null
+        && stop == null;
   }
 }

@@ -16,7 +16,10 @@ import dev.opwright.images.Segment;
 import dev.opwright.isa.model.Place;
 import dev.opwright.isa.model.Section.Fact;
 import dev.opwright.isa.state.Memory;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.function.LongConsumer;
 import java.util.function.LongSupplier;
@@ -35,6 +38,7 @@ final class BoardDevices {
   private final Console console;
   private final Image image;
   private final Board board;
+  private final Map<Board.Range, List<BankWindow>> windowsByPort = new HashMap<>();
   private boolean warnedOfStop;
 
   private record Port(LongSupplier reader, LongConsumer writer) implements Device {
@@ -134,6 +138,43 @@ final class BoardDevices {
         && !facts.has("stop")
         && facts.location("compiled_stop") instanceof Location at) {
       attach(at, 1, new Port(() -> 0, value -> machine.exit((int) value & 0xFF)));
+    }
+  }
+
+  void attachBanks(Board.Banks banks, List<Segment> parts) {
+    Location start = banks.window().first();
+    Space space =
+        facts.spaceOf(
+            new Location(
+                start.space() == null ? machine.memory().memory().name() : start.space(),
+                start.address()),
+            banks.window().last());
+    var window = new BankWindow(banks, space, space == machine.memory() ? parts : List.of());
+    window.startWith(
+        image.segments().stream()
+            .filter(
+                it ->
+                    it.address() <= banks.window().last()
+                        && it.address() + space.cells(it, true) > start.address())
+            .flatMapToInt(it -> it.bank().stream())
+            .findFirst()
+            .orElse(0));
+    Location select = banks.select().first();
+    Space selecting = facts.spaceOf(select, banks.select().last());
+    if (selecting.memory().ports()) {
+      // Several windows may share a port, as fields of one register.
+      List<BankWindow> sharing =
+          windowsByPort.computeIfAbsent(banks.select(), _ -> new ArrayList<>());
+      sharing.add(window);
+      attach(
+          select,
+          banks.select().last() - select.address() + 1,
+          new Port(
+              () -> sharing.stream().mapToLong(it -> it.read(0, 1)).reduce(0, (a, b) -> a | b),
+              value -> sharing.forEach(it -> it.write(0, 1, value))));
+    } else {
+      // A mapper listens to writes into ROM, which must stay readable.
+      selecting.snoop(select.address(), banks.select().last(), value -> window.write(0, 1, value));
     }
   }
 

@@ -7,6 +7,7 @@ import dev.opwright.emulator.Machine;
 import dev.opwright.emulator.internal.Internals;
 import dev.opwright.images.ElfTarget;
 import dev.opwright.images.Image;
+import dev.opwright.images.Segment;
 import dev.opwright.images.SourceLine;
 import dev.opwright.images.dwarf.LineTable;
 import dev.opwright.isa.Processor;
@@ -16,6 +17,8 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,6 +47,7 @@ public final class Launch {
   private @Nullable Path folder;
   private @Nullable Path sysroot;
   private Board board = new Board();
+  private List<Segment> banked = List.of();
 
   public Launch(Processor processor) {
     this.processor = processor;
@@ -117,6 +121,12 @@ public final class Launch {
     return this;
   }
 
+  /** Gives the parts of the program that lie in banks, for the board's windows. */
+  public Launch banks(List<Segment> parts) {
+    banked = List.copyOf(parts);
+    return this;
+  }
+
   /** Gives the first contents of a memory other than the code's. */
   public Launch contents(String memory, Image image) {
     otherMemories.put(memory, image);
@@ -154,12 +164,47 @@ public final class Launch {
           new CpmHost(machine, facts, new CpmConsole(machine, console, keyboard))
               .start(image, arguments);
       case BARE -> {
-        new BareHost(machine, facts, console, image).start(board);
+        startBoard(machine, facts, console, image);
         Semihosting.attach(
             machine, facts.data(), new Descriptors(console, folder, null), arguments);
       }
     }
     return machine;
+  }
+
+  private void startBoard(Machine machine, HostFacts facts, Console console, Image image) {
+    Segment rom = image.segments().size() == 1 ? image.segments().getFirst() : null;
+    int width = image.cells().bytes();
+    long end = board.banks.stream().mapToLong(it -> it.window().last() + 1).max().orElse(0);
+    if (!banked.isEmpty()
+        || rom == null
+        || end <= rom.loadAddress()
+        || rom.size() / width <= end - rom.loadAddress()
+        || image.entry().isPresent()
+        || !image.symbols().isEmpty()) {
+      new BareHost(machine, facts, console, image).start(board, banked);
+      return;
+    }
+    // A flat file that reaches past the last window holds the banks one after the other.
+    var parts = new ArrayList<Segment>();
+    var shown =
+        new ArrayList<>(
+            List.of(
+                Segment.of(
+                    rom.loadAddress(),
+                    Arrays.copyOf(rom.bytes(), (int) (end - rom.loadAddress()) * width))));
+    for (Board.Banks banks : board.banks) {
+      long first = banks.window().first().address();
+      List<Segment> slices = BankWindow.slices(banks, rom, width);
+      parts.addAll(slices);
+      shown.add(
+          slices.get(
+              Math.clamp(
+                  (first - rom.loadAddress()) / Math.max(1, banks.window().last() - first + 1),
+                  0,
+                  slices.size() - 1)));
+    }
+    new BareHost(machine, facts, console, image.withSegments(shown)).start(board, parts);
   }
 
   private @Nullable Sysroot sysrootFor(Image image, HostFacts facts) {

@@ -67,6 +67,10 @@ public abstract class Space {
   private Window window;
   private int mapVersion;
   private int strays;
+
+  /** The value of the store that the watches are being told of. */
+  private long stored;
+
   private boolean expectsChanges;
 
   /** The window follows the guest anywhere from the one address to the other. */
@@ -469,7 +473,13 @@ public abstract class Space {
     }
   }
 
+  /** Tells an action of each value that the guest stores in a range, which stays what it is. */
+  public void snoop(long first, long last, LongConsumer action) {
+    watch(new Watch(first, last, false, true, _ -> action.accept(stored)));
+  }
+
   private void storeSlowly(long address, int cells, long value) {
+    stored = value;
     if (isQuiet(address, cells, true)) {
       noteAccess(address, cells);
       write(address, cells, value);

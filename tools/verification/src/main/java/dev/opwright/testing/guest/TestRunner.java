@@ -7,6 +7,7 @@ import dev.opwright.assembler.GuestTest;
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.emulator.Machine;
 import dev.opwright.emulator.Outcome;
+import dev.opwright.emulator.hosts.Board;
 import dev.opwright.emulator.hosts.HostKind;
 import dev.opwright.emulator.hosts.Launch;
 import dev.opwright.emulator.internal.Internals;
@@ -35,6 +36,7 @@ public final class TestRunner {
   private final HostKind host;
   private final long maxSteps;
   private final @Nullable Coverage coverage;
+  private Board board = new Board();
 
   public TestRunner(Assembly assembly, HostKind host, long maxSteps, @Nullable Coverage coverage) {
     this.assembly = assembly;
@@ -43,6 +45,12 @@ public final class TestRunner {
     this.host = host;
     this.maxSteps = maxSteps;
     this.coverage = coverage;
+  }
+
+  /** Gives each test's machine these parts of a bare board. */
+  public TestRunner board(Board parts) {
+    board = parts;
+    return this;
   }
 
   public TestResult run(GuestTest test) {
@@ -103,7 +111,13 @@ public final class TestRunner {
         };
 
     Run(GuestTest test) {
-      Launch launch = new Launch(assembly.processor()).host(host).output(output).error(output);
+      Launch launch =
+          new Launch(assembly.processor())
+              .host(host)
+              .output(output)
+              .error(output)
+              .board(board)
+              .banks(assembly.banks());
       memories.forEach(
           (name, contents) -> {
             if (!name.equals(description.code().name())) {

@@ -73,6 +73,17 @@ final class AddressSizes implements Context.State {
             || context.evaluator.addresses(expression) == 0 && !(expression instanceof Prefix));
   }
 
+  /** The size of a name's address; 0 if nothing is known of it yet. */
+  int bytesOf(Binding name, Context context) {
+    terms = 0;
+    Size size = size(name, context);
+    if (size != Size.CONSTANT) {
+      return size == Size.SHORT ? 1 : name.resolved().isDefined() ? 2 : 0;
+    }
+    long value = context.evaluator.decide(new Use(name.name, null));
+    return value >>> 8 == 0 ? 1 : 2;
+  }
+
   private Size largest(List<Expression> parts, Context context) {
     return parts.stream()
         .map(part -> size(part, context))

@@ -6,12 +6,15 @@ import dev.opwright.assembler.gather.FirstWord;
 import dev.opwright.assembler.gather.LabelRule;
 import dev.opwright.assembler.gather.Scoping;
 import dev.opwright.assembler.gather.Statement;
+import dev.opwright.assembler.ld65.Configuration;
 import dev.opwright.assembler.object.Arithmetic;
 import dev.opwright.assembler.text.Lexicon;
 import dev.opwright.assembler.text.Numerals;
 import dev.opwright.assembler.text.Syntax;
+import dev.opwright.assembler.text.Text;
 import dev.opwright.isa.encode.Match;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Ca65: each source is an object, whose addresses only the linker knows, unless it has an origin.
@@ -55,7 +58,13 @@ public final class Ca65Dialect extends DialectSpec {
         }
       };
 
+  private final @Nullable Configuration configuration;
+
   public Ca65Dialect() {
+    this(null);
+  }
+
+  public Ca65Dialect(@Nullable Configuration configuration) {
     super(
         LEXICON,
         Ca65Functions.OPERATORS,
@@ -64,14 +73,17 @@ public final class Ca65Dialect extends DialectSpec {
         SCOPING,
         new Ca65Macros(),
         Ca65Directives.TABLE);
+    this.configuration = configuration;
   }
 
   @Override
   public void instruction(Statement statement, Context context) {
-    if (context.instructions.match(statement.body()) instanceof Match match) {
+    Features features = Features.of(context);
+    Text text = features.withBrackets(statement, context);
+    if (context.instructions.match(text) instanceof Match match) {
       context.instructions.addLine(
           AddressSizes.of(context)
-              .narrow(context.instructions.parse(statement.body(), match, null), context));
+              .narrow(features.cut(context.instructions.parse(text, match, null)), context));
     } else {
       super.instruction(statement, context);
     }
@@ -79,7 +91,7 @@ public final class Ca65Dialect extends DialectSpec {
 
   @Override
   public void start(Context context) {
-    Segments.start(context);
+    Segments.start(configuration, context);
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.opwright.assembler.dialects.ca65;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.opwright.assembler.directives.Assignments;
 import dev.opwright.assembler.directives.Blocks;
 import dev.opwright.assembler.directives.Conditions;
@@ -23,8 +25,14 @@ import dev.opwright.assembler.object.Expression.Literal;
 import dev.opwright.assembler.object.Operator;
 import dev.opwright.assembler.object.Regions;
 import dev.opwright.assembler.object.Section;
+import dev.opwright.assembler.text.AsmCode;
 import dev.opwright.assembler.text.Text;
+import dev.opwright.diagnostics.Source;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Locale;
 
 /** Ca65's directives. */
 final class Ca65Directives {
@@ -59,10 +67,10 @@ final class Ca65Directives {
           .add(".zeropage", Segments.switching(SectionChoice.named(Regions.FIRST_PAGE)))
           .add(".pushseg", SectionChoice.PUSH)
           .add(".popseg", Segments.switching(SectionChoice.POP))
-          .add(".byte .byt", Data.BYTES)
-          .add(".word .addr", Data.bits(16))
-          .add(".faraddr", Data.bits(24))
-          .add(".dword", Data.bits(32))
+          .add(".byte .byt", Features.values(Data.BYTES, 8))
+          .add(".word .addr", Features.values(Data.bits(16), 16))
+          .add(".faraddr", Features.values(Data.bits(24), 24))
+          .add(".dword", Features.values(Data.bits(32), 32))
           .add(".dbyt", Data.parts(Operator.HIGH, Operator.LOW))
           .add(".lobytes", Data.parts(Operator.LOW))
           .add(".hibytes", Data.parts(Operator.HIGH))
@@ -99,7 +107,7 @@ final class Ca65Directives {
                           .description()
                           .name()
                           .equalsIgnoreCase(processorOf(statement, context))))
-          .add(".elseif", Conditions.ELSE_IF)
+          .add(".elseif", Conditions.orWhen(Ca65Directives::holds))
           .add(".else", Conditions.ELSE)
           .add(".endif", Conditions.END_IF)
           .add(".macro .mac", Repeats.MACRO)
@@ -125,7 +133,7 @@ final class Ca65Directives {
                           statement.word(), processorOf(statement, context), context),
                   Trait.ALONE))
           .add(".case", Features.onlyWith("(?i)\\+|on|", "use -i, for the whole build"))
-          .add(".linecont", Features.onlyWith("(?i)-|off", "write each statement on one line"))
+          .add(".linecont", Features.CONTINUATION)
           .add(".localchar", Features.onlyWith("'@'", "start cheap local labels with `@`"))
           .add("endtest", Tests.END_TEST)
           .add("endlibrary", Blocks.END_LIBRARY)
@@ -134,14 +142,24 @@ final class Ca65Directives {
           .add(
               ".condes .constructor .destructor .interruptor",
               Directive.lacking("write the table of routines yourself"))
+          .add(".macpack", Directive.of(Ca65Directives::macroPackage))
           .add(
-              ".macpack",
-              Directive.lacking(
-                  "include the package's file from cc65's `asminc` folder, or define the macros"
-                      + " yourself"))
+              ".pushcharmap",
+              Directive.of(
+                  (statement, context) -> {
+                    context.noOperands(statement);
+                    context.strings.pushMap();
+                  },
+                  Trait.ALONE))
+          .add(".popcharmap", Directive.of(Ca65Directives::popCharacterMap, Trait.ALONE))
+          .add(".literal", Data.of(Ca65Directives::literal))
           .add(
-              ".ident .pushcharmap .popcharmap .literal .referto .refto",
-              Directive.lacking("write its effect out"))
+              ".referto .refto",
+              Directive.of(
+                  (statement, context) ->
+                      context.out.use(
+                          Ca65Functions.lookUp(context.operand(statement), "", context)),
+                  Trait.NEUTRAL))
           .addMarked(OwnDirectives.TABLE)
           .build();
 
@@ -161,6 +179,48 @@ final class Ca65Directives {
       if (name.value instanceof Expression value && !(value instanceof Literal)) {
         AddressSizes.of(context).definitions.put(name, value);
       }
+    }
+  }
+
+  /** The line of an {@code .elseif} is being skipped, so nothing in it is replaced yet. */
+  private static boolean holds(Statement statement, Context context) {
+    return context.decide(
+            context.dialect.macros.substitute(statement.operands(), context), statement)
+        != 0;
+  }
+
+  private static void macroPackage(Statement statement, Context context) {
+    Text name = context.operand(statement);
+    String file = context.name(name).toLowerCase(Locale.ROOT) + ".mac";
+    try (InputStream text = Ca65Directives.class.getResourceAsStream(file)) {
+      if (text == null) {
+        throw name.mistake(
+            AsmCode.UNSUPPORTED,
+            "there is no macro package " + name.quoted(),
+            "there are apple2, atari, cbm, cpu, generic and longbranch");
+      }
+      context.files.include(
+          Source.of("<" + file + ">", new String(text.readAllBytes(), UTF_8)), statement);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static void popCharacterMap(Statement statement, Context context) {
+    context.noOperands(statement);
+    if (!context.strings.popMap()) {
+      throw statement.unopened(".pushcharmap");
+    }
+  }
+
+  /** Bytes and strings, past the character map. */
+  private static void literal(Statement statement, Context context) {
+    context.strings.pushMap();
+    context.strings.clearMap();
+    try {
+      Data.BYTES.run(statement, context);
+    } finally {
+      context.strings.popMap();
     }
   }
 

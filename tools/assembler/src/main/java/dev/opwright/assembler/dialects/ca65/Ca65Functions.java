@@ -10,6 +10,7 @@ import dev.opwright.assembler.object.Expression.Literal;
 import dev.opwright.assembler.object.Operator;
 import dev.opwright.assembler.text.AsmCode;
 import dev.opwright.assembler.text.Text;
+import java.time.Instant;
 import java.util.List;
 
 /** Ca65's operators, functions and pseudo-variables. */
@@ -81,14 +82,35 @@ final class Ca65Functions {
               (call, values, context) -> ofTwo(Operator.MAXIMUM, call, values, context))
           .term(".strlen", Operators.Extent.PARENTHESES, Functions.STRING_LENGTH)
           .term(".strat", Operators.Extent.PARENTHESES, Functions.CHARACTER_AT)
-          .lacking(".cpu .time .version", Operators.Extent.NOTHING, "define a constant with -D")
-          .lacking(".addrsize .bank", Operators.Extent.PARENTHESES, "use a constant")
-          .lacking(
-              ".concat .ident .left .match .mid .right .sprintf .string .tcount .xmatch",
+          .term(".bank", Operators.Extent.PARENTHESES, Functions.BANK_OF)
+          .term(
+              ".addrsize",
               Operators.Extent.PARENTHESES,
-              "there are no functions on tokens and strings; write the result out");
+              (_, name, context) ->
+                  new Literal(AddressSizes.of(context).bytesOf(lookUp(name, "", context), context)))
+          .term(
+              ".time",
+              Operators.Extent.NOTHING,
+              (_, _, _) -> new Literal(Instant.now().getEpochSecond()))
+          .term(
+              ".version", Operators.Extent.NOTHING, (_, _, _) -> new Literal(Ca65Functions.VERSION))
+          .term(
+              ".cpu",
+              Operators.Extent.NOTHING,
+              (_, _, context) -> new Literal(instructionSets(context)));
+
+  /** What ca65 2.18 and 2.19 say. */
+  private static final int VERSION = 0x320;
 
   private Ca65Functions() {}
+
+  /** The bits that the package {@code cpu} names. */
+  private static int instructionSets(Context context) {
+    var description = context.processor.description();
+    return (description.includes("6502") ? 2 : 1)
+        | (description.includes("6502x") ? 4 : 0)
+        | (description.includes("65c02") ? 8 | 16 : 0);
+  }
 
   /** The name that {@code x}, {@code scope::x} or {@code ::x} means. */
   static Binding lookUp(Text name, String suffix, Context context) {

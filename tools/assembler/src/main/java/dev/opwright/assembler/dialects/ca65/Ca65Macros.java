@@ -82,4 +82,14 @@ final class Ca65Macros implements MacroRule {
     } while (arguments.size() < parameters && line.at(line.skipSpace(end)) == ',');
     return new Call(arguments, end);
   }
+
+  @Override
+  public boolean rewrites(Text line) {
+    return TokenFunctions.mayBeIn(line);
+  }
+
+  @Override
+  public Text substitute(Text line, Context context) {
+    return TokenFunctions.apply(MacroRule.super.substitute(line, context), context);
+  }
 }

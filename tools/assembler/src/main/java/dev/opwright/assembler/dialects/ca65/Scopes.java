@@ -50,6 +50,14 @@ final class Scopes implements Context.State {
 
   private void open(Statement statement, String closer, Context context) {
     Text name = statement.operands();
+    // The size of addresses may follow, which changes nothing where they have 16 bits.
+    if (name.toString().matches("(?i)\\w+\\s*:\\s*(near|abs|absolute)")) {
+      name = context.syntax.firstWord(name);
+    }
+    open(statement, name, closer, context);
+  }
+
+  private void open(Statement statement, Text name, String closer, Context context) {
     boolean isProcedure = statement.says("proc");
     if (name.isEmpty() && !isProcedure) {
       Blocks.open(statement, closer, context.names.enterPrivate(), context);

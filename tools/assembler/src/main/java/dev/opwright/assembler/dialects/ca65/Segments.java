@@ -7,6 +7,7 @@ import dev.opwright.assembler.gather.Context;
 import dev.opwright.assembler.gather.Directive;
 import dev.opwright.assembler.gather.Directive.Trait;
 import dev.opwright.assembler.gather.Statement;
+import dev.opwright.assembler.ld65.Configuration;
 import dev.opwright.assembler.object.Expression;
 import dev.opwright.assembler.object.Expression.Literal;
 import dev.opwright.assembler.object.Expression.Position;
@@ -21,6 +22,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Segments and origins. {@code .org} makes labels constants and moves no bytes, and it goes on
@@ -65,11 +67,19 @@ final class Segments implements Context.State {
   /** Whether each segment has an origin of its own. */
   boolean perSegment;
 
+  private @Nullable Configuration configuration;
+
   static Segments of(Context context) {
     return context.state(Segments.class, Segments::new);
   }
 
-  static void start(Context context) {
+  static void start(@Nullable Configuration configuration, Context context) {
+    of(context).configuration = configuration;
+    if (configuration != null) {
+      // Only the configuration says what a segment holds.
+      context.sections.setUsualAttributes(name -> Section.Attributes.of(name, Section.Kind.CODE));
+      return;
+    }
     context.sections.setUsualAttributes(
         name -> {
           Section.Attributes usual = Section.Attributes.byName(name);
@@ -121,7 +131,7 @@ final class Segments implements Context.State {
         section.kind() != Section.Kind.CODE
             || section.attributes().group().equals(Section.FIRST)
                 && context.sections.regions().hasOrigin();
-    return !section.area().declared() && !follows;
+    return configuration == null && !section.area().declared() && !follows;
   }
 
   private void origin(Statement statement, Context context) {
@@ -160,7 +170,9 @@ final class Segments implements Context.State {
     return new Literal(
         operands.size() > 1
             ? context.decide(operands.getLast(), statement)
-            : section.reservesOnly() ? 0 : section.area().fill().orElse(0));
+            : of(context).configuration instanceof Configuration given
+                ? given.fillOf(section.name())
+                : section.reservesOnly() ? 0 : section.area().fill().orElse(0));
   }
 
   private static void reserve(Statement statement, Context context) {
@@ -180,7 +192,7 @@ final class Segments implements Context.State {
       throw operands.getFirst().mistake(AsmCode.OUT_OF_RANGE, "an alignment is from 1 to 65536");
     }
     Expression value = fill(operands, statement, context);
-    if (!absolute.contains(context.sections.name())) {
+    if (configuration == null && !absolute.contains(context.sections.name())) {
       context.out.align(
           new Tail.Align(
               place, multiple, multiple, new Tail.Padding.Value(((Literal) value).value(), 1)));
@@ -189,8 +201,7 @@ final class Segments implements Context.State {
     long offset = context.sections.offset();
     if (offset < 0) {
       throw place.mistake(
-          AsmCode.UNSETTLED,
-          "`.align` after `.org` needs the size of all that is above it in the segment");
+          AsmCode.UNSETTLED, "`.align` needs the size of all that is above it in the segment");
     }
     context.sections.alignTo(multiple);
     context.out.fill(place, new Literal(Math.floorMod(-offset, multiple)), value, 1);

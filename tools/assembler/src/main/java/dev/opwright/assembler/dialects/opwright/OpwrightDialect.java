@@ -53,6 +53,7 @@ public final class OpwrightDialect extends DialectSpec {
           .term("$ . asmpc", Operators.Extent.NOTHING, Operators.STATEMENT_ADDRESS)
           .term("*", Operators.Extent.NOTHING, Operators.NEXT_ADDRESS)
           .term("sizeof .sizeof", Operators.Extent.PARENTHESES, Functions.SIZE_OF)
+          .term("bank .bank", Operators.Extent.PARENTHESES, Functions.BANK_OF)
           .term("defined", Operators.Extent.PARENTHESES_OR_NAME, Functions.DEFINED)
           .term(".defined .def", Operators.Extent.PARENTHESES, Functions.DEFINED)
           .term(".strlen", Operators.Extent.PARENTHESES, Functions.STRING_LENGTH)

@@ -51,15 +51,25 @@ final class Definitions {
   private static Directive assigning(Directive assignment) {
     return assignment.doing(
         (statement, context) -> {
-          if (statement.label() instanceof Text label && !label.isEmpty()) {
-            List<Text> operands = context.operands(statement, 1, 2);
-            if (operands.size() == 2) {
-              throw SjasmplusDirectives.noPages(operands.getLast());
-            }
-            LabelSizes.of(context).boundary(SjasmplusLabels.isLocal(label), context);
-            shadow(label, operands.getFirst(), assignment == Assignments.VARIABLE, context);
+          if (!(statement.label() instanceof Text label) || label.isEmpty()) {
+            assignment.run(statement, context);
+            return;
           }
-          assignment.run(statement, context);
+          List<Text> operands = context.operands(statement, 1, 2);
+          LabelSizes.of(context).boundary(SjasmplusLabels.isLocal(label), context);
+          shadow(label, operands.getFirst(), assignment == Assignments.VARIABLE, context);
+          if (operands.size() == 1) {
+            assignment.run(statement, context);
+            return;
+          }
+          LabelPages pages = LabelPages.of(context);
+          pages.listen(context);
+          pages.givenPage = (int) context.decide(operands.getLast(), statement);
+          try {
+            assignment.run(statement.upTo(operands.getFirst().end()), context);
+          } finally {
+            pages.givenPage = -1;
+          }
         });
   }
 

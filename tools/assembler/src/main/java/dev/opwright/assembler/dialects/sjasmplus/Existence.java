@@ -2,7 +2,6 @@ package dev.opwright.assembler.dialects.sjasmplus;
 
 import dev.opwright.assembler.directives.Functions;
 import dev.opwright.assembler.gather.Context;
-import dev.opwright.assembler.gather.Premises;
 import dev.opwright.assembler.object.Binding;
 import dev.opwright.assembler.object.Expression;
 import dev.opwright.assembler.object.Expression.Literal;
@@ -75,6 +74,6 @@ final class Existence implements Context.State {
                 .withHelp("guard it with `IFNDEF` and `DEFINE`"));
       }
     }
-    context.revise(new Premises(context.premises().processor(), premises));
+    context.revise(context.premises().withUsedNames(premises));
   }
 }

@@ -1,9 +1,9 @@
 package dev.opwright.assembler.dialects.sjasmplus;
 
 import dev.opwright.assembler.gather.Context;
-import dev.opwright.assembler.text.AsmCode;
 import dev.opwright.assembler.text.Text;
-import dev.opwright.diagnostics.Refusal;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.util.Map;
 
 /** The defines that every source has. The text of one that changes is its own name. */
@@ -24,6 +24,7 @@ final class Predefined implements Context.State {
           + " __FILE__ __BASE_FILE__";
 
   private int counter;
+  private final LocalDateTime started = LocalDateTime.now(ZoneId.systemDefault());
 
   static void defineAll(Context context) {
     FIXED.forEach(context.substitution::predefine);
@@ -39,15 +40,16 @@ final class Predefined implements Context.State {
       case "__COUNTER__" ->
           Integer.toString(context.state(Predefined.class, Predefined::new).counter++);
       case "__INCLUDE_LEVEL__" -> Integer.toString(context.inputs.openFiles() - 1);
-      case "__PASS__" -> throw lacking(text, use, "there are no passes; remove the test");
-      case "__WARNINGS__", "_WARNINGS" -> throw lacking(text, use, "use `OPT --syntax=w`");
-      case "__DATE__", "__TIME__", "__FILE__", "__BASE_FILE__" ->
-          throw lacking(text, use, "give the text to a name of your own with -D");
+      // Only the last pass gives output.
+      case "__PASS__" -> "3";
+      case "__WARNINGS__", "_WARNINGS" -> Long.toString(context.warningCount());
+      case "__DATE__" ->
+          "\"%tF\"".formatted(context.state(Predefined.class, Predefined::new).started);
+      case "__TIME__" ->
+          "\"%tT\"".formatted(context.state(Predefined.class, Predefined::new).started);
+      case "__FILE__" -> use.origin().source().name();
+      case "__BASE_FILE__" -> context.out.fileName();
       default -> text;
     };
-  }
-
-  private static Refusal lacking(String name, Text use, String instead) {
-    return use.mistake(AsmCode.UNSUPPORTED, "`" + name + "` is not supported", instead);
   }
 }

@@ -74,13 +74,8 @@ public final class SjasmplusDialect extends DialectSpec {
               "norel",
               Operators.Extent.NAME,
               "subtract a label of the block, and add its address as a number")
-          .lacking("$$$", Operators.Extent.REST, "add the distance from a label before `DISP`")
-          .lacking(
-              "$$", Operators.Extent.REST, "there are no memory pages; use a region for each bank")
-          .lacking(
-              "{",
-              Operators.Extent.REST,
-              "memory cannot be read; use a variable that a macro keeps up to date");
+          .term("$$ $$$ $$$$", Operators.Extent.ATTACHED_NAME, LabelPages::term)
+          .term("{", Operators.Extent.BRACES, MemoryReads::read);
 
   public SjasmplusDialect() {
     super(
@@ -145,6 +140,7 @@ public final class SjasmplusDialect extends DialectSpec {
     Placement.phaseOf(context).mayStayOpen = true;
     context.names.setLastLabel(SjasmplusDirectives.NO_LABEL);
     Predefined.defineAll(context);
+    Devices.start(context);
   }
 
   @Override
@@ -154,6 +150,11 @@ public final class SjasmplusDialect extends DialectSpec {
 
   @Override
   public boolean packsRawOutput() {
+    return true;
+  }
+
+  @Override
+  public boolean forecastsLaterNames() {
     return true;
   }
 }

@@ -4,7 +4,6 @@ import dev.opwright.assembler.directives.Blocks;
 import dev.opwright.assembler.directives.Conditions;
 import dev.opwright.assembler.directives.Control;
 import dev.opwright.assembler.directives.Data;
-import dev.opwright.assembler.directives.Destinations;
 import dev.opwright.assembler.directives.Messages;
 import dev.opwright.assembler.directives.OwnDirectives;
 import dev.opwright.assembler.directives.Placement;
@@ -33,13 +32,18 @@ final class SjasmplusDirectives {
   static final String NO_LABEL = "_";
 
   /**
-   * What is passed over. {@code SLDOPT} shapes a debugger's file that we do not write. The rest are
-   * options of {@code OPT}: a failed build never writes a file, and we give none of those warnings.
+   * The options of {@code OPT} that are passed over: a failed build never writes a file, and we
+   * give none of those warnings.
    */
-  private static final List<String> PASSED_OVER =
-      List.of("sldopt", "--cleanonerror", "-W\\w[\\w-]*");
+  private static final List<String> PASSED_OVER = List.of("--cleanonerror", "-W\\w[\\w-]*");
 
-  private static final Directive END_PHASE = displacing(Placement.END_PHASE);
+  private static final Directive END_PHASE =
+      displacing(
+          Placement.END_PHASE.doing(
+              (statement, context) -> {
+                Placement.END_PHASE.run(statement, context);
+                LabelPages.of(context).displacements.put(context.sections.fragment(), -1);
+              }));
   private static final Directive END_MODULE = moduleBoundary(Blocks.END_MODULE);
 
   /** The directives that are refused as labels without a colon. */
@@ -47,25 +51,47 @@ final class SjasmplusDirectives {
       Set.of(
           END_PHASE,
           END_MODULE,
-          Destinations.END_OUTPUT,
+          Streams.END_OUTPUT,
           Relocatable.START,
           Relocatable.END,
           Relocatable.TABLE);
 
   private static final Conditions.Test IS_DEFINE =
       (statement, context) -> context.substitution.isDefined(context.name(statement.operands()));
-  private static final String NO_PAGES = "there are no memory pages; use a region for each bank";
-
   static final DirectiveTable TABLE =
       DirectiveTable.withMarks(".!")
           .add("org", Placement.ORIGIN.doing(SjasmplusDirectives::origin))
           .add("disp phase textarea", displacing(Placement.PHASE.doing(SjasmplusDirectives::phase)))
           .add("ent endt dephase unphase", END_PHASE)
           .add("align", Placement.ALIGN.doing(SjasmplusDirectives::align))
-          .add("output", Destinations.OUTPUT)
-          .add("outend", Destinations.END_OUTPUT)
-          .add("savebin", Devices.SAVEBIN)
+          .add("output", Streams.OUTPUT)
+          .add("outend", Streams.END_OUTPUT)
+          .add("fpos", Streams.POSITION)
+          .add("size", Streams.SIZE)
+          .add("tapout", Streams.TAPE)
+          .add("tapend", Streams.END_TAPE)
+          .add("hexout", Streams.HEX)
+          .add("hexend", Streams.END_HEX)
           .add("device", Devices.DEVICE)
+          .add("defdevice", Devices.DEFINE)
+          .add("slot", Slots.SLOT)
+          .add("page", Slots.PAGE)
+          .add("mmu", Slots.MMU)
+          .add("savebin", MemoryFiles.BINARY)
+          .add("savedev", MemoryFiles.PAGES)
+          .add("savesna", MemoryFiles.SNAPSHOT)
+          .add("save3dos", MemoryFiles.PLUS3DOS)
+          .add("saveamsdos", MemoryFiles.AMSDOS)
+          .add("savehex", MemoryFiles.HEX)
+          .add("savenex", NexFile.SAVE)
+          .add("emptytap", Tapes.EMPTY_TAP)
+          .add("savetap", Tapes.TAP)
+          .add("savecdt", Tapes.CDT)
+          .add("labelslist", LabelFiles.LABELS)
+          .add("cspectmap", LabelFiles.CSPECT)
+          .add("bplist", LabelFiles.BREAKPOINTS)
+          .add("setbp setbreakpoint", LabelFiles.BREAKPOINT)
+          .add("sldopt", SourceLevelData.OPTION)
           .add("relocate_start", Relocatable.START)
           .add("relocate_end", Relocatable.END)
           .add("relocate_table", Relocatable.TABLE)
@@ -81,7 +107,8 @@ final class SjasmplusDirectives {
           .add("dh defh hex", Data.HEX)
           .add("dg defg", Data.PICTURE)
           .add("ds defs block", Reservations.BLOCK)
-          .add("incbin binary insert", Data.BINARY)
+          .add("incbin binary insert", joining(Data.BINARY))
+          .add("inchob", Data.of(SjasmplusDirectives::hobeta))
           .add("equ", Definitions.EQU)
           .add("defl = :=", Definitions.DEFL)
           .add("export", Visibility.EXPORT)
@@ -105,30 +132,22 @@ final class SjasmplusDirectives {
           .add("define", Definitions.DEFINE)
           .add("defarray", Definitions.DEFARRAY)
           .add("undefine", Definitions.UNDEFINE)
-          .add("include", Control.INCLUDE)
+          .add("include", joining(Control.INCLUDE))
           .add("end", Control.END_OF_SOURCE)
           .add("assert", Messages.ASSERT_WITH_ANY_TEXT)
           .add("display", Messages.DISPLAY)
           .add("opt", Switches.OPT)
           .add("endtest", Tests.END_TEST)
           .add("endlibrary", Blocks.END_LIBRARY)
-          .add(PASSED_OVER.getFirst(), Directive.PASSED_OVER)
           .add("lua", Directive.lacking("").doing(SjasmplusDirectives::lua))
           .add(
               "endlua includelua shellexec",
               Directive.lacking("use macros and repeats, or a script that writes an include file"))
-          .add("mmu slot page defdevice memorymap", Directive.lacking(NO_PAGES))
+          .add("memorymap", Directive.lacking("remove it; sjasmplus only reserves the word"))
           .add(
-              "savesna savenex savetap emptytap savetrd emptytrd savehob savedev save3dos"
-                  + " saveamsdos savecdt savecpcsna savecpr savehex tapout tapend hexout hexend",
-              Directive.lacking("use `--format tap --loader`, or `SAVEBIN`"))
-          .add(
-              "labelslist cspectmap bplist setbp setbreakpoint",
-              Directive.lacking("remove it, and use --symbols"))
-          .add(
-              "inchob inctrd",
-              Directive.lacking("take the file out of its container, and use `INCBIN`"))
-          .add("fpos size", Directive.lacking("use `ds`, or a region's `fill`"))
+              "savetrd emptytrd savehob savecpcsna savecpr",
+              Directive.lacking("use `SAVEBIN`, and a tool for that container"))
+          .add("inctrd", Directive.lacking("take the file out of its container, and use `INCBIN`"))
           .add("#line", Directive.lacking("remove it; findings name the real place"))
           .addMarked(OwnDirectives.TABLE)
           .families(SjasmplusDirectives::family)
@@ -142,14 +161,20 @@ final class SjasmplusDirectives {
 
   /** {@code .4 nop}; and {@code @db}, which passes over a macro of the directive's name. */
   private static @Nullable Directive family(Text word) {
+    if (word.is("@") && !word.startsLine()) {
+      return Directive.of(
+          (statement, context) -> {
+            Statement plain = context.statements.first(statement.operands());
+            if (plain.directive() instanceof Directive directive) {
+              directive.run(plain, context);
+            } else {
+              context.dialect.instruction(plain, context);
+            }
+          });
+    }
     return word.first() == '@' && word.end() > word.start() + 1 && !word.startsLine()
         ? TABLE.find(word.after(word.start() + 1).toString().toLowerCase(Locale.ROOT))
         : Repeats.prefix(word);
-  }
-
-  static Refusal noPages(Text page) {
-    return page.mistake(
-        AsmCode.UNSUPPORTED, "memory pages are not supported", "use a region for each bank");
   }
 
   static Refusal unindented(Text word) {
@@ -157,6 +182,26 @@ final class SjasmplusDirectives {
         AsmCode.SYNTAX,
         "in the first column, sjasmplus takes " + word.quoted() + " for a label",
         "indent it, or use `OPT --dirbol`; if it is a label, add a colon");
+  }
+
+  private static Directive joining(Directive directive) {
+    return directive.doing(
+        (statement, context) -> directive.run(Arguments.joined(statement, context), context));
+  }
+
+  /** {@code INCHOB FILE[, SKIP[, COUNT]]}: the data of a file in the Hobeta format. */
+  private static void hobeta(Statement statement, Context context) {
+    List<Text> operands = context.operands(statement, 1, 3);
+    byte[] file = context.files.binary(operands.getFirst());
+    int header = 17;
+    long size = file.length < header ? 0 : (file[11] & 0xFF) | (file[12] & 0xFF) << 8;
+    long skip =
+        operands.size() > 1 && !operands.get(1).isEmpty()
+            ? context.decide(operands.get(1), statement)
+            : 0;
+    long count = operands.size() > 2 ? context.decide(operands.get(2), statement) : size - skip;
+    Data.includeRange(
+        statement, file, skip < 0 ? -1 : header + skip, header + skip + count, context);
   }
 
   private static Directive indented(Directive directive) {
@@ -175,25 +220,24 @@ final class SjasmplusDirectives {
     return context.decide(Replacements.apply(statement.operands(), context), statement) != 0;
   }
 
-  private static void requireNoPage(Statement statement, Context context) {
+  /** {@code ORG ADDRESS[, PAGE]}. */
+  static void origin(Statement statement, Context context) {
     List<Text> operands = context.operands(statement, 1, 2);
-    if (operands.size() == 2) {
-      throw noPages(operands.getLast());
-    }
-  }
-
-  private static void origin(Statement statement, Context context) {
-    requireNoPage(statement, context);
+    Statement plain = statement.upTo(operands.getFirst().end());
     if (Placement.phaseOf(context).isOpen()) {
-      displacing(Placement.PHASE).run(statement, context);
+      displacing(Placement.PHASE).run(plain, context);
     } else {
       LabelSizes.of(context).endAll(context);
-      Placement.ORIGIN.run(statement, context);
+      Slots.of(context).change(() -> Placement.ORIGIN.run(plain, context), context);
+    }
+    if (operands.size() > 1) {
+      Slots.page(operands.getLast(), statement, context);
     }
   }
 
+  /** {@code DISP ADDRESS[, PAGE]}. */
   private static void phase(Statement statement, Context context) {
-    requireNoPage(statement, context);
+    List<Text> operands = context.operands(statement, 1, 2);
     if (Placement.phaseOf(context).isOpen()) {
       throw statement
           .body()
@@ -202,7 +246,13 @@ final class SjasmplusDirectives {
               statement.word().quoted() + " cannot nest",
               "end the open one with `ENT`, or change its address with `ORG`");
     }
-    Placement.PHASE.run(statement, context);
+    Placement.PHASE.run(statement.upTo(operands.getFirst().end()), context);
+    if (operands.size() > 1) {
+      int page =
+          Slots.pageNumber(
+              operands.getLast(), Devices.of(context).require(statement.word()).device(), context);
+      LabelPages.of(context).displacements.put(context.sections.fragment(), page);
+    }
   }
 
   private static Directive displacing(Directive directive) {

@@ -126,7 +126,11 @@ final class SjasmplusLabels implements LabelRule {
   /** It ends no other label's size. */
   @Override
   public void defineInstance(Text label, long size, Context context) {
-    context.label(label, context.sections.here()).size = new Literal(size);
+    (label.first() == '!'
+                ? named(label, context.sections.here(), context)
+                : context.label(label, context.sections.here()))
+            .size =
+        new Literal(size);
   }
 
   private static Binding named(Text label, Expression address, Context context) {

@@ -17,6 +17,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code OPT} has set. */
@@ -55,6 +56,8 @@ final class Switches implements Context.State {
   /** The statements in which a value that is cut is an error. */
   private final List<Text> strict = new ArrayList<>();
 
+  private final Consumer<Statement> noteStrict = it -> strict.add(it.body());
+
   private Set<Switch> on = EnumSet.noneOf(Switch.class);
   private boolean lists = true;
   private Pieces.Listed filter = Pieces.Listed.ALL;
@@ -89,7 +92,10 @@ final class Switches implements Context.State {
       rest = rest.after(end);
     }
     context.listed = lists ? filter : Pieces.Listed.NONE;
-    context.observer = has(Switch.WARNINGS_ARE_ERRORS) ? it -> strict.add(it.body()) : null;
+    context.observers.remove(noteStrict);
+    if (has(Switch.WARNINGS_ARE_ERRORS)) {
+      context.observers.add(noteStrict);
+    }
   }
 
   private void command(Text word, Statement statement, Context context) {
