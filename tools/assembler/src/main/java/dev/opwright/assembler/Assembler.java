@@ -269,7 +269,7 @@ public final class Assembler {
                 ? "a configuration and a linker script exclude each other"
                 : maxSize.isPresent()
                     ? "the sizes of a configuration's memory areas are the limits, so a size limit"
-                          + " has no effect"
+                        + " has no effect"
                     : processor.description().code().cellBits() != 8
                         ? "a configuration needs a memory of bytes"
                         : null;

@@ -105,6 +105,9 @@ final class Streams implements Context.State {
     final Session session;
     int size = -1;
 
+    /** As in sjasmplus, {@code SIZE} counts the bytes that were written, wherever they went. */
+    int written;
+
     Raw(Session.File file, Session session) {
       this.file = file;
       this.session = session;
@@ -113,16 +116,16 @@ final class Streams implements Context.State {
     @Override
     public void take(long address, byte[] bytes) {
       file.write(bytes);
+      written += bytes.length;
     }
 
     @Override
     public void close() {
-      if (size >= 0 && file.size > size) {
+      if (size >= 0 && written > size) {
         throw session.mistake(
-            "the output has %d bytes, more than its `SIZE` of %d".formatted(file.size, size));
+            "the output has %d bytes, more than its `SIZE` of %d".formatted(written, size));
       }
-      file.position = file.size;
-      file.write(new byte[Math.max(0, size - file.size)]);
+      file.write(new byte[Math.max(0, size - written)]);
     }
   }
 
