@@ -24,6 +24,7 @@ import dev.opwright.backend.machine.Interrupts;
 import dev.opwright.backend.machine.Line;
 import dev.opwright.backend.machine.LongJumps;
 import dev.opwright.backend.plan.Calls;
+import dev.opwright.backend.plan.DataGroups;
 import dev.opwright.backend.plan.SoftCalls;
 import dev.opwright.backend.plan.StaticFrames;
 import dev.opwright.backend.platform.LinuxPlatform;
@@ -100,6 +101,7 @@ final class Compilation implements ProgramContext {
   private final CalleeClobbers clobbers;
   private final SoftCalls softCalls;
   private final StaticFrames frames;
+  private final DataGroups groups;
   private final Map<String, WordFunction> lowered = new LinkedHashMap<>();
   private final List<InlineAssembly> texts = new ArrayList<>();
   private final CodeGenerator generator;
@@ -173,6 +175,8 @@ final class Compilation implements ProgramContext {
     var calls = new Calls(renamed, role.main(), isOwn);
     softCalls = new SoftCalls(renamed, calls, selector);
     program = softCalls.program();
+    groups =
+        separatesSections || fillsByStores ? DataGroups.NONE : DataGroups.of(program, selector);
     frames = new StaticFrames(program, calls, target.abi());
     clobbers =
         new CalleeClobbers(
@@ -514,7 +518,10 @@ final class Compilation implements ProgramContext {
       switch (definitionOf(name)) {
         case Function function -> add(FunctionLowering.lower(function, selector, this));
         case Data found -> {
-          data.add(found);
+          List<Data> group = groups.with(found);
+          // A group is written when its first member is reached, and has no references.
+          data.addAll(group.getFirst().name().equals(name) ? group : List.of());
+          reach(group.getFirst().name());
           found.forEachReference(this::reach);
         }
         case Alias alias -> {
@@ -658,6 +665,11 @@ final class Compilation implements ProgramContext {
           case Data _ -> false;
           case null, default -> called.contains(name) || isFunction.test(name);
         };
+  }
+
+  @Override
+  public @Nullable Position positionOf(String name) {
+    return groups.positionOf(name);
   }
 
   @Override

@@ -2,6 +2,11 @@ package dev.opwright.backend.lower;
 
 import dev.opwright.il.Block;
 import dev.opwright.il.Function;
+import dev.opwright.il.Instruction;
+import dev.opwright.il.Instruction.Compare;
+import dev.opwright.il.Jump;
+import dev.opwright.il.Relation;
+import dev.opwright.il.Value;
 import dev.opwright.il.flow.ControlFlow;
 import dev.opwright.il.flow.Loops;
 import java.util.BitSet;
@@ -13,12 +18,19 @@ final class BlockFrequencies {
   private static final double ROUNDS = 8;
   private static final double RARE = 0.001;
 
+  // The odds of entering a loop rather than passing it by, and of two values being equal.
+  private static final double ENTERS = 5;
+  private static final double EQUAL = 0.7;
+
+  private final Function function;
+
   private final ControlFlow flow;
   private final Loops loops;
   private final double[] weights;
   private final BitSet doomed = new BitSet();
 
   BlockFrequencies(Function function, ControlFlow flow, Loops loops, Predicate<Block> stops) {
+    this.function = function;
     this.flow = flow;
     this.loops = loops;
     weights = new double[flow.size()];
@@ -48,6 +60,9 @@ final class BlockFrequencies {
   }
 
   double of(int from, int to) {
+    if (flow.successors(from).size() > 2) {
+      return weights[from] / flow.successors(from).size();
+    }
     double all = 0;
     for (int next : flow.successors(from)) {
       all += odds(from, next);
@@ -57,6 +72,30 @@ final class BlockFrequencies {
 
   private double odds(int from, int to) {
     boolean leaves = loops.innermost(from) instanceof Loops.Loop loop && !loop.contains(to);
-    return doomed.get(to) ? RARE : leaves ? 1 / (ROUNDS - 1) : 1;
+    return doomed.get(to)
+        ? RARE
+        : leaves
+            ? 1 / (ROUNDS - 1)
+            : entersLoop(from, to) ? ENTERS : isOnEquality(from, to) ? EQUAL : 1;
+  }
+
+  private boolean entersLoop(int from, int to) {
+    int next = flow.successors(to).size() == 1 ? flow.successors(to).getFirst() : to;
+    return loops.depth(to) > loops.depth(from) || loops.depth(next) > loops.depth(from);
+  }
+
+  private boolean isOnEquality(int from, int to) {
+    Block block = function.blocks().get(from);
+    if (!(block.jump() instanceof Jump.Branch(Value condition, int ifTrue, int ifFalse))) {
+      return false;
+    }
+    for (Instruction instruction : block.body().reversed()) {
+      if (instruction instanceof Compare test && test.result().equals(condition)) {
+        return test.relation() == Relation.EQ
+            ? to == ifTrue
+            : test.relation() == Relation.NE && to == ifFalse;
+      }
+    }
+    return to == ifFalse;
   }
 }

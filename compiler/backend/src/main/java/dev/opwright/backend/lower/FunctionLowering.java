@@ -49,6 +49,7 @@ public final class FunctionLowering {
   private final Dominators dominators;
   private final Loops loops;
   private final BlockFrequencies frequencies;
+  private final SharedBases bases;
   private final TreeBuilder trees;
   private final ValueWords values;
   private final CallLowering calls;
@@ -67,6 +68,10 @@ public final class FunctionLowering {
   private final WordFunction.Block[] ends;
   private final Instruction.@Nullable SourceLine[] lastLines;
   private final List<List<WordFunction.Block>> parts = new ArrayList<>();
+
+  /** The block that is being lowered. */
+  private int current;
+
   private final Set<Loops.Loop> callingLoops = new HashSet<>();
 
   /** The blocks that set phis on the way from one block to another. */
@@ -84,6 +89,9 @@ public final class FunctionLowering {
     dominators = new Dominators(flow);
     loops = new Loops(flow, dominators);
     frequencies = new BlockFrequencies(function, flow, loops, this::stops);
+    bases =
+        new SharedBases(
+            function, flow, dominators, loops, frequencies, linking, selector.target().isForSize());
     moves = movesStack(function);
     // A stack pointer that no access takes as a base has a frame pointer beside it.
     boolean usesFrame =
@@ -254,6 +262,7 @@ public final class FunctionLowering {
 
   private void lowerBlock(int index) {
     dev.opwright.il.Block block = function.blocks().get(index);
+    current = index;
     trees.enter(starts[index]);
     ends[index] = starts[index];
     trees.locate(firstLine(index));
@@ -273,6 +282,9 @@ public final class FunctionLowering {
       } else {
         values.define(phi.result(), words);
       }
+    }
+    for (String base : bases.startingIn(index)) {
+      trees.keepBase(base, () -> dominators.dominates(index, current));
     }
     for (int at = 0; at < block.body().size(); at++) {
       Instruction instruction = block.body().get(at);

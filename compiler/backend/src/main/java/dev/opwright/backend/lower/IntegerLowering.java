@@ -85,7 +85,13 @@ final class IntegerLowering {
     return switch (binary.op()) {
       case ADD -> wrapped(wide.add(a, b), result);
       case SUB -> wrapped(wide.subtract(a, b), result);
-      case MUL -> wrapped(multiply(a, b, binary.right()), result);
+      case MUL ->
+          count == 2
+                  && span(binary.left(), binary.right(), result.type(), true) == 1
+                  && selector.routes() == null
+                  && selector.supports(Op.MUL_HIGH, 0)
+              ? new Node[] {trees.of(Op.MUL, a[0], b[0]), trees.of(Op.MUL_HIGH, a[0], b[0])}
+              : wrapped(multiply(a, b, binary.right()), result);
       default -> wide.bitwise(Op.valueOf(binary.op().name()), a, b);
     };
   }
@@ -216,6 +222,12 @@ final class IntegerLowering {
     if (inOneWord && selector.supports(op, 0)) {
       Node[] low = {trees.of(op, a[0], masked)};
       return values.extended(low, values.needed(binary.result()), op == Op.SAR);
+    }
+    if (values.count(type) == 2
+        && !count.isConstant()
+        && DoubleShifts.arePossible(selector)
+        && (!selector.target().isForSize() || trees.function.startsWith(ProgramContext.RUNTIME))) {
+      return new DoubleShifts(trees).shift(op, values.extended(a, 2, false), count);
     }
     int used = op == Op.SHL ? a.length : values.span(binary.left(), type, op == Op.SAR);
     int words = routineWords(used);

@@ -20,6 +20,12 @@ public interface ProgramContext {
   /** The start of the labels that jump tables hold. */
   String CASE = ".Lcase";
 
+  /** A variable lies so many bytes above the first of its group. */
+  record Position(String base, long offset) {}
+
+  /** Null unless it is a variable whose neighbours are known. */
+  @Nullable Position positionOf(String name);
+
   /** Adds data that a function's code needs. */
   void define(Data data);
 

@@ -13,15 +13,21 @@ import dev.opwright.il.Instruction;
 import dev.opwright.isa.state.Memory;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the trees and statements of one function, folding constants as it goes. */
 final class TreeBuilder {
   static final Node ZERO = Node.constant(0);
+
+  private record Base(Node register, BooleanSupplier isInScope) {}
 
   final int bits;
   final int pointerBits;
@@ -32,6 +38,8 @@ final class TreeBuilder {
   private final Target target;
   private final Set<Node> defined = Collections.newSetFromMap(new IdentityHashMap<>());
   private final List<Block> blocks = new ArrayList<>();
+  private final Map<String, Base> bases = new HashMap<>();
+  private final Set<Node> anchors = new HashSet<>();
   private int registers = Abi.LIMIT;
   private Instruction.@Nullable SourceLine line;
 
@@ -119,7 +127,8 @@ final class TreeBuilder {
 
   private boolean isAnchor(Node value) {
     Node base = target.cellShift() > 0 && value.hasConstant(Op.SHL) ? value.left() : value;
-    return base.op() == Op.PAIR
+    return anchors.contains(base)
+        || base.op() == Op.PAIR
             && base.left().op() == Op.REGISTER
             && base.left().number() < Abi.LIMIT
         || base.op() == Op.SYMBOL && base == value
@@ -133,6 +142,23 @@ final class TreeBuilder {
   Node symbol(String name) {
     symbols.add(name);
     return Node.of(linking.symbol(name));
+  }
+
+  /** Keeps the address of a group of variables in a register, for as long as a test holds. */
+  void keepBase(String base, BooleanSupplier isInScope) {
+    Node register = snapshot(symbol(base));
+    anchors.add(register);
+    bases.put(base, new Base(register, isInScope));
+  }
+
+  /** The address of a function or of data, from a kept base if there is one. */
+  Node global(String name) {
+    Node plain = symbol(name);
+    return linking.positionOf(name) instanceof ProgramContext.Position(String base, long offset)
+            && bases.get(base) instanceof Base kept
+            && kept.isInScope.getAsBoolean()
+        ? plus(kept.register, offset)
+        : plain;
   }
 
   /** A label that no other has. */

@@ -187,7 +187,7 @@ final class ValueWords {
             parts, index -> trees.constant(type.normalize(constant) >> Math.min(63, index * bits)));
         yield parts;
       }
-      case Value.Global global -> extended(wide.words(trees.symbol(global.name())), count, false);
+      case Value.Global global -> extended(wide.words(trees.global(global.name())), count, false);
       case Temp temp when held[temp.id()] instanceof Node own ->
           extended(floats.words(own, temp.type()), count, false);
       case Temp temp when addresses[temp.id()] instanceof Node address ->

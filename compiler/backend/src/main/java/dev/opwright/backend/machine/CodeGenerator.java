@@ -17,6 +17,7 @@ import dev.opwright.backend.select.WordFunction;
 import dev.opwright.backend.tree.Op;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -176,8 +177,16 @@ public final class CodeGenerator {
   }
 
   private List<Line> lines(MachineFunction function, int scratch) {
+    if (target.isForSize() && !abi.reloads()) {
+      Tails.merge(function);
+    }
     function.skipEmptyBlocks();
     List<MachineBlock> order = BlockOrder.of(function.blocks);
+    if (!target.isForSize() && !abi.reloads() && target.bits() > 16) {
+      Tails.repeat(order);
+      function.skipEmptyBlocks();
+      order.retainAll(new HashSet<>(function.blocks));
+    }
     var names = new HashMap<MachineBlock, String>();
     java.util.function.Function<MachineBlock, String> labelOf =
         block -> names.computeIfAbsent(block, _ -> newLabel());

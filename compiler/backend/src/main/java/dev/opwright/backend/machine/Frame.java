@@ -200,7 +200,19 @@ final class Frame {
     Node address =
         target.above(function.frame.base(), size + target.pushed() + target.stackBias() + offset);
     Node pointer = target.cellShift() == 0 ? address : Node.of(Op.SHL, address, target.cellShift());
-    return late(result, loads ? Node.sized(Op.LOAD, target.bits(), address) : pointer, result);
+    Node value = loads ? Node.sized(Op.LOAD, target.bits(), address) : pointer;
+    if (selector.late(result, value, result) instanceof List<Code> direct) {
+      return direct;
+    }
+    // A far place is reached in steps that need no second register.
+    Node own = Node.register(result);
+    Node rest =
+        loads
+            ? Node.sized(Op.LOAD, target.bits(), own)
+            : target.cellShift() == 0 ? own : Node.of(Op.SHL, own, target.cellShift());
+    return Stream.of(address.right(), Node.of(Op.ADD, own, address.left()), rest)
+        .flatMap(it -> late(result, it, it.isConstant() ? result : Abi.NONE).stream())
+        .toList();
   }
 
   private List<Code> entry() {

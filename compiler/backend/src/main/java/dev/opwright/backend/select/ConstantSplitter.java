@@ -163,7 +163,7 @@ final class ConstantSplitter {
   /** The same address, as a sum with an offset that an access may hold. */
   List<Node> addresses(Node address) {
     var found = new ArrayList<Node>();
-    boolean isSum = address.hasConstant(Op.ADD);
+    boolean isSum = address.op() == Op.ADD && address.right().isLiteral();
     Node literal = isSum ? address.right() : address;
     if (offset != null && literal.isLiteral() && splits(literal, offset.width(), offset.signed())) {
       Node high = high(literal, offset.width(), offset.signed());

@@ -30,6 +30,8 @@ final class FunctionSelector extends Emitter {
   /** More literals than this before one loop would only be spilled. */
   private static final int MAX_HOISTED = 64;
 
+  private static final int MAX_INHERITED = 8;
+
   private final Target target;
   private final @Nullable Routes routes;
   private final TreeMatcher matcher;
@@ -64,10 +66,17 @@ final class FunctionSelector extends Emitter {
   }
 
   MachineFunction select() {
+    var entries = new IdentityHashMap<Block, Integer>();
+    source
+        .blocks()
+        .forEach(it -> it.successors().forEach(next -> entries.merge(next, 1, Integer::sum)));
+    // A block with one way in has the literals of the block before it at hand.
+    var inherited = new IdentityHashMap<Block, Map<Object, Integer>>();
     for (Block each : source.blocks()) {
       block = each;
       enter(startOf(each));
       nearby.clear();
+      nearby.putAll(inherited.getOrDefault(each, Map.of()));
       each.body().forEach(this::select);
       List<MachineBlock> next = each.successors().stream().map(this::startOf).toList();
       current.taken = each.taken();
@@ -86,6 +95,11 @@ final class FunctionSelector extends Emitter {
       }
       current.successors = next;
       ends.put(each, current);
+      for (Block after : each.successors()) {
+        if (entries.getOrDefault(after, 0) == 1 && nearby.size() <= MAX_INHERITED) {
+          inherited.put(after, Map.copyOf(nearby));
+        }
+      }
     }
     return function;
   }

@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,11 +43,14 @@ final class InductionVariables {
   private final MutableFunction draft;
   private final Definitions definitions;
   private final Loop loop;
+  private final Guards guards;
   private final int preheader;
   private final int latch;
   private final Map<Value, Linear> linear = new HashMap<>();
 
-  private InductionVariables(MutableFunction draft, Definitions definitions, Loop loop) {
+  private InductionVariables(
+      MutableFunction draft, Definitions definitions, Guards guards, Loop loop) {
+    this.guards = guards;
     this.draft = draft;
     this.definitions = definitions;
     this.loop = loop;
@@ -54,7 +58,11 @@ final class InductionVariables {
     this.latch = loop.latches().getFirst();
   }
 
-  static Function reduce(Function function) {
+  static Function reduce(Function function, int pointerBits, Optimizer.Goals goals) {
+    var addresses =
+        pointerBits > 16 && !goals.forSize() && goals.registers() >= 12
+            ? ExitTests.addresses(function)
+            : Set.<Value>of();
     var draft = new MutableFunction(function);
     var definitions = new Definitions(function);
     var flow = new ControlFlow(function);
@@ -62,13 +70,19 @@ final class InductionVariables {
     // Outer loops first: what an inner loop puts in its preheader is then never looked at.
     for (Loop loop : new Loops(flow, dominators).all().reversed()) {
       if (loop.latches().size() == 1) {
-        new InductionVariables(draft, definitions, loop).reduce(dominators);
+        new InductionVariables(
+                draft, definitions, new Guards(function, definitions, flow, dominators), loop)
+            .reduce(
+                dominators,
+                addresses,
+                pointerBits > 16 ? Math.min(MAX_NEW_PHIS, goals.registers()) : MAX_NEW_PHIS);
       }
     }
     return draft.finish();
   }
 
-  private void reduce(Dominators dominators) {
+  /** The sums among {@code addresses} step too, since that may leave the counter unused. */
+  private void reduce(Dominators dominators, Set<Value> addresses, int room) {
     draft.node(loop.header()).phis.forEach(this::findCounter);
     var candidates = new ArrayList<Temp>();
     for (int block : loop.ownBlocks()) {
@@ -80,13 +94,13 @@ final class InductionVariables {
             && !result.type().isFloat()
             && derive(instruction) instanceof Linear form) {
           linear.put(result, form);
-          if (form.scaled && !isAsCheapAsStepping(instruction)) {
+          if ((form.scaled || addresses.contains(result)) && !isAsCheapAsStepping(instruction)) {
             candidates.add(result);
           }
         }
       }
     }
-    for (Temp value : candidates.subList(0, Math.min(candidates.size(), MAX_NEW_PHIS))) {
+    for (Temp value : candidates.subList(0, Math.min(candidates.size(), room))) {
       if (linear.get(value) instanceof Linear form) {
         Temp own = draft.temp(value.type(), value.name());
         Temp next = draft.binary(draft.node(latch).body, Binary.ADD, own.type(), own, form.step);
@@ -114,7 +128,9 @@ final class InductionVariables {
         && left.equals(phi.result())
         && isInvariant(step)) {
       Value start = phi.from(preheader);
-      linear.put(left, new Linear(start, step, false, safeExtensions(next, start, step)));
+      List<Unary> safe = safeExtensions(next, start, step);
+      linear.put(
+          left, new Linear(start, step, false, safe.isEmpty() ? guarded(next, start, step) : safe));
     }
   }
 
@@ -140,6 +156,27 @@ final class InductionVariables {
       return (int) first >= 0 ? List.of(Unary.EXTSW, Unary.EXTUW) : List.of(Unary.EXTSW);
     }
     return goesOn == Relation.ULT && (int) first >= 0 ? List.of(Unary.EXTUW) : List.of();
+  }
+
+  /** Nor can one that starts on the right side of its bound, as a test before the loop shows. */
+  private List<Unary> guarded(Temp next, Value start, Value step) {
+    if (!(step instanceof Const(long by))
+        || Math.abs(by) != 1
+        || !(ExitTests.testOf(draft, definitions, loop, next) instanceof ExitTests.Test test)
+        || !isInvariant(test.bound())) {
+      return List.of();
+    }
+    boolean isAway =
+        test.bound() instanceof Const(long bound)
+            && Math.abs((long) (int) bound) < Integer.MAX_VALUE;
+    Relation goesOn = by > 0 ? test.goesOn() : test.goesOn().swapped();
+    if ((goesOn == Relation.SLT
+            || goesOn == Relation.SLE && isAway
+            || goesOn == Relation.ULT && by > 0)
+        && guards.show(loop.header(), test.goesOn(), start, test.bound(), next.type())) {
+      return List.of(goesOn == Relation.ULT ? Unary.EXTUW : Unary.EXTSW);
+    }
+    return List.of();
   }
 
   private @Nullable Linear derive(Instruction instruction) {

@@ -5,6 +5,7 @@ import dev.opwright.il.Function;
 import dev.opwright.il.Instruction;
 import dev.opwright.il.Jump;
 import dev.opwright.il.SourceLines;
+import dev.opwright.il.Type;
 import dev.opwright.il.Value;
 import dev.opwright.il.Value.Const;
 import dev.opwright.il.Value.Temp;
@@ -16,15 +17,17 @@ import java.util.List;
 
 /**
  * Jump threading. Where the constants that one edge gives to phis decide the branches that follow,
- * the edge gets its own copy of the way there, without the branches. The output is not SSA.
+ * the edge gets its own copy of the way there, without the branches.
  */
 final class JumpThreading {
   private static final int MAX_BLOCKS = 8;
   private static final int MAX_COPIED = 10;
+  private static final int MAX_COPIED_FOR_SIZE = 2;
 
   private JumpThreading() {}
 
-  static Function apply(Function function) {
+  /** Gives the same object if there is no such edge. */
+  static Function apply(Function function, Type pointer, boolean forSize) {
     var draft = new MutableFunction(function);
     var flow = new ControlFlow(function);
     for (int join : flow.nodes()) {
@@ -32,7 +35,9 @@ final class JumpThreading {
         continue;
       }
       for (int before : flow.predecessors(join)) {
-        List<Integer> way = decidedWay(function, draft, flow, before, join);
+        List<Integer> way =
+            decidedWay(
+                function, draft, flow, before, join, forSize ? MAX_COPIED_FOR_SIZE : MAX_COPIED);
         if (!way.isEmpty()) {
           int copy = draft.add("threaded", new Jump.Goto(way.getLast()));
           for (int i = 1; i < way.size() - 1; i++) {
@@ -43,12 +48,14 @@ final class JumpThreading {
         }
       }
     }
-    return draft.finish();
+    return draft.size() == function.blocks().size()
+        ? function
+        : Ssa.construct(draft.finish(), pointer);
   }
 
   /** The blocks from an edge's start to the target of the last branch that it decides, or none. */
   private static List<Integer> decidedWay(
-      Function function, MutableFunction draft, ControlFlow flow, int before, int join) {
+      Function function, MutableFunction draft, ControlFlow flow, int before, int join, int room) {
     var way = new ArrayList<>(List.of(before, join));
     var constants = new HashMap<Value, Value>();
     int decided = 0;
@@ -57,7 +64,7 @@ final class JumpThreading {
     while (way.size() < MAX_BLOCKS && !flow.startsCycle(way.getLast())) {
       Block block = function.blocks().get(way.getLast());
       copied += SourceLines.sizeWithout(block.body());
-      if (copied > MAX_COPIED) {
+      if (copied > room) {
         break;
       }
       for (Merge phi : draft.node(way.getLast()).phis) {

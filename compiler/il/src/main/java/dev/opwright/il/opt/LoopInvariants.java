@@ -13,8 +13,6 @@ import java.util.List;
 
 /** Moves what a loop cannot change into its preheader, inner loops first. */
 final class LoopInvariants {
-  /** More hoisted values than this would only be spilled. */
-  private static final int MAX_HOISTED = 24;
 
   private static final int MAX_WRITES = 32;
 
@@ -28,14 +26,18 @@ final class LoopInvariants {
   private final Definitions definitions;
   private final AliasAnalysis aliases;
 
-  private LoopInvariants(Function function, int pointerBits) {
+  /** More hoisted values than this would only be spilled. */
+  private final int room;
+
+  private LoopInvariants(Function function, int pointerBits, int registers) {
+    room = pointerBits > 16 && registers < 12 ? registers : 24;
     draft = new MutableFunction(function);
     definitions = new Definitions(function);
     aliases = new AliasAnalysis(definitions, pointerBits);
   }
 
-  static Function hoist(Function function, int pointerBits) {
-    var invariants = new LoopInvariants(function, pointerBits);
+  static Function hoist(Function function, int pointerBits, int registers) {
+    var invariants = new LoopInvariants(function, pointerBits, registers);
     var writes = new HashMap<Loop, Writes>();
     for (Loop loop : LoopRotation.loopsOf(function).all()) {
       Writes own = writes.computeIfAbsent(loop, _ -> new Writes());
@@ -68,7 +70,7 @@ final class LoopInvariants {
     for (int block : loop.ownBlocks()) {
       var kept = new ArrayList<Instruction>();
       for (Instruction instruction : draft.node(block).body) {
-        if (hoisted < MAX_HOISTED
+        if (hoisted < room
             && isInvariant(instruction, loop)
             && canMove(instruction, block == loop.header(), writes)) {
           draft.node(preheader).body.add(instruction);

@@ -53,11 +53,11 @@ final class LoopRotation {
    * Copies the test at the top of a loop into its preheader, which leaves the original at the
    * bottom: each round then takes one branch and no jump. The output is not SSA.
    */
-  static Function invert(Function function) {
+  static Function invert(Function function, boolean forSize) {
     var draft = new MutableFunction(function);
     for (Loop loop : loopsOf(function).all()) {
       Node header = draft.node(loop.header());
-      if (SourceLines.sizeWithout(header.body) <= MAX_TEST_SIZE
+      if (SourceLines.sizeWithout(header.body) <= (forSize ? 1 : MAX_TEST_SIZE)
           && exits(function, loop, loop.header())
           && loop.latches().stream().noneMatch(latch -> exits(function, loop, latch))) {
         int preheader = loop.entries().getFirst();

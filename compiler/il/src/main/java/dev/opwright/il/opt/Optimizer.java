@@ -9,8 +9,11 @@ import dev.opwright.passes.Observer;
 import dev.opwright.passes.Pass;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 
 /**
  * The pipeline. In what it gives, every function is SSA, its blocks are reachable and in reverse
@@ -45,7 +48,7 @@ public final class Optimizer {
   public static Program optimize(Program program, Goals goals, Observer observer) {
     int bits = program.pointerBits();
     Type pointer = program.pointerType();
-    var inliner = new Inliner(bits);
+    var inliner = new Inliner(program, goals);
     var ssa = pass("ssa", function -> Ssa.construct(function, pointer));
     var slots = pass("slots", function -> SlotPromotion.promote(function, pointer)).then(ssa);
     var constants = pass("constants", ConstantPropagation::propagate);
@@ -53,23 +56,29 @@ public final class Optimizer {
     var deadCode = pass("dead code", DeadCode::remove);
     var branches = pass("branches", BranchFolding::simplify);
     var preheaders = pass("preheaders", LoopRotation::addPreheaders);
-    var threading = pass("threading", JumpThreading::apply).then(ssa);
+    var threading =
+        pass("threading", function -> JumpThreading.apply(function, pointer, goals.forSize));
     var tidy = Pass.chain(List.of(constants, numbering, deadCode, branches));
 
     var early = Pass.chain(List.of(slots, tidy));
     var afterInlining = Pass.chain(List.of(ssa, numbering, slots, tidy));
-    var paths = Pass.chain(List.of(threading, tidy));
+
     var loops =
         Pass.chain(
             List.of(
                 preheaders,
-                pass("inversion", LoopRotation::invert),
+                pass("inversion", function -> LoopRotation.invert(function, goals.forSize)),
                 ssa,
                 tidy,
                 threading,
                 preheaders,
-                pass("invariants", function -> LoopInvariants.hoist(function, bits)),
-                pass("induction", InductionVariables::reduce),
+                pass(
+                    "invariants",
+                    function -> LoopInvariants.hoist(function, bits, goals.registers)),
+                pass("promotion", function -> StorePromotion.apply(function, bits, goals)),
+                pass("induction", function -> InductionVariables.reduce(function, bits, goals)),
+                deadCode,
+                pass("exit tests", function -> ExitTests.replace(function, bits, goals)),
                 tidy));
     var late =
         Pass.chain(
@@ -78,6 +87,7 @@ public final class Optimizer {
                 numbering,
                 pass("sinking", Sinking::apply),
                 deadCode,
+                pass("steps", LateSteps::apply),
                 branches));
 
     var halfway = new ArrayList<Function>();
@@ -92,20 +102,26 @@ public final class Optimizer {
       Function inlined = pass("inlining", inliner::expandCalls).run(plain, observer);
       Function function = inlined == plain ? plain : afterInlining.run(inlined, observer);
       boolean threads = function.blocks().size() > 1 && function.size() <= HUGE;
-      function = threads ? paths.run(function, observer) : function;
+      Function threaded = threads ? threading.run(function, observer) : function;
+      function = threaded == function ? function : tidy.run(threaded, observer);
       inliner.offer(function);
       halfway.add(function);
     }
+    halfway.forEach(it -> optimized.put(it.name(), it));
+    Set<String> used =
+        inUse(program, optimized).stream().map(Definition::name).collect(Collectors.toSet());
+    halfway.removeIf(it -> !used.contains(it.name()));
     // From here on no function depends on another.
     (observer == Observer.NONE ? halfway.parallelStream() : halfway.stream())
         .map(it -> it.size() <= HUGE && LoopRotation.hasCycle(it) ? loops.run(it, observer) : it)
         .map(it -> late.run(it, observer))
         .forEach(it -> optimized.put(it.name(), it));
-    var definitions = new ArrayList<Definition>();
-    for (Definition definition : program.definitions()) {
-      definitions.add(optimized.getOrDefault(definition.name(), definition));
-    }
-    return program.with(CallGraph.withoutUnused(definitions));
+    return program.with(inUse(program, optimized));
+  }
+
+  private static List<Definition> inUse(Program program, Map<String, Definition> changed) {
+    return CallGraph.withoutUnused(
+        program.definitions().stream().map(it -> changed.getOrDefault(it.name(), it)).toList());
   }
 
   /** Gives a function the form that the pipeline promises, and changes nothing else. */

@@ -1,5 +1,6 @@
 package dev.opwright.il.opt;
 
+import dev.opwright.il.Binary;
 import dev.opwright.il.Function;
 import dev.opwright.il.Instruction;
 import dev.opwright.il.Instruction.BinaryOp;
@@ -14,6 +15,7 @@ import dev.opwright.il.Scalar;
 import dev.opwright.il.Type;
 import dev.opwright.il.Unary;
 import dev.opwright.il.Value;
+import dev.opwright.il.Value.Const;
 import dev.opwright.il.Value.Temp;
 import dev.opwright.il.flow.ControlFlow;
 import dev.opwright.il.flow.Dominators;
@@ -33,6 +35,11 @@ import org.jspecify.annotations.Nullable;
 final class ValueNumbering {
   /** How many places' contents are remembered, which bounds the cost of a store. */
   private static final int MAX_CONTENTS = 24;
+
+  /** How many operations deep an address is searched for constants, and how far they may lead. */
+  private static final int OFFSET_DEPTH = 4;
+
+  private static final int MAX_OFFSET = 2000;
 
   private record Expression(Enum<?> op, Type result, Type operands, Value left, Value right) {
     // Written out, because the derived methods are slow until they are compiled in full.
@@ -64,6 +71,7 @@ final class ValueNumbering {
   private final Definitions definitions = new Definitions();
   private final Algebra algebra;
   private final AliasAnalysis aliases;
+  private final int pointerBits;
   private final Map<Expression, Known> expressions = new HashMap<>();
   private final Map<Value, Known> conditions = new HashMap<>();
   private final Map<Integer, List<Content>> contentsAfter = new HashMap<>();
@@ -76,6 +84,7 @@ final class ValueNumbering {
     dominators = new Dominators(flow);
     algebra = new Algebra(definitions, draft, this::add);
     aliases = new AliasAnalysis(definitions, pointerBits);
+    this.pointerBits = pointerBits;
   }
 
   static Function apply(Function function, int pointerBits) {
@@ -94,7 +103,7 @@ final class ValueNumbering {
     List<Instruction> old = node.body;
     node.body = new ArrayList<>();
     for (Instruction instruction : old) {
-      add(instruction.mapOperands(draft::resolve));
+      add(withOffsetLast(instruction.mapOperands(draft::resolve)));
     }
     node.jump = node.jump.mapOperand(draft::resolve);
     if (node.jump instanceof Jump.Branch branch) {
@@ -151,6 +160,64 @@ final class ValueNumbering {
 
   private @Nullable Value valueOf(@Nullable Known known) {
     return known != null && dominators.dominates(known.block, block) ? known.value : null;
+  }
+
+  /** Turns {@code a[i + 1]} into {@code (a + i)[1]}, so that neighbours share their address. */
+  private Instruction withOffsetLast(Instruction access) {
+    if (pointerBits == 16
+        || !(access instanceof Load || access instanceof Store)
+        || !(access.operands().getLast() instanceof Temp address)
+        || definitions.of(address) instanceof BinaryOp(_, _, Value base, Const _)
+            && offsetIn(base, OFFSET_DEPTH - 1) == 0) {
+      return access;
+    }
+    long offset = address.type().normalize(offsetIn(address, OFFSET_DEPTH));
+    if (offset == 0 || offset < -MAX_OFFSET || offset > MAX_OFFSET) {
+      return access;
+    }
+    Value moved =
+        computed(
+            Binary.ADD, address.type(), withoutOffset(address, OFFSET_DEPTH), Value.of(offset));
+    return access instanceof Store store
+        ? new Store(store.scalar(), store.value(), moved, store.isVolatile())
+        : access.mapOperands(_ -> moved);
+  }
+
+  /** The constant part of a value that is built of sums and of products with constants. */
+  private long offsetIn(Value value, int depth) {
+    if (depth == 0
+        || !(definitions.of(value) instanceof BinaryOp(_, Binary op, Value left, Value right))) {
+      return 0;
+    }
+    return switch (op) {
+      case ADD ->
+          offsetIn(left, depth - 1)
+              + (right instanceof Const(long bits) ? bits : offsetIn(right, depth - 1));
+      case MUL -> right instanceof Const(long factor) ? offsetIn(left, depth - 1) * factor : 0;
+      case SHL ->
+          right instanceof Const(long count) && count >= 0 && count < 32
+              ? offsetIn(left, depth - 1) << count
+              : 0;
+      default -> 0;
+    };
+  }
+
+  private Value withoutOffset(Value value, int depth) {
+    if (offsetIn(value, depth) == 0
+        || !(definitions.of(value)
+            instanceof BinaryOp(Temp result, Binary op, Value left, Value right))) {
+      return value;
+    }
+    Value rest = withoutOffset(left, depth - 1);
+    return op == Binary.ADD && right instanceof Const
+        ? rest
+        : computed(op, result.type(), rest, withoutOffset(right, depth - 1));
+  }
+
+  private Value computed(Binary op, Type type, Value left, Value right) {
+    Temp result = draft.temp(type, "");
+    compute(new BinaryOp(result, op, left, right));
+    return draft.resolve(result);
   }
 
   private void add(Instruction instruction) {
