@@ -669,7 +669,14 @@ final class Compilation implements ProgramContext {
 
   @Override
   public @Nullable Position positionOf(String name) {
-    return groups.positionOf(name);
+    return groups.positionOf(name) instanceof Position own
+        ? own
+        : target.abi().reloads()
+                || target.cellShift() > 0
+                || isCode(name)
+                || name.startsWith(RUNTIME)
+            ? null
+            : new Position(name, 0);
   }
 
   @Override

@@ -37,6 +37,7 @@ final class ArgumentLowering {
   private final WideArithmetic wide;
   private final MemoryLowering accesses;
   private final FrameSlots locals;
+  final AggregateFields fields;
 
   /** Whether a value of several words lies in memory with its highest first. */
   private final boolean turns;
@@ -62,6 +63,7 @@ final class ArgumentLowering {
     this.wide = calls.wide();
     this.accesses = calls.accesses();
     this.locals = calls.locals();
+    this.fields = new AggregateFields(function, target, trees);
     this.turns = target.data().bigEndian() && abi.pointerWords() > 1;
   }
 
@@ -193,6 +195,9 @@ final class ArgumentLowering {
       values.define(
           temp, values.extended(words, values.needed(temp), part.extension().extendsSign()));
     } else if (type instanceof Aggregate whole && !isByAddress(whole, isResult)) {
+      if (fields.keeps(temp, words)) {
+        return;
+      }
       Node slot = slotFor(whole);
       for (int index = 0; index < words.length; index++) {
         accesses.store(trees.plus(slot, (long) index * abi.bytes()), abi.bytes(), words[index]);

@@ -14,6 +14,8 @@ import dev.opwright.il.Data;
 import dev.opwright.il.Function;
 import dev.opwright.il.InlineAssembly;
 import dev.opwright.il.Instruction;
+import dev.opwright.il.Instruction.BinaryOp;
+import dev.opwright.il.Instruction.Compare;
 import dev.opwright.il.Jump;
 import dev.opwright.il.Linkage;
 import dev.opwright.il.Phi;
@@ -64,6 +66,11 @@ public final class FunctionLowering {
 
   private final @Nullable StackChecks stackChecks;
   private final boolean moves;
+  private final boolean general;
+
+  /** The temporaries that loops compare with at their ends. */
+  private final BitSet isBound = new BitSet();
+
   private final WordFunction.Block[] starts;
   private final WordFunction.Block[] ends;
   private final Instruction.@Nullable SourceLine[] lastLines;
@@ -93,6 +100,7 @@ public final class FunctionLowering {
         new SharedBases(
             function, flow, dominators, loops, frequencies, linking, selector.target().isForSize());
     moves = movesStack(function);
+    general = !abi.reloads();
     // A stack pointer that no access takes as a base has a frame pointer beside it.
     boolean usesFrame =
         moves
@@ -200,6 +208,13 @@ public final class FunctionLowering {
   }
 
   private WordFunction lower() {
+    for (Loops.Loop loop : general ? loops.all() : List.<Loops.Loop>of()) {
+      for (Instruction instruction : function.blocks().get(loop.latches().getFirst()).body()) {
+        if (instruction instanceof Compare(_, _, _, _, Temp bound)) {
+          isBound.set(bound.id());
+        }
+      }
+    }
     for (int index : flow.nodes()) {
       int first = trees.blocks().size();
       int callsBefore = calls.made();
@@ -294,6 +309,9 @@ public final class FunctionLowering {
         stackChecks.beforeGrowing(values.pointer(alloc.size()));
       }
       instructions.lower(block.body().subList(at, block.body().size()), index == 0);
+      if (instruction instanceof BinaryOp sum && isBound.get(sum.result().id())) {
+        values.pin(sum.result());
+      }
       if (neverReturns(instruction) && block.jump().targets().isEmpty()) {
         return;
       }

@@ -73,6 +73,10 @@ final class InstructionLowering {
           values.define(pure.result(), compute(pure));
         }
       }
+      case Instruction.Load load when passing.fields.valueOf(load) instanceof Node word ->
+          values.define(
+              load.result(),
+              values.extended(new Node[] {word}, values.needed(load.result()), load.signed()));
       case Instruction.Load load when values.floats.hold(load.scalar().carrier()) -> {
         Node value = values.floats.load(values.address(load.address()), load.result().type());
         values.defineFloat(

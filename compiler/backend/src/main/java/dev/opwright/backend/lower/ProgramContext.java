@@ -23,7 +23,7 @@ public interface ProgramContext {
   /** A variable lies so many bytes above the first of its group. */
   record Position(String base, long offset) {}
 
-  /** Null unless it is a variable whose neighbours are known. */
+  /** Null unless it is a variable that may be reached through a register. */
   @Nullable Position positionOf(String name);
 
   /** Adds data that a function's code needs. */

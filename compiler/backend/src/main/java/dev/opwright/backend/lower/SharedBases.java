@@ -4,9 +4,11 @@ import dev.opwright.il.Block;
 import dev.opwright.il.Builtin;
 import dev.opwright.il.Function;
 import dev.opwright.il.Instruction;
+import dev.opwright.il.Instruction.BinaryOp;
 import dev.opwright.il.Instruction.Call;
 import dev.opwright.il.Intrinsic;
 import dev.opwright.il.Value;
+import dev.opwright.il.Value.Const;
 import dev.opwright.il.Value.Global;
 import dev.opwright.il.flow.ControlFlow;
 import dev.opwright.il.flow.Dominators;
@@ -54,7 +56,7 @@ final class SharedBases {
               && linking.positionOf(global.name()) instanceof ProgramContext.Position position) {
             Uses uses = groups.computeIfAbsent(position.base(), _ -> new Uses());
             uses.weight +=
-                uses.distinct.add(List.of(global.name(), index, stretch))
+                uses.distinct.add(List.of(global.name(), offsetOf(instruction), index, stretch))
                     ? frequencies.of(index)
                     : 0;
             uses.dominator = uses.dominator < 0 ? index : uses.dominator;
@@ -80,6 +82,10 @@ final class SharedBases {
             byBlock.computeIfAbsent(block, _ -> new ArrayList<>()).add(base);
           }
         });
+  }
+
+  private static long offsetOf(Instruction use) {
+    return use instanceof BinaryOp(_, _, _, Const(long offset)) ? offset : 0;
   }
 
   /** Assembly may take an address as a constant, and no register survives {@code longjmp}. */

@@ -155,6 +155,14 @@ final class ValueWords {
     }
   }
 
+  /** Gives a register to an address that would be built at each use. */
+  void pin(Temp temp) {
+    Node[] own = words[temp.id()];
+    if (own != null && own.length == 1 && own[0].arity() > 0 && trees.isCheap(own[0])) {
+      own[0] = trees.snapshot(own[0]);
+    }
+  }
+
   boolean isInFloatRegister(Value value) {
     return value instanceof Temp temp && held[temp.id()] != null;
   }

@@ -158,6 +158,15 @@ final class Spiller {
         if (group.getFirst() instanceof Code.Call) {
           carriers.clear();
         }
+      } else {
+        // The pieces that the literal was built from go with it.
+        Code user = group.getFirst();
+        while (!out.isEmpty()
+            && out.getLast().results().length == 1
+            && out.getLast().results()[0] >= Abi.LIMIT
+            && IntStream.of(user.inputs()).anyMatch(it -> it == out.getLast().results()[0])) {
+          user = out.removeLast();
+        }
       }
     }
     // What a branch writes on its way is never read.

@@ -161,7 +161,7 @@ final class ConstantSplitter {
   }
 
   /** The same address, as a sum with an offset that an access may hold. */
-  List<Node> addresses(Node address) {
+  List<Node> addresses(Node address, Predicate<Node> isOpen) {
     var found = new ArrayList<Node>();
     boolean isSum = address.op() == Op.ADD && address.right().isLiteral();
     Node literal = isSum ? address.right() : address;
@@ -169,6 +169,19 @@ final class ConstantSplitter {
       Node high = high(literal, offset.width(), offset.signed());
       Node base = isSum ? Node.of(Op.ADD, address.left(), high) : high;
       found.add(Node.of(Op.ADD, base, low(literal, offset.width(), offset.signed())));
+    }
+    for (List<Node> terms :
+        address.op() == Op.ADD
+            ? List.of(address.children(), address.children().reversed())
+            : List.<List<Node>>of()) {
+      // An index into the frame, or into a group of variables.
+      Node start = terms.getFirst();
+      if (start.hasConstant(Op.ADD)
+          && isOpen.test(start)
+          && start.left().op() == Op.REGISTER
+          && !terms.getLast().isLiteral()) {
+        found.add(Node.of(Op.ADD, Node.of(Op.ADD, start.left(), terms.getLast()), start.right()));
+      }
     }
     found.addFirst(Node.of(Op.ADD, address, 0));
     return found;

@@ -319,7 +319,7 @@ final class TreeMatcher {
     for (Node other :
         isComputed.test(address)
             ? List.of(Node.of(Op.ADD, address, 0))
-            : pieces.addresses(address)) {
+            : pieces.addresses(address, isComputed.negate())) {
       found.add(node.with(other, stored));
     }
     return found;

@@ -10,10 +10,13 @@ import dev.opwright.passes.Pass;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The pipeline. In what it gives, every function is SSA, its blocks are reachable and in reverse
@@ -58,7 +61,14 @@ public final class Optimizer {
     var preheaders = pass("preheaders", LoopRotation::addPreheaders);
     var threading =
         pass("threading", function -> JumpThreading.apply(function, pointer, goals.forSize));
-    var tidy = Pass.chain(List.of(constants, numbering, deadCode, branches));
+    var tidy =
+        Pass.chain(
+            List.of(
+                pass("constant loads", new ConstantLoads(program)::apply),
+                constants,
+                numbering,
+                deadCode,
+                branches));
 
     var early = Pass.chain(List.of(slots, tidy));
     var afterInlining = Pass.chain(List.of(ssa, numbering, slots, tidy));
@@ -92,14 +102,18 @@ public final class Optimizer {
 
     var halfway = new ArrayList<Function>();
     var optimized = new ConcurrentHashMap<String, Definition>();
-    for (Function source : CallGraph.calleesFirst(program)) {
-      if (Builtin.SETJMP.isCalledBy(source)) {
-        // No pass knows of the way from `longjmp` back into it.
-        optimized.put(source.name(), normalize(source, pointer));
-        continue;
-      }
-      Function plain = early.run(source, observer);
-      Function inlined = pass("inlining", inliner::expandCalls).run(plain, observer);
+    List<Function> sources = CallGraph.calleesFirst(program);
+    // No pass knows of the way from `longjmp` back into a function.
+    Predicate<Function> resumes = Builtin.SETJMP::isCalledBy;
+    each(sources, observer)
+        .map(it -> resumes.test(it) ? normalize(it, pointer) : early.run(it, observer))
+        .forEach(it -> optimized.put(it.name(), it));
+    var arguments =
+        pass("arguments", new ConstantArguments(program.with(inUse(program, optimized)))::apply);
+    for (Function source : sources.stream().filter(resumes.negate()).toList()) {
+      Function plain = (Function) Objects.requireNonNull(optimized.get(source.name()));
+      Function inlined =
+          pass("inlining", inliner::expandCalls).run(arguments.run(plain, observer), observer);
       Function function = inlined == plain ? plain : afterInlining.run(inlined, observer);
       boolean threads = function.blocks().size() > 1 && function.size() <= HUGE;
       Function threaded = threads ? threading.run(function, observer) : function;
@@ -112,11 +126,15 @@ public final class Optimizer {
         inUse(program, optimized).stream().map(Definition::name).collect(Collectors.toSet());
     halfway.removeIf(it -> !used.contains(it.name()));
     // From here on no function depends on another.
-    (observer == Observer.NONE ? halfway.parallelStream() : halfway.stream())
+    each(halfway, observer)
         .map(it -> it.size() <= HUGE && LoopRotation.hasCycle(it) ? loops.run(it, observer) : it)
         .map(it -> late.run(it, observer))
         .forEach(it -> optimized.put(it.name(), it));
     return program.with(inUse(program, optimized));
+  }
+
+  private static Stream<Function> each(List<Function> functions, Observer observer) {
+    return observer == Observer.NONE ? functions.parallelStream() : functions.stream();
   }
 
   private static List<Definition> inUse(Program program, Map<String, Definition> changed) {
