@@ -3,6 +3,7 @@ package dev.opwright.backend;
 import dev.opwright.backend.lower.ProgramContext;
 import dev.opwright.backend.platform.Platform;
 import dev.opwright.backend.select.Selector;
+import dev.opwright.backend.tree.Op;
 import dev.opwright.il.AbiType;
 import dev.opwright.il.Binary;
 import dev.opwright.il.Definition;
@@ -47,6 +48,15 @@ final class Routines {
       out.callVoid(Value.global(name + TEXT), List.of(), Instruction.Call.FIXED);
       out.halt();
       return out.build();
+    }
+    // Where a shift is one instruction, a quotient is found four bits at a time.
+    boolean isQuick =
+        name.equals(ProgramContext.RUNTIME + "divide." + selector.target().bits())
+            && !selector.target().isForSize()
+            && selector.target().bits() > 16
+            && selector.supports(Op.SHR, 0);
+    if (isQuick && usual.find(name.replace("divide", "divide_word")) instanceof Function quick) {
+      return quick.rename(_ -> name);
     }
     Definition found = usual.find(name);
     if (name.startsWith(PRODUCT)

@@ -35,6 +35,10 @@ public final class CalleeClobbers {
   private final Predicate<String> isReplaceable;
   private final Map<String, Summary> summaries = new HashMap<>();
   private final Map<String, Clobbers> complete = new HashMap<>();
+
+  /** By function, one that it may call and that had no summary when that was last asked. */
+  private final Map<String, String> obstacles = new HashMap<>();
+
   private int cells;
 
   /**
@@ -82,15 +86,23 @@ public final class CalleeClobbers {
     while (pending.poll() instanceof String next) {
       if (complete.get(next) instanceof Clobbers known) {
         all = all.and(known);
-      } else if (summaries.get(next) instanceof Summary summary && !isReplaceable.test(next)) {
+      } else if (obstacles.get(next) instanceof String obstacle && !isKnown(obstacle)) {
+        obstacles.put(name, obstacle);
+        return usual;
+      } else if (summaries.get(next) instanceof Summary summary && isKnown(next)) {
         all = all.and(summary.own);
         summary.callees.stream().filter(seen::add).forEach(pending::add);
       } else {
+        obstacles.put(name, next);
         return usual;
       }
     }
     complete.put(name, all);
     return all;
+  }
+
+  private boolean isKnown(String name) {
+    return summaries.containsKey(name) && !isReplaceable.test(name);
   }
 
   /** What a function's own code writes; {@code homes} is empty if its registers are real. */

@@ -210,9 +210,13 @@ final class Frame {
         loads
             ? Node.sized(Op.LOAD, target.bits(), own)
             : target.cellShift() == 0 ? own : Node.of(Op.SHL, own, target.cellShift());
-    return Stream.of(address.right(), Node.of(Op.ADD, own, address.left()), rest)
-        .flatMap(it -> late(result, it, it.isConstant() ? result : Abi.NONE).stream())
-        .toList();
+    var steps = new ArrayList<>(late(result, address.right(), result));
+    steps.addAll(
+        selector.addTo(result, base) instanceof Code.Apply sum
+            ? List.of(sum)
+            : late(result, Node.of(Op.ADD, own, address.left()), Abi.NONE));
+    steps.addAll(late(result, rest, Abi.NONE));
+    return steps;
   }
 
   private List<Code> entry() {

@@ -240,6 +240,18 @@ public final class Selector {
         .orElse(null);
   }
 
+  /** The one instruction that adds a real register to another; null if there is none. */
+  public Code.@Nullable Apply addTo(int to, int from) {
+    return matcher.alone(to, Node.of(Op.ADD, Node.register(to), Node.register(from)))
+            instanceof Applied cover
+        ? new Code.Apply(
+            cover.pattern(),
+            new int[] {to},
+            Arrays.stream(cover.inputs()).mapToInt(it -> ((Cover.Held) it).register()).toArray(),
+            cover.immediates())
+        : null;
+  }
+
   /**
    * The code of a tree without comparisons.
    *

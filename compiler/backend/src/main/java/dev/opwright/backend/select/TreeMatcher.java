@@ -145,6 +145,15 @@ final class TreeMatcher {
     return best;
   }
 
+  /** One instruction that puts the value of an operation on real registers into a real register. */
+  @Nullable Applied alone(int to, Node tree) {
+    prepare(tree, Facts.NONE);
+    mayMove = false;
+    Applied found = matches(target.computing(tree.op()), tree, 0, to);
+    mayMove = true;
+    return found;
+  }
+
   @Nullable Test test(Node comparison, Facts known) {
     prepare(comparison, known);
     return test(comparison, DEPTH);

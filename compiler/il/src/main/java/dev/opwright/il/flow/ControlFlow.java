@@ -41,13 +41,24 @@ public final class ControlFlow implements Graph<Integer> {
   /** Searches the later successor first, so that the order follows the text where it can. */
   private void search() {
     int[] stack = new int[rank.length];
+    // For each block, its successors, and how many of them are still to be looked at.
+    int[][] sorted = new int[rank.length][];
+    int[] waiting = new int[rank.length];
     int depth = 1;
     rank[0] = 0;
     while (depth > 0) {
-      int next = -1;
-      for (int successor : successors.get(stack[depth - 1])) {
-        next = rank[successor] < 0 ? Math.max(next, successor) : next;
+      int block = stack[depth - 1];
+      if (sorted[block] == null) {
+        sorted[block] = new int[successors.get(block).size()];
+        for (int successor : successors.get(block)) {
+          sorted[block][waiting[block]++] = successor;
+        }
+        Arrays.sort(sorted[block]);
       }
+      while (waiting[block] > 0 && rank[sorted[block][waiting[block] - 1]] >= 0) {
+        waiting[block]--;
+      }
+      int next = waiting[block] == 0 ? -1 : sorted[block][waiting[block] - 1];
       if (next < 0) {
         order.add(stack[--depth]);
       } else {

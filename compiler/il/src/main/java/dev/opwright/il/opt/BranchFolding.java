@@ -1,11 +1,13 @@
 package dev.opwright.il.opt;
 
+import dev.opwright.il.Block;
 import dev.opwright.il.Function;
 import dev.opwright.il.Jump;
 import dev.opwright.il.SourceLines;
 import dev.opwright.il.flow.ControlFlow;
 import dev.opwright.il.opt.MutableFunction.Merge;
 import dev.opwright.il.opt.MutableFunction.Node;
+import java.util.List;
 
 /**
  * Lets jumps skip empty blocks, and joins each block to a sole predecessor that only goes to it.
@@ -14,6 +16,9 @@ final class BranchFolding {
   private BranchFolding() {}
 
   static Function simplify(Function function) {
+    if (isTight(function)) {
+      return function;
+    }
     var draft = new MutableFunction(function);
     // Backwards, so that a chain of empty blocks is already short when it is met.
     for (int block = draft.size() - 1; block >= 0; block--) {
@@ -40,6 +45,24 @@ final class BranchFolding {
       }
     }
     return draft.finish();
+  }
+
+  /** Whether there is plainly nothing to skip or to join. */
+  private static boolean isTight(Function function) {
+    List<Block> blocks = function.blocks();
+    int[] entries = new int[blocks.size()];
+    blocks.forEach(block -> block.jump().targets().forEach(it -> entries[it]++));
+    for (Block block : blocks) {
+      if (block.jump() instanceof Jump.Goto(int next)
+              && (entries[next] == 1
+                  || block.phis().isEmpty()
+                      && SourceLines.sizeWithout(block.body()) == 0
+                      && block != blocks.getFirst())
+          || block.jump() instanceof Jump.Branch(_, int ifTrue, int ifFalse) && ifTrue == ifFalse) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private static void skipIfEmpty(MutableFunction draft, int block, int middle) {

@@ -1,17 +1,24 @@
 package dev.opwright.il.opt;
 
+import dev.opwright.il.Builtin;
+import dev.opwright.il.Definition;
 import dev.opwright.il.Function;
+import dev.opwright.il.InlineAssembly;
 import dev.opwright.il.Instruction;
 import dev.opwright.il.Instruction.Call;
+import dev.opwright.il.Linkage;
 import dev.opwright.il.Primitive;
 import dev.opwright.il.Program;
 import dev.opwright.il.Type;
 import dev.opwright.il.Value;
 import dev.opwright.il.Value.Global;
 import dev.opwright.il.Value.Temp;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Objects;
 import java.util.stream.Stream;
 
 /**
@@ -25,7 +32,12 @@ final class ConstantArguments {
 
   /** The program's functions are in SSA form. */
   ConstantArguments(Program program) {
-    Set<String> taken = CallGraph.addressTaken(program);
+    var taken = new HashSet<>(CallGraph.addressTaken(program));
+    for (Definition definition : program.definitions()) {
+      if (definition instanceof InlineAssembly text) {
+        taken.addAll(List.of(text.template().split("[^\\w.$]+")));
+      }
+    }
     var closed = new HashMap<String, Function>();
     for (Function function : program.functions()) {
       // The runtime calls some functions by their names.
@@ -35,7 +47,9 @@ final class ConstantArguments {
           && !taken.contains(name)
           && !name.equals("main")
           && !name.startsWith("__")
-          && Primitive.named(name) == null) {
+          && Primitive.named(name) == null
+          && !Builtin.SETJMP.isCalledBy(function)
+          && !function.linkage().is(Linkage.Attribute.NAKED)) {
         closed.put(name, function);
       }
     }
@@ -48,6 +62,7 @@ final class ConstantArguments {
                 note(call, callee);
               }
             });
+    given.values().removeIf(it -> Stream.of(it).allMatch(Temp.class::isInstance));
   }
 
   private void note(Call call, Function callee) {
@@ -67,10 +82,36 @@ final class ConstantArguments {
     }
   }
 
+  /** Passes zero for each of them, so that what was passed may be found unused. */
+  Function withoutThem(Function caller) {
+    return caller.calls().noneMatch(this::passesOne)
+        ? caller
+        : caller.mapCalls(
+            call -> {
+              if (!passesOne(call)) {
+                return call;
+              }
+              Value[] known = Objects.requireNonNull(given.get(((Global) call.callee()).name()));
+              var arguments = new ArrayList<>(call.arguments());
+              for (int index = 0; index < known.length; index++) {
+                if (!(known[index] instanceof Temp)) {
+                  arguments.set(
+                      index, new Instruction.Argument(arguments.get(index).type(), Value.of(0)));
+                }
+              }
+              return new Call(
+                  call.result(), call.returns(), call.callee(), arguments, call.variadicFrom());
+            });
+  }
+
+  private boolean passesOne(Call call) {
+    return call.callee() instanceof Global global && given.containsKey(global.name());
+  }
+
   /** Gives the same object if it has no such parameter. */
   Function apply(Function function) {
-    Value[] known = given.getOrDefault(function.name(), new Value[0]);
-    if (Stream.of(known).allMatch(Temp.class::isInstance)) {
+    Value[] known = given.get(function.name());
+    if (known == null) {
       return function;
     }
     var draft = new MutableFunction(function);

@@ -3,7 +3,9 @@ package dev.opwright.il.opt;
 import dev.opwright.il.Binary;
 import dev.opwright.il.Block;
 import dev.opwright.il.Data;
+import dev.opwright.il.Definition;
 import dev.opwright.il.Function;
+import dev.opwright.il.InlineAssembly;
 import dev.opwright.il.Instruction;
 import dev.opwright.il.Instruction.BinaryOp;
 import dev.opwright.il.Instruction.Load;
@@ -19,8 +21,12 @@ import java.nio.ByteOrder;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Replaces what is loaded from a known place in constant data by its value. */
@@ -36,11 +42,11 @@ final class ConstantLoads {
   /** By offset, the items of the data that has been looked into. */
   private final Map<String, TreeMap<Long, Data.Item>> layouts = new ConcurrentHashMap<>();
 
-  ConstantLoads(Program program) {
+  ConstantLoads(Program program, Predicate<Data> isConstant) {
     this.program = program;
     for (Data data : program.data()) {
       Linkage linkage = data.linkage();
-      if (linkage.is(Linkage.Attribute.CONSTANT)
+      if (isConstant.test(data)
           && !linkage.is(Linkage.Attribute.WEAK)
           && !linkage.common()
           && linkage.section().isEmpty()) {
@@ -49,11 +55,58 @@ final class ConstantLoads {
     }
   }
 
+  /** For the local variables whose addresses serve only plain loads. Functions are in SSA form. */
+  static ConstantLoads ofUnwritten(Program program) {
+    var others = new HashSet<String>();
+    for (Definition definition : program.definitions()) {
+      if (definition instanceof Function function) {
+        noteOtherUses(function, others);
+      } else {
+        definition.forEachReference(others::add);
+      }
+    }
+    // Assembly can name any variable.
+    boolean hasText = program.definitions().stream().anyMatch(InlineAssembly.class::isInstance);
+    return new ConstantLoads(
+        program,
+        it ->
+            !hasText
+                && !it.linkage().isRoot()
+                && !it.linkage().is(Linkage.Attribute.CONSTANT)
+                && !others.contains(it.name()));
+  }
+
+  private static void noteOtherUses(Function function, Set<String> others) {
+    String[] objects = new String[function.tempCount()];
+    java.util.function.Function<Value, @Nullable String> objectOf =
+        it ->
+            it instanceof Global global
+                ? global.name()
+                : it instanceof Temp temp ? objects[temp.id()] : null;
+    Consumer<@Nullable Value> escape =
+        it -> Optional.ofNullable(it).map(objectOf).ifPresent(others::add);
+    for (Block block : function.blocks()) {
+      for (Instruction instruction : block.body()) {
+        if (instruction instanceof BinaryOp(Temp result, Binary op, Value left, Value right)
+            && op == Binary.ADD
+            && (objectOf.apply(left) == null || objectOf.apply(right) == null)) {
+          objects[result.id()] = objectOf.apply(objectOf.apply(left) == null ? right : left);
+        } else if (!(instruction instanceof Load) || instruction.isVolatile()) {
+          instruction.operands().forEach(escape);
+        }
+      }
+      escape.accept(block.jump().operand());
+    }
+    function
+        .blocks()
+        .forEach(
+            block ->
+                block.phis().forEach(phi -> phi.inputs().forEach(it -> escape.accept(it.value()))));
+  }
+
   /** Gives the same object if there is no such load. */
   Function apply(Function function) {
-    boolean[] mentions = {false};
-    function.forEachReference(name -> mentions[0] |= constants.containsKey(name));
-    if (!mentions[0]) {
+    if (!mayRead(function)) {
       return function;
     }
     var definitions = new Definitions(function);
@@ -89,6 +142,23 @@ final class ConstantLoads {
           .removeIf(it -> it instanceof Load load && found.containsKey(load.result()));
     }
     return draft.finish();
+  }
+
+  private boolean mayRead(Function function) {
+    for (Block block : function.blocks()) {
+      for (Instruction instruction : block.body()) {
+        Value base =
+            instruction instanceof Load load
+                ? load.address()
+                : instruction instanceof BinaryOp sum && sum.right() instanceof Const
+                    ? sum.left()
+                    : null;
+        if (base instanceof Global global && constants.containsKey(global.name())) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   private @Nullable Value valueOf(

@@ -3,6 +3,7 @@ package dev.opwright.il.opt;
 import dev.opwright.il.Builtin;
 import dev.opwright.il.Definition;
 import dev.opwright.il.Function;
+import dev.opwright.il.Linkage;
 import dev.opwright.il.Program;
 import dev.opwright.il.Type;
 import dev.opwright.passes.Observer;
@@ -64,7 +65,10 @@ public final class Optimizer {
     var tidy =
         Pass.chain(
             List.of(
-                pass("constant loads", new ConstantLoads(program)::apply),
+                pass(
+                    "constant loads",
+                    new ConstantLoads(program, it -> it.linkage().is(Linkage.Attribute.CONSTANT))
+                        ::apply),
                 constants,
                 numbering,
                 deadCode,
@@ -108,8 +112,8 @@ public final class Optimizer {
     each(sources, observer)
         .map(it -> resumes.test(it) ? normalize(it, pointer) : early.run(it, observer))
         .forEach(it -> optimized.put(it.name(), it));
-    var arguments =
-        pass("arguments", new ConstantArguments(program.with(inUse(program, optimized)))::apply);
+    var known = new ConstantArguments(program.with(inUse(program, optimized)));
+    var arguments = pass("arguments", it -> known.apply(known.withoutThem(it)));
     for (Function source : sources.stream().filter(resumes.negate()).toList()) {
       Function plain = (Function) Objects.requireNonNull(optimized.get(source.name()));
       Function inlined =
@@ -122,11 +126,18 @@ public final class Optimizer {
       halfway.add(function);
     }
     halfway.forEach(it -> optimized.put(it.name(), it));
+    Program rest = program.with(inUse(program, optimized));
+    var unwritten = pass("unwritten", ConstantLoads.ofUnwritten(rest)::apply);
     Set<String> used =
-        inUse(program, optimized).stream().map(Definition::name).collect(Collectors.toSet());
+        rest.definitions().stream().map(Definition::name).collect(Collectors.toSet());
     halfway.removeIf(it -> !used.contains(it.name()));
     // From here on no function depends on another.
     each(halfway, observer)
+        .map(
+            it ->
+                unwritten.run(it, observer) instanceof Function folded && folded != it
+                    ? tidy.run(folded, observer)
+                    : it)
         .map(it -> it.size() <= HUGE && LoopRotation.hasCycle(it) ? loops.run(it, observer) : it)
         .map(it -> late.run(it, observer))
         .forEach(it -> optimized.put(it.name(), it));
