@@ -77,7 +77,7 @@ final class ConstantLoads {
   }
 
   private static void noteOtherUses(Function function, Set<String> others) {
-    String[] objects = new String[function.tempCount()];
+    @Nullable String[] objects = new String[function.tempCount()];
     java.util.function.Function<Value, @Nullable String> objectOf =
         it ->
             it instanceof Global global
