@@ -1,5 +1,7 @@
 package dev.opwright.backend.lower;
 
+import dev.opwright.backend.select.WordFunction;
+import dev.opwright.backend.select.WordFunction.Statement;
 import dev.opwright.backend.tree.FloatOp;
 import dev.opwright.backend.tree.Node;
 import dev.opwright.backend.tree.Op;
@@ -13,6 +15,7 @@ import dev.opwright.il.Type;
 import dev.opwright.il.Unary;
 import dev.opwright.il.Value;
 import dev.opwright.il.Value.Temp;
+import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +40,43 @@ record HardFloats(TreeBuilder trees, ValueWords values) {
       values.define(
           result, values.extended(new Node[] {value}, values.count(result.type()), false));
     }
+    return true;
+  }
+
+  /**
+   * Whether it has done a call of C's {@code sqrt}. The library is left only the operands for which
+   * it may set {@code errno}.
+   */
+  boolean squareRoot(String name, Instruction.Call call, Runnable library) {
+    Type type = name.equals("sqrt") ? Type.D : name.equals("sqrtf") ? Type.S : null;
+    if (type == null
+        || !has(FloatOp.SQRT, type)
+        || !has(FloatOp.LE, type)
+        || call.returns() != type
+        || call.arguments().size() != 1
+        || call.arguments().getFirst().type() != type
+        || !(call.result() instanceof Temp result)
+        || values.needed(result) == 0) {
+      return false;
+    }
+    Node operand = values.floating(call.arguments().getFirst().value(), type);
+    Node isInDomain = FloatOp.LE.of(type.bits(), values.floating(Value.of(0), type), operand);
+    double weight = trees.current().weight();
+    var quick = new WordFunction.Block(weight);
+    var slow = new WordFunction.Block(weight / 1000);
+    var join = new WordFunction.Block(weight);
+    int root = trees.newRegister();
+    trees.current().setTaken(0.999);
+    trees.current().end(trees.of(Op.NE, isInDomain, 0), List.of(quick, slow));
+    trees.enter(quick);
+    trees.add(new Statement.Assign(root, FloatOp.SQRT.of(type.bits(), operand)));
+    quick.end(null, List.of(join));
+    trees.enter(slow);
+    library.run();
+    trees.add(new Statement.Assign(root, values.floating(result, type)));
+    trees.current().end(null, List.of(join));
+    trees.enter(join);
+    values.defineFloat(result, type, Node.register(root));
     return true;
   }
 

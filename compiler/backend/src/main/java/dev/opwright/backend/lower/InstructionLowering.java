@@ -197,7 +197,10 @@ final class InstructionLowering {
                                       / trees.bits)))
                   .toList());
     } else {
-      passing.call(call);
+      if (linking.function(name) != null
+          || !hardFloats.squareRoot(name, call, () -> passing.call(call))) {
+        passing.call(call);
+      }
       return;
     }
     if (call.result() instanceof Temp result) {

@@ -5,6 +5,7 @@ import dev.opwright.il.Definition;
 import dev.opwright.il.Function;
 import dev.opwright.il.InlineAssembly;
 import dev.opwright.il.Instruction;
+import dev.opwright.il.Instruction.Alloc;
 import dev.opwright.il.Instruction.Call;
 import dev.opwright.il.Linkage;
 import dev.opwright.il.Primitive;
@@ -49,6 +50,9 @@ final class ConstantArguments {
           && !name.startsWith("__")
           && Primitive.named(name) == null
           && !Builtin.SETJMP.isCalledBy(function)
+          && function
+              .instructions()
+              .noneMatch(it -> it instanceof Alloc alloc && alloc.size() instanceof Temp)
           && !function.linkage().is(Linkage.Attribute.NAKED)) {
         closed.put(name, function);
       }
