@@ -50,9 +50,7 @@ final class ConstantArguments {
           && !name.startsWith("__")
           && Primitive.named(name) == null
           && !Builtin.SETJMP.isCalledBy(function)
-          && function
-              .instructions()
-              .noneMatch(it -> it instanceof Alloc alloc && alloc.size() instanceof Temp)
+          && !growsFrame(function)
           && !function.linkage().is(Linkage.Attribute.NAKED)) {
         closed.put(name, function);
       }
@@ -67,6 +65,12 @@ final class ConstantArguments {
               }
             });
     given.values().removeIf(it -> Stream.of(it).allMatch(Temp.class::isInstance));
+  }
+
+  /** A size that became constant would turn a stack overflow as it runs into a refusal. */
+  static boolean growsFrame(Function function) {
+    return function.blocks().getFirst().body().stream()
+        .anyMatch(it -> it instanceof Alloc alloc && alloc.size() instanceof Temp);
   }
 
   private void note(Call call, Function callee) {

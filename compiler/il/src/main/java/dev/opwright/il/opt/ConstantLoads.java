@@ -106,7 +106,7 @@ final class ConstantLoads {
 
   /** Gives the same object if there is no such load. */
   Function apply(Function function) {
-    if (!mayRead(function)) {
+    if (!mayRead(function) || ConstantArguments.growsFrame(function)) {
       return function;
     }
     var definitions = new Definitions(function);
