@@ -75,15 +75,19 @@ public final class AcmeDialect extends DialectSpec {
               : end;
         }
 
-        /** In the first column too, a colon after a mnemonic only separates statements. */
+        /**
+         * A colon only separates statements, so a mnemonic before one is no label, and a label may
+         * follow.
+         */
         @Override
         public Statement afterLabel(Statement statement, Context context) {
-          return statement.hasColon()
-                  && statement.label() instanceof Text word
-                  && context.processor.matcher().startsStatement(word.toString())
-              ? new Statement(
-                  null, false, word, word.end(), null, word.chars().indexOf(':', word.end()) + 1)
-              : statement;
+          if (!statement.hasColon() || !(statement.label() instanceof Text word)) {
+            return statement;
+          }
+          int next = word.chars().indexOf(':', word.end()) + 1;
+          return context.processor.matcher().startsStatement(word.toString())
+              ? new Statement(null, false, word, word.end(), null, next)
+              : new Statement(word, true, word.part(next, next), next, null, next);
         }
 
         @Override

@@ -180,7 +180,12 @@ final class AcmeDirectives {
       boolean isMain,
       Context context,
       Function<Linked, byte[]> contents) {
-    String file = Destinations.outputName(name, context);
+    // With -o, the name after `!to` is not used, and otherwise writing it checks where it leads.
+    String written = context.strings.plain(name);
+    String file =
+        isMain && written.startsWith("../") && written.matches("\\P{Cntrl}*")
+            ? written
+            : Destinations.outputName(name, context);
     if (!context.state(Named.class, Named::new).kinds.add(isMain ? "output" : "symbol list")) {
       context.report(
           statement

@@ -58,17 +58,17 @@ final class Definitions {
           List<Text> operands = context.operands(statement, 1, 2);
           LabelSizes.of(context).boundary(SjasmplusLabels.isLocal(label), context);
           shadow(label, operands.getFirst(), assignment == Assignments.VARIABLE, context);
-          if (operands.size() == 1) {
-            assignment.run(statement, context);
-            return;
-          }
           LabelPages pages = LabelPages.of(context);
-          pages.listen(context);
-          pages.givenPage = (int) context.decide(operands.getLast(), statement);
+          if (operands.size() > 1) {
+            pages.listen(context);
+            pages.givenPage = (int) context.decide(operands.getLast(), statement);
+          }
+          pages.isAssigning = true;
           try {
             assignment.run(statement.upTo(operands.getFirst().end()), context);
           } finally {
             pages.givenPage = -1;
+            pages.isAssigning = false;
           }
         });
   }

@@ -86,9 +86,12 @@ final class LabelFiles implements Context.State {
       return site.name().text();
     }
 
-    /** Whether it is a structure or one of its offsets, which no {@code EQU} defines. */
     boolean isOfStructure() {
-      return !site.name().isLabel() && site.isOfStructure();
+      return site.kind() == LabelPages.Kind.STRUCTURE;
+    }
+
+    boolean isAddress() {
+      return site.kind() == LabelPages.Kind.LABEL && !site.name().variable;
     }
   }
 
@@ -136,11 +139,11 @@ final class LabelFiles implements Context.State {
     Binding name = label.site.name();
     long address = label.value & 0xFFFF;
 
-    int page = name.isLabel() ? label.page : 0;
+    int page = label.isAddress() ? label.page : 0;
     int kind =
         label.isOfStructure()
             ? 4
-            : name.variable ? 2 : !name.isLabel() ? 1 : page >= LabelPages.NO_DEVICE ? 3 : 0;
+            : name.variable ? 2 : !label.isAddress() ? 1 : page >= LabelPages.NO_DEVICE ? 3 : 0;
     var text = new StringBuilder(label.name().toUpperCase(Locale.ROOT));
     // CSpect writes a local label as `MAIN@LOCAL`.
     for (int dot = label.name().lastIndexOf('.');

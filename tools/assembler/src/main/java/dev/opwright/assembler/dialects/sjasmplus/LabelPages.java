@@ -26,6 +26,13 @@ final class LabelPages implements Context.State {
   /** The page of a value that is no address. */
   static final int NO_ADDRESS = 0x7F80;
 
+  /** What has defined a name. A structure at an address gives labels. */
+  enum Kind {
+    LABEL,
+    ASSIGNMENT,
+    STRUCTURE
+  }
+
   /**
    * What held where a name was defined.
    *
@@ -33,12 +40,7 @@ final class LabelPages implements Context.State {
    * @param module the open modules, each with a dot after it
    */
   record Site(
-      Binding name,
-      Position at,
-      Devices.Mapping mapping,
-      int page,
-      String module,
-      boolean isOfStructure) {}
+      Binding name, Position at, Devices.Mapping mapping, int page, String module, Kind kind) {}
 
   /** What a term asks about a name. */
   private enum Question {
@@ -54,6 +56,8 @@ final class LabelPages implements Context.State {
 
   /** The page that the {@code EQU} at hand names, or -1. */
   int givenPage = -1;
+
+  boolean isAssigning;
 
   static LabelPages of(Context context) {
     return context.state(LabelPages.class, LabelPages::new);
@@ -77,21 +81,23 @@ final class LabelPages implements Context.State {
                 Devices.of(context).at(-1),
                 -1,
                 "",
-                false));
+                name.isLabel() ? Kind.LABEL : Kind.ASSIGNMENT));
       }
     }
     context.names.onDefine =
         name -> sites.put(name, here(name, givenPage >= 0 ? givenPage : displacedPage(), context));
   }
 
-  private static Site here(Binding name, int page, Context context) {
+  private Site here(Binding name, int page, Context context) {
     return new Site(
         name,
         context.sections.here(),
         Devices.of(context).current(),
         page,
         context.names.prefix(),
-        Structures.isDefining(context));
+        Structures.isDefining(context)
+            ? Kind.STRUCTURE
+            : isAssigning ? Kind.ASSIGNMENT : Kind.LABEL);
   }
 
   static int pageOf(Site site, long value, Devices devices) {

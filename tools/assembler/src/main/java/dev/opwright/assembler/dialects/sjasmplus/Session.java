@@ -7,6 +7,8 @@ import dev.opwright.diagnostics.FileCode;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.images.ImageFiles;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -28,6 +30,11 @@ final class Session {
       bytes = start;
       size = start.length;
       position = size;
+    }
+
+    /** Its bytes, to be changed in place. */
+    ByteBuffer contents() {
+      return ByteBuffer.wrap(bytes, 0, size).order(ByteOrder.LITTLE_ENDIAN);
     }
 
     void write(byte[] more) {

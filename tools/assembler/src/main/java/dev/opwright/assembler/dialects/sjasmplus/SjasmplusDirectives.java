@@ -144,8 +144,10 @@ final class SjasmplusDirectives {
               "endlua includelua shellexec",
               Directive.lacking("use macros and repeats, or a script that writes an include file"))
           .add("memorymap", Directive.lacking("remove it; sjasmplus only reserves the word"))
+          .add("emptytrd", Disks.EMPTY)
+          .add("savetrd", Disks.SAVE)
           .add(
-              "savetrd emptytrd savehob savecpcsna savecpr",
+              "savehob savecpcsna savecpr",
               Directive.lacking("use `SAVEBIN`, and a tool for that container"))
           .add("inctrd", Directive.lacking("take the file out of its container, and use `INCBIN`"))
           .add("#line", Directive.lacking("remove it; findings name the real place"))

@@ -120,10 +120,10 @@ final class SourceLevelData implements Context.State {
             .substring(module.length(), dot < module.length() ? label.name().length() : dot);
     String traits =
         (dot < 0 ? "" : ",+local")
-            + (name.isLabel() || label.isOfStructure() ? "" : ",+equ")
+            + (label.isAddress() || label.isOfStructure() ? "" : ",+equ")
             + (name.used ? ",+used" : "")
             + (label.isOfStructure() ? ",+struct_def" : "");
-    int page = name.isLabel() ? label.page() : site.page();
+    int page = label.isAddress() ? label.page() : site.page();
     rows.add(
         row(
             place,
