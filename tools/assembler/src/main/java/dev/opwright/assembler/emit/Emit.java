@@ -1,5 +1,6 @@
 package dev.opwright.assembler.emit;
 
+import dev.opwright.assembler.decide.FilePlacer;
 import dev.opwright.assembler.decide.Layout;
 import dev.opwright.assembler.decide.LinkedObject;
 import dev.opwright.assembler.decide.PlacedFragment;
@@ -265,8 +266,10 @@ public final class Emit {
    * A script places other memories at their addresses in the map, and checks their bounds itself.
    */
   private boolean isScriptedElsewhere(Run run) {
-    return layout.placer() != null
-        && AddressMap.of(layout.description).at(run.place).address() != 0;
+    // The areas of a configuration may lie beyond the addresses, as the tiles of a cartridge do.
+    return layout.placer() instanceof FilePlacer
+        || layout.placer() != null
+            && AddressMap.of(layout.description).at(run.place).address() != 0;
   }
 
   /** Whether all its bytes find a page, some perhaps by starting their slot again. */
