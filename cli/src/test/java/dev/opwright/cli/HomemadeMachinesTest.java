@@ -39,25 +39,31 @@ class HomemadeMachinesTest {
     }
   }
 
-  /** Without a computed jump, a stack of return addresses rules out recursion. */
-  private void assertRuns(Path isa, String context) {
-    Cli run =
+  /** A larger program does not fit in the memory of two of them. */
+  private void assertRuns(Path isa, String context) throws IOException {
+    boolean isSmall = Files.readString(isa).matches("(?s).*isa (harvard|narrow)\n.*");
+    Path program = CASES.resolve(isSmall ? "small.c" : "mixed.c");
+    assertEquals(
+        isSmall ? SMALL : MIXED,
+        Cli.runLine(folder, "run --max-steps 9000000 --isa " + isa + " " + program),
+        context);
+  }
+
+  @Test
+  void recursionPastTheReturnStackIsReported() {
+    assertEquals(
+        new Cli(1, "run-time error: stack overflow\n", ""),
         Cli.runLine(
-            folder, "run --max-steps 9000000 --isa " + isa + " " + CASES.resolve("mixed.c"));
-    if (run.err().contains("need an instruction that jumps to a computed address")) {
-      assertEquals(
-          SMALL,
-          Cli.runLine(
-              folder, "run --max-steps 9000000 --isa " + isa + " " + CASES.resolve("small.c")),
-          context);
-    } else {
-      assertEquals(MIXED, run, context);
-    }
+            folder,
+            "run --max-steps 999999 --isa "
+                + CASES.resolve("stacky.isa")
+                + " "
+                + CASES.resolve("deep.c")));
   }
 
   @ParameterizedTest
   @MethodSource("machines")
-  void runC(Path isa) {
+  void runC(Path isa) throws IOException {
     assertRuns(isa, "");
   }
 

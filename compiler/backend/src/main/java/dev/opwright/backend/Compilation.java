@@ -323,9 +323,13 @@ final class Compilation implements ProgramContext {
     }
     lowered.forEach(
         (name, function) -> place(function, Objects.requireNonNull(generated.get(name))));
-    if (target.abi().cells() instanceof Abi.Cells cells && clobbers.cells() > cells.near()) {
-      data.add(
-          zeros(Routes.CELLS, (long) (clobbers.cells() - cells.near()) * target.abi().bytes()));
+    long far =
+        target.abi().cells() instanceof Abi.Cells cells
+            ? Math.max(
+                clobbers.cells() - cells.near(), role.starts() ? StartUp.busyCells(target) : 0)
+            : 0;
+    if (far > 0) {
+      data.add(zeros(Routes.CELLS, far * target.abi().bytes()));
     }
     return generated;
   }

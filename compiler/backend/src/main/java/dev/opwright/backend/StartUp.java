@@ -1,7 +1,9 @@
 package dev.opwright.backend;
 
+import dev.opwright.backend.derive.Abi;
 import dev.opwright.backend.derive.Target;
 import dev.opwright.backend.platform.Platform;
+import dev.opwright.backend.reload.Routes;
 import dev.opwright.il.AbiType;
 import dev.opwright.il.Function;
 import dev.opwright.il.Program;
@@ -15,11 +17,23 @@ import org.jspecify.annotations.Nullable;
 
 /** Fills in the placeholders of a host's start-up code that depend on the program. */
 final class StartUp {
+  /** More than the values of the loop that clears memory take. */
+  private static final int CLEARING_CELLS = 16;
+
   private StartUp() {}
 
   /** Whether the code has its own function that stores the first values of its data one by one. */
   static boolean fillsByStores(Role role, Platform platform) {
     return platform.dataStart().isPresent() && role.link() == null && !role.isPlain();
+  }
+
+  /**
+   * How many of the cells among the variables the start-up code may be using as it clears those.
+   */
+  static int busyCells(Target target) {
+    return target.abi().cells() instanceof Abi.Cells cells
+        ? Math.max(0, cells.fixed() + CLEARING_CELLS - cells.near())
+        : 0;
   }
 
   static Map<String, String> facts(Program program, Role role, Platform platform, Target target) {
@@ -36,6 +50,21 @@ final class StartUp {
     facts.put("unit_bytes", Integer.toString(unit));
     facts.put("unit_store", "store" + "bhwl".charAt(Integer.numberOfTrailingZeros(unit)));
 
+    facts.put(
+        "skip_cells",
+        busyCells(target) == 0
+            ? ""
+            : """
+            %%is_busy =w ceq%1$s %%at, $%2$s
+            jnz %%is_busy, @busy, @idle
+            @busy
+            %%at =%1$s add $%2$s, %3$s
+            @idle
+            """
+                .formatted(
+                    program.pointerBits() == 64 ? "l" : "w",
+                    Routes.CELLS,
+                    busyCells(target) * target.abi().bytes()));
     String pointer =
         spelled(program.pointerBits() == 16 ? AbiType.SubWord.UH : program.pointerType());
     var copies = new StringBuilder();

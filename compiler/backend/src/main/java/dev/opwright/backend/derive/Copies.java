@@ -111,6 +111,55 @@ final class Copies {
     return found;
   }
 
+  /**
+   * For a processor with no move: an operation whose other operand is the constant or the register
+   * zero.
+   */
+  static List<Pattern> byIdentity(List<Pattern> computing, int zero) {
+    var found = new ArrayList<Pattern>();
+    for (Pattern pattern : computing) {
+      Node tree = pattern.tree();
+      if (!List.of(Op.ADD, Op.SUB, Op.OR, Op.XOR).contains(tree.op())
+          || tree.left().op() != Op.INPUT
+          || tree.left().number() != 0
+          || pattern.results().size() != 1
+          || pattern.tied(0) >= 0
+          || pattern.ports().stream().anyMatch(Port::isMemory)) {
+        continue;
+      }
+      boolean byConstant =
+          tree.right().op() == Op.IMMEDIATE
+              && pattern.immediates().getFirst().holds(Node.constant(0));
+      if (byConstant
+          || tree.right().op() == Op.INPUT
+              && pattern.inputs().size() == 2
+              && Abi.holds(pattern.inputs().getLast().registers(), zero)) {
+        UnaryOperator<Step.Filler> change =
+            it ->
+                it instanceof Step.Constant
+                    ? new Step.Text(pattern.immediates().getFirst().text(0))
+                    : it instanceof Step.Register own && !own.isResult() && own.index() == 1
+                        ? named(it, zero)
+                        : it;
+        found.add(
+            new Pattern(
+                Node.of(Op.COPY, tree.left()),
+                pattern.steps().stream().map(it -> it.withFillers(change)).toList(),
+                List.of(pattern.inputs().getFirst()),
+                pattern.results(),
+                1,
+                List.of(),
+                pattern.clobbers(),
+                pattern.writesEarly(),
+                pattern.flags(),
+                null,
+                -1,
+                pattern.cost()));
+      }
+    }
+    return found;
+  }
+
   private static Step.Filler named(Step.Filler filler, int unit) {
     return filler instanceof Step.Register(_, _, var names)
         ? new Step.Text(Objects.requireNonNull(names.get(unit)))

@@ -83,7 +83,7 @@ public final class InstructionUses {
       case CONSTANT -> Long.toString(tree.value());
       case INPUT -> Character.toString('A' + tree.number());
       case IMMEDIATE -> "N" + (tree.number() == 0 ? "" : tree.number() + 1);
-      case COPY -> "copy";
+      case COPY -> tree.left().op() == Op.INPUT ? "copy" : text(tree.left(), isInner);
       case PAIR ->
           tree.right().is(0)
               ? text(tree.left(), isInner)

@@ -213,7 +213,11 @@ final class PortMapping {
         Formulas.substitute(
             value,
             it -> Exprs.constant(it.width(), it instanceof Expr.Const known ? known.value() : 0));
-    for (Expr plain : List.of(unit, atZero)) {
+    var source = new Expr.Field(Fields.in(value).nextSetBit(0), unit.width());
+    for (Expr plain :
+        Fields.isPort(source.slot()) && unit.width() == survey.bits && survey.reloads
+            ? List.of(unit, atZero, source)
+            : List.of(unit, atZero)) {
       if (context.proofs.equal(value, plain, Exprs.TRUE)) {
         return plain;
       }

@@ -42,6 +42,9 @@ public record ReturnStack(
     long atReset) {
   public static final long ANY = Long.MAX_VALUE;
 
+  /** A board keeps room for so many calls, where the stack lies above the variables. */
+  public static final int KEPT_FREE = 128;
+
   /** A stack, with the readings that use it and the fields that they may change for that. */
   record Found(ReturnStack stack, List<Reading> calls, Reading leave, Set<Integer> fields) {}
 

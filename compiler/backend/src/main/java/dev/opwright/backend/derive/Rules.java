@@ -87,6 +87,9 @@ public record Rules(
     var copies =
         new ArrayList<>(survey.reloads ? Copies.of(survey, computations, proofs) : List.of());
     if (survey.reloads) {
+      if (copies.stream().allMatch(it -> it.ports().stream().anyMatch(Port::isMemory))) {
+        copies.addAll(Copies.byIdentity(computing, roles.zero()));
+      }
       copies.addAll(Copies.byAdding(copies, computing, links));
       links.addAll(new BranchingLinks(computing, copies, control).after(links));
     }

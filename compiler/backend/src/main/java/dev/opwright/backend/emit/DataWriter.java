@@ -6,6 +6,7 @@ import dev.opwright.assembler.object.Expression;
 import dev.opwright.assembler.object.Linkage;
 import dev.opwright.assembler.object.ObjectBuilder;
 import dev.opwright.assembler.object.Operator;
+import dev.opwright.assembler.object.Regions;
 import dev.opwright.assembler.object.Section;
 import dev.opwright.assembler.object.Tail;
 import dev.opwright.assembler.text.Text;
@@ -75,7 +76,11 @@ public final class DataWriter {
             first
                 ? new Section.Attributes(it.kind(), it.permissions(), it.group(), -1, it.leads())
                 : it,
-            null);
+            // The assembler would take any other memory, such as one of return addresses, for that
+            // of variables.
+            target.sharesMemory() && !Regions.dataMemory(target.description()).equals(target.data())
+                ? out.sections().regions().areaFor(".text", Section.Kind.CODE)
+                : null);
   }
 
   public void align(long cells) {

@@ -121,6 +121,14 @@ final class MemoryLowering {
           : pointer.op() == Op.SYMBOL && !pointer.symbol().name().startsWith(".L")
               ? pointer
               : DoubleWords.word(pointer, 0);
+    } else if (wordBytes == 1
+        && pointer.op() == Op.SYMBOL
+        && pointer.symbol().cuts().isEmpty()
+        && target.data().addressBits() < target.pointerBits()) {
+      // What is accessed lies in the memory, so a short address will do.
+      return Node.of(
+          Symbol.of(pointer.symbol().name(), target.data().addressBits())
+              .plus(pointer.symbol().offset()));
     } else if (shift == 0) {
       return pointer;
     }

@@ -71,7 +71,10 @@ public final class Interrupts {
   }
 
   private List<Code> text(String key) {
-    List<String> texts = section.texts(key);
+return text(section, key);
+}
+
+private static List<Code> text(Section section, String key) { List<String> texts = section.texts(key);
     return texts.isEmpty()
         ? List.of()
         : List.of(
@@ -113,7 +116,8 @@ public final class Interrupts {
             .filter(it -> abi.units().get(it).width() == 1)
             .mapToLong(it -> 1L << it)
             .sum();
-    List<Code> leaving = text("interrupt_return");
+    List<Code> own = text(target.description().section("vectors"), name);
+List<Code> leaving = own.isEmpty() ? text("interrupt_return") : own;
     opening.addAll(text("interrupt_entry"));
     if (leaving.isEmpty() && handler == null) {
       throw refusal(

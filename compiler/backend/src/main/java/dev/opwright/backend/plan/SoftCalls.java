@@ -1,6 +1,7 @@
 package dev.opwright.backend.plan;
 
 import dev.opwright.backend.codes.BackendCode;
+import dev.opwright.backend.derive.Abi;
 import dev.opwright.backend.derive.ReturnStack;
 import dev.opwright.backend.derive.Target;
 import dev.opwright.backend.select.Selector;
@@ -83,16 +84,43 @@ public final class SoftCalls {
                     || it.variadic() && isSeen(it))
         .forEach(it -> soft.remove(it.name()));
     soft.removeAll(calls.handlers());
-    if (!soft.isEmpty() && !selector.jumpsThroughRegister()) {
+    boolean cannotJump = !soft.isEmpty() && !selector.jumpsThroughRegister();
+    if (cannotJump
+        && !unwinds
+        && stack != null
+        && calls.isClosed()
+        && DepthChecks.added(
+                source,
+                calls,
+                room(stack, target) / (calls.handlers().isEmpty() ? 1 : 2) - RUNTIME_DEPTH)
+            instanceof Program checked) {
+      soft.clear();
+      program = checked;
+      return;
+    } else if (cannotJump) {
       throw BackendCode.CANNOT_COMPILE.refusal(
-          "calls may nest deeper than the "
-              + Objects.requireNonNull(stack).depth()
-              + " return addresses that "
-              + target.description().name()
-              + " holds",
-          "deeper calls, and recursion, need an instruction that jumps to a computed address");
+          (unwinds
+                  ? "`longjmp` cannot undo calls on "
+                  : "calls may nest too deep for the return addresses of ")
+              + target.description().name(),
+          "that needs an instruction that jumps to a computed address"
+              + (calls.isClosed() ? "" : ", or all the sources in one command"));
     }
     program = isAll ? source : wrapped(source);
+  }
+
+  /** How many calls the stack holds before it meets other data. */
+  private static long room(ReturnStack stack, Target target) {
+    if (stack.memory() != target.data()) {
+      return Math.min(stack.depth(), Short.MAX_VALUE);
+    }
+    long depth = Math.min(stack.depth(), ReturnStack.KEPT_FREE);
+    boolean meetsCells =
+        target.abi().cells() instanceof Abi.Cells cells
+            && stack
+                .cells(stack.atReset(), depth)
+                .anyMatch(it -> it >= cells.address() && it < cells.address() + cells.near());
+    return meetsCells ? Math.min(depth, DEEPEST) : depth;
   }
 
   private void choose(long room) {

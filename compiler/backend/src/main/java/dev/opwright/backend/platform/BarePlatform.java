@@ -186,7 +186,11 @@ public final class BarePlatform implements Platform {
             .findFirst()
             .orElse(top);
     if (target.separateStack() instanceof ReturnStack stack && stack.memory() == target.data()) {
-      long least = stack.cells(stack.atReset(), Math.min(stack.depth(), 128)).min().orElse(top);
+      long least =
+          stack
+              .cells(stack.atReset(), Math.min(stack.depth(), ReturnStack.KEPT_FREE))
+              .min()
+              .orElse(top);
       first = least > top / 2 ? Math.min(first, least) : first;
     }
     return first;

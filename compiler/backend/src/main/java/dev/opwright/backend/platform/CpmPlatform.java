@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class CpmPlatform implements Platform {
   private static final long ORIGIN = 0x100;
   private static final int BDOS_CALL = 5;
+private static final List<String> OPERANDS = List.of("result", "function", "address");
 
   /** No system leaves more to a program. The stack starts wherever the one at hand ends it. */
   private static final long LIMIT = 0xFE00;
@@ -41,7 +42,7 @@ public final class CpmPlatform implements Platform {
         || call() == null) {
       return List.of("`host cpm` needs 8-bit registers, one memory, and calls that push");
     }
-    return Stream.of("function", "address", "result")
+    return OPERANDS.stream()
         .filter(
             key ->
                 section.places(key).isEmpty()
@@ -69,9 +70,10 @@ public final class CpmPlatform implements Platform {
       return null;
     }
     Abi abi = target.abi();
-    List<String> clobbers =
+    List<Integer> operands = OPERANDS.stream().flatMap(it -> abi.wordsOf(section.places(it).getFirst()).stream()).toList();
+List<String> clobbers =
         IntStream.range(0, abi.units().size())
-            .filter(it -> abi.units().get(it).width() > 1 && !abi.stack().contains(it))
+            .filter(it -> abi.units().get(it).width() > 1 && !abi.stack().contains(it) && !operands.contains(it))
             .mapToObj(it -> abi.units().get(it).registerName())
             .distinct()
             .toList();
@@ -84,15 +86,12 @@ public final class CpmPlatform implements Platform {
                     call.slots().get(slot) instanceof Step.Text(String text)
                         ? text
                         : "" + BDOS_CALL),
-        List.of("=" + constraint("result")),
-        List.of(constraint("function"), constraint("address")),
+        OPERANDS.stream().map(it -> "={" + section.places(it).getFirst().name() + "}").toList(), List.of("1", "2"),
         clobbers,
         null);
   }
 
-  private String constraint(String key) {
-    return "{" + section.places(key).getFirst().name() + "}";
-  }
+  
 
   @Override
   public long origin() {

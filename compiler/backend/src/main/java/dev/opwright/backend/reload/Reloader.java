@@ -219,30 +219,35 @@ public final class Reloader {
 
   /** The code that loads them again. */
   public static List<Code> restoring(List<Integer> locations, Node area, Routes routes) {
+    // The others need scratch registers on their way, so those come last.
     var code = new ArrayList<Code>();
-    int[] homes = new int[Abi.LIMIT + locations.size()];
-    Arrays.setAll(homes, it -> it < Abi.LIMIT ? it : Abi.NONE);
+var inRegisters = new ArrayList<Integer>();
     for (int index = 0; index < locations.size(); index++) {
-      code.add(
-          new Code.Operation(
-              new int[] {Abi.LIMIT + index},
-              Node.sized(Op.LOAD, routes.abi.bits(), wordOf(area, index, routes)),
-              false));
-      if (!routes.isScratch(locations.get(index))) {
-        homes[Abi.LIMIT + index] = locations.get(index);
+      if (locations.get(index) < routes.units && routes.isScratch(locations.get(index))) {
+        inRegisters.add(index);
+      } else if (!routes.isScratch(locations.get(index))) {
+        code.addAll(restoring(List.of(index), locations, area, routes));
       }
     }
-    code.add(
-        new Code.Return(
-            new Code.Handover(
-                IntStream.range(Abi.LIMIT, homes.length).toArray(),
-                locations.stream().mapToInt(it -> it).toArray()),
-            false));
-    return locations.isEmpty()
-        ? List.of()
-        : straight(code, new BitSet(), homes, routes).stream()
-            .filter(Code.Apply.class::isInstance)
-            .toList();
+    for (int index = 0; index < locations.size(); index++) {
+      if (locations.get(index) >= routes.units && routes.isScratch(locations.get(index))) {
+        code.addAll(restoring(List.of(index), locations, area, routes));
+      }
+    }
+    code.addAll(restoring(inRegisters, locations, area, routes));
+    return code;
+  }
+
+  private static List<Code> restoring(List<Integer> indices, List<Integer> locations, Node area, Routes routes) {
+    var code = new ArrayList<Code>();
+    int[] places = indices.stream().mapToInt(locations::get).toArray();
+    int[] homes = new int[Abi.LIMIT + places.length];
+    Arrays.setAll(homes, it -> it < Abi.LIMIT ? it : routes.isScratch(places[it - Abi.LIMIT]) ? Abi.NONE : places[it - Abi.LIMIT]);
+    for (int at = 0; at < places.length; at++) {
+      code.add(new Code.Operation(new int[] {Abi.LIMIT + at}, Node.sized(Op.LOAD, routes.abi.bits(), wordOf(area, indices.get(at), routes)), false));
+    }
+    code.add(new Code.Return(new Code.Handover(IntStream.range(Abi.LIMIT, homes.length).toArray(), places), false));
+    return indices.isEmpty() ? List.of() : straight(code, new BitSet(), homes, routes).stream().filter(Code.Apply.class::isInstance).toList();
   }
 
   private static Node wordOf(Node area, int index, Routes routes) {

@@ -81,7 +81,7 @@ final class SectionSchema {
 
       [vectors]
       entry: string
-      *: number
+      *: number | number string string
 
       [constraints]
       memory constant prologue: string

@@ -295,7 +295,7 @@ public final class Regions {
   }
 
   /** The region that names a section, or else the one that is plainly meant; null if none is. */
-  private @Nullable Area areaFor(String section, Section.Kind kind) {
+  public @Nullable Area areaFor(String section, Section.Kind kind) {
     if (kind == Section.Kind.NOTES) {
       // Other tools read them by bytes, whatever the processor's cells and addresses are.
       Memory code = description.code();
