@@ -71,10 +71,11 @@ public final class Interrupts {
   }
 
   private List<Code> text(String key) {
-return text(section, key);
-}
+    return text(section, key);
+  }
 
-private static List<Code> text(Section section, String key) { List<String> texts = section.texts(key);
+  private static List<Code> text(Section section, String key) {
+    List<String> texts = section.texts(key);
     return texts.isEmpty()
         ? List.of()
         : List.of(
@@ -117,7 +118,7 @@ private static List<Code> text(Section section, String key) { List<String> texts
             .mapToLong(it -> 1L << it)
             .sum();
     List<Code> own = text(target.description().section("vectors"), name);
-List<Code> leaving = own.isEmpty() ? text("interrupt_return") : own;
+    List<Code> leaving = own.isEmpty() ? text("interrupt_return") : own;
     opening.addAll(text("interrupt_entry"));
     if (leaving.isEmpty() && handler == null) {
       throw refusal(

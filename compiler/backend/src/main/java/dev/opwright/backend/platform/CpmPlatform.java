@@ -12,14 +12,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A CP/M command file, by the facts of {@code host cpm}. */
 public final class CpmPlatform implements Platform {
   private static final long ORIGIN = 0x100;
   private static final int BDOS_CALL = 5;
-private static final List<String> OPERANDS = List.of("result", "function", "address");
+  private static final List<String> OPERANDS = List.of("result", "function", "address");
 
   /** No system leaves more to a program. The stack starts wherever the one at hand ends it. */
   private static final long LIMIT = 0xFE00;
@@ -70,10 +69,17 @@ private static final List<String> OPERANDS = List.of("result", "function", "addr
       return null;
     }
     Abi abi = target.abi();
-    List<Integer> operands = OPERANDS.stream().flatMap(it -> abi.wordsOf(section.places(it).getFirst()).stream()).toList();
-List<String> clobbers =
+    List<Integer> operands =
+        OPERANDS.stream()
+            .flatMap(it -> abi.wordsOf(section.places(it).getFirst()).stream())
+            .toList();
+    List<String> clobbers =
         IntStream.range(0, abi.units().size())
-            .filter(it -> abi.units().get(it).width() > 1 && !abi.stack().contains(it) && !operands.contains(it))
+            .filter(
+                it ->
+                    abi.units().get(it).width() > 1
+                        && !abi.stack().contains(it)
+                        && !operands.contains(it))
             .mapToObj(it -> abi.units().get(it).registerName())
             .distinct()
             .toList();
@@ -86,12 +92,11 @@ List<String> clobbers =
                     call.slots().get(slot) instanceof Step.Text(String text)
                         ? text
                         : "" + BDOS_CALL),
-        OPERANDS.stream().map(it -> "={" + section.places(it).getFirst().name() + "}").toList(), List.of("1", "2"),
+        OPERANDS.stream().map(it -> "={" + section.places(it).getFirst().name() + "}").toList(),
+        List.of("1", "2"),
         clobbers,
         null);
   }
-
-  
 
   @Override
   public long origin() {

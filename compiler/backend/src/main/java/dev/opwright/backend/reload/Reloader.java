@@ -221,7 +221,7 @@ public final class Reloader {
   public static List<Code> restoring(List<Integer> locations, Node area, Routes routes) {
     // The others need scratch registers on their way, so those come last.
     var code = new ArrayList<Code>();
-var inRegisters = new ArrayList<Integer>();
+    var inRegisters = new ArrayList<Integer>();
     for (int index = 0; index < locations.size(); index++) {
       if (locations.get(index) < routes.units && routes.isScratch(locations.get(index))) {
         inRegisters.add(index);
@@ -238,16 +238,32 @@ var inRegisters = new ArrayList<Integer>();
     return code;
   }
 
-  private static List<Code> restoring(List<Integer> indices, List<Integer> locations, Node area, Routes routes) {
+  private static List<Code> restoring(
+      List<Integer> indices, List<Integer> locations, Node area, Routes routes) {
     var code = new ArrayList<Code>();
     int[] places = indices.stream().mapToInt(locations::get).toArray();
     int[] homes = new int[Abi.LIMIT + places.length];
-    Arrays.setAll(homes, it -> it < Abi.LIMIT ? it : routes.isScratch(places[it - Abi.LIMIT]) ? Abi.NONE : places[it - Abi.LIMIT]);
+    Arrays.setAll(
+        homes,
+        it ->
+            it < Abi.LIMIT
+                ? it
+                : routes.isScratch(places[it - Abi.LIMIT]) ? Abi.NONE : places[it - Abi.LIMIT]);
     for (int at = 0; at < places.length; at++) {
-      code.add(new Code.Operation(new int[] {Abi.LIMIT + at}, Node.sized(Op.LOAD, routes.abi.bits(), wordOf(area, indices.get(at), routes)), false));
+      code.add(
+          new Code.Operation(
+              new int[] {Abi.LIMIT + at},
+              Node.sized(Op.LOAD, routes.abi.bits(), wordOf(area, indices.get(at), routes)),
+              false));
     }
-    code.add(new Code.Return(new Code.Handover(IntStream.range(Abi.LIMIT, homes.length).toArray(), places), false));
-    return indices.isEmpty() ? List.of() : straight(code, new BitSet(), homes, routes).stream().filter(Code.Apply.class::isInstance).toList();
+    code.add(
+        new Code.Return(
+            new Code.Handover(IntStream.range(Abi.LIMIT, homes.length).toArray(), places), false));
+    return indices.isEmpty()
+        ? List.of()
+        : straight(code, new BitSet(), homes, routes).stream()
+            .filter(Code.Apply.class::isInstance)
+            .toList();
   }
 
   private static Node wordOf(Node area, int index, Routes routes) {
