@@ -63,8 +63,9 @@ class CompiledBoardsTest {
 
   @Test
   void otherProgramsKeepTheAddressesOfTheCompilersDevices() throws IOException {
-    Files.writeString(folder.resolve("a.asm"), " lda #7\n sta $FFF0\n sta $FFF1\nend: jmp end\n");
-    Cli run = Cli.runLine(folder, "run --isa 6502 @a.asm");
-    assertEquals("0 ", run.status() + " " + run.out());
+    Files.writeString(
+        folder.resolve("a.asm"), " lda #7\n sta $FFF0\n sta $FFF1\n lda $FFF0\n sta $F001\n");
+    Cli run = Cli.runLine(folder, "run --max-steps 99 --isa 6502 @a.asm --stop 0xF001");
+    assertEquals("7 ", run.status() + " " + run.out());
   }
 }

@@ -259,11 +259,19 @@ public final class Reloader {
     code.add(
         new Code.Return(
             new Code.Handover(IntStream.range(Abi.LIMIT, homes.length).toArray(), places), false));
-    return indices.isEmpty()
-        ? List.of()
-        : straight(code, new BitSet(), homes, routes).stream()
-            .filter(Code.Apply.class::isInstance)
-            .toList();
+    List<Code> found =
+        indices.isEmpty()
+            ? List.of()
+            : straight(code, new BitSet(), homes, routes).stream()
+                .filter(Code.Apply.class::isInstance)
+                .toList();
+    if (IntStream.of(places).anyMatch(routes::isScratch)
+        && found.stream()
+            .flatMapToInt(it -> IntStream.of(it.results()))
+            .anyMatch(it -> it >= routes.units && !Moment.contains(places, it))) {
+      throw new NoWay("restoring the last cells after an interrupt, with none to spare");
+    }
+    return found;
   }
 
   private static Node wordOf(Node area, int index, Routes routes) {
