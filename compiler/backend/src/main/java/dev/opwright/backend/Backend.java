@@ -373,7 +373,7 @@ public final class Backend {
     boolean keepsTables = JumpTables.areAvailable(selector);
     ready = ready.mapFunctions(it -> JumpTables.expand(it, keepsTables));
     ready =
-        optimize && !debug && rules.abi().reloads()
+        optimize && rules.abi().reloads()
             ? ready.mapFunctions(it -> LateSteps.apply(Displacements.apply(it)))
             : ready;
     ready =

@@ -253,11 +253,12 @@ public final class CodeGenerator {
   /** A jump to a return becomes that return, and a call before one becomes a jump. */
   private List<Line> withTailCalls(List<Line> lines) {
     var returns = new HashMap<String, Line>();
-    for (int at = 0; at + 1 < lines.size(); at++) {
-      if (lines.get(at) instanceof Line.Label(String name)
-          && isReturn(lines.get(at + 1))
+    List<Line> code = lines.stream().filter(it -> !(it instanceof Line.Source)).toList();
+    for (int at = 0; at + 1 < code.size(); at++) {
+      if (code.get(at) instanceof Line.Label(String name)
+          && isReturn(code.get(at + 1))
           && name.startsWith(".L")) {
-        returns.put(name, lines.get(at + 1));
+        returns.put(name, code.get(at + 1));
       }
     }
     var shorter = new ArrayList<Line>();
@@ -266,6 +267,9 @@ public final class CodeGenerator {
           given instanceof Line.Transfer jump && jump.kind() == Line.Kind.JUMP
               ? returns.getOrDefault(jump.label(), given)
               : given;
+      while (isReturn(line) && shorter.getLast() instanceof Line.Source) {
+        shorter.removeLast();
+      }
       if (isReturn(line)
           && shorter.getLast() instanceof Line.Transfer call
           && call.kind() == Line.Kind.CALL) {

@@ -190,6 +190,9 @@ final class BlockSearch {
         && kept.stream().noneMatch(it -> it.isLike(home) && it.cost() <= home.cost())) {
       kept.add(home);
     }
+    if (steps.lines.get(now.step) instanceof Code.Source line) {
+      kept.replaceAll(it -> it.then(line, 0));
+    }
     return kept;
   }
 

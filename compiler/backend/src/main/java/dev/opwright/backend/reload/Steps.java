@@ -49,6 +49,9 @@ final class Steps {
   final Map<Integer, Version> leaving = new TreeMap<>();
   final List<Version> versions = new ArrayList<>();
 
+  /** The source lines that start at some steps. They have no say in what the code is. */
+  final Map<Integer, Code.Source> lines = new HashMap<>();
+
   private final Values values;
   private final Abi abi;
   private final int[] homes;
@@ -64,7 +67,7 @@ final class Steps {
   private int lastCall = -1;
   private boolean inRun;
 
-  Steps(List<Code> code, BitSet liveIn, BitSet liveOut, int[] homes, Abi abi, Values values) {
+  Steps(List<Code> given, BitSet liveIn, BitSet liveOut, int[] homes, Abi abi, Values values) {
     this.values = values;
     this.abi = abi;
     this.homes = homes;
@@ -75,8 +78,14 @@ final class Steps {
       remember(abi.zero(), values.of(Node.constant(0)), -1).to = Integer.MAX_VALUE;
       copies.clear();
     }
-    for (int index = 0; index < code.size(); index++) {
-      add(code, index, liveOut);
+    List<Code> code = given.stream().filter(it -> !(it instanceof Code.Source)).toList();
+    int index = 0;
+    for (Code each : given) {
+      if (each instanceof Code.Source line) {
+        lines.put(all.size(), line);
+      } else {
+        add(code, index++, liveOut);
+      }
     }
     forgetMemory(all.size());
     // Calls and interrupts read the stack pointer unseen, so it must outlive the chain that sets

@@ -61,7 +61,7 @@ final class Transitions {
     Steps.Step step = step();
     return switch (step.code()) {
       case null -> assign(state);
-      case Code.Source source -> List.of(state.then(source, 0));
+
       case Code.Receive(Code.Handover handover) -> List.of(receive(state, handover));
       case Code.Call call -> call(state, call);
       case Code.Return exit -> leave(state, exit);
