@@ -56,7 +56,11 @@ class ProgramsTest {
   /** The case that calls through procedure values. */
   static Stream<Arguments> frugalCases() {
     Path source = Tools.checkout().resolve("compiler/modula2/src/test/cases/steps/Procedures.mod");
-    return RandomProgramsTest.frugal().map(isa -> Arguments.of(isa, source));
+    return Stream.concat(RandomProgramsTest.frugal(), RandomProgramsTest.bytewise()).map(isa -> Arguments.of(isa, source));
+  }
+
+  static Stream<Arguments> bytewiseCases() {
+    return frugalCases().filter(it -> RandomProgramsTest.bytewise().anyMatch(it.get()[0]::equals));
   }
 
   private static boolean suits(Path source, String isa) {
@@ -75,7 +79,7 @@ class ProgramsTest {
   }
 
   @ParameterizedTest
-  @MethodSource("someCases")
+  @MethodSource({"someCases", "bytewiseCases"})
   void debugInformationChangesNoCode(String isa, Path source) {
     Board board = Board.named(isa);
     Image plain = board.image(board.front(source), true);

@@ -42,6 +42,17 @@ class RandomProgramsTest {
     assertAgree(isa, SEEDS, true);
   }
 
+  /** Their search for code takes longer. */
+  static Stream<String> bytewise() {
+    return Stream.of("z80", "6502", "avr");
+  }
+
+  @ParameterizedTest
+  @MethodSource("bytewise")
+  void agreeOnProcessorsOfEightBits(String isa) {
+    assertAgree(isa, SEEDS / 3, SEEDS > 6);
+  }
+
   @ParameterizedTest
   @MethodSource("frugal")
   void agreeWhereMuchIsMadeUpFor(String isa) {

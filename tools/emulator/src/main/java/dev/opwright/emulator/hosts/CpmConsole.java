@@ -1,6 +1,8 @@
 package dev.opwright.emulator.hosts;
 
 import dev.opwright.emulator.Machine;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -10,7 +12,12 @@ import org.jspecify.annotations.Nullable;
  * typed only when the program waits for it, so a look for a break key does not use it up.
  */
 final class CpmConsole {
-  private static final int END_OF_FILE = 0x1A;
+  /** Says that the program waits for input, though it has been told of the end. */
+static final class Ended extends RuntimeException {
+Ended() { super(null, null, false, false); }
+}
+
+private static final int END_OF_FILE = 0x1A;
   private static final int TAB_STOP = 8;
   private static final int CTRL_C = 3;
   private static final int CTRL_E = 5;
@@ -31,7 +38,9 @@ final class CpmConsole {
   private final Console console;
   private final BooleanSupplier keyboard;
   private @Nullable Boolean atTerminal;
-  private int column;
+  private boolean hasEnded;
+private int idlePolls;
+private int column;
   private int polls;
   private int tightPolls;
   private long lastPoll;
@@ -58,7 +67,12 @@ final class CpmConsole {
 
   boolean hasKey() {
     tightPolls = machine.steps() - lastPoll <= TIGHT_LOOP_STEPS ? tightPolls + 1 : 0;
-    lastPoll = machine.steps();
+    idlePolls = machine.steps() - lastPoll <= TIGHT_LOOP_STEPS && announced < 0 ? idlePolls + 1 : 0;
+lastPoll = machine.steps();
+if (idlePolls >= ANY_POLLS && !atTerminal()) {
+// It does nothing but poll, so it may as well wait for a slow pipe, or for the end.
+announced = key();
+}
     if (announced < 0 && (atTerminal() || tightPolls >= TIGHT_POLLS || ++polls >= ANY_POLLS)) {
       polls = 0;
       tightPolls = 0;
@@ -82,7 +96,9 @@ final class CpmConsole {
     int key = announced;
     while (key < 0) {
       int input = console.read();
-      key = input < 0 ? END_OF_FILE : translate(input);
+      if (input < 0 && hasEnded) { throw new Ended(); }
+hasEnded = input < 0;
+key = hasEnded ? END_OF_FILE : translate(input);
     }
     announced = -1;
     polls = 0;
@@ -108,14 +124,18 @@ final class CpmConsole {
   }
 
   /** Writes a character as it is. */
-  void put(int character) {
-    echoEnds = 0;
+  void put(int character) { idlePolls = 0; echoEnds = 0;
     polls = 0;
     tightPolls = 0;
     console.write(character);
   }
 
-  /** Writes a character, with a tab as the spaces up to the next stop. */
+  /** The printer and the punch are the error stream. */
+void list(int character) {
+try { console.err().write(character); } catch (IOException e) { throw new UncheckedIOException(e); }
+}
+
+/** Writes a character, with a tab as the spaces up to the next stop. */
   void print(int character) {
     if (character == '\t') {
       do {
@@ -166,7 +186,7 @@ final class CpmConsole {
         columns.subList(kept, columns.size()).clear();
       } else if (key == CTRL_P) {
         throw Unsupported.feature(
-            "the printer, which Ctrl-P turns on,", "read raw keys with function 6");
+            "the echo to the printer, which Ctrl-P turns on,", "read raw keys with function 6");
       } else if (key == CTRL_E) {
         echo("\r\n");
       } else if (key == CTRL_R) {

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** CP/M's page zero, and the console calls of its BDOS and BIOS. */
+/** CP/M's page zero, its BDOS, and the character calls of its BIOS. */
 final class CpmHost {
   static final long ORIGIN = 0x100;
 
@@ -29,13 +29,16 @@ final class CpmHost {
   private static final int BIOS_ENTRIES = 17;
   private static final int IO_BYTE = 3;
   private static final int VERSION = 0x22;
+private static final int LAST_FUNCTION = 40;
+private static final int END_OF_TAPE = 0x1A;
 
   private final Machine machine;
   private final Controls controls;
   private final HostFacts facts;
   private final AddressSpace memory;
   private final CpmConsole console;
-  private final Place function;
+  private final CpmFiles files;
+private final Place function;
   private final Place character;
   private final Place address;
   private final List<Place> results;
@@ -47,9 +50,7 @@ final class CpmHost {
   /** As in CP/M 3, where 0xFF00 and up is a failure. */
   private long returnCode;
 
-  CpmHost(Machine machine, HostFacts facts, CpmConsole console) {
-
-    this.machine = machine;
+  CpmHost(Machine machine, HostFacts facts, CpmConsole console, CpmDisks disks) { this.files = new CpmFiles(machine.memory(), disks); this.machine = machine;
     this.controls = Internals.of(machine);
     this.facts = facts;
     this.memory = machine.memory();
@@ -77,7 +78,7 @@ final class CpmHost {
     machine.reset();
     jumpAt(0, BIOS + 3, () -> leave());
     jumpAt(BDOS_CALL, BDOS, this::bdos);
-    machine.intercept(BDOS, this::bdos);
+    intercept(BDOS, this::bdos);
     for (int entry = 0; entry < BIOS_ENTRIES; entry++) {
       int number = entry;
       jumpAt(BIOS + 3 * entry, BIOS + 3 * entry, () -> bios(number));
@@ -96,8 +97,11 @@ final class CpmHost {
     }
     memory.write(at, opcode);
     memory.write(at + 1, 2, target);
-    machine.intercept(at, action);
-  }
+    intercept(at, action); }
+
+private void intercept(int at, Runnable action) {
+machine.intercept(at, () -> { try { action.run(); } catch (CpmConsole.Ended _) { leave(); } });
+}
 
   private void passArguments(List<String> words) {
     fileName(FIRST_FCB, words.isEmpty() ? "" : words.getFirst());
@@ -131,20 +135,15 @@ final class CpmHost {
       case 0 -> leave();
       case 1 -> result = console.echoedKey();
       case 2 -> console.print(argument);
-      case 6 -> result = directly(argument);
+      case 3 -> result = END_OF_TAPE;
+case 4, 5 -> console.list(argument);
+case 6 -> result = directly(argument);
       case 7 -> result = memory.read(IO_BYTE);
       case 8 -> memory.write(IO_BYTE, argument);
       case 9 -> printString();
       case 10 -> readLine();
       case 11 -> result = status();
       case 12 -> result = VERSION;
-      // Drive A is always the current one, and no call that is provided uses the DMA address.
-      case 13, 25, 26 -> {}
-      case 14 -> {
-        if (argument != 0) {
-          throw unsupported("a drive other than A");
-        }
-      }
       case 32 -> {
         result = argument == 0xFF ? user : 0;
         user = argument == 0xFF ? user : argument & 0x1F;
@@ -154,7 +153,7 @@ final class CpmHost {
         result = code == 0xFFFF ? returnCode : 0;
         returnCode = code == 0xFFFF ? returnCode : code;
       }
-      default -> throw unsupported("BDOS function " + number);
+      default -> result = number > LAST_FUNCTION ? 0 : files.call(number, controls.get(address), (int) user);
     }
     answer(result);
   }
@@ -170,14 +169,13 @@ final class CpmHost {
       case 2 -> result = status();
       case 3 -> result = console.key();
       case 4 -> console.put((int) controls.get(function));
-      default -> throw unsupported("BIOS entry " + entry);
+      case 5, 6 -> console.list((int) controls.get(function));
+case 7 -> result = END_OF_TAPE;
+case 15 -> result = 0xFF;
+default -> throw Unsupported.feature("BIOS entry " + entry, "a folder has no tracks or sectors");
     }
     controls.set(results.getFirst(), result);
     controls.execute(back, 0);
-  }
-
-  private static Fault unsupported(String call) {
-    return Unsupported.feature(call, "the cpm host has the console calls only");
   }
 
   private void answer(long result) {

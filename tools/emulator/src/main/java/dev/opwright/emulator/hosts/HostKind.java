@@ -6,7 +6,7 @@ import java.util.Locale;
 public enum HostKind {
   /** System calls, arguments on the stack, and a heap. */
   LINUX,
-  /** The console calls of CP/M. */
+  /** CP/M 2.2, with a folder as its disk. */
   CPM,
   /** ROM, RAM and a few devices. */
   BARE;

@@ -161,7 +161,7 @@ public final class Launch {
             .start(placed.program(), arguments);
       }
       case CPM ->
-          new CpmHost(machine, facts, new CpmConsole(machine, console, keyboard))
+          new CpmHost(machine, facts, new CpmConsole(machine, console, keyboard), new CpmDisks(folder))
               .start(image, arguments);
       case BARE -> {
         startBoard(machine, facts, console, image);
@@ -261,7 +261,7 @@ public final class Launch {
     if (kind != HostKind.LINUX && (sysroot != null || isDynamic(image))) {
       throw EmulatorCode.BAD_HOST.refusal(
           host + " has no sysroot, and runs no dynamically linked program", "use --host linux");
-    } else if (folder != null && kind != HostKind.LINUX && !semihosted) {
+    } else if (folder != null && kind == HostKind.BARE && !semihosted) {
       throw EmulatorCode.BAD_HOST.refusal(
           host + " has no files, so it cannot be granted a folder", "leave out --dir");
     } else if (!board.isEmpty() && kind != HostKind.BARE) {
