@@ -130,7 +130,7 @@ record EmulatedRun(
     } else if (options.sysroot != null && !Files.isDirectory(options.sysroot)) {
       throw new Subcommand.Misuse(
           "--sysroot names " + options.sysroot + ", which is no folder", null);
-    } else if (options.folder != null && host != HostKind.LINUX && !semihosted) {
+    } else if (options.folder != null && host == HostKind.BARE && !semihosted) {
       throw Subcommand.Misuse.noEffect("--dir", "on `" + host.section() + "`, which has no files");
     } else if (argv.size() > 1 && host == HostKind.BARE && !semihosted) {
       throw new Subcommand.Misuse(

@@ -56,7 +56,8 @@ class ProgramsTest {
   /** The case that calls through procedure values. */
   static Stream<Arguments> frugalCases() {
     Path source = Tools.checkout().resolve("compiler/modula2/src/test/cases/steps/Procedures.mod");
-    return Stream.concat(RandomProgramsTest.frugal(), RandomProgramsTest.bytewise()).map(isa -> Arguments.of(isa, source));
+    return Stream.concat(RandomProgramsTest.frugal(), RandomProgramsTest.bytewise())
+        .map(isa -> Arguments.of(isa, source));
   }
 
   static Stream<Arguments> bytewiseCases() {

@@ -77,7 +77,7 @@ final class Copies {
                   it ->
                       steps.add(
                           it.withFillers(
-                              own -> own instanceof Step.Constant ? zero : named(own, low))));
+                              own -> own instanceof Step.Constant ? zero : named(own, sum))));
           sum.steps()
               .forEach(
                   it ->
@@ -90,7 +90,7 @@ final class Copies {
                                           && !isResult
                                           && index >= 2
                                       ? new Step.Register(false, index - 2, names)
-                                      : named(own, low))));
+                                      : named(own, sum))));
           found.add(
               new Pattern(
                   Node.of(Op.COPY, Node.leaf(Op.INPUT, 0)),
@@ -160,9 +160,15 @@ final class Copies {
     return found;
   }
 
-  private static Step.Filler named(Step.Filler filler, int unit) {
+  /** An operand as the pair in which a sum is left, by whichever of its words it is named. */
+  private static Step.Filler named(Step.Filler filler, Pattern sum) {
     return filler instanceof Step.Register(_, _, var names)
-        ? new Step.Text(Objects.requireNonNull(names.get(unit)))
+        ? new Step.Text(
+            sum.results().stream()
+                .map(it -> names.get(it.choices()[0]))
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElseThrow())
         : filler;
   }
 

@@ -3,7 +3,6 @@ package dev.opwright.assembler.directives;
 import dev.opwright.assembler.gather.Context;
 import dev.opwright.assembler.gather.Directive;
 import dev.opwright.assembler.gather.Directive.Trait;
-import dev.opwright.assembler.gather.Premises;
 import dev.opwright.assembler.gather.Statement;
 import dev.opwright.assembler.object.Request;
 import dev.opwright.assembler.text.AsmCode;
@@ -33,11 +32,11 @@ public final class Control {
 
   public static final Directive OPTION = Directive.of(Control::option);
 
-  /** Names the processor, which must be the one in use or one that it extends. */
+  /** Selects the processor in use, one that it extends, or an extension of it. */
   public static final Directive PROCESSOR =
       Directive.of(
           (statement, context) ->
-              requireProcessor(
+              Processors.select(
                   context.operand(statement),
                   context.strings.plain(context.operand(statement)),
                   context));
@@ -52,20 +51,6 @@ public final class Control {
     if (!statement.operands().isEmpty()) {
       context.out.request(
           new Request.Entry(statement.operands(), context.parse(statement.operands())));
-    }
-  }
-
-  public static void requireProcessor(Text place, String name, Context context) {
-    if (!context.processor.description().includes(name)) {
-      String wanted = name.toLowerCase(Locale.ROOT);
-      throw place.mistake(
-          AsmCode.BAD_SETTING,
-          "this source is for `%s`, but the processor is %s"
-              .formatted(name, context.processor.description().name()),
-          Locator.BUNDLED.contains(wanted)
-              ? "use --isa " + wanted
-              : "name its description with --isa, or remove this line if the source needs nothing"
-                  + " more");
     }
   }
 
@@ -124,7 +109,7 @@ public final class Control {
     if (!extension.description().includes(current.name())) {
       throw place.mistake(AsmCode.BAD_SETTING, name + " does not extend " + current.name());
     }
-    context.revise(new Premises(extension, context.premises().usedNames()));
+    context.revise(context.premises().withProcessor(extension));
     context.inputs.end(true);
   }
 

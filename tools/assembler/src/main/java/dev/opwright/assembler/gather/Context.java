@@ -98,6 +98,9 @@ public final class Context {
     substitution = new Substitution(syntax, dialect.macros, settings.ignoreCase());
     macros = new Macros(dialect.macros, substitution);
     options = new Options(processor.description(), settings.optionsOff());
+    premises.usedNames().stream()
+        .filter(it -> it.startsWith(Premises.ASKED_FOR))
+        .forEach(it -> options.select(it.substring(Premises.ASKED_FOR.length())));
     parser = new ExpressionParser(this);
     declared = new DeclaredDirectives(processor.description());
     instructions = new Instructions(processor, parser, options, out, pools);

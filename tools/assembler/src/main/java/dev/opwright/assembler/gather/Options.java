@@ -9,20 +9,25 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Which of the description's switches are off. */
 public final class Options {
+  private static final String PROCESSOR = "cpu_";
+
   private final Description description;
   private final List<Description.Option> switches;
   private final Deque<Set<String>> pushed = new ArrayDeque<>();
   private final Set<String> firstWords = new HashSet<>();
   private Set<String> off;
+  private String processor;
 
   Options(Description description, Set<String> off) {
     this.description = description;
     this.switches = description.assembly().options();
     this.off = off;
+    this.processor = description.name();
     for (Description.Option option : switches) {
       for (String line : List.of(option.on(), option.off())) {
         firstWords.add(line.split(" ", 2)[0].toLowerCase(Locale.ROOT));
@@ -32,6 +37,48 @@ public final class Options {
 
   public Set<String> off() {
     return off;
+  }
+
+  /** The name by which the source has last selected its processor. */
+  public String processor() {
+    return processor;
+  }
+
+  /** The description that a name stands for, by {@code assembly { processors }}. */
+  public String described(String name) {
+    List<String> pairs = description.section("assembly").texts("processors");
+    for (int at = 0; at + 1 < pairs.size(); at += 2) {
+      if (pairs.get(at).equalsIgnoreCase(name)) {
+        return pairs.get(at + 1);
+      }
+    }
+    return name;
+  }
+
+  /**
+   * Turns each switch {@code cpu_NAME} on if the processor has the description NAME, and else off.
+   */
+  public void select(String name) {
+    processor = name;
+    switches.stream()
+        .map(Description.Option::name)
+        .filter(it -> it.startsWith(PROCESSOR))
+        .forEach(it -> set(it, isSelected(it.substring(PROCESSOR.length()))));
+  }
+
+  public boolean isSelected(String other) {
+    return rank(other) >= 0
+        && (rank(other) <= rank(described(processor)) || processor.equals(description.name()));
+  }
+
+  /** Where a description comes among those that this one is made of, parents first; or -1. */
+  private int rank(String name) {
+    String file = "(?i)(.*[/:])?" + Pattern.quote(name + ".isa");
+    int found = name.equalsIgnoreCase(description.name()) ? description.sources().size() : -1;
+    for (int at = 0; at < description.sources().size(); at++) {
+      found = description.sources().get(at).name().matches(file) ? at : found;
+    }
+    return found;
   }
 
   boolean startsLine(String word) {

@@ -13,8 +13,17 @@ import java.util.Set;
  * @param forecasts the values that lines need before they are defined
  */
 public record Premises(Processor processor, Set<String> usedNames, Map<Object, Long> forecasts) {
+  /**
+   * Among the used names, comes before the processor that sources start with, if that is another.
+   */
+  public static final String ASKED_FOR = "processor asked for: ";
+
   public Premises(Processor processor, Set<String> usedNames) {
     this(processor, usedNames, Map.of());
+  }
+
+  public Premises withProcessor(Processor other) {
+    return new Premises(other, usedNames, forecasts);
   }
 
   public Premises withUsedNames(Set<String> names) {

@@ -13,11 +13,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class CpmConsole {
   /** Says that the program waits for input, though it has been told of the end. */
-static final class Ended extends RuntimeException {
-Ended() { super(null, null, false, false); }
-}
+  static final class Ended extends RuntimeException {
+    Ended() {
+      super(null, null, false, false);
+    }
+  }
 
-private static final int END_OF_FILE = 0x1A;
+  private static final int END_OF_FILE = 0x1A;
   private static final int TAB_STOP = 8;
   private static final int CTRL_C = 3;
   private static final int CTRL_E = 5;
@@ -39,8 +41,8 @@ private static final int END_OF_FILE = 0x1A;
   private final BooleanSupplier keyboard;
   private @Nullable Boolean atTerminal;
   private boolean hasEnded;
-private int idlePolls;
-private int column;
+  private int idlePolls;
+  private int column;
   private int polls;
   private int tightPolls;
   private long lastPoll;
@@ -68,11 +70,11 @@ private int column;
   boolean hasKey() {
     tightPolls = machine.steps() - lastPoll <= TIGHT_LOOP_STEPS ? tightPolls + 1 : 0;
     idlePolls = machine.steps() - lastPoll <= TIGHT_LOOP_STEPS && announced < 0 ? idlePolls + 1 : 0;
-lastPoll = machine.steps();
-if (idlePolls >= ANY_POLLS && !atTerminal()) {
-// It does nothing but poll, so it may as well wait for a slow pipe, or for the end.
-announced = key();
-}
+    lastPoll = machine.steps();
+    if (idlePolls >= ANY_POLLS && !atTerminal()) {
+      // It does nothing but poll, so it may as well wait for a slow pipe, or for the end.
+      announced = key();
+    }
     if (announced < 0 && (atTerminal() || tightPolls >= TIGHT_POLLS || ++polls >= ANY_POLLS)) {
       polls = 0;
       tightPolls = 0;
@@ -96,9 +98,11 @@ announced = key();
     int key = announced;
     while (key < 0) {
       int input = console.read();
-      if (input < 0 && hasEnded) { throw new Ended(); }
-hasEnded = input < 0;
-key = hasEnded ? END_OF_FILE : translate(input);
+      if (input < 0 && hasEnded) {
+        throw new Ended();
+      }
+      hasEnded = input < 0;
+      key = hasEnded ? END_OF_FILE : translate(input);
     }
     announced = -1;
     polls = 0;
@@ -124,18 +128,24 @@ key = hasEnded ? END_OF_FILE : translate(input);
   }
 
   /** Writes a character as it is. */
-  void put(int character) { idlePolls = 0; echoEnds = 0;
+  void put(int character) {
+    idlePolls = 0;
+    echoEnds = 0;
     polls = 0;
     tightPolls = 0;
     console.write(character);
   }
 
   /** The printer and the punch are the error stream. */
-void list(int character) {
-try { console.err().write(character); } catch (IOException e) { throw new UncheckedIOException(e); }
-}
+  void list(int character) {
+    try {
+      console.err().write(character);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
 
-/** Writes a character, with a tab as the spaces up to the next stop. */
+  /** Writes a character, with a tab as the spaces up to the next stop. */
   void print(int character) {
     if (character == '\t') {
       do {

@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class CpmDisks {
   private static final String CHARACTER = "[!-~&&[^<>.,;:=?*\\[\\]/\\\\|\"]]";
-  private static final Pattern HOST_NAME = Pattern.compile(CHARACTER + "{1,8}(?:\\." + CHARACTER + "{1,3})?");
+  private static final Pattern HOST_NAME =
+      Pattern.compile(CHARACTER + "{1,8}(?:\\." + CHARACTER + "{1,3})?");
 
   private final @Nullable GrantedFolder granted;
 
@@ -26,7 +27,8 @@ final class CpmDisks {
   }
 
   static Fault error(int drive, String what) {
-    return new Fault(Fault.Kind.UNSUPPORTED_CALL, "BDOS error on " + (char) ('A' + drive) + ": " + what, null);
+    return new Fault(
+        Fault.Kind.UNSUPPORTED_CALL, "BDOS error on " + (char) ('A' + drive) + ": " + what, null);
   }
 
   Path folder(int drive) throws IOException {
@@ -36,7 +38,9 @@ final class CpmDisks {
       return granted.root;
     }
     for (char first : new char[] {'A', 'a'}) {
-      if (drive < 16 && inside(granted.root, Character.toString(first + drive)) instanceof Path found && Files.isDirectory(found)) {
+      if (drive < 16
+          && inside(granted.root, Character.toString(first + drive)) instanceof Path found
+          && Files.isDirectory(found)) {
         return found;
       }
     }
@@ -46,7 +50,9 @@ final class CpmDisks {
   /** Null if a link leads out of the granted folder. */
   private @Nullable Path inside(Path folder, String name) throws IOException {
     try {
-      return granted == null ? null : granted.resolve(new GrantedFolder.Name(folder, name, false), true);
+      return granted == null
+          ? null
+          : granted.resolve(new GrantedFolder.Name(folder, name, false), true);
     } catch (Errno _) {
       return null;
     }
@@ -60,8 +66,12 @@ final class CpmDisks {
       for (Path file : files.sorted().toList()) {
         String own = file.getFileName().toString();
         String[] parts = (own.toUpperCase(Locale.ROOT) + ".").split("\\.", -1);
-        String name = (parts[0] + " ".repeat(8)).substring(0, 8) + (parts[1] + "   ").substring(0, 3);
-        if (fits(name, pattern) && HOST_NAME.matcher(own).matches() && inside(folder, own) instanceof Path real && Files.isRegularFile(real)) {
+        String name =
+            (parts[0] + " ".repeat(8)).substring(0, 8) + (parts[1] + "   ").substring(0, 3);
+        if (fits(name, pattern)
+            && HOST_NAME.matcher(own).matches()
+            && inside(folder, own) instanceof Path real
+            && Files.isRegularFile(real)) {
           found.putIfAbsent(name, file);
         }
       }
@@ -83,6 +93,8 @@ final class CpmDisks {
     String type = name.substring(8).stripTrailing();
     String own = name.substring(0, 8).stripTrailing() + (type.isEmpty() ? "" : "." + type);
     Path folder = folder(drive);
-    return HOST_NAME.matcher(own).matches() && !GrantedFolder.exists(folder.resolve(own)) ? folder.resolve(own) : null;
+    return HOST_NAME.matcher(own).matches() && !GrantedFolder.exists(folder.resolve(own))
+        ? folder.resolve(own)
+        : null;
   }
 }

@@ -71,7 +71,9 @@ final class CpmFiles {
   long call(int function, long argument, int user) {
     block = argument;
     try {
-      return function < 15 || function > 23 && function < 33 && function != 30 || function == 37 ? onDisk(function, (int) argument) : onFile(function, user);
+      return function < 15 || function > 23 && function < 33 && function != 30 || function == 37
+          ? onDisk(function, (int) argument)
+          : onFile(function, user);
     } catch (IOException e) {
       throw CpmDisks.error(drive, String.valueOf(e.getMessage()));
     }
@@ -133,7 +135,10 @@ final class CpmFiles {
       case 22 -> make();
       case 23 -> rename();
       case 30 -> setAttributes();
-      case 33, 34, 40 -> get(RANDOM + 2) != 0 ? 6 : transfer(get(RANDOM) | get(RANDOM + 1) << 8, function != 33, false);
+      case 33, 34, 40 ->
+          get(RANDOM + 2) != 0
+              ? 6
+              : transfer(get(RANDOM) | get(RANDOM + 1) << 8, function != 33, false);
       case 35 -> file() instanceof Path file ? setRandom(records(file)) : setRandom(0) | FAILED;
       case 36 -> setRandom(position());
       default -> 0;
@@ -177,7 +182,9 @@ final class CpmFiles {
   }
 
   private int position() {
-    return ((get(MODULE) & 0x3F) * EXTENTS_PER_MODULE + get(EXTENT) % EXTENTS_PER_MODULE) * RECORDS_PER_EXTENT + get(CURRENT);
+    return ((get(MODULE) & 0x3F) * EXTENTS_PER_MODULE + get(EXTENT) % EXTENTS_PER_MODULE)
+            * RECORDS_PER_EXTENT
+        + get(CURRENT);
   }
 
   private int setRandom(int record) {
@@ -193,7 +200,8 @@ final class CpmFiles {
     for (int at = NAME; at < EXTENT; at++) {
       entry[at] |= (byte) ((bits >> at & 1) << 7);
     }
-    int count = Math.clamp(records(file) - (long) extent * RECORDS_PER_EXTENT, 0, RECORDS_PER_EXTENT);
+    int count =
+        Math.clamp(records(file) - (long) extent * RECORDS_PER_EXTENT, 0, RECORDS_PER_EXTENT);
     entry[EXTENT] = (byte) (extent % EXTENTS_PER_MODULE);
     entry[MODULE] = (byte) (extent / EXTENTS_PER_MODULE);
     entry[COUNT] = (byte) count;
@@ -258,7 +266,8 @@ final class CpmFiles {
   private void requireWritable(@Nullable Path file) throws IOException {
     if ((protectedDrives >> ownDrive() & 1) != 0) {
       throw CpmDisks.error(ownDrive(), "the drive is read-only");
-    } else if (file != null && (!Files.isWritable(file) || (attributes.getOrDefault(file, 0) >> READ_ONLY & 1) != 0)) {
+    } else if (file != null
+        && (!Files.isWritable(file) || (attributes.getOrDefault(file, 0) >> READ_ONLY & 1) != 0)) {
       throw CpmDisks.error(ownDrive(), "`" + file.getFileName() + "` is read-only");
     }
   }
@@ -274,7 +283,9 @@ final class CpmFiles {
     return files.isEmpty() ? FAILED : 0;
   }
 
-  /** CP/M would list a name twice. Here the old file is emptied, unless an extent is added to it. */
+  /**
+   * CP/M would list a name twice. Here the old file is emptied, unless an extent is added to it.
+   */
   private int make() throws IOException {
     known.clear();
     String name = name(NAME);

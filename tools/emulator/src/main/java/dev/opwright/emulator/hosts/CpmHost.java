@@ -29,8 +29,8 @@ final class CpmHost {
   private static final int BIOS_ENTRIES = 17;
   private static final int IO_BYTE = 3;
   private static final int VERSION = 0x22;
-private static final int LAST_FUNCTION = 40;
-private static final int END_OF_TAPE = 0x1A;
+  private static final int LAST_FUNCTION = 40;
+  private static final int END_OF_TAPE = 0x1A;
 
   private final Machine machine;
   private final Controls controls;
@@ -38,7 +38,7 @@ private static final int END_OF_TAPE = 0x1A;
   private final AddressSpace memory;
   private final CpmConsole console;
   private final CpmFiles files;
-private final Place function;
+  private final Place function;
   private final Place character;
   private final Place address;
   private final List<Place> results;
@@ -50,7 +50,9 @@ private final Place function;
   /** As in CP/M 3, where 0xFF00 and up is a failure. */
   private long returnCode;
 
-  CpmHost(Machine machine, HostFacts facts, CpmConsole console, CpmDisks disks) { this.files = new CpmFiles(machine.memory(), disks); this.machine = machine;
+  CpmHost(Machine machine, HostFacts facts, CpmConsole console, CpmDisks disks) {
+    this.files = new CpmFiles(machine.memory(), disks);
+    this.machine = machine;
     this.controls = Internals.of(machine);
     this.facts = facts;
     this.memory = machine.memory();
@@ -97,11 +99,20 @@ private final Place function;
     }
     memory.write(at, opcode);
     memory.write(at + 1, 2, target);
-    intercept(at, action); }
+    intercept(at, action);
+  }
 
-private void intercept(int at, Runnable action) {
-machine.intercept(at, () -> { try { action.run(); } catch (CpmConsole.Ended _) { leave(); } });
-}
+  private void intercept(int at, Runnable action) {
+    machine.intercept(
+        at,
+        () -> {
+          try {
+            action.run();
+          } catch (CpmConsole.Ended _) {
+            leave();
+          }
+        });
+  }
 
   private void passArguments(List<String> words) {
     fileName(FIRST_FCB, words.isEmpty() ? "" : words.getFirst());
@@ -136,8 +147,8 @@ machine.intercept(at, () -> { try { action.run(); } catch (CpmConsole.Ended _) {
       case 1 -> result = console.echoedKey();
       case 2 -> console.print(argument);
       case 3 -> result = END_OF_TAPE;
-case 4, 5 -> console.list(argument);
-case 6 -> result = directly(argument);
+      case 4, 5 -> console.list(argument);
+      case 6 -> result = directly(argument);
       case 7 -> result = memory.read(IO_BYTE);
       case 8 -> memory.write(IO_BYTE, argument);
       case 9 -> printString();
@@ -153,7 +164,9 @@ case 6 -> result = directly(argument);
         result = code == 0xFFFF ? returnCode : 0;
         returnCode = code == 0xFFFF ? returnCode : code;
       }
-      default -> result = number > LAST_FUNCTION ? 0 : files.call(number, controls.get(address), (int) user);
+      default ->
+          result =
+              number > LAST_FUNCTION ? 0 : files.call(number, controls.get(address), (int) user);
     }
     answer(result);
   }
@@ -170,9 +183,10 @@ case 6 -> result = directly(argument);
       case 3 -> result = console.key();
       case 4 -> console.put((int) controls.get(function));
       case 5, 6 -> console.list((int) controls.get(function));
-case 7 -> result = END_OF_TAPE;
-case 15 -> result = 0xFF;
-default -> throw Unsupported.feature("BIOS entry " + entry, "a folder has no tracks or sectors");
+      case 7 -> result = END_OF_TAPE;
+      case 15 -> result = 0xFF;
+      default ->
+          throw Unsupported.feature("BIOS entry " + entry, "a folder has no tracks or sectors");
     }
     controls.set(results.getFirst(), result);
     controls.execute(back, 0);

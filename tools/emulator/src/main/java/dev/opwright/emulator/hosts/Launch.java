@@ -161,7 +161,8 @@ public final class Launch {
             .start(placed.program(), arguments);
       }
       case CPM ->
-          new CpmHost(machine, facts, new CpmConsole(machine, console, keyboard), new CpmDisks(folder))
+          new CpmHost(
+                  machine, facts, new CpmConsole(machine, console, keyboard), new CpmDisks(folder))
               .start(image, arguments);
       case BARE -> {
         startBoard(machine, facts, console, image);

@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.opwright.assembler.directives.Control;
 import dev.opwright.assembler.directives.Destinations;
 import dev.opwright.assembler.directives.Messages;
+import dev.opwright.assembler.directives.Processors;
 import dev.opwright.assembler.directives.Tests;
 import dev.opwright.assembler.gather.Context;
 import dev.opwright.assembler.gather.Directive;
@@ -149,8 +150,9 @@ final class AcmeDirectives {
     var block = new Braces(statement, context);
     block.change(
         () -> {
-          Control.requireProcessor(block.head, block.head.toString(), context);
-          return () -> {};
+          String before = context.options.processor();
+          Processors.select(block.head, block.head.toString(), context);
+          return () -> context.options.select(before);
         });
   }
 

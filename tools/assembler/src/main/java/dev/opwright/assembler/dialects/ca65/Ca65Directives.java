@@ -10,6 +10,7 @@ import dev.opwright.assembler.directives.Data;
 import dev.opwright.assembler.directives.Defines;
 import dev.opwright.assembler.directives.Messages;
 import dev.opwright.assembler.directives.OwnDirectives;
+import dev.opwright.assembler.directives.Processors;
 import dev.opwright.assembler.directives.Repeats;
 import dev.opwright.assembler.directives.SectionChoice;
 import dev.opwright.assembler.directives.Tests;
@@ -41,8 +42,7 @@ final class Ca65Directives {
    * here. Any exported name may be used without {@code .autoimport}.
    */
   private static final String PASSED_OVER =
-      ".dbg .debuginfo .fileopt .fopt .list .listbytes .pagelen .pagelength .autoimport .smart"
-          + " .pushcpu .popcpu";
+      ".dbg .debuginfo .fileopt .fopt .list .listbytes .pagelen .pagelength .autoimport .smart";
 
   static final Directive CONSTANT = Assignments.CONSTANT.doing(Ca65Directives::constant);
 
@@ -103,9 +103,8 @@ final class Ca65Directives {
               Conditions.when(
                   (statement, context) ->
                       context
-                          .processor
-                          .description()
-                          .name()
+                          .options
+                          .processor()
                           .equalsIgnoreCase(processorOf(statement, context))))
           .add(".elseif", Conditions.orWhen(Ca65Directives::holds))
           .add(".else", Conditions.ELSE)
@@ -125,12 +124,13 @@ final class Ca65Directives {
           .add("assert", Messages.ASSERT)
           .add(".feature", Directive.of(Features::feature))
           .add(".setcpu", Control.PROCESSOR)
+          .add(".pushcpu", Processors.PUSH)
+          .add(".popcpu", Processors.POP)
           .add(
               ".p02 .psc02 .pc02 .p816 .p4510",
               Directive.of(
                   (statement, context) ->
-                      Control.requireProcessor(
-                          statement.word(), processorOf(statement, context), context),
+                      Processors.select(statement.word(), processorOf(statement, context), context),
                   Trait.ALONE))
           .add(".case", Features.onlyWith("(?i)\\+|on|", "use -i, for the whole build"))
           .add(".linecont", Features.CONTINUATION)

@@ -12,6 +12,7 @@ import dev.opwright.assembler.text.AsmCode;
 import dev.opwright.assembler.text.Text;
 import java.time.Instant;
 import java.util.List;
+import java.util.Locale;
 
 /** Ca65's operators, functions and pseudo-variables. */
 final class Ca65Functions {
@@ -106,10 +107,11 @@ final class Ca65Functions {
 
   /** The bits that the package {@code cpu} names. */
   private static int instructionSets(Context context) {
-    var description = context.processor.description();
-    return (description.includes("6502") ? 2 : 1)
-        | (description.includes("6502x") ? 4 : 0)
-        | (description.includes("65c02") ? 8 | 16 : 0);
+    String name = context.options.processor().toLowerCase(Locale.ROOT);
+    return (context.processor.description().includes("6502") ? 2 : 1)
+        | (name.equals("6502x")
+            ? 4
+            : name.equals("65sc02") ? 8 : context.options.isSelected("65c02") ? 8 | 16 : 0);
   }
 
   /** The name that {@code x}, {@code scope::x} or {@code ::x} means. */
