@@ -70,17 +70,58 @@ class CpmTest {
     assertEquals(new Cli(0, output, ""), run(input, text));
   }
 
+  @Test
+  void filesNeedAFolder() throws IOException {
+    Cli run = run("", "ld de, 0x5C; ld c, 15; call 5");
+    assertTrue(run.status() == 1 && run.err().contains("--dir"), run::toString);
+  }
+
+  /** Each number is a function, which is called on the first control block. Results are printed. */
   @ParameterizedTest
-  @CsvSource({
-    "3, function 3",
-    "4, function 4",
-    "5, function 5",
-    "15, function 15",
-    "14, a drive other than A"
-  })
-  void whatIsLackingIsNamed(int function, String name) throws IOException {
-    Cli run = run("", "ld e, 1; ld c, " + function + "; call 5");
-    assertTrue(run.status() == 1 && run.err().contains(name + " is not provided"), run::toString);
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          OLD.TXT  | 15 20 20 20 16       | 00010 | Old.txt 130
+          old.*    | 17 18                | 0/    | Old.txt 130
+          none     | 15 17 19 16          | ////  | Old.txt 130
+          ../x     | 22                   | /     | Old.txt 130
+          *.*      | 19 22 17             | 0//   | ''
+          new      | 22 21 21 36 34 16    | 000000 | NEW 384, Old.txt 130
+          old.txt  | 15 35 33 40 33       | 00100 | Old.txt 384
+          old.txt  | 22                   | 0     | Old.txt 0
+          """)
+  void filesAreThoseOfTheFolder(String name, String functions, String results, String after)
+      throws IOException {
+    Path disk = Files.createDirectory(folder.resolve("disk"));
+    Files.write(disk.resolve("Old.txt"), new byte[130]);
+    String calls =
+        functions.replaceAll("(\\d+) ?", "ld de, 0x5C; ld c, $1; call 5; add a, '0'; " + PRINT_A);
+    assertEquals(
+        new Cli(0, results, ""),
+        Cli.run("run", "--isa", "z80", "--dir", disk, source(calls + "nop"), "--", name));
+    try (var files = Files.list(disk)) {
+      assertEquals(
+          after,
+          String.join(
+              ", ",
+              files.sorted().map(it -> it.getFileName() + " " + it.toFile().length()).toList()));
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, 0", "6, 255", "11, 0"})
+  void theEndOfInputStopsAProgramThatWaits(int function, int argument) throws IOException {
+    Path source =
+        source(
+            "again: ld c, "
+                + function
+                + "; ld e, "
+                + argument
+                + "; call 5; cp 255; ld c, 1; call z, 5; jr again");
+    assertEquals(
+        new Cli(0, "", ""),
+        Cli.runWithInput("ab", "run", "--isa", "z80", "--max-steps", 10_000_000, source));
   }
 
   @Test

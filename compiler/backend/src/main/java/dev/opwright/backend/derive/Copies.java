@@ -77,7 +77,10 @@ final class Copies {
                   it ->
                       steps.add(
                           it.withFillers(
-                              own -> own instanceof Step.Constant ? zero : named(own, sum))));
+                              own ->
+                                  own instanceof Step.Constant
+                                      ? zero
+                                      : named(own, sum.results()))));
           sum.steps()
               .forEach(
                   it ->
@@ -90,7 +93,7 @@ final class Copies {
                                           && !isResult
                                           && index >= 2
                                       ? new Step.Register(false, index - 2, names)
-                                      : named(own, sum))));
+                                      : named(own, sum.results()))));
           found.add(
               new Pattern(
                   Node.of(Op.COPY, Node.leaf(Op.INPUT, 0)),
@@ -139,7 +142,7 @@ final class Copies {
                 it instanceof Step.Constant
                     ? new Step.Text(pattern.immediates().getFirst().text(0))
                     : it instanceof Step.Register own && !own.isResult() && own.index() == 1
-                        ? named(it, zero)
+                        ? named(it, List.of(Port.fixed(zero)))
                         : it;
         found.add(
             new Pattern(
@@ -160,11 +163,11 @@ final class Copies {
     return found;
   }
 
-  /** An operand as the pair in which a sum is left, by whichever of its words it is named. */
-  private static Step.Filler named(Step.Filler filler, Pattern sum) {
+  /** An operand as one register or pair, by whichever of its words it is named. */
+  private static Step.Filler named(Step.Filler filler, List<Port> words) {
     return filler instanceof Step.Register(_, _, var names)
         ? new Step.Text(
-            sum.results().stream()
+            words.stream()
                 .map(it -> names.get(it.choices()[0]))
                 .filter(Objects::nonNull)
                 .findFirst()

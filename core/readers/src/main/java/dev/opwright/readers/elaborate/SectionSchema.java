@@ -133,6 +133,12 @@ final class SectionSchema {
       count: place ...
       ns16550 finisher: address
       clint: number target target | number target target place
+      [sim65]
+      cpu: 0..255
+      low high: target
+      count: place
+      return: code
+
       [semihosting]
       trap symbol: string
       operation parameter stack: place

@@ -60,7 +60,7 @@ public final class Processors {
           extension != null
               ? "use --isa " + described.toLowerCase(Locale.ROOT)
               : "name its description with --isa, or remove this line if the source needs nothing"
-                    + " more");
+                  + " more");
     }
     var names = new HashSet<>(context.premises().usedNames());
     if (names.stream().noneMatch(it -> it.startsWith(Premises.ASKED_FOR))) {

@@ -25,7 +25,7 @@ final class Descriptors {
   static final int CREATE = 0x40;
   static final int TRUNCATE = 0x200;
 
-  private static final int EXCLUSIVE = 0x80;
+  static final int EXCLUSIVE = 0x80;
   private static final int NO_TERMINAL = 0x100;
   private static final int LARGE_FILE = 0x8000;
   private static final int SYNC = 0x101000;

@@ -165,6 +165,10 @@ public final class Launch {
                   machine, facts, new CpmConsole(machine, console, keyboard), new CpmDisks(folder))
               .start(image, arguments);
       case BARE -> {
+        if (Sim65.isUsedBy(image, processor.description()) && board.isEmpty()) {
+          new Sim65(machine, new Descriptors(console, folder, null), arguments).start(image);
+          break;
+        }
         startBoard(machine, facts, console, image);
         Semihosting.attach(
             machine, facts.data(), new Descriptors(console, folder, null), arguments);
@@ -221,12 +225,15 @@ public final class Launch {
     return image.elf().filter(it -> it.kind() == ElfTarget.Kind.DYNAMIC).isPresent();
   }
 
-  /** Whether the bare host gives an image files and arguments, through semihosting. */
+  /**
+   * Whether the bare host gives an image files and arguments, through semihosting or as sim65 does.
+   */
   public boolean isSemihosted(Image image) {
     Section section = processor.description().section(Semihosting.SECTION);
-    return !section.entries().isEmpty()
-        && (section.facts("before").isEmpty()
-            || Semihosting.isUsedBy(image, processor.description()));
+    return Sim65.isUsedBy(image, processor.description())
+        || !section.entries().isEmpty()
+            && (section.facts("before").isEmpty()
+                || Semihosting.isUsedBy(image, processor.description()));
   }
 
   /** The host that {@link #start} will give an image. */
