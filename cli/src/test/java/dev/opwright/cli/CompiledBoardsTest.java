@@ -34,6 +34,7 @@ class CompiledBoardsTest {
 
   @ParameterizedTest
   @CsvSource({
+    "z80, a.bin, --rom 0+16K --ram 0x8000+16K",
     "6502, a.hex, --rom 0x8000+32K --ram 0+16K",
     "avr, a.bin, --ram 0x100+8K",
     "armv6m, a.bin, --rom 0+32K --ram 0x20000000+8K"

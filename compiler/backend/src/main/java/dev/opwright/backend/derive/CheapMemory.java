@@ -57,6 +57,11 @@ record CheapMemory(
                         .filter(Port::isMemory)
                         .map(port -> it.immediates().get(port.address())))
             .filter(it -> it.holds(Node.constant(0)) && it.window() != null)
+            // An operand as wide as an address reaches all memory, with or without a sign.
+            .filter(
+                it ->
+                    it.width() + Objects.requireNonNull(it.window()).shift()
+                        < survey.data.addressBits())
             .mapToLong(
                 it ->
                     1L

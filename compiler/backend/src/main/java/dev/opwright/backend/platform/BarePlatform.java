@@ -110,6 +110,21 @@ public final class BarePlatform implements Platform {
         lacks.add("no way to write to the `" + key + "` of `host bare`");
       }
     }
+    if (target.abi().cells() instanceof Abi.Cells cells && cells.near() > 0) {
+      long start = cells.address();
+      long end = start + (long) cells.near() * target.abi().bytes() / target.data().cellBytes();
+      List<Extent> ram = extents(board.ram(), target.data());
+      // Regions and scripts name only the RAM that they place sections in.
+      if (extents(board.rom(), target.data()).stream()
+              .anyMatch(it -> it.start < end && start < it.end)
+          || board.origin().isEmpty()
+              && !ram.isEmpty()
+              && ram.stream().noneMatch(it -> it.start <= start && end <= it.end)) {
+        lacks.add(
+            "its cells need RAM from %#x to %#x; `abi { cells: ADDRESS, COUNT }` moves them"
+                .formatted(start, end - 1));
+      }
+    }
     return lacks;
   }
 

@@ -41,6 +41,9 @@ public final class CpmPlatform implements Platform {
         || call() == null) {
       return List.of("`host cpm` needs 8-bit registers, one memory, and calls that push");
     }
+    if (target.abi().cells() instanceof Abi.Cells cells && cells.near() > 0) {
+      return List.of("`host cpm` needs `abi { cells: 0, 0 }`, since CP/M uses the low addresses");
+    }
     return OPERANDS.stream()
         .filter(
             key ->
