@@ -7,6 +7,9 @@ import dev.opwright.passes.dataflow.Graph;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 
 /** The graph of the blocks that can be reached, by their indices. */
@@ -41,24 +44,27 @@ public final class ControlFlow implements Graph<Integer> {
   /** Searches the later successor first, so that the order follows the text where it can. */
   private void search() {
     int[] stack = new int[rank.length];
-    // For each block, its successors, and how many of them are still to be looked at.
-    int[][] sorted = new int[rank.length][];
-    int[] waiting = new int[rank.length];
+    // Of each table, the successors that are still to be looked at.
+    var waiting = new HashMap<Integer, Iterator<Integer>>();
     int depth = 1;
     rank[0] = 0;
     while (depth > 0) {
       int block = stack[depth - 1];
-      if (sorted[block] == null) {
-        sorted[block] = new int[successors.get(block).size()];
-        for (int successor : successors.get(block)) {
-          sorted[block][waiting[block]++] = successor;
+      List<Integer> after = successors.get(block);
+      int next = -1;
+      if (after.size() <= 2) {
+        for (int at = 0; at < after.size(); at++) {
+          next = rank[after.get(at)] < 0 ? Math.max(next, after.get(at)) : next;
         }
-        Arrays.sort(sorted[block]);
+      } else {
+        Iterator<Integer> rest =
+            waiting.computeIfAbsent(
+                block, _ -> after.stream().sorted(Comparator.reverseOrder()).iterator());
+        while (next < 0 && rest.hasNext()) {
+          int successor = rest.next();
+          next = rank[successor] < 0 ? successor : -1;
+        }
       }
-      while (waiting[block] > 0 && rank[sorted[block][waiting[block] - 1]] >= 0) {
-        waiting[block]--;
-      }
-      int next = waiting[block] == 0 ? -1 : sorted[block][waiting[block] - 1];
       if (next < 0) {
         order.add(stack[--depth]);
       } else {

@@ -74,7 +74,7 @@ final class ConstantPropagation {
     var constants = new ConstantPropagation(function);
     constants.solve();
     constants.reached.stream().forEach(constants::rewrite);
-    return constants.draft.finish();
+    return constants.draft.finishIfChanged();
   }
 
   /** The range of each temporary, by its id. */

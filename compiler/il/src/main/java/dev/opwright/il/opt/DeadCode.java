@@ -6,7 +6,6 @@ import dev.opwright.il.Instruction;
 import dev.opwright.il.Phi;
 import dev.opwright.il.Value;
 import dev.opwright.il.Value.Temp;
-import dev.opwright.passes.dataflow.Graph;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
@@ -35,21 +34,22 @@ final class DeadCode {
       }
     }
     var needed = new BitSet();
-    for (Value value :
-        Graph.<Value>postorder(
-            roots, it -> it instanceof Temp temp ? sources.get(temp.id()) : List.of())) {
-      if (value instanceof Temp temp) {
+    while (!roots.isEmpty()) {
+      if (roots.removeLast() instanceof Temp temp && !needed.get(temp.id())) {
         needed.set(temp.id());
+        roots.addAll(sources.get(temp.id()));
       }
     }
     var blocks = new ArrayList<Block>();
     for (Block block : function.blocks()) {
       var phis = new ArrayList<>(block.phis());
-      phis.removeIf(phi -> !needed.get(phi.result().id()));
       var body = new ArrayList<>(block.body());
-      body.removeIf(
-          step -> isQuiet(step) && step.result() instanceof Temp temp && !needed.get(temp.id()));
-      blocks.add(new Block(block.label(), phis, body, block.jump()));
+      boolean changed = phis.removeIf(phi -> !needed.get(phi.result().id()));
+      changed |=
+          body.removeIf(
+              step ->
+                  isQuiet(step) && step.result() instanceof Temp temp && !needed.get(temp.id()));
+      blocks.add(changed ? new Block(block.label(), phis, body, block.jump()) : block);
     }
     return function.withBody(blocks, function.tempCount());
   }

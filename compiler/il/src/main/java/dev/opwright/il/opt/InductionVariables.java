@@ -78,7 +78,7 @@ final class InductionVariables {
                 pointerBits > 16 ? Math.min(MAX_NEW_PHIS, goals.registers()) : MAX_NEW_PHIS);
       }
     }
-    return draft.finish();
+    return draft.finishIfChanged();
   }
 
   /** The sums among {@code addresses} step too, since that may leave the counter unused. */

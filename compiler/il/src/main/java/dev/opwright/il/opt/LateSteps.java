@@ -74,7 +74,7 @@ final class LateSteps {
         }
       }
     }
-    return draft.finish();
+    return draft.finishIfChanged();
   }
 
   /** The constant that an instruction adds to a value; zero if it does anything else. */

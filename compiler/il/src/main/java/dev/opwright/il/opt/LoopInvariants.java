@@ -49,7 +49,7 @@ final class LoopInvariants {
         outer.places.addAll(own.anywhere ? List.of() : own.places);
       }
     }
-    return invariants.draft.finish();
+    return invariants.draft.finishIfChanged();
   }
 
   private void collect(Loop loop, Writes writes) {

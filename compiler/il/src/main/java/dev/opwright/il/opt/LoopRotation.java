@@ -66,7 +66,7 @@ final class LoopRotation {
         draft.inheritEdges(preheader, loop.header());
       }
     }
-    return draft.finish();
+    return draft.finishIfChanged();
   }
 
   /** Whether a block may leave the loop, other than for a failed check. */

@@ -12,6 +12,7 @@ import dev.opwright.il.Value;
 import dev.opwright.il.Value.Temp;
 import dev.opwright.il.flow.ControlFlow;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,13 +47,12 @@ final class MutableFunction {
 
   private final Function original;
   private final List<Node> nodes = new ArrayList<>();
-  private final List<@Nullable Value> replacements = new ArrayList<>();
+  private final List<@Nullable Value> replacements;
+  private boolean hasReplacements;
 
   MutableFunction(Function function) {
     original = function;
-    for (int id = 0; id < function.tempCount(); id++) {
-      replacements.add(null);
-    }
+    replacements = new ArrayList<>(Collections.nCopies(function.tempCount(), null));
     for (Block block : function.blocks()) {
       Node node = node(add(block.label(), block.jump()));
       node.body.addAll(block.body());
@@ -102,6 +102,7 @@ final class MutableFunction {
   /** Makes every use of a temporary a use of another value. */
   void replace(Temp temp, Value value) {
     replacements.set(temp.id(), resolve(value));
+    hasReplacements = true;
   }
 
   Value resolve(Value value) {
@@ -144,6 +145,29 @@ final class MutableFunction {
     return new ControlFlow(nodes.stream().map(node -> node.jump).toList());
   }
 
+  /** The same object if none of its operands has been replaced. */
+  Instruction resolved(Instruction instruction) {
+    return hasReplacements ? instruction.mapOperands(this::resolve) : instruction;
+  }
+
+  /** As {@link #finish}, but gives the original itself if the pass has found nothing to do. */
+  Function finishIfChanged() {
+    List<Block> blocks = original.blocks();
+    boolean isSame = !hasReplacements && nodes.size() == blocks.size();
+    for (int index = 0; isSame && index < blocks.size(); index++) {
+      Node node = node(index);
+      Block block = blocks.get(index);
+      isSame =
+          node.phis.size() == block.phis().size()
+              && node.body.size() == block.body().size()
+              && (node.jump == block.jump() || node.jump.equals(block.jump()));
+      for (int at = 0; isSame && at < node.body.size(); at++) {
+        isSame = node.body.get(at) == block.body().get(at);
+      }
+    }
+    return isSame ? original : finish();
+  }
+
   /** The function, with its reachable blocks in reverse postorder and dense temporaries. */
   Function finish() {
     ControlFlow flow = flow();
@@ -160,7 +184,10 @@ final class MutableFunction {
     }
     var dense = new Renumbering(replacements.size());
     UnaryOperator<Value> use =
-        value -> resolve(value) instanceof Temp temp ? dense.apply(temp) : resolve(value);
+        value -> {
+          Value current = hasReplacements ? resolve(value) : value;
+          return current instanceof Temp temp ? dense.apply(temp) : current;
+        };
     var parameters = new ArrayList<Function.Parameter>();
     for (Function.Parameter parameter : original.parameters()) {
       parameters.add(new Function.Parameter(parameter.type(), dense.apply(parameter.temp())));

@@ -3,6 +3,7 @@ package dev.opwright.il.opt;
 import dev.opwright.il.Builtin;
 import dev.opwright.il.Definition;
 import dev.opwright.il.Function;
+import dev.opwright.il.Instruction;
 import dev.opwright.il.Linkage;
 import dev.opwright.il.Program;
 import dev.opwright.il.Type;
@@ -54,7 +55,7 @@ public final class Optimizer {
     Type pointer = program.pointerType();
     var inliner = new Inliner(program, goals);
     var ssa = pass("ssa", function -> Ssa.construct(function, pointer));
-    var slots = pass("slots", function -> SlotPromotion.promote(function, pointer)).then(ssa);
+    var slots = pass("slots", function -> SlotPromotion.promote(function, pointer));
     var constants = pass("constants", ConstantPropagation::propagate);
     var numbering = pass("numbering", function -> ValueNumbering.apply(function, bits));
     var deadCode = pass("dead code", DeadCode::remove);
@@ -74,31 +75,43 @@ public final class Optimizer {
                 deadCode,
                 branches));
 
-    var early = Pass.chain(List.of(slots, tidy));
-    var afterInlining = Pass.chain(List.of(ssa, numbering, slots, tidy));
+    var early = Pass.chain(List.of(slots, ssa, tidy));
+    var afterInlining =
+        Pass.chain(
+            List.of(
+                ssa,
+                ifChanged(
+                    pass("numbering", it -> hasSlots(it) ? ValueNumbering.apply(it, bits) : it)
+                        .then(slots),
+                    ssa,
+                    observer),
+                tidy));
 
     var loops =
         Pass.chain(
             List.of(
                 preheaders,
-                pass("inversion", function -> LoopRotation.invert(function, goals.forSize)),
-                ssa,
-                tidy,
-                threading,
-                preheaders,
+                ifChanged(
+                    pass("inversion", function -> LoopRotation.invert(function, goals.forSize)),
+                    Pass.chain(List.of(ssa, tidy, threading, preheaders)),
+                    observer),
                 pass(
                     "invariants",
                     function -> LoopInvariants.hoist(function, bits, goals.registers)),
                 pass("promotion", function -> StorePromotion.apply(function, bits, goals)),
-                pass("induction", function -> InductionVariables.reduce(function, bits, goals)),
-                deadCode,
+                ifChanged(
+                    pass("induction", function -> InductionVariables.reduce(function, bits, goals)),
+                    deadCode,
+                    observer),
                 pass("exit tests", function -> ExitTests.replace(function, bits, goals)),
                 tidy));
     var late =
         Pass.chain(
             List.of(
-                pass("strength", function -> StrengthReduction.reduce(function, bits)),
-                numbering,
+                ifChanged(
+                    pass("strength", function -> StrengthReduction.reduce(function, bits)),
+                    numbering,
+                    observer),
                 pass("sinking", Sinking::apply),
                 deadCode,
                 pass("steps", LateSteps::apply),
@@ -142,6 +155,22 @@ public final class Optimizer {
         .map(it -> late.run(it, observer))
         .forEach(it -> optimized.put(it.name(), it));
     return program.with(inUse(program, optimized));
+  }
+
+  /** A pass, and what clears up after it unless it gives back the same object. */
+  private static Pass<Function, Function> ifChanged(
+      Pass<Function, Function> first, Pass<Function, Function> then, Observer observer) {
+    return pass(
+        "change",
+        it ->
+            first.run(it, observer) instanceof Function changed && changed != it
+                ? then.run(changed, observer)
+                : it);
+  }
+
+  private static boolean hasSlots(Function function) {
+    return function.blocks().getFirst().body().stream()
+        .anyMatch(Instruction.Alloc.class::isInstance);
   }
 
   private static Stream<Function> each(List<Function> functions, Observer observer) {

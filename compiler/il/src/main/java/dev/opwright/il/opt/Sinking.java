@@ -59,7 +59,7 @@ final class Sinking {
       }
       node.body = code;
     }
-    return draft.finish();
+    return draft.finishIfChanged();
   }
 
   private static boolean isAccess(Instruction instruction) {

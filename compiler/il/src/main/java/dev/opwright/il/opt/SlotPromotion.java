@@ -83,7 +83,7 @@ final class SlotPromotion {
       node.body.forEach(instruction -> slots.rewrite(instruction, code));
       node.body = code;
     }
-    return slots.draft.finish();
+    return slots.draft.finishIfChanged();
   }
 
   private @Nullable Pointer pointer(@Nullable Value value) {

@@ -43,7 +43,7 @@ final class StrengthReduction {
       }
       draft.node(block).body = code;
     }
-    return draft.finish();
+    return draft.finishIfChanged();
   }
 
   private @Nullable Value reduce(Binary op, Value x, long bits) {

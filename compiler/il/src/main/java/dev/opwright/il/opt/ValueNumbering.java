@@ -92,7 +92,7 @@ final class ValueNumbering {
     for (int block : numbering.dominators.preorder()) {
       numbering.visit(block);
     }
-    return numbering.draft.finish();
+    return numbering.draft.finishIfChanged();
   }
 
   private void visit(int index) {
@@ -103,7 +103,7 @@ final class ValueNumbering {
     List<Instruction> old = node.body;
     node.body = new ArrayList<>();
     for (Instruction instruction : old) {
-      add(withOffsetLast(instruction.mapOperands(draft::resolve)));
+      add(withOffsetLast(draft.resolved(instruction)));
     }
     node.jump = node.jump.mapOperand(draft::resolve);
     if (node.jump instanceof Jump.Branch branch) {
