@@ -52,7 +52,9 @@ final class MutableFunction {
 
   MutableFunction(Function function) {
     original = function;
-    replacements = new ArrayList<>(Collections.nCopies(function.tempCount(), null));
+    replacements =
+        new ArrayList<@Nullable Value>(
+            Collections.<@Nullable Value>nCopies(function.tempCount(), null));
     for (Block block : function.blocks()) {
       Node node = node(add(block.label(), block.jump()));
       node.body.addAll(block.body());
