@@ -237,6 +237,7 @@ final class Placer {
     int bestCost = Integer.MAX_VALUE;
     for (Version version : now.having(value)) {
       if (version.home != Abi.NONE
+          && !version.isCopy
           && now.lives(version, until)
           && state.isAway(version)
           && !Moment.contains(avoidedHomes, version.home)) {
@@ -268,7 +269,10 @@ final class Placer {
   @Nullable Contents flush(Contents state, Version version, long locked, int depth) {
     var wishes = new ArrayList<Goal>();
     for (Version other : state.away()) {
-      if (other != version && other.home != Abi.NONE && now.lives(other, now.step)) {
+      if (other != version
+          && other.home != Abi.NONE
+          && !other.isCopy
+          && now.lives(other, now.step)) {
         wishes.add(new Goal(other.value, other.home));
       }
     }

@@ -79,7 +79,7 @@ public final class Reloader {
   /** By header, the blocks of each loop. */
   private final Map<Integer, BitSet> loops = new TreeMap<>();
 
-  private Reloader(MachineFunction function, int[] homes, Routes routes) {
+  private Reloader(MachineFunction function, int[] homes, Routes routes, boolean joins) {
     this.routes = routes;
     this.function = function;
     function.skipEmptyBlocks();
@@ -109,7 +109,8 @@ public final class Reloader {
       liveIn[index] = live;
       searches[index] =
           new BlockSearch(
-              new Steps(blocks.get(index).code, live, liveOut[index], homes, routes.abi, values),
+              new Steps(
+                  blocks.get(index).code, live, liveOut[index], homes, routes.abi, values, joins),
               routes,
               values,
               blocks.get(index).weight >= HOT);
@@ -126,14 +127,13 @@ public final class Reloader {
    * @throws NoWay if the operands of an operation cannot be brought to any pattern for it
    */
   public static void apply(MachineFunction function, int[] homes, Routes routes) {
-    var reloader = new Reloader(function, homes, routes);
-    Attempt best;
     try {
-      best = reloader.best();
+      var reloader = new Reloader(function, homes, routes, true);
+      reloader.install(reloader.best());
     } catch (NoWay _) {
-      best = reloader.attempt(Map.of(), DEBT, true);
+      var plain = new Reloader(function, homes, routes, false);
+      plain.install(plain.attempt(Map.of(), DEBT, true));
     }
-    reloader.install(best);
   }
 
   /**
@@ -162,7 +162,7 @@ public final class Reloader {
     var values = new Values(routes);
     var search =
         new BlockSearch(
-            new Steps(code, liveIn, liveOut, homes, abi, values), routes, values, false);
+            new Steps(code, liveIn, liveOut, homes, abi, values, true), routes, values, false);
     var exit = new BlockSearch.Exit(new Boundary(List.of(), liveOut), branches ? 0.5 : 1, false);
     try {
       Contents end =
@@ -282,7 +282,10 @@ public final class Reloader {
     var values = new Values(routes);
     var search =
         new BlockSearch(
-            new Steps(code, live, new BitSet(), homes, routes.abi, values), routes, values, true);
+            new Steps(code, live, new BitSet(), homes, routes.abi, values, true),
+            routes,
+            values,
+            true);
     Contents end = search.run(Contents.empty(routes.tracked), List.of(), DEBT).state();
     return Stream.concat(
             end.toList().stream(),

@@ -55,6 +55,7 @@ final class Steps {
   private final Values values;
   private final Abi abi;
   private final int[] homes;
+  private final int longestRun;
   private final Map<Integer, Version> current = new HashMap<>();
   private final SequencedMap<Integer, Version> copies = new LinkedHashMap<>();
 
@@ -67,7 +68,18 @@ final class Steps {
   private int lastCall = -1;
   private boolean inRun;
 
-  Steps(List<Code> given, BitSet liveIn, BitSet liveOut, int[] homes, Abi abi, Values values) {
+  /**
+   * Unless it {@code joins} them, each assignment is a step of its own, which is sure to be done.
+   */
+  Steps(
+      List<Code> given,
+      BitSet liveIn,
+      BitSet liveOut,
+      int[] homes,
+      Abi abi,
+      Values values,
+      boolean joins) {
+    this.longestRun = joins ? LONGEST_RUN : 1;
     this.values = values;
     this.abi = abi;
     this.homes = homes;
@@ -271,7 +283,7 @@ final class Steps {
     int earliest =
         stores.getOrDefault(Math.max(loaded, stored), -2)
             + (stored != Abi.NONE ? 1 : copies.containsKey(loaded) ? 0 : 2);
-    boolean goesOn = inRun && all.getLast().defines.size() < LONGEST_RUN;
+    boolean goesOn = inRun && all.getLast().defines.size() < longestRun;
     for (int last = Math.max(earliest, all.size() - (goesOn ? 1 : 0)); all.size() <= last; ) {
       all.add(new Step(null, Node.constant(0), Code.NONE, new ArrayList<>(), Values.NONE));
     }

@@ -169,6 +169,15 @@ final class Transitions {
           .ifPresent(found::add);
     }
     now.defined = step;
+    found.removeIf(
+        each ->
+            Arrays.stream(each.away())
+                .anyMatch(
+                    it ->
+                        steps.isDue(it, step)
+                            && !it.isCopy
+                            && it.to >= step
+                            && (it.to > step || Values.isMemory(it.home))));
     return found;
   }
 
