@@ -15,6 +15,7 @@ import dev.opwright.isa.encode.Match;
 import dev.opwright.isa.encode.Matcher;
 import dev.opwright.isa.encode.ShapeMatcher;
 import dev.opwright.isa.model.Alias;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -152,6 +153,11 @@ public final class Instructions {
   /** The fewest bytes of the instruction whose operand is being parsed; 0 outside one. */
   public int currentLength() {
     return current == null ? 0 : current.shortest();
+  }
+
+  /** The arguments of the instruction whose operand is being parsed; none outside one. */
+  public List<Match.Argument> currentArguments() {
+    return current == null ? List.of() : current.arguments();
   }
 
   /** Parses the operands. {@code sample} has the bytes whose encoding the source forces. */

@@ -54,6 +54,13 @@ public final class Mismatch {
                   ? close + (asLabel == null ? "" : " " + asLabel)
                   : asLabel);
     }
+    if (context.options.otherProcessor(() -> context.instructions.matches(text))
+        instanceof String other) {
+      return text.mistake(
+          AsmCode.NO_SUCH_FORM,
+          "%s needs the processor %s, which is not selected here".formatted(text.quoted(), other),
+          statement.operands().isEmpty() ? "if it is a label, give it another name" : null);
+    }
     Text operands = text.after(word.end());
     for (Text operand : context.syntax.split(operands)) {
       checkExpression(operand, context);

@@ -9,8 +9,10 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Which of the description's switches are off. */
 public final class Options {
@@ -56,7 +58,8 @@ public final class Options {
   }
 
   /**
-   * Turns each switch {@code cpu_NAME} on if the processor has the description NAME, and else off.
+   * Turns each switch {@code cpu_NAME} on if the processor has the description or the variant NAME,
+   * and else off.
    */
   public void select(String name) {
     processor = name;
@@ -67,6 +70,43 @@ public final class Options {
   }
 
   public boolean isSelected(String other) {
+    String described = described(other);
+    return includes(described)
+        && (described.equals(other)
+            || !described.equalsIgnoreCase(described(processor))
+            || variant(other) <= variant(processor));
+  }
+
+  /** A processor that is not selected, and whose instructions would make a test hold. */
+  @Nullable String otherProcessor(BooleanSupplier test) {
+    Set<String> before = off;
+    try {
+      for (Description.Option option : switches) {
+        if (option.name().startsWith(PROCESSOR) && before.contains(option.name())) {
+          set(option.name(), true);
+          if (test.getAsBoolean()) {
+            return option.name().substring(PROCESSOR.length());
+          }
+        }
+      }
+      return null;
+    } finally {
+      off = before;
+    }
+  }
+
+  /** Where a name comes in {@code processors}. A description's own name has all its variants. */
+  private int variant(String name) {
+    List<String> pairs = description.section("assembly").texts("processors");
+    for (int at = 0; at + 1 < pairs.size(); at += 2) {
+      if (pairs.get(at).equalsIgnoreCase(name)) {
+        return at;
+      }
+    }
+    return pairs.size();
+  }
+
+  private boolean includes(String other) {
     return rank(other) >= 0
         && (rank(other) <= rank(described(processor)) || processor.equals(description.name()));
   }
@@ -88,21 +128,23 @@ public final class Options {
   /** Whether a statement is one of the lines that set a switch, which it then does. */
   public boolean setByLine(Text statement) {
     String line = statement.toString().replaceAll("\\s+", " ");
+    boolean found = false;
     for (Description.Option option : switches) {
       if (line.equalsIgnoreCase(option.on()) || line.equalsIgnoreCase(option.off())) {
         set(option.name(), line.equalsIgnoreCase(option.on()));
-        return true;
+        found = true;
       }
     }
     // Assemblers for several processors are told which one is meant, as in `.z80`.
-    return line.startsWith(".") && description.includes(line.substring(1));
+    return found || line.startsWith(".") && description.includes(line.substring(1));
   }
 
   /** The lines that set a switch and start with a word. */
   Stream<String> linesOf(String word) {
     return switches.stream()
         .flatMap(it -> Stream.of(it.on(), it.off()))
-        .filter(it -> it.split(" ", 2)[0].equalsIgnoreCase(word));
+        .filter(it -> it.split(" ", 2)[0].equalsIgnoreCase(word))
+        .distinct();
   }
 
   public boolean has(String name) {

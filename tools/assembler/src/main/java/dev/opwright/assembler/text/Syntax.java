@@ -50,7 +50,7 @@ public final class Syntax {
             : semicolons && (comments.contains(";") || matcher.uses(';'))
                 ? '\n'
                 : lexicon.separator();
-    separatorNeedsSpace = matcher.uses(separator);
+    separatorNeedsSpace = matcher.uses(separator) && !lexicon.has(Feature.PLAIN_COLONS);
 
     String describedMarks =
         lexicon.has(Feature.DESCRIBED_SPELLINGS) ? String.join("", facts.texts("hex_marks")) : "";

@@ -151,7 +151,9 @@ final class AcmeDirectives {
     block.change(
         () -> {
           String before = context.options.processor();
-          Processors.select(block.head, block.head.toString(), context);
+          // To ACME, the 65C02 is the part without Rockwell's and WDC's additions.
+          Processors.select(
+              block.head, block.head.is("65c02") ? "65sc02" : block.head.toString(), context);
           return () -> context.options.select(before);
         });
   }

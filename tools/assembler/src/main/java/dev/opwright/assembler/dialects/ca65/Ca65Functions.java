@@ -10,6 +10,7 @@ import dev.opwright.assembler.object.Expression.Literal;
 import dev.opwright.assembler.object.Operator;
 import dev.opwright.assembler.text.AsmCode;
 import dev.opwright.assembler.text.Text;
+import dev.opwright.isa.encode.Match;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
@@ -32,7 +33,7 @@ final class Ca65Functions {
           .andInfix(".xor", Operator.ONLY_ONE)
           .infix("|| .or")
           .prefix("! .not")
-          .term("* $", Operators.Extent.NOTHING, Operators.NEXT_ADDRESS)
+          .term("* $", Operators.Extent.NOTHING, (term, _, context) -> here(term, context))
           .term(
               "::",
               Operators.Extent.NAME,
@@ -104,6 +105,16 @@ final class Ca65Functions {
   private static final int VERSION = 0x320;
 
   private Ca65Functions() {}
+
+  /** Ca65 writes a bit branch byte by byte, so the address advances through its two operands. */
+  private static Expression here(Text term, Context context) {
+    Expression start = context.sections.here();
+    List<Match.Argument> arguments = context.instructions.currentArguments();
+    return arguments.size() == 2 && context.processor.description().includes("6502")
+        ? new Infix(
+            Operator.ADD, start, new Literal(term.start() < arguments.getLast().start() ? 1 : 2))
+        : start;
+  }
 
   /** The bits that the package {@code cpu} names. */
   private static int instructionSets(Context context) {
