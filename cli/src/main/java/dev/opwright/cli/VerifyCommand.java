@@ -1,5 +1,6 @@
 package dev.opwright.cli;
 
+import dev.opwright.images.OutputSet;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.verify.SelfCheck;
 import dev.opwright.testing.vectors.VectorMaker;
@@ -31,13 +32,13 @@ final class VerifyCommand extends Subcommand {
   @Option(
       names = "--write",
       paramLabel = "FILE",
-      description = "Writes vectors for every instruction, gzipped if FILE ends in .gz.")
+      description = "Writes directed and random vectors, gzipped if FILE ends in .gz.")
   @Nullable Path written;
 
   @Option(
       names = "--count",
       paramLabel = "N",
-      description = "With --write, the vectors for each instruction; 10 by default.")
+      description = "With --write, the random vectors for each instruction; 10 by default.")
   @Nullable Integer count;
 
   @Option(
@@ -46,29 +47,54 @@ final class VerifyCommand extends Subcommand {
       description = "With --write, the seed of the random states.")
   @Nullable Long seed;
 
+  @Option(names = "--random", description = "With --write, leaves out the directed vectors.")
+  boolean onlyRandom;
+
+  @Option(
+      names = "--report",
+      paramLabel = "FILE",
+      description = "With --write, lists each goal and planted fault that no vector meets.")
+  @Nullable Path report;
+
   private long failures;
 
   @Override
   int run(Terminal terminal) {
     if (written == null && (count != null || seed != null)) {
       throw new Misuse("--count and --seed need --write", null);
-    } else if (count != null && count < 1) {
-      throw new Misuse("--count must be at least 1", null);
+    } else if (written == null && (onlyRandom || report != null)) {
+      throw new Misuse("--random and --report need --write", null);
+    } else if (onlyRandom && report != null) {
+      throw Misuse.noEffect("--report", "with --random");
+    } else if (count != null && count < (onlyRandom ? 1 : 0)) {
+      throw new Misuse("--count must be at least " + (onlyRandom ? 1 : 0), null);
     } else if (written != null && !files.isEmpty()) {
       throw new Misuse("--write takes no files to read", null);
     }
     Processor processor = isa.load();
     if (written != null) {
-      var maker = new VectorMaker(processor, seed == null ? 0 : seed);
-      terminal
-          .out()
-          .println(maker.write(written, count == null ? USUAL_COUNT : count) + " vectors written");
+      write(processor, written, terminal);
     } else if (files.isEmpty()) {
       terminal.out().print(SelfCheck.report(processor, terminal.diagnostics()));
     } else {
       return runVectors(processor, terminal);
     }
     return SUCCESS;
+  }
+
+  private void write(Processor processor, Path file, Terminal terminal) {
+    OutputSet.check(file);
+    var maker = new VectorMaker(processor, seed == null ? 0 : seed);
+    var outputs = new OutputSet();
+    outputs.add(file, maker.make(file, count == null ? USUAL_COUNT : count, !onlyRandom), false);
+    if (report != null) {
+      outputs.add(report, maker.report().details());
+    }
+    outputs.write();
+    if (!onlyRandom) {
+      terminal.out().print(maker.report().summary());
+    }
+    terminal.out().println(maker.count() + " vectors written");
   }
 
   private int runVectors(Processor processor, Terminal terminal) {

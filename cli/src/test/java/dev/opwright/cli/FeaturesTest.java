@@ -109,7 +109,8 @@ jnz both
   void vectorsPassOnEveryEngine(String name) {
     Object isa = name.endsWith(".isa") ? EXAMPLES.resolve(name) : name;
     Path vectors = folder.resolve("v.jsonl");
-    assertEquals(0, Cli.run("verify", "--isa", isa, "--write", vectors, "--count", 1).status());
+    assertEquals(
+        0, Cli.run("verify", "--isa", isa, "--write", vectors, "--count", 1, "--random").status());
     Cli verified = Cli.run("verify", "--isa", isa, vectors);
     assertEquals(0, verified.status(), verified::toString);
   }

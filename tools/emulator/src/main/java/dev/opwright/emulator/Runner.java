@@ -170,6 +170,11 @@ final class Runner implements Controls {
     return core.registersIn(space);
   }
 
+  @Override
+  public Core core() {
+    return core;
+  }
+
   int status() {
     return status;
   }

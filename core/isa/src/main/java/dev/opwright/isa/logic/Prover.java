@@ -18,11 +18,14 @@ import org.jspecify.annotations.Nullable;
  * <p>Each method throws {@link Gates.TooHard} if the solver's budget runs out.
  */
 public final class Prover {
-  private final Solver solver = new Solver();
+  private final Solver solver;
   private final Map<Expr, int[]> unknowns = new LinkedHashMap<>();
-  private final Circuit circuit = new Circuit(solver, this::unknown);
+  private final Circuit circuit;
 
-  private Prover() {}
+  private Prover(Solver solver) {
+    this.solver = solver;
+    this.circuit = new Circuit(solver, this::unknown);
+  }
 
   /** Whether a claim holds for all values of its unknowns. */
   public static boolean proves(Expr claim) {
@@ -39,12 +42,28 @@ public final class Prover {
     if (condition instanceof Expr.Const known) {
       return known.value() != 0 ? Map.of() : null;
     }
-    var prover = new Prover();
-    if (!prover.solver.satisfiable(List.of(prover.circuit.bits(condition)[0]))) {
+    return new Prover(new Solver()).find(condition, Exprs.TRUE);
+  }
+
+  /** The same within a budget, with values for which {@code preferred} holds too, if any do. */
+  public static @Nullable Map<Expr, Long> example(Expr condition, Expr preferred, int conflicts) {
+    return Exprs.is(condition, 0)
+        ? null
+        : new Prover(new Solver(conflicts)).find(condition, preferred);
+  }
+
+  private @Nullable Map<Expr, Long> find(Expr condition, Expr preferred) {
+    int holds = circuit.bits(condition)[0];
+    if (!solver.satisfiable(List.of(holds))) {
       return null;
     }
+    if (!Exprs.is(preferred, 1)
+        && !solver.satisfiable(List.of(holds, circuit.bits(preferred)[0]))) {
+      // Solved again, since the last solution lacks the unknowns that are new.
+      var _ = solver.satisfiable(List.of(holds));
+    }
     var values = new LinkedHashMap<Expr, Long>();
-    prover.unknowns.forEach((leaf, bits) -> values.put(leaf, prover.solver.valueOf(bits)));
+    unknowns.forEach((leaf, bits) -> values.put(leaf, solver.valueOf(bits)));
     return values;
   }
 
@@ -53,7 +72,7 @@ public final class Prover {
     if (formula instanceof Expr.Const known && !Exprs.is(given, 0)) {
       return known.value();
     }
-    var prover = new Prover();
+    var prover = new Prover(new Solver());
     int[] bits = prover.circuit.bits(formula);
     var assumed = new ArrayList<>(List.of(prover.circuit.bits(given)[0]));
     if (!prover.solver.satisfiable(assumed)) {

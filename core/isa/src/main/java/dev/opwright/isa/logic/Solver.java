@@ -19,10 +19,17 @@ public final class Solver implements Gates {
   private final ISolver sat = SolverFactory.newDefault();
   private final Map<List<Integer>, Integer> conjunctions = new HashMap<>();
   private final Map<List<Integer>, Integer> differences = new HashMap<>();
+  private final int conflicts;
   private final int truth;
   private boolean[] model = new boolean[0];
 
   public Solver() {
+    this(CONFLICTS_PER_QUESTION);
+  }
+
+  /** With another budget for each question. */
+  public Solver(int conflicts) {
+    this.conflicts = conflicts;
     truth = fresh();
     clause(truth);
   }
@@ -103,7 +110,7 @@ public final class Solver implements Gates {
       return false;
     }
     try {
-      sat.setTimeoutOnConflicts(CONFLICTS_PER_QUESTION);
+      sat.setTimeoutOnConflicts(conflicts);
       if (!sat.isSatisfiable(new VecInt(literals))) {
         return false;
       }

@@ -66,6 +66,9 @@ public interface Controls {
 
   long bias();
 
+  /** The state itself, for a test bench that works by slots. */
+  Core core();
+
   /** Zeroes the registers and the counter. */
   void clear();
 

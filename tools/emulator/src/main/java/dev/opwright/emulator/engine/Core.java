@@ -151,6 +151,11 @@ public final class Core {
     return cycles;
   }
 
+  /** All that one step does for an instruction with this behaviour. */
+  public Behaviour stepOf(Behaviour own) {
+    return new StepBody(own, this).behaviour;
+  }
+
   public Description description() {
     return description;
   }

@@ -33,6 +33,8 @@ final class Bench implements Device {
   private final Map<String, Set<Long>> written = new HashMap<>();
   private List<Vector.PortAccess> expected = List.of();
 
+  private @Nullable String raised;
+
   /** With the evaluator, it also notices writes that a vector does not list. */
   Bench(Processor processor, Engine engine) {
     this.machine = new Machine(processor, engine);
@@ -101,9 +103,21 @@ final class Bench implements Device {
     vector.before().registers().forEach(machine::setWide);
     vector.before().memories().forEach((key, cells) -> cells.forEach(space(key)::write));
     long start = machine.cycles();
+    raised = null;
+    if (vector.trap() instanceof String name) {
+      Internals.of(machine)
+          .offerTrap(
+              name,
+              () -> {
+                raised = name;
+                return false;
+              });
+    }
     Outcome outcome = machine.step();
     var found = new ArrayList<String>();
-    if (outcome.fault() != null) {
+    if (outcome.fault() == null && vector.trap() != null) {
+      found.add("no trap, expected `" + vector.trap() + "`");
+    } else if (outcome.fault() != null && (raised == null || !raised.equals(vector.trap()))) {
       found.add(outcome.fault().message());
     } else {
       compare(vector, found);

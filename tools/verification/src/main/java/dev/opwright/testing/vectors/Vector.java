@@ -4,13 +4,21 @@ import java.math.BigInteger;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A state, and the state after one step.
  *
  * @param ports the accesses to port spaces, in order
+ * @param trap the trap that ends the step, and that no hook takes
  */
-record Vector(String name, State before, State after, OptionalLong cycles, List<PortAccess> ports) {
+record Vector(
+    String name,
+    State before,
+    State after,
+    OptionalLong cycles,
+    List<PortAccess> ports,
+    @Nullable String trap) {
   /** The key for the cells of the code memory, unless another memory has that name. */
   static final String RAM = "ram";
 

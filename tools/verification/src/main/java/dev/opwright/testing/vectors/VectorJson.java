@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A vector as one JSON object. A mistake is a {@link JsonParseException} in a user's words. */
 final class VectorJson {
-  private static final List<String> KEYS = List.of("name", "initial", "final", "cycles", "ports");
+  private static final List<String> KEYS =
+      List.of("name", "initial", "final", "cycles", "ports", "trap");
 
   /** A register may have over 64 bits, in many digits or as a string in hexadecimal. */
   private static final Pattern WIDE = Pattern.compile("\\d{19,310}|0x\\p{XDigit}{1,256}");
@@ -56,7 +57,17 @@ final class VectorJson {
             ? OptionalLong.empty()
             : OptionalLong.of(
                 cycles instanceof JsonArray activity ? activity.size() : number(cycles, "cycles")),
-        ports);
+        ports,
+        trap(json.get("trap")));
+  }
+
+  private static @Nullable String trap(@Nullable JsonElement element) {
+    if (element instanceof JsonPrimitive name && name.isString()) {
+      return name.getAsString();
+    } else if (element != null) {
+      throw new JsonParseException("`trap` must be the name of a trap");
+    }
+    return null;
   }
 
   private static JsonObject object(@Nullable JsonElement element, String what) {
@@ -114,6 +125,9 @@ final class VectorJson {
     json.add("initial", json(vector.before()));
     json.add("final", json(vector.after()));
     vector.cycles().ifPresent(cycles -> json.addProperty("cycles", cycles));
+    if (vector.trap() != null) {
+      json.addProperty("trap", vector.trap());
+    }
     var ports = new JsonArray();
     for (Vector.PortAccess access : vector.ports()) {
       JsonArray entry = pair(access.address(), access.value());

@@ -64,13 +64,13 @@ class VectorsTest {
         "../../tools/emulator/src/test/cases/twelve.isa",
         "../../tools/emulator/src/test/cases/delayed.isa"
       })
-  void writtenVectorsPassOnEveryEngine(String isa) {
+  void writtenVectorsPassOnEveryEngine(String isa) throws IOException {
     Path file = folder.resolve("made.jsonl.gz");
-    long count =
-        new VectorMaker(Descriptions.load(isa), 7).write(file, isa.startsWith("z80") ? 1 : 8);
+    var maker = new VectorMaker(Descriptions.load(isa), 7);
+    Files.write(file, maker.make(file, isa.startsWith("z80") ? 1 : 8, isa.endsWith(".isa")));
     VectorRun run = run(isa, file);
     assertEquals(List.of(), failures);
-    assertEquals(count, run.passed());
+    assertEquals(maker.count(), run.passed());
   }
 
   /** An access just below 2^63 once passed the bounds check of an empty window. */
@@ -92,7 +92,7 @@ class VectorsTest {
   @Test
   void writtenVectorsCatchAWrongInstruction() throws IOException {
     Path file = folder.resolve("made.jsonl");
-    new VectorMaker(Descriptions.load("rv32i"), 0).write(file, 5);
+    Files.write(file, new VectorMaker(Descriptions.load("rv32i"), 0).make(file, 5, false));
     Path wrong =
         Files.writeString(
             folder.resolve("wrong.isa"),

@@ -1,0 +1,142 @@
+package dev.opwright.testing.vectors;
+
+import dev.opwright.isa.behaviour.Evaluator;
+import dev.opwright.isa.behaviour.Stmt;
+import dev.opwright.isa.behaviour.Type;
+import dev.opwright.isa.state.Memory;
+import dev.opwright.isa.state.Register;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** What code does to a sample. It needs no machine, so that thousands of probes cost little. */
+final class Effects extends Evaluator {
+  /** Is written before each load with the position of its value among a sample's inputs. */
+  static final Register SOURCE = StepModel.scratch(-1, 32);
+
+  /** One cell of one memory. */
+  record Cell(Memory memory, long address) {}
+
+  final Sample sample;
+  final long[] state;
+
+  /** The cells that the original code touches, as they are at first. All others are zero. */
+  final Map<Cell, Long> cells;
+
+  final Map<Cell, Long> stored = new HashMap<>();
+  final List<Vector.PortAccess> ports = new ArrayList<>();
+  long target;
+  long cycles;
+  boolean skips;
+  @Nullable String trap;
+
+  private final @Nullable Effects original;
+  private int source;
+
+  /** Without an original, this is it, and gives each cell a value when it is first touched. */
+  Effects(Sample sample, long next, @Nullable Effects original) {
+    super(sample.inputs(), sample.address(), next);
+    this.sample = sample;
+    this.state = sample.state().clone();
+    this.original = original;
+    this.cells = original == null ? new HashMap<>() : original.cells;
+    this.target = next;
+  }
+
+  /** Whether a vector that was made from the original fails here. */
+  boolean differsFrom(Effects other) {
+    return !Objects.equals(trap, other.trap)
+        || (trap == null && (target != other.target || cycles != other.cycles))
+        || skips != other.skips
+        || !Arrays.equals(state, other.state)
+        || !ports.equals(other.ports)
+        || stored.keySet().stream().anyMatch(cell -> !cells.containsKey(cell))
+        || cells.keySet().stream().anyMatch(cell -> now(cell) != other.now(cell));
+  }
+
+  private long now(Cell cell) {
+    return stored.getOrDefault(cell, cells.getOrDefault(cell, 0L));
+  }
+
+  /** Where one cell of a value of several starts among its bits. */
+  static int shift(Memory memory, int position, int count) {
+    return memory.cellBits() * (memory.bigEndian() ? count - 1 - position : position);
+  }
+
+  @Override
+  protected long read(Register register, int index) {
+    return index >= 0 && index < register.count() ? state[register.firstSlot() + index] : 0;
+  }
+
+  @Override
+  protected void write(Register register, int index, long value) {
+    if (register.firstSlot() == SOURCE.firstSlot()) {
+      source = (int) value;
+    } else {
+      state[register.firstSlot() + index] = value;
+    }
+  }
+
+  @Override
+  protected long load(Memory memory, long at, int count) {
+    long value = 0;
+    if (memory.ports()) {
+      if (original == null) {
+        value = fields[source];
+      } else if (ports.size() < original.ports.size()) {
+        value = original.ports.get(ports.size()).value();
+      }
+      ports.add(new Vector.PortAccess(at, value, false));
+      return value;
+    }
+    for (int position = 0; position < count; position++) {
+      int shift = shift(memory, position, count);
+      value |= now(touch(memory, at + position, fields[source] >>> shift)) << shift;
+    }
+    return value;
+  }
+
+  @Override
+  protected void store(Memory memory, long at, int count, long value) {
+    if (memory.ports()) {
+      ports.add(new Vector.PortAccess(at, value, true));
+      return;
+    }
+    for (int position = 0; position < count; position++) {
+      long part = value >>> shift(memory, position, count) & Type.mask(memory.cellBits());
+      stored.put(touch(memory, at + position, ~part), part);
+    }
+  }
+
+  private Cell touch(Memory memory, long at, long first) {
+    var cell = new Cell(memory, at & Type.mask(memory.addressBits()));
+    if (original == null) {
+      cells.putIfAbsent(cell, first & Type.mask(memory.cellBits()));
+    }
+    return cell;
+  }
+
+  @Override
+  protected void jump(long to, boolean delayed) {
+    target = delayed ? next : to;
+  }
+
+  @Override
+  protected void cycles(long count) {
+    cycles += count;
+  }
+
+  @Override
+  protected void trap(String name) {
+    trap = name;
+  }
+
+  @Override
+  protected void control(Stmt.Control control) {
+    skips |= control == Stmt.Control.SKIP;
+  }
+}

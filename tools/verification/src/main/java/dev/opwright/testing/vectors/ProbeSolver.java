@@ -1,0 +1,262 @@
+package dev.opwright.testing.vectors;
+
+import dev.opwright.isa.behaviour.BinaryOp;
+import dev.opwright.isa.behaviour.Expr;
+import dev.opwright.isa.behaviour.Exprs;
+import dev.opwright.isa.behaviour.Formulas;
+import dev.opwright.isa.behaviour.Stmt;
+import dev.opwright.isa.behaviour.SymbolicExecutor;
+import dev.opwright.isa.behaviour.SymbolicState;
+import dev.opwright.isa.logic.Gates;
+import dev.opwright.isa.logic.Prover;
+import dev.opwright.isa.model.Modes;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Asks the SAT solver for a sample that meets a probe, or for the proof that there is none. */
+final class ProbeSolver {
+  /** The solver rarely gets through a multiplier or a divider that is wider. */
+  private static final int MAX_PRODUCT = 18;
+
+  /** A small budget, since there are thousands of questions and nearly all are easy. */
+  private static final int CONFLICTS = 600;
+
+  /** Formulas share their parts, so larger ones are left to the solver to compare. */
+  private static final int MAX_COMPARED = 3000;
+
+  /** The solver's verdict. */
+  sealed interface Answer {}
+
+  /** Values of the unknowns that matter. */
+  record Example(Map<Expr, Long> values) implements Answer {}
+
+  /** There is no example. */
+  enum None implements Answer {
+    PROVED,
+    UNKNOWN
+  }
+
+  // Every effect is turned into a write to a scratch register, so that runs compare as states.
+  private static final int TARGET = -1;
+  private static final int CYCLES = -2;
+  private static final int TRAP = -3;
+  private static final int DELAYED = -4;
+  private static final int CONTROLS = -5;
+  private static final int ACCESSES = CONTROLS - Stmt.Control.values().length;
+
+  private final StepModel model;
+  private final Expr address;
+  private final List<String> traps = new ArrayList<>();
+  private final Set<Expr> unlisted = new LinkedHashSet<>();
+  private final SymbolicExecutor executor;
+  private final SymbolicState original;
+  private final Expr legal;
+  private final Expr plain;
+  private int loads;
+  private int accesses;
+
+  ProbeSolver(StepModel model) {
+    this.model = model;
+    this.address = new Expr.Address(model.description.state().counter().width(), false);
+    this.executor =
+        new SymbolicExecutor(Integer.MAX_VALUE) {
+          @Override
+          protected Expr input(Expr leaf) {
+            return unknown(leaf);
+          }
+        };
+    this.original = Objects.requireNonNull(run(model.body).normal());
+    this.legal = legal();
+    this.plain = plain();
+  }
+
+  private Expr unknown(Expr leaf) {
+    if (leaf instanceof Expr.Address(int width, boolean next)) {
+      Expr distance = Exprs.constant(address.width(), next ? model.form.cells() : 0);
+      return Exprs.resize(Exprs.binary(BinaryOp.ADD, address, distance), width, false);
+    } else if (leaf instanceof Expr.Read(var register, _) && register.firstSlot() < 0) {
+      return Exprs.constant(leaf.width(), 0);
+    } else if (leaf instanceof Expr.Read(var register, _) && !StepModel.isListed(register)) {
+      unlisted.add(leaf);
+    }
+    return leaf;
+  }
+
+  private static Expr scratch(int slot) {
+    return new Expr.Read(StepModel.scratch(slot, Long.SIZE), Exprs.FALSE);
+  }
+
+  private static Stmt note(int slot, Expr value) {
+    return new Stmt.Write(
+        StepModel.scratch(slot, Long.SIZE), Exprs.FALSE, Exprs.resize(value, Long.SIZE, false));
+  }
+
+  private SymbolicExecutor.Outcome run(List<Stmt> body) {
+    loads = 0;
+    accesses = 0;
+    Stmt next = note(TARGET, new Expr.Address(address.width(), true));
+    return executor.run(Probe.join(List.of(next), Stmt.flatMap(body, this::asWrites)));
+  }
+
+  private List<Stmt> asWrites(Stmt stmt) {
+    int access = ACCESSES - 3 * accesses;
+    return switch (stmt) {
+      case Stmt.Load(var local, _, var at) -> {
+        accesses++;
+        Expr value = new Expr.Field(model.form.operandCount() + loads++, local.width());
+        yield List.of(note(access, Exprs.TRUE), note(access - 1, at), new Stmt.Set(local, value));
+      }
+      case Stmt.Store(_, var at, var value) -> {
+        accesses++;
+        yield List.of(note(access, Exprs.TRUE), note(access - 1, at), note(access - 2, value));
+      }
+      case Stmt.Jump(var target, boolean delayed) ->
+          List.of(note(TARGET, target), note(DELAYED, delayed ? Exprs.TRUE : Exprs.FALSE));
+      case Stmt.Cycles(var count) ->
+          List.of(
+              note(
+                  CYCLES,
+                  Exprs.binary(
+                      BinaryOp.ADD, scratch(CYCLES), Exprs.resize(count, Long.SIZE, false))));
+      case Stmt.Trap trap when !trap.equals(Probe.REACHED) -> {
+        if (!traps.contains(trap.name())) {
+          traps.add(trap.name());
+        }
+        Expr number = Exprs.constant(Long.SIZE, traps.indexOf(trap.name()) + 1L);
+        // The step does not end, so it has no cycles.
+        yield List.of(note(TRAP, number), note(CYCLES, Exprs.FALSE), Stmt.Control.STOP);
+      }
+      case Stmt.Control control when control != Stmt.Control.STOP ->
+          List.of(note(CONTROLS - control.ordinal(), Exprs.TRUE));
+      default -> List.of(stmt);
+    };
+  }
+
+  /** What holds of every instruction of the form. */
+  private Expr legal() {
+    Modes modes = model.description.modes();
+    Expr exists = Exprs.FALSE;
+    for (int setting = 0; setting < modes.settings(); setting++) {
+      Expr holds = Exprs.constant(1, model.form.variant().origin().modes() >>> setting);
+      for (int at = 0; at < modes.all().size(); at++) {
+        Expr on = modes.all().get(at).condition();
+        holds = Exprs.and(holds, (setting >> at & 1) == 0 ? on : Exprs.not(on));
+      }
+      exists = Exprs.binary(BinaryOp.OR, exists, holds);
+    }
+    return Exprs.and(Exprs.and(model.form.guard(), exists), multiple(address, model.alignment));
+  }
+
+  private static Expr multiple(Expr value, long unit) {
+    Expr low = Exprs.and(value, Exprs.constant(value.width(), unit - 1));
+    return Exprs.equal(low, Exprs.constant(value.width(), 0));
+  }
+
+  /** What {@link StepModel#run} asks of a sample besides. No proof may assume it. */
+  private Expr plain() {
+    Expr holds = Exprs.and(multiple(address, model.unit), below(address, model.addressLimit));
+    holds = Exprs.and(holds, landsAligned());
+    for (Expr read : unlisted) {
+      holds = Exprs.and(holds, Exprs.equal(read, Exprs.constant(read.width(), 0)));
+    }
+    return holds;
+  }
+
+  private Expr landsAligned() {
+    return multiple(original.value(scratch(TARGET)), model.alignment);
+  }
+
+  private static Expr below(Expr value, long limit) {
+    return Exprs.binary(BinaryOp.LESS_UNSIGNED, value, Exprs.constant(value.width(), limit));
+  }
+
+  /** The condition under which a probe is met. */
+  Expr condition(Probe probe) {
+    SymbolicExecutor.Outcome outcome = run(probe.body());
+    if (probe.kind() != Probe.Kind.FAULT) {
+      SymbolicState reached = outcome.traps().get(Probe.REACHED.name());
+      return reached == null
+          ? Exprs.FALSE
+          : Exprs.and(Exprs.and(legal, landsAligned()), reached.when());
+    }
+    SymbolicState faulty = Objects.requireNonNull(outcome.normal());
+    var places = new LinkedHashSet<Expr.Read>();
+    Stream.concat(original.writes().stream(), faulty.writes().stream())
+        .forEach(write -> places.add(new Expr.Read(write.register(), write.index())));
+    Expr differs = Exprs.FALSE;
+    for (Expr.Read place : places) {
+      Expr right = after(original, place);
+      Expr wrong = after(faulty, place);
+      if (Formulas.size(right, MAX_COMPARED) > MAX_COMPARED || !right.equals(wrong)) {
+        differs = Exprs.binary(BinaryOp.OR, differs, Exprs.not(Exprs.equal(right, wrong)));
+      }
+    }
+    return Exprs.and(legal, differs);
+  }
+
+  /** The final value of a place whose index is over the state at the start. */
+  private static Expr after(SymbolicState state, Expr.Read place) {
+    var index = new Expr.Local(Integer.MAX_VALUE, place.index().width());
+    state.bind(index, place.index());
+    return state.value(new Expr.Read(place.register(), index));
+  }
+
+  /** Looks for a plain example that also has a wanted property. */
+  Answer solve(Expr condition, Expr wanted) {
+    if (isTooHard(condition, Collections.newSetFromMap(new IdentityHashMap<>()))) {
+      return None.UNKNOWN;
+    }
+    try {
+      Map<Expr, Long> values = Prover.example(condition, Exprs.and(plain, wanted), CONFLICTS);
+      return values == null ? None.PROVED : new Example(values);
+    } catch (Gates.TooHard _) {
+      return None.UNKNOWN;
+    }
+  }
+
+  private static boolean isTooHard(Expr expr, Set<Expr> seen) {
+    if (expr instanceof Expr.Call || !seen.add(expr)) {
+      return false;
+    }
+    return (expr instanceof Expr.Binary(var op, _, var right, int width)
+            && op.compareTo(BinaryOp.MUL) >= 0
+            && op.compareTo(BinaryOp.REM_SIGNED) <= 0
+            && width > MAX_PRODUCT
+            && !(right instanceof Expr.Const))
+        || expr.children().stream().anyMatch(child -> isTooHard(child, seen));
+  }
+
+  /** A sample with an example's values in it. */
+  Sample apply(Example example, Sample base) {
+    long at = example.values.getOrDefault(address, base.address());
+    Sample sample =
+        base.at(
+            Long.compareUnsigned(at, model.addressLimit) < 0 ? at & -model.unit : base.address());
+    example.values.forEach(
+        (leaf, value) -> {
+          if (leaf instanceof Expr.Field field) {
+            sample.inputs()[field.slot()] = value;
+          }
+        });
+    // The reads within an index come before the read that has it.
+    example.values.forEach(
+        (leaf, value) -> {
+          if (leaf instanceof Expr.Read(var register, var index)
+              && StepModel.isListed(register)
+              && !Formulas.contains(index, Expr.Local.class::isInstance)) {
+            long element = model.start(sample).value(index);
+            if (element >= 0 && element < register.count()) {
+              sample.state()[register.firstSlot() + (int) element] = value;
+            }
+          }
+        });
+    return sample;
+  }
+}
