@@ -14,6 +14,8 @@ final class Commands {
           new Entry("test", "TestCommand"),
           new Entry("explain", "ExplainCommand"),
           new Entry("verify", "VerifyCommand"),
+          new Entry("random", "RandomCommand"),
+          new Entry("compare", "CompareCommand"),
           new Entry("gen", "GenCommand"),
           new Entry("edigen", "EdigenCommand"),
           new Entry("run", "RunCommand"),

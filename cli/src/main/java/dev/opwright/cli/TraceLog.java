@@ -23,6 +23,7 @@ final class TraceLog implements Tracer {
   private final Consumer<String> lines;
   private final StringBuilder changes = new StringBuilder();
   private JsonArray writes = new JsonArray();
+  private JsonArray loads = new JsonArray();
 
   /** The registers of over 64 bits that this step has written. Each is shown once, whole. */
   private final Map<String, JsonObject> wide = new LinkedHashMap<>();
@@ -55,13 +56,26 @@ final class TraceLog implements Tracer {
   @Override
   public void wrote(Memory memory, long address, int cells, long value) {
     if (json) {
-      JsonObject write = write("memory", memory.name());
-      write.addProperty("address", Limbs.unsigned(address));
-      write.addProperty("cells", cells);
-      write.addProperty("value", Limbs.unsigned(value));
+      writes.add(access(memory, address, cells, value));
     } else {
       changes.append(" %s[%#x]=%#x".formatted(memory.name(), address, value));
     }
+  }
+
+  @Override
+  public void loaded(Memory memory, long address, int cells, long value) {
+    if (json) {
+      loads.add(access(memory, address, cells, value));
+    }
+  }
+
+  private static JsonObject access(Memory memory, long address, int cells, long value) {
+    var access = new JsonObject();
+    access.addProperty("memory", memory.name());
+    access.addProperty("address", Limbs.unsigned(address));
+    access.addProperty("cells", cells);
+    access.addProperty("value", Limbs.unsigned(value));
+    return access;
   }
 
   private JsonObject write(String kind, String name) {
@@ -114,6 +128,8 @@ final class TraceLog implements Tracer {
       line.addProperty("text", text);
       line.addProperty("cycles", cycles);
       line.add("writes", writes);
+      line.add("loads", loads);
+      line.addProperty("next", Limbs.unsigned(machine.pc()));
       source.ifPresent(
           it -> {
             line.addProperty("file", it.file());
@@ -121,6 +137,7 @@ final class TraceLog implements Tracer {
           });
       lines.accept(line.toString());
       writes = new JsonArray();
+      loads = new JsonArray();
     } else {
       source.ifPresent(it -> changes.append(" (").append(it).append(')'));
       String where = machine.symbols().describe(address);

@@ -431,7 +431,7 @@ class RunCommandTest {
     assertEquals(4, lines.size());
     assertEquals(
         "{\"address\":65536,\"bytes\":\"1305f0ff\",\"text\":\"addi a0, zero,"
-            + " -1\",\"cycles\":1,\"writes\":[{\"register\":\"a0\",\"value\":18446744073709551615}],\"file\":\""
+            + " -1\",\"cycles\":1,\"writes\":[{\"register\":\"a0\",\"value\":18446744073709551615}],\"loads\":[],\"next\":65540,\"file\":\""
             + source
             + "\",\"line\":1}",
         lines.getFirst());

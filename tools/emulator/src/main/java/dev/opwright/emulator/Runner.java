@@ -83,10 +83,18 @@ final class Runner implements Controls {
             tracer.wrote(memory, address, cells, value);
           }
         }
+
+        @Override
+        public void loaded(Memory memory, long address, int cells, long value) {
+          if (tracer != null) {
+            tracer.loaded(memory, address, cells, value);
+          }
+        }
       };
   private @Nullable Reason stop;
   private int status;
   private boolean waiting;
+  private boolean masked;
 
   /** Whether the wait is known to be able to end; only an alarm or the caller changes that. */
   private boolean wakeable;
@@ -173,6 +181,16 @@ final class Runner implements Controls {
   @Override
   public Core core() {
     return core;
+  }
+
+  @Override
+  public void maskInterrupts() {
+    masked = true;
+  }
+
+  @Override
+  public boolean isWaiting() {
+    return waiting;
   }
 
   int status() {
@@ -596,7 +614,7 @@ final class Runner implements Controls {
   private boolean takeInterrupt() {
     var execution = new Execution(core, writeTracer());
     for (Description.Interrupt interrupt : events.interrupts()) {
-      if (execution.value(interrupt.condition()) != 0) {
+      if (!masked && execution.value(interrupt.condition()) != 0) {
         long address = core.pc;
         long before = core.cycles;
         waiting = false;

@@ -23,7 +23,7 @@ public interface Tracer {
   /** Called after a host has acted in place of the code at an address. */
   default void intercepted(long address, long cycles) {}
 
-  /** Whether the two methods below are called, as each write happens. It costs much speed. */
+  /** Whether the methods below are called, as each write or load happens. It costs much speed. */
   default boolean seesWrites() {
     return false;
   }
@@ -31,4 +31,7 @@ public interface Tracer {
   default void wrote(Register register, int index, long value) {}
 
   default void wrote(Memory memory, long address, int cells, long value) {}
+
+  /** Not called for a load whose value nothing uses. */
+  default void loaded(Memory memory, long address, int cells, long value) {}
 }

@@ -66,6 +66,11 @@ public interface Controls {
 
   long bias();
 
+  /** From now on, takes no interrupt by itself. */
+  void maskInterrupts();
+
+  boolean isWaiting();
+
   /** The state itself, for a test bench that works by slots. */
   Core core();
 

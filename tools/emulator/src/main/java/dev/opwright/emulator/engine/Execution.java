@@ -9,11 +9,13 @@ import org.jspecify.annotations.Nullable;
 
 /** One run of a behaviour on a core, by walking its tree. */
 public final class Execution extends Evaluator {
-  /** Sees each write as it happens. */
+  /** Sees each write and load as it happens. */
   public interface Listener {
     void wrote(Register register, int index, long value);
 
     void wrote(Memory memory, long address, int cells, long value);
+
+    void loaded(Memory memory, long address, int cells, long value);
   }
 
   private final Core core;
@@ -66,7 +68,11 @@ public final class Execution extends Evaluator {
   @Override
   protected long load(Memory memory, long at, int cells) {
     check(Fault.Access.LOAD, memory, at, cells);
-    return core.spaces[memory.index()].load(at, cells);
+    long value = core.spaces[memory.index()].load(at, cells);
+    if (listener != null) {
+      listener.loaded(memory, at, cells, value);
+    }
+    return value;
   }
 
   @Override

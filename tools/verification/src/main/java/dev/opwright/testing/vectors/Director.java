@@ -2,15 +2,20 @@ package dev.opwright.testing.vectors;
 
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
+import dev.opwright.isa.behaviour.Stmt;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds vectors for all the probes of one form. Random samples meet most of them cheaply, and the
@@ -30,7 +35,13 @@ final class Director {
   private final Predicate<Effects> writer;
   private final VectorReport report;
   private final List<Sample> kept = new ArrayList<>();
-  private final List<Probe> open = new ArrayList<>();
+  private List<Probe> all = List.of();
+  private final Set<Probe> open = Collections.newSetFromMap(new IdentityHashMap<>());
+
+  /** The open probes by their statement, or under null. One run then tells which may be met. */
+  private final Map<@Nullable Stmt, List<Probe>> bySite = new IdentityHashMap<>();
+
+  private final Map<Boolean, ProbeSolver> solvers = new HashMap<>();
 
   /** The writer gives whether the machine has done the same as the model. */
   Director(
@@ -41,23 +52,51 @@ final class Director {
     this.report = report;
   }
 
-  void direct(List<Probe> probes) {
+  /** The map keeps, from form to form, which formulas never hold. */
+  void direct(List<Probe> probes, Map<Expr, Boolean> impossible) {
+    all = probes;
     open.addAll(probes);
+    probes.forEach(it -> bySite.computeIfAbsent(it.site(), _ -> new ArrayList<>()).add(it));
     search(PATIENCE);
-    if (open.isEmpty()) {
-      return;
+    // Once a rare path has a sample, the search finds most of what lies on it.
+    eachOpen(
+        probe -> {
+          if (probe.kind() == Probe.Kind.PATH) {
+            aim(probe);
+          }
+        });
+    eachOpen(
+        probe -> {
+          if (impossible.computeIfAbsent(probe.needs(), ProbeSolver::neverHolds)) {
+            close(probe, VectorReport.Result.IMPOSSIBLE);
+          }
+        });
+    search(3 * PATIENCE + 8 * kept.size());
+    // Faults go first, since the solver's budget may run out.
+    for (Probe.Kind kind : List.of(Probe.Kind.values()).reversed()) {
+      eachOpen(
+          probe -> {
+            if (probe.kind() == kind && kind != Probe.Kind.PATH) {
+              aim(probe);
+            }
+          });
     }
-    var solver = new ProbeSolver(model);
-    Set<Probe> tried = Collections.newSetFromMap(new IdentityHashMap<>());
-    for (int at = 0; at < open.size(); at++) {
-      Probe probe = open.get(at);
-      if (tried.add(probe)) {
-        aim(solver, probe);
-        at = -1;
+    search(10 * PATIENCE + 16 * kept.size());
+    eachOpen(probe -> close(probe, VectorReport.Result.MISSED));
+  }
+
+  private void eachOpen(Consumer<Probe> action) {
+    for (Probe probe : all) {
+      if (open.contains(probe)) {
+        action.accept(probe);
       }
     }
-    search(10 * PATIENCE);
-    open.forEach(probe -> report.add(model.form, probe, VectorReport.Result.MISSED));
+  }
+
+  private void close(Probe probe, VectorReport.Result result) {
+    open.remove(probe);
+    Objects.requireNonNull(bySite.get(probe.site())).removeIf(it -> !open.contains(it));
+    report.add(model.form, probe, result);
   }
 
   private void search(int patience) {
@@ -80,22 +119,28 @@ final class Director {
     return sample;
   }
 
-  private void aim(ProbeSolver solver, Probe probe) {
+  private void aim(Probe probe) {
+    ProbeSolver solver =
+        solvers.computeIfAbsent(probe.bare() != null, bare -> new ProbeSolver(model, bare));
+    if (solver.isSpent()) {
+      return;
+    }
     Expr condition = solver.condition(probe);
     Expr wanted = Exprs.TRUE;
     for (int round = 0; round < EXAMPLES; round++) {
       ProbeSolver.Answer answer = solver.solve(condition, wanted);
       if (!(answer instanceof ProbeSolver.Example example)) {
-        if (answer == ProbeSolver.None.PROVED) {
-          open.removeIf(it -> isSame(it, probe));
-          report.add(model.form, probe, VectorReport.Result.IMPOSSIBLE);
+        if (answer != ProbeSolver.None.UNKNOWN) {
+
+          boolean proved = answer == ProbeSolver.None.PROVED;
+          close(probe, proved ? VectorReport.Result.IMPOSSIBLE : VectorReport.Result.UNSEEN);
         }
         return;
       }
       for (int filling = 0; filling < FILLINGS; filling++) {
         Sample sample = solver.apply(example, model.random(random));
         sample = filling < FILLINGS / 2 ? sample : mixed(sample, model.random(random));
-        if (model.run(sample) instanceof Effects effects
+        if (model.run(sample, (_, _) -> {}) instanceof Effects effects
             && model.meets(probe, effects)
             && offer(sample)) {
           return;
@@ -113,25 +158,28 @@ final class Director {
     }
   }
 
-  @SuppressWarnings("ReferenceEquality") // Comparing whole bodies would be slow.
-  private static boolean isSame(Probe one, Probe other) {
-    return one == other;
-  }
-
   /** Writes a sample's vector if it meets an open probe, and gives whether it has. */
   private boolean offer(Sample sample) {
-    Effects effects = model.run(sample);
+    var met = new ArrayList<>(bySite.getOrDefault(null, List.of()));
+    Effects effects =
+        model.run(
+            sample,
+            (site, now) -> {
+              for (Probe probe : bySite.getOrDefault(site, List.of())) {
+                if (now.value(probe.needs()) != 0) {
+                  met.add(probe);
+                }
+              }
+            });
     if (effects == null) {
       return false;
     }
-    Set<Probe> met = Collections.newSetFromMap(new IdentityHashMap<>());
-    open.stream().filter(probe -> model.meets(probe, effects)).forEach(met::add);
+    met.removeIf(probe -> !model.meets(probe, effects));
     if (met.isEmpty() || !writer.test(effects)) {
       return false;
     }
     kept.add(sample);
-    met.forEach(probe -> report.add(model.form, probe, VectorReport.Result.MET));
-    open.removeIf(met::contains);
+    met.stream().filter(open::contains).forEach(probe -> close(probe, VectorReport.Result.MET));
     return true;
   }
 }

@@ -1,8 +1,10 @@
 package dev.opwright.testing.vectors;
 
+import dev.opwright.isa.behaviour.Behaviour;
 import dev.opwright.isa.behaviour.Evaluator;
 import dev.opwright.isa.behaviour.Stmt;
 import dev.opwright.isa.behaviour.Type;
+import dev.opwright.isa.model.Place;
 import dev.opwright.isa.state.Memory;
 import dev.opwright.isa.state.Register;
 import java.util.ArrayList;
@@ -11,12 +13,18 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** What code does to a sample. It needs no machine, so that thousands of probes cost little. */
 final class Effects extends Evaluator {
   /** Is written before each load with the position of its value among a sample's inputs. */
   static final Register SOURCE = StepModel.scratch(-1, 32);
+
+  /** Is written with the number of each statement that is about to run. */
+  static final Register VISIT = StepModel.scratch(-2, 32);
+
+  private static final int MAX_DEPTH = 8;
 
   /** One cell of one memory. */
   record Cell(Memory memory, long address) {}
@@ -27,28 +35,64 @@ final class Effects extends Evaluator {
   /** The cells that the original code touches, as they are at first. All others are zero. */
   final Map<Cell, Long> cells;
 
-  final Map<Cell, Long> stored = new HashMap<>();
-  final List<Vector.PortAccess> ports = new ArrayList<>();
+  final Map<Cell, Long> stored;
+  final List<Vector.PortAccess> ports;
   long target;
   long cycles;
   boolean skips;
   @Nullable String trap;
+  IntConsumer visitor = _ -> {};
 
   private final @Nullable Effects original;
+  private final Map<Cell, Place> mapped;
+  private final int depth;
   private int source;
 
   /** Without an original, this is it, and gives each cell a value when it is first touched. */
-  Effects(Sample sample, long next, @Nullable Effects original) {
+  Effects(Sample sample, long next, Map<Cell, Place> mapped, @Nullable Effects original) {
     super(sample.inputs(), sample.address(), next);
     this.sample = sample;
     this.state = sample.state().clone();
     this.original = original;
     this.cells = original == null ? new HashMap<>() : original.cells;
+    this.stored = new HashMap<>();
+    this.ports = new ArrayList<>();
+    this.mapped = mapped;
     this.target = next;
+    this.depth = 0;
   }
 
-  /** Whether a vector that was made from the original fails here. */
-  boolean differsFrom(Effects other) {
+  /** For the code of a register in memory, which works on the same state. */
+  private Effects(Effects outer) {
+    super(outer.fields, outer.address, outer.next);
+    this.sample = outer.sample;
+    this.state = outer.state;
+    this.original = outer.original;
+    this.cells = outer.cells;
+    this.stored = outer.stored;
+    this.ports = outer.ports;
+    this.mapped = outer.mapped;
+    this.source = outer.source;
+    this.depth = outer.depth + 1;
+  }
+
+  private @Nullable Place registerAt(Memory memory, long at) {
+    return memory.holdsRegisters() && depth < MAX_DEPTH
+        ? mapped.get(new Cell(memory, at & Type.mask(memory.addressBits())))
+        : null;
+  }
+
+  /** The value that the present load finds. A register's code may load where no instruction has. */
+  private long found() {
+    return source < fields.length ? fields[source] : 0;
+  }
+
+  /** Whether a vector that was made from the original fails here. It shows no unlisted register. */
+  boolean differsFrom(Effects other, List<Register> unlisted) {
+    for (Register register : unlisted) {
+      int slot = register.firstSlot();
+      System.arraycopy(other.state, slot, state, slot, register.count());
+    }
     return !Objects.equals(trap, other.trap)
         || (trap == null && (target != other.target || cycles != other.cycles))
         || skips != other.skips
@@ -76,6 +120,8 @@ final class Effects extends Evaluator {
   protected void write(Register register, int index, long value) {
     if (register.firstSlot() == SOURCE.firstSlot()) {
       source = (int) value;
+    } else if (register.firstSlot() == VISIT.firstSlot()) {
+      visitor.accept((int) value);
     } else {
       state[register.firstSlot() + index] = value;
     }
@@ -86,7 +132,7 @@ final class Effects extends Evaluator {
     long value = 0;
     if (memory.ports()) {
       if (original == null) {
-        value = fields[source];
+        value = found();
       } else if (ports.size() < original.ports.size()) {
         value = original.ports.get(ports.size()).value();
       }
@@ -95,7 +141,11 @@ final class Effects extends Evaluator {
     }
     for (int position = 0; position < count; position++) {
       int shift = shift(memory, position, count);
-      value |= now(touch(memory, at + position, fields[source] >>> shift)) << shift;
+      long part =
+          registerAt(memory, at + position) instanceof Place place
+              ? new Effects(this).run(place.meaning().reading(), 0)
+              : now(touch(memory, at + position, found() >>> shift));
+      value |= part << shift;
     }
     return value;
   }
@@ -108,7 +158,11 @@ final class Effects extends Evaluator {
     }
     for (int position = 0; position < count; position++) {
       long part = value >>> shift(memory, position, count) & Type.mask(memory.cellBits());
-      stored.put(touch(memory, at + position, ~part), part);
+      if (!(registerAt(memory, at + position) instanceof Place place)) {
+        stored.put(touch(memory, at + position, ~part), part);
+      } else if (place.meaning().writing() instanceof Behaviour code) {
+        new Effects(this).run(code, part);
+      }
     }
   }
 

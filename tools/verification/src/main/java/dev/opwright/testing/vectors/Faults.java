@@ -8,8 +8,9 @@ import dev.opwright.isa.behaviour.Stmt;
 import dev.opwright.isa.behaviour.Type;
 import java.util.ArrayList;
 import java.util.Iterator;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 
@@ -28,23 +29,26 @@ final class Faults {
       }
       if (!(stmt instanceof Stmt.Set || stmt instanceof Stmt.Load || stmt instanceof Stmt.If)) {
         Stmt dead = new Stmt.If(Exprs.FALSE, List.of(stmt), List.of());
-        faults.add(fault(site, dead, () -> "`" + head(stmt, names) + "` is left out"));
+        faults.add(fault(site, dead, Exprs.TRUE, () -> "`" + head(stmt, names) + "` is left out"));
       }
       List<Expr> inputs = stmt.inputs();
       for (int at = 0; at < inputs.size(); at++) {
         if (at == 0 && stmt instanceof Stmt.Write write && !write.register().isFile()) {
           continue;
         }
-        var wrong = new LinkedHashSet<>(variants(inputs.get(at)));
-        wrong.addAll(stuckBits(inputs.get(at)));
+        Map<Expr, Expr> wrong = variants(inputs.get(at));
+        for (Expr stuck : stuckBits(inputs.get(at))) {
+          wrong.putIfAbsent(stuck, differ(inputs.get(at), stuck));
+        }
         wrong.remove(inputs.get(at));
-        for (Expr input : wrong) {
-          Iterator<Expr> changed = with(inputs, at, input).iterator();
+        for (Map.Entry<Expr, Expr> input : wrong.entrySet()) {
+          Iterator<Expr> changed = with(inputs, at, input.getKey()).iterator();
           Stmt faulty = stmt.mapInputs(_ -> changed.next());
           faults.add(
               fault(
                   site,
                   faulty,
+                  input.getValue(),
                   () -> "`" + head(stmt, names) + "` becomes `" + head(faulty, names) + "`"));
         }
       }
@@ -52,8 +56,9 @@ final class Faults {
     return faults;
   }
 
-  private static Probe fault(Probe.Site site, Stmt faulty, Supplier<String> text) {
-    return new Probe(Probe.Kind.FAULT, text, site.replace().apply(List.of(faulty)));
+  private static Probe fault(Probe.Site site, Stmt faulty, Expr needs, Supplier<String> text) {
+    return new Probe(
+        Probe.Kind.FAULT, text, site.stmt(), needs, site.replace().apply(List.of(faulty)));
   }
 
   private static String head(Stmt stmt, IntFunction<String> names) {
@@ -76,8 +81,8 @@ final class Faults {
             Exprs.and(value, Exprs.constant(width, Type.mask(width - 1))));
   }
 
-  /** The expression with one of its nodes changed, in each way. */
-  private static List<Expr> variants(Expr expr) {
+  /** The expression with one of its nodes changed, in each way, and when that node then differs. */
+  private static Map<Expr, Expr> variants(Expr expr) {
     var found = new ArrayList<Expr>();
     if (expr.width() == 1) {
       found.addAll(List.of(Exprs.FALSE, Exprs.TRUE));
@@ -94,15 +99,21 @@ final class Faults {
           mistakenFor(op).forEach(other -> found.add(Exprs.binary(other, left, right)));
       case Expr.Field _, Expr.Local _, Expr.Read _, Expr.Concat _, Expr.Select _, Expr.Call _ -> {}
     }
+    var all = new LinkedHashMap<Expr, Expr>();
+    found.forEach(other -> all.put(other, differ(expr, other)));
     if (!(expr instanceof Expr.Read read) || read.register().isFile()) {
       List<Expr> children = expr.children();
       for (int at = 0; at < children.size(); at++) {
-        for (Expr child : variants(children.get(at))) {
-          found.add(expr.withChildren(with(children, at, child)));
+        for (Map.Entry<Expr, Expr> child : variants(children.get(at)).entrySet()) {
+          all.putIfAbsent(expr.withChildren(with(children, at, child.getKey())), child.getValue());
         }
       }
     }
-    return found;
+    return all;
+  }
+
+  private static Expr differ(Expr one, Expr other) {
+    return Exprs.not(Exprs.equal(one, other));
   }
 
   private static List<BinaryOp> mistakenFor(BinaryOp op) {

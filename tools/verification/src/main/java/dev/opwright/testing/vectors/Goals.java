@@ -35,7 +35,7 @@ final class Goals {
     for (Route route : routes) {
       String text = route.text.isEmpty() ? "the only path" : "the path" + route.text;
       List<Stmt> whole = Probe.join(route.body, List.of(Probe.REACHED));
-      list.goals.add(new Probe(Probe.Kind.PATH, () -> text, whole));
+      list.goals.add(new Probe(Probe.Kind.PATH, () -> text, null, Exprs.TRUE, whole));
     }
     for (Probe.Site site : Probe.sites(body, leftOut)) {
       if (site.stmt() instanceof Stmt.If branch && routes.isEmpty()) {
@@ -107,7 +107,8 @@ final class Goals {
     if (!(condition instanceof Expr.Const) && asked.add(condition)) {
       Stmt test = new Stmt.If(condition, List.of(Probe.REACHED), List.of());
       List<Stmt> body = site.replace().apply(List.of(test, site.stmt()));
-      goals.add(new Probe(kind, () -> BehaviourText.of(condition, names), body));
+      goals.add(
+          new Probe(kind, () -> BehaviourText.of(condition, names), site.stmt(), condition, body));
     }
   }
 

@@ -1,18 +1,34 @@
 package dev.opwright.testing.vectors;
 
+import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Stmt;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A changed copy of some code, which a vector is to tell from the original. A goal raises the trap
  * {@link #REACHED} where its condition holds; a fault does something wrong. Both keep every load
  * and store of the original, if only in dead code, so that accesses correspond by position.
+ *
+ * @param site the statement of the instruction's own code that it is about, if there is one
+ * @param needs must hold at its statement for it to be met; often that alone is impossible
+ * @param bare the same without the hooks of its traps, unless it is about a hook
  */
-record Probe(Kind kind, Supplier<String> text, List<Stmt> body) {
+record Probe(
+    Kind kind,
+    Supplier<String> text,
+    @Nullable Stmt site,
+    Expr needs,
+    List<Stmt> body,
+    @Nullable List<Stmt> bare) {
   static final Stmt.Trap REACHED = new Stmt.Trap("goal reached");
+
+  Probe(Kind kind, Supplier<String> text, @Nullable Stmt site, Expr needs, List<Stmt> body) {
+    this(kind, text, site, needs, body, null);
+  }
 
   /** What a probe is about, in the order of the report. */
   enum Kind {
@@ -64,7 +80,7 @@ record Probe(Kind kind, Supplier<String> text, List<Stmt> body) {
     return both;
   }
 
-  Probe withBody(List<Stmt> other) {
-    return new Probe(kind, text, other);
+  Probe withHooks(List<Stmt> whole) {
+    return new Probe(kind, text, site, needs, whole, body);
   }
 }

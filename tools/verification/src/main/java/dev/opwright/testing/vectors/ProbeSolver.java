@@ -10,6 +10,7 @@ import dev.opwright.isa.behaviour.SymbolicState;
 import dev.opwright.isa.logic.Gates;
 import dev.opwright.isa.logic.Prover;
 import dev.opwright.isa.model.Modes;
+import dev.opwright.isa.state.Register;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -28,6 +29,9 @@ final class ProbeSolver {
   /** A small budget, since there are thousands of questions and nearly all are easy. */
   private static final int CONFLICTS = 600;
 
+  /** In the bits of all formulas asked about, not seconds, so that the vectors are repeatable. */
+  private static final long MAX_EFFORT = 1_000_000;
+
   /** Formulas share their parts, so larger ones are left to the solver to compare. */
   private static final int MAX_COMPARED = 3000;
 
@@ -40,6 +44,8 @@ final class ProbeSolver {
   /** There is no example. */
   enum None implements Answer {
     PROVED,
+    /** Proved as far as a vector can set and see. */
+    UNSEEN,
     UNKNOWN
   }
 
@@ -54,15 +60,23 @@ final class ProbeSolver {
   private final StepModel model;
   private final Expr address;
   private final List<String> traps = new ArrayList<>();
-  private final Set<Expr> unlisted = new LinkedHashSet<>();
+  private final boolean alwaysHides;
   private final SymbolicExecutor executor;
   private final SymbolicState original;
   private final Expr legal;
   private final Expr plain;
+  private final List<Integer> loadInputs;
+  private long effort;
+
+  /** Whether the last condition leaves out something that no vector can set or see. */
+  private boolean hides;
+
   private int loads;
   private int accesses;
 
-  ProbeSolver(StepModel model) {
+  /** A bare one ends each run at its trap, which keeps the formulas small. */
+  ProbeSolver(StepModel model, boolean bare) {
+    this.loadInputs = model.loadInputs(bare);
     this.model = model;
     this.address = new Expr.Address(model.description.state().counter().width(), false);
     this.executor =
@@ -72,9 +86,10 @@ final class ProbeSolver {
             return unknown(leaf);
           }
         };
-    this.original = Objects.requireNonNull(run(model.body).normal());
+    this.original = Objects.requireNonNull(run(bare ? model.own : model.body).normal());
     this.legal = legal();
     this.plain = plain();
+    this.alwaysHides = hides;
   }
 
   private Expr unknown(Expr leaf) {
@@ -84,7 +99,8 @@ final class ProbeSolver {
     } else if (leaf instanceof Expr.Read(var register, _) && register.firstSlot() < 0) {
       return Exprs.constant(leaf.width(), 0);
     } else if (leaf instanceof Expr.Read(var register, _) && !StepModel.isListed(register)) {
-      unlisted.add(leaf);
+      hides = true;
+      return Exprs.constant(leaf.width(), 0);
     }
     return leaf;
   }
@@ -110,7 +126,7 @@ final class ProbeSolver {
     return switch (stmt) {
       case Stmt.Load(var local, _, var at) -> {
         accesses++;
-        Expr value = new Expr.Field(model.form.operandCount() + loads++, local.width());
+        Expr value = new Expr.Field(loadInputs.get(loads++), local.width());
         yield List.of(note(access, Exprs.TRUE), note(access - 1, at), new Stmt.Set(local, value));
       }
       case Stmt.Store(_, var at, var value) -> {
@@ -162,11 +178,7 @@ final class ProbeSolver {
   /** What {@link StepModel#run} asks of a sample besides. No proof may assume it. */
   private Expr plain() {
     Expr holds = Exprs.and(multiple(address, model.unit), below(address, model.addressLimit));
-    holds = Exprs.and(holds, landsAligned());
-    for (Expr read : unlisted) {
-      holds = Exprs.and(holds, Exprs.equal(read, Exprs.constant(read.width(), 0)));
-    }
-    return holds;
+    return Exprs.and(holds, landsAligned());
   }
 
   private Expr landsAligned() {
@@ -179,7 +191,9 @@ final class ProbeSolver {
 
   /** The condition under which a probe is met. */
   Expr condition(Probe probe) {
-    SymbolicExecutor.Outcome outcome = run(probe.body());
+    hides = alwaysHides;
+    effort += Stmt.all(probe.body()).size();
+    SymbolicExecutor.Outcome outcome = run(Objects.requireNonNullElse(probe.bare(), probe.body()));
     if (probe.kind() != Probe.Kind.FAULT) {
       SymbolicState reached = outcome.traps().get(Probe.REACHED.name());
       return reached == null
@@ -195,10 +209,20 @@ final class ProbeSolver {
       Expr right = after(original, place);
       Expr wrong = after(faulty, place);
       if (Formulas.size(right, MAX_COMPARED) > MAX_COMPARED || !right.equals(wrong)) {
-        differs = Exprs.binary(BinaryOp.OR, differs, Exprs.not(Exprs.equal(right, wrong)));
+        if (isShown(place.register())) {
+          differs = Exprs.binary(BinaryOp.OR, differs, Exprs.not(Exprs.equal(right, wrong)));
+        } else {
+          hides = true;
+        }
       }
     }
     return Exprs.and(legal, differs);
+  }
+
+  private static boolean isShown(Register register) {
+    return StepModel.isListed(register)
+        && register.firstSlot() != CONTROLS - Stmt.Control.WAIT.ordinal()
+        && register.firstSlot() != CONTROLS - Stmt.Control.HOLD_INTERRUPTS.ordinal();
   }
 
   /** The final value of a place whose index is over the state at the start. */
@@ -208,15 +232,38 @@ final class ProbeSolver {
     return state.value(new Expr.Read(place.register(), index));
   }
 
+  /** Whether a formula is proved false for all values of what it reads. */
+  static boolean neverHolds(Expr formula) {
+    try {
+      return !isTooHard(formula, identitySet())
+          && Prover.example(formula, Exprs.TRUE, CONFLICTS) == null;
+    } catch (Gates.TooHard _) {
+      return false;
+    }
+  }
+
+  private static Set<Expr> identitySet() {
+    return Collections.newSetFromMap(new IdentityHashMap<>());
+  }
+
+  /** Whether the effort that one form may take is used up. */
+  boolean isSpent() {
+    return effort > MAX_EFFORT;
+  }
+
   /** Looks for a plain example that also has a wanted property. */
   Answer solve(Expr condition, Expr wanted) {
-    if (isTooHard(condition, Collections.newSetFromMap(new IdentityHashMap<>()))) {
+    Set<Expr> nodes = identitySet();
+    if (isTooHard(condition, nodes)) {
       return None.UNKNOWN;
     }
+    int bits = nodes.stream().mapToInt(Expr::width).sum();
+    effort += bits;
     try {
       Map<Expr, Long> values = Prover.example(condition, Exprs.and(plain, wanted), CONFLICTS);
-      return values == null ? None.PROVED : new Example(values);
+      return values == null ? (hides ? None.UNSEEN : None.PROVED) : new Example(values);
     } catch (Gates.TooHard _) {
+      effort += 4L * bits;
       return None.UNKNOWN;
     }
   }

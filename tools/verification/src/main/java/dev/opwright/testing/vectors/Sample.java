@@ -20,7 +20,7 @@ record Sample(long[] inputs, long address, long[] state) {
     long value =
         switch (random.nextInt(10)) {
           case 0, 1, 2, 3 -> edge;
-          case 4 -> Type.mask(random.nextInt(width + 1)) ^ Type.mask(random.nextInt(width + 1));
+          case 4 -> Type.mask(random.nextInt(width + 1)) << random.nextInt(width);
           case 5, 6 -> {
             int low = Math.max(1, width / 2);
             yield width < 16 ? edge : -1L * random.nextInt(2) << low ^ value(random, low);

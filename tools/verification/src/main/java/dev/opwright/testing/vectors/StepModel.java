@@ -8,6 +8,8 @@ import dev.opwright.isa.behaviour.Stmt;
 import dev.opwright.isa.behaviour.Type;
 import dev.opwright.isa.decode.Form;
 import dev.opwright.isa.model.Description;
+import dev.opwright.isa.model.Mapping;
+import dev.opwright.isa.model.Place;
 import dev.opwright.isa.state.Register;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -17,6 +19,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -31,6 +34,9 @@ final class StepModel {
   final Description description;
   final List<Stmt> body;
 
+  /** The body without the hooks. */
+  final List<Stmt> own;
+
   /** An instruction is at a multiple of this, below {@link #addressLimit}. */
   final long unit;
 
@@ -38,11 +44,13 @@ final class StepModel {
   final long alignment;
 
   private final Processor processor;
-  private final List<Stmt> own;
   private final Map<String, List<Stmt>> hooks = new TreeMap<>();
   private final List<Integer> widths = new ArrayList<>();
   private final List<Stmt> marked;
+  private final List<Stmt> sites = new ArrayList<>();
   private final int locals;
+  private final List<Register> unlisted;
+  private final Map<Effects.Cell, Place> mapped = new HashMap<>();
 
   StepModel(Processor processor, Form form, Core core) {
     this.processor = processor;
@@ -57,7 +65,13 @@ final class StepModel {
     for (int slot = 0; slot < form.operandCount(); slot++) {
       widths.add(form.operand(slot).width());
     }
-    marked = Stmt.flatMap(body, this::withSource);
+    marked = Stmt.flatMap(inlined(withVisits(own), hooks), this::withSource);
+    for (Mapping mapping : description.state().mappings()) {
+      if (mapping.cells() == 1) {
+        mapped.put(new Effects.Cell(mapping.memory(), mapping.address()), mapping.place());
+      }
+    }
+    unlisted = description.state().registers().stream().filter(it -> !isListed(it)).toList();
     alignment = core.traits.alignment();
     unit = unit(description);
     addressLimit = addressLimit(description, form.cells());
@@ -78,6 +92,19 @@ final class StepModel {
   /** A register that no description has, at a negative slot. */
   static Register scratch(int slot, int width) {
     return new Register("scratch", width, 1, false, slot, Map.of(), Register.Kind.HIDDEN);
+  }
+
+  private List<Stmt> withVisits(List<Stmt> block) {
+    var result = new ArrayList<Stmt>();
+    for (Stmt stmt : block) {
+      result.add(new Stmt.Write(Effects.VISIT, Exprs.FALSE, Exprs.constant(32, sites.size())));
+      sites.add(stmt);
+      result.add(
+          stmt instanceof Stmt.If(var condition, var then, var otherwise)
+              ? new Stmt.If(condition, withVisits(then), withVisits(otherwise))
+              : stmt);
+    }
+    return result;
   }
 
   private List<Stmt> withSource(Stmt stmt) {
@@ -123,7 +150,7 @@ final class StepModel {
             : List.of();
     var probes = new ArrayList<Probe>();
     Stream.concat(Goals.of(own, leftOut, names).stream(), Faults.of(own, leftOut, names).stream())
-        .forEach(probe -> probes.add(probe.withBody(inlined(probe.body(), hooks))));
+        .forEach(probe -> probes.add(probe.withHooks(inlined(probe.body(), hooks))));
     hooks.forEach(
         (name, hook) -> {
           if (probed.add(name)) {
@@ -133,15 +160,26 @@ final class StepModel {
               var changed = new HashMap<>(hooks);
               changed.put(name, probe.body());
               Supplier<String> text = () -> "on " + name + ": " + probe.text().get();
-              probes.add(new Probe(probe.kind(), text, inlined(own, changed)));
+              probes.add(new Probe(probe.kind(), text, null, probe.needs(), inlined(own, changed)));
             }
           }
         });
     return probes;
   }
 
-  int inputWidth(int at) {
-    return widths.get(at);
+  /** For each load of the code, with or without hooks, the input that gives its value. */
+  List<Integer> loadInputs(boolean bare) {
+    var inputs = new ArrayList<Integer>();
+    int next = form.operandCount();
+    for (Stmt stmt : Stmt.all(bare ? own : body)) {
+      if (stmt instanceof Stmt.Load) {
+        inputs.add(next++);
+      } else if (bare && stmt instanceof Stmt.Trap) {
+        List<Stmt> hook = Stmt.all(inlined(List.of(stmt), hooks));
+        next += (int) hook.stream().filter(Stmt.Load.class::isInstance).count();
+      }
+    }
+    return inputs;
   }
 
   /** Whether a vector gives a register its value. Lines and peripherals stay at zero. */
@@ -169,7 +207,7 @@ final class StepModel {
 
   /** An evaluator of formulas over a sample as it is. */
   Effects start(Sample sample) {
-    return new Effects(sample, next(sample), null);
+    return new Effects(sample, next(sample), mapped, null);
   }
 
   private long next(Sample sample) {
@@ -188,12 +226,17 @@ final class StepModel {
     return processor.decoder(setting).form(bytes, 0, bytes.length) == form;
   }
 
-  /** What the step does; null if the sample is no plain case of it. */
-  @Nullable Effects run(Sample sample) {
+  /**
+   * What the step does; null if the sample is no plain case of it.
+   *
+   * @param visitor is called before each statement of the instruction's own code that runs
+   */
+  @Nullable Effects run(Sample sample, BiConsumer<Stmt, Effects> visitor) {
     if (!decodes(sample)) {
       return null;
     }
     Effects effects = start(sample);
+    effects.visitor = site -> visitor.accept(sites.get(site), effects);
     effects.run(new Behaviour(marked, locals), 0);
     for (Effects.Cell cell : effects.cells.keySet()) {
       boolean isCode =
@@ -210,10 +253,10 @@ final class StepModel {
 
   /** Whether the vector of a run reaches a goal, or catches a fault. */
   boolean meets(Probe probe, Effects original) {
-    var effects = new Effects(original.sample, next(original.sample), original);
+    var effects = new Effects(original.sample, next(original.sample), mapped, original);
     effects.run(new Behaviour(probe.body(), locals), 0);
     return probe.kind() == Probe.Kind.FAULT
-        ? effects.differsFrom(original)
+        ? effects.differsFrom(original, unlisted)
         : Probe.REACHED.name().equals(effects.trap);
   }
 }

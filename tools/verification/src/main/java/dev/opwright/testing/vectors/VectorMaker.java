@@ -5,6 +5,7 @@ import dev.opwright.diagnostics.FileCode;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.images.ImageFiles;
 import dev.opwright.isa.Processor;
+import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.decode.Form;
 import dev.opwright.isa.model.Description;
 import java.io.ByteArrayOutputStream;
@@ -13,7 +14,9 @@ import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
@@ -30,6 +33,7 @@ public final class VectorMaker {
   private final VectorReport report = new VectorReport();
   private final Set<String> probedHooks = new HashSet<>();
   private final Set<String> illegal = new HashSet<>();
+  private final Map<Expr, Boolean> impossible = new HashMap<>();
   private long count;
 
   public VectorMaker(Processor processor, long seed) {
@@ -70,7 +74,7 @@ public final class VectorMaker {
           var model = new StepModel(processor, form, recorder.core());
           if (directed) {
             new Director(model, random, effects -> confirm(form, effects, sink), report)
-                .direct(model.probes(probedHooks));
+                .direct(model.probes(probedHooks), impossible);
             illegalNeighbours(model, sink);
           }
           randomVectors(model, perForm, sink);

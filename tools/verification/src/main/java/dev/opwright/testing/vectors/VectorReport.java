@@ -12,6 +12,7 @@ public final class VectorReport {
   enum Result {
     MET,
     IMPOSSIBLE,
+    UNSEEN,
     MISSED
   }
 
@@ -25,12 +26,14 @@ public final class VectorReport {
     boolean fault = probe.kind() == Probe.Kind.FAULT;
     if (result == Result.MISSED) {
       missed.add((fault ? "missed: " : "not reached: ") + form + ": " + probe.text().get());
+    } else if (result == Result.UNSEEN) {
+      impossible.add("unseen: " + form + ": " + probe.text().get());
     } else if (result == Result.IMPOSSIBLE) {
       impossible.add((fault ? "harmless: " : "unreachable: ") + form + ": " + probe.text().get());
     }
   }
 
-  /** Of the planted faults that are not proved harmless, the part that the vectors catch. */
+  /** Of the planted faults that a vector may show, the part that the vectors catch. */
   public double caught() {
     int[] faults = counts[Probe.Kind.FAULT.ordinal()];
     int all = faults[Result.MET.ordinal()] + faults[Result.MISSED.ordinal()];
@@ -39,16 +42,16 @@ public final class VectorReport {
 
   /** The counts, as a table. */
   public String summary() {
-    String row = "%-22s%9s%12s%8s\n";
-    var text = new StringBuilder(row.formatted("", "covered", "impossible", "missed"));
+    String row = "%-22s%9s%12s%8s%8s\n";
+    var text = new StringBuilder(row.formatted("", "covered", "impossible", "unseen", "missed"));
     for (Probe.Kind kind : Probe.Kind.values()) {
       int[] own = counts[kind.ordinal()];
-      text.append(row.formatted(kind.title, own[0], own[1], own[2]));
+      text.append(row.formatted(kind.title, own[0], own[1], own[2], own[3]));
     }
     long tenths = (long) (1000 * caught());
     return text
         + "%-22s%9s\n".formatted("illegal encodings", illegalEncodings)
-        + "%s.%s%% of the faults that may change behaviour are caught\n"
+        + "%s.%s%% of the faults that a vector may show are caught\n"
             .formatted(tenths / 10, tenths % 10);
   }
 

@@ -1,0 +1,90 @@
+package dev.opwright.cli;
+
+import dev.opwright.diagnostics.Refusal;
+import dev.opwright.diagnostics.inputs.Inputs;
+import dev.opwright.images.Image;
+import dev.opwright.isa.Processor;
+import dev.opwright.isa.behaviour.Type;
+import dev.opwright.isa.model.Description;
+import dev.opwright.isa.state.Memory;
+import dev.opwright.testing.lockstep.LockStep;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.TypeConversionException;
+
+@Command(
+    description = "Follows a core's trace of a program, and stops at the first difference.",
+    footer = "%nExample:%n  opwright compare --isa rv32im test.bin core.trace")
+final class CompareCommand extends Subcommand {
+  @Mixin IsaOption isa = new IsaOption();
+
+  @Parameters(index = "0", paramLabel = "PROGRAM", description = "The image that the core ran.")
+  Path program = Path.of("");
+
+  @Parameters(
+      index = "1",
+      paramLabel = "TRACE",
+      description = "The core's trace: a file, a named pipe, or - for standard input.")
+  Path trace = Path.of("");
+
+  @Option(names = "--origin", paramLabel = "N", description = "The address of a raw image.")
+  @Nullable Long origin;
+
+  @Option(names = "--raw", description = "Takes the image as plain bytes, whatever it looks like.")
+  boolean raw;
+
+  @Option(
+      names = "--device",
+      paramLabel = "[MEMORY:]FIRST..LAST",
+      description = "Addresses whose loads give what the core has read.")
+  List<String> devices = new ArrayList<>();
+
+  @Override
+  int run(Terminal terminal) {
+    Processor processor = isa.load();
+    Image image = new ImageInput(program, raw, origin).readProgram(processor, 0);
+    boolean piped = trace.toString().equals("-");
+    try (InputStream in = piped ? terminal.in() : Inputs.open(trace)) {
+      var comparison = new LockStep(processor, image, in, piped ? "stdin" : trace.toString());
+      devices.forEach(range -> addDevice(range, processor.description(), comparison));
+      LockStep.Verdict verdict = comparison.run();
+      if (verdict.difference() != null) {
+        terminal.out().print(verdict.difference());
+        return FINDINGS;
+      }
+      terminal.out().println(verdict.steps() + " steps agree");
+      return SUCCESS;
+    } catch (IOException e) {
+      throw Refusal.cannot("read", trace, e);
+    }
+  }
+
+  private static void addDevice(String range, Description description, LockStep comparison) {
+    int colon = range.indexOf(':');
+    String name = colon < 0 ? description.code().name() : range.substring(0, colon);
+    Memory memory =
+        description.state().memories().stream()
+            .filter(it -> it.name().equalsIgnoreCase(name))
+            .findFirst()
+            .orElseThrow(() -> new Misuse(description.name() + " has no memory " + name, null));
+    String[] ends = range.substring(colon + 1).split("\\.\\.", 2);
+    try {
+      long first = Numbers.parse(ends[0]);
+      long last = Numbers.parse(ends[ends.length - 1]);
+      if (Long.compareUnsigned(first, last) > 0 || (last & ~Type.mask(memory.addressBits())) != 0) {
+        throw new Misuse("--device " + range + " is no range of addresses in " + name, null);
+      }
+      comparison.addDevice(memory, first, last);
+    } catch (TypeConversionException e) {
+      throw new Misuse("--device: " + e.getMessage(), "write it as 0x1000..0x10ff");
+    }
+  }
+}

@@ -1,0 +1,294 @@
+package dev.opwright.testing.lockstep;
+
+import dev.opwright.emulator.Device;
+import dev.opwright.emulator.Engine;
+import dev.opwright.emulator.Machine;
+import dev.opwright.emulator.Outcome;
+import dev.opwright.emulator.Tracer;
+import dev.opwright.emulator.engine.Controls;
+import dev.opwright.emulator.internal.Internals;
+import dev.opwright.images.Image;
+import dev.opwright.isa.Processor;
+import dev.opwright.isa.behaviour.Expr;
+import dev.opwright.isa.behaviour.Exprs;
+import dev.opwright.isa.behaviour.Formulas;
+import dev.opwright.isa.behaviour.Type;
+import dev.opwright.isa.decode.Instruction;
+import dev.opwright.isa.logic.Prover;
+import dev.opwright.isa.model.Description;
+import dev.opwright.isa.state.Memory;
+import dev.opwright.isa.state.Register;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** Follows a core's trace on a machine, up to the first difference. */
+public final class LockStep {
+  private static final int HISTORY = 8;
+
+  /**
+   * How a comparison has ended.
+   *
+   * @param difference the report of the first one; null if all the steps agree
+   */
+  public record Verdict(long steps, @Nullable String difference) {}
+
+  private final Machine machine;
+  private final Description description;
+  private final Controls controls;
+  private final TraceLines lines;
+  private final Accesses loads = new Accesses();
+  private final Accesses stores = new Accesses();
+  private final Accesses coreLoads = new Accesses();
+  private final Accesses coreStores = new Accesses();
+  private final List<String> differences = new ArrayList<>();
+  private final long[] addresses = new long[HISTORY];
+
+  /** For each of the last steps, its instruction or the words that stand for one. */
+  private final Object[] history = new Object[HISTORY];
+
+  private long steps;
+
+  /** Starts from reset, at the image's start unless the reset jumps elsewhere. */
+  public LockStep(Processor processor, Image image, InputStream trace, String name) {
+    machine = new Machine(processor, Engine.EVALUATOR);
+    description = processor.description();
+    controls = Internals.of(machine);
+    lines = new TraceLines(trace, name);
+    machine.load(image);
+    long start = machine.pc();
+    machine.reset();
+    machine.jump(machine.pc() == 0 ? start : machine.pc());
+    controls.maskInterrupts();
+    description.state().memories().stream()
+        .filter(Memory::ports)
+        .forEach(ports -> addDevice(ports, 0, Type.mask(ports.addressBits())));
+    machine.trace(new Watcher());
+  }
+
+  /** Makes loads from a range give what the core has read there. */
+  public void addDevice(Memory memory, long first, long last) {
+    machine.memory(memory.name()).attach(first, last, new FromCore(memory));
+  }
+
+  private final class FromCore implements Device {
+    private final Memory memory;
+
+    FromCore(Memory memory) {
+      this.memory = memory;
+    }
+
+    @Override
+    public long read(long address, int cells) {
+      long value = 0;
+      for (int at = 0; at < cells; at++) {
+        if (coreLoads.find(memory, address + at) instanceof Accesses.Cell cell) {
+          value |= cell.value() << Accesses.shift(memory, at, cells);
+        } else if (coreLoads.cells.isEmpty()) {
+          differences.add(
+              "%s[%#x]: expected a load from this device, actual none"
+                  .formatted(memory.name(), address + at));
+        }
+      }
+      return value;
+    }
+
+    @Override
+    public void write(long address, int cells, long value) {}
+  }
+
+  private final class Watcher implements Tracer {
+    @Override
+    public void executed(long address, @Nullable Instruction instruction, long cycles) {
+      history[(int) (steps % HISTORY)] = instruction == null ? "(illegal)" : instruction;
+    }
+
+    @Override
+    public boolean seesWrites() {
+      return true;
+    }
+
+    @Override
+    public void wrote(Memory memory, long address, int cells, long value) {
+      stores.add(memory, address, cells, value);
+    }
+
+    @Override
+    public void loaded(Memory memory, long address, int cells, long value) {
+      loads.add(memory, address, cells, value);
+    }
+  }
+
+  /** Throws a {@link Refusal} for a trace that is damaged, cut short or empty. */
+  public Verdict run() throws IOException {
+    List<String> words = lines.next();
+    if (words.isEmpty() || !words.getFirst().equals("trace")) {
+      throw lines.malformed("a trace starts with `trace` and the registers that it reports");
+    }
+    var registers = new ReportedRegisters(machine, words.subList(1, words.size()), lines);
+    for (words = lines.next(); !words.isEmpty(); words = lines.next()) {
+      if (words.getFirst().equals("end")) {
+        if (words.size() != 2 || !words.get(1).equals(Long.toString(steps))) {
+          throw lines.malformed("expected `end " + steps + "`, the number of steps above");
+        } else if (steps == 0) {
+          throw lines.malformed("the trace has no steps");
+        } else if (!lines.next().isEmpty()) {
+          throw lines.malformed("the trace goes on after `end`");
+        }
+        return new Verdict(steps, null);
+      }
+      step(words, registers);
+      steps++;
+      if (!differences.isEmpty()) {
+        return new Verdict(steps, report());
+      }
+    }
+    throw lines.malformed("the trace is cut short: its last line must be `end` and a count");
+  }
+
+  private void step(List<String> words, ReportedRegisters registers) {
+    boolean interrupts = words.getFirst().equals("interrupt") && words.size() > 1;
+    long address = interrupts ? machine.pc() : lines.hex(words.get(0), 0, words.get(0).length());
+    coreLoads.cells.clear();
+    coreStores.cells.clear();
+    OptionalLong next = OptionalLong.empty();
+    for (int at = interrupts ? 2 : 1; at < words.size(); at++) {
+      String word = words.get(at);
+      int mark = Math.max(word.indexOf('='), word.indexOf('?'));
+      if (mark < 1 || (word.charAt(mark) == '?' && word.charAt(mark - 1) != ']')) {
+        throw lines.malformed("`" + word + "` is neither NAME=VALUE nor an access to memory");
+      }
+      long value = lines.hex(word, mark + 1, word.length());
+      if (word.charAt(mark - 1) == ']') {
+        access(word, mark, value);
+      } else if (word.startsWith("next=")) {
+        next = OptionalLong.of(value);
+      } else {
+        registers.report(word.substring(0, mark), value);
+      }
+    }
+    loads.cells.clear();
+    stores.cells.clear();
+    addresses[(int) (steps % HISTORY)] = machine.pc();
+    history[(int) (steps % HISTORY)] = "(not run)";
+    if (address != machine.pc()) {
+      differences.add(difference("address", machine.pc(), address));
+    } else if (interrupts ? interrupt(words.get(1)) : execute()) {
+      if (next.isPresent() && next.getAsLong() != machine.pc()) {
+        differences.add(difference("next address", machine.pc(), next.getAsLong()));
+      }
+      compareAccesses();
+      registers.compare(differences);
+    }
+  }
+
+  /** Reads {@code mem[ADDRESS,CELLS]}, which ends before the mark. */
+  private void access(String word, int mark, long value) {
+    int open = word.indexOf('[');
+    int comma = word.indexOf(',');
+    for (Memory memory : description.state().memories()) {
+      if (open == memory.name().length() && word.regionMatches(true, 0, memory.name(), 0, open)) {
+        boolean counted = comma > open && comma < mark;
+        long address = lines.hex(word, open + 1, counted ? comma : mark - 1);
+        long cells = counted ? lines.hex(word, comma + 1, mark - 1) : 1;
+        if (cells < 1
+            || cells > Long.SIZE / memory.cellBits()
+            || (address & ~Type.mask(memory.addressBits())) != 0
+            || (value & ~Type.mask((int) cells * memory.cellBits())) != 0) {
+          throw lines.malformed("`" + word + "` has an address, size or value out of range");
+        }
+        (word.charAt(mark) == '=' ? coreStores : coreLoads)
+            .add(memory, address, (int) cells, value);
+        return;
+      }
+    }
+    throw lines.malformed("`" + word + "` names no memory of " + description.name());
+  }
+
+  private boolean execute() {
+    Outcome outcome = machine.step();
+    if (controls.isWaiting()) {
+      // The core decides when a wait ends.
+      machine.jump(machine.pc());
+    }
+    if (outcome.fault() != null) {
+      differences.add("expected no step: " + outcome.fault().message());
+    }
+    return outcome.fault() == null;
+  }
+
+  private boolean interrupt(String name) {
+    Description.Interrupt interrupt =
+        description.events().interrupts().stream()
+            .filter(it -> it.name().equalsIgnoreCase(name))
+            .findFirst()
+            .orElseThrow(
+                () -> lines.malformed(description.name() + " has no interrupt `" + name + "`"));
+    history[(int) (steps % HISTORY)] = "interrupt " + interrupt.name();
+    if (Prover.example(withOpenLines(interrupt.condition())) == null) {
+      differences.add("expected no interrupt: the registers do not allow it");
+      return false;
+    }
+    controls.execute(interrupt.behaviour(), 0);
+    return true;
+  }
+
+  /** A condition in the present state, with input lines and peripherals left unknown. */
+  private Expr withOpenLines(Expr condition) {
+    Expr known = Formulas.mapChildren(condition, this::withOpenLines);
+    return known instanceof Expr.Read(var register, Expr.Const index)
+            && (register.kind() == Register.Kind.VISIBLE || register.kind() == Register.Kind.HIDDEN)
+        ? Exprs.constant(
+            register.width(), controls.core().state[register.firstSlot() + (int) index.value()])
+        : known;
+  }
+
+  private void compareAccesses() {
+    for (Accesses.Cell cell : stores.cells) {
+      compare("store to ", cell, coreStores);
+    }
+    for (Accesses.Cell cell : coreStores.cells) {
+      if (stores.find(cell.memory(), cell.address()) == null) {
+        differences.add("store to %s: expected none, actual %#x".formatted(cell, cell.value()));
+      }
+    }
+    // A core need not report loads, and may load more than it uses.
+    for (int at = 0; at < loads.cells.size() && !coreLoads.cells.isEmpty(); at++) {
+      compare("load from ", loads.cells.get(at), coreLoads);
+    }
+  }
+
+  private void compare(String what, Accesses.Cell expected, Accesses reported) {
+    Accesses.Cell actual = reported.find(expected.memory(), expected.address());
+    if (actual != null && actual.value() != expected.value()) {
+      differences.add(difference(what + expected, expected.value(), actual.value()));
+    } else if (actual == null
+        && description.state().mappings().stream()
+            .noneMatch(it -> it.holds(expected.memory(), expected.address()))) {
+      differences.add(
+          "%s%s: expected %#x, actual none".formatted(what, expected, expected.value()));
+    }
+  }
+
+  static String difference(String what, long expected, long actual) {
+    return "%s: expected %#x, actual %#x".formatted(what, expected, actual);
+  }
+
+  private String report() {
+    var text = new StringBuilder(lines.place() + ": step " + steps + " differs\n");
+    for (long step = Math.max(0, steps - HISTORY); step < steps; step++) {
+      long address = addresses[(int) (step % HISTORY)];
+      text.append(step == steps - 1 ? "> " : "  ")
+          .append(
+              "%-8s  %s"
+                  .formatted(machine.symbols().describe(address), history[(int) (step % HISTORY)]))
+          .append(machine.symbols().line(address).map(line -> "  (" + line + ")").orElse(""))
+          .append('\n');
+    }
+    differences.forEach(line -> text.append(line).append('\n'));
+    return text.toString();
+  }
+}
