@@ -45,7 +45,8 @@ class WideAndFloatTest {
             + "counter pc: u16\n"
             + "register v: u256[2]\n"
             + "\"up\" 0x01 { v[0] += v[1] }\n");
-    assertEquals(0, Cli.runLine(folder, "verify --isa @w.isa --write @v.jsonl --count 5").status());
+    assertEquals(
+        0, Cli.runLine(folder, "verify --isa @w.isa --write @v.jsonl --count 5 --random").status());
     Files.writeString(
         folder.resolve("v.jsonl"),
         "{\"initial\":{\"v0\":18446744073709551615,\"v1\":1,\"ram\":[[0,1]]},\"final\":{\"v0\":\"0x20000000000000000\"}}\n",

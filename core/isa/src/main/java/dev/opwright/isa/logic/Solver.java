@@ -17,8 +17,8 @@ public final class Solver implements Gates {
   private static final int CONFLICTS_PER_QUESTION = 20_000;
 
   private final ISolver sat = SolverFactory.newDefault();
-  private final Map<List<Integer>, Integer> conjunctions = new HashMap<>();
-  private final Map<List<Integer>, Integer> differences = new HashMap<>();
+  private final Map<Long, Integer> conjunctions = new HashMap<>();
+  private final Map<Long, Integer> differences = new HashMap<>();
   private final int conflicts;
   private final int truth;
   private boolean[] model = new boolean[0];
@@ -60,7 +60,7 @@ public final class Solver implements Gates {
       return a == truth ? b : a;
     }
     return conjunctions.computeIfAbsent(
-        List.of(Math.min(a, b), Math.max(a, b)),
+        key(a, b),
         _ -> {
           int out = fresh();
           clause(-out, a);
@@ -79,7 +79,7 @@ public final class Solver implements Gates {
       return a == truth ? -b : b == truth ? -a : -truth;
     }
     return differences.computeIfAbsent(
-        List.of(Math.min(a, b), Math.max(a, b)),
+        key(a, b),
         _ -> {
           int out = fresh();
           clause(-out, a, b);
@@ -88,6 +88,11 @@ public final class Solver implements Gates {
           clause(out, a, -b);
           return out;
         });
+  }
+
+  /** An odd factor keeps keys distinct, and spreads those of neighbouring gates over the table. */
+  private static long key(int a, int b) {
+    return ((long) Math.min(a, b) << 32 | Math.max(a, b) & 0xffffffffL) * 0x9E3779B97F4A7C15L;
   }
 
   /** The literals that say that {@code bits} are {@code value}. */

@@ -30,7 +30,7 @@ final class ProbeSolver {
   private static final int CONFLICTS = 600;
 
   /** In the bits of all formulas asked about, not seconds, so that the vectors are repeatable. */
-  private static final long MAX_EFFORT = 1_000_000;
+  private static final long MAX_EFFORT = 400_000;
 
   /** Formulas share their parts, so larger ones are left to the solver to compare. */
   private static final int MAX_COMPARED = 3000;
@@ -263,7 +263,7 @@ final class ProbeSolver {
       Map<Expr, Long> values = Prover.example(condition, Exprs.and(plain, wanted), CONFLICTS);
       return values == null ? (hides ? None.UNSEEN : None.PROVED) : new Example(values);
     } catch (Gates.TooHard _) {
-      effort += 4L * bits;
+      effort += 8L * bits;
       return None.UNKNOWN;
     }
   }
