@@ -49,6 +49,38 @@ class HomemadeMachinesTest {
         context);
   }
 
+  /** The devices leave the return addresses room for 7 calls, or 1, or all that a board keeps. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"", " --console 0xFFFC", " --console 0xFE00 --stop 0xFE01", " --ram 0+32K"})
+  void returnAddressesStayClearOfDevicesAndData(String board) throws IOException {
+    Files.writeString(
+        folder.resolve("deep.c"),
+        """
+        #include <stdio.h>
+        volatile int one = 1;
+        int sum(int n) { volatile int kept = n; return n == 0 ? 0 : sum(n - one) * one + kept; }
+        int main(void) { puts(sum(200) == 20100 ? "right" : "wrong"); return 3; }
+        """);
+    assertEquals(
+        new Cli(3, "right\n", ""),
+        Cli.runLine(
+            folder,
+            "run --max-steps 9000000 --isa "
+                + CASES.resolve("blindstack.isa")
+                + " @deep.c"
+                + board));
+  }
+
+  /** It stores through a pointer that turns out to be a constant, with no indexed addressing. */
+  @Test
+  void anOffsetFromAKnownPointerIsAPlainAddress() {
+    Path program = CASES.resolve("Known.mod");
+    assertEquals(
+        new Cli(0, " -200 -100    0\n", ""),
+        Cli.runLine(folder, "run --isa " + CASES.resolve("blindstack.isa") + " " + program));
+  }
+
   @Test
   void recursionPastTheReturnStackIsReported() {
     assertEquals(

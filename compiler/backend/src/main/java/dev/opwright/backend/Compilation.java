@@ -173,7 +173,7 @@ final class Compilation implements ProgramContext {
                 || Builtin.named(name) != null
                 || name.startsWith(dev.opwright.il.Intrinsic.PREFIX);
     var calls = new Calls(renamed, role.main(), isOwn);
-    softCalls = new SoftCalls(renamed, calls, selector);
+    softCalls = new SoftCalls(renamed, calls, selector, platform::callsHeldBy);
     program = softCalls.program();
     groups =
         separatesSections || fillsByStores ? DataGroups.NONE : DataGroups.of(program, selector);

@@ -19,8 +19,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
+import java.util.function.ToLongFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
@@ -45,29 +45,28 @@ public final class SoftCalls {
   private final Program program;
 
   /**
+   * @param capacity how many calls a stack holds on the platform
    * @throws Refusal if the program needs such calls, and the processor cannot make them
    */
-  public SoftCalls(Program source, Calls calls, Selector selector) {
+  public SoftCalls(
+      Program source, Calls calls, Selector selector, ToLongFunction<ReturnStack> capacity) {
     this.calls = calls;
     Target target = selector.target();
     ReturnStack stack = target.separateStack();
+    long depth = stack == null ? ReturnStack.ANY : capacity.applyAsLong(stack);
     boolean unwinds =
         stack != null && source.functions().stream().anyMatch(Builtin.SETJMP::isCalledBy);
     boolean hasCall = !target.control().calls().isEmpty() || selector.callsThroughRegister();
-    isAll =
-        !hasCall
-            || stack != null && stack.depth() <= RUNTIME_DEPTH && selector.jumpsThroughRegister();
+    isAll = !hasCall || depth <= RUNTIME_DEPTH && selector.jumpsThroughRegister();
     if (unwinds && !isAll && !calls.isClosed()) {
       throw BackendCode.CANNOT_COMPILE.refusal(
           "`longjmp` cannot undo the calls of other objects on " + target.description().name(),
           "name all the sources in one command");
-    } else if (stack != null && stack.depth() != ReturnStack.ANY || unwinds) {
+    } else if (depth != ReturnStack.ANY || unwinds) {
       choose(
           unwinds
               ? 0
-              : Math.min(Objects.requireNonNull(stack).depth(), DEEPEST)
-                      / (calls.handlers().isEmpty() ? 1 : 2)
-                  - RUNTIME_DEPTH);
+              : Math.min(depth, DEEPEST) / (calls.handlers().isEmpty() ? 1 : 2) - RUNTIME_DEPTH);
     }
     if (soft.stream().anyMatch(it -> it.equals(Calls.ANY) || calls.taken().contains(it))
         && calls.isClosed()) {
@@ -92,7 +91,8 @@ public final class SoftCalls {
         && DepthChecks.added(
                 source,
                 calls,
-                room(stack, target) / (calls.handlers().isEmpty() ? 1 : 2) - RUNTIME_DEPTH)
+                Math.min(depth, room(stack, target)) / (calls.handlers().isEmpty() ? 1 : 2)
+                    - RUNTIME_DEPTH)
             instanceof Program checked) {
       soft.clear();
       program = checked;

@@ -21,11 +21,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.function.LongPredicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A board with a console and a way to stop, by the facts of {@code host bare}. */
 public final class BarePlatform implements Platform {
+  private static final List<String> DEVICES =
+      List.of("console", "stop", "clock", "alarm", "software");
+
   /** How much of a large address space is taken to be memory, in cells. */
   private static final long USUAL_MEMORY = 1L << 27;
 
@@ -212,6 +216,41 @@ public final class BarePlatform implements Platform {
   }
 
   @Override
+  public long callsHeldBy(ReturnStack stack) {
+    if (stack.memory() != target.data()) {
+      return stack.depth();
+    }
+    // A stack with a page of its own is kept clear by the map; any other may start anywhere.
+    LongPredicate isTaken =
+        cell -> isDevice(cell) || stack.depth() == ReturnStack.ANY && !isSpareRam(cell);
+    long most = Math.min(stack.depth(), ReturnStack.KEPT_FREE);
+    return stack.cells(stack.atReset(), most).takeWhile(isTaken.negate()).count()
+        / stack.addresses().size();
+  }
+
+  private boolean isDevice(long cell) {
+    return DEVICES.stream()
+        .anyMatch(
+            key ->
+                device(key) instanceof Device device
+                    && device.memory == target.data()
+                    && cell >= device.address
+                    && cell - device.address
+                        < (key.equals("clock") || key.equals("alarm") ? 8 : 1));
+  }
+
+  /** Whether a cell of the data memory can be written, and no part of the program lies there. */
+  private boolean isSpareRam(long cell) {
+    List<Extent> ram = extents(board.ram(), target.data());
+    long table = target.description().section("vectors").number("address").orElse(Long.MAX_VALUE);
+    return cell >= limit()
+        && !(target.sharesMemory() && (cell >= origin() && cell < codeLimit() || cell >= table))
+        && cell < abi.number("ram_end").orElse(Long.MAX_VALUE)
+        && (ram.isEmpty() || ram.stream().anyMatch(it -> it.holds(cell)))
+        && extents(board.rom(), target.data()).stream().noneMatch(it -> it.holds(cell));
+  }
+
+  @Override
   public long codeStart() {
     long origin = origin();
     return target.sharesMemory()
@@ -324,7 +363,7 @@ public final class BarePlatform implements Platform {
 
   private Extent belowDevices(Extent extent) {
     long end = Math.min(extent.end, extent.start + USUAL_MEMORY);
-    for (String key : List.of("console", "stop", "clock", "alarm", "software")) {
+    for (String key : DEVICES) {
       if (device(key) instanceof Device device
           && device.memory == target.data()
           && device.address > extent.start) {

@@ -1,5 +1,6 @@
 package dev.opwright.backend.platform;
 
+import dev.opwright.backend.derive.ReturnStack;
 import dev.opwright.backend.lower.ProgramContext;
 import dev.opwright.backend.select.Selector;
 import dev.opwright.il.InlineAssembly;
@@ -39,6 +40,11 @@ public sealed interface Platform permits LinuxPlatform, BarePlatform, CpmPlatfor
 
   /** What the stack pointer starts as, unless the host sets it. */
   OptionalLong stackTop();
+
+  /** How many calls a separate stack of return addresses holds here, from where a reset puts it. */
+  default long callsHeldBy(ReturnStack stack) {
+    return stack.depth();
+  }
 
   /** Whether the entry sets the stack pointer to {@link #stackTop}. */
   default boolean setsStack() {

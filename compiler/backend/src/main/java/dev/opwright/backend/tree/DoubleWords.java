@@ -1,6 +1,7 @@
 package dev.opwright.backend.tree;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Numbers of two bytes, as the addresses of a processor with words of one. */
 public final class DoubleWords {
@@ -16,6 +17,20 @@ public final class DoubleWords {
       return Node.constant(Bits.extend(whole.value() >> BITS * index, BITS));
     }
     return Node.of(whole.symbol().down(BITS * index).low(BITS, false));
+  }
+
+  /** The sum of two addresses, if one literal can stand for it. */
+  static @Nullable Node sum(Node left, Node right) {
+    Node base = left.isConstant() ? right : left;
+    Node offset = left.isConstant() ? left : right;
+    if (!offset.isConstant()) {
+      return null;
+    } else if (base.isConstant()) {
+      return Node.constant(Bits.extend(base.value() + offset.value(), 2 * BITS));
+    }
+    return base.op() == Op.SYMBOL && base.symbol().cuts().isEmpty()
+        ? Node.of(base.symbol().plus(Bits.extend(offset.value(), 2 * BITS)))
+        : null;
   }
 
   /** Two words as one: a literal if they are the halves of one, and else a pair. */

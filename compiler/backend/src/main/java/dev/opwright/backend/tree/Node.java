@@ -158,13 +158,16 @@ public final class Node implements dev.opwright.passes.Node<Node> {
     }
   }
 
-  /** The same with other leaves. A pair of literals becomes one. */
+  /** The same with other leaves. A pair of literals becomes one, and so does their sum. */
   public Node mapLeaves(UnaryOperator<Node> change) {
     if (left == null) {
       return change.apply(this);
     }
     Node first = left.mapLeaves(change);
     Node second = right == null ? null : right.mapLeaves(change);
+    if (op == Op.ADD_WIDE && second != null) {
+      return DoubleWords.sum(first, second) instanceof Node sum ? sum : with(first, second);
+    }
     return op == Op.PAIR && second != null ? DoubleWords.of(first, second) : with(first, second);
   }
 
