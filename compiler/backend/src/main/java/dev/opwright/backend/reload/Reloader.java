@@ -131,9 +131,17 @@ public final class Reloader {
       var reloader = new Reloader(function, homes, routes, true);
       reloader.install(reloader.best());
     } catch (NoWay _) {
-      var plain = new Reloader(function, homes, routes, false);
-      plain.install(plain.attempt(Map.of(), DEBT, true));
+      // Some processors get through only with assignments joined, and some only with them apart.
+      try {
+        new Reloader(function, homes, routes, true).installPlain();
+      } catch (NoWay _) {
+        new Reloader(function, homes, routes, false).installPlain();
+      }
     }
+  }
+
+  private void installPlain() {
+    install(attempt(Map.of(), DEBT, true));
   }
 
   /**
