@@ -13,6 +13,8 @@ import dev.opwright.isa.model.Modes;
 import dev.opwright.isa.state.Register;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -71,6 +73,10 @@ final class ProbeSolver {
   /** Whether the last condition leaves out something that no vector can set or see. */
   private boolean hides;
 
+  // Accesses by position; for a store, its memory and width.
+  private final Set<Integer> unusedLoads = new HashSet<>();
+  private final Map<Integer, String> plainStores = new HashMap<>();
+
   private int loads;
   private int accesses;
 
@@ -124,12 +130,18 @@ final class ProbeSolver {
   private List<Stmt> asWrites(Stmt stmt) {
     int access = ACCESSES - 3 * accesses;
     return switch (stmt) {
-      case Stmt.Load(var local, _, var at) -> {
+      case Stmt.Load(var local, var memory, var at) -> {
+        if (local.id() == Stmt.Load.DUMMY && !memory.ports()) {
+          unusedLoads.add(accesses);
+        }
         accesses++;
         Expr value = new Expr.Field(loadInputs.get(loads++), local.width());
         yield List.of(note(access, Exprs.TRUE), note(access - 1, at), new Stmt.Set(local, value));
       }
-      case Stmt.Store(_, var at, var value) -> {
+      case Stmt.Store(var memory, var at, var value) -> {
+        if (!memory.ports() && !memory.holdsRegisters()) {
+          plainStores.put(accesses, memory.name() + " " + value.width());
+        }
         accesses++;
         yield List.of(note(access, Exprs.TRUE), note(access - 1, at), note(access - 2, value));
       }
@@ -209,7 +221,7 @@ final class ProbeSolver {
       Expr right = after(original, place);
       Expr wrong = after(faulty, place);
       if (Formulas.size(right, MAX_COMPARED) > MAX_COMPARED || !right.equals(wrong)) {
-        if (isShown(place.register())) {
+        if (isShown(place.register()) && !isOnlyOnTheBus(place.register().firstSlot(), faulty)) {
           differs = Exprs.binary(BinaryOp.OR, differs, Exprs.not(Exprs.equal(right, wrong)));
         } else {
           hides = true;
@@ -217,6 +229,23 @@ final class ProbeSolver {
       }
     }
     return Exprs.and(legal, differs);
+  }
+
+  /** A vector shows neither an unused load, nor a store that the next access overwrites. */
+  private boolean isOnlyOnTheBus(int slot, SymbolicState faulty) {
+    int position = (ACCESSES - slot) / 3;
+    if (slot > ACCESSES || unusedLoads.contains(position)) {
+      return slot <= ACCESSES;
+    }
+    int access = ACCESSES - 3 * position;
+    Expr place = original.value(scratch(access - 1));
+    return plainStores.get(position) instanceof String kind
+        && kind.equals(plainStores.get(position + 1))
+        && Formulas.size(place, MAX_COMPARED) <= MAX_COMPARED
+        && Exprs.is(original.value(scratch(access - 3)), 1)
+        && place.equals(original.value(scratch(access - 4)))
+        && (Exprs.is(faulty.value(scratch(access)), 0)
+            || place.equals(faulty.value(scratch(access - 1))));
   }
 
   private static boolean isShown(Register register) {

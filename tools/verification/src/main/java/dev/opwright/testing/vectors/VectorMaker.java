@@ -5,7 +5,9 @@ import dev.opwright.diagnostics.FileCode;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.images.ImageFiles;
 import dev.opwright.isa.Processor;
+import dev.opwright.isa.behaviour.Behaviour;
 import dev.opwright.isa.behaviour.Expr;
+import dev.opwright.isa.behaviour.Stmt;
 import dev.opwright.isa.decode.Form;
 import dev.opwright.isa.model.Description;
 import java.io.ByteArrayOutputStream;
@@ -13,9 +15,12 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SplittableRandom;
@@ -25,6 +30,9 @@ import java.util.zip.GZIPOutputStream;
 /** Writes vectors from a description: directed ones and random ones, run by the evaluator. */
 public final class VectorMaker {
   private static final int TRIES = 20;
+
+  /** In statements. */
+  private static final int SMALL_FORM = 16;
 
   private final Processor processor;
   private final Description description;
@@ -69,7 +77,10 @@ public final class VectorMaker {
                   "lower --count, or end the name in .gz");
             }
           };
-      for (Form form : processor.forms()) {
+      // A hook is probed with the first form that runs it, which is cheaper if that is a small one.
+      List<Form> forms = new ArrayList<>(processor.forms());
+      forms.sort(Comparator.comparing(it -> directed && isLarge(it)));
+      for (Form form : forms) {
         if (form.behaviour() != null) {
           var model = new StepModel(processor, form, recorder.core());
           if (directed) {
@@ -89,6 +100,10 @@ public final class VectorMaker {
               VectorCode.NO_VECTORS, description.name() + " has no instruction that can run"));
     }
     return bytes.toByteArray();
+  }
+
+  private static boolean isLarge(Form form) {
+    return form.behaviour() instanceof Behaviour code && Stmt.all(code.body()).size() > SMALL_FORM;
   }
 
   /** The number of vectors made. */
