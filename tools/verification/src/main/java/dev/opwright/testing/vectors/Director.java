@@ -3,6 +3,7 @@ package dev.opwright.testing.vectors;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.behaviour.Stmt;
+import dev.opwright.isa.behaviour.Type;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -30,6 +31,13 @@ final class Director {
 
   private static final int EXAMPLES = 4;
 
+  /** Code that compares its fields with so many constants is a table, which chance cannot cover. */
+  private static final int MANY_SELECTORS = 16;
+
+  /** A constant that the code compares a field with. */
+  private record Selector(Expr.Field field, long value) {}
+
+  private final List<Selector> selectors = new ArrayList<>();
   private final StepModel model;
   private final SplittableRandom random;
   private final Predicate<Effects> writer;
@@ -55,6 +63,7 @@ final class Director {
   /** The map keeps, from form to form, which formulas never hold. */
   void direct(List<Probe> probes, Map<Expr, Boolean> impossible) {
     all = probes;
+    Stmt.all(model.own).forEach(stmt -> stmt.inputs().forEach(this::noteSelectors));
     open.addAll(probes);
     probes.forEach(it -> bySite.computeIfAbsent(it.site(), _ -> new ArrayList<>()).add(it));
     search(PATIENCE);
@@ -85,6 +94,14 @@ final class Director {
     eachOpen(probe -> close(probe, VectorReport.Result.MISSED));
   }
 
+  private void noteSelectors(Expr expr) {
+    if (expr instanceof Expr.Binary(var op, Expr.Field field, Expr.Const known, _)
+        && op.compares()) {
+      selectors.add(new Selector(field, known.value()));
+    }
+    expr.children().forEach(this::noteSelectors);
+  }
+
   private void eachOpen(Consumer<Probe> action) {
     for (Probe probe : all) {
       if (open.contains(probe)) {
@@ -104,6 +121,11 @@ final class Director {
       Sample sample = model.random(random);
       if (!kept.isEmpty() && random.nextBoolean()) {
         sample = mixed(kept.get(random.nextInt(kept.size())), sample);
+      }
+      if (selectors.size() >= MANY_SELECTORS && random.nextBoolean()) {
+        Selector selector = selectors.get(random.nextInt(selectors.size()));
+        long near = selector.value + (random.nextBoolean() ? 0 : random.nextInt(-2, 3));
+        sample.inputs()[selector.field.slot()] = near & Type.mask(selector.field.width());
       }
       if (offer(sample)) {
         idle = 0;
