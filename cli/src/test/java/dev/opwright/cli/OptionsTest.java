@@ -65,7 +65,7 @@ class OptionsTest {
           run --isa z80 @a.bin -I @ | --include
           run --isa z80 @a.bin --device zx48 | --device
           run --isa z80 @a.bin --no-checks | --no-checks
-          run --isa z80 @a.bin --host cpm --dir @ | --dir
+          run --isa z80 @a.bin --host bare --dir @ | --dir
           run --isa z80 @a.bin --dir @ | --dir
           run --isa rv32imc_zicsr @M.mod --host bare --dir @ | --dir
           run --isa z80 @a.bin -- word | arguments
