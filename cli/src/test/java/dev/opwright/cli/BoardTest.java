@@ -189,7 +189,7 @@ class BoardTest {
         Image.of(new Cells(8, ByteOrder.LITTLE_ENDIAN), List.of(Segment.of(0x100, new byte[1])));
     Processor z80 = Descriptions.load("z80");
     Map.of(
-            "has no files", new Launch(z80).folder(folder),
+            "has no files", new Launch(z80).host(HostKind.BARE).folder(folder),
             "has no board",
                 new Launch(z80)
                     .host(HostKind.CPM)

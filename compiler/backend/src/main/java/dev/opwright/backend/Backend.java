@@ -387,7 +387,7 @@ public final class Backend {
         platform,
         new Routines(selector, platform, runtime),
         intrinsics,
-        new Compilation.Options(role, checks, debug, separatesSections, isFunction));
+        new Compilation.Options(role, optimize, checks, debug, separatesSections, isFunction));
   }
 
   private Optimizer.Goals goals() {

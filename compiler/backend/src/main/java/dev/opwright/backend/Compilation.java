@@ -78,6 +78,7 @@ import org.jspecify.annotations.Nullable;
 final class Compilation implements ProgramContext {
   record Options(
       Role role,
+      boolean optimizes,
       boolean checks,
       boolean debug,
       boolean separatesSections,
@@ -188,7 +189,11 @@ final class Compilation implements ProgramContext {
                     && it.linkage().exported());
     generator =
         new CodeGenerator(
-            selector, clobbers, codeLimit - 1, Math.min(dataLimit << target.cellShift(), 1L << 30));
+            selector,
+            clobbers,
+            codeLimit - 1,
+            Math.min(dataLimit << target.cellShift(), 1L << 30),
+            options.optimizes);
     program.definitions().forEach(it -> definitions.put(it.name(), Optional.of(it)));
     program.functions().stream()
         .flatMap(Function::calls)

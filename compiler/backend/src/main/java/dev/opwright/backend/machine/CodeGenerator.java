@@ -35,13 +35,21 @@ public final class CodeGenerator {
   private final List<Pattern> calls;
   private final long jumpRadius;
   private final long frameLimit;
+  private final boolean tailCalls;
   private int labels;
 
   /**
    * @param codeLimit an address that no code passes
    * @param frameLimit the most bytes that a frame may take
+   * @param tailCalls whether a last call may be a jump, which a debugger does not see as one
    */
-  public CodeGenerator(Selector selector, CalleeClobbers callees, long codeLimit, long frameLimit) {
+  public CodeGenerator(
+      Selector selector,
+      CalleeClobbers callees,
+      long codeLimit,
+      long frameLimit,
+      boolean tailCalls) {
+    this.tailCalls = tailCalls;
     this.selector = selector;
     this.target = selector.target();
     this.abi = target.abi();
@@ -139,7 +147,7 @@ public final class CodeGenerator {
     } else {
       Coalescer.rename(function, register -> allocation.homes()[register]);
       Peephole.apply(function, target);
-      long byJumps = mayLeave ? TailCalls.apply(function, target) : 0;
+      long byJumps = mayLeave && tailCalls ? TailCalls.apply(function, target) : 0;
       long changed = callees.ofBody(function, Code.NONE, fixed, false).registers();
       interrupts.keep(
           kind, () -> callees.ofBody(function, Code.NONE, fixed, true), function, false);
@@ -242,7 +250,7 @@ public final class CodeGenerator {
       lines.addAll(cases.getOrDefault(order.get(index), List.of()));
       lines.addAll(parts.get(index));
     }
-    return abi.reloads() ? withTailCalls(lines) : lines;
+    return abi.reloads() && tailCalls ? withTailCalls(lines) : lines;
   }
 
   private boolean isReturn(Line line) {
