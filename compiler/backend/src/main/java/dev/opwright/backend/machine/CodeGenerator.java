@@ -85,9 +85,16 @@ public final class CodeGenerator {
     // A function that looks too long is not tried without a register for far jumps.
     if (function.blocks().stream().mapToLong(block -> size(block) + 4).sum() <= jumpRadius) {
       Generated near = generate(function, Abi.NONE, mayLeave);
-      // Any branch may yet grow by two jumps.
+      // Any branch may yet grow by two jumps, and a literal by its entry and a jump over that.
       if (near.lines.stream()
-              .mapToLong(line -> line.cells() * (line instanceof Line.Transfer ? 3L : 1L))
+              .mapToLong(
+                  line ->
+                      line.cells()
+                          * (line instanceof Line.Transfer
+                                  || line instanceof Line.Plain(Code.Apply code)
+                                      && code.pattern().usesPool()
+                              ? 4L
+                              : 1L))
               .sum()
           <= jumpRadius) {
         return near;
