@@ -16,6 +16,7 @@ import java.util.Random;
 import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class AssemblerTest {
@@ -177,5 +178,34 @@ class AssemblerTest {
         Assertions.assertTimeoutPreemptively(
             Duration.ofMinutes(1), () -> Builds.assemble(Builds.assembler("z80"), source));
     assertEquals("E1013", codes(assembly).getFirst());
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "ld #-1, 11",
+    "ld #-4, 10 fc",
+    "ld #- 4, 10 fc",
+    "ld #-1+4, 10 03",
+    "ld #1-2, 11",
+    "ld #+2, 12",
+    "ld #+3, 10 03",
+    "ld #2, 12",
+    "ld (ix-1), 21",
+    "ld (ix-2), 20 fe",
+    "ld (ix+1), 22",
+    "ld (ix+2), 20 02",
+    "ld (ix), 20 00",
+    "st (ix-1), 31",
+    "st (ix-2), 30 02",
+    "go $10, 41",
+    "go $20, 40 20",
+    "go 16, 41",
+    "go 10, 40 0a",
+    "go -1, 42",
+    "go 0-1, 42",
+    "by -2, 50"
+  })
+  void aSpelledOutNumberTakesItsMarkAlong(String line, String bytes) {
+    assertEquals(bytes, Builds.hex(Builds.bytes(Builds.assembler("constants"), " " + line)));
   }
 }

@@ -58,6 +58,7 @@ public final class Nex {
 
   private final byte[] header = Arrays.copyOf("NextV1.2".getBytes(US_ASCII), 512);
   private final ByteArrayOutputStream banks = new ByteArrayOutputStream();
+  private byte[] checkedHeader = header;
   private int nextRank;
 
   public Nex() {
@@ -116,6 +117,11 @@ public final class Nex {
     return nextRank > SMALL_BANKS;
   }
 
+  /** Has the checksum cover the header as it is now, whatever is set afterwards. */
+  public void checkHeaderAsItIs() {
+    checkedHeader = header.clone();
+  }
+
   /** The file, with what stands before the banks (palette, screen, copper) and after them. */
   public byte[] finish(byte[] before, byte[] after) {
     var body = new ByteArrayOutputStream();
@@ -128,7 +134,7 @@ public final class Nex {
     if (get(Field.HAS_CHECKSUM) != 0) {
       var checksum = new CRC32C();
       checksum.update(body.toByteArray());
-      checksum.update(header, 0, Field.CHECKSUM.offset);
+      checksum.update(checkedHeader, 0, Field.CHECKSUM.offset);
       set(Field.CHECKSUM, checksum.getValue());
     }
     return ByteBuffer.allocate(header.length + body.size())

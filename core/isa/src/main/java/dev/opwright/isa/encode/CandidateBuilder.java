@@ -60,6 +60,16 @@ final class CandidateBuilder {
     return arguments;
   }
 
+  /** Whether it has a spelled-out number whose mark was read as a letter. */
+  boolean hasBareNumber() {
+    for (Reading reading : expressions) {
+      if (reading.leaf() instanceof Leaf.Exact exact && exact.bare()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** Whether its expressions are these. */
   boolean fits(List<Match.Argument> arguments) {
     boolean same = arguments.size() == expressions.size();
@@ -121,7 +131,9 @@ final class CandidateBuilder {
       }
     }
     for (Item hole : item.holes) {
-      if (hole.reading.leaf() instanceof Leaf.Exact(long value)) {
+      if (hole.reading.leaf() instanceof Leaf.Exact(long value, _)) {
+        targets[indexOf(hole.reading)] = new Candidate.Target.Exactly(value);
+      } else if (hole.reading.leaf() instanceof Leaf.Marked(long value, _)) {
         targets[indexOf(hole.reading)] = new Candidate.Target.Exactly(value);
       }
     }

@@ -71,6 +71,16 @@ public final class Matcher {
   }
 
   private @Nullable Match run(Search search) {
+    Match match = walk(search);
+    if (match == null || !search.onlyBareNumbers) {
+      return match;
+    }
+    // The sign of `#-1` is literal text, but must not keep `#-4` from being read as `#{n}`.
+    search.startAgainWithMarks();
+    return walk(search) instanceof Match whole ? whole : match;
+  }
+
+  private @Nullable Match walk(Search search) {
     search.walk(trie.root, search.skip(search.start), null, null, 0);
     if (search.candidates.isEmpty()) {
       return null;
@@ -138,6 +148,11 @@ public final class Matcher {
 
     @Nullable Form only;
     boolean comparesNames = true;
+
+    /** Whether every best reading has a spelled-out number whose mark was read as a letter. */
+    boolean onlyBareNumbers;
+
+    boolean keepsMarks;
     int steps;
     int scannedFrom = -1;
     int scannedTo;
@@ -148,6 +163,12 @@ public final class Matcher {
       this.end = end;
       this.scanner = scanner;
       this.optionsOff = optionsOff;
+    }
+
+    void startAgainWithMarks() {
+      keepsMarks = true;
+      candidates.clear();
+      best = Integer.MAX_VALUE;
     }
 
     int skip(int from) {
@@ -203,9 +224,16 @@ public final class Matcher {
         }
         walk(call.callee(), position, new Resume(call.next(), next, resume), read, cost);
       }
-      for (int at = 0; at < node.expressions.size() && !spaceNeeded; at++) {
+      for (int at = 0; at < node.expressions.size(); at++) {
         SyntaxTrie.Expression edge = node.expressions.get(at);
-        if (wordsMeet) {
+        if (edge.leaf() instanceof Leaf.Marked marked) {
+          boolean signed = next < end && "+-".indexOf(text.charAt(next)) >= 0;
+          if (signed || !marked.needsSign() && (spaceNeeded || !wordsMeet)) {
+            readExpression(edge, next, resume, read, cost);
+          }
+        } else if (spaceNeeded || keepsMarks && edge.leaf() instanceof Leaf.Exact it && it.bare()) {
+          continue;
+        } else if (wordsMeet) {
           readDigits(edge, next, resume, read, cost);
         } else {
           readExpression(edge, next, resume, read, cost);
@@ -242,7 +270,7 @@ public final class Matcher {
         to++;
       }
       boolean differs =
-          edge.leaf() instanceof Leaf.Exact(long value)
+          edge.leaf() instanceof Leaf.Exact(long value, _)
               && !text.substring(from, to).equals(Long.toString(value));
       if (to > from && !differs) {
         walk(edge.next(), to, resume, new Reading(edge.leaf(), from, to, read), cost);
@@ -321,9 +349,11 @@ public final class Matcher {
         best = cost;
         candidates.clear();
         arguments = builder.arguments();
+        onlyBareNumbers = true;
       }
       if (candidates.size() < MAX_CANDIDATES && (candidates.isEmpty() || builder.fits(arguments))) {
         candidates.add(candidate);
+        onlyBareNumbers &= builder.hasBareNumber();
       }
     }
   }

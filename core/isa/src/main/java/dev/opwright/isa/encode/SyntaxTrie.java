@@ -49,7 +49,11 @@ final class SyntaxTrie {
 
     record Number(Written.Number number) implements Leaf {}
 
-    record Exact(long value) implements Leaf {}
+    /** A spelled-out number. It is {@code bare} if its sign or hex mark was read as a letter. */
+    record Exact(long value, boolean bare) implements Leaf {}
+
+    /** The same with its mark. It {@code needsSign} if it follows a word, a hole or a bracket. */
+    record Marked(long value, boolean needsSign) implements Leaf {}
   }
 
   /** An edge that reads a slot, by the trie of its type. */
@@ -336,6 +340,7 @@ final class SyntaxTrie {
 
   private Node addText(Node start, String text, @Nullable List<Integer> holes) {
     Node node = start;
+    Node beforeLetter = start;
     for (int at = 0; at < text.length(); at++) {
       char c = text.charAt(at);
       boolean startsWord = at == 0 || !isWord(text.charAt(at - 1));
@@ -349,13 +354,26 @@ final class SyntaxTrie {
       var numeral = c >= '0' && c <= '9' && startsWord ? NUMERAL.matcher(text) : null;
       if (holes != null && numeral != null && numeral.region(at, text.length()).lookingAt()) {
         boolean hex = numeral.group(1) != null;
-        var exact = new Leaf.Exact(Long.parseLong(numeral.group(hex ? 1 : 2), hex ? 16 : 10));
+        String digits = numeral.group(hex ? 1 : 2);
+        Leaf marked = marked(text.substring(0, at).stripTrailing(), digits, hex);
+        var exact = new Leaf.Exact(Long.parseLong(digits, hex ? 16 : 10), marked != null);
         Node from = node;
-        node = edge(from, exact, next -> from.expressions.add(new Expression(exact, next)));
+        Node mark = beforeLetter;
+        node =
+            edge(
+                from,
+                exact,
+                next -> {
+                  from.expressions.add(new Expression(exact, next));
+                  if (marked != null) {
+                    mark.expressions.add(new Expression(marked, next));
+                  }
+                });
         holes.add(EXACT);
         at = numeral.end() - 1;
       } else if (!Character.isWhitespace(c)) {
         letters.set(fold(c));
+        beforeLetter = node;
         node = node.add(fold(c));
       } else if (separatesWords(text, at)) {
         node.afterSpace = node.afterSpace == null ? new Node() : node.afterSpace;
@@ -363,6 +381,20 @@ final class SyntaxTrie {
       }
     }
     return node;
+  }
+
+  /** A number together with the mark that ends the text before it; null if that has none. */
+  private static @Nullable Leaf marked(String before, String digits, boolean hex) {
+    if (before.endsWith("$") && !hex && digits.length() < 16) {
+      return new Leaf.Marked(Long.parseLong(digits, 16), false);
+    } else if (!before.endsWith("-") && !before.endsWith("+")) {
+      return null;
+    }
+    long value = Long.parseLong(digits, hex ? 16 : 10);
+    String rest = before.substring(0, before.length() - 1);
+    return new Leaf.Marked(
+        before.endsWith("-") ? -value : value,
+        rest.isBlank() || endsWithWord(rest) || rest.endsWith(")") || rest.endsWith("]"));
   }
 
   /** Space only matters between words, and a hole may hold one. */

@@ -45,6 +45,9 @@ final class SectionSchema {
       [sjasmplus]
       lacks: string ...
 
+      [acme]
+      plain_words: string ...
+
       [ca65]
       lacks: string ...
 

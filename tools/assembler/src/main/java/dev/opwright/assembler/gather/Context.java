@@ -103,7 +103,7 @@ public final class Context {
         .forEach(it -> options.select(it.substring(Premises.ASKED_FOR.length())));
     parser = new ExpressionParser(this);
     declared = new DeclaredDirectives(processor.description());
-    instructions = new Instructions(processor, parser, options, out, pools);
+    instructions = new Instructions(this);
     statements = new Statements(this);
   }
 

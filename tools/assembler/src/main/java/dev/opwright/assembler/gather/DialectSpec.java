@@ -3,6 +3,8 @@ package dev.opwright.assembler.gather;
 import dev.opwright.assembler.object.Arithmetic;
 import dev.opwright.assembler.text.Lexicon;
 import dev.opwright.assembler.text.Text;
+import dev.opwright.isa.model.Description;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** All that makes one dialect. A subclass holds no state; {@link Context#state} does. */
@@ -42,6 +44,11 @@ public abstract class DialectSpec {
   /** The codes of an item of data that is text; null for any other item. */
   public int @Nullable [] text(Text item, Context context) {
     return context.strings.isString(item) ? context.strings.codes(item) : null;
+  }
+
+  /** The description's mnemonics that the real tool reads as names, in lower case. */
+  public List<String> plainWords(Description description) {
+    return List.of();
   }
 
   /** Runs before the first line of each object. */

@@ -16,6 +16,7 @@ import dev.opwright.isa.encode.Matcher;
 import dev.opwright.isa.encode.ShapeMatcher;
 import dev.opwright.isa.model.Alias;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -30,27 +31,30 @@ public final class Instructions {
   private final ObjectBuilder out;
   private final @Nullable Relaxation relaxation;
   private final Pools pools;
+  private final List<String> plainWords;
   private @Nullable Match current;
   private @Nullable Match latest;
 
-  Instructions(
-      Processor processor,
-      ExpressionParser parser,
-      Options options,
-      ObjectBuilder out,
-      Pools pools) {
-    this.pools = pools;
+  Instructions(Context context) {
+    Processor processor = context.processor;
+    this.pools = context.pools;
     this.matcher = processor.matcher();
+    this.parser = context.parser;
     this.shapes = new ShapeMatcher(matcher, parser, parser.reservedWords());
-    this.parser = parser;
-    this.options = options;
-    this.out = out;
+    this.options = context.options;
+    this.out = context.out;
+    this.plainWords = context.dialect.plainWords(processor.description());
     this.relaxation =
         out.sections().regions().isFloating() ? Relaxation.of(processor.description()) : null;
   }
 
-  boolean isMnemonic(String word) {
-    return matcher.startsStatement(word) || options.startsLine(word);
+  public boolean isMnemonic(String word) {
+    return matcher.startsStatement(word) && !isPlainWord(word) || options.startsLine(word);
+  }
+
+  /** Whether a word is a name in this dialect, though the description has it as a mnemonic. */
+  public boolean isPlainWord(String word) {
+    return !plainWords.isEmpty() && plainWords.contains(word.toLowerCase(Locale.ROOT));
   }
 
   public boolean matches(Text text) {

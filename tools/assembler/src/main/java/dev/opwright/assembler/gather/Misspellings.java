@@ -33,7 +33,7 @@ final class Misspellings {
         .matcher()
         .templates()
         .forEach(template -> known.add(Mismatch.firstWord(template)));
-    known.remove("");
+    known.removeIf(it -> it.isEmpty() || context.instructions.isPlainWord(it));
     String[] words = known.toArray(String[]::new);
     for (Suspect suspect : suspects) {
       if (!suspect.label.used

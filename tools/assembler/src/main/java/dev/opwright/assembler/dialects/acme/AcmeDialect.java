@@ -20,7 +20,9 @@ import dev.opwright.assembler.text.Numerals;
 import dev.opwright.assembler.text.Rewriting;
 import dev.opwright.assembler.text.Syntax;
 import dev.opwright.assembler.text.Text;
+import dev.opwright.isa.model.Description;
 import java.util.EnumSet;
+import java.util.List;
 
 /** ACME: pseudo opcodes after {@code !}, blocks in braces, and macros that take values. */
 public final class AcmeDialect extends DialectSpec {
@@ -85,7 +87,7 @@ public final class AcmeDialect extends DialectSpec {
             return statement;
           }
           int next = word.chars().indexOf(':', word.end()) + 1;
-          return context.processor.matcher().startsStatement(word.toString())
+          return context.instructions.isMnemonic(word.toString())
               ? new Statement(null, false, word, word.end(), null, next)
               : new Statement(word, true, word.part(next, next), next, null, next);
         }
@@ -175,6 +177,11 @@ public final class AcmeDialect extends DialectSpec {
   public void define(String name, Text value, Context context) {
     Symbols.of(context)
         .assign(Text.of("-D", name), ValueParser.parse(value, context), false, context);
+  }
+
+  @Override
+  public List<String> plainWords(Description description) {
+    return description.section("acme").texts("plain_words");
   }
 
   @Override

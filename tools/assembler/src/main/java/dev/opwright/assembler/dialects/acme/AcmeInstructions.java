@@ -23,6 +23,12 @@ final class AcmeInstructions {
   static void read(Statement statement, Context context) {
     int word = statement.wordEnd();
     Text body = statement.body();
+    if (context.instructions.isPlainWord(statement.word().toString())) {
+      throw statement
+          .word()
+          .mistake(
+              AsmCode.UNKNOWN_INSTRUCTION, statement.word().quoted() + " is no mnemonic of ACME's");
+    }
     // `lda+2` forces an address of two bytes.
     int postfix =
         body.at(word) == '+' && "123".indexOf(body.at(word + 1)) >= 0 ? body.at(word + 1) - '0' : 0;

@@ -128,6 +128,8 @@ final class NexFile implements Session.Sink {
           file.nex.set(Nex.Field.START, session.start(given, 0).orElse(0));
           file.nex.set(Nex.Field.STACK, given.has(1) ? given.get(1, -1, 0x10000, session) : 0xFFFE);
           file.nex.set(Nex.Field.ENTRY_BANK, given.or(2, 0, Nex.BANKS - 1, session));
+          // As in sjasmplus, later commands and the version do not count towards the checksum.
+          file.nex.checkHeaderAsItIs();
           if (given.has(3) && given.get(3, 2, 3, session) == 3) {
             file.nex.useVersion3();
           }

@@ -54,7 +54,7 @@ final class SjasmplusDirectives {
           Streams.END_OUTPUT,
           Relocatable.START,
           Relocatable.END,
-          Relocatable.TABLE);
+          RelocationTables.TABLE);
 
   private static final Conditions.Test IS_DEFINE =
       (statement, context) -> context.substitution.isDefined(context.name(statement.operands()));
@@ -94,7 +94,7 @@ final class SjasmplusDirectives {
           .add("sldopt", SourceLevelData.OPTION)
           .add("relocate_start", Relocatable.START)
           .add("relocate_end", Relocatable.END)
-          .add("relocate_table", Relocatable.TABLE)
+          .add("relocate_table", RelocationTables.TABLE)
           .add("db defb byte dm defm", Data.BYTES)
           .add("dw defw word", Data.WORDS)
           .add("d24", Data.bits(24))

@@ -1,0 +1,93 @@
+package dev.opwright.assembler.dialects.sjasmplus;
+
+import dev.opwright.assembler.directives.Relocatable;
+import dev.opwright.assembler.gather.Context;
+import dev.opwright.assembler.gather.Directive;
+import dev.opwright.assembler.gather.Statement;
+import dev.opwright.assembler.object.Binding;
+import dev.opwright.assembler.object.Expression;
+import dev.opwright.assembler.object.Expression.Position;
+import dev.opwright.assembler.object.Fixup;
+import dev.opwright.assembler.object.ObjectFile;
+import dev.opwright.assembler.text.AsmCode;
+import dev.opwright.assembler.text.Text;
+import dev.opwright.isa.behaviour.Formulas;
+import dev.opwright.isa.encode.Candidate;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * {@code RELOCATE_TABLE}. For addresses below the table, sjasmplus leaves as much room as its first
+ * pass has counted, and that pass knows neither later labels nor numbered ones.
+ */
+final class RelocationTables implements Context.State {
+  static final Directive TABLE = Relocatable.TABLE.doing(RelocationTables::table);
+
+  private @Nullable Text first;
+  private int fragment;
+
+  private static void table(Statement statement, Context context) {
+    RelocationTables state = context.state(RelocationTables.class, RelocationTables::new);
+    if (state.first == null) {
+      state.first = statement.body();
+      state.fragment = context.sections.fragment();
+    }
+    Relocatable.TABLE.run(statement, context);
+  }
+
+  @Override
+  public void endOfObject(Context context) {
+    ObjectFile object = context.out.soFar();
+    boolean below = false;
+    boolean missed = false;
+    for (Fixup fixup : object.fixups()) {
+      if (object.fragments().get(fixup.fragment()).relocatable()) {
+        long offset = fixup.position() - object.fragments().get(fixup.fragment()).from();
+        for (Expression address : addressesIn(fixup, context)) {
+          below |= fixup.fragment() > fragment;
+          missed |= isUnknownAt(address, fixup.fragment(), offset, context);
+        }
+      }
+    }
+    if (below && missed && first != null) {
+      context.report(
+          first
+              .finding(
+                  AsmCode.UNSUPPORTED,
+                  "sjasmplus would not leave enough room for this table, and so get labels wrong")
+              .withHelp("put the table below all the relocatable code"));
+    }
+  }
+
+  /** The operands that move with the code. A relative jump's target does not. */
+  private static List<Expression> addressesIn(Fixup fixup, Context context) {
+    var addresses = new ArrayList<Expression>();
+    List<Expression> operands = fixup.expressions();
+    for (int at = 0; at < operands.size(); at++) {
+      boolean relative =
+          fixup instanceof Fixup.Code code
+              && code.instruction().match().candidates().getFirst().target(at)
+                  instanceof Candidate.Target.Slot(_, var number)
+              && Formulas.usesAddress(number.shown());
+      context.evaluator.evaluate(operands.get(at));
+      if (!relative && !context.evaluator.isFinal()) {
+        addresses.add(operands.get(at));
+      }
+    }
+    return addresses;
+  }
+
+  /** Whether it needs a numbered label, or a label behind a place. */
+  private static boolean isUnknownAt(
+      Expression address, int fragment, long offset, Context context) {
+    if (!(address instanceof Expression.Use use)) {
+      return address.parts().stream().anyMatch(it -> isUnknownAt(it, fragment, offset, context));
+    }
+    Binding label = context.evaluator.binding(use.name()).resolved();
+    return Character.isDigit(label.text().charAt(0))
+        || (label.value instanceof Position at
+            ? at.fragment() > fragment || at.fragment() == fragment && at.offset() > offset
+            : label.value != null && !(label.value instanceof Expression.Literal));
+  }
+}
