@@ -13,60 +13,57 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
-@Command(
-    description = "Assembles source files into one program, or into an object.",
-    footer = "%nExample:%n  opwright asm --isa z80 examples/assembly/hello.asm -o hello.com")
 class AsmCommand extends Subcommand.Watchable {
-  @Parameters(
-      arity = "0..*", // Taken one at a time, thousands of files would cost quadratic time.
-      paramLabel = "FILE",
-      description = "The sources, objects and archives; otherwise the project's.")
-  List<Path> given = new ArrayList<>();
-
-  @Mixin AssemblerOptions options = new AssemblerOptions();
-
-  @Option(
-      names = {"-o", "--output"},
-      paramLabel = "OUT",
-      description = "The file to write; one that ends in .o is a relocatable object.")
+  final List<Path> given = new ArrayList<>();
+  final AssemblerOptions options = new AssemblerOptions();
   @Nullable Path output;
-
-  @Option(
-      names = "--format",
-      paramLabel = "F",
-      description = "${COMPLETION-CANDIDATES}; otherwise the ending of OUT decides.")
   @Nullable ImageFormat chosenFormat;
-
-  @Option(
-      names = "--entry",
-      paramLabel = "NAME",
-      description = "Where the program starts; otherwise at _start.")
   @Nullable String entry;
-
-  @Option(
-      names = {"-g", "--debug"},
-      description = "Writes source lines and functions, as DWARF, into an object or an ELF file.")
   boolean debug;
-
-  @Mixin LinkerOptions linker = new LinkerOptions();
-  @Mixin LayoutOptions layout = new LayoutOptions();
-
-  @Mixin ReportOptions reports = new ReportOptions();
-
-  @Option(
-      names = {"-v", "--verbose"},
-      description = "Reports each file that is written.")
+  final LinkerOptions linker = new LinkerOptions();
+  final LayoutOptions layout = new LayoutOptions();
+  final ReportOptions reports = new ReportOptions();
   boolean verbose;
 
-  @Option(
-      names = {"-n", "--nologo"},
-      hidden = true)
-  boolean noLogo;
+  @Override
+  public void declare(Options all) {
+    super.declare(all);
+    all.about(
+        "Assembles source files into one program, or into an object.",
+        "%nExample:%n  opwright asm --isa z80 examples/assembly/hello.asm -o hello.com");
+    all.parameters(
+        "FILE",
+        "0..*",
+        Path.class,
+        given,
+        "The sources, objects and archives; otherwise the project's.");
+    all.include(options);
+    all.value(
+        "-o --output OUT",
+        Path.class,
+        it -> output = it,
+        "The file to write; one that ends in .o is a relocatable object.");
+    all.value(
+        "--format F",
+        ImageFormat.class,
+        it -> chosenFormat = it,
+        "${COMPLETION-CANDIDATES}; otherwise the ending of OUT decides.");
+    all.value(
+        "--entry NAME",
+        String.class,
+        it -> entry = it,
+        "Where the program starts; otherwise at _start.");
+    all.flag(
+        "-g --debug",
+        it -> debug = it,
+        "Writes source lines and functions, as DWARF, into an object or an ELF file.");
+    all.include(linker);
+    all.include(layout);
+    all.include(reports);
+    all.flag("-v --verbose", it -> verbose = it, "Reports each file that is written.");
+    all.flag("-n --nologo", _ -> {}, "");
+  }
 
   /** The format of an output whose ending names none. */
   ImageFormat usualFormat(Processor processor) {

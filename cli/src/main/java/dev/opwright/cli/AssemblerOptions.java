@@ -10,6 +10,7 @@ import dev.opwright.diagnostics.Source;
 import dev.opwright.diagnostics.inputs.Inputs;
 import dev.opwright.driver.CSources;
 import dev.opwright.isa.Processor;
+import dev.opwright.readers.Descriptions;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -18,93 +19,86 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 
 /** How assembly source is read. Each option given here overrides the project file's. */
-final class AssemblerOptions {
-  @Option(
-      names = "--isa",
-      paramLabel = "ISA",
-      description = "A bundled processor's name, or the path of a description.")
+final class AssemblerOptions implements Options.Group {
   @Nullable String isa;
-
-  @Option(
-      names = "--dialect",
-      paramLabel = "D",
-      description = "${COMPLETION-CANDIDATES}; otherwise the description's.")
   @Nullable Dialect dialect;
-
-  @Option(
-      names = {"-O", "--origin"},
-      paramLabel = "N",
-      description = "Where code starts, or where a raw image is loaded.")
   @Nullable Long origin;
-
-  @Option(
-      names = "--device",
-      paramLabel = "NAME",
-      description = "A memory map and host from the description.")
   @Nullable String device;
-
-  @Option(
-      names = "--config",
-      paramLabel = "FILE",
-      description = "An ld65 configuration, which places the segments of ca65 sources.")
   @Nullable Path configuration;
-
-  @Option(
-      names = {"-I", "--include"},
-      paramLabel = "DIR",
-      description = "A folder to look for included files and imported modules in.")
   List<Path> includeFolders = new ArrayList<>();
-
-  @Option(
-      names = {"-D", "--define"},
-      paramLabel = "NAME[=VALUE]",
-      description = "Defines a constant; without a value, as 1.")
-  List<String> defines = new ArrayList<>();
-
-  @Option(
-      names = {"-i", "--case-insensitive"},
-      description = "Ignores letter case in names.")
+  final List<String> defines = new ArrayList<>();
   boolean ignoreCase;
-
-  @Option(
-      names = {"-W", "--enable-warnings"},
-      description = "Warns of labels that are never used.")
   boolean warnUnused;
-
-  @Option(
-      names = {"-M", "--max-code-size"},
-      paramLabel = "N",
-      description = "The most cells that the output may span.")
   @Nullable Long maxSize;
-
-  @Option(names = "--allow-overlap", description = "Lets later bytes replace earlier ones.")
   boolean allowOverlap;
-
-  @Option(names = "--gc-modules", description = "Leaves out modules that nothing uses.")
   boolean sweepModules;
-
-  @Option(names = "--gc-libraries", description = "Leaves out libraries that nothing uses.")
   boolean sweepLibraries;
-
-  @Option(
-      names = "--project",
-      paramLabel = "FILE",
-      description = "The project file; otherwise opwright.toml, here or beside the first source.")
   @Nullable Path projectFile;
 
   // FantASM's switches, which name bundled descriptions.
-  @Option(
-      names = {"-N", "--z80n"},
-      hidden = true)
   boolean next;
-
-  @Option(
-      names = {"-c", "--cspect"},
-      hidden = true)
   boolean cspect;
+
+  @Override
+  public void declare(Options options) {
+    options.value(
+        "--isa ISA",
+        String.class,
+        it -> isa = it,
+        "A bundled processor's name, or the path of a description.");
+    options.value(
+        "--dialect D",
+        Dialect.class,
+        it -> dialect = it,
+        "${COMPLETION-CANDIDATES}; otherwise the description's.");
+    options.value(
+        "-O --origin N",
+        Long.class,
+        it -> origin = it,
+        "Where code starts, or where a raw image is loaded.");
+    options.value(
+        "--device NAME",
+        String.class,
+        it -> device = it,
+        "A memory map and host from the description.");
+    options.value(
+        "--config FILE",
+        Path.class,
+        it -> configuration = it,
+        "An ld65 configuration, which places the segments of ca65 sources.");
+    options.values(
+        "-I --include DIR",
+        Path.class,
+        includeFolders,
+        "A folder to look for included files and imported modules in.");
+    options.values(
+        "-D --define NAME[=VALUE]",
+        String.class,
+        defines,
+        "Defines a constant; without a value, as 1.");
+    options.flag("-i --case-insensitive", it -> ignoreCase = it, "Ignores letter case in names.");
+    options.flag(
+        "-W --enable-warnings", it -> warnUnused = it, "Warns of labels that are never used.");
+    options.value(
+        "-M --max-code-size N",
+        Long.class,
+        it -> maxSize = it,
+        "The most cells that the output may span.");
+    options.flag(
+        "--allow-overlap", it -> allowOverlap = it, "Lets later bytes replace earlier ones.");
+    options.flag("--gc-modules", it -> sweepModules = it, "Leaves out modules that nothing uses.");
+    options.flag(
+        "--gc-libraries", it -> sweepLibraries = it, "Leaves out libraries that nothing uses.");
+    options.value(
+        "--project FILE",
+        Path.class,
+        it -> projectFile = it,
+        "The project file; otherwise opwright.toml, here or beside the first source.");
+    options.flag("-N --z80n", it -> next = it, "");
+    options.flag("-c --cspect", it -> cspect = it, "");
+  }
 
   /** The project file that applies to these sources. */
   Project project(List<Path> sources) {
@@ -156,7 +150,7 @@ final class AssemblerOptions {
       throw new Subcommand.Misuse(
           "no processor is named", "add --isa, or set `isa` in " + Project.FILE_NAME);
     }
-    return HeadStart.load(name);
+    return Descriptions.load(name);
   }
 
   /** The one set-up of every command that assembles. */

@@ -4,15 +4,19 @@ import dev.opwright.emulator.hosts.Board;
 import dev.opwright.images.Symbol;
 import java.util.ArrayList;
 import java.util.List;
-import picocli.CommandLine.Option;
 
 /** The windows of a bare board that show one of several banks. */
-final class BankOptions {
-  @Option(
-      names = "--banks",
-      paramLabel = "WINDOW@SELECT[/MASK]",
-      description = "Bare: a write to SELECT puts that bank into WINDOW, as in 0x4000+16K@io:1.")
-  List<String> given = new ArrayList<>();
+final class BankOptions implements Options.Group {
+  final List<String> given = new ArrayList<>();
+
+  @Override
+  public void declare(Options options) {
+    options.values(
+        "--banks WINDOW@SELECT[/MASK]",
+        String.class,
+        given,
+        "Bare: a write to SELECT puts that bank into WINDOW, as in 0x4000+16K@io:1.");
+  }
 
   /** A board with these windows. */
   Board board(List<Symbol> symbols) {

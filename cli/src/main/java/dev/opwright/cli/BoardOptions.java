@@ -8,45 +8,48 @@ import dev.opwright.images.Symbol;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.TypeConversionException;
 
 /**
  * The options that build a bare host. An address is a number or a symbol, after any {@code SPACE:}.
  */
-final class BoardOptions {
-  @Option(
-      names = "--rom",
-      paramLabel = "FIRST-LAST",
-      description = "Bare: a range that ignores writes; also FIRST+SIZE.")
-  List<String> rom = new ArrayList<>();
-
-  @Option(
-      names = "--ram",
-      paramLabel = "FIRST-LAST",
-      description = "Bare: a range of RAM. With none, all memory is RAM.")
-  List<String> ram = new ArrayList<>();
-
-  @Option(
-      names = "--console",
-      paramLabel = "ADDRESS",
-      description = "Bare: writes print and reads take input, as in 0xF000 or io:1.")
+final class BoardOptions implements Options.Group {
+  final List<String> rom = new ArrayList<>();
+  final List<String> ram = new ArrayList<>();
   @Nullable String console;
-
-  @Option(
-      names = "--stop",
-      paramLabel = "ADDRESS",
-      description = "Bare: a write ends the run with that status.")
   @Nullable String stop;
+  final List<String> timers = new ArrayList<>();
+  final BankOptions banks = new BankOptions();
 
-  @Option(
-      names = "--timer",
-      paramLabel = "LINE:PERIOD[:HOLD]",
-      description = "Bare: raises an input line every PERIOD cycles.")
-  List<String> timers = new ArrayList<>();
-
-  @Mixin BankOptions banks = new BankOptions();
+  @Override
+  public void declare(Options options) {
+    options.values(
+        "--rom FIRST-LAST",
+        String.class,
+        rom,
+        "Bare: a range that ignores writes; also FIRST+SIZE.");
+    options.values(
+        "--ram FIRST-LAST",
+        String.class,
+        ram,
+        "Bare: a range of RAM. With none, all memory is RAM.");
+    options.value(
+        "--console ADDRESS",
+        String.class,
+        it -> console = it,
+        "Bare: writes print and reads take input, as in 0xF000 or io:1.");
+    options.value(
+        "--stop ADDRESS",
+        String.class,
+        it -> stop = it,
+        "Bare: a write ends the run with that status.");
+    options.values(
+        "--timer LINE:PERIOD[:HOLD]",
+        String.class,
+        timers,
+        "Bare: raises an input line every PERIOD cycles.");
+    options.include(banks);
+  }
 
   boolean isGiven() {
     return !banks.given.isEmpty()

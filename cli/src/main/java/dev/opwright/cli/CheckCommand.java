@@ -10,28 +10,31 @@ import dev.opwright.passes.Observer;
 import dev.opwright.readers.Descriptions;
 import dev.opwright.readers.Locator;
 import java.util.List;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
-@Command(
-    description = "Checks a description, and reports all its mistakes.",
-    footer = "%nExample:%n  opwright check examples/mac.isa")
 final class CheckCommand extends Subcommand {
-  @Parameters(
-      paramLabel = "ISA",
-      description = "A bundled processor's name, or the path of a description.")
   String isa = "";
-
-  @Option(names = "--dump", description = "Prints the decision tree after each pass.")
   boolean dump;
-
-  @Option(
-      names = "--compiler",
-      description =
-          "Prints what the compiler uses each instruction for, its code for each operation, and its"
-              + " convention.")
   boolean compiler;
+
+  @Override
+  public void declare(Options options) {
+    super.declare(options);
+    options.about(
+        "Checks a description, and reports all its mistakes.",
+        "%nExample:%n  opwright check examples/mac.isa");
+    options.parameter(
+        "ISA",
+        "1",
+        String.class,
+        it -> isa = it,
+        "A bundled processor's name, or the path of a description.");
+    options.flag("--dump", it -> dump = it, "Prints the decision tree after each pass.");
+    options.flag(
+        "--compiler",
+        it -> compiler = it,
+        "Prints what the compiler uses each instruction for, its code for each operation, and its"
+            + " convention.");
+  }
 
   @Override
   int run(Terminal terminal) {

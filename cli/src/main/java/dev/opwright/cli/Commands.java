@@ -1,41 +1,30 @@
 package dev.opwright.cli;
 
 import java.util.List;
+import java.util.function.Supplier;
 
 /** The subcommands, in the order that the help shows them. */
 final class Commands {
   static final List<Entry> ALL =
       List.of(
           // One line a command.
-          new Entry("check", "CheckCommand"),
-          new Entry("asm", "AsmCommand"),
-          new Entry("link", "LinkCommand"),
-          new Entry("dis", "DisCommand"),
-          new Entry("test", "TestCommand"),
-          new Entry("explain", "ExplainCommand"),
-          new Entry("verify", "VerifyCommand"),
-          new Entry("random", "RandomCommand"),
-          new Entry("compare", "CompareCommand"),
-          new Entry("gen", "GenCommand"),
-          new Entry("edigen", "EdigenCommand"),
-          new Entry("run", "RunCommand"),
-          new Entry("compile", "CompileCommand"),
-          new Entry("lsp", "LspCommand"),
-          new Entry("help", "HelpCommand"));
+          new Entry("check", CheckCommand::new),
+          new Entry("asm", AsmCommand::new),
+          new Entry("link", LinkCommand::new),
+          new Entry("dis", DisCommand::new),
+          new Entry("test", TestCommand::new),
+          new Entry("explain", ExplainCommand::new),
+          new Entry("verify", VerifyCommand::new),
+          new Entry("random", RandomCommand::new),
+          new Entry("compare", CompareCommand::new),
+          new Entry("gen", GenCommand::new),
+          new Entry("edigen", EdigenCommand::new),
+          new Entry("run", RunCommand::new),
+          new Entry("compile", CompileCommand::new),
+          new Entry("lsp", LspCommand::new),
+          new Entry("help", HelpCommand::new));
 
   private Commands() {}
 
-  /** Names its class in a string, so that only the command that is called gets loaded. */
-  record Entry(String name, String className) {
-    Subcommand create() {
-      try {
-        return Class.forName("dev.opwright.cli." + className)
-            .asSubclass(Subcommand.class)
-            .getDeclaredConstructor()
-            .newInstance();
-      } catch (ReflectiveOperationException e) {
-        throw new IllegalStateException(e);
-      }
-    }
-  }
+  record Entry(String name, Supplier<Subcommand> maker) {}
 }

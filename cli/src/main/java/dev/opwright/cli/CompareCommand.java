@@ -14,38 +14,40 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 import picocli.CommandLine.TypeConversionException;
 
-@Command(
-    description = "Follows a core's trace of a program, and stops at the first difference.",
-    footer = "%nExample:%n  opwright compare --isa rv32im test.bin core.trace")
 final class CompareCommand extends Subcommand {
-  @Mixin IsaOption isa = new IsaOption();
-
-  @Parameters(index = "0", paramLabel = "PROGRAM", description = "The image that the core ran.")
+  final IsaOption isa = new IsaOption();
   Path program = Path.of("");
-
-  @Parameters(
-      index = "1",
-      paramLabel = "TRACE",
-      description = "The core's trace: a file, a named pipe, or - for standard input.")
   Path trace = Path.of("");
-
-  @Option(names = "--origin", paramLabel = "N", description = "The address of a raw image.")
   @Nullable Long origin;
-
-  @Option(names = "--raw", description = "Takes the image as plain bytes, whatever it looks like.")
   boolean raw;
+  final List<String> devices = new ArrayList<>();
 
-  @Option(
-      names = "--device",
-      paramLabel = "[MEMORY:]FIRST..LAST",
-      description = "Addresses whose loads give what the core has read.")
-  List<String> devices = new ArrayList<>();
+  @Override
+  public void declare(Options options) {
+    super.declare(options);
+    options.about(
+        "Follows a core's trace of a program, and stops at the first difference.",
+        "%nExample:%n  opwright compare --isa rv32im test.bin core.trace");
+    options.include(isa);
+    options.parameter(
+        "PROGRAM", "1", Path.class, it -> program = it, "The image that the core ran.");
+    options.parameter(
+        "TRACE",
+        "1",
+        Path.class,
+        it -> trace = it,
+        "The core's trace: a file, a named pipe, or - for standard input.");
+    options.value("--origin N", Long.class, it -> origin = it, "The address of a raw image.");
+    options.flag(
+        "--raw", it -> raw = it, "Takes the image as plain bytes, whatever it looks like.");
+    options.values(
+        "--device [MEMORY:]FIRST..LAST",
+        String.class,
+        devices,
+        "Addresses whose loads give what the core has read.");
+  }
 
   @Override
   int run(Terminal terminal) {

@@ -13,115 +13,113 @@ import dev.opwright.images.ImageFiles;
 import dev.opwright.images.ImageFormat;
 import dev.opwright.images.OutputSet;
 import dev.opwright.isa.Processor;
+import dev.opwright.readers.Descriptions;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
-@Command(
-    description = "Compiles C, Modula-2 and QBE IL.",
-    footer =
-        CcArguments.HELP
-            + "%n  Also -E -S -fsyntax-only -M -MM -MD -MMD -MF -MT -MQ -MP.%n%nExample:%n "
-            + " opwright compile --isa rv32im examples/modula2/Hello.mod -o hello")
 final class CompileCommand extends Subcommand.Watchable {
   enum Emit {
     IL,
     ASM
   }
 
-  @Parameters(
-      arity = "0..*",
-      paramLabel = "SRC",
-      description =
-          "The .c, .mod and .ssa files, and assembly, objects and archives; otherwise the"
-              + " project's. Imported modules are found by name.")
-  List<Path> given = new ArrayList<>();
-
-  @Option(
-      names = "--isa",
-      paramLabel = "ISA",
-      description =
-          "A bundled processor's name, or the path of a description. Without it, IL is written.")
+  final List<Path> given = new ArrayList<>();
   @Nullable String isa;
-
-  @Option(
-      names = {"-o", "--output"},
-      paramLabel = "OUT",
-      description = "The file to write; otherwise a.out, or for text, standard output.")
   @Nullable Path output;
-
-  @Option(
-      names = "--emit",
-      paramLabel = "il|asm",
-      description = "Writes the whole program as QBE IL or as assembly.")
   @Nullable Emit emit;
-
-  @Option(
-      names = "--format",
-      paramLabel = "F",
-      description =
-          "As for asm; if the ending of OUT does not tell, elf for Linux and otherwise bin.")
   @Nullable ImageFormat format;
-
-  @Option(
-      names = "--host",
-      paramLabel = "linux|cpm|bare",
-      description =
-          "What the program runs on; cpm for a .com file, and else linux if the description knows"
-              + " it.")
   @Nullable HostKind host;
-
-  @Option(
-      names = {"-O", "--optimize"},
-      description = "Optimises the IL that is written.")
   boolean optimize;
-
-  @Option(
-      names = "-I",
-      paramLabel = "DIR",
-      description = "Also looks in this folder for headers and imports.")
-  List<Path> importPath = new ArrayList<>();
-
-  @Option(names = "-c", description = "Writes relocatable objects, as an OUT that ends in .o does.")
+  final List<Path> importPath = new ArrayList<>();
   boolean makesObject;
-
-  @Option(
-      names = {"-g", "--debug"},
-      description = "Writes source lines and functions, as DWARF, into an object or an ELF file.")
   boolean debug;
-
-  @Option(
-      names = "--device",
-      paramLabel = "NAME",
-      description = "A memory map and host from the description.")
   @Nullable String device;
-
-  @Option(
-      names = "--entry",
-      paramLabel = "NAME",
-      description = "Where the program starts; otherwise at _start.")
   @Nullable String entry;
-
-  @Option(
-      names = "--project",
-      paramLabel = "FILE",
-      description = "The project file; otherwise opwright.toml, here or beside the first source.")
   @Nullable Path projectFile;
-
-  @Mixin LinkerOptions linker = new LinkerOptions();
-  @Mixin SourceOptions language = new SourceOptions();
-  @Mixin BoardOptions memory = new BoardOptions();
-  @Mixin LayoutOptions layout = new LayoutOptions();
-  @Mixin ReportOptions reports = new ReportOptions();
-
+  final LinkerOptions linker = new LinkerOptions();
+  final SourceOptions language = new SourceOptions();
+  final BoardOptions memory = new BoardOptions();
+  final LayoutOptions layout = new LayoutOptions();
+  final ReportOptions reports = new ReportOptions();
   private final CcArguments cc = new CcArguments();
+
+  @Override
+  public void declare(Options options) {
+    super.declare(options);
+    options.about(
+        "Compiles C, Modula-2 and QBE IL.",
+        CcArguments.HELP
+            + "%n  Also -E -S -fsyntax-only -M -MM -MD -MMD -MF -MT -MQ -MP.%n%nExample:%n "
+            + " opwright compile --isa rv32im examples/modula2/Hello.mod -o hello");
+    options.parameters(
+        "SRC",
+        "0..*",
+        Path.class,
+        given,
+        "The .c, .mod and .ssa files, and assembly, objects and archives; otherwise the"
+            + " project's. Imported modules are found by name.");
+    options.value(
+        "--isa ISA",
+        String.class,
+        it -> isa = it,
+        "A bundled processor's name, or the path of a description. Without it, IL is written.");
+    options.value(
+        "-o --output OUT",
+        Path.class,
+        it -> output = it,
+        "The file to write; otherwise a.out, or for text, standard output.");
+    options.value(
+        "--emit il|asm",
+        Emit.class,
+        it -> emit = it,
+        "Writes the whole program as QBE IL or as assembly.");
+    options.value(
+        "--format F",
+        ImageFormat.class,
+        it -> format = it,
+        "As for asm; if the ending of OUT does not tell, elf for Linux and otherwise bin.");
+    options.value(
+        "--host linux|cpm|bare",
+        HostKind.class,
+        it -> host = it,
+        "What the program runs on; cpm for a .com file, and else linux if the description knows"
+            + " it.");
+    options.flag("-O --optimize", it -> optimize = it, "Optimises the IL that is written.");
+    options.values(
+        "-I DIR", Path.class, importPath, "Also looks in this folder for headers and imports.");
+    options.flag(
+        "-c",
+        it -> makesObject = it,
+        "Writes relocatable objects, as an OUT that ends in .o does.");
+    options.flag(
+        "-g --debug",
+        it -> debug = it,
+        "Writes source lines and functions, as DWARF, into an object or an ELF file.");
+    options.value(
+        "--device NAME",
+        String.class,
+        it -> device = it,
+        "A memory map and host from the description.");
+    options.value(
+        "--entry NAME",
+        String.class,
+        it -> entry = it,
+        "Where the program starts; otherwise at _start.");
+    options.value(
+        "--project FILE",
+        Path.class,
+        it -> projectFile = it,
+        "The project file; otherwise opwright.toml, here or beside the first source.");
+    options.include(linker);
+    options.include(language);
+    options.include(memory);
+    options.include(layout);
+    options.include(reports);
+  }
 
   @Override
   List<String> prepare(List<String> arguments) {
@@ -158,7 +156,7 @@ final class CompileCommand extends Subcommand.Watchable {
     checkOptions(job, processor != null);
     NativeBuild build = null;
     if (processor != null) {
-      Processor target = HeadStart.load(processor);
+      Processor target = Descriptions.load(processor);
       if (host == null
           && device == null
           && !memory.isGiven()

@@ -14,7 +14,9 @@ public final class CompletionScript {
   /** Takes the file to write. */
   public static void main(String[] arguments) throws IOException {
     var all = new CommandLine(CommandSpec.create().name("opwright"));
-    Commands.ALL.forEach(entry -> all.addSubcommand(entry.name(), entry.create()));
+    for (Commands.Entry entry : Commands.ALL) {
+      all.addSubcommand(entry.name(), new Options(entry.maker().get()).parser(entry.name()));
+    }
     Files.writeString(Path.of(arguments[0]), AutoComplete.bash("opwright", all));
   }
 }

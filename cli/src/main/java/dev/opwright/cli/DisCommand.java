@@ -15,6 +15,7 @@ import dev.opwright.images.Segment;
 import dev.opwright.images.Symbol;
 import dev.opwright.images.SymbolFile;
 import dev.opwright.isa.Processor;
+import dev.opwright.readers.Descriptions;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,84 +23,71 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
-@Command(
-    description = "Disassembles a raw, HEX, S-record or ELF file, or an archive.",
-    footer = "%nExample:%n  opwright dis --isa z80 hello.com --origin 0x100 --source")
 final class DisCommand extends Subcommand {
-  @Parameters(paramLabel = "FILE", description = "The image.")
   Path file = Path.of("");
-
-  @Option(
-      names = "--isa",
-      paramLabel = "ISA",
-      description = "A bundled processor's name, or a description. An ELF file picks its own.")
   @Nullable String isa;
-
-  @Option(
-      names = "--origin",
-      paramLabel = "N",
-      description = "The address of a raw file's first cell.")
   @Nullable Long origin;
-
-  @Option(names = "--source", description = "Gives text that assembles to the same bytes.")
   boolean source;
-
-  @Option(names = "--json", description = "Gives one object a line: address, bytes and text.")
   boolean json;
-
-  @Option(names = "--aliases", description = "Shows instructions as their pseudo-instructions.")
   boolean aliases;
-
-  @Option(
-      names = "--dialect",
-      paramLabel = "D",
-      description = "The dialect of --source; otherwise the description's.")
   @Nullable Dialect dialect;
-
-  @Option(
-      names = "--section",
-      paramLabel = "NAME",
-      description = "Only this section of an ELF file, as code.")
   @Nullable String section;
-
-  @Option(
-      names = "--range",
-      paramLabel = "RANGE",
-      description = "Lists only FIRST-LAST, or FIRST+SIZE.")
   @Nullable String range;
-
-  @Option(names = "--function", paramLabel = "NAME", description = "Lists only this symbol.")
   @Nullable String function;
-
-  @Option(names = "--symbols", paramLabel = "FILE", description = "Reads names for addresses.")
-  List<Path> symbolFiles = new ArrayList<>();
-
-  @Option(
-      names = "--entry",
-      paramLabel = "ADDRESS",
-      split = ",",
-      description = "An address or symbol from which --source follows the code.")
-  List<String> entries = new ArrayList<>();
-
-  @Option(
-      names = "--data",
-      paramLabel = "RANGE",
-      split = ",",
-      description = "Shows FIRST-LAST, or FIRST+SIZE, as data.")
-  List<String> data = new ArrayList<>();
-
-  @Option(names = "--sweep", description = "Makes --source take all that decodes for code.")
+  final List<Path> symbolFiles = new ArrayList<>();
+  final List<String> entries = new ArrayList<>();
+  final List<String> data = new ArrayList<>();
   boolean sweep;
-
-  @Mixin ModeOption modes = new ModeOption();
-
-  @Option(names = "--raw", description = "Reads the file as raw bytes, whatever it looks like.")
+  final ModeOption modes = new ModeOption();
   boolean raw;
+
+  @Override
+  public void declare(Options options) {
+    super.declare(options);
+    options.about(
+        "Disassembles a raw, HEX, S-record or ELF file, or an archive.",
+        "%nExample:%n  opwright dis --isa z80 hello.com --origin 0x100 --source");
+    options.parameter("FILE", "1", Path.class, it -> file = it, "The image.");
+    options.value(
+        "--isa ISA",
+        String.class,
+        it -> isa = it,
+        "A bundled processor's name, or a description. An ELF file picks its own.");
+    options.value(
+        "--origin N", Long.class, it -> origin = it, "The address of a raw file's first cell.");
+    options.flag("--source", it -> source = it, "Gives text that assembles to the same bytes.");
+    options.flag("--json", it -> json = it, "Gives one object a line: address, bytes and text.");
+    options.flag(
+        "--aliases", it -> aliases = it, "Shows instructions as their pseudo-instructions.");
+    options.value(
+        "--dialect D",
+        Dialect.class,
+        it -> dialect = it,
+        "The dialect of --source; otherwise the description's.");
+    options.value(
+        "--section NAME",
+        String.class,
+        it -> section = it,
+        "Only this section of an ELF file, as code.");
+    options.value(
+        "--range RANGE", String.class, it -> range = it, "Lists only FIRST-LAST, or FIRST+SIZE.");
+    options.value("--function NAME", String.class, it -> function = it, "Lists only this symbol.");
+    options.values("--symbols FILE", Path.class, symbolFiles, "Reads names for addresses.");
+    options
+        .values(
+            "--entry ADDRESS",
+            String.class,
+            entries,
+            "An address or symbol from which --source follows the code.")
+        .splitRegex(",");
+    options
+        .values("--data RANGE", String.class, data, "Shows FIRST-LAST, or FIRST+SIZE, as data.")
+        .splitRegex(",");
+    options.flag("--sweep", it -> sweep = it, "Makes --source take all that decodes for code.");
+    options.include(modes);
+    options.flag("--raw", it -> raw = it, "Reads the file as raw bytes, whatever it looks like.");
+  }
 
   @Override
   int run(Terminal terminal) {
@@ -113,7 +101,7 @@ final class DisCommand extends Subcommand {
       forbid("without --source", "--dialect", "--entry", "--sweep");
     }
     var input = new ImageInput(file, raw, origin);
-    Processor processor = isa != null ? HeadStart.load(isa) : input.processor();
+    Processor processor = isa != null ? Descriptions.load(isa) : input.processor();
     List<Symbol> named =
         symbolFiles.stream().flatMap(it -> SymbolFile.read(Source.read(it)).stream()).toList();
     List<ImageInput.Member> members = input.members(processor);

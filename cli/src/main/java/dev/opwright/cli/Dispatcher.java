@@ -24,6 +24,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Help.Ansi;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Finds the command, parses its arguments, runs it, and turns every failure into a finding. */
@@ -73,13 +74,13 @@ record Dispatcher(List<Commands.Entry> commands, Terminal terminal) {
       return Subcommand.SUCCESS;
     }
     Subcommand command = find(name.equals("--help") || name.equals("-h") ? "help" : name);
-    CommandLine parser = parser(name, command);
+    var options = new Options(command);
+    CommandLine parser = options.parser("opwright " + name);
+    ParseResult parsed;
     try {
-      command.givenOptions =
-          parser
-              .parseArgs(
-                  command.prepare(arguments.subList(1, arguments.size())).toArray(new String[0]))
-              .matchedOptions();
+      parsed =
+          parser.parseArgs(
+              command.prepare(arguments.subList(1, arguments.size())).toArray(new String[0]));
     } catch (ParameterException e) {
       String help =
           e instanceof UnmatchedArgumentException unmatched && unmatched.isUnknownOption()
@@ -90,6 +91,7 @@ record Dispatcher(List<Commands.Entry> commands, Terminal terminal) {
       throw new Misuse(
           String.valueOf(e.getMessage()), help != null ? help : "see `opwright help " + name + "`");
     } finally {
+      command.givenOptions = options.apply();
       terminal.choose(command.findingStyle, command.colour);
     }
     if (parser.isUsageHelpRequested()) {
@@ -98,7 +100,7 @@ record Dispatcher(List<Commands.Entry> commands, Terminal terminal) {
     }
     command.afterMark =
         arguments.contains("--") ? arguments.size() - 1 - arguments.indexOf("--") : 0;
-    command.givenOptions.forEach(Dispatcher::requireOneValue);
+    parsed.matchedOptions().forEach(Dispatcher::requireOneValue);
     if (terminal.showsJson() && command.colour == Terminal.Colour.ALWAYS) {
       throw Misuse.noEffect("--color always", "with --diagnostics json");
     }
@@ -125,28 +127,13 @@ record Dispatcher(List<Commands.Entry> commands, Terminal terminal) {
   private Subcommand find(String name) {
     for (Commands.Entry entry : commands) {
       if (entry.name().equals(name)) {
-        return entry.create();
+        return entry.maker().get();
       }
     }
     List<String> names = commands.stream().map(Commands.Entry::name).toList();
     throw new Misuse(
         "unknown command `" + name + "`",
         Suggestions.didYouMean(name, names, "`opwright help` lists the commands"));
-  }
-
-  private static CommandLine parser(String name, Subcommand command) {
-    CommandLine parser =
-        new CommandLine(command)
-            .setCommandName("opwright " + name)
-            .setExpandAtFiles(false)
-            .setOverwrittenOptionsAllowed(true)
-            .setCaseInsensitiveEnumValuesAllowed(true)
-            .setUsageHelpWidth(100)
-            .setUsageHelpLongOptionsMaxWidth(28);
-    parser.getCommandSpec().usageMessage().abbreviateSynopsis(true);
-    Numbers.register(parser);
-    command.configure(parser);
-    return parser;
   }
 
   private List<Diagnostic> explain(Throwable failure) {

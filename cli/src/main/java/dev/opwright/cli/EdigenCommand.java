@@ -11,47 +11,42 @@ import dev.opwright.passes.Observer;
 import dev.opwright.readers.eds.EdsReader;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
-@Command(
-    description = "Generates a decoder and a disassembler for emuStudio, with Edigen's arguments.",
-    footer =
-        "%nExample:%n  opwright edigen cpu.eds my.cpu.DecoderImpl my.cpu.DisassemblerImpl -do src"
-            + " -ao src")
 final class EdigenCommand extends Subcommand {
-  @Parameters(index = "0", paramLabel = "SPECIFICATION", description = "The .eds file.")
   Path specification = Path.of("");
-
-  @Parameters(index = "1", paramLabel = "DECODER", description = "Its package and class.")
   String decoder = "";
-
-  @Parameters(index = "2", paramLabel = "DISASSEMBLER", description = "Its package and class.")
   String disassembler = "";
-
-  @Option(names = "-do", paramLabel = "DIR", description = "The folder for the decoder.")
   Path decoderFolder = Path.of("");
-
-  @Option(names = "-ao", paramLabel = "DIR", description = "The folder for the disassembler.")
   Path disassemblerFolder = Path.of("");
-
-  @Option(names = "-dt", paramLabel = "FILE", description = "A template for the decoder.")
   @Nullable Path decoderTemplate;
-
-  @Option(names = "-at", paramLabel = "FILE", description = "A template for the disassembler.")
   @Nullable Path disassemblerTemplate;
-
-  @Option(names = "-iu", description = "Permits rules that nothing uses.")
   boolean ignoreUnused;
-
-  @Option(names = "-d", description = "Prints the tree after each pass.")
   boolean debug;
 
   @Override
-  void configure(CommandLine parser) {
-    parser.setPosixClusteredShortOptionsAllowed(false);
+  public void declare(Options options) {
+    super.declare(options);
+    options.forbidClusters();
+    options.about(
+        "Generates a decoder and a disassembler for emuStudio, with Edigen's arguments.",
+        "%nExample:%n  opwright edigen cpu.eds my.cpu.DecoderImpl my.cpu.DisassemblerImpl -do src"
+            + " -ao src");
+    options.parameter("SPECIFICATION", "1", Path.class, it -> specification = it, "The .eds file.");
+    options.parameter("DECODER", "1", String.class, it -> decoder = it, "Its package and class.");
+    options.parameter(
+        "DISASSEMBLER", "1", String.class, it -> disassembler = it, "Its package and class.");
+    options.value("-do DIR", Path.class, it -> decoderFolder = it, "The folder for the decoder.");
+    options.value(
+        "-ao DIR", Path.class, it -> disassemblerFolder = it, "The folder for the disassembler.");
+    options.value(
+        "-dt FILE", Path.class, it -> decoderTemplate = it, "A template for the decoder.");
+    options.value(
+        "-at FILE",
+        Path.class,
+        it -> disassemblerTemplate = it,
+        "A template for the disassembler.");
+    options.flag("-iu", it -> ignoreUnused = it, "Permits rules that nothing uses.");
+    options.flag("-d", it -> debug = it, "Prints the tree after each pass.");
   }
 
   @Override

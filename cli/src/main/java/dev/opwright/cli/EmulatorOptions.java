@@ -8,78 +8,69 @@ import java.util.Map;
 import java.util.Stack;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.IParameterPreprocessor;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Option;
 
 /** The options of {@code run} that concern a described processor. */
-final class EmulatorOptions {
-  @Option(
-      names = "--host",
-      paramLabel = "linux|cpm|bare",
-      description = "The program's surroundings; by default they follow from the file.")
+final class EmulatorOptions implements Options.Group {
   @Nullable HostKind host;
-
-  @Option(names = "--interpret", description = "Runs without translating to JVM bytecode.")
   boolean interpret;
-
-  @Option(names = "--symbols", paramLabel = "FILE", description = "Reads names for addresses.")
-  List<Path> symbolFiles = new ArrayList<>();
-
-  @Option(
-      names = "--entry",
-      paramLabel = "ADDRESS",
-      description = "Starts at this address or symbol.")
+  final List<Path> symbolFiles = new ArrayList<>();
   @Nullable String entry;
-
-  @Option(
-      names = "--until",
-      paramLabel = "ADDRESS",
-      description = "Ends with success at this address or symbol.")
   @Nullable String until;
-
-  @Option(names = "--max-cycles", paramLabel = "N", description = "Stops after so many cycles.")
   long maxCycles = Long.MAX_VALUE;
-
-  @Option(
-      names = "--dir",
-      paramLabel = "DIR",
-      description = "Grants the guest the files in this folder.")
   @Nullable Path folder;
-
-  @Option(
-      names = "--sysroot",
-      paramLabel = "DIR",
-      description = "Gives a Linux guest this folder as its root, to read only.")
   @Nullable Path sysroot;
-
-  @Option(
-      names = "--trace",
-      arity = "0..1",
-      paramLabel = "text|json",
-      preprocessor = TextByDefault.class,
-      description = "Writes each step and its writes to standard error.")
   Terminal.@Nullable Style trace;
-
-  @Option(
-      names = "--trace-file",
-      paramLabel = "FILE",
-      description = "Writes the trace to this file.")
   @Nullable Path traceFile;
-
-  @Option(
-      names = "--profile",
-      description = "Reports cycles by symbol, and the mix of instructions.")
   boolean profile;
-
-  @Option(
-      names = "--gdb",
-      paramLabel = "PORT",
-      description = "Waits for GDB on this port of the loopback interface.")
   @Nullable Integer gdbPort;
+  final BoardOptions board = new BoardOptions();
 
-  @Mixin BoardOptions board = new BoardOptions();
+  @Override
+  public void declare(Options options) {
+    options.value(
+        "--host linux|cpm|bare",
+        HostKind.class,
+        it -> host = it,
+        "The program's surroundings; by default they follow from the file.");
+    options.flag("--interpret", it -> interpret = it, "Runs without translating to JVM bytecode.");
+    options.values("--symbols FILE", Path.class, symbolFiles, "Reads names for addresses.");
+    options.value(
+        "--entry ADDRESS", String.class, it -> entry = it, "Starts at this address or symbol.");
+    options.value(
+        "--until ADDRESS",
+        String.class,
+        it -> until = it,
+        "Ends with success at this address or symbol.");
+    options.value(
+        "--max-cycles N", Long.class, it -> maxCycles = it, "Stops after so many cycles.");
+    options.value(
+        "--dir DIR", Path.class, it -> folder = it, "Grants the guest the files in this folder.");
+    options.value(
+        "--sysroot DIR",
+        Path.class,
+        it -> sysroot = it,
+        "Gives a Linux guest this folder as its root, to read only.");
+    options
+        .value(
+            "--trace text|json",
+            Terminal.Style.class,
+            it -> trace = it,
+            "Writes each step and its writes to standard error.")
+        .arity("0..1")
+        .preprocessor(new TextByDefault());
+    options.value(
+        "--trace-file FILE", Path.class, it -> traceFile = it, "Writes the trace to this file.");
+    options.flag(
+        "--profile", it -> profile = it, "Reports cycles by symbol, and the mix of instructions.");
+    options.value(
+        "--gdb PORT",
+        Integer.class,
+        it -> gdbPort = it,
+        "Waits for GDB on this port of the loopback interface.");
+    options.include(board);
+  }
 
   /** Keeps a bare {@code --trace} from taking the file's name as its style. */
   static final class TextByDefault implements IParameterPreprocessor {

@@ -17,34 +17,35 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
-@Command(
-    description = "Shows one instruction's bits, operands and behaviour.",
-    footer =
-        "%nExamples:%n  opwright explain --isa rv32i 'lui a0, 0x12345'%n  opwright explain --isa"
-            + " z80 'dd 46 12'")
 final class ExplainCommand extends Subcommand {
-  @Mixin IsaOption isa = new IsaOption();
-  @Mixin ModeOption modes = new ModeOption();
-
-  @Parameters(
-      arity = "1..*",
-      paramLabel = "TEXT",
-      description =
-          "An instruction; its bytes or cells in hex, in memory order; or a word, as 0x12345537.")
-  List<String> words = new ArrayList<>();
-
-  @Option(names = "--origin", paramLabel = "N", description = "The instruction's address.")
+  final IsaOption isa = new IsaOption();
+  final ModeOption modes = new ModeOption();
+  final List<String> words = new ArrayList<>();
   long origin;
-
-  @Option(
-      names = "--bytes",
-      description = "Reads TEXT as bytes, even if it spells an instruction or cells.")
   boolean asBytes;
+
+  @Override
+  public void declare(Options options) {
+    super.declare(options);
+    options.about(
+        "Shows one instruction's bits, operands and behaviour.",
+        "%nExamples:%n  opwright explain --isa rv32i 'lui a0, 0x12345'%n  opwright explain --isa"
+            + " z80 'dd 46 12'");
+    options.include(isa);
+    options.include(modes);
+    options.parameters(
+        "TEXT",
+        "1..*",
+        String.class,
+        words,
+        "An instruction; its bytes or cells in hex, in memory order; or a word, as 0x12345537.");
+    options.value("--origin N", Long.class, it -> origin = it, "The instruction's address.");
+    options.flag(
+        "--bytes",
+        it -> asBytes = it,
+        "Reads TEXT as bytes, even if it spells an instruction or cells.");
+  }
 
   @Override
   int run(Terminal terminal) {

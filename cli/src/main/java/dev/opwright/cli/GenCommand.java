@@ -9,43 +9,44 @@ import dev.opwright.readers.Locator;
 import java.nio.file.Path;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
-@Command(
-    description = "Generates decoder source, an export or a manual, and lists the files.",
-    footer = "%nExample:%n  opwright gen java --isa z80 -o src --package com.example")
 final class GenCommand extends Subcommand {
-  @Parameters(
-      paramLabel = "KIND",
-      description = {
-        "java, c: a decoder and disassembler with no dependency",
-        "json: the instructions, with masks, fields and attributes",
-        "verilog: decode constants",
-        "gas: macros and a C header for an extension's instructions",
-        "html: a reference manual",
-        "dot: the decision tree, for Graphviz"
-      })
   Target kind = Target.JAVA;
-
-  @Mixin IsaOption isa = new IsaOption();
-
-  @Option(
-      names = {"-o", "--output"},
-      paramLabel = "DIR",
-      description = "The folder to write to; by default the current one.")
+  final IsaOption isa = new IsaOption();
   Path folder = Path.of("");
-
-  @Option(
-      names = "--name",
-      paramLabel = "NAME",
-      description = "The Java class, or the start of file names and identifiers.")
   @Nullable String name;
-
-  @Option(names = "--package", paramLabel = "NAME", description = "The Java package.")
   String javaPackage = "";
+
+  @Override
+  public void declare(Options options) {
+    super.declare(options);
+    options.about(
+        "Generates decoder source, an export or a manual, and lists the files.",
+        "%nExample:%n  opwright gen java --isa z80 -o src --package com.example");
+    options.parameter(
+        "KIND",
+        "1",
+        Target.class,
+        it -> kind = it,
+        "java, c: a decoder and disassembler with no dependency%n"
+            + "json: the instructions, with masks, fields and attributes%n"
+            + "verilog: decode constants%n"
+            + "gas: macros and a C header for an extension's instructions%n"
+            + "html: a reference manual%n"
+            + "dot: the decision tree, for Graphviz");
+    options.include(isa);
+    options.value(
+        "-o --output DIR",
+        Path.class,
+        it -> folder = it,
+        "The folder to write to; by default the current one.");
+    options.value(
+        "--name NAME",
+        String.class,
+        it -> name = it,
+        "The Java class, or the start of file names and identifiers.");
+    options.value("--package NAME", String.class, it -> javaPackage = it, "The Java package.");
+  }
 
   @Override
   int run(Terminal terminal) {

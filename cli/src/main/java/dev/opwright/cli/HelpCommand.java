@@ -2,15 +2,17 @@ package dev.opwright.cli;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Parameters;
 
-@Command(
-    description = "Lists the commands, or explains one.",
-    footer = "%nExample:%n  opwright help asm")
 final class HelpCommand extends Subcommand {
-  @Parameters(arity = "0..1", paramLabel = "COMMAND", description = "The command to explain.")
   @Nullable String command;
+
+  @Override
+  public void declare(Options options) {
+    super.declare(options);
+    options.about("Lists the commands, or explains one.", "%nExample:%n  opwright help asm");
+    options.parameter(
+        "COMMAND", "0..1", String.class, it -> command = it, "The command to explain.");
+  }
 
   @Override
   int run(Terminal terminal) {
@@ -25,8 +27,8 @@ final class HelpCommand extends Subcommand {
     var text = new StringBuilder("Usage: opwright COMMAND [ARGUMENTS]\n");
     text.append("One description of an instruction set gives its whole tool chain.\n\n");
     for (Commands.Entry entry : commands) {
-      Command about = entry.create().getClass().getAnnotation(Command.class);
-      text.append("  %-9s %s\n".formatted(entry.name(), about.description()[0]));
+      String about = new Options(entry.maker().get()).summary();
+      text.append("  %-9s %s\n".formatted(entry.name(), about));
     }
     return text.append("\n`opwright help COMMAND` gives its options and an example.\n")
         .append("`opwright --version` gives the version.\n")

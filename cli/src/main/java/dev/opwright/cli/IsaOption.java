@@ -1,18 +1,24 @@
 package dev.opwright.cli;
 
 import dev.opwright.isa.Processor;
-import picocli.CommandLine.Option;
+import dev.opwright.readers.Descriptions;
 
 /** The option that names the processor, for the commands that need one. */
-final class IsaOption {
-  @Option(
-      names = "--isa",
-      required = true,
-      paramLabel = "ISA",
-      description = "A bundled processor's name, or the path of a description.")
+final class IsaOption implements Options.Group {
   String name = "";
 
+  @Override
+  public void declare(Options options) {
+    options
+        .value(
+            "--isa ISA",
+            String.class,
+            it -> name = it,
+            "A bundled processor's name, or the path of a description.")
+        .required(true);
+  }
+
   Processor load() {
-    return HeadStart.load(name);
+    return Descriptions.load(name);
   }
 }

@@ -11,10 +11,9 @@ import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 
 /** How an image is laid out in its file. */
-final class LayoutOptions {
+final class LayoutOptions implements Options.Group {
   private static final int TAPE_NAME = 10;
   private static final List<String> SETTINGS =
       List.of("base", "fill", "word-width", "lane", "depth", "loader");
@@ -22,40 +21,34 @@ final class LayoutOptions {
   /** These do not concern the files of regions. */
   private static final List<String> MAIN_ONLY = List.of("base", "depth", "loader");
 
-  @Option(
-      names = "--base",
-      paramLabel = "N",
-      description = "The address of a flat file's first cell.")
   @Nullable Long base;
-
-  @Option(
-      names = "--fill",
-      paramLabel = "N",
-      description = "The value of unused cells in a flat file.")
   @Nullable Long fill;
-
-  @Option(
-      names = "--word-width",
-      paramLabel = "BITS",
-      description = "The width of a hardware memory's words.")
   @Nullable Long wordBits;
-
-  @Option(
-      names = "--lane",
-      paramLabel = "N",
-      description = "Writes only this byte of each word; 0 is the lowest.")
   @Nullable Long lane;
-
-  @Option(
-      names = "--depth",
-      paramLabel = "N",
-      description = "The number of words in a hardware memory.")
   @Nullable Long depth;
-
-  @Option(
-      names = "--loader",
-      description = "Starts a tape with a BASIC program that runs the code.")
   boolean loader;
+
+  @Override
+  public void declare(Options options) {
+    options.value(
+        "--base N", Long.class, it -> base = it, "The address of a flat file's first cell.");
+    options.value(
+        "--fill N", Long.class, it -> fill = it, "The value of unused cells in a flat file.");
+    options.value(
+        "--word-width BITS",
+        Long.class,
+        it -> wordBits = it,
+        "The width of a hardware memory's words.");
+    options.value(
+        "--lane N",
+        Long.class,
+        it -> lane = it,
+        "Writes only this byte of each word; 0 is the lowest.");
+    options.value(
+        "--depth N", Long.class, it -> depth = it, "The number of words in a hardware memory.");
+    options.flag(
+        "--loader", it -> loader = it, "Starts a tape with a BASIC program that runs the code.");
+  }
 
   static boolean isObject(Path file) {
     return ImageFiles.ending(file).equals("o");

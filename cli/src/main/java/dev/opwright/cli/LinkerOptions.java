@@ -10,60 +10,51 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 
 /** How objects, archives and sources are linked. The spellings are GNU ld's. */
-final class LinkerOptions {
-  @Option(
-      names = {"-T", "--script"},
-      paramLabel = "FILE",
-      description = "A linker script, in GNU ld's language.")
-  List<Path> scripts = new ArrayList<>();
-
-  @Option(
-      names = {"-l", "--library"},
-      paramLabel = "NAME",
-      description = "Links what is needed of libNAME.a.")
-  List<String> libraries = new ArrayList<>();
-
-  @Option(
-      names = {"-L", "--library-path"},
-      paramLabel = "DIR",
-      description = "A folder to look for libraries and scripts in.")
-  List<Path> folders = new ArrayList<>();
-
-  @Option(
-      names = "--whole-archive",
-      arity = "1..*",
-      paramLabel = "FILE",
-      description = "Links every member of these archives.")
-  List<Path> whole = new ArrayList<>();
-
-  @Option(
-      names = "--defsym",
-      paramLabel = "NAME=VALUE",
-      description = "Defines a global name, by a script's expression.")
-  List<String> symbols = new ArrayList<>();
-
-  @Option(
-      names = {"-u", "--undefined"},
-      paramLabel = "NAME",
-      description = "Links a name even if nothing refers to it.")
-  List<String> required = new ArrayList<>();
-
-  @Option(
-      names = "--gc-sections",
-      description = "Leaves out the sections that nothing leads to from the entry.")
+final class LinkerOptions implements Options.Group {
+  final List<Path> scripts = new ArrayList<>();
+  final List<String> libraries = new ArrayList<>();
+  final List<Path> folders = new ArrayList<>();
+  final List<Path> whole = new ArrayList<>();
+  final List<String> symbols = new ArrayList<>();
+  final List<String> required = new ArrayList<>();
   boolean sweepsSections;
-
-  @Option(names = "--strip-debug", description = "Leaves out the objects' debug information.")
   boolean stripsDebug;
 
-  // Every archive is searched until no name is missing, as if all stood in one group.
-  @Option(
-      names = {"--start-group", "--end-group", "--no-whole-archive"},
-      hidden = true)
-  boolean[] groupMarks = {};
+  @Override
+  public void declare(Options options) {
+    options.values(
+        "-T --script FILE", Path.class, scripts, "A linker script, in GNU ld's language.");
+    options.values(
+        "-l --library NAME", String.class, libraries, "Links what is needed of libNAME.a.");
+    options.values(
+        "-L --library-path DIR",
+        Path.class,
+        folders,
+        "A folder to look for libraries and scripts in.");
+    options
+        .values("--whole-archive FILE", Path.class, whole, "Links every member of these archives.")
+        .arity("1..*");
+    options.values(
+        "--defsym NAME=VALUE",
+        String.class,
+        symbols,
+        "Defines a global name, by a script's expression.");
+    options.values(
+        "-u --undefined NAME",
+        String.class,
+        required,
+        "Links a name even if nothing refers to it.");
+    options.flag(
+        "--gc-sections",
+        it -> sweepsSections = it,
+        "Leaves out the sections that nothing leads to from the entry.");
+    options.flag(
+        "--strip-debug", it -> stripsDebug = it, "Leaves out the objects' debug information.");
+    // Every archive is searched until no name is missing, as if all stood in one group.
+    options.flag("--start-group --end-group --no-whole-archive", _ -> {}, "");
+  }
 
   /** Whether they leave work for the linker even if all the inputs are compiled. */
   boolean needLinker() {

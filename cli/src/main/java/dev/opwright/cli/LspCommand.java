@@ -3,25 +3,26 @@ package dev.opwright.cli;
 import dev.opwright.assembler.Dialect;
 import dev.opwright.cli.lsp.Server;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
 
-@Command(
-    description = "Serves editors, over standard input and output.",
-    footer = "%nExample:%n  opwright lsp --isa z80")
 final class LspCommand extends Subcommand {
-  @Option(
-      names = "--isa",
-      paramLabel = "ISA",
-      description = "The processor of assembly and C files that have no project file.")
   @Nullable String isa;
-
-  @Option(names = "--dialect", paramLabel = "D", description = "The dialect of those files.")
   @Nullable Dialect dialect;
 
   // Many clients pass it unasked.
-  @Option(names = "--stdio", hidden = true)
-  boolean stdio;
+
+  @Override
+  public void declare(Options options) {
+    super.declare(options);
+    options.about(
+        "Serves editors, over standard input and output.", "%nExample:%n  opwright lsp --isa z80");
+    options.value(
+        "--isa ISA",
+        String.class,
+        it -> isa = it,
+        "The processor of assembly and C files that have no project file.");
+    options.value("--dialect D", Dialect.class, it -> dialect = it, "The dialect of those files.");
+    options.flag("--stdio", _ -> {}, "");
+  }
 
   @Override
   boolean showsProgress() {

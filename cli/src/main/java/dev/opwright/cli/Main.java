@@ -15,7 +15,7 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
-    HeadStart.begin(List.of(arguments));
+
     // picocli would otherwise load these, and look for Groovy, at every start.
     System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
     System.setProperty("picocli.disable.closures", "true");

@@ -5,16 +5,21 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import picocli.CommandLine.Option;
 
 /** The option that says how a processor's modes stand. */
-final class ModeOption {
-  @Option(
-      names = "--mode",
-      paramLabel = "NAME=on|off",
-      split = ",",
-      description = "How a mode of the description stands at first; otherwise it is on.")
-  List<String> settings = new ArrayList<>();
+final class ModeOption implements Options.Group {
+  final List<String> settings = new ArrayList<>();
+
+  @Override
+  public void declare(Options options) {
+    options
+        .values(
+            "--mode NAME=on|off",
+            String.class,
+            settings,
+            "How a mode of the description stands at first; otherwise it is on.")
+        .splitRegex(",");
+  }
 
   /** The modes that are off. */
   Set<String> off(Processor processor) {

@@ -18,54 +18,54 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
-@Command(
-    description = "Writes a random program that is legal and ends, for testing a core.",
-    footer = "%nExample:%n  opwright random --isa rv32im --seed 7 -o test.bin")
 final class RandomCommand extends Subcommand {
   private static final int USUAL_CELLS = 0x4000;
   private static final int MAX_CELLS = 1 << 24;
-
-  @Mixin IsaOption isa = new IsaOption();
-  @Mixin LayoutOptions layout = new LayoutOptions();
-
-  @Option(
-      names = {"-o", "--output"},
-      required = true,
-      paramLabel = "FILE",
-      description = "An image; its ending picks the format. It may be repeated.")
-  List<Path> outputs = new ArrayList<>();
-
-  @Option(names = "--seed", paramLabel = "N", description = "Picks the program; 0 by default.")
+  final IsaOption isa = new IsaOption();
+  final LayoutOptions layout = new LayoutOptions();
+  final List<Path> outputs = new ArrayList<>();
   long seed;
-
-  @Option(
-      names = "--length",
-      paramLabel = "N",
-      description = "The instructions that it runs; 500 by default.")
   int length = 500;
-
-  @Option(
-      names = "--origin",
-      paramLabel = "N",
-      description = "The address of the RAM and of the first instruction; 0 by default.")
   long origin;
-
-  @Option(
-      names = "--memory",
-      paramLabel = "CELLS",
-      description = "The size of the RAM; 0x4000 by default, if there is room.")
   @Nullable Integer cells;
+  final List<String> without = new ArrayList<>();
 
-  @Option(
-      names = "--without",
-      paramLabel = "MNEMONIC",
-      split = ",",
-      description = "Instructions that the core lacks.")
-  List<String> without = new ArrayList<>();
+  @Override
+  public void declare(Options options) {
+    super.declare(options);
+    options.about(
+        "Writes a random program that is legal and ends, for testing a core.",
+        "%nExample:%n  opwright random --isa rv32im --seed 7 -o test.bin");
+    options.include(isa);
+    options.include(layout);
+    options
+        .values(
+            "-o --output FILE",
+            Path.class,
+            outputs,
+            "An image; its ending picks the format. It may be repeated.")
+        .required(true);
+    options.value("--seed N", Long.class, it -> seed = it, "Picks the program; 0 by default.");
+    options.value(
+        "--length N",
+        Integer.class,
+        it -> length = it,
+        "The instructions that it runs; 500 by default.");
+    options.value(
+        "--origin N",
+        Long.class,
+        it -> origin = it,
+        "The address of the RAM and of the first instruction; 0 by default.");
+    options.value(
+        "--memory CELLS",
+        Integer.class,
+        it -> cells = it,
+        "The size of the RAM; 0x4000 by default, if there is room.");
+    options
+        .values("--without MNEMONIC", String.class, without, "Instructions that the core lacks.")
+        .splitRegex(",");
+  }
 
   @Override
   int run(Terminal terminal) {

@@ -18,39 +18,40 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 
 /** The files that tell of a link, and those of its regions. */
-final class ReportOptions {
-  @Option(
-      names = "--listing",
-      paramLabel = "FILE",
-      description = "Writes the source with addresses, bytes and cycles.")
+final class ReportOptions implements Options.Group {
   @Nullable Path listing;
-
-  @Option(
-      names = "--symbols",
-      paramLabel = "FILE",
-      description = "Writes every label and constant.")
   @Nullable Path symbols;
-
-  @Option(
-      names = {"-e", "--export-labels"},
-      paramLabel = "FILE",
-      description = "Writes the names that are marked GLOBAL.")
   @Nullable Path exports;
-
-  @Option(
-      names = "--map",
-      paramLabel = "FILE",
-      description = "Writes where each section lies, and what was swept.")
   @Nullable Path map;
-
-  @Option(
-      names = "--sld",
-      paramLabel = "FILE",
-      description = "Writes sjasmplus's source-level debugging data, for DeZog.")
   @Nullable Path sld;
+
+  @Override
+  public void declare(Options options) {
+    options.value(
+        "--listing FILE",
+        Path.class,
+        it -> listing = it,
+        "Writes the source with addresses, bytes and cycles.");
+    options.value(
+        "--symbols FILE", Path.class, it -> symbols = it, "Writes every label and constant.");
+    options.value(
+        "-e --export-labels FILE",
+        Path.class,
+        it -> exports = it,
+        "Writes the names that are marked GLOBAL.");
+    options.value(
+        "--map FILE",
+        Path.class,
+        it -> map = it,
+        "Writes where each section lies, and what was swept.");
+    options.value(
+        "--sld FILE",
+        Path.class,
+        it -> sld = it,
+        "Writes sjasmplus's source-level debugging data, for DeZog.");
+  }
 
   boolean isGiven(Project project) {
     return Stream.of(listing, symbols, exports, map, sld).anyMatch(Objects::nonNull)

@@ -11,56 +11,57 @@ import dev.opwright.il.run.Interpreter;
 import dev.opwright.il.run.Outcome;
 import dev.opwright.images.ImageFormat;
 import dev.opwright.isa.Processor;
+import dev.opwright.readers.Descriptions;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
-@Command(
-    description = "Runs a program, and passes on its exit status.",
-    footer = CcArguments.HELP + "%n%nExample:%n  opwright run examples/modula2/Hello.mod")
 final class RunCommand extends Subcommand.Watchable {
-  @Parameters(
-      index = "0",
-      arity = "0..1",
-      paramLabel = "FILE",
-      description =
-          "An image (raw, HEX, S-records, ELF), assembly source, an object, or a .c, .mod or .ssa"
-              + " file; otherwise the project's sources.")
   Path file = Path.of("");
-
-  @Parameters(
-      index = "1..*",
-      paramLabel = "ARGS",
-      description = "Further sources, objects and archives; after --, the program's own arguments.")
-  List<String> arguments = new ArrayList<>();
-
-  @Option(names = "--max-steps", paramLabel = "N", description = "Stops after so many steps.")
+  final List<String> arguments = new ArrayList<>();
   long maxSteps = Long.MAX_VALUE;
-
-  @Option(names = "--stats", description = "Reports steps, cycles and speed on standard error.")
   boolean stats;
-
-  @Option(names = "--raw", description = "Runs the file as raw bytes, whatever it looks like.")
   boolean raw;
-
-  @Option(
-      names = {"-g", "--debug"},
-      description = "Names the lines of compiled sources in faults, traces and profiles.")
   boolean debug;
-
-  @Mixin AssemblerOptions source = new AssemblerOptions();
-  @Mixin LinkerOptions linker = new LinkerOptions();
-  @Mixin EmulatorOptions emulator = new EmulatorOptions();
-
-  @Mixin SourceOptions language = new SourceOptions();
-
+  final AssemblerOptions source = new AssemblerOptions();
+  final LinkerOptions linker = new LinkerOptions();
+  final EmulatorOptions emulator = new EmulatorOptions();
+  final SourceOptions language = new SourceOptions();
   private final CcArguments cc = new CcArguments();
+
+  @Override
+  public void declare(Options options) {
+    super.declare(options);
+    options.about(
+        "Runs a program, and passes on its exit status.",
+        CcArguments.HELP + "%n%nExample:%n  opwright run examples/modula2/Hello.mod");
+    options.parameter(
+        "FILE",
+        "0..1",
+        Path.class,
+        it -> file = it,
+        "An image (raw, HEX, S-records, ELF), assembly source, an object, or a .c, .mod or .ssa"
+            + " file; otherwise the project's sources.");
+    options.parameters(
+        "ARGS",
+        "0..*",
+        String.class,
+        arguments,
+        "Further sources, objects and archives; after --, the program's own arguments.");
+    options.value("--max-steps N", Long.class, it -> maxSteps = it, "Stops after so many steps.");
+    options.flag("--stats", it -> stats = it, "Reports steps, cycles and speed on standard error.");
+    options.flag("--raw", it -> raw = it, "Runs the file as raw bytes, whatever it looks like.");
+    options.flag(
+        "-g --debug",
+        it -> debug = it,
+        "Names the lines of compiled sources in faults, traces and profiles.");
+    options.include(source);
+    options.include(linker);
+    options.include(emulator);
+    options.include(language);
+  }
 
   /**
    * The assembler has its own meanings for some of the options of {@code cc}, such as -O and -W.
@@ -108,7 +109,7 @@ final class RunCommand extends Subcommand.Watchable {
     forbidAll("on an image", LinkerOptions.class);
     forbidAll("on an image", AssemblerOptions.class, "--isa", "--origin");
     var input = new ImageInput(file, raw, source.origin);
-    return on(source.isa != null ? HeadStart.load(source.isa) : input.processor())
+    return on(source.isa != null ? Descriptions.load(source.isa) : input.processor())
         .runFile(input, terminal);
   }
 
@@ -179,7 +180,7 @@ final class RunCommand extends Subcommand.Watchable {
     }
     if (isa != null) {
       linker.requireDebugEffect(ImageFormat.ELF, this);
-      EmulatedRun run = on(HeadStart.load(isa));
+      EmulatedRun run = on(Descriptions.load(isa));
       var forAssembly = new AssemblerOptions();
       forAssembly.device = source.device;
       forAssembly.includeFolders =

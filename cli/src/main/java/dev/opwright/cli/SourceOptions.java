@@ -8,31 +8,13 @@ import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 
 /** The options of the compilers, as a mixin for each command that compiles. */
-final class SourceOptions {
-  @Option(names = "--iso", description = "Reserves ISO Modula-2's words and uses its Strings.")
+final class SourceOptions implements Options.Group {
   boolean iso;
-
-  @Option(
-      names = "--no-checks",
-      description = "Leaves out run-time checks: Modula-2's, and a bare board's stack check.")
   boolean noChecks;
-
-  @Option(names = "--no-optimize", description = "Compiles for a processor without optimising.")
   boolean noOptimize;
-
-  @Option(
-      names = "--word-bits",
-      paramLabel = "16|32|64",
-      description = "The width of INTEGER, and of an int up to 32; 32 with no --isa.")
   @Nullable Integer wordBits;
-
-  @Option(
-      names = "--pointer-bits",
-      paramLabel = "16|32|64",
-      description = "The width of pointers; 64 with no --isa.")
   @Nullable Integer pointerBits;
 
   enum Order {
@@ -40,11 +22,33 @@ final class SourceOptions {
     BIG
   }
 
-  @Option(
-      names = "--byte-order",
-      paramLabel = "little|big",
-      description = "That of memory; little with no --isa.")
   @Nullable Order order;
+
+  @Override
+  public void declare(Options options) {
+    options.flag("--iso", it -> iso = it, "Reserves ISO Modula-2's words and uses its Strings.");
+    options.flag(
+        "--no-checks",
+        it -> noChecks = it,
+        "Leaves out run-time checks: Modula-2's, and a bare board's stack check.");
+    options.flag(
+        "--no-optimize", it -> noOptimize = it, "Compiles for a processor without optimising.");
+    options.value(
+        "--word-bits 16|32|64",
+        Integer.class,
+        it -> wordBits = it,
+        "The width of INTEGER, and of an int up to 32; 32 with no --isa.");
+    options.value(
+        "--pointer-bits 16|32|64",
+        Integer.class,
+        it -> pointerBits = it,
+        "The width of pointers; 64 with no --isa.");
+    options.value(
+        "--byte-order little|big",
+        Order.class,
+        it -> order = it,
+        "That of memory; little with no --isa.");
+  }
 
   /** Whether any source is no IL, which says for itself what most of these options would. */
   static boolean applyTo(List<Path> sources) {

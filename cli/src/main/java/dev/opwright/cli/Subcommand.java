@@ -1,67 +1,58 @@
 package dev.opwright.cli;
 
-import java.lang.reflect.Member;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
-import picocli.CommandLine.Model.OptionSpec;
-import picocli.CommandLine.Option;
 
-/**
- * One command, with the options that all share. A subclass carries picocli's {@code @Command} with
- * a description, and an example as its footer, and has a line in {@link Commands}.
- */
-abstract class Subcommand {
+/** One command, with the options that all share. A subclass has a line in {@link Commands}. */
+abstract class Subcommand implements Options.Group {
   static final int SUCCESS = 0;
   static final int FINDINGS = 1;
   static final int MISUSE = 2;
 
-  @Option(
-      names = "--diagnostics",
-      paramLabel = "text|json",
-      description = "How findings are written; json gives one object a line.")
   Terminal.Style findingStyle = Terminal.Style.TEXT;
 
-  @Option(
-      names = "--color",
-      paramLabel = "auto|always|never",
-      description = "Colour in findings; auto follows the terminal and NO_COLOR.")
   Terminal.Colour colour = Terminal.Colour.AUTO;
 
-  @Option(
-      names = {"-h", "--help"},
-      usageHelp = true,
-      description = "Shows this help.")
-  boolean helpWanted;
-
   /** The options on the command line. */
-  List<OptionSpec> givenOptions = List.of();
+  List<Options.Given> givenOptions = List.of();
 
   /** How many arguments stand after {@code --}. */
   int afterMark;
 
+  /** A subclass adds its own, and says what it is {@link Options#about}, with an example. */
+  @Override
+  public void declare(Options options) {
+    options.value(
+        "--diagnostics text|json",
+        Terminal.Style.class,
+        it -> findingStyle = it,
+        "How findings are written; json gives one object a line.");
+    options.value(
+        "--color auto|always|never",
+        Terminal.Colour.class,
+        it -> colour = it,
+        "Colour in findings; auto follows the terminal and NO_COLOR.");
+    options.flag("-h --help", _ -> {}, "Shows this help.").usageHelp(true);
+  }
+
   /** Refuses the first of some options that is given. The reason reads as in "without --isa". */
   final void forbid(String reason, String... names) {
-    for (OptionSpec option : givenOptions) {
-      if (List.of(names).contains(option.longestName())) {
-        throw Misuse.noEffect(option.longestName(), reason);
+    for (Options.Given option : givenOptions) {
+      if (List.of(names).contains(option.name())) {
+        throw Misuse.noEffect(option.name(), reason);
       }
     }
   }
 
-  final boolean hasAny(Class<?> mixin) {
-    return givenOptions.stream()
-        .anyMatch(
-            it -> it.userObject() instanceof Member member && member.getDeclaringClass() == mixin);
+  final boolean hasAny(Class<?> group) {
+    return givenOptions.stream().anyMatch(it -> it.group() == group);
   }
 
-  /** As {@link #forbid}, for all the options of a mixin but some. */
-  final void forbidAll(String reason, Class<?> mixin, String... but) {
-    for (OptionSpec option : givenOptions) {
-      if (option.userObject() instanceof Member member
-          && member.getDeclaringClass() == mixin
-          && !List.of(but).contains(option.longestName())) {
-        throw Misuse.noEffect(option.longestName(), reason);
+  /** As {@link #forbid}, for all the options of a group but some. */
+  final void forbidAll(String reason, Class<?> group, String... but) {
+    for (Options.Given option : givenOptions) {
+      if (option.group() == group && !List.of(but).contains(option.name())) {
+        throw Misuse.noEffect(option.name(), reason);
       }
     }
   }
@@ -83,15 +74,16 @@ abstract class Subcommand {
     return arguments;
   }
 
-  /** Lets a command change how its arguments are parsed. */
-  void configure(CommandLine parser) {}
-
   /** A command that can be repeated. */
   abstract static class Watchable extends Subcommand {
-    @Option(
-        names = "--watch",
-        description = "Does the job again whenever a file that it read changes.")
     boolean watch;
+
+    @Override
+    public void declare(Options options) {
+      super.declare(options);
+      options.flag(
+          "--watch", it -> watch = it, "Does the job again whenever a file that it read changes.");
+    }
   }
 
   /** Arguments that make no sense; the exit status is {@link #MISUSE}. */

@@ -17,48 +17,48 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
-@Command(
-    description = "Runs the !test blocks of assembly source, each on a fresh machine.",
-    footer = "%nExample:%n  opwright test --isa z80 examples/assembly/multiply.asm")
 final class TestCommand extends Subcommand.Watchable {
-  @Parameters(paramLabel = "SRC", description = "The source files; otherwise the project's.")
-  List<Path> given = new ArrayList<>();
-
-  @Mixin AssemblerOptions options = new AssemblerOptions();
-
-  @Mixin BankOptions banks = new BankOptions();
-
-  @Option(
-      names = "--filter",
-      paramLabel = "TEXT",
-      description = "Runs only the tests with this in their names.")
+  final List<Path> given = new ArrayList<>();
+  final AssemblerOptions options = new AssemblerOptions();
+  final BankOptions banks = new BankOptions();
   String filter = "";
-
-  @Option(
-      names = "--host",
-      paramLabel = "H",
-      description = "bare, cpm or linux; otherwise the device's, or bare.")
   @Nullable HostKind host;
-
-  @Option(
-      names = "--max-steps",
-      paramLabel = "N",
-      description = "Fails a test after so many steps; 10 million by default.")
   long maxSteps = 10_000_000;
-
-  @Option(names = "--junit", paramLabel = "FILE", description = "Writes the results as JUnit XML.")
   @Nullable Path junit;
-
-  @Option(
-      names = {"--coverage", "--lcov"},
-      paramLabel = "FILE",
-      description = "Writes line coverage, as lcov reads it.")
   @Nullable Path lcov;
+
+  @Override
+  public void declare(Options all) {
+    super.declare(all);
+    all.about(
+        "Runs the !test blocks of assembly source, each on a fresh machine.",
+        "%nExample:%n  opwright test --isa z80 examples/assembly/multiply.asm");
+    all.parameters("SRC", "0..*", Path.class, given, "The source files; otherwise the project's.");
+    all.include(options);
+    all.include(banks);
+    all.value(
+        "--filter TEXT",
+        String.class,
+        it -> filter = it,
+        "Runs only the tests with this in their names.");
+    all.value(
+        "--host H",
+        HostKind.class,
+        it -> host = it,
+        "bare, cpm or linux; otherwise the device's, or bare.");
+    all.value(
+        "--max-steps N",
+        Long.class,
+        it -> maxSteps = it,
+        "Fails a test after so many steps; 10 million by default.");
+    all.value("--junit FILE", Path.class, it -> junit = it, "Writes the results as JUnit XML.");
+    all.value(
+        "--coverage --lcov FILE",
+        Path.class,
+        it -> lcov = it,
+        "Writes line coverage, as lcov reads it.");
+  }
 
   @Override
   int run(Terminal terminal) {

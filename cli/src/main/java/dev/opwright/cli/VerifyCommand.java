@@ -9,54 +9,48 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
-@Command(
-    description =
-        "Checks a description against itself or against single-step vectors, or writes vectors.",
-    footer = "%nExample:%n  opwright verify --isa rv32imc")
 final class VerifyCommand extends Subcommand {
   private static final int MAX_SHOWN = 100;
   private static final int USUAL_COUNT = 10;
-
-  @Mixin IsaOption isa = new IsaOption();
-
-  @Parameters(
-      paramLabel = "VECTORS",
-      description = "Files of vectors: .jsonl or .json, also gzipped.")
-  List<Path> files = new ArrayList<>();
-
-  @Option(
-      names = "--write",
-      paramLabel = "FILE",
-      description = "Writes directed and random vectors, gzipped if FILE ends in .gz.")
+  final IsaOption isa = new IsaOption();
+  final List<Path> files = new ArrayList<>();
   @Nullable Path written;
-
-  @Option(
-      names = "--count",
-      paramLabel = "N",
-      description = "With --write, the random vectors for each instruction; 10 by default.")
   @Nullable Integer count;
-
-  @Option(
-      names = "--seed",
-      paramLabel = "N",
-      description = "With --write, the seed of the random states.")
   @Nullable Long seed;
-
-  @Option(names = "--random", description = "With --write, leaves out the directed vectors.")
   boolean onlyRandom;
-
-  @Option(
-      names = "--report",
-      paramLabel = "FILE",
-      description = "With --write, lists each goal and planted fault that no vector meets.")
   @Nullable Path report;
-
   private long failures;
+
+  @Override
+  public void declare(Options options) {
+    super.declare(options);
+    options.about(
+        "Checks a description against itself or against single-step vectors, or writes vectors.",
+        "%nExample:%n  opwright verify --isa rv32imc");
+    options.include(isa);
+    options.parameters(
+        "VECTORS", "0..*", Path.class, files, "Files of vectors: .jsonl or .json, also gzipped.");
+    options.value(
+        "--write FILE",
+        Path.class,
+        it -> written = it,
+        "Writes directed and random vectors, gzipped if FILE ends in .gz.");
+    options.value(
+        "--count N",
+        Integer.class,
+        it -> count = it,
+        "With --write, the random vectors for each instruction; 10 by default.");
+    options.value(
+        "--seed N", Long.class, it -> seed = it, "With --write, the seed of the random states.");
+    options.flag(
+        "--random", it -> onlyRandom = it, "With --write, leaves out the directed vectors.");
+    options.value(
+        "--report FILE",
+        Path.class,
+        it -> report = it,
+        "With --write, lists each goal and planted fault that no vector meets.");
+  }
 
   @Override
   int run(Terminal terminal) {

@@ -17,12 +17,16 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import picocli.CommandLine.Parameters;
 import picocli.CommandLine.TypeConversionException;
 
 class MainTest {
   static final class Failing extends Subcommand {
-    @Parameters String how;
+    String how;
+
+    @Override
+    public void declare(Options options) {
+      options.parameter("HOW", "1", String.class, it -> how = it, "");
+    }
 
     @Override
     int run(Terminal terminal) {
@@ -52,7 +56,7 @@ class MainTest {
           }
         };
     var err = new ByteArrayOutputStream();
-    var commands = List.of(new Commands.Entry("try", "MainTest$Failing"));
+    var commands = List.of(new Commands.Entry("try", Failing::new));
     var terminal = new Terminal(InputStream.nullInputStream(), out, err, false);
     assertEquals(status, Main.run(commands, List.of("try", how), terminal));
     assertEquals(firstLine, err.toString(UTF_8).lines().findFirst().orElse(""));
