@@ -24,7 +24,6 @@
     <module>core/readers</module>
     <module>tools/assembler</module>
     <module>tools/emulator</module>
-    <module>tools/generator</module>
     <module>compiler/il</module>
     <module>compiler/c</module>
     <module>compiler/runtime</module>
@@ -32,6 +31,7 @@
     <module>tools/verification</module>
     <module>compiler/backend</module>
     <module>compiler/driver</module>
+    <module>tools/generator</module>
     <module>cli</module>
     <module>packaging/maven-plugin</module>
     <module>packaging/distribution</module>

@@ -19,6 +19,14 @@
       <artifactId>opwright-isa</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.opwright</groupId>
+      <artifactId>opwright-assembler</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.opwright</groupId>
+      <artifactId>opwright-backend</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.google.code.gson</groupId>
       <artifactId>gson</artifactId>
     </dependency>

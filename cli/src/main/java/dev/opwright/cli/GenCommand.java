@@ -33,7 +33,8 @@ final class GenCommand extends Subcommand {
             + "verilog: decode constants%n"
             + "gas: macros and a C header for an extension's instructions%n"
             + "html: a reference manual%n"
-            + "dot: the decision tree, for Graphviz");
+            + "dot: the decision tree, for Graphviz%n"
+            + "llvm: a CMake project with an LLVM target's machine-code layer");
     options.include(isa);
     options.value(
         "-o --output DIR",

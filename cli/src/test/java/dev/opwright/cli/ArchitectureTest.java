@@ -32,13 +32,13 @@ class ArchitectureTest {
           "readers",
           "assembler",
           "emulator",
-          "generator",
           "il",
           "c",
           "runtime",
           "modula2",
           "backend",
           "driver",
+          "generator",
           "testing",
           "cli");
 

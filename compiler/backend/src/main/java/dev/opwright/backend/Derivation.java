@@ -54,7 +54,7 @@ public record Derivation(Processor processor, Rules rules) {
   }
 
   /** Passes {@link Rules.Unsuited} on. */
-  static Derivation attempt(Processor processor, Consumer<String> progress) {
+  public static Derivation attempt(Processor processor, Consumer<String> progress) {
     return of(processor, CACHE, progress);
   }
 

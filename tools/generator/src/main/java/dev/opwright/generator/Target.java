@@ -7,6 +7,7 @@ import dev.opwright.generator.export.DotExport;
 import dev.opwright.generator.export.GasExport;
 import dev.opwright.generator.export.JsonExport;
 import dev.opwright.generator.export.VerilogExport;
+import dev.opwright.generator.llvm.LlvmProject;
 import dev.opwright.generator.manual.Manual;
 import dev.opwright.generator.text.GeneratorCode;
 import dev.opwright.isa.Processor;
@@ -24,7 +25,8 @@ public enum Target {
   VERILOG,
   GAS,
   HTML,
-  DOT;
+  DOT,
+  LLVM;
 
   /**
    * What a user may choose.
@@ -58,6 +60,7 @@ public enum Target {
       case VERILOG -> VerilogExport.generate(processor, stem(processor, options));
       case GAS -> GasExport.generate(processor, stem(processor, options), findings);
       case HTML -> Map.of(stem(processor, options) + ".html", Manual.of(processor));
+      case LLVM -> LlvmProject.generate(processor, stem(processor, options), findings);
       case DOT -> Map.of(stem(processor, options) + ".dot", DotExport.of(processor.tree()));
     };
   }

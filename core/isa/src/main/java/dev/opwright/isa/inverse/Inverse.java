@@ -95,6 +95,22 @@ public final class Inverse {
     };
   }
 
+  /**
+   * The encoder as a formula of the number, as field 0; null for a table or a search. What it gives
+   * must be put back through the access function.
+   */
+  public @Nullable Expr formula() {
+    Expr rest = Exprs.binary(BinaryOp.SUB, new Expr.Field(0, base.width()), base);
+    return strategy instanceof Strategy.Formula(Expr encoder)
+        ? Formulas.withField(encoder, rest)
+        : null;
+  }
+
+  /** The part of the number that only the address decides; the constant 0 if there is none. */
+  public Expr base() {
+    return base;
+  }
+
   /** Whether the bits depend on the instruction's address. */
   public boolean isRelative() {
     return relative;

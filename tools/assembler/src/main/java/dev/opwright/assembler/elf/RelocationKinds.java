@@ -100,7 +100,7 @@ public final class RelocationKinds {
     return !description.section("relocations").entries().isEmpty();
   }
 
-  List<RelocationKind> all() {
+  public List<RelocationKind> all() {
     return all;
   }
 

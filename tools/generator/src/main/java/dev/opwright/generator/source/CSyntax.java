@@ -28,6 +28,7 @@ public record CSyntax(String prefix) implements Language {
       case BOOLEAN -> "bool ";
       case INT -> "int ";
       case LONG -> "uint64_t ";
+      case LONGS -> "const uint64_t *";
       case TEXT -> "const char *";
       case PRINTER -> "struct printer *";
     };

@@ -35,6 +35,7 @@ public record JavaSyntax() implements Language {
   @Override
   public String type(Type type) {
     return switch (type) {
+      case LONGS -> "long[] ";
       case TEXT -> "String ";
       case PRINTER -> "StringBuilder ";
       case VOID, BOOLEAN, INT, LONG -> type.name().toLowerCase(Locale.ROOT) + " ";

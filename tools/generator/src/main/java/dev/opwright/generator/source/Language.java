@@ -15,6 +15,7 @@ public sealed interface Language permits JavaSyntax, CSyntax {
     BOOLEAN,
     INT,
     LONG,
+    LONGS,
     TEXT,
     /** A place to print to. */
     PRINTER

@@ -1,0 +1,214 @@
+package dev.opwright.generator.llvm;
+
+import dev.opwright.assembler.elf.RelocationKind;
+import dev.opwright.assembler.elf.RelocationKinds;
+import dev.opwright.generator.text.GeneratorCode;
+import dev.opwright.generator.text.Identifiers;
+import dev.opwright.isa.behaviour.BinaryOp;
+import dev.opwright.isa.behaviour.Expr;
+import dev.opwright.isa.behaviour.Exprs;
+import dev.opwright.isa.behaviour.Type;
+import dev.opwright.isa.decode.Form;
+import dev.opwright.isa.inverse.Inverse;
+import dev.opwright.isa.model.NumberStyle;
+import dev.opwright.isa.model.Operand;
+import dev.opwright.isa.model.Written;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** The C++ tables of operands, instructions and fixups, whose rows {@code BaseInfo.h} explains. */
+record EncodingTables(LlvmTarget target, CppTables cpp) {
+  /** LLVM's room for a target's own kinds of fixup. */
+  private static final int MAX_FIXUPS = 128;
+
+  void write() {
+    cpp.export("OperandDesc", "Operands", target.operands().stream().map(this::operand).toList());
+    cpp.export("FormDesc", "Forms", target.instructions().stream().map(this::form).toList());
+    cpp.export(
+        "uint16_t", "DecodingOrder", target.decodingOrder().stream().map(String::valueOf).toList());
+    List<RelocationKind> relocations =
+        new RelocationKinds(target.description())
+            .all().stream()
+                .filter(it -> !it.perThread() && !it.throughTable() && it.minus() == 0)
+                .toList();
+    cpp.export("FixupDesc", "Fixups", fixups(relocations));
+    cpp.export("DataRelocation", "DataRelocations", dataRelocations(relocations));
+  }
+
+  private String operand(LlvmOperand own) {
+    Operand operand = own.operand();
+    var names = new ArrayList<String>();
+    for (Written way : operand.written()) {
+      if (way instanceof Written.Names(var byBits)) {
+        byBits.forEach(
+            (bits, name) ->
+                names.add(
+                    CppTables.row(
+                        cpp.string(name), cpp.number(bits), name.equals(operand.nameOf(bits)))));
+      }
+    }
+    var numbers = new ArrayList<String>();
+    own.texts().forEach((way, codec) -> numbers.add(number(own, way, codec)));
+    var registers = new ArrayList<String>();
+    for (long bits = 0; own.isRegister() && bits <= own.registers().lastKey(); bits++) {
+      boolean legal = own.registers().containsKey(bits);
+      registers.add(legal ? own.literal(bits, target.registers()) : "NoRegister");
+    }
+    // A selection DAG extends every constant by its sign, whatever the operand's.
+    Type held = own.held().type();
+    boolean wraps = held.width() >= target.description().code().addressBits();
+    return CppTables.row(
+        cpp.string(operand.name()),
+        operand.width(),
+        own.isRelative(),
+        cpp.condition("isLegal" + own.name(), operand.condition()),
+        codec(own, "Value", own.held(), wraps),
+        cpp.array("MCPhysReg", own.name() + "Registers", registers),
+        cpp.array("OperandName", own.name() + "Names", names),
+        cpp.array("NumberSyntax", own.name() + "Numbers", numbers));
+  }
+
+  private String number(LlvmOperand operand, Written.Number way, Codec codec) {
+    NumberStyle style = way.style();
+    String letter =
+        switch (style.notation()) {
+          case DECIMAL -> "'d'";
+          case HEX -> "'x'";
+          case UPPER_HEX -> "'X'";
+          case OCTAL -> "'o'";
+          case BINARY -> "'b'";
+          case FLOAT -> "'f'";
+          case SINGLE_FLOAT, CHARACTER, CHARACTERS ->
+              throw GeneratorCode.NOT_FOR_LLVM.refusal(
+                  "`gen llvm` cannot print the operand `%s`".formatted(operand.operand().name()),
+                  "write it as an integer or a double");
+        };
+    Written.Distance distance = way.distance();
+    return CppTables.row(
+        cpp.string(way.before()),
+        cpp.string(way.after()),
+        codec(operand, "Text", codec, false),
+        letter,
+        style.signAlways(),
+        cpp.string(style.mark()),
+        style.digits(),
+        distance == null ? 0 : distance.bias(),
+        distance == null ? 0 : distance.shift());
+  }
+
+  private String codec(LlvmOperand operand, String role, Codec codec, boolean wraps) {
+    String name = operand.name() + role;
+    Inverse inverse = codec.inverse();
+    Expr encoder = inverse.formula();
+    List<Long> table = encoder == null ? codec.table(operand.operand().width()) : List.of();
+    return CppTables.row(
+        codec.type().width(),
+        codec.type().isSigned(),
+        wraps || inverse.isRelative() || codec.type().sign() == Type.Sign.EITHER,
+        cpp.function("decode" + name, codec.decode()),
+        encoder == null ? "nullptr" : cpp.function("encode" + name, encoder),
+        encoder == null ? cpp.function("baseOf" + name, inverse.base()) : "nullptr",
+        cpp.array("uint32_t", name + "Table", table.stream().map(String::valueOf).toList()));
+  }
+
+  private String form(LlvmInstruction instruction) {
+    Form form = instruction.form();
+    String name = Identifiers.capitalised(instruction.name());
+    var runs = new ArrayList<String>();
+    for (int slot = 0; slot < form.operandCount(); slot++) {
+      for (LlvmInstruction.Run run : instruction.runs(slot)) {
+        runs.add(CppTables.row(slot, run.low(), run.wordLow(), run.width()));
+      }
+    }
+    Expr computed = Exprs.constant(Long.SIZE, 0);
+    long computedMask = 0;
+    for (var entry : new TreeMap<>(form.stored().computed()).entrySet()) {
+      int bit = instruction.wordBit(entry.getKey());
+      Expr wide = Exprs.resize(entry.getValue(), Long.SIZE, false);
+      Expr placed = Exprs.binary(BinaryOp.SHIFT_LEFT, wide, Exprs.constant(8, bit));
+      computed = Exprs.binary(BinaryOp.OR, computed, placed);
+      computedMask |= 1L << bit;
+    }
+    return CppTables.row(
+        instruction.name(),
+        form.length(),
+        cpp.number(instruction.word(form.mask())),
+        cpp.number(instruction.word(form.pattern())),
+        cpp.condition("allows" + name, form.guard()),
+        cpp.number(computedMask),
+        computedMask == 0 ? "nullptr" : cpp.function("compute" + name, computed),
+        form.mayBeShadowed(),
+        cpp.array(
+            "uint16_t",
+            name + "Slots",
+            instruction.operands().stream().map(LlvmOperand::constant).toList()),
+        cpp.array(
+            "uint8_t",
+            name + "Order",
+            Stream.concat(instruction.outputs().stream(), instruction.inputs().stream())
+                .map(String::valueOf)
+                .toList()),
+        cpp.array("BitRun", name + "Runs", runs));
+  }
+
+  /** One for each relocation of an operand, and one for each operand that has none. */
+  private List<String> fixups(List<RelocationKind> relocations) {
+    var rows = new ArrayList<String>();
+    for (LlvmOperand operand : target.operands()) {
+      if (operand.isRegister()
+          || !(operand.operand().number() instanceof Written.Number number)
+          || number.style().isReal()
+          || target.instructions().stream().noneMatch(it -> it.operands().contains(operand))) {
+        continue;
+      }
+      boolean isDistance = operand.isRelative() && Claims.isDistance(number.shown());
+      boolean covered = false;
+      for (RelocationKind kind : relocations) {
+        RelocationKind.Field field = kind.fields().size() == 1 ? kind.fields().getFirst() : null;
+        if (field == null || !field.operand().equals(operand.operand().name())) {
+          continue;
+        }
+        int modifier =
+            field.modifier() == null
+                ? -1
+                : target.description().assembly().modifiers().indexOf(field.modifier());
+        // Chains of modifiers have no expression here, and a label for an offset no relocation.
+        if (field.modifier() == null ? number.distance() == null : modifier >= 0) {
+          covered |= modifier < 0 && field.mask() == 0;
+          rows.add(
+              CppTables.row(
+                  cpp.string(kind.name()),
+                  operand.constant(),
+                  modifier,
+                  cpp.number(field.mask()),
+                  isDistance && modifier < 0,
+                  kind.number()));
+        }
+      }
+      if (!covered) {
+        boolean pcRelative = isDistance || number.distance() != null;
+        String name = cpp.string("fixup_" + operand.name());
+        rows.add(CppTables.row(name, operand.constant(), -1, 0, pcRelative, -1));
+      }
+    }
+    if (rows.size() > MAX_FIXUPS) {
+      throw GeneratorCode.NOT_FOR_LLVM.refusal(
+          "its operands need %s kinds of fixup, and LLVM has %s".formatted(rows.size(), MAX_FIXUPS),
+          "list the relocations that it needs in `section relocations`");
+    }
+    return rows;
+  }
+
+  private static List<String> dataRelocations(List<RelocationKind> relocations) {
+    var rows = new ArrayList<String>();
+    for (RelocationKind kind : relocations) {
+      boolean relative = kind.action() == RelocationKind.Action.RELATIVE;
+      if ((relative || kind.action() == RelocationKind.Action.SET) && kind.modifier() == null) {
+        rows.add(CppTables.row(kind.bits(), relative, kind.number()));
+      }
+    }
+    return rows;
+  }
+}
