@@ -130,7 +130,7 @@ record SelectionPatterns(LlvmTarget target, Rules rules) {
           // The instruction must hold the very number that the tree has.
           Access proved = pattern.immediates().get(index).access();
           Codec held = operand.held();
-          Expr own = Exprs.resize(held.decode(), bits, held.type().isSigned());
+          Expr own = Exprs.resize(held.decode(), proved.function().width(), held.type().isSigned());
           Expr legal = operand.operand().condition();
           require(proved.width() == operand.operand().width());
           require(Claims.equal(own, proved.function(), legal));

@@ -1,0 +1,121 @@
+package dev.opwright.cli;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.opwright.readers.Descriptions;
+import dev.opwright.testsupport.Tools;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** {@code gen llvm}. With {@code -Dllvm=ISA,ISA}, it builds and checks those descriptions too. */
+class LlvmTest {
+  private static final Path TINY16 = Tools.checkout().resolve("examples/tiny16/tiny16.isa");
+
+  @TempDir Path folder;
+
+  @Test
+  void aBuiltTargetAgreesWithUsAndItsObjectsRun() throws IOException {
+    Path mc = buildAndCheck(TINY16.toString(), folder.resolve("a folder"));
+    write("value.s", "ld r1, [r2+6]\n");
+    String shown = Tools.output(folder, mc, "--show-inst", "value.s");
+    assertTrue(shown.contains("<MCOperand Imm:6>"), shown);
+
+    write(
+        "main.s",
+        """
+        .globl _start
+        _start: mov r2, letters+1
+          mov r3, 2
+        1: ldb r1, [r2]
+          call put ; In the other object.
+          add r2, 1
+          sub r3, 1
+          bne 1b
+          stb r3, [0xFF02]
+        """);
+    write("put.s", ".globl put, letters\nput: stb r1, [0xFF00]\nret\nletters: .ascii \"-ok\"");
+    Tools.output(folder, mc, "--filetype=obj", "main.s", "-o", "main.o");
+    Tools.output(folder, mc, "--filetype=obj", "put.s", "-o", "put.o");
+    Path image = folder.resolve("program.bin");
+    Path main = folder.resolve("main.o");
+    Cli link = Cli.run("link", "--isa", TINY16, main, folder.resolve("put.o"), "-o", image);
+    assertEquals(0, link.status(), link.err());
+    assertEquals("ok", Cli.run("run", "--isa", TINY16, image).out());
+  }
+
+  @Test
+  @EnabledIfSystemProperty(named = "llvm", matches = ".+")
+  void otherDescriptionsAgree() throws IOException {
+    for (String name : System.getProperty("llvm").split(",")) {
+      Path file = Tools.checkout().resolve(name);
+      buildAndCheck(
+          Files.exists(file) ? file.toString() : name, Files.createTempDirectory(folder, "isa"));
+    }
+  }
+
+  @Test
+  void behavioursGiveOperandsPropertiesAndPatterns() throws IOException {
+    Cli result = Cli.run("gen", "llvm", "--isa", TINY16, "-o", folder);
+    assertEquals(0, result.status(), result.err());
+    String instructions = Files.readString(folder.resolve("Tiny16InstrInfo.td"));
+    assertTrue(
+        instructions.contains(
+            """
+            (outs RegOp:$d), (ins RegOp:$dIn, RegOp:$s),
+                "add ${d}, ${s}"> {
+              let Defs = [CARRY, OVERFLOW_2, ZERO, NEGATIVE];
+              let Constraints = "$d = $dIn";
+            """),
+        instructions);
+    String patterns = Files.readString(folder.resolve("Tiny16InstrPatterns.td"));
+    assertTrue(patterns.contains("(add (i16 RegRegs:$in0), (i16 RegRegs:$in1))"), patterns);
+    assertTrue(Files.readString(folder.resolve("Tiny16CallingConv.td")).contains("CCAssignToReg"));
+    assertEquals(result, Cli.run("gen", "llvm", "--isa", TINY16, "-o", folder));
+    assertEquals(instructions, Files.readString(folder.resolve("Tiny16InstrInfo.td")));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          memory m: u16[u16]; counter pc: u16; "nop" 0x0000                | the cells of `m` have 16 bits
+          operand Square(i: u24) = u48(i) * u48(i); "f {s: Square}" 0x00 s | `Square` needs the solver
+          "far {a: u64}" 0x00 a                                            | has 9 bytes
+          """)
+  void whatLlvmCannotExpressIsRefusedByName(String lines, String message) throws IOException {
+    Path isa = write("odd.isa", "isa odd\n" + lines.replace("; ", "\n"));
+    Cli result = Cli.run("gen", "llvm", "--isa", isa, "-o", folder.resolve("out"));
+    assertEquals(1, result.status());
+    assertTrue(result.err().contains(message), result.err());
+    assertFalse(Files.exists(folder.resolve("out")));
+  }
+
+  private Path buildAndCheck(String isa, Path project) throws IOException {
+    Tools.require("llvm-tblgen-19");
+    Cli result = Cli.run("gen", "llvm", "--isa", isa, "-o", project);
+    assertEquals(0, result.status(), result.err());
+    Tools.output(project, "cmake", "-S", ".", "-B", "build");
+    Tools.output(project, "cmake", "--build", "build");
+    Path mc = project.resolve("build/llvm-mc");
+    int seeds = Integer.getInteger("seeds", 1);
+    var agreement =
+        new LlvmAgreement(Descriptions.load(isa), mc, project, new Random(seeds), 40 * seeds);
+    agreement.checkAssembly();
+    agreement.checkDisassembly();
+    return mc;
+  }
+
+  private Path write(String name, String text) throws IOException {
+    return Files.writeString(folder.resolve(name), text);
+  }
+}
