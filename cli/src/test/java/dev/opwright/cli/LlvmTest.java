@@ -15,6 +15,7 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** {@code gen llvm}. With {@code -Dllvm=ISA,ISA}, it builds and checks those descriptions too. */
 class LlvmTest {
@@ -52,14 +53,16 @@ class LlvmTest {
     assertEquals("ok", Cli.run("run", "--isa", TINY16, image).out());
   }
 
-  @Test
+  static String[] others() {
+    return System.getProperty("llvm").split(",");
+  }
+
+  @ParameterizedTest
+  @MethodSource("others")
   @EnabledIfSystemProperty(named = "llvm", matches = ".+")
-  void otherDescriptionsAgree() throws IOException {
-    for (String name : System.getProperty("llvm").split(",")) {
-      Path file = Tools.checkout().resolve(name);
-      buildAndCheck(
-          Files.exists(file) ? file.toString() : name, Files.createTempDirectory(folder, "isa"));
-    }
+  void otherDescriptionsAgree(String name) throws IOException {
+    Path file = Tools.checkout().resolve(name);
+    buildAndCheck(Files.exists(file) ? file.toString() : name, folder);
   }
 
   @Test

@@ -47,6 +47,8 @@ record EncodingTables(LlvmTarget target, CppTables cpp) {
                 names.add(
                     CppTables.row(
                         cpp.string(name), cpp.number(bits), name.equals(operand.nameOf(bits)))));
+      } else if (way instanceof Written.Members members) {
+        names.addAll(members(members));
       }
     }
     var numbers = new ArrayList<String>();
@@ -67,7 +69,29 @@ record EncodingTables(LlvmTarget target, CppTables cpp) {
         codec(own, "Value", own.held(), wraps),
         cpp.array("MCPhysReg", own.name() + "Registers", registers),
         cpp.array("OperandName", own.name() + "Names", names),
-        cpp.array("NumberSyntax", own.name() + "Numbers", numbers));
+        cpp.array("NumberSyntax", own.name() + "Numbers", numbers),
+        cpp.string(operand.members() instanceof Written.Members list ? list.joint() : ""));
+  }
+
+  /** A list's names, and then each range as one more name. */
+  private List<String> members(Written.Members members) {
+    var rows = new ArrayList<String>();
+    members
+        .printed()
+        .forEach((bit, name) -> rows.add(CppTables.row(cpp.string(name), cpp.number(1L << bit), true)));
+    var read = new TreeMap<>(members.read());
+    read.forEach(
+        (first, from) -> {
+          rows.add(CppTables.row(cpp.string(first), cpp.number(1L << from), false));
+          read.forEach(
+              (last, to) -> {
+                long bits = members.range(from, to);
+                if (bits != 0) {
+                  rows.add(CppTables.row(cpp.string(first + "-" + last), cpp.number(bits), false));
+                }
+              });
+        });
+    return rows;
   }
 
   private String number(LlvmOperand operand, Written.Number way, Codec codec) {
@@ -163,7 +187,8 @@ record EncodingTables(LlvmTarget target, CppTables cpp) {
           || target.instructions().stream().noneMatch(it -> it.operands().contains(operand))) {
         continue;
       }
-      boolean isDistance = operand.isRelative() && Claims.isDistance(number.shown());
+      boolean isDistance =
+ number.distance() != null || operand.isRelative() && Claims.isDistance(number.shown());
       boolean covered = false;
       for (RelocationKind kind : relocations) {
         RelocationKind.Field field = kind.fields().size() == 1 ? kind.fields().getFirst() : null;
@@ -174,8 +199,8 @@ record EncodingTables(LlvmTarget target, CppTables cpp) {
             field.modifier() == null
                 ? -1
                 : target.description().assembly().modifiers().indexOf(field.modifier());
-        // Chains of modifiers have no expression here, and a label for an offset no relocation.
-        if (field.modifier() == null ? number.distance() == null : modifier >= 0) {
+        // Chains of modifiers have no expression here.
+        if (field.modifier() == null || modifier >= 0) {
           covered |= modifier < 0 && field.mask() == 0;
           rows.add(
               CppTables.row(
@@ -188,9 +213,8 @@ record EncodingTables(LlvmTarget target, CppTables cpp) {
         }
       }
       if (!covered) {
-        boolean pcRelative = isDistance || number.distance() != null;
         String name = cpp.string("fixup_" + operand.name());
-        rows.add(CppTables.row(name, operand.constant(), -1, 0, pcRelative, -1));
+        rows.add(CppTables.row(name, operand.constant(), -1, 0, isDistance, -1));
       }
     }
     if (rows.size() > MAX_FIXUPS) {

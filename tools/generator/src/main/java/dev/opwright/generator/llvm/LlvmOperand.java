@@ -1,6 +1,5 @@
 package dev.opwright.generator.llvm;
 
-import dev.opwright.generator.text.GeneratorCode;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Formulas;
@@ -36,11 +35,6 @@ record LlvmOperand(
   private static final int MAX_REGISTER_BITS = 10;
 
   static LlvmOperand of(Processor processor, Operand operand, String name, int index) {
-    if (operand.members() != null) {
-      throw GeneratorCode.NOT_FOR_LLVM.refusal(
-          "the operand `%s` is a list, which `gen llvm` cannot write".formatted(operand.name()),
-          "`remove` its instructions in an extension");
-    }
     var texts = new LinkedHashMap<Written.Number, Codec>();
     for (Written way : operand.written()) {
       if (way instanceof Written.Number number) {

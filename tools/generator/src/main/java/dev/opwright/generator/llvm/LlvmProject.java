@@ -11,6 +11,7 @@ import dev.opwright.isa.Processor;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.encode.Encoding;
+import dev.opwright.isa.model.AddressMap;
 import dev.opwright.isa.model.Description;
 import dev.opwright.isa.model.Section;
 import java.util.HashMap;
@@ -116,6 +117,7 @@ public final class LlvmProject {
     values.put("parentheses", Boolean.toString(syntax.parenthesesMeanMemory()));
     values.put("comment", cpp.string(assembly.texts("comments").stream().findFirst().orElse(";")));
     values.put("wordBytes", Long.toString(assembly.number("word").orElse(Math.clamp(unit, 2, 4))));
+    values.put("functionBits", Long.toString(AddressMap.of(description).functionBits()));
     values.put("machine", Long.toString(description.section("elf").number("machine").orElse(0)));
     values.put("flags", Long.toString(description.section("elf").number("flags").orElse(0)));
   }

@@ -87,7 +87,8 @@ final class Registers {
       out.append(registerClass(target, operand.registerClass(), width, members));
     }
     int width = target.description().state().counter().width();
-    return out.append("let isAllocatable = false in\n")
+    // TableGen insists on some class that can be allocated.
+    return out.append(classes.isEmpty() ? "" : "let isAllocatable = false in\n")
         .append(registerClass(target, "ProgramCounter", width, List.of(counter)))
         .toString();
   }

@@ -1,6 +1,5 @@
 package dev.opwright.generator.llvm;
 
-import dev.opwright.generator.text.GeneratorCode;
 import dev.opwright.generator.text.Identifiers;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
@@ -29,12 +28,6 @@ record SyntaxTables(LlvmTarget target, CppTables cpp) {
     }
     var aliases = new ArrayList<String>();
     for (Alias alias : assembly.aliases()) {
-      if (alias.pooled() >= 0) {
-        throw GeneratorCode.NOT_FOR_LLVM.refusal(
-            "`%s` needs a literal pool, which `gen llvm` cannot write"
-                .formatted(alias.spellings().getFirst().render(_ -> "...")),
-            "`remove` it in an extension");
-      }
       alias.spellings().forEach(it -> spellings.add(spelling(it, aliases.size(), true)));
       aliases.add(alias(alias, "Alias" + aliases.size()));
     }
@@ -156,7 +149,8 @@ record SyntaxTables(LlvmTarget target, CppTables cpp) {
         cpp.array("AliasFormula", name + "Numbers", numbers),
         cpp.array("StringRef", name + "Lines", lines),
         cpp.array("uint8_t", name + "Labels", alias.labels().stream().map(String::valueOf).toList()),
-        options(alias.without()));
+        options(alias.without()),
+ alias.pooled() >= 0);
   }
 
   private String formula(String name, Expr formula, Symbolic symbolic) {
