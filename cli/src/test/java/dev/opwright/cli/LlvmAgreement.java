@@ -41,7 +41,8 @@ record LlvmAgreement(Processor processor, Path mc, Path folder, Random random, i
     for (Alias alias : processor.description().assembly().aliases()) {
       addTexts(alias.spellings(), alias.slots(), texts);
     }
-    String source = texts.stream().map(it -> ".byte 77\n" + it + "\n").collect(Collectors.joining());
+    String source =
+        texts.stream().map(it -> ".byte 77\n" + it + "\n").collect(Collectors.joining());
     Path file = Files.writeString(folder.resolve("all.s"), source);
     Tools.Result result = Tools.run(folder, mc, "--show-encoding", file);
     String[] parts = result.out().split("\t.byte\t77", -1);

@@ -35,20 +35,20 @@ record CallingConvention(LlvmTarget target, Abi abi) {
       saved.addFirst(abi.link());
     }
     return """
-        let Entry = true in
-        def CC_%1$s : CallingConv<[
-          CCIfType<%2$s, CCPromoteToType<i%3$s>>,
-        %4$s  CCIfType<[i%3$s], CCAssignToStack<%5$s, %5$s>>
-        ]>;
+    let Entry = true in
+    def CC_%1$s : CallingConv<[
+      CCIfType<%2$s, CCPromoteToType<i%3$s>>,
+    %4$s  CCIfType<[i%3$s], CCAssignToStack<%5$s, %5$s>>
+    ]>;
 
-        let Entry = true in
-        def RetCC_%1$s : CallingConv<[
-          CCIfType<%2$s, CCPromoteToType<i%3$s>>,
-          %6$s
-        ]>;
+    let Entry = true in
+    def RetCC_%1$s : CallingConv<[
+      CCIfType<%2$s, CCPromoteToType<i%3$s>>,
+      %6$s
+    ]>;
 
-        def CSR_%1$s : CalleeSavedRegs<%7$s>;
-        """
+    def CSR_%1$s : CalleeSavedRegs<%7$s>;
+    """
         .formatted(
             target.name(),
             narrow,

@@ -9,6 +9,7 @@ import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.behaviour.Type;
 import dev.opwright.isa.decode.Form;
+import dev.opwright.isa.decode.Instruction;
 import dev.opwright.isa.inverse.Inverse;
 import dev.opwright.isa.model.NumberStyle;
 import dev.opwright.isa.model.Operand;
@@ -16,12 +17,16 @@ import dev.opwright.isa.model.Written;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** The C++ tables of operands, instructions and fixups, whose rows {@code BaseInfo.h} explains. */
 record EncodingTables(LlvmTarget target, CppTables cpp) {
   /** LLVM's room for a target's own kinds of fixup. */
   private static final int MAX_FIXUPS = 128;
+
+  /** The words of an instruction are tried one by one, if no more of its bits are open. */
+  private static final int MAX_OPEN_BITS = 12;
 
   void write() {
     cpp.export("OperandDesc", "Operands", target.operands().stream().map(this::operand).toList());
@@ -78,7 +83,8 @@ record EncodingTables(LlvmTarget target, CppTables cpp) {
     var rows = new ArrayList<String>();
     members
         .printed()
-        .forEach((bit, name) -> rows.add(CppTables.row(cpp.string(name), cpp.number(1L << bit), true)));
+        .forEach(
+            (bit, name) -> rows.add(CppTables.row(cpp.string(name), cpp.number(1L << bit), true)));
     var read = new TreeMap<>(members.read());
     read.forEach(
         (first, from) -> {
@@ -164,6 +170,7 @@ record EncodingTables(LlvmTarget target, CppTables cpp) {
         cpp.number(computedMask),
         computedMask == 0 ? "nullptr" : cpp.function("compute" + name, computed),
         form.mayBeShadowed(),
+        cpp.array("uint64_t", name + "Synonyms", synonyms(instruction)),
         cpp.array(
             "uint16_t",
             name + "Slots",
@@ -177,6 +184,39 @@ record EncodingTables(LlvmTarget target, CppTables cpp) {
         cpp.array("BitRun", name + "Runs", runs));
   }
 
+  /** The words that a narrower instruction takes, but with the same effect, as for a `nop`. */
+  private List<String> synonyms(LlvmInstruction wide) {
+    Form form = wide.form();
+    if (!form.mayBeShadowed()) {
+      return List.of();
+    }
+    var words = new TreeSet<Long>();
+    long mask = wide.word(form.mask());
+    for (LlvmInstruction narrow : target.instructions()) {
+      long match = narrow.word(narrow.form().pattern());
+      long open = ~narrow.word(narrow.form().mask()) & Type.mask(form.length() * Byte.SIZE);
+      if (narrow.form().equals(form)
+          || narrow.form().length() != form.length()
+          || (match & mask) != wide.word(form.pattern())
+          || Long.bitCount(open & ~mask) > MAX_OPEN_BITS) {
+        continue;
+      }
+      for (long bits = 0; bits < 1L << Long.bitCount(open & ~mask); bits++) {
+        long word = match | Long.expand(bits, open & ~mask);
+        byte[] bytes = wide.bytes(word);
+        long[] fields = form.readFields(bytes, 0);
+        if (form.allows(fields)
+            && target.processor().decoder().decode(bytes, 0, bytes.length, 0)
+                instanceof Instruction found
+            && found.form().equals(narrow.form())
+            && found.isSpellingOf(new Instruction(form, fields, 0))) {
+          words.add(word);
+        }
+      }
+    }
+    return words.stream().map(cpp::number).toList();
+  }
+
   /** One for each relocation of an operand, and one for each operand that has none. */
   private List<String> fixups(List<RelocationKind> relocations) {
     var rows = new ArrayList<String>();
@@ -188,7 +228,7 @@ record EncodingTables(LlvmTarget target, CppTables cpp) {
         continue;
       }
       boolean isDistance =
- number.distance() != null || operand.isRelative() && Claims.isDistance(number.shown());
+          number.distance() != null || operand.isRelative() && Claims.isDistance(number.shown());
       boolean covered = false;
       for (RelocationKind kind : relocations) {
         RelocationKind.Field field = kind.fields().size() == 1 ? kind.fields().getFirst() : null;

@@ -79,10 +79,14 @@ record InstAliases(LlvmTarget target) {
       Long bits = candidate.nameStart(slot) < 0 ? null : candidate.namedBits(slot);
       int source = -1;
       for (var sample : samples.entrySet()) {
-        source = bits != null && bits.equals(operand.bitsOf(sample.getValue())) ? sample.getKey() : source;
+        source =
+            bits != null && bits.equals(operand.bitsOf(sample.getValue()))
+                ? sample.getKey()
+                : source;
       }
       for (int at = 0; at < numbers.size(); at++) {
-        if (candidate.target(at) instanceof Candidate.Target.Slot(int own, var way) && own == slot) {
+        if (candidate.target(at) instanceof Candidate.Target.Slot(int own, var way)
+            && own == slot) {
           if (numbers.get(at) instanceof Expr.Field field) {
             source = field.slot();
           } else if (numbers.get(at) instanceof Expr.Const known) {
@@ -104,6 +108,8 @@ record InstAliases(LlvmTarget target) {
             .distinct()
             .map(it -> Objects.requireNonNull(filled.get(it)))
             .toList();
-    return passed.size() == alias.slots().size() ? TableGen.dag(instruction.name(), arguments) : null;
+    return passed.size() == alias.slots().size()
+        ? TableGen.dag(instruction.name(), arguments)
+        : null;
   }
 }

@@ -61,6 +61,14 @@ record LlvmInstruction(
     return word;
   }
 
+  byte[] bytes(long word) {
+    byte[] bytes = new byte[form.length()];
+    for (int at = 0; at < bytes.length; at++) {
+      bytes[at] = (byte) (word >>> wordBit(at * Byte.SIZE + 7));
+    }
+    return bytes;
+  }
+
   /** The bit of the word for a position among the stored bits. */
   int wordBit(int position) {
     int index = position / Byte.SIZE;

@@ -148,7 +148,8 @@ public final class LlvmProject {
     try {
       rules = Derivation.attempt(target.processor(), _ -> {}).rules();
     } catch (Rules.Unsuited unsuited) {
-      warn(findings, "no selection patterns and no calling convention: it lacks " + unsuited.lack());
+      warn(
+          findings, "no selection patterns and no calling convention: it lacks " + unsuited.lack());
       return addressBits;
     }
     int bits = rules.abi().bits();

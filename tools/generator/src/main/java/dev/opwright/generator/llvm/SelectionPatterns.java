@@ -83,7 +83,15 @@ record SelectionPatterns(LlvmTarget target, Rules rules) {
       require(pattern.results().isEmpty() == (branches || tree.op() == Op.STORE));
       String source = branches ? "(brcond " + node(tree) + ", bb:$target)" : node(tree);
       require(given.equals(taken.keySet()));
-      return "def : Pat<%s,\n          %s>;\n".formatted(source, result);
+      return renumbered("def : Pat<%s,\n          %s>;\n".formatted(source, result));
+    }
+
+    /** Numbers the inputs from left to right, so that patterns that differ only there are equal. */
+    private static String renumbered(String text) {
+      var numbers = new HashMap<String, Integer>();
+      return java.util.regex.Pattern.compile("\\$in\\d+")
+          .matcher(text)
+          .replaceAll(it -> "\\$in" + numbers.computeIfAbsent(it.group(), _ -> numbers.size()));
     }
 
     /** One step, around the {@code earlier} ones, whose result it must read. */

@@ -1,6 +1,7 @@
 package dev.opwright.generator.llvm;
 
 import dev.opwright.generator.text.Identifiers;
+import dev.opwright.isa.behaviour.BinaryOp;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.behaviour.Formulas;
@@ -18,6 +19,9 @@ import java.util.stream.IntStream;
 
 /** The C++ tables of spellings, aliases, modifiers and options, which the parser follows. */
 record SyntaxTables(LlvmTarget target, CppTables cpp) {
+  /** How far into an alias a line may lie, if its modifier counts from its own address. */
+  private static final int OFFSET_BITS = 4;
+
   void write() {
     Description.Assembly assembly = target.description().assembly();
     var spellings = new ArrayList<String>();
@@ -148,9 +152,10 @@ record SyntaxTables(LlvmTarget target, CppTables cpp) {
         cpp.array("AliasFormula", name + "Conditions", conditions),
         cpp.array("AliasFormula", name + "Numbers", numbers),
         cpp.array("StringRef", name + "Lines", lines),
-        cpp.array("uint8_t", name + "Labels", alias.labels().stream().map(String::valueOf).toList()),
+        cpp.array(
+            "uint8_t", name + "Labels", alias.labels().stream().map(String::valueOf).toList()),
         options(alias.without()),
- alias.pooled() >= 0);
+        alias.pooled() >= 0);
   }
 
   private String formula(String name, Expr formula, Symbolic symbolic) {
@@ -190,15 +195,23 @@ record SyntaxTables(LlvmTarget target, CppTables cpp) {
     for (int at = 0; at < modifiers.size(); at++) {
       Description.Modifier modifier = modifiers.get(at);
       boolean anchored = modifier.looksAtLabel();
+      // A later line lies some way into the alias, and the parser adds as much to the symbol.
+      var unknown = new Expr.Field(alias.slots().size() + alias.labels().size(), OFFSET_BITS);
+      Expr offset = Exprs.resize(isFirstLine ? Exprs.FALSE : unknown, Long.SIZE, false);
+      boolean moves = Formulas.usesAddress(modifier.formula());
+      Expr argument = moves ? Exprs.binary(BinaryOp.ADD, input, offset) : input;
       Expr applied =
           Formulas.substitute(
               modifier.formula(),
               leaf ->
-                  leaf instanceof Expr.Field(int slot, int width)
-                      ? Exprs.resize(anchored && slot == 0 ? start : input, width, false)
-                      : leaf);
-      if ((hasAnchor || !anchored)
-          && (isFirstLine || !Formulas.usesAddress(modifier.formula()))
+                  switch (leaf) {
+                    case Expr.Field(int slot, int width) ->
+                        Exprs.resize(anchored && slot == 0 ? start : argument, width, false);
+                    case Expr.Address(int width, boolean next) when !next ->
+                        Exprs.resize(Exprs.binary(BinaryOp.ADD, start, offset), width, false);
+                    default -> leaf;
+                  });
+      if ((!anchored || hasAnchor && !moves)
           && isPlaced(modifier) == Formulas.usesAddress(formula)
           && Claims.equal(formula, applied, given)) {
         return new Symbolic(input.slot(), at, anchored);
