@@ -239,8 +239,9 @@ record EncodingTables(LlvmTarget target, CppTables cpp) {
             field.modifier() == null
                 ? -1
                 : target.description().assembly().modifiers().indexOf(field.modifier());
-        // Chains of modifiers have no expression here.
-        if (field.modifier() == null || modifier >= 0) {
+        // Chains of modifiers have no expression here. An offset's relocation stores the target
+        // itself, where a label stands for the distance to it.
+        if (field.modifier() == null ? number.distance() == null : modifier >= 0) {
           covered |= modifier < 0 && field.mask() == 0;
           rows.add(
               CppTables.row(
