@@ -43,7 +43,7 @@ final class RelocationTables implements Context.State {
     boolean missed = false;
     for (Fixup fixup : object.fixups()) {
       if (object.fragments().get(fixup.fragment()).relocatable()) {
-        long offset = fixup.position() - object.fragments().get(fixup.fragment()).from();
+        int offset = fixup.position() - object.fragments().get(fixup.fragment()).from();
         for (Expression address : addressesIn(fixup, context)) {
           below |= fixup.fragment() > fragment;
           missed |= isUnknownAt(address, fixup.fragment(), offset, context);
