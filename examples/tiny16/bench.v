@@ -1,5 +1,5 @@
 // Runs +program=FILE, a raw image, on the core until it jumps to itself or halts, and writes
-// +trace=FILE for `opwright compare`.
+// +trace=FILE for `opwright compare`. `opwright gen verilog` writes the module tiny16_trace.
 module bench;
   reg clock = 0, reset = 1;
   reg [7:0] mem[0:65535];
@@ -13,17 +13,15 @@ module bench;
   };
   wire [15:0] loaded = {mem[address+16'd1], mem[address]};
   tiny16 core (.*);
+  tiny16_trace trace ();
 
   string name;
-  integer file, at, steps = 0;
+  integer file, at;
   initial begin
     for (at = 0; at < 65536; at = at + 1) mem[at] = 0;
     if (!$value$plusargs("program=%s", name)) $fatal(1, "add +program=FILE");
     file = $fopen(name, "rb");
     at = $fread(mem, file);
-    if (!$value$plusargs("trace=%s", name)) $fatal(1, "add +trace=FILE");
-    file = $fopen(name, "w");
-    $fwrite(file, "trace r zero negative carry overflow\n");
     for (at = 0; at < 8; at = at + 1) core.r[at] = 0;
     #3 reset = 0;
   end
@@ -33,17 +31,16 @@ module bench;
     if (!reset && valid) begin
       if (store_bytes > 0) mem[address] <= stored[7:0];
       if (store_bytes > 1) mem[address+16'd1] <= stored[15:8];
-      $fwrite(file, "%h", pc);
-      if (writes) $fwrite(file, " r%0d=%h", d, result);
-      if (store_bytes == 1) $fwrite(file, " mem[%h]=%h", address, stored[7:0]);
-      if (store_bytes == 2) $fwrite(file, " mem[%h,2]=%h", address, stored);
-      $fwrite(file, " zero=%b negative=%b carry=%b overflow=%b\n", new_flags[3], new_flags[2],
-              new_flags[1], new_flags[0]);
-      steps = steps + 1;
+      trace.step(pc);
+      if (writes) trace.reg_r(d, result);
+      trace.store_mem(address, store_bytes, stored);
+      trace.reg_zero(new_flags[3]);
+      trace.reg_negative(new_flags[2]);
+      trace.reg_carry(new_flags[1]);
+      trace.reg_overflow(new_flags[0]);
       // A core that has gone astray may never come to an end.
-      if (next == pc || steps == 100000) begin
-        $fwrite(file, "end %0d\n", steps);
-        $fclose(file);
+      if (next == pc || trace.steps == 100000) begin
+        trace.finish;
         $finish(0);
       end
     end

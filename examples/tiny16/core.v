@@ -1,5 +1,6 @@
 // A tiny16 core in three stages: fetch, execute and write back. A result is forwarded to the next
-// instruction, and a jump flushes the instruction behind it. Define NO_FORWARDING to plant a fault.
+// instruction, and a jump flushes the instruction behind it. Define NO_FORWARDING or NO_OVERFLOW to
+// plant a fault.
 module tiny16 (
     input clock,
     input reset,
@@ -84,7 +85,9 @@ module tiny16 (
       end
       SUB, CMP: begin
         {new_flags[1], result} = {1'b0, a} - operand;
+`ifndef NO_OVERFLOW
         new_flags[0] = a[15] != operand[15] && result[15] != a[15];
+`endif
       end
       AND: result = a & operand;
       OR: result = a | operand;

@@ -16,6 +16,10 @@
     </dependency>
     <dependency>
       <groupId>dev.opwright</groupId>
+      <artifactId>opwright-emulator</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.opwright</groupId>
       <artifactId>opwright-isa</artifactId>
     </dependency>
     <dependency>

@@ -30,7 +30,7 @@ final class GenCommand extends Subcommand {
         it -> kind = it,
         "java, c: a decoder and disassembler with no dependency%n"
             + "json: the instructions, with masks, fields and attributes%n"
-            + "verilog: decode constants%n"
+            + "verilog: a decoder, a vector bench and a trace writer%n"
             + "gas: macros and a C header for an extension's instructions%n"
             + "html: a reference manual%n"
             + "dot: the decision tree, for Graphviz%n"

@@ -93,6 +93,7 @@ class LockStepTest {
     assertEquals(0, Cli.run("random", "--isa", isa, "--seed", 1, "-o", program).status());
     Cli.run("random", "--isa", isa, "--seed", 1, "-o", folder.resolve("again.bin"));
     assertArrayEquals(Files.readAllBytes(program), Files.readAllBytes(folder.resolve("again.bin")));
+    Cli.run("gen", "verilog", "--isa", isa, "-o", folder);
     assertEquals(new Cli(0, "501 steps agree\n", ""), simulate("-DRIGHT"));
     Cli found = simulate("-DNO_FORWARDING");
     assertTrue(found.out().contains("step 26 differs"), found::toString);
@@ -109,7 +110,8 @@ class LockStepTest {
         "-o",
         "sim",
         TINY.resolve("core.v"),
-        TINY.resolve("bench.v"));
+        TINY.resolve("bench.v"),
+        "tiny16_trace.v");
     Tools.output(folder, "vvp", "sim", "+program=p.bin", "+trace=t");
     return Cli.run(
         "compare",

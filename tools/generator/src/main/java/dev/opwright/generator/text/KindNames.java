@@ -2,6 +2,7 @@ package dev.opwright.generator.text;
 
 import dev.opwright.isa.behaviour.BehaviourText;
 import dev.opwright.isa.decode.Form;
+import dev.opwright.isa.model.Spelling;
 import dev.opwright.isa.model.Variant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -66,6 +67,41 @@ public final class KindNames {
       }
     }
     return found.stream().map(new Identifiers("UNKNOWN")::unique).toList();
+  }
+
+  /**
+   * A name that depends on no other instruction, so that equal templates share it. Text is in
+   * capitals and holes in small letters: {@code "ld {d}, X+"} is {@code LD_d_X_PLUS}.
+   */
+  public static String ofSyntax(Variant variant) {
+    var words = new StringBuilder();
+    for (Spelling.Piece piece : variant.spellings().getFirst().pieces()) {
+      words.append(
+          switch (piece) {
+            case Spelling.Hole(int slot) ->
+                " " + variant.slots().get(slot).name().toLowerCase(Locale.ROOT) + " ";
+            case Spelling.Text(String text) ->
+                text.toUpperCase(Locale.ROOT)
+                    .codePoints()
+                    .mapToObj(KindNames::spelled)
+                    .collect(Collectors.joining());
+          });
+    }
+    return words.toString().replaceAll("[^A-Za-z0-9]+", " ").strip().replace(' ', '_');
+  }
+
+  private static String spelled(int mark) {
+    return switch (mark) {
+      case '(', '[', '@' -> " AT ";
+      case '#' -> " IMM ";
+      case '+' -> " PLUS ";
+      case '-' -> " MINUS ";
+      case ' ', ',', '.', '_', ')', ']', '{', '}' -> " ";
+      default ->
+          mark < 128 && Character.isLetterOrDigit(mark)
+              ? Character.toString(mark)
+              : " U%X ".formatted(mark);
+    };
   }
 
   private static String bytes(Form form) {
