@@ -25,11 +25,15 @@ public final class Main {
     boolean colour = interactive && Terminal.allowsColour(System.getenv());
     var out = new FileOutputStream(FileDescriptor.out);
     var err = new FileOutputStream(FileDescriptor.err);
-    System.exit(
+    int status =
         run(
             Commands.ALL,
             List.of(arguments),
-            new Terminal(System.in, out, err, colour, interactive)));
+            new Terminal(System.in, out, err, colour, interactive));
+    // `exit` first sets up the JDK's logging, which a small job would notice.
+    if (status != Subcommand.SUCCESS) {
+      System.exit(status);
+    }
   }
 
   /** Runs one command line on the given streams, and gives its exit status. */

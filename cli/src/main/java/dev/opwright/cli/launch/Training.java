@@ -11,19 +11,31 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 
-/** Runs the jobs in {@code training.txt}, so that the JVM's AOT cache holds what they load. */
+/**
+ * Runs one group of the jobs in {@code training.txt}, so that an AOT cache holds what they load.
+ */
 public final class Training {
   private Training() {}
 
-  /** Takes a scratch folder, and the folder that holds the examples. */
+  /** Takes a scratch folder, the folder that holds the examples, and the group. */
   public static void main(String[] arguments) throws IOException {
     String scratch = Files.createDirectories(Path.of(arguments[0])).toString();
+    // A new text each time, so that it is read afresh, as after an edit.
+    Files.writeString(
+        Path.of(scratch, "edited.isa"),
+        Files.readString(Path.of(arguments[1], "descriptions", "z80.isa"))
+            + "\n// "
+            + System.nanoTime()
+            + "\n");
     String jobs;
     try (InputStream in = Training.class.getResourceAsStream("training.txt")) {
       jobs = new String(Objects.requireNonNull(in).readAllBytes(), UTF_8);
     }
+    String group = "";
     for (String job : jobs.lines().toList()) {
-      if (!job.isBlank() && !job.startsWith("#")) {
+      if (job.startsWith("[")) {
+        group = job;
+      } else if (group.equals("[" + arguments[2] + "]") && !job.isBlank() && !job.startsWith("#")) {
         List<String> words =
             Arrays.stream(job.split(" +"))
                 .map(
@@ -35,7 +47,7 @@ public final class Training {
         Main.run(words, InputStream.nullInputStream(), System.out, System.err);
       }
     }
-    // Every job ends so, and it loads the JDK's logging classes.
+    // A job that fails ends so, and it loads the JDK's logging classes.
     System.exit(0);
   }
 }

@@ -17,10 +17,8 @@ import dev.opwright.runtime.HelperRoutines;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** The rules of a processor's compiler. They are stored until its description changes. */
 public record Derivation(Processor processor, Rules rules) {
@@ -86,12 +84,9 @@ public record Derivation(Processor processor, Rules rules) {
     return cache.get(key.toString(), codec, type, maker);
   }
 
-  private static Node node(List<@Nullable Object> parts) {
-    Node root =
-        Node.leaf(
-            (Op) Objects.requireNonNull(parts.get(0)), (Long) Objects.requireNonNull(parts.get(1)));
-    List<Node> children =
-        ((List<?>) Objects.requireNonNull(parts.get(2))).stream().map(Node.class::cast).toList();
+  private static Node node(RecordCodec.Parts parts) {
+    Node root = Node.leaf(parts.<Op>get(0), parts.<Long>get(1));
+    List<Node> children = parts.get(2);
     return children.isEmpty() ? root : root.withChildren(children);
   }
 }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** A named text, without a byte-order mark and with every line ending in a plain line feed. */
 public final class Source {
   /** The largest text file that is read, in bytes. */
-  public static final int MAX_BYTES = 64 << 20;
+  public static final int MAX_BYTES = Inputs.MAX_TEXT_BYTES;
 
   private static final int RAW_BYTES = 0xDC00;
 
@@ -47,7 +47,13 @@ public final class Source {
   /** Wraps text that is already in memory. */
   public static Source of(String name, String text) {
     String bare = text.startsWith("\uFEFF") ? text.substring(1) : text;
-    return new Source(name, bare.replace("\r\n", "\n").replace('\r', '\n'), null);
+    return ofClean(
+        name, bare.indexOf('\r') < 0 ? bare : bare.replace("\r\n", "\n").replace('\r', '\n'));
+  }
+
+  /** As {@link #of}, for the {@link #text} of another source, which need not be searched again. */
+  public static Source ofClean(String name, String text) {
+    return new Source(name, text, null);
   }
 
   /**

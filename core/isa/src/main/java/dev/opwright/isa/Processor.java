@@ -11,6 +11,7 @@ import dev.opwright.isa.decode.Form;
 import dev.opwright.isa.decode.Forms;
 import dev.opwright.isa.encode.Encoder;
 import dev.opwright.isa.encode.Matcher;
+import dev.opwright.isa.encode.SyntaxTrie;
 import dev.opwright.isa.inverse.Inverses;
 import dev.opwright.isa.logic.Cycles;
 import dev.opwright.isa.model.Description;
@@ -18,6 +19,7 @@ import dev.opwright.isa.model.IsaCode;
 import dev.opwright.isa.model.Layout;
 import dev.opwright.isa.tree.Alternative;
 import dev.opwright.isa.tree.DecisionTree;
+import dev.opwright.isa.tree.Dispatch;
 import dev.opwright.isa.tree.Extent;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,7 +35,9 @@ public final class Processor {
   private final DecisionTree tree;
   private final Forms forms;
   private final Layout layout;
-  private final Inverses inverses = new Inverses();
+  private final Forms.Maker maker;
+  private final @Nullable Derived stored;
+  private final Inverses inverses;
   private final @Nullable Decoder[] decoders;
   private @Nullable Matcher matcher;
   private @Nullable Encoder encoder;
@@ -41,6 +45,14 @@ public final class Processor {
   private @Nullable List<Form> allForms;
 
   public Processor(Description description, DecisionTree tree, Forms.Maker maker) {
+    this(description, tree, maker, null);
+  }
+
+  Processor(
+      Description description, DecisionTree tree, Forms.Maker maker, @Nullable Derived stored) {
+    this.maker = maker;
+    this.stored = stored;
+    this.inverses = stored != null ? stored.inverses() : new Inverses();
     this.description = description;
     this.tree = tree;
     this.decoders = new Decoder[description.modes().settings()];
@@ -73,7 +85,7 @@ public final class Processor {
   public synchronized Decoder decoder(int setting) {
     Decoder decoder = decoders[setting];
     if (decoder == null) {
-      decoder = new Decoder(tree, forms, setting);
+      decoder = new Decoder(tree, forms, this::tables, setting);
       decoders[setting] = decoder;
     }
     return decoder;
@@ -91,16 +103,23 @@ public final class Processor {
           "use it with check, dis, gen and edigen, or describe the processor in an .isa" + " file");
     }
     if (matcher == null) {
-      var aliases = description.assembly().aliases();
-      matcher =
-          new Matcher(
-              description.instructions().root(),
-              aliases,
-              forms,
-              layout.unitBytes(),
-              description.modes());
+      matcher = new Matcher(trie(), forms, layout.unitBytes(), description.modes());
     }
     return matcher;
+  }
+
+  SyntaxTrie trie() {
+    return stored != null && stored.trie() instanceof SyntaxTrie known
+        ? known
+        : SyntaxTrie.of(description.instructions().root(), description.assembly().aliases());
+  }
+
+  Dispatch tables(int rule) {
+    return stored != null ? stored.tables().get(rule) : Dispatch.of(tree, rule);
+  }
+
+  Forms.Maker maker() {
+    return maker;
   }
 
   public synchronized Encoder encoder() {

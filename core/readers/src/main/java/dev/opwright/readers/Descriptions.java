@@ -18,12 +18,13 @@ public final class Descriptions {
   private Descriptions() {}
 
   /**
-   * Loads a bundled description by name, or a file by path.
+   * Loads a bundled description by name, or a file by path. What was worked out for it is kept in
+   * the user's store.
    *
    * @throws Refusal with all its findings, if it has errors
    */
   public static Processor load(String nameOrPath) {
-    return load(Locator.find(nameOrPath));
+    return Store.OF_USER.load(nameOrPath, () -> load(Locator.find(nameOrPath)));
   }
 
   /** As {@link #load(String)}, for text at hand. What it extends is looked for beside its name. */

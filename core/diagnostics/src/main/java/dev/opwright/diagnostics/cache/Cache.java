@@ -107,37 +107,56 @@ public final class Cache {
     return stamp;
   }
 
+  /** Whether it keeps anything at all. */
+  public boolean isOn() {
+    return folder != null;
+  }
+
+  public byte @Nullable [] find(String key) {
+    byte[] head = head(key);
+    return folder == null ? null : read(fileOf(folder, head), head);
+  }
+
+  /** Replaces what is kept under a key, and says whether it could. */
+  public boolean put(String key, byte[] bytes) {
+    byte[] head = head(key);
+    if (folder == null || head.length + bytes.length > bound / 2) {
+      return false;
+    }
+    var entry =
+        ByteBuffer.allocate(head.length + bytes.length + Integer.BYTES).put(head).put(bytes);
+    entry.putInt(checksum(entry.array(), entry.position()));
+    return write(folder, fileOf(folder, head), entry.array());
+  }
+
   /** The bytes that are kept under a key, or else those that {@code maker} gives for it. */
   public byte[] get(String key, Supplier<byte[]> maker) {
-    if (folder == null) {
-      return maker.get();
+    byte[] bytes = find(key);
+    if (bytes == null) {
+      bytes = maker.get();
+      put(key, bytes);
     }
-    byte[] head = (build + key.length() + '\n' + key).getBytes(UTF_8);
-    Path file = folder.resolve(Integer.toHexString(checksum(head, head.length)));
-    if (read(file, head) instanceof byte[] kept) {
-      return kept;
-    }
-    byte[] made = maker.get();
-    var entry = ByteBuffer.allocate(head.length + made.length + Integer.BYTES).put(head).put(made);
-    entry.putInt(checksum(entry.array(), entry.position()));
-    write(folder, file, entry.array());
-    return made;
+    return bytes;
   }
 
   /** The same for a record. */
   public <T extends Record> T get(String key, RecordCodec codec, Class<T> type, Supplier<T> maker) {
-    if (folder == null) {
-      return maker.get();
+    if (find(key) instanceof byte[] kept) {
+      return codec.read(kept, type);
     }
-    var made = new ArrayList<T>();
-    byte[] bytes =
-        get(
-            key,
-            () -> {
-              made.add(maker.get());
-              return codec.write(made.getFirst());
-            });
-    return made.isEmpty() ? codec.read(bytes, type) : made.getFirst();
+    T made = maker.get();
+    if (isOn()) {
+      put(key, codec.write(made));
+    }
+    return made;
+  }
+
+  private byte[] head(String key) {
+    return (build + key.length() + '\n' + key).getBytes(UTF_8);
+  }
+
+  private static Path fileOf(Path home, byte[] head) {
+    return home.resolve(Integer.toHexString(checksum(head, head.length)));
   }
 
   private static int checksum(byte[] bytes, int length) {
@@ -163,7 +182,7 @@ public final class Cache {
     }
   }
 
-  private void write(Path home, Path file, byte[] entry) {
+  private boolean write(Path home, Path file, byte[] entry) {
     try {
       Path draft = Files.createTempFile(Files.createDirectories(home), "draft", "");
       try {
@@ -172,8 +191,10 @@ public final class Cache {
         Files.deleteIfExists(draft);
       }
       trim(home);
+      return true;
     } catch (IOException | UncheckedIOException _) {
       // The folder is full or read-only, or another job is at work in it.
+      return false;
     }
   }
 

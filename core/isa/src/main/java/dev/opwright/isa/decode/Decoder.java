@@ -11,12 +11,14 @@ import dev.opwright.isa.tree.Extent;
 import dev.opwright.isa.tree.Grammar;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the form of stored bytes, by following the decision tree. */
 public final class Decoder {
   private final DecisionTree tree;
   private final Forms forms;
+  private final IntFunction<Dispatch> tables;
   private final @Nullable Dispatch[] rules;
 
   // These two end a run of prefixes; only a grammar with formats can be recursive.
@@ -31,8 +33,9 @@ public final class Decoder {
 
   private final int setting;
 
-  /** Decodes under one setting of the {@link Modes}. */
-  public Decoder(DecisionTree tree, Forms forms, int setting) {
+  /** Decodes under one setting of the {@link Modes}. {@code tables} gives those of a rule. */
+  public Decoder(DecisionTree tree, Forms forms, IntFunction<Dispatch> tables, int setting) {
+    this.tables = tables;
     this.setting = setting;
     this.tree = tree;
     this.forms = forms;
@@ -85,7 +88,7 @@ public final class Decoder {
       int index, byte[] bytes, int offset, int shift, int limit, Forms.Path path) {
     Dispatch top = rules[index];
     if (top == null) {
-      top = Dispatch.of(tree, index);
+      top = tables.apply(index);
       rules[index] = top;
     }
     return follow(top, bytes, offset, shift, limit, path);

@@ -1,6 +1,7 @@
 package dev.opwright.isa.decode;
 
 import dev.opwright.diagnostics.Span;
+import dev.opwright.diagnostics.cache.RecordCodec.Adapter;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.behaviour.Meaning;
@@ -33,6 +34,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes the forms of a grammar whose variants return values, and whose formats print them. */
 public final class FormatForms implements Forms.Maker {
+  public static final Adapter<FormatForms> ADAPTER =
+      new Adapter<>(FormatForms.class, it -> List.of(it.tree), it -> new FormatForms(it.get(0)));
+
   /** What is printed for an instruction whose values no format lists. */
   private static final String NO_FORMAT = "N/A";
 

@@ -18,10 +18,11 @@ import dev.opwright.isa.inverse.Site;
 import dev.opwright.isa.model.Operand;
 import dev.opwright.isa.model.Variant;
 import dev.opwright.isa.model.Written;
-import dev.opwright.isa.tree.Alternative;
+import dev.opwright.isa.tree.Branch;
 import dev.opwright.isa.tree.DecisionTree;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -53,18 +54,23 @@ public final class Encoder {
       IntFunction<Decoder> decoder,
       int cellBytes) {
     this.decoder = decoder;
-    boolean found = false;
-    int root = tree.roots().getFirst().rule();
-    for (Alternative wider : tree.rules().get(root).alternatives()) {
-      for (Alternative other : tree.narrower(root, wider)) {
-        found |= other.mask().length() > wider.mask().length();
-      }
-    }
-    this.hasLongerOverlaps = found;
+    this.hasLongerOverlaps = hasLongerOverlaps(tree.rules().get(tree.roots().getFirst().rule()));
     this.cellBytes = cellBytes;
     this.matcher = matcher;
     this.inverses = inverses;
     this.aliases = new AliasExpander(matcher, cellBytes);
+  }
+
+  private static boolean hasLongerOverlaps(Branch.Rule rule) {
+    for (Map.Entry<Integer, List<Integer>> wider : rule.narrower().entrySet()) {
+      int length = rule.alternatives().get(wider.getKey()).mask().length();
+      for (int other : wider.getValue()) {
+        if (rule.alternatives().get(other).mask().length() > length) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   /**

@@ -4,11 +4,9 @@ import dev.opwright.isa.decode.Form;
 import dev.opwright.isa.decode.Forms;
 import dev.opwright.isa.encode.SyntaxTrie.Leaf;
 import dev.opwright.isa.encode.SyntaxTrie.Node;
-import dev.opwright.isa.model.Alias;
 import dev.opwright.isa.model.Modes;
 import dev.opwright.isa.model.NumberStyle;
 import dev.opwright.isa.model.Operand;
-import dev.opwright.isa.model.Rule;
 import dev.opwright.isa.model.Spelling;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -41,9 +39,9 @@ public final class Matcher {
   final Modes modes;
 
   /** With {@link Modes#NONE}, it reads the instructions of every mode. */
-  public Matcher(Rule instructions, List<Alias> aliases, Forms forms, int unitBytes, Modes modes) {
+  public Matcher(SyntaxTrie trie, Forms forms, int unitBytes, Modes modes) {
     this.modes = modes;
-    this.trie = new SyntaxTrie(instructions, aliases);
+    this.trie = trie;
     this.forms = forms;
     this.unitBytes = unitBytes;
   }
@@ -81,7 +79,7 @@ public final class Matcher {
   }
 
   private @Nullable Match walk(Search search) {
-    search.walk(trie.root, search.skip(search.start), null, null, 0);
+    search.walk(trie.root(), search.skip(search.start), null, null, 0);
     if (search.candidates.isEmpty()) {
       return null;
     }
@@ -94,28 +92,28 @@ public final class Matcher {
 
   /** Whether the text of some template or name has this character. */
   public boolean uses(char mark) {
-    return trie.letters.get(SyntaxTrie.fold(mark));
+    return trie.letters().indexOf(SyntaxTrie.fold(mark)) >= 0;
   }
 
   /** Whether a statement may start with this character. */
   public boolean startsWith(char mark) {
-    return trie.root.after(mark) != null
-        || uses(mark) && (!trie.root.calls.isEmpty() || trie.root.afterSpace != null);
+    return trie.root().after(mark) != null
+        || uses(mark) && (!trie.root().calls.isEmpty() || trie.root().afterSpace != null);
   }
 
   /** Whether some spelling needs this option to be on. */
   public boolean dependsOn(String option) {
-    return trie.options.contains(option);
+    return trie.options().contains(option);
   }
 
   /** Whether some template or name has this word. */
   public boolean spells(String word) {
-    return trie.words.contains(word.toLowerCase(Locale.ROOT));
+    return trie.words().contains(word.toLowerCase(Locale.ROOT));
   }
 
   /** Whether a statement can begin with this word, spelled out by its template. */
   public boolean startsStatement(String word) {
-    return SyntaxTrie.leadsThrough(trie.root, word, 0, null);
+    return SyntaxTrie.leadsThrough(trie.root(), word, 0, null);
   }
 
   /** Each instruction's and alias's templates, with the types of their holes, for messages. */
@@ -299,18 +297,18 @@ public final class Matcher {
       }
       int to = scannedTo;
       while (to > from && ++steps <= MAX_STEPS) {
-        boolean mayEnd = !wordsMeet(to, to) || trie.dotsFollowNumbers && text.charAt(to) == '.';
+        boolean mayEnd = !wordsMeet(to, to) || trie.dotsFollowNumbers() && text.charAt(to) == '.';
         if (mayEnd && !looksLikeMemory(from, to)) {
           walk(edge.next(), to, resume, new Reading(edge.leaf(), from, to, read), cost + to - from);
         }
-        steps += trie.expressionsMayEndEarly ? (to - from) / 16 : 0;
-        to = trie.expressionsMayEndEarly ? scanner.endOfExpression(text, from, to - 1) : -1;
+        steps += trie.expressionsMayEndEarly() ? (to - from) / 16 : 0;
+        to = trie.expressionsMayEndEarly() ? scanner.endOfExpression(text, from, to - 1) : -1;
       }
     }
 
     /** A last operand that is all in parentheses must not silently become an immediate. */
     boolean looksLikeMemory(int from, int to) {
-      if (!trie.parenthesesMeanMemory || text.charAt(from) != '(' || skip(to) < end) {
+      if (!trie.parenthesesMeanMemory() || text.charAt(from) != '(' || skip(to) < end) {
         return false;
       }
       int before = from - 1;

@@ -61,7 +61,7 @@ public final class ShapeMatcher {
     this.matcher = matcher;
     this.trie = matcher.trie;
     this.scanner = scanner;
-    trie.names
+    trie.names()
         .values()
         .forEach(
             byOperand ->
@@ -69,23 +69,24 @@ public final class ShapeMatcher {
                     .keySet()
                     .forEach(operand -> columns.putIfAbsent(operand, columns.size())));
     var kindByOperands = new HashMap<Set<Operand>, Integer>();
-    trie.names.forEach(
-        (name, byOperand) -> {
-          if (!trie.glues
-              && !trie.literals.contains(name)
-              && !reserved.contains(name)
-              && !Character.isDigit(name.charAt(0))) {
-            long[] values = new long[columns.size()];
-            byOperand.forEach((operand, value) -> values[column(operand)] = value);
-            words.put(
-                name,
-                new Word(
-                    kindByOperands.computeIfAbsent(byOperand.keySet(), _ -> kindCount++),
-                    values,
-                    ++nameCount));
-          }
-        });
-    Stream.concat(trie.words.stream(), reserved.stream()).forEach(this::ownKind);
+    trie.names()
+        .forEach(
+            (name, byOperand) -> {
+              if (!trie.glues()
+                  && !trie.literals().contains(name)
+                  && !reserved.contains(name)
+                  && !Character.isDigit(name.charAt(0))) {
+                long[] values = new long[columns.size()];
+                byOperand.forEach((operand, value) -> values[column(operand)] = value);
+                words.put(
+                    name,
+                    new Word(
+                        kindByOperands.computeIfAbsent(byOperand.keySet(), _ -> kindCount++),
+                        values,
+                        ++nameCount));
+              }
+            });
+    Stream.concat(trie.words().stream(), reserved.stream()).forEach(this::ownKind);
   }
 
   private Word ownKind(String text) {
@@ -153,10 +154,10 @@ public final class ShapeMatcher {
       String word = text.substring(from, to);
       return matcher.startsStatement(word) && kindCount < MAX_SHAPES ? ownKind(word).kind : -1;
     }
-    if (trie.dotsFollowNumbers && text.indexOf('.', from, to) >= 0) {
+    if (trie.dotsFollowNumbers() && text.indexOf('.', from, to) >= 0) {
       return -1;
     }
-    for (int end = from + 1; trie.glues && end < to; end++) {
+    for (int end = from + 1; trie.glues() && end < to; end++) {
       if (words.get(text, from, end) != null) {
         return -1;
       }

@@ -1,7 +1,8 @@
 package dev.opwright.isa.encode;
 
+import dev.opwright.diagnostics.cache.RecordCodec;
+import dev.opwright.diagnostics.cache.RecordCodec.Adapter;
 import dev.opwright.isa.model.Alias;
-import dev.opwright.isa.model.Modes;
 import dev.opwright.isa.model.Operand;
 import dev.opwright.isa.model.Rule;
 import dev.opwright.isa.model.Slot;
@@ -10,21 +11,45 @@ import dev.opwright.isa.model.Spelling;
 import dev.opwright.isa.model.Written;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Every template of a processor, merged by common beginnings. Each slot type has its own trie. */
-final class SyntaxTrie {
+/**
+ * Every template of a processor, merged by common beginnings. Each slot type has its own trie.
+ *
+ * @param letters the characters that templates spell out, in lower case
+ * @param words the words that they spell out
+ * @param names the names that are one word, with their bits in each operand
+ * @param literals the words that stand anywhere else
+ * @param parenthesesMeanMemory whether a template puts a number alone in parentheses
+ * @param expressionsMayEndEarly whether a template goes on after a number with something that an
+ *     expression could swallow
+ * @param dotsFollowNumbers whether a template has a dot straight after a number, so that a number
+ *     may end within a word
+ * @param glues whether a word of an operand can be put together from several pieces
+ */
+public record SyntaxTrie(
+    Rule instructions,
+    List<Alias> aliases,
+    Node root,
+    String letters,
+    Set<@Nullable String> options,
+    Set<String> words,
+    Map<String, Map<Operand, Long>> names,
+    Set<String> literals,
+    boolean parenthesesMeanMemory,
+    boolean expressionsMayEndEarly,
+    boolean dotsFollowNumbers,
+    boolean glues) {
+  /** For its parts that are no records. */
+  public static final List<Adapter<?>> ADAPTERS =
+      List.of(
+          new Adapter<>(Node.class, Node::parts, Node::new),
+          new Adapter<>(AliasPlan.class, it -> List.of(it.alias), it -> new AliasPlan(it.get(0))));
+
   /** Marks a template's spelled-out number among the slots of its holes. */
   static final int EXACT = -1;
 
@@ -62,95 +87,59 @@ final class SyntaxTrie {
   /** An edge that reads an expression. */
   record Expression(Leaf leaf, Node next) {}
 
-  /** A point within templates. */
+  /** A point within templates. Only the builder changes it. */
   static final class Node {
-    char[] letters = {};
-    Node[] afterLetter = {};
+    String letters = "";
     @Nullable Node afterSpace;
 
     /** The operand that is read from here as a list. */
     @Nullable Operand list;
 
-    final List<Call> calls = new ArrayList<>(0);
-    final List<Expression> expressions = new ArrayList<>(0);
-    final List<Leaf> leaves = new ArrayList<>(0);
+    final List<Node> afterLetter;
+    final List<Call> calls;
+    final List<Expression> expressions;
+    final List<Leaf> leaves;
 
-    @Nullable Node after(char letter) {
-      for (int at = 0; at < letters.length; at++) {
-        if (letters[at] == letter) {
-          return afterLetter[at];
-        }
-      }
-      return null;
+    Node() {
+      afterLetter = new ArrayList<>(0);
+      calls = new ArrayList<>(0);
+      expressions = new ArrayList<>(0);
+      leaves = new ArrayList<>(0);
     }
 
-    private Node add(char letter) {
+    private Node(RecordCodec.Parts parts) {
+      letters = parts.get(0);
+      afterSpace = parts.get(1);
+      list = parts.get(2);
+      afterLetter = parts.get(3);
+      calls = parts.get(4);
+      expressions = parts.get(5);
+      leaves = parts.get(6);
+    }
+
+    private List<@Nullable Object> parts() {
+      return Arrays.<@Nullable Object>asList(
+          letters, afterSpace, list, afterLetter, calls, expressions, leaves);
+    }
+
+    @Nullable Node after(char letter) {
+      int at = letters.indexOf(letter);
+      return at < 0 ? null : afterLetter.get(at);
+    }
+
+    Node add(char letter) {
       Node next = after(letter);
       if (next == null) {
         next = new Node();
-        letters = Arrays.copyOf(letters, letters.length + 1);
-        afterLetter = Arrays.copyOf(afterLetter, letters.length);
-        letters[letters.length - 1] = letter;
-        afterLetter[letters.length - 1] = next;
+        letters += letter;
+        afterLetter.add(next);
       }
       return next;
     }
   }
 
-  private static final Pattern NUMERAL =
-      Pattern.compile("(?:0[xX](\\p{XDigit}{1,15})|(\\d{1,18}))(?![\\w.])");
-
-  final Node root = new Node();
-
-  /** Whether a template puts a number alone in parentheses, which then mean memory. */
-  boolean parenthesesMeanMemory;
-
-  /** Whether a template goes on after a number with something that an expression could swallow. */
-  boolean expressionsMayEndEarly;
-
-  /**
-   * Whether a template has a dot straight after a number, so that a number may end within a word.
-   */
-  boolean dotsFollowNumbers;
-
-  /** The characters and the words that templates spell out, in lower case. */
-  final BitSet letters = new BitSet();
-
-  final Set<@Nullable String> options = new HashSet<>();
-
-  final Set<String> words = new HashSet<>();
-
-  /** The names that are one word, with their bits in each operand. */
-  final Map<String, Map<Operand, Long>> names = new HashMap<>();
-
-  /** The words that stand anywhere else. */
-  final Set<String> literals = new HashSet<>();
-
-  /** Whether a word of an operand can be put together from several pieces. */
-  boolean glues;
-
-  private final Rule instructions;
-  private final List<Alias> aliases;
-  private final Map<SlotType, Node> tries = new HashMap<>();
-  private final Map<Node, Map<Object, Node>> shared = new HashMap<>();
-
-  SyntaxTrie(Rule instructions, List<Alias> aliases) {
-    this.instructions = instructions;
-    this.aliases = aliases;
-    addRule(root, instructions);
-    int rank = instructions.variants().size();
-    for (Alias alias : aliases) {
-      rank++;
-      var plan = new AliasPlan(alias);
-      for (Spelling spelling : alias.spellings()) {
-        var holes = new ArrayList<Integer>();
-        Node end = addTemplate(root, spelling, alias.slots(), holes);
-        options.add(spelling.option());
-        end.leaves.add(
-            new Leaf.Template(rank, plan, alias.slots(), holes, spelling.option(), Modes.ALWAYS));
-      }
-    }
-    shared.clear();
+  public static SyntaxTrie of(Rule instructions, List<Alias> aliases) {
+    return new TrieBuilder().build(instructions, aliases);
   }
 
   List<String> templates() {
@@ -175,7 +164,7 @@ final class SyntaxTrie {
   static boolean leadsThrough(Node node, String word, int at, @Nullable Return back) {
     if (at == word.length()) {
       boolean ends = node.afterSpace != null || back == null && !node.leaves.isEmpty();
-      for (char letter : node.letters) {
+      for (char letter : node.letters.toCharArray()) {
         ends |= !isWord(letter);
       }
       if (ends) {
@@ -201,269 +190,5 @@ final class SyntaxTrie {
 
   static char fold(char c) {
     return c >= 'A' && c <= 'Z' ? (char) (c + 'a' - 'A') : c;
-  }
-
-  private void addRule(Node start, Rule rule) {
-    int count = rule.variants().size();
-    for (int index = 0; index < count; index++) {
-      List<Slot> slots = rule.variants().get(index).slots();
-      for (Spelling spelling : rule.variants().get(index).spellings()) {
-        var holes = new ArrayList<Integer>();
-        Node end = addTemplate(start, spelling, slots, holes);
-        options.add(spelling.option());
-        end.leaves.add(
-            new Leaf.Template(
-                index,
-                null,
-                slots,
-                holes,
-                spelling.option(),
-                rule.variants().get(index).origin().modes()));
-      }
-    }
-  }
-
-  private Node addTemplate(Node start, Spelling spelling, List<Slot> slots, List<Integer> holes) {
-    Node node = start;
-    List<Spelling.Piece> pieces = spelling.pieces();
-    for (int at = 0; at < pieces.size(); at++) {
-      switch (pieces.get(at)) {
-        case Spelling.Text(String text) -> {
-          noteLiterals(text);
-          node = addText(node, text, holes);
-        }
-        case Spelling.Hole(int slot) -> {
-          SlotType type = slots.get(slot).type();
-          if (takesNumbers(type)) {
-            noteNeighbours(textAt(pieces, at - 1), textAt(pieces, at + 1));
-          }
-          glues |= isGlued(pieces, at, type, start == root);
-          holes.add(slot);
-          Node callee = trieOf(type);
-          Node from = node;
-          node = edge(from, callee, next -> from.calls.add(new Call(type, callee, next)));
-        }
-      }
-    }
-    return node;
-  }
-
-  private void noteLiterals(String text) {
-    for (int from = 0, at = 0; at <= text.length(); at++) {
-      if (at == text.length() || !isWord(text.charAt(at))) {
-        literals.add(text.substring(from, at).toLowerCase(Locale.ROOT));
-        from = at + 1;
-      }
-    }
-  }
-
-  private void noteName(String name, Operand operand, long bits) {
-    boolean isOneWord = !name.isEmpty();
-    for (int at = 0; at < name.length(); at++) {
-      isOneWord &= isWord(name.charAt(at));
-    }
-    Long other =
-        isOneWord ? names.computeIfAbsent(name, _ -> new HashMap<>()).put(operand, bits) : null;
-    if (!isOneWord || other != null && other != bits) {
-      noteLiterals(name);
-    }
-  }
-
-  private static boolean endsWithWord(String text) {
-    return !text.isEmpty() && isWord(text.charAt(text.length() - 1));
-  }
-
-  /** Whether a hole may be a part of a word, other than of a statement's first. */
-  private static boolean isGlued(
-      List<Spelling.Piece> pieces, int at, SlotType type, boolean isStatement) {
-    boolean inFirstWord =
-        isStatement
-            && pieces.subList(0, at).stream()
-                .allMatch(
-                    it ->
-                        it instanceof Spelling.Text(String text)
-                            && text.chars().allMatch(c -> isWord((char) c)));
-    boolean isOffset =
-        type instanceof Operand operand
-            && operand.number() instanceof Written.Number number
-            && number.style().signAlways();
-    boolean before =
-        at > 0
-            && !isOffset
-            && (!(pieces.get(at - 1) instanceof Spelling.Text(String text)) || endsWithWord(text));
-    boolean after =
-        at + 1 < pieces.size()
-            && pieces.get(at + 1) instanceof Spelling.Text(String text)
-            && !text.isEmpty()
-            && isWord(text.charAt(0));
-    return (before || after)
-        && !(inFirstWord && at > 0 && !takesNumbers(type) && isMnemonicPart(type));
-  }
-
-  /** Whether all that a slot reads stays within one word. */
-  private static boolean isMnemonicPart(SlotType type) {
-    return !(type instanceof Rule rule)
-        || rule.variants().stream()
-            .allMatch(
-                it ->
-                    it.slots().isEmpty()
-                        && it.spellings().stream()
-                            .allMatch(way -> way.render(_ -> "").matches("[\\w.]*")));
-  }
-
-  private static boolean takesNumbers(SlotType type) {
-    return switch (type) {
-      case Operand operand -> operand.number() != null;
-      case Rule rule ->
-          rule.variants().stream()
-              .anyMatch(it -> it.slots().stream().anyMatch(slot -> takesNumbers(slot.type())));
-    };
-  }
-
-  /** The text at a position; empty past either end, and a word's worth for a hole. */
-  private static String textAt(List<Spelling.Piece> pieces, int at) {
-    if (at < 0 || at >= pieces.size()) {
-      return "";
-    }
-    return pieces.get(at) instanceof Spelling.Text(String text) && !text.isBlank()
-        ? text.strip()
-        : "_";
-  }
-
-  private void noteNeighbours(String before, String after) {
-    // Those of `%name(x)` hold a function's argument.
-    parenthesesMeanMemory |=
-        before.endsWith("(") && after.startsWith(")") && !before.matches(".*%\\w+\\(");
-    dotsFollowNumbers |= after.startsWith(".");
-    expressionsMayEndEarly |= !after.isEmpty() && ",()]}".indexOf(after.charAt(0)) < 0;
-  }
-
-  private Node addText(Node start, String text, @Nullable List<Integer> holes) {
-    Node node = start;
-    Node beforeLetter = start;
-    for (int at = 0; at < text.length(); at++) {
-      char c = text.charAt(at);
-      boolean startsWord = at == 0 || !isWord(text.charAt(at - 1));
-      if (startsWord && isWord(c)) {
-        int end = at;
-        while (end < text.length() && isWord(text.charAt(end))) {
-          end++;
-        }
-        words.add(text.substring(at, end).toLowerCase(Locale.ROOT));
-      }
-      var numeral = c >= '0' && c <= '9' && startsWord ? NUMERAL.matcher(text) : null;
-      if (holes != null && numeral != null && numeral.region(at, text.length()).lookingAt()) {
-        boolean hex = numeral.group(1) != null;
-        String digits = numeral.group(hex ? 1 : 2);
-        Leaf marked = marked(text.substring(0, at).stripTrailing(), digits, hex);
-        var exact = new Leaf.Exact(Long.parseLong(digits, hex ? 16 : 10), marked != null);
-        Node from = node;
-        Node mark = beforeLetter;
-        node =
-            edge(
-                from,
-                exact,
-                next -> {
-                  from.expressions.add(new Expression(exact, next));
-                  if (marked != null) {
-                    mark.expressions.add(new Expression(marked, next));
-                  }
-                });
-        holes.add(EXACT);
-        at = numeral.end() - 1;
-      } else if (!Character.isWhitespace(c)) {
-        letters.set(fold(c));
-        beforeLetter = node;
-        node = node.add(fold(c));
-      } else if (separatesWords(text, at)) {
-        node.afterSpace = node.afterSpace == null ? new Node() : node.afterSpace;
-        node = node.afterSpace;
-      }
-    }
-    return node;
-  }
-
-  /** A number together with the mark that ends the text before it; null if that has none. */
-  private static @Nullable Leaf marked(String before, String digits, boolean hex) {
-    if (before.endsWith("$") && !hex && digits.length() < 16) {
-      return new Leaf.Marked(Long.parseLong(digits, 16), false);
-    } else if (!before.endsWith("-") && !before.endsWith("+")) {
-      return null;
-    }
-    long value = Long.parseLong(digits, hex ? 16 : 10);
-    String rest = before.substring(0, before.length() - 1);
-    return new Leaf.Marked(
-        before.endsWith("-") ? -value : value,
-        rest.isBlank() || endsWithWord(rest) || rest.endsWith(")") || rest.endsWith("]"));
-  }
-
-  /** Space only matters between words, and a hole may hold one. */
-  private static boolean separatesWords(String text, int at) {
-    String after = text.substring(at).stripLeading();
-    return (at == 0 || isWord(text.charAt(at - 1))) && (after.isEmpty() || isWord(after.charAt(0)));
-  }
-
-  private Node edge(Node from, Object key, Consumer<Node> attach) {
-    return shared
-        .computeIfAbsent(from, _ -> new LinkedHashMap<>())
-        .computeIfAbsent(
-            key,
-            _ -> {
-              var next = new Node();
-              attach.accept(next);
-              return next;
-            });
-  }
-
-  private Node trieOf(SlotType type) {
-    Node start = tries.get(type);
-    if (start == null) {
-      start = new Node();
-      tries.put(type, start);
-      switch (type) {
-        case Rule rule -> addRule(start, rule);
-        case Operand operand -> {
-          for (Written way : operand.written()) {
-            addWritten(start, operand, way);
-          }
-        }
-      }
-    }
-    return start;
-  }
-
-  private void addWritten(Node start, Operand operand, Written way) {
-    switch (way) {
-      case Written.Names names ->
-          names
-              .byBits()
-              .forEach(
-                  (bits, name) -> {
-                    Node end = addText(start, name, null);
-                    noteName(name.toLowerCase(Locale.ROOT), operand, bits);
-                    if (!end.leaves.contains(new Leaf.Name(operand, bits))) {
-                      end.leaves.add(new Leaf.Name(operand, bits));
-                    }
-                  });
-      case Written.Members members -> {
-        // As literals, its names are never taken for others of their kind.
-        for (String name : members.read().keySet()) {
-          noteLiterals(name);
-          addText(new Node(), name + members.separator(), null);
-        }
-        start.list = operand;
-      }
-      case Written.Number number -> {
-        noteLiterals(number.before() + " " + number.after());
-        glues |= endsWithWord(number.before());
-        noteNeighbours(number.before().strip(), number.after().strip());
-        var next = new Node();
-        addText(start, number.before(), null)
-            .expressions
-            .add(new Expression(new Leaf.Number(number), next));
-        // The expression's own leaf stands for the operand, so its end adds none.
-        addText(next, number.after(), null).leaves.add(new Leaf.Number(number));
-      }
-    }
   }
 }

@@ -42,6 +42,10 @@ public final class Inverse {
 
   /** {@code encoder}, if given, takes the number as field 0 to the bits. */
   public Inverse(Access access, Type type, @Nullable Expr encoder) {
+    this(access, type, encoder, null);
+  }
+
+  private Inverse(Access access, Type type, @Nullable Expr encoder, @Nullable Strategy known) {
     this.whole = access;
     this.relative = Formulas.usesAddress(access.function());
     // Addresses wrap, so a target just below zero is the top of memory.
@@ -64,14 +68,20 @@ public final class Inverse {
     this.base = origin;
     this.distance = access.withFunction(function);
     this.scaled = encoder == null ? ShiftedField.of(function) : null;
-    this.strategy = encoder == null ? derive(distance) : fromDistance(encoder);
+    this.strategy =
+        known != null ? known : encoder == null ? derive(distance) : fromDistance(encoder);
   }
 
   /** The inverse of the number that an operand is written as. */
   public static Inverse ofText(Operand operand, Written.Number number) {
+    return ofText(operand, number, null);
+  }
+
+  /** {@code known} is the strategy that an earlier run derived. */
+  static Inverse ofText(Operand operand, Written.Number number, @Nullable Strategy known) {
     var access =
         new Access(number.shown(), operand.width(), operand.condition(), operand.preference());
-    return new Inverse(access, number.type(), operand.encoder());
+    return new Inverse(access, number.type(), operand.encoder(), known);
   }
 
   private static Strategy derive(Access access) {
@@ -79,7 +89,7 @@ public final class Inverse {
     if (formula != null) {
       return new Strategy.Formula(formula);
     }
-    return ValueTable.suits(access) ? new ValueTable(access) : new SatSearch(access);
+    return ValueTable.suits(access) ? ValueTable.of(access) : new SatSearch(access);
   }
 
   private Strategy fromDistance(Expr encoder) {

@@ -60,7 +60,7 @@ public final class LegalValues {
       return site -> skippingExcluded(linear.neighbours(site, signBit), site);
     }
     if (ValueTable.suits(access)) {
-      var table = inverse.strategy instanceof ValueTable own ? own : new ValueTable(access);
+      var table = inverse.strategy instanceof ValueTable own ? own : ValueTable.of(access);
       SortedValues all = table.neighbours(signBit);
       return _ -> all;
     }

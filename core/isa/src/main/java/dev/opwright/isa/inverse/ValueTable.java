@@ -4,16 +4,19 @@ import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Formulas;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.Map;
 import java.util.OptionalLong;
 
-/** Inverts a function of a small field by trying every field once. */
-final class ValueTable implements Strategy {
+/**
+ * Inverts a function of a small field by trying every field once.
+ *
+ * @param values in signed order
+ * @param fields the one for each value
+ */
+record ValueTable(long[] values, int[] fields) implements Strategy {
   static final int MAX_BITS = 18;
 
-  private final Map<Long, Integer> fields = new HashMap<>();
-
-  ValueTable(Access access) {
+  static ValueTable of(Access access) {
+    var fields = new HashMap<Long, Integer>();
     Expr preference = access.preference();
     for (int field = 0; field < 1 << access.width(); field++) {
       if (access.allows(field)) {
@@ -23,6 +26,9 @@ final class ValueTable implements Strategy {
             (old, added) -> preference != null && beats(preference, added, old) ? added : old);
       }
     }
+    long[] values = fields.keySet().stream().mapToLong(Long::longValue).sorted().toArray();
+    return new ValueTable(
+        values, Arrays.stream(values).mapToInt(it -> fields.getOrDefault(it, 0)).toArray());
   }
 
   static boolean suits(Access access) {
@@ -37,12 +43,13 @@ final class ValueTable implements Strategy {
 
   @Override
   public long guess(long value, Site site) {
-    return fields.getOrDefault(value, 0);
+    int at = Arrays.binarySearch(values, value);
+    return at < 0 ? 0 : fields[at];
   }
 
   SortedValues neighbours(long signBit) {
     // Flipping the top bit makes a signed sort an unsigned one.
-    long[] keys = fields.keySet().stream().mapToLong(it -> it ^ signBit ^ Long.MIN_VALUE).toArray();
+    long[] keys = Arrays.stream(values).map(it -> it ^ signBit ^ Long.MIN_VALUE).toArray();
     Arrays.sort(keys);
     return keys.length == 0
         ? (_, _) -> OptionalLong.empty()

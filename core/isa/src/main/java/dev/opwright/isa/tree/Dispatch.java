@@ -1,9 +1,11 @@
 package dev.opwright.isa.tree;
 
+import dev.opwright.diagnostics.cache.RecordCodec.Adapter;
 import dev.opwright.isa.tree.Branch.Mask;
 import dev.opwright.isa.tree.Branch.Pattern;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,6 +48,23 @@ public sealed interface Dispatch {
 
   /** Goes on by the bits under {@code mask}, of the {@code width} bits from {@code offset}. */
   final class Table implements Dispatch {
+    /** Stores the entries that have been made, too. */
+    public static final Adapter<Table> ADAPTER =
+        new Adapter<>(
+            Table.class,
+            it ->
+                List.of(
+                    it.offset,
+                    it.width,
+                    it.mask,
+                    it.steps,
+                    it.growth,
+                    it.otherwise,
+                    Arrays.asList(it.entries)),
+            it ->
+                new Table(
+                    it.get(0), it.get(1), it.get(2), it.get(3), it.get(4), it.get(5), it.get(6)));
+
     public final int offset;
     public final int width;
     public final int mask;
@@ -53,9 +72,17 @@ public sealed interface Dispatch {
     private final long growth;
     private final Dispatch otherwise;
     private final @Nullable Dispatch[] entries;
+    private final List<@Nullable Dispatch> stored;
 
     private Table(
-        int offset, int width, int mask, List<Branch> steps, long growth, Dispatch otherwise) {
+        int offset,
+        int width,
+        int mask,
+        List<Branch> steps,
+        long growth,
+        Dispatch otherwise,
+        List<@Nullable Dispatch> stored) {
+      this.stored = stored;
       this.otherwise = otherwise;
       this.offset = offset;
       this.width = width;
@@ -74,10 +101,19 @@ public sealed interface Dispatch {
     public Dispatch at(int bits) {
       Dispatch entry = entries[bits & mask];
       if (entry == null) {
-        entry = of(given(bits & mask), growth, Failure.INSTANCE);
+        entry = stored.isEmpty() ? null : stored.get(bits & mask);
+        entry = entry != null ? entry : of(given(bits & mask), growth, Failure.INSTANCE);
         entries[bits & mask] = entry;
       }
       return entry;
+    }
+
+    /** Makes every entry. */
+    public void fill() {
+      for (int bits = mask; bits != 0; bits = bits - 1 & mask) {
+        at(bits);
+      }
+      at(0);
     }
 
     /** The values that leave any variant, in groups that leave the same ones. */
@@ -165,7 +201,7 @@ public sealed interface Dispatch {
     }
     int half = steps.size() / 2;
     return copies <= total * growth
-        ? new Table(offset, width, mask, steps, total * growth / copies, otherwise)
+        ? new Table(offset, width, mask, steps, total * growth / copies, otherwise, List.of())
         : of(
             steps.subList(0, half),
             growth,

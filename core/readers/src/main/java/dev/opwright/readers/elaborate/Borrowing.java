@@ -14,6 +14,7 @@ import dev.opwright.isa.encode.Candidate;
 import dev.opwright.isa.encode.Match;
 import dev.opwright.isa.encode.Matcher;
 import dev.opwright.isa.encode.Statement;
+import dev.opwright.isa.encode.SyntaxTrie;
 import dev.opwright.isa.inverse.Inverse;
 import dev.opwright.isa.inverse.Site;
 import dev.opwright.isa.model.IsaCode;
@@ -40,8 +41,7 @@ final class Borrowing {
     this.rules = rules;
     this.matcher =
         new Matcher(
-            lenders,
-            List.of(),
+            SyntaxTrie.of(lenders, List.of()),
             new Forms(new RuleForms(lenders, layout), null),
             layout.unitBytes(),
             Modes.NONE);

@@ -1,0 +1,75 @@
+package dev.opwright.readers;
+
+import dev.opwright.diagnostics.Refusal;
+import dev.opwright.diagnostics.Source;
+import dev.opwright.diagnostics.cache.Cache;
+import dev.opwright.diagnostics.inputs.Inputs;
+import dev.opwright.isa.Processor;
+import dev.opwright.isa.ProcessorCodec;
+import dev.opwright.passes.Walk;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps elaborated descriptions, one for each name, for as long as their files stay the same. */
+record Store(Cache cache) {
+  static final Store OF_USER =
+      new Store(Cache.ofUser(Store.class, Processor.class, Source.class, Walk.class));
+
+  /**
+   * @param inputs the files that were read, and those that would have been if they existed
+   * @param processor null if the files have been seen only once since an edit
+   */
+  private record Entry(List<Inputs.Answer> inputs, @Nullable Processor processor) {}
+
+  Processor load(String name, Supplier<Processor> reader) {
+    if (!cache.isOn()) {
+      return reader.get();
+    }
+    String key = keyOf(name);
+    Entry old =
+        cache.find(key) instanceof byte[] bytes
+            ? ProcessorCodec.CODEC.read(bytes, Entry.class)
+            : null;
+    boolean edited = old != null && !holds(old.inputs);
+    if (old != null && !edited && old.processor != null) {
+      return old.processor;
+    }
+    var inputs = new ArrayList<Inputs.Answer>();
+    Processor processor = Inputs.recording(inputs, reader);
+    // While its author edits and runs by turns, storing each version would only lose time.
+    // The short entry also shows whether a long one could be written.
+    if (cache.put(key, ProcessorCodec.CODEC.write(new Entry(inputs, null))) && !edited) {
+      try {
+        cache.put(key, ProcessorCodec.CODEC.write(new Entry(inputs, processor)));
+      } catch (Refusal | StackOverflowError _) {
+        // Something cannot be derived. A job that needs it will say so.
+      }
+    }
+    return processor;
+  }
+
+  private static boolean holds(List<Inputs.Answer> inputs) {
+    for (Inputs.Answer answer : inputs) {
+      if (!answer.stillHolds()) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Which files exist decides where {@code a+b} is split, so the parts are in the key. */
+  private static String keyOf(String name) {
+    List<String> parts = Locator.split(name);
+    boolean bundled = true;
+    for (String part : parts) {
+      bundled &= Locator.BUNDLED.contains(part) || Locator.EXTENSIONS.contains(part);
+    }
+    return "description\0"
+        + (bundled ? "" : Path.of("").toAbsolutePath())
+        + "\0"
+        + String.join("\0", parts);
+  }
+}
