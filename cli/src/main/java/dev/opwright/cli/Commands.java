@@ -17,6 +17,7 @@ final class Commands {
           new Entry("verify", VerifyCommand::new),
           new Entry("random", RandomCommand::new),
           new Entry("compare", CompareCommand::new),
+          new Entry("coverage", CoverageCommand::new),
           new Entry("gen", GenCommand::new),
           new Entry("edigen", EdigenCommand::new),
           new Entry("run", RunCommand::new),

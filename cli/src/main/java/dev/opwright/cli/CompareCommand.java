@@ -22,6 +22,7 @@ final class CompareCommand extends Subcommand {
   Path trace = Path.of("");
   @Nullable Long origin;
   boolean raw;
+  final CoverageOption isaCoverage = new CoverageOption();
   final List<String> devices = new ArrayList<>();
 
   @Override
@@ -47,6 +48,7 @@ final class CompareCommand extends Subcommand {
         String.class,
         devices,
         "Addresses whose loads give what the core has read.");
+    isaCoverage.declare(options);
   }
 
   @Override
@@ -57,7 +59,9 @@ final class CompareCommand extends Subcommand {
     try (InputStream in = piped ? terminal.in() : Inputs.open(trace)) {
       var comparison = new LockStep(processor, image, in, piped ? "stdin" : trace.toString());
       devices.forEach(range -> addDevice(range, processor.description(), comparison));
+      isaCoverage.start(processor).accept(comparison.machine());
       LockStep.Verdict verdict = comparison.run();
+      isaCoverage.write();
       if (verdict.difference() != null) {
         terminal.out().print(verdict.difference());
         return FINDINGS;

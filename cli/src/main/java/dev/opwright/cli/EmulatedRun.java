@@ -101,6 +101,7 @@ record EmulatedRun(
     if (options.profile) {
       machine.trace(profile);
     }
+    options.isaCoverage.start(processor).accept(machine);
     long start = System.nanoTime();
     Outcome outcome =
         options.trace == null && options.traceFile == null
@@ -115,6 +116,7 @@ record EmulatedRun(
     if (options.profile) {
       report.profile(profile);
     }
+    options.isaCoverage.write();
     return status;
   }
 
@@ -208,7 +210,11 @@ record EmulatedRun(
                   port ->
                       terminal.err().println("waiting for GDB: target remote localhost:" + port));
     }
-    boolean watched = options.profile || options.trace != null || options.traceFile != null;
+    boolean watched =
+        options.profile
+            || options.isaCoverage.isGiven()
+            || options.trace != null
+            || options.traceFile != null;
     while (outcome == null) {
       if (stop.isMade()) {
         machine.pause();

@@ -25,6 +25,7 @@ final class EmulatorOptions implements Options.Group {
   @Nullable Path traceFile;
   boolean profile;
   @Nullable Integer gdbPort;
+  final CoverageOption isaCoverage = new CoverageOption();
   final BoardOptions board = new BoardOptions();
 
   @Override
@@ -69,6 +70,7 @@ final class EmulatorOptions implements Options.Group {
         Integer.class,
         it -> gdbPort = it,
         "Waits for GDB on this port of the loopback interface.");
+    isaCoverage.declare(options);
     options.include(board);
   }
 

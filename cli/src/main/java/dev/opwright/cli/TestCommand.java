@@ -27,6 +27,7 @@ final class TestCommand extends Subcommand.Watchable {
   long maxSteps = 10_000_000;
   @Nullable Path junit;
   @Nullable Path lcov;
+  final CoverageOption isaCoverage = new CoverageOption();
 
   @Override
   public void declare(Options all) {
@@ -58,6 +59,7 @@ final class TestCommand extends Subcommand.Watchable {
         Path.class,
         it -> lcov = it,
         "Writes line coverage, as lcov reads it.");
+    isaCoverage.declare(all);
   }
 
   @Override
@@ -93,6 +95,7 @@ final class TestCommand extends Subcommand.Watchable {
     var coverage = new Coverage();
     var runner =
         new TestRunner(assembly, hostOf(assembly), maxSteps, lcov == null ? null : coverage)
+            .watchWith(isaCoverage.start(assembly.processor()))
             .board(banks.board(assembly.symbols()));
     var results = new ArrayList<TestResult>();
     for (GuestTest test : tests) {
@@ -111,7 +114,7 @@ final class TestCommand extends Subcommand.Watchable {
     }
     long passed = results.stream().filter(TestResult::passed).count();
     terminal.out().println(passed + " passed, " + (results.size() - passed) + " failed");
-    var reports = new OutputSet();
+    OutputSet reports = isaCoverage.addTo(new OutputSet());
     Optional.ofNullable(junit).ifPresent(file -> reports.add(file, JunitReport.of(results)));
     Optional.ofNullable(lcov).ifPresent(file -> reports.add(file, coverage.lcov(assembly)));
     reports.write();

@@ -20,6 +20,7 @@ final class VerifyCommand extends Subcommand {
   @Nullable Long seed;
   boolean onlyRandom;
   @Nullable Path report;
+  final CoverageOption isaCoverage = new CoverageOption();
   private long failures;
 
   @Override
@@ -50,6 +51,7 @@ final class VerifyCommand extends Subcommand {
         Path.class,
         it -> report = it,
         "With --write, lists each goal and planted fault that no vector meets.");
+    isaCoverage.declare(options);
   }
 
   @Override
@@ -58,6 +60,8 @@ final class VerifyCommand extends Subcommand {
       throw new Misuse("--count and --seed need --write", null);
     } else if (written == null && (onlyRandom || report != null)) {
       throw new Misuse("--random and --report need --write", null);
+    } else if (files.isEmpty() && isaCoverage.isGiven()) {
+      throw Misuse.noEffect("--isa-coverage", "without a file of vectors to run");
     } else if (onlyRandom && report != null) {
       throw Misuse.noEffect("--report", "with --random");
     } else if (count != null && count < (onlyRandom ? 1 : 0)) {
@@ -101,7 +105,9 @@ final class VerifyCommand extends Subcommand {
                 terminal.out().println(line);
               }
             });
+    run.watchWith(isaCoverage.start(processor));
     files.forEach(run::run);
+    isaCoverage.write();
     if (failures > MAX_SHOWN) {
       terminal.out().println("and " + (failures - MAX_SHOWN) + " more");
     }

@@ -230,7 +230,7 @@ final class Runner implements Controls {
   public long execute(Behaviour behaviour, long carried) {
     int before = core.attention;
     var execution = new Execution(core, writeTracer());
-    long result = execution.run(behaviour, carried);
+    long result = execution.runFor(behaviour, behaviour, carried);
     core.attention = before | core.attention & (Core.RECHECK | Core.OUTSIDE);
     if (execution.jumped()) {
       jump(execution.target());
@@ -458,7 +458,7 @@ final class Runner implements Controls {
     } else if (protection != null && protection.isActive()) {
       protection.check(Fault.Access.FETCH, op.address, op.next - op.address & counterMask);
       stepOnce(op, op.routine.touchesMemory());
-    } else if (midway || op.special || tracer != null || engine == Engine.EVALUATOR) {
+    } else if (midway || op.special || tracer != null || evaluates()) {
       stepOnce(op, false);
     } else {
       core.attention = 0;
@@ -480,7 +480,7 @@ final class Runner implements Controls {
     } else if (nextAlarm() == Long.MAX_VALUE || !wakeups.arePossible()) {
       ifDead.run();
       return stop != null;
-    } else if (tracer != null || isSpecial(op.address)) {
+    } else if (tracer != null || core.paths != null || isSpecial(op.address)) {
       return false;
     }
     long turns =
@@ -490,6 +490,10 @@ final class Runner implements Controls {
     core.steps += turns;
     core.cycles += turns * each;
     return true;
+  }
+
+  private boolean evaluates() {
+    return engine == Engine.EVALUATOR || core.paths != null;
   }
 
   private long nextAlarm() {
@@ -516,7 +520,7 @@ final class Runner implements Controls {
     op.runs++;
     long before = core.cycles;
     Execution.Listener writes = writeTracer();
-    boolean plainly = checked || engine == Engine.EVALUATOR || writes != null;
+    boolean plainly = checked || evaluates() || writes != null;
     finish(op, plainly ? op.routine.evaluate(core, op, writes) : op.handler.run(core, op));
     if (inSlot) {
       // A region takes a delayed jump to be made by the instruction in its slot.
@@ -583,7 +587,7 @@ final class Runner implements Controls {
         handler.run();
       } else if (hook != null && depth < events.hooks().size()) {
         var execution = new Execution(core, new long[0], address, next, writeTracer());
-        execution.run(hook, 0);
+        execution.runFor(hook, hook, 0);
         result = execution.jumped() ? execution.target() : result;
         // A program that has set no handler learns more from the trap than from the failed fetch.
         if (execution.jumped() && result == 0 && !core.code().isMapped(0) && !isSpecial(0)) {
@@ -634,7 +638,7 @@ final class Runner implements Controls {
   /** Runs code between instructions as one step, which takes at least a cycle. */
   private void runAsStep(Behaviour behaviour, Execution execution) {
     long before = core.cycles;
-    execution.run(behaviour, 0);
+    execution.runFor(behaviour, behaviour, 0);
     long next = trap(core.pc, core.pc, execution.target());
     core.pc = redirected ? core.pc : next;
     core.cycles = Math.max(core.cycles, before + 1);

@@ -46,6 +46,9 @@ public abstract class Evaluator {
   /** Is never called for {@link Stmt.Control#STOP}. */
   protected abstract void control(Stmt.Control control);
 
+  /** Is called at each {@code if}, before its arm runs. */
+  protected void branched(boolean holds) {}
+
   /** Runs with a value in local 0, and gives what is there afterwards. */
   public final long run(Behaviour code, long carried) {
     locals = new long[Math.max(1, code.locals())];
@@ -76,7 +79,9 @@ public abstract class Evaluator {
       } else if (stmt instanceof Stmt.Store(var memory, var at, var value)) {
         store(memory, value(at), value.width() / memory.cellBits(), value(value));
       } else if (stmt instanceof Stmt.If branch) {
-        if (!run(value(branch.condition()) != 0 ? branch.then() : branch.otherwise())) {
+        boolean holds = value(branch.condition()) != 0;
+        branched(holds);
+        if (!run(holds ? branch.then() : branch.otherwise())) {
           return false;
         }
       } else if (stmt instanceof Stmt.Jump jump) {

@@ -88,6 +88,9 @@ public final class Core {
   /** While a tracer sees writes, what tells it of those that mapped registers make. */
   public Execution.@Nullable Listener writes;
 
+  /** Set it between runs. */
+  public @Nullable PathObserver paths;
+
   public Core(Description description, Space[] spaces, Traits traits, Handler.Generator generator) {
     this.generator = generator;
     this.description = description;

@@ -1,10 +1,12 @@
 package dev.opwright.emulator.engine;
 
 import dev.opwright.emulator.memory.Fault;
+import dev.opwright.isa.behaviour.Behaviour;
 import dev.opwright.isa.behaviour.Evaluator;
 import dev.opwright.isa.behaviour.Stmt;
 import dev.opwright.isa.state.Memory;
 import dev.opwright.isa.state.Register;
+import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a behaviour on a core, by walking its tree. */
@@ -22,6 +24,8 @@ public final class Execution extends Evaluator {
   private final @Nullable Listener listener;
   private long target;
   private boolean jumped;
+  private @Nullable BitSet turns;
+  private int branches;
 
   /** What must permit its accesses. Only those of instructions are checked. */
   @Nullable Protection protection;
@@ -37,6 +41,27 @@ public final class Execution extends Evaluator {
   /** For code that is no instruction: both addresses are the counter. */
   public Execution(Core core, @Nullable Listener listener) {
     this(core, new long[0], core.pc, core.pc, listener);
+  }
+
+  /** Runs code on behalf of a behaviour of the description, and tells {@link Core#paths}. */
+  public long runFor(Behaviour declared, Behaviour code, long carried) {
+    PathObserver observer = core.paths;
+    if (observer == null) {
+      return run(code, carried);
+    }
+    var taken = new BitSet();
+    turns = taken;
+    branches = 0;
+    long result = run(code, carried);
+    observer.ran(declared, taken);
+    return result;
+  }
+
+  @Override
+  protected void branched(boolean holds) {
+    if (turns != null) {
+      turns.set(branches++, holds);
+    }
   }
 
   /** Where execution goes on. */

@@ -15,6 +15,7 @@ public final class Routine extends Handler {
   /** Shared by the machines of a processor. */
   private static final Map<Form, Routine> BY_FORM = new WeakHashMap<>();
 
+  private final Behaviour declared;
   private final Behaviour behaviour;
   private final boolean touchesCounters;
   private final boolean touchesMemory;
@@ -23,6 +24,7 @@ public final class Routine extends Handler {
 
   private Routine(Behaviour own, Core core) {
     var body = new StepBody(own, core);
+    declared = own;
     behaviour = body.behaviour;
     touchesCounters = body.touchesCounters();
     touchesMemory = body.touchesMemory();
@@ -81,7 +83,7 @@ public final class Routine extends Handler {
     if (core.protection != null && core.protection.isActive()) {
       execution.protection = core.protection;
     }
-    execution.run(behaviour, 0);
+    execution.runFor(declared, behaviour, 0);
     return execution.target();
   }
 

@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Runs each test of a build on a fresh machine. */
@@ -37,6 +38,7 @@ public final class TestRunner {
   private final long maxSteps;
   private final @Nullable Coverage coverage;
   private Board board = new Board();
+  private Consumer<Machine> watcher = _ -> {};
 
   public TestRunner(Assembly assembly, HostKind host, long maxSteps, @Nullable Coverage coverage) {
     this.assembly = assembly;
@@ -45,6 +47,12 @@ public final class TestRunner {
     this.host = host;
     this.maxSteps = maxSteps;
     this.coverage = coverage;
+  }
+
+  /** Hands over each test's machine before it runs. */
+  public TestRunner watchWith(Consumer<Machine> action) {
+    watcher = action;
+    return this;
   }
 
   /** Gives each test's machine these parts of a bare board. */
@@ -133,6 +141,7 @@ public final class TestRunner {
       }
       test.stops()
           .forEach(stop -> machine.intercept(stop, () -> perform(test.perform(stop, view))));
+      watcher.accept(machine);
       if (coverage != null) {
         machine.trace((address, _, _) -> coverage.count(address));
       }

@@ -69,6 +69,10 @@ public final class LockStep {
     machine.trace(new Watcher());
   }
 
+  public Machine machine() {
+    return machine;
+  }
+
   /** Makes loads from a range give what the core has read there. */
   public void addDevice(Memory memory, long first, long last) {
     machine.memory(memory.name()).attach(first, last, new FromCore(memory));

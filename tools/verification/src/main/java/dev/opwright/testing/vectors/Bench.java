@@ -48,6 +48,10 @@ final class Bench implements Device {
     }
   }
 
+  Machine machine() {
+    return machine;
+  }
+
   private final class WriteLog implements Tracer {
     @Override
     public void executed(long address, @Nullable Instruction instruction, long cycles) {}

@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
 
@@ -20,17 +21,26 @@ final class Goals {
   /** Code with more whole paths than this only has each arm of each branch as a goal. */
   private static final int MAX_PATHS = 32;
 
-  private final IntFunction<String> names;
+  private final Function<Expr, String> words;
   private final List<Probe> goals = new ArrayList<>();
   private final Set<Expr> asked = new HashSet<>();
   private final Map<Expr, Register> indexes = new LinkedHashMap<>();
 
-  private Goals(IntFunction<String> names) {
-    this.names = names;
+  private Goals(Function<Expr, String> words) {
+    this.words = words;
   }
 
   static List<Probe> of(List<Stmt> body, List<Stmt> leftOut, IntFunction<String> names) {
-    var list = new Goals(names);
+    return list(body, leftOut, condition -> BehaviourText.of(condition, names), true);
+  }
+
+  static List<Probe> paths(List<Stmt> body, Function<Expr, String> words) {
+    return list(body, List.of(), words, false);
+  }
+
+  private static List<Probe> list(
+      List<Stmt> body, List<Stmt> leftOut, Function<Expr, String> words, boolean withValues) {
+    var list = new Goals(words);
     List<Route> routes = list.routes(body);
     for (Route route : routes) {
       String text = route.text.isEmpty() ? "the only path" : "the path" + route.text;
@@ -43,10 +53,12 @@ final class Goals {
         list.asked.remove(Exprs.not(branch.condition()));
         list.add(Probe.Kind.PATH, site, branch.condition());
         list.add(Probe.Kind.PATH, site, Exprs.not(branch.condition()));
-      } else if (site.stmt() instanceof Stmt.Write write) {
+      } else if (withValues && site.stmt() instanceof Stmt.Write write) {
         list.index(site, write.register(), write.index());
       }
-      site.stmt().inputs().forEach(input -> list.visit(site, input));
+      if (withValues) {
+        site.stmt().inputs().forEach(input -> list.visit(site, input));
+      }
     }
     return list.goals;
   }
@@ -91,7 +103,7 @@ final class Goals {
       if (arms.isEmpty()) {
         return List.of();
       }
-      String text = " [" + BehaviourText.of(taken ? condition : Exprs.not(condition), names) + "]";
+      String text = " [" + words.apply(taken ? condition : Exprs.not(condition)) + "]";
       for (Route arm : arms) {
         Stmt forced =
             taken
@@ -107,8 +119,7 @@ final class Goals {
     if (!(condition instanceof Expr.Const) && asked.add(condition)) {
       Stmt test = new Stmt.If(condition, List.of(Probe.REACHED), List.of());
       List<Stmt> body = site.replace().apply(List.of(test, site.stmt()));
-      goals.add(
-          new Probe(kind, () -> BehaviourText.of(condition, names), site.stmt(), condition, body));
+      goals.add(new Probe(kind, () -> words.apply(condition), site.stmt(), condition, body));
     }
   }
 

@@ -5,6 +5,7 @@ import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Suggestions;
 import dev.opwright.emulator.Engine;
+import dev.opwright.emulator.Machine;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.behaviour.Limbs;
 import dev.opwright.isa.model.Description;
@@ -33,6 +34,7 @@ public final class VectorRun {
   private final Consumer<String> failures;
   private final Map<Engine, Bench> benches = new EnumMap<>(Engine.class);
   private final Map<String, Boolean> knownKeys = new HashMap<>();
+  private Consumer<Machine> watcher = _ -> {};
   private long passed;
   private long failed;
 
@@ -41,6 +43,11 @@ public final class VectorRun {
     this.processor = processor;
     this.findings = findings;
     this.failures = failures;
+  }
+
+  /** Hands over machines that, between them, run each vector once. */
+  public void watchWith(Consumer<Machine> action) {
+    watcher = action;
   }
 
   public long passed() {
@@ -70,7 +77,11 @@ public final class VectorRun {
     requireFit(vector.after(), place);
     if (benches.isEmpty() || (passed + failed) % PER_BENCH == 0) {
       for (Engine engine : Engine.values()) {
-        benches.put(engine, new Bench(processor, engine));
+        var bench = new Bench(processor, engine);
+        benches.put(engine, bench);
+        if (engine == Engine.EVALUATOR) {
+          watcher.accept(bench.machine());
+        }
       }
     }
     var byDifferences = new LinkedHashMap<List<String>, List<String>>();
