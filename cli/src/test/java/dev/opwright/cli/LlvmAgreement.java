@@ -18,11 +18,14 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HexFormat;
+import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -35,29 +38,17 @@ record LlvmAgreement(Processor processor, Path mc, Path folder, Random random, i
   /** Every spelling of every instruction and alias gives our bytes, or is refused by both. */
   void checkAssembly() throws IOException {
     var texts = new LinkedHashSet<String>();
-    for (Form form : processor.forms()) {
-      addTexts(form.spellings(), form.variant().slots(), texts);
-    }
-    for (Alias alias : processor.description().assembly().aliases()) {
-      addTexts(alias.spellings(), alias.slots(), texts);
-    }
-    String source =
-        texts.stream().map(it -> ".byte 77\n" + it + "\n").collect(Collectors.joining());
-    Path file = Files.writeString(folder.resolve("all.s"), source);
-    Tools.Result result = Tools.run(folder, mc, "--show-encoding", file);
-    String[] parts = result.out().split("\t.byte\t77", -1);
-    assertEquals(texts.size() + 1, parts.length, result.err());
+    forEachSpelling((spelling, slots) -> addTexts(spelling, slots, texts));
+    Iterator<String> listings = listings(texts).iterator();
     var differences = new ArrayList<String>();
-    int at = 0;
     for (String text : texts) {
-      String part = parts[++at];
+      String part = listings.next();
       String ours =
           processor.encoder().encode(text, 0, Set.of()) instanceof Encoding.Bytes(byte[] bytes)
               ? BYTES.formatHex(bytes)
               : REFUSED;
-      String theirs =
-          ENCODING.matcher(part).results().map(it -> it.group(1)).collect(Collectors.joining(","));
-      // What an alias computes from its own address is left to fixups, even for a number.
+      String theirs = bytesIn(part);
+      // What an alias computes from its own address is left to fixups, which LlvmObjects checks.
       if (!part.contains("fixup") && !ours.equals(theirs.isEmpty() ? REFUSED : theirs)) {
         differences.add(text + ": " + ours + ", but LLVM has " + theirs);
       }
@@ -91,19 +82,55 @@ record LlvmAgreement(Processor processor, Path mc, Path folder, Random random, i
     }
   }
 
-  private void addTexts(List<Spelling> spellings, List<Slot> slots, Set<String> texts) {
-    for (Spelling spelling : spellings) {
-      for (int sample = 0; sample < samples; sample++) {
-        List<String> holes = slots.stream().map(it -> text(it.operand())).toList();
-        if (!holes.contains(null)) {
-          texts.add(spelling.render(holes::get));
-        }
+  void forEachSpelling(BiConsumer<Spelling, List<Slot>> action) {
+    for (Form form : processor.forms()) {
+      form.spellings().forEach(it -> action.accept(it, form.variant().slots()));
+    }
+    for (Alias alias : processor.description().assembly().aliases()) {
+      alias.spellings().forEach(it -> action.accept(it, alias.slots()));
+    }
+  }
+
+  /** What {@code --show-encoding} prints for each statement. */
+  List<String> listings(Collection<String> texts) throws IOException {
+    String source =
+        texts.stream().map(it -> ".byte 77\n" + it + "\n").collect(Collectors.joining());
+    Path file = Files.writeString(folder.resolve("all.s"), source);
+    Tools.Result result = Tools.run(folder, mc, "--show-encoding", file);
+    List<String> parts = List.of(result.out().split("\t.byte\t77", -1));
+    assertEquals(texts.size() + 1, parts.size(), result.err());
+    return parts.subList(1, parts.size());
+  }
+
+  static String bytesIn(String listing) {
+    return ENCODING
+        .matcher(listing)
+        .results()
+        .map(it -> it.group(1))
+        .collect(Collectors.joining(","));
+  }
+
+  private void addTexts(Spelling spelling, List<Slot> slots, Set<String> texts) {
+    for (int sample = 0; sample < samples; sample++) {
+      List<String> holes = texts(slots);
+      if (!holes.contains(null)) {
+        texts.add(spelling.render(holes::get));
       }
     }
   }
 
+  /** A sample for each slot; null where its bits have no text. */
+  List<String> texts(List<Slot> slots) {
+    return slots.stream().map(it -> text(it.operand())).toList();
+  }
+
+  /** A third of the numbers are moved a little, and so may be illegal. */
+  long step() {
+    return random.nextInt(3) > 0 ? 0 : (random.nextBoolean() ? 1L : -1L) << random.nextInt(5);
+  }
+
   /** Half are at a boundary. */
-  private long bits(Operand operand) {
+  long bits(Operand operand) {
     long mask = Type.mask(operand.width());
     long[] boundaries = {0, 1, mask, mask >>> 1, (mask >>> 1) + 1};
     return mask
@@ -112,7 +139,6 @@ record LlvmAgreement(Processor processor, Path mc, Path folder, Random random, i
             : random.nextLong() >> random.nextInt(Long.SIZE));
   }
 
-  /** A third of the numbers are moved a little, and so may be illegal. */
   private String text(Operand operand) {
     long bits = bits(operand);
     Written.Number way = operand.number();
@@ -120,8 +146,7 @@ record LlvmAgreement(Processor processor, Path mc, Path folder, Random random, i
       return operand.nameOf(bits);
     }
     long shown = Formulas.evaluate(way.shown(), bits, 0, processor.layout().unitBytes());
-    long step = random.nextInt(3) > 0 ? 0 : (random.nextBoolean() ? 1L : -1L) << random.nextInt(5);
-    long number = way.type().number(shown) + step;
+    long number = way.type().number(shown) + step();
     return way.before() + way.style().format(number, Type.signed(Long.SIZE)) + way.after();
   }
 }

@@ -4,11 +4,13 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.opwright.isa.model.AddressMap;
 import dev.opwright.readers.Descriptions;
 import dev.opwright.testsupport.Tools;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
@@ -24,7 +26,7 @@ class LlvmTest {
   @TempDir Path folder;
 
   @Test
-  void aBuiltTargetAgreesWithUsAndItsObjectsRun() throws IOException {
+  void aBuiltTargetAgreesWithUsAndItsObjectsRun() throws Exception {
     Path mc = buildAndCheck(TINY16.toString(), folder.resolve("a folder"));
     write("value.s", "ld r1, [r2+6]\n");
     String shown = Tools.output(folder, mc, "--show-inst", "value.s");
@@ -60,7 +62,7 @@ class LlvmTest {
   @ParameterizedTest
   @MethodSource("others")
   @EnabledIfSystemProperty(named = "llvm", matches = ".+")
-  void otherDescriptionsAgree(String name) throws IOException {
+  void otherDescriptionsAgree(String name) throws Exception {
     Path file = Tools.checkout().resolve(name);
     buildAndCheck(Files.exists(file) ? file.toString() : name, folder);
   }
@@ -75,15 +77,43 @@ class LlvmTest {
             """
             (outs RegOp:$d), (ins RegOp:$dIn, RegOp:$s),
                 "add ${d}, ${s}"> {
-              let Defs = [CARRY, OVERFLOW_2, ZERO, NEGATIVE];
+              let Defs = [CARRY, OVERFLOW_, ZERO, NEGATIVE];
               let Constraints = "$d = $dIn";
             """),
         instructions);
     String patterns = Files.readString(folder.resolve("Tiny16InstrPatterns.td"));
-    assertTrue(patterns.contains("(add (i16 RegRegs:$in0), (i16 RegRegs:$in1))"), patterns);
+    for (String expected :
+        List.of(
+            "(add (i16 RegRegs:$a), (i16 RegRegs:$b))),\n"
+                + "          (ADD_D_S RegRegs:$a, RegRegs:$b)",
+            "(brcond (i16 (setult (i16 RegRegs:$a), (i16 RegRegs:$b))), bb:$target),\n"
+                + "          (PseudoCMP_D_S_BLTU ",
+            "[(CMP_D_S $a, $b), (BLTU $target)]",
+            "[(JMP_S R6)]> {\n  let isBarrier = true;\n  let isReturn = true;",
+            "[(CALL_T_2 $target)]> {\n  let isCall = true;\n  let Defs = [R6];")) {
+      assertTrue(patterns.contains(expected), expected);
+    }
     assertTrue(Files.readString(folder.resolve("Tiny16CallingConv.td")).contains("CCAssignToReg"));
     assertEquals(result, Cli.run("gen", "llvm", "--isa", TINY16, "-o", folder));
     assertEquals(instructions, Files.readString(folder.resolve("Tiny16InstrInfo.td")));
+  }
+
+  @Test
+  void aComputedIndexIsAnOperandAndTakenNamesAreAvoided() throws IOException {
+    Path isa =
+        write(
+            "register.isa",
+            """
+            isa register
+            register eof: u8[8]
+            operand High(n: u2) = eof[u3(n) + 4] written names(a, b, c, d)
+            "phi {class: High}" 000000 class { class = class + 1 }
+            """);
+    assertEquals(0, Cli.run("gen", "llvm", "--isa", isa, "-o", folder).status());
+    String instructions = Files.readString(folder.resolve("RegisterIsaInstrInfo.td"));
+    assertTrue(instructions.contains("def PHI_ : "), instructions);
+    assertTrue(
+        instructions.contains("(outs HighOp:$class_2), (ins HighOp:$class_2In)"), instructions);
   }
 
   @ParameterizedTest
@@ -94,6 +124,7 @@ class LlvmTest {
           memory m: u16[u16]; counter pc: u16; "nop" 0x0000                | the cells of `m` have 16 bits
           operand Square(i: u24) = u48(i) * u48(i); "f {s: Square}" 0x00 s | `Square` needs the solver
           "far {a: u64}" 0x00 a                                            | has 9 bytes
+          "[a] = 0" 0x00                                                   | cannot take `[a] = 0`
           """)
   void whatLlvmCannotExpressIsRefusedByName(String lines, String message) throws IOException {
     Path isa = write("odd.isa", "isa odd\n" + lines.replace("; ", "\n"));
@@ -103,7 +134,7 @@ class LlvmTest {
     assertFalse(Files.exists(folder.resolve("out")));
   }
 
-  private Path buildAndCheck(String isa, Path project) throws IOException {
+  private Path buildAndCheck(String isa, Path project) throws Exception {
     Tools.require("llvm-tblgen-19");
     Cli result = Cli.run("gen", "llvm", "--isa", isa, "-o", project);
     assertEquals(0, result.status(), result.err());
@@ -115,6 +146,11 @@ class LlvmTest {
         new LlvmAgreement(Descriptions.load(isa), mc, project, new Random(seeds), 40 * seeds);
     agreement.checkAssembly();
     agreement.checkDisassembly();
+    if (AddressMap.of(agreement.processor().description()).functionBits() == 0) {
+      var objects = new LlvmObjects(isa, agreement);
+      objects.checkLabels();
+      objects.checkRelocations();
+    }
     return mc;
   }
 

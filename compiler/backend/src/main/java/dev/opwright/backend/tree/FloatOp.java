@@ -43,6 +43,16 @@ public enum FloatOp {
     return Node.leaf(Op.FLOAT, ordinal() * 128L + bits).withChildren(List.of(operands));
   }
 
+  /** What a {@link Op#FLOAT} node does. */
+  public static FloatOp of(Node node) {
+    return values()[node.number() / 128];
+  }
+
+  /** The bits of the floats that such a node gives or, if it gives none, takes. */
+  public static int bitsOf(Node node) {
+    return node.number() % 128;
+  }
+
   /** How a node's number reads, as in {@code add64}. */
   static String nameOf(int number) {
     return values()[number / 128].name().toLowerCase(Locale.ROOT) + "." + number % 128;

@@ -191,8 +191,7 @@ public final class Resolver {
     long value = value(field.place(), field.value());
     long address = fragment.addressAt(field.position());
     if (evaluator.isFinal()
-        && layout.encodings.patch(
-                field.form(), field.slot(), value, address, fragment.object.bytes, field.position())
+        && layout.encodings.patch(field, value, address, fragment.object.bytes)
             instanceof String reason) {
       layout.findings.add(
           field.place().finding(AsmCode.OUT_OF_RANGE, targetOf(field.value()) + reason));

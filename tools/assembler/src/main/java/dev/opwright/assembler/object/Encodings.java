@@ -108,9 +108,19 @@ public final class Encodings {
    * Gives one operand of an encoded instruction a value. The result is null, or why it does not
    * fit.
    */
-  public @Nullable String patch(
-      Form form, int slot, long value, long address, byte[] bytes, int position) {
+  public @Nullable String patch(Fixup.Field field, long target, long address, byte[] bytes) {
+    Form form = field.form();
+    int slot = field.slot();
+    int position = field.position();
     Written.Number number = Objects.requireNonNull(form.operand(slot).number());
+    long[] values = {target};
+    if (number.distance() != null
+        && evaluator.addresses(field.value()) == 1
+        && Offsets.convert(number, values, 0, address, processor.description().code().addressBits())
+            instanceof Encoding.Misfit misfit) {
+      return misfit.reason().get();
+    }
+    long value = values[0];
     Inverse inverse = processor.inverses().ofText(form.operand(slot), number);
     var site = new Site(address, address + form.cells());
     OptionalLong bits = inverse.encode(value, site);

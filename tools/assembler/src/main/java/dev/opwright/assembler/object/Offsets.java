@@ -86,24 +86,35 @@ final class Offsets {
       if (number == null) {
         continue;
       }
-      Written.Distance distance = Objects.requireNonNull(number.distance());
-      long away = Type.signExtend(values[at] - address - distance.bias(), addressBits);
-      long steps = away >> distance.shift();
-      Type type = number.type();
-      if (steps << distance.shift() != away) {
-        return new Encoding.Misfit(
-            at,
-            () -> "the distance %d is not a multiple of %d".formatted(away, 1 << distance.shift()));
-      } else if (Type.signExtend(steps, type.width()) != steps) {
-        long reach = 1L << (type.width() - 1);
-        return new Encoding.Misfit(
-            at,
-            () ->
-                "the distance %d is out of range; it must be from %d to %d"
-                    .formatted(away, -reach << distance.shift(), (reach - 1) << distance.shift()));
+      if (convert(number, values, at, address, addressBits) instanceof Encoding.Misfit misfit) {
+        return misfit;
       }
-      values[at] = type.holds(steps) ? steps : steps & Type.mask(type.width());
     }
+    return null;
+  }
+
+  /**
+   * Replaces one address by its offset from the instruction at {@code address}; null if it fits.
+   */
+  static Encoding.@Nullable Misfit convert(
+      Written.Number number, long[] values, int at, long address, int addressBits) {
+    Written.Distance distance = Objects.requireNonNull(number.distance());
+    long away = Type.signExtend(values[at] - address - distance.bias(), addressBits);
+    long steps = away >> distance.shift();
+    Type type = number.type();
+    if (steps << distance.shift() != away) {
+      return new Encoding.Misfit(
+          at,
+          () -> "the distance %d is not a multiple of %d".formatted(away, 1 << distance.shift()));
+    } else if (Type.signExtend(steps, type.width()) != steps) {
+      long reach = 1L << (type.width() - 1);
+      return new Encoding.Misfit(
+          at,
+          () ->
+              "the distance %d is out of range; it must be from %d to %d"
+                  .formatted(away, -reach << distance.shift(), (reach - 1) << distance.shift()));
+    }
+    values[at] = type.holds(steps) ? steps : steps & Type.mask(type.width());
     return null;
   }
 }

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** How integers and pointers are passed, and which registers a call keeps, as TableGen. */
+/** How integers, pointers and floats are passed, and which registers a call keeps, as TableGen. */
 record CallingConvention(LlvmTarget target, Abi abi) {
   /** Whether each word goes to the next whole register, which is what TableGen can say. */
   boolean isExpressible() {
@@ -15,15 +15,18 @@ record CallingConvention(LlvmTarget target, Abi abi) {
         && !abi.passing().fromLast()
         && !abi.results().isEmpty()
         && abi.bits() == TableGen.rounded(abi.bits())
-        && Stream.of(abi.arguments(), abi.results(), abi.saved())
+        && Stream.of(
+                abi.arguments(),
+                abi.results(),
+                abi.saved(),
+                abi.floats().homes(),
+                abi.floats().saved())
             .flatMap(List::stream)
             .allMatch(this::isRegister);
   }
 
   private boolean isRegister(int location) {
-    return location >= 0
-        && location < abi.units().size()
-        && abi.units().get(location).width() == abi.units().get(location).element().width();
+    return target.registers().nameOf(abi, location) != null;
   }
 
   String tableGen() {
@@ -31,6 +34,7 @@ record CallingConvention(LlvmTarget target, Abi abi) {
     List<String> narrow =
         IntStream.of(1, 8, 16, 32).filter(it -> it < abi.bits()).mapToObj(it -> "i" + it).toList();
     var saved = new LinkedHashSet<>(abi.saved());
+    saved.addAll(abi.floats().saved());
     if (isRegister(abi.link())) {
       saved.addFirst(abi.link());
     }
@@ -53,14 +57,24 @@ record CallingConvention(LlvmTarget target, Abi abi) {
             target.name(),
             narrow,
             abi.bits(),
-            abi.arguments().isEmpty() ? "" : "  " + assign(abi.arguments()) + ",\n",
+            abi.arguments().isEmpty()
+                ? ""
+                : "  " + assignFloats(abi.floats().arguments()) + assign(abi.arguments()) + ",\n",
             bytes,
-            assign(abi.results()),
+            assignFloats(abi.floats().results()) + assign(abi.results()),
             TableGen.dag("add", names(saved)));
   }
 
   private String assign(List<Integer> locations) {
     return "CCIfType<[i%s], CCAssignToReg<%s>>".formatted(abi.bits(), names(locations));
+  }
+
+  private String assignFloats(List<Integer> locations) {
+    return locations.isEmpty()
+        ? ""
+        : "CCIfType<%s, CCAssignToReg<%s>>,\n  "
+            .formatted(
+                abi.floats().sizes().stream().map(it -> "f" + it).toList(), names(locations));
   }
 
   private List<String> names(Collection<Integer> locations) {

@@ -8,12 +8,16 @@ import dev.opwright.isa.behaviour.Stmt;
 import dev.opwright.isa.decode.Form;
 import dev.opwright.isa.model.Operand;
 import dev.opwright.isa.state.Register;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 
 /**
  * What a behaviour tells LLVM about its instruction.
@@ -28,6 +32,7 @@ record Effects(
     Set<Expr.Read> uses,
     Set<Expr.Read> defines,
     Set<String> flags) {
+  private static final int MAX_INDEX_NODES = 64;
 
   static Effects of(Form form, List<LlvmOperand> operands) {
     var effects =
@@ -40,13 +45,36 @@ record Effects(
     // An empty behaviour may be a hint or a fence, whose effect is not described.
     if (form.behaviour() instanceof Behaviour code
         && !code.body().stream().allMatch(Stmt.Cycles.class::isInstance)) {
-      effects.addRegisters(code.body(), operands);
+      effects.addRegisters(withFieldsInlined(code.body()), operands);
       Stmt.all(code.body()).forEach(effects::addFlags);
       effects.addJumps(code.body());
     } else {
       effects.flags.add("hasSideEffects");
     }
     return effects;
+  }
+
+  /** Afterwards no local stands for a formula of fields, so an index shows which slot gives it. */
+  private static List<Stmt> withFieldsInlined(List<Stmt> body) {
+    Map<Expr, Long> assignments =
+        Stmt.all(body).stream()
+            .filter(Stmt.Set.class::isInstance)
+            .collect(Collectors.groupingBy(it -> ((Stmt.Set) it).local(), Collectors.counting()));
+    var formulas = new HashMap<Expr, Expr>();
+    UnaryOperator<Expr> inline =
+        expr -> Formulas.substitute(expr, it -> formulas.getOrDefault(it, it));
+    for (Stmt stmt : Stmt.all(body)) {
+      if (stmt instanceof Stmt.Set(var local, var value)
+          && assignments.getOrDefault(local, 0L) == 1) {
+        Expr whole = inline.apply(value);
+        if (Formulas.size(whole, MAX_INDEX_NODES) <= MAX_INDEX_NODES
+            && !Formulas.contains(
+                whole, it -> it instanceof Expr.Read || it instanceof Expr.Local)) {
+          formulas.put(local, whole);
+        }
+      }
+    }
+    return Stmt.flatMap(body, it -> List.of(it.mapInputs(inline)));
   }
 
   private void addRegisters(List<Stmt> body, List<LlvmOperand> operands) {

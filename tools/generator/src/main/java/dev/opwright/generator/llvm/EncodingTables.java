@@ -7,10 +7,12 @@ import dev.opwright.generator.text.Identifiers;
 import dev.opwright.isa.behaviour.BinaryOp;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
+import dev.opwright.isa.behaviour.Formulas;
 import dev.opwright.isa.behaviour.Type;
 import dev.opwright.isa.decode.Form;
 import dev.opwright.isa.decode.Instruction;
 import dev.opwright.isa.inverse.Inverse;
+import dev.opwright.isa.model.Description;
 import dev.opwright.isa.model.NumberStyle;
 import dev.opwright.isa.model.Operand;
 import dev.opwright.isa.model.Written;
@@ -18,7 +20,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 
 /** The C++ tables of operands, instructions and fixups, whose rows {@code BaseInfo.h} explains. */
 record EncodingTables(LlvmTarget target, CppTables cpp) {
@@ -28,8 +29,9 @@ record EncodingTables(LlvmTarget target, CppTables cpp) {
   /** The words of an instruction are tried one by one, if no more of its bits are open. */
   private static final int MAX_OPEN_BITS = 12;
 
-  void write() {
+  void write(List<PatternLeaves.Constant> constants) {
     cpp.export("OperandDesc", "Operands", target.operands().stream().map(this::operand).toList());
+    cpp.export("ConstantDesc", "PatternConstants", constants.stream().map(this::constant).toList());
     cpp.export("FormDesc", "Forms", target.instructions().stream().map(this::form).toList());
     cpp.export(
         "uint16_t", "DecodingOrder", target.decodingOrder().stream().map(String::valueOf).toList());
@@ -76,6 +78,14 @@ record EncodingTables(LlvmTarget target, CppTables cpp) {
         cpp.array("OperandName", own.name() + "Names", names),
         cpp.array("NumberSyntax", own.name() + "Numbers", numbers),
         cpp.string(operand.members() instanceof Written.Members list ? list.joint() : ""));
+  }
+
+  private String constant(PatternLeaves.Constant constant) {
+    LlvmOperand operand = constant.operand();
+    return CppTables.row(
+        operand.constant(),
+        codec(operand, "Constant", constant.value(), true),
+        cpp.condition("takes" + operand.name() + "Constant", constant.condition()));
   }
 
   /** A list's names, and then each range as one more name. */
@@ -176,11 +186,7 @@ record EncodingTables(LlvmTarget target, CppTables cpp) {
             name + "Slots",
             instruction.operands().stream().map(LlvmOperand::constant).toList()),
         cpp.array(
-            "uint8_t",
-            name + "Order",
-            Stream.concat(instruction.outputs().stream(), instruction.inputs().stream())
-                .map(String::valueOf)
-                .toList()),
+            "uint8_t", name + "Order", instruction.order().stream().map(String::valueOf).toList()),
         cpp.array("BitRun", name + "Runs", runs));
   }
 
@@ -231,31 +237,27 @@ record EncodingTables(LlvmTarget target, CppTables cpp) {
           number.distance() != null || operand.isRelative() && Claims.isDistance(number.shown());
       boolean covered = false;
       for (RelocationKind kind : relocations) {
-        RelocationKind.Field field = kind.fields().size() == 1 ? kind.fields().getFirst() : null;
-        if (field == null || !field.operand().equals(operand.operand().name())) {
+        if (!isExpressible(kind)
+            || !kind.fields().getFirst().operand().equals(operand.operand().name())) {
           continue;
         }
-        int modifier =
-            field.modifier() == null
-                ? -1
-                : target.description().assembly().modifiers().indexOf(field.modifier());
-        // Chains of modifiers have no expression here. An offset's relocation stores the target
-        // itself, where a label stands for the distance to it.
-        if (field.modifier() == null ? number.distance() == null : modifier >= 0) {
-          covered |= modifier < 0 && field.mask() == 0;
-          rows.add(
-              CppTables.row(
-                  cpp.string(kind.name()),
-                  operand.constant(),
-                  modifier,
-                  cpp.number(field.mask()),
-                  isDistance && modifier < 0,
-                  kind.number()));
-        }
+        RelocationKind.Field field = kind.fields().getFirst();
+        RelocationKind.Field next = kind.fields().size() > 1 ? kind.fields().getLast() : null;
+        covered |= field.modifier() == null && field.mask() == 0;
+        rows.add(
+            CppTables.row(
+                cpp.string(kind.name()),
+                operand.constant(),
+                modifierOf(field),
+                cpp.number(field.mask()),
+                isDistance && field.modifier() == null,
+                kind.number(),
+                cpp.string(next == null ? "" : next.operand()),
+                next == null ? -1 : modifierOf(next)));
       }
       if (!covered) {
         String name = cpp.string("fixup_" + operand.name());
-        rows.add(CppTables.row(name, operand.constant(), -1, 0, isDistance, -1));
+        rows.add(CppTables.row(name, operand.constant(), -1, 0, isDistance, -1, "{}", -1));
       }
     }
     if (rows.size() > MAX_FIXUPS) {
@@ -264,6 +266,24 @@ record EncodingTables(LlvmTarget target, CppTables cpp) {
           "list the relocations that it needs in `section relocations`");
     }
     return rows;
+  }
+
+  /** Whether it is for one operand, or for the two halves of a distance. No modifiers may nest. */
+  private boolean isExpressible(RelocationKind kind) {
+    List<RelocationKind.Field> fields = kind.fields();
+    return fields.stream().allMatch(it -> it.modifier() == null || modifierOf(it) >= 0)
+        && (fields.size() == 1
+            || fields.size() == 2
+                && fields.getFirst().modifier() instanceof Description.Modifier high
+                && Formulas.usesAddress(high.formula())
+                && fields.getLast().modifier() instanceof Description.Modifier low
+                && low.looksAtLabel());
+  }
+
+  private int modifierOf(RelocationKind.Field field) {
+    return field.modifier() == null
+        ? -1
+        : target.description().assembly().modifiers().indexOf(field.modifier());
   }
 
   private static List<String> dataRelocations(List<RelocationKind> relocations) {

@@ -14,7 +14,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** TableGen's {@code InstAlias} for each alias that only passes its operands to one instruction. */
@@ -104,7 +103,7 @@ record InstAliases(LlvmTarget target) {
       }
     }
     List<String> arguments =
-        Stream.concat(instruction.outputs().stream(), instruction.inputs().stream())
+        instruction.order().stream()
             .distinct()
             .map(it -> Objects.requireNonNull(filled.get(it)))
             .toList();

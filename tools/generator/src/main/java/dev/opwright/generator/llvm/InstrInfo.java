@@ -111,10 +111,7 @@ record InstrInfo(LlvmTarget target, int wordBits) {
                   TableGen.dag("outs", outs),
                   TableGen.dag("ins", ins),
                   TableGen.asmString(form.spellings().getFirst(), instruction.slotNames()::get),
-                  settings.isEmpty()
-                      ? ";"
-                      : settings.stream()
-                          .collect(Collectors.joining(";\n  let ", " {\n  let ", ";\n}"))));
+                  TableGen.body(settings)));
     }
     return out.toString();
   }
@@ -144,9 +141,7 @@ record InstrInfo(LlvmTarget target, int wordBits) {
   }
 
   private void addRegisters(List<String> settings, String key, Set<Expr.Read> registers) {
-    if (!registers.isEmpty()) {
-      settings.add(
-          key + " = " + registers.stream().map(target.registers()::nameOf).distinct().toList());
-    }
+    TableGen.addList(
+        settings, key, registers.stream().map(target.registers()::nameOf).distinct().toList());
   }
 }

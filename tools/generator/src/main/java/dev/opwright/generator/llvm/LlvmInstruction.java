@@ -7,6 +7,7 @@ import dev.opwright.isa.model.BitField;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * A form, as an LLVM instruction. Its <i>word</i> is all its bytes as one number, in the memory's
@@ -51,6 +52,11 @@ record LlvmInstruction(
         .filter(it -> effects.read().contains(it) || !effects.written().contains(it))
         .boxed()
         .toList();
+  }
+
+  /** The slot of each of an {@code MCInst}'s operands. */
+  List<Integer> order() {
+    return Stream.concat(outputs().stream(), inputs().stream()).toList();
   }
 
   long word(byte[] bytes) {

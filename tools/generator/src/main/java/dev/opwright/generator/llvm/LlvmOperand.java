@@ -98,7 +98,9 @@ record LlvmOperand(
 
   /** Whether it is a basic block in selection patterns, and not an integer. */
   boolean isTarget() {
-    return isRelative() || Formulas.usesAddress(held.decode());
+    return isRelative()
+        || Formulas.usesAddress(held.decode())
+        || operand.number() instanceof Written.Number number && number.distance() != null;
   }
 
   /** Its TableGen record. */
@@ -112,7 +114,7 @@ record LlvmOperand(
 
   /** Its index, in C++. */
   String constant() {
-    return "OP_" + name;
+    return "Op_" + name;
   }
 
   /** The bits that a name or a number stands for; null if it is neither. */
@@ -126,9 +128,16 @@ record LlvmOperand(
         }
       }
     }
-    return operand.number() instanceof Written.Number number
-            && text.matches("[-+]?(0|[1-9]\\d{0,14}|0x\\p{XDigit}{1,15})")
-        ? bitsOf(number, Long.decode(text))
+    if (!(operand.number() instanceof Written.Number number)
+        || text.length() < number.before().length() + number.after().length()
+        || !text.startsWith(number.before())
+        || !text.endsWith(number.after())) {
+      return null;
+    }
+    String digits =
+        text.substring(number.before().length(), text.length() - number.after().length());
+    return digits.matches("[-+]?(0|[1-9]\\d{0,14}|0x\\p{XDigit}{1,15})")
+        ? bitsOf(number, Long.decode(digits))
         : null;
   }
 

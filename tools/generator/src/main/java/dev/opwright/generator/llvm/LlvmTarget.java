@@ -38,7 +38,7 @@ record LlvmTarget(
   static LlvmTarget of(Processor processor, String name) {
     Description description = processor.description();
     requireExpressible(processor);
-    var scope = new Identifiers(TableGen.TAKEN);
+    var scope = new Identifiers();
     scope.unique(name);
     var registers = new Registers(description, scope);
     var operandNames = new Identifiers();
@@ -62,7 +62,7 @@ record LlvmTarget(
       indices.put(form, instructions.size());
       instructions.add(
           LlvmInstruction.of(
-              scope.unique(names.get(instructions.size())),
+              TableGen.unique(scope, names.get(instructions.size())),
               form,
               description.code().bigEndian(),
               form.variant().slots().stream()

@@ -1,5 +1,6 @@
 package dev.opwright.generator.llvm;
 
+import dev.opwright.backend.derive.Abi;
 import dev.opwright.generator.text.Identifiers;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
@@ -10,6 +11,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The registers' records, and the TableGen that defines them with their classes. */
 final class Registers {
@@ -17,12 +20,14 @@ final class Registers {
   private final String counter;
 
   Registers(Description description, Identifiers scope) {
-    counter = scope.unique(Identifiers.constant(description.state().counter().name(), "PC"));
+    counter =
+        TableGen.unique(scope, Identifiers.constant(description.state().counter().name(), "PC"));
     for (Register register : description.state().registers()) {
       if (isListed(register) && register.isFirstLimb()) {
         String stem = Identifiers.constant(register.declaredName(), "R");
         for (int at = 0; at < register.count(); at++) {
-          names.put(element(register, at), scope.unique(register.isFile() ? stem + at : stem));
+          names.put(
+              element(register, at), TableGen.unique(scope, register.isFile() ? stem + at : stem));
         }
       }
     }
@@ -56,7 +61,19 @@ final class Registers {
         .getValue();
   }
 
-  String tableGen(LlvmTarget target) {
+  /** The register at a location of the back end; null unless that is a whole one. */
+  @Nullable String nameOf(Abi abi, int location) {
+    if (location < 0 || location >= abi.units().size()) {
+      return null;
+    }
+    Expr.Read element = abi.units().get(location).element();
+    return abi.units().get(location).width() == element.register().declaredWidth()
+        ? names.get(element)
+        : null;
+  }
+
+  /** The {@code abi} says which registers hold floats. */
+  String tableGen(LlvmTarget target, @Nullable Abi abi) {
     List<LlvmOperand> classes = target.operands().stream().filter(LlvmOperand::isRegister).toList();
     var written = new HashMap<String, String>();
     for (LlvmOperand operand : classes) {
@@ -84,23 +101,31 @@ final class Registers {
     for (LlvmOperand operand : classes) {
       int width = operand.registers().firstEntry().getValue().register().declaredWidth();
       List<String> members = operand.registers().values().stream().map(this::nameOf).toList();
-      out.append(registerClass(target, operand.registerClass(), width, members));
+      List<Integer> floats =
+          abi != null
+                  && abi.floats().homes().stream().anyMatch(it -> members.contains(nameOf(abi, it)))
+              ? abi.floats().sizes().reversed()
+              : List.of();
+      out.append(registerClass(target, operand.registerClass(), width, floats, members));
     }
     int width = target.description().state().counter().width();
     // TableGen insists on some class that can be allocated.
     return out.append(classes.isEmpty() ? "" : "let isAllocatable = false in\n")
-        .append(registerClass(target, "ProgramCounter", width, List.of(counter)))
+        .append(registerClass(target, "ProgramCounter", width, List.of(), List.of(counter)))
         .toString();
   }
 
-  private static String registerClass(
-      LlvmTarget target, String name, int width, List<String> members) {
+  /** A class of integers, or else of floats that have these sizes. */
+  static String registerClass(
+      LlvmTarget target, String name, int width, List<Integer> floats, List<String> members) {
     int size = TableGen.rounded(width);
     return "def %s : RegisterClass<\"%s\", [%s], %s, (add\n%s)> {\n  let Size = %s;\n}\n"
         .formatted(
             name,
             target.name(),
-            size <= 128 ? "i" + size : "untyped",
+            floats.isEmpty()
+                ? (size <= 128 ? "i" + size : "untyped")
+                : floats.stream().map(it -> "f" + it).collect(Collectors.joining(", ")),
             size,
             TableGen.wrapped(members),
             size);

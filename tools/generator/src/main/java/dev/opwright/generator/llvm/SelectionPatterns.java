@@ -1,245 +1,181 @@
 package dev.opwright.generator.llvm;
 
+import dev.opwright.backend.derive.Abi;
+import dev.opwright.backend.derive.Control;
 import dev.opwright.backend.derive.Pattern;
-import dev.opwright.backend.derive.Port;
 import dev.opwright.backend.derive.Rules;
 import dev.opwright.backend.derive.Step;
 import dev.opwright.backend.tree.Node;
 import dev.opwright.backend.tree.Op;
 import dev.opwright.generator.text.Identifiers;
-import dev.opwright.isa.behaviour.Expr;
-import dev.opwright.isa.behaviour.Exprs;
-import dev.opwright.isa.inverse.Access;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
- * The back end's proved patterns, as TableGen. Those that a selection DAG cannot say are listed in
- * a comment: the ones that need flags, particular registers or several results.
+ * The back end's proved patterns, as TableGen. One that a {@code Pat} cannot give directly, such as
+ * a comparison with its branch, selects a pseudo-instruction.
  */
-record SelectionPatterns(LlvmTarget target, Rules rules) {
-  /** Ends the translation of a pattern that has no counterpart. */
-  private static final class NoCounterpart extends RuntimeException {
-    NoCounterpart() {
-      super(null, null, false, false);
+final class SelectionPatterns {
+  private final LlvmTarget target;
+  private final Rules rules;
+  private final PatternLeaves leaves;
+
+  /** By their sources. Of two with one source, LLVM would only ever take the first. */
+  private final Map<String, String> patterns = new LinkedHashMap<>();
+
+  private final Identifiers scope = new Identifiers();
+
+  /** The names, by what follows them. */
+  private final Map<String, String> pseudos = new LinkedHashMap<>();
+
+  private final Set<String> others = new LinkedHashSet<>();
+
+  SelectionPatterns(LlvmTarget target, Rules rules) {
+    this.target = target;
+    this.rules = rules;
+    this.leaves = new PatternLeaves(target, rules.abi());
+    Control control = rules.control();
+    for (Pattern pattern : preferredFirst(rules.computing())) {
+      addComputing(pattern);
+    }
+    for (Pattern test : preferredFirst(rules.branches())) {
+      var steps = new ArrayList<>(test.steps());
+      if (test.condition() >= 0) {
+        steps.addAll(farthest(control.conditions().get(test.condition()).branches()).steps());
+      }
+      add(Selection.Role.BRANCH, test, test.tree(), steps);
+    }
+    if (!control.jumps().isEmpty()) {
+      add(Selection.Role.JUMP, farthest(control.jumps()));
+    }
+    if (!control.calls().isEmpty()) {
+      add(Selection.Role.CALL, farthest(control.calls()));
+    }
+    if (control.poppingReturn() instanceof Pattern leave) {
+      add(Selection.Role.RETURN, leave);
+    }
+  }
+
+  List<PatternLeaves.Constant> constants() {
+    return leaves.constants();
+  }
+
+  /** LLVM takes the first that matches, so those lead that leave its allocator the most freedom. */
+  private List<Pattern> preferredFirst(List<Pattern> all) {
+    return all.stream()
+        .sorted(
+            Comparator.comparingInt((Pattern it) -> it.results().size() - it.words())
+                .thenComparingInt(it -> -freedom(it))
+                .thenComparing(it -> !it.results().isEmpty() && it.tied(0) >= 0)
+                .thenComparingInt(it -> it.cost().cycles())
+                .thenComparingInt(it -> it.cost().bytes()))
+        .toList();
+  }
+
+  private int freedom(Pattern pattern) {
+    return pattern.ports().stream()
+        .mapToInt(it -> Long.bitCount(it.registers() & Abi.maskOf(rules.abi().homes())))
+        .min()
+        .orElse(Long.SIZE);
+  }
+
+  private static Pattern farthest(List<Pattern> transfers) {
+    return transfers.stream()
+        .max(Comparator.comparingLong(it -> it.destination().most()))
+        .orElseThrow();
+  }
+
+  private void addComputing(Pattern pattern) {
+    Node tree = pattern.tree().op() == Op.COPY ? pattern.tree().left() : pattern.tree();
+    // LLVM copies registers without patterns.
+    if (tree.op() == Op.INPUT) {
+      return;
+    }
+    Selection.Role role =
+        switch (tree.op()) {
+          case JUMP -> Selection.Role.INDIRECT_JUMP;
+          case CALL -> Selection.Role.INDIRECT_CALL;
+          default -> Selection.Role.VALUE;
+        };
+    if (!add(role, pattern, tree, pattern.steps())) {
+      return;
+    }
+    Node bare = withoutOffset(pattern, tree);
+    add(role, pattern, bare, pattern.steps());
+    int link = rules.abi().link();
+    if (tree.op() == Op.JUMP
+        && bare.left().op() == Op.INPUT
+        && rules.control().poppingReturn() == null
+        && Arrays.stream(pattern.inputs().getFirst().choices()).anyMatch(it -> it == link)) {
+      add(Selection.Role.RETURN, pattern);
+    }
+  }
+
+  /** An address with no offset is one with the offset 0, which LLVM would not see. */
+  private static Node withoutOffset(Pattern pattern, Node tree) {
+    boolean addresses =
+        tree.op().loads() || tree.op() == Op.STORE || tree.op() == Op.JUMP || tree.op() == Op.CALL;
+    if (addresses
+        && tree.left().op() == Op.ADD
+        && tree.left().right().op() == Op.IMMEDIATE
+        && pattern.immediates().get(tree.left().right().number()).holds(Node.constant(0))) {
+      return tree.with(tree.left().left(), tree.arity() > 1 ? tree.right() : null);
+    }
+    return tree;
+  }
+
+  private void add(Selection.Role role, Pattern pattern) {
+    add(role, pattern, pattern.tree(), pattern.steps());
+  }
+
+  /** Whether LLVM can say it. */
+  private boolean add(Selection.Role role, Pattern pattern, Node tree, List<Step> steps) {
+    try {
+      NoCounterpart.unless(
+          tree.op() != Op.FLOAT || !rules.abi().floats().homes().isEmpty(),
+          "its floats lie in the registers of integers");
+      NoCounterpart.unless(
+          tree.op() != Op.JUMP && tree.op() != Op.CALL || rules.control().shift() == 0,
+          "its pointer does not count bytes");
+      var selection = new Selection(target, leaves, rules.abi(), role, pattern, tree, steps);
+      String source = selection.source();
+      if (!patterns.containsKey(source)) {
+        String result =
+            selection.nested() instanceof String nested
+                ? nested
+                : selection.selecting(
+                    pseudos.computeIfAbsent(
+                        selection.pseudo(), _ -> scope.unique("Pseudo" + selection.title())));
+        patterns.put(source, result);
+        if (role == Selection.Role.CALL) {
+          String external = "texternalsym:$target";
+          patterns.put(
+              source.replace(Selection.CALLEE, external),
+              result.replace(Selection.CALLEE, external));
+        }
+      }
+      return true;
+    } catch (NoCounterpart lack) {
+      others.add(Identifiers.comment(pattern + ", for " + tree + ": " + lack.getMessage()));
+      return false;
     }
   }
 
   String tableGen() {
-    var written = new LinkedHashSet<String>();
-    var others = new LinkedHashSet<String>();
-    for (Pattern pattern :
-        Stream.concat(rules.computing().stream(), rules.branches().stream()).toList()) {
-      try {
-        written.add(new Translation(pattern).tableGen());
-      } catch (NoCounterpart _) {
-        others.add("//   " + Identifiers.comment(pattern.tree() + ": " + pattern) + "\n");
-      }
-    }
-    return String.join("", written)
-        + (others.isEmpty() ? "" : "\n// Also proved, and left for custom lowering:\n")
-        + String.join("", others);
-  }
-
-  private static void require(boolean condition) {
-    if (!condition) {
-      throw new NoCounterpart();
-    }
-  }
-
-  private final class Translation {
-    private final Pattern pattern;
-    private final int bits = rules.abi().bits();
-
-    /** The leaves that the instructions take, and those that the tree has. */
-    private final Map<String, String> taken = new HashMap<>();
-
-    private final Set<String> given = new HashSet<>();
-    private boolean branches;
-
-    Translation(Pattern pattern) {
-      this.pattern = pattern;
-    }
-
-    String tableGen() {
-      require(pattern.condition() < 0 && pattern.stride() == null && pattern.words() <= 1);
-      require(pattern.results().size() <= 1 && !pattern.steps().isEmpty());
-      require(pattern.ports().stream().noneMatch(Port::isMemory));
-      String result = null;
-      for (Step step : pattern.steps()) {
-        result = instruction(step, result);
-      }
-      Node tree = pattern.tree();
-      require(tree.op() != Op.INPUT);
-      require(pattern.results().isEmpty() == (branches || tree.op() == Op.STORE));
-      String source = branches ? "(brcond " + node(tree) + ", bb:$target)" : node(tree);
-      require(given.equals(taken.keySet()));
-      return renumbered("def : Pat<%s,\n          %s>;\n".formatted(source, result));
-    }
-
-    /** Numbers the inputs from left to right, so that patterns that differ only there are equal. */
-    private static String renumbered(String text) {
-      var numbers = new HashMap<String, Integer>();
-      return java.util.regex.Pattern.compile("\\$in\\d+")
-          .matcher(text)
-          .replaceAll(it -> "\\$in" + numbers.computeIfAbsent(it.group(), _ -> numbers.size()));
-    }
-
-    /** One step, around the {@code earlier} ones, whose result it must read. */
-    private String instruction(Step step, @Nullable String earlier) {
-      LlvmInstruction instruction =
-          target.instructions().stream()
-              .filter(
-                  it ->
-                      it.form().chosen().getFirst().alternative().index() == step.instruction()
-                          && it.form().spellings().getFirst().equals(step.spelling())
-                          && it.operands().size() == step.slots().size())
-              .findFirst()
-              .orElseThrow(NoCounterpart::new);
-      require(instruction.effects().uses().isEmpty());
-      require(instruction.form().variant().conditions().isEmpty());
-      boolean isLast = step == pattern.steps().getLast();
-      require(instruction.outputs().size() == (isLast ? pattern.results().size() : 1));
-      require(isLast || instruction.effects().flags().isEmpty());
-      for (int slot : instruction.outputs()) {
-        require(step.slots().get(slot) instanceof Step.Register);
-        require(isWord(instruction.operands().get(slot)));
-      }
-      var arguments = new ArrayList<String>();
-      for (int slot : instruction.inputs()) {
-        arguments.add(argument(instruction.operands().get(slot), step.slots().get(slot), earlier));
-      }
-      require(earlier == null || arguments.contains(earlier));
-      return TableGen.dag(instruction.name(), arguments);
-    }
-
-    private String argument(LlvmOperand operand, Step.Filler filler, @Nullable String earlier) {
-      return switch (filler) {
-        case Step.Register(boolean isResult, int index, _) -> {
-          require(isWord(operand));
-          int tied = pattern.results().isEmpty() ? -1 : pattern.tied(0);
-          if (earlier != null && (isResult || index == tied)) {
-            yield earlier;
-          }
-          require(!isResult || tied >= 0);
-          yield leaf(operand.registerClass(), "in" + (isResult ? tied : index));
-        }
-        case Step.Constant(int index) -> {
-          require(!operand.isRegister() && !operand.isTarget());
-          // The instruction must hold the very number that the tree has.
-          Access proved = pattern.immediates().get(index).access();
-          Codec held = operand.held();
-          Expr own = Exprs.resize(held.decode(), proved.function().width(), held.type().isSigned());
-          Expr legal = operand.operand().condition();
-          require(proved.width() == operand.operand().width());
-          require(Claims.equal(own, proved.function(), legal));
-          require(Claims.equal(proved.condition(), Exprs.TRUE, legal));
-          yield leaf(operand.record(), "imm" + index);
-        }
-        case Step.Text(String text) -> {
-          if (operand.isTarget() || !(operand.bitsOf(text) instanceof Long field)) {
-            throw new NoCounterpart();
-          }
-          require(!operand.isRegister() || isWord(operand));
-          yield typed(operand.literal(field, target.registers()));
-        }
-        case Step.Label _ -> {
-          require(operand.isTarget() && pattern.tree().op().compares());
-          branches = true;
-          yield "bb:$target";
-        }
-        case Step.Skip _, Step.Pool _ -> throw new NoCounterpart();
-      };
-    }
-
-    private boolean isWord(LlvmOperand operand) {
-      return operand.isRegister()
-          && operand.registers().firstEntry().getValue().register().declaredWidth() == bits;
-    }
-
-    private String leaf(String type, String name) {
-      String leaf = type + ":$" + name;
-      require(taken.computeIfAbsent(name, _ -> leaf).equals(leaf));
-      return leaf;
-    }
-
-    private String typed(Object dag) {
-      return "(i" + bits + " " + dag + ")";
-    }
-
-    private String node(Node node) {
-      int size = node.number();
-      return switch (node.op()) {
-        case CONSTANT -> typed(node.value());
-        case INPUT, IMMEDIATE -> {
-          String name = (node.op() == Op.INPUT ? "in" : "imm") + size;
-          require(taken.containsKey(name));
-          given.add(name);
-          yield typed(Objects.requireNonNull(taken.get(name)));
-        }
-        case EXTEND -> {
-          require(isNarrow(size));
-          yield typed("(sext_inreg " + node(node.left()) + ", i" + size + ")");
-        }
-        case LOAD -> typed(apply(access(size, "load", "zextloadi"), node));
-        case LOAD_SIGNED -> typed(apply(access(size, "load", "sextloadi"), node));
-        case STORE ->
-            TableGen.dag(
-                access(size, "store", "truncstorei"),
-                List.of(node(node.right()), node(node.left())));
-        case ROTATE_LEFT, ROTATE_RIGHT, COUNT_ONES, LEADING_ZEROS, TRAILING_ZEROS, SWAP_BYTES -> {
-          require(size == bits);
-          yield typed(apply(operator(node.op()), node));
-        }
-        default -> typed(apply(operator(node.op()), node));
-      };
-    }
-
-    private boolean isNarrow(int size) {
-      return size < bits && size == TableGen.rounded(size);
-    }
-
-    private String access(int size, String whole, String narrow) {
-      require(size == bits || isNarrow(size));
-      return size == bits ? whole : narrow + size;
-    }
-
-    private String apply(String operator, Node node) {
-      List<Node> children = node.children();
-      // LLVM keeps the constant of a commuting operation on the right.
-      boolean swaps =
-          node.op().commutes() && (node.left().isConstant() || node.left().op() == Op.IMMEDIATE);
-      return TableGen.dag(
-          operator, (swaps ? children.reversed() : children).stream().map(this::node).toList());
-    }
-  }
-
-  private static String operator(Op op) {
-    return switch (op) {
-      case ADD, SUB, MUL, UDIV, UREM, AND, OR, XOR, SHL -> op.name().toLowerCase(Locale.ROOT);
-      case EQ, NE, LT, LE, ULT, ULE -> "set" + op.name().toLowerCase(Locale.ROOT);
-      case MUL_HIGH -> "mulhs";
-      case MUL_HIGH_UNSIGNED -> "mulhu";
-      case DIV -> "sdiv";
-      case REM -> "srem";
-      case SHR -> "srl";
-      case SAR -> "sra";
-      case ROTATE_LEFT -> "rotl";
-      case ROTATE_RIGHT -> "rotr";
-      case COUNT_ONES -> "ctpop";
-      case LEADING_ZEROS -> "ctlz";
-      case TRAILING_ZEROS -> "cttz";
-      case SWAP_BYTES -> "bswap";
-      default -> throw new NoCounterpart();
-    };
+    var out = new StringBuilder(leaves.tableGen());
+    pseudos.forEach((body, name) -> out.append("\ndef %s : %s\n".formatted(name, body)));
+    out.append('\n');
+    patterns.forEach(
+        (source, result) ->
+            out.append("def : Pat<%s,\n          %s>;\n".formatted(source, result)));
+    out.append(others.isEmpty() ? "" : "\n// Also proved, and left for custom lowering:\n");
+    others.forEach(it -> out.append("//   ").append(it).append('\n'));
+    return out.toString().strip();
   }
 }

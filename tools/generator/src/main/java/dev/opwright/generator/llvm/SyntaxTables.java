@@ -1,10 +1,16 @@
 package dev.opwright.generator.llvm;
 
+import dev.opwright.generator.text.GeneratorCode;
 import dev.opwright.generator.text.Identifiers;
 import dev.opwright.isa.behaviour.BinaryOp;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.behaviour.Formulas;
+import dev.opwright.isa.behaviour.Type;
+import dev.opwright.isa.decode.Form;
+import dev.opwright.isa.encode.Candidate;
+import dev.opwright.isa.encode.Match;
+import dev.opwright.isa.encode.Statement;
 import dev.opwright.isa.model.Alias;
 import dev.opwright.isa.model.Description;
 import dev.opwright.isa.model.Operand;
@@ -16,6 +22,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The C++ tables of spellings, aliases, modifiers and options, which the parser follows. */
 record SyntaxTables(LlvmTarget target, CppTables cpp) {
@@ -26,6 +34,7 @@ record SyntaxTables(LlvmTarget target, CppTables cpp) {
     Description.Assembly assembly = target.description().assembly();
     var spellings = new ArrayList<String>();
     for (int at = 0; at < target.instructions().size(); at++) {
+      requireReadable(target.instructions().get(at).form());
       for (Spelling spelling : target.instructions().get(at).form().spellings()) {
         spellings.add(spelling(spelling, at, false));
       }
@@ -45,6 +54,32 @@ record SyntaxTables(LlvmTarget target, CppTables cpp) {
         assembly.options().stream()
             .map(it -> CppTables.row(cpp.string(escaped(it.on())), cpp.string(escaped(it.off()))))
             .toList());
+  }
+
+  /**
+   * LLVM's own parser reads a statement's first word, and removes comments, before the target's.
+   */
+  private static void requireReadable(Form form) {
+    String text =
+        form.spellings()
+            .getFirst()
+            .render(slot -> Objects.requireNonNullElse(firstName(form.operand(slot)), "0"))
+            .strip();
+    if (!text.matches("([$@]?[A-Za-z_]|\\{)(?!.*/[/*]).*") || text.matches("[\\w$@.]+\\s*:.*")) {
+      throw GeneratorCode.NOT_FOR_LLVM.refusal(
+          "LLVM's parser cannot take `%s` for an instruction".formatted(form),
+          "start the template with a word that no colon follows, and leave `//` and `/*` out of"
+              + " it");
+    }
+  }
+
+  /** Whether some instruction or alias matches a regular expression, with a word in each hole. */
+  boolean someTemplateIs(String regex) {
+    return Stream.concat(
+            target.instructions().stream().flatMap(it -> it.form().spellings().stream()),
+            target.description().assembly().aliases().stream()
+                .flatMap(it -> it.spellings().stream()))
+        .anyMatch(it -> it.render(_ -> "x").matches(regex));
   }
 
   /** Whether some template has a number alone in parentheses, so that those mean memory. */
@@ -174,6 +209,34 @@ record SyntaxTables(LlvmTarget target, CppTables cpp) {
         : formula.children().stream().mapToLong(SyntaxTables::inputs).reduce(0, (a, b) -> a | b);
   }
 
+  /** Whether an offset goes unchanged to an operand that makes the same of a label. */
+  private boolean passesOffsetOn(Alias alias, Expr formula, Expr input, Written.Number number) {
+    Type type = number.type();
+    Expr cut = Exprs.resize(Exprs.resize(input, type.width(), false), Long.SIZE, type.isSigned());
+    if (alias.lines().size() != 1 || !Claims.equal(formula, input, Exprs.equal(input, cut))) {
+      return false;
+    }
+    Statement statement =
+        Statement.of(
+            alias, alias.lines().getFirst(), slot -> firstName(alias.slots().get(slot).operand()));
+    return statement.match(target.processor().matcher(), alias.without()) instanceof Match match
+        && IntStream.range(0, match.arguments().size())
+            .filter(at -> formula.equals(statement.value(match.arguments().get(at))))
+            .allMatch(
+                at ->
+                    match.candidates().stream()
+                        .allMatch(
+                            it ->
+                                it.target(at) instanceof Candidate.Target.Slot(_, var way)
+                                    && Objects.equals(way.distance(), number.distance())));
+  }
+
+  private static @Nullable String firstName(Operand operand) {
+    return operand.written().getFirst() instanceof Written.Names(var names)
+        ? names.firstEntry().getValue()
+        : null;
+  }
+
   /** Looks for a modifier that is proved to give the same: {@code hi(t - pc)} is a relocation. */
   private Symbolic symbolic(Alias alias, Expr formula, boolean isFirstLine, boolean hasAnchor) {
     long inputs = inputs(formula);
@@ -181,6 +244,13 @@ record SyntaxTables(LlvmTarget target, CppTables cpp) {
       return Symbolic.NONE;
     }
     var input = new Expr.Field(Long.numberOfTrailingZeros(inputs), Long.SIZE);
+    if (input.slot() < alias.slots().size()
+        && alias.slots().get(input.slot()).operand().number() instanceof Written.Number number
+        && number.distance() != null) {
+      return passesOffsetOn(alias, formula, input, number)
+          ? new Symbolic(input.slot(), -1, false)
+          : Symbolic.NONE;
+    }
     int addressBits = target.description().state().counter().width();
     Expr address = Exprs.resize(Exprs.resize(input, addressBits, false), Long.SIZE, false);
     Expr given = Exprs.equal(input, address);
