@@ -1,5 +1,6 @@
 package dev.opwright.il;
 
+import dev.opwright.diagnostics.cache.RecordCodec.Adapter;
 import java.util.List;
 
 /**
@@ -7,6 +8,12 @@ import java.util.List;
  * the same only if they are one object; the printer keeps their names apart.
  */
 public final class Aggregate implements AbiType {
+  public static final Adapter<Aggregate> ADAPTER =
+      new Adapter<>(
+          Aggregate.class,
+          it -> List.of(it.name, it.alignment, it.size, it.variants, it.members),
+          it -> new Aggregate(it.get(0), it.get(1), it.get(2), it.get(3), it.get(4)));
+
   /** What a field is made of. */
   public sealed interface Element permits Scalar, Nested {
     long size();

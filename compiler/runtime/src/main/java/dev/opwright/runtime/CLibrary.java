@@ -1,21 +1,16 @@
 package dev.opwright.runtime;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.opwright.c.CCompiler;
 import dev.opwright.c.options.COptions;
 import dev.opwright.c.options.Headers;
 import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Source;
-import dev.opwright.diagnostics.cache.Cache;
 import dev.opwright.il.DataModel;
 import dev.opwright.il.Definition;
 import dev.opwright.il.Linkage;
-import dev.opwright.il.Printer;
 import dev.opwright.il.Program;
 import dev.opwright.il.opt.Optimizer;
-import dev.opwright.il.text.Parser;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -52,11 +47,6 @@ public final class CLibrary {
 
   private static final class Lazy {
     static final String INDEX = Objects.requireNonNull(text("members.txt")).replace("\n", " \n");
-  }
-
-  private static final class Stored {
-    static final Cache CACHE =
-        Cache.ofUser(CLibrary.class, CCompiler.class, Optimizer.class, Source.class);
   }
 
   private final DataModel model;
@@ -149,15 +139,11 @@ public final class CLibrary {
     if (LOADED.get(key) instanceof Program known) {
       return known;
     }
-    byte[] il =
-        Stored.CACHE.get(
-            key, () -> Printer.print(compile(words.getFirst(), macros, model)).getBytes(UTF_8));
-    var findings = new Diagnostics();
-    Program program = Parser.parse(Source.of("<library>", new String(il, UTF_8)), findings);
-    requireNoErrors(findings);
-    // Its places would lie in text that no user has.
-    LOADED.put(key, new Program(program.pointerBits(), program.order(), program.definitions()));
-    return Objects.requireNonNull(LOADED.get(key));
+    List<Definition> definitions =
+        StoredIl.of(key, () -> compile(words.getFirst(), macros, model).definitions()).all();
+    // It has no places, which would lie in text that no user has.
+    return LOADED.computeIfAbsent(
+        key, _ -> new Program(model.pointerBits(), model.order(), definitions));
   }
 
   /** A record's own {@code toString} takes longer to set up than a member takes to read. */

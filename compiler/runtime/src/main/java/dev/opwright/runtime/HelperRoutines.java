@@ -12,17 +12,15 @@ import dev.opwright.il.Program;
 import dev.opwright.il.opt.Optimizer;
 import dev.opwright.il.text.Parser;
 import java.nio.ByteOrder;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Supplier;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,11 +31,32 @@ public final class HelperRoutines {
   private static final Pattern PLACEHOLDER = Pattern.compile("<(\\w+)>");
 
   private final int pointerBits;
-  private final Map<String, String> facts = new HashMap<>();
-  private final Deque<Supplier<String>> unread = new ArrayDeque<>();
-  private final Map<String, Supplier<Definition>> definitions = new HashMap<>();
+  private final Map<String, String> facts = new TreeMap<>();
+  private final List<Group> groups = new ArrayList<>();
 
-  private final List<Function> primitives = new ArrayList<>();
+  /** Files that are read together, with the values of their own placeholders. */
+  private final class Group {
+    private final List<String> files;
+    private final Map<String, String> own;
+    private final String key;
+    private @Nullable StoredIl written;
+
+    Group(List<String> files, Map<String, String> own) {
+      this.files = files;
+      this.own = own;
+      this.key = files + " " + new TreeMap<>(own) + " " + facts;
+    }
+
+    Map<String, List<Definition>> written() {
+      if (written == null) {
+        written =
+            StoredIl.of(
+                key,
+                () -> parse(files.stream().map(it -> text(it, own)).collect(Collectors.joining())));
+      }
+      return written.byName();
+    }
+  }
 
   /**
    * @param host the files of the start-up code and the primitives, such as {@code linux}
@@ -52,15 +71,11 @@ public final class HelperRoutines {
     facts.put("word_bytes", Integer.toString(pointerBits / 8));
     facts.put("big_endian", model.order() == ByteOrder.BIG_ENDIAN ? "1" : "0");
 
-    unread.add(
-        () ->
-            host.stream().map(it -> text(it, Map.of())).collect(Collectors.joining())
-                + text("memory", Map.of()));
+    groups.add(new Group(Stream.concat(host.stream(), Stream.of("memory")).toList(), Map.of()));
     for (int bits = pointerBits; bits <= 64; bits *= 2) {
-      Map<String, String> own = integerFacts(bits, "n");
-      unread.add(() -> text("integers", own));
+      groups.add(new Group(List.of("integers"), integerFacts(bits, "n")));
     }
-    unread.add(() -> text("floats", Map.of()));
+    groups.add(new Group(List.of("floats"), Map.of()));
   }
 
   /** How IL spells an unsigned integer of some width: as a temporary, a parameter and in memory. */
@@ -99,23 +114,40 @@ public final class HelperRoutines {
 
   /** A definition, optimised; null if the runtime has none of that name. */
   public @Nullable Definition find(String name) {
-    while (!definitions.containsKey(name) && !unread.isEmpty()) {
-      read(unread.poll().get());
+    for (Group group : groups) {
+      if (group.written().get(name) instanceof List<Definition> found) {
+        return StoredIl.of(group.key + " " + name, () -> optimized(found.getFirst()))
+            .all()
+            .getFirst();
+      }
     }
-    return definitions.get(name) instanceof Supplier<Definition> definition
-        ? definition.get()
-        : null;
+    return null;
+  }
+
+  private List<Definition> optimized(Definition definition) {
+    var alone = new Program(pointerBits, ByteOrder.LITTLE_ENDIAN, List.of(definition));
+    return List.of(
+        definition instanceof Data
+            ? definition
+            : Optimizer.optimize(alone).definitions().getFirst());
   }
 
   /** The host's primitives, as they are written. */
   public List<Function> primitives() {
-    if (definitions.isEmpty()) {
-      read(unread.remove().get());
-    }
+    var primitives = new ArrayList<Function>();
+    groups
+        .getFirst()
+        .written()
+        .forEach(
+            (name, found) -> {
+              if (Primitive.named(name) != null && found.getFirst() instanceof Function function) {
+                primitives.add(function);
+              }
+            });
     return primitives;
   }
 
-  private void read(String text) {
+  private List<Definition> parse(String text) {
     var findings = new Diagnostics();
     Program file =
         Parser.parse(
@@ -123,17 +155,6 @@ public final class HelperRoutines {
     if (findings.hasErrors()) {
       throw new IllegalStateException(new Refusal(findings.sorted()).getMessage());
     }
-    file.functions().stream()
-        .filter(it -> Primitive.named(it.name()) != null)
-        .forEach(primitives::add);
-    for (Definition definition : file.definitions()) {
-      var alone = file.with(List.of(definition));
-      definitions.put(
-          definition.name(),
-          () ->
-              definition instanceof Data
-                  ? definition
-                  : Optimizer.optimize(alone).definitions().getFirst());
-    }
+    return file.definitions();
   }
 }
