@@ -65,7 +65,7 @@ public final class Source {
   public static Source read(Path file) {
     byte[] bytes;
     try (InputStream in = Inputs.open(file)) {
-      bytes = in.readNBytes(MAX_BYTES + 1);
+      bytes = readUpTo(MAX_BYTES + 1, in);
     } catch (IOException e) {
       throw Refusal.cannot("read", file, e);
     }
@@ -79,6 +79,23 @@ public final class Source {
           file + " is UTF-16 or binary, not UTF-8 text", "save it as UTF-8");
     }
     return of(file.toString(), decode(bytes));
+  }
+
+  /** A stream that knows its size is read into one array, and not copied. */
+  private static byte[] readUpTo(int limit, InputStream in) throws IOException {
+    byte[] first = new byte[Math.min(in.available(), limit)];
+    int count = 0;
+    for (int more = 0; more >= 0 && count < first.length; count += Math.max(0, more)) {
+      // The channel keeps a native buffer as large as the largest piece.
+      more = in.read(first, count, Math.min(1 << 16, first.length - count));
+    }
+    byte[] rest = in.readNBytes(limit - count);
+    if (count == first.length && rest.length == 0) {
+      return first;
+    }
+    byte[] all = Arrays.copyOf(first, count + rest.length);
+    System.arraycopy(rest, 0, all, count, rest.length);
+    return all;
   }
 
   private static String decode(byte[] bytes) {

@@ -151,8 +151,10 @@ class ExactEncodingTest {
 
   @Test
   void seesAStatementJoinTheNext() {
-    assertTrue(SHADOWS.encoder().mayClashWithNext(SHADOWS.matcher().match("skip", Set.of())));
-    assertFalse(SHADOWS.encoder().mayClashWithNext(SHADOWS.matcher().match("halt", Set.of())));
+    assertTrue(
+        SHADOWS.encoder().mayClashWithNext(SHADOWS.matcher().match("skip", Set.of()).candidates()));
+    assertFalse(
+        SHADOWS.encoder().mayClashWithNext(SHADOWS.matcher().match("halt", Set.of()).candidates()));
     assertTrue(
         SHADOWS.encoder().clashWithNext(new byte[] {0x10, 0x7F}, 0, 1, 2, 0).contains("`long`"));
     assertNull(SHADOWS.encoder().clashWithNext(new byte[] {0x10, 0x2F}, 0, 1, 2, 0));

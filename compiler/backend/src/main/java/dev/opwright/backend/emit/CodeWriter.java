@@ -243,7 +243,7 @@ public final class CodeWriter {
     Text place = current == null ? template.place : sourcePlaces.at(current, template.place);
     var instruction = new Instruction(place, template.match, arguments, null);
     if (way == null) {
-      out.instruction(instruction, false);
+      out.instruction(instruction);
     } else {
       out.instruction(instruction, way);
     }

@@ -48,13 +48,26 @@ public final class Candidate {
   AliasPlan.Line @Nullable [] lines;
   @Nullable Lengths lengths;
 
+  /** The one that it was made from by giving it other names, or else itself. */
+  final Candidate model;
+
+  /** Of a model, once a {@link Packer} has needed it. */
+  @Nullable Packing packing;
+
   Candidate(Common common, long[] named) {
     this.common = common;
     this.named = named;
+    this.model = this;
+  }
+
+  private Candidate(Candidate model, long[] named) {
+    this.common = model.common;
+    this.named = named;
+    this.model = model;
   }
 
   Candidate withNames(long[] others) {
-    return new Candidate(common, others);
+    return new Candidate(model, others);
   }
 
   /** Null for an alias. */

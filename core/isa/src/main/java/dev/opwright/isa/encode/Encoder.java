@@ -84,9 +84,29 @@ public final class Encoder {
   }
 
   public Lengths lengths(Match match) {
-    return match.hasFixedLength()
-        ? new Lengths(match.shortest(), match.shortest())
-        : Lengths.of(match, matcher);
+    return lengths(match.candidates(), match.optionsOff());
+  }
+
+  public Lengths lengths(Candidates candidates, Set<String> optionsOff) {
+    Lengths lengths = candidates.lengths;
+    if (lengths == null) {
+      var match = new Match(candidates, List.of(), optionsOff);
+      lengths =
+          match.hasFixedLength()
+              ? new Lengths(match.shortest(), match.shortest())
+              : Lengths.of(match, matcher);
+      candidates.lengths = lengths;
+    }
+    return lengths;
+  }
+
+  /** A quicker way to most encodings, for one thread. */
+  public Packer packer() {
+    return new Packer(this);
+  }
+
+  Decoder decoder(Set<String> optionsOff) {
+    return decoder.apply(matcher.modes.setting(optionsOff));
   }
 
   /** The encoding if it is the same at every address; otherwise null. */
@@ -140,9 +160,7 @@ public final class Encoder {
       Bytes best = null;
       Bytes tooShort = null;
       Misfit misfit = null;
-      List<Candidate> candidates = match.candidates();
-      for (int index = 0, count = candidates.size(); index < count; index++) {
-        Candidate candidate = candidates.get(index);
+      for (Candidate candidate : match.candidates().all) {
         if (best != null && candidate.shortest() >= best.bytes().length) {
           break;
         }
@@ -175,7 +193,7 @@ public final class Encoder {
     /** Why the lines of an alias, which end at these offsets, do not decode one by one. */
     @Nullable Misfit checkLines(AliasPlan.Line[] lines, byte[] bytes, int[] ends, long address) {
       for (int line = 0, from = 0; line < ends.length - 1; from = ends[line++]) {
-        if (mayClashWithNext(lines[line].match())
+        if (mayClashWithNext(lines[line].match().candidates())
             && clashWithNext(bytes, from, ends[line], bytes.length, address + from / cellBytes)
                 instanceof String reason) {
           return new Misfit(-1, () -> reason);
@@ -245,9 +263,7 @@ public final class Encoder {
   private Encoding unlessShadowed(Form form, byte[] bytes, long address, Match match) {
     Instruction other =
         form.mayBeShadowed()
-            ? decoder
-                .apply(matcher.modes.setting(match.optionsOff()))
-                .decode(bytes, 0, bytes.length, address)
+            ? decoder(match.optionsOff()).decode(bytes, 0, bytes.length, address)
             : null;
     return other == null
             || other.form() == form
@@ -262,10 +278,9 @@ public final class Encoder {
   }
 
   /** Whether a statement needs {@link #clashWithNext}. Few do. */
-  public boolean mayClashWithNext(Match match) {
-    for (int at = 0; hasLongerOverlaps && at < match.candidates().size(); at++) {
-      if (!(match.candidates().get(at).form() instanceof Form form)
-          || form.lookahead() > form.length()) {
+  public boolean mayClashWithNext(Candidates candidates) {
+    for (int at = 0; hasLongerOverlaps && at < candidates.all.length; at++) {
+      if (!(candidates.all[at].form() instanceof Form form) || form.lookahead() > form.length()) {
         return true;
       }
     }
@@ -338,7 +353,7 @@ public final class Encoder {
         });
   }
 
-  private Inverse inverseOf(Form form, Candidate candidate, int argument) {
+  Inverse inverseOf(Form form, Candidate candidate, int argument) {
     Inverse inverse = candidate.common.inverses()[argument];
     if (inverse == null) {
       var target = (Target.Slot) candidate.target(argument);

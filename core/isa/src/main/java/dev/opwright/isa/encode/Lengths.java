@@ -1,6 +1,5 @@
 package dev.opwright.isa.encode;
 
-import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 
@@ -22,9 +21,7 @@ public record Lengths(int least, int most) {
   private static Lengths of(Match match, Matcher matcher, int depth) {
     int least = UNBOUNDED;
     int most = 0;
-    List<Candidate> candidates = match.candidates();
-    for (int at = 0, count = candidates.size(); at < count; at++) {
-      Candidate candidate = candidates.get(at);
+    for (Candidate candidate : match.candidates().all) {
       if (candidate.form() != null) {
         least = Math.min(least, candidate.shortest());
         most = Math.max(most, candidate.shortest());

@@ -9,7 +9,11 @@ import java.util.Set;
  * @param candidates shortest first; never empty
  * @param optionsOff the options that were off, which also holds within aliases
  */
-public record Match(List<Candidate> candidates, List<Argument> arguments, Set<String> optionsOff) {
+public record Match(Candidates candidates, List<Argument> arguments, Set<String> optionsOff) {
+  public Match(List<Candidate> candidates, List<Argument> arguments, Set<String> optionsOff) {
+    this(Candidates.of(candidates), arguments, optionsOff);
+  }
+
   /**
    * Where an expression stands in the text. It is empty for an offset that was left out, whose
    * value is 0.

@@ -86,8 +86,7 @@ public final class Matcher {
     if (search.candidates.size() > 1) {
       search.candidates.sort(SHORTEST_FIRST);
     }
-    return new Match(
-        List.copyOf(search.candidates), List.copyOf(search.arguments), search.optionsOff);
+    return new Match(search.candidates, List.copyOf(search.arguments), search.optionsOff);
   }
 
   /** Whether the text of some template or name has this character. */

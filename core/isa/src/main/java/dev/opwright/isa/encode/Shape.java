@@ -2,52 +2,74 @@ package dev.opwright.isa.encode;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The readings of all statements that have the same kinds of token. See {@link ShapeMatcher}. */
-final class Shape {
+public final class Shape {
   /** A name that fills a slot: a token, which is looked up in a column, or else fixed bits. */
   private record NameAt(int slot, int token, int column, long bits, boolean repeats) {}
 
-  private record Reading(Candidate model, NameAt[] names) {}
+  @SuppressWarnings("ArrayRecordComponent")
+  record Reading(Candidate model, NameAt[] names) {
+    /** Gives the slots of names their bits; false if a slot that stands twice has two names. */
+    boolean fill(long[] fields, Tokens tokens) {
+      for (NameAt name : names) {
+        long bits =
+            name.token < 0
+                ? name.bits
+                : Objects.requireNonNull(tokens.word(name.token).bits())[name.column];
+        if (name.repeats && fields[name.slot] != bits) {
+          return false;
+        }
+        fields[name.slot] = bits;
+      }
+      return true;
+    }
+  }
 
   /** From the start of one token to the end of another; empty if that one comes first. */
   private record Extent(int first, int last, boolean isFloat) {}
 
-  /** The readings for some names. Statements that wait for a label share them, to save memory. */
-  private record Filled(int names, List<Candidate> candidates) {}
+  /** The readings for some registers. Statements that wait for a label share them. */
+  private record Filled(long registers, Candidates candidates, @Nullable Filled next) {}
 
-  private static final int MEMO_BITS = 10;
+  /** With more registers, few statements have the same ones. */
+  private static final int MAX_REMEMBERED_REGISTERS = 2;
 
-  /** A shape gets a memo only when it has shown itself to be common. */
-  private static final int USES_BEFORE_MEMO = 256;
+  final Reading[] readings;
+  final Set<String> optionsOff;
 
-  private @Nullable Filled @Nullable [] memo;
-  private int uses;
+  /** What a {@link Packer} has given, if there is only one statement of this shape. */
+  long constantBits;
 
-  private final Reading[] readings;
-  private final Extent[] extents;
-  private final Set<String> optionsOff;
+  int constantLength;
 
-  /** The whole answer, if it has no names and no arguments to fill in. */
+  private final int index;
   private final Match model;
+  private final Extent[] extents;
 
-  private final boolean hasNames;
+  /** The tokens for which other registers may stand. */
+  private final int[] registers;
 
-  private Shape(Match model, Reading[] readings, Extent[] extents) {
+  private @Nullable Filled[] filled = new Filled[1];
+  private int filledCount;
+
+  private Shape(int index, Match model, Reading[] readings, Extent[] extents, int[] registers) {
+    this.index = index;
     this.model = model;
     this.readings = readings;
     this.extents = extents;
+    this.registers = registers;
     this.optionsOff = model.optionsOff();
-    this.hasNames = Arrays.stream(readings).anyMatch(reading -> reading.names.length > 0);
   }
 
   /**
    * From a match that has not compared the names of a slot that stands twice. Null if an expression
    * starts or ends within a token.
    */
-  static @Nullable Shape of(Match match, ShapeMatcher tokens) {
+  static @Nullable Shape of(int index, Match match, Tokens tokens) {
     var extents = new Extent[match.arguments().size()];
     for (int at = 0; at < extents.length; at++) {
       Match.Argument argument = match.arguments().get(at);
@@ -60,81 +82,121 @@ final class Shape {
     }
     var readings = new Reading[match.candidates().size()];
     for (int at = 0; at < readings.length; at++) {
-      Candidate candidate = match.candidates().get(at);
-      var names = new NameAt[candidate.common.names().size()];
-      for (int index = 0; index < names.length; index++) {
-        Candidate.NameRead name = candidate.common.names().get(index);
-        int token = tokens.startingAt(name.start());
-        int column = tokens.column(name.operand());
-        boolean varies = token >= 0 && token == tokens.endingAt(name.end()) && tokens.varies(token);
-        names[index] =
-            new NameAt(name.slot(), varies ? token : -1, column, name.bits(), name.repeats());
-      }
-      readings[at] = new Reading(candidate, names);
+      readings[at] = reading(match.candidates().get(at), tokens);
     }
-    return new Shape(match, readings, extents);
+    int[] registers = new int[tokens.count];
+    int count = 0;
+    for (int token = 0; token < tokens.count; token++) {
+      if (tokens.isRegister(token)) {
+        registers[count++] = token;
+      }
+    }
+    return new Shape(index, match, readings, extents, Arrays.copyOf(registers, count));
+  }
+
+  private static Reading reading(Candidate candidate, Tokens tokens) {
+    var names = new NameAt[candidate.common.names().size()];
+    for (int at = 0; at < names.length; at++) {
+      Candidate.NameRead name = candidate.common.names().get(at);
+      int token = tokens.startingAt(name.start());
+      boolean varies =
+          token >= 0 && token == tokens.endingAt(name.end()) && tokens.isRegister(token);
+      int column = tokens.vocabulary.column(name.operand());
+      names[at] = new NameAt(name.slot(), varies ? token : -1, column, name.bits(), name.repeats());
+    }
+    return new Reading(candidate, names);
+  }
+
+  /** Numbers the shapes of one matcher, from 0. */
+  public int index() {
+    return index;
+  }
+
+  /** The first statement of this shape, with the readings of all the others too. */
+  public Match model() {
+    return model;
+  }
+
+  boolean isOneStatement() {
+    return extents.length == 0 && registers.length == 0;
+  }
+
+  public int argumentCount() {
+    return extents.length;
+  }
+
+  /** Where an argument of the statement at hand starts. */
+  public int start(int argument, Tokens tokens) {
+    return tokens.starts[extents[argument].first];
+  }
+
+  public int end(int argument, Tokens tokens) {
+    Extent extent = extents[argument];
+    return extent.last < extent.first ? tokens.starts[extent.first] : tokens.ends[extent.last];
   }
 
   /** The match for the tokens at hand; null if no reading has the same name in each place. */
-  @Nullable Match apply(ShapeMatcher tokens) {
-    if (!hasNames && extents.length == 0) {
-      return model;
-    }
-    List<Candidate> candidates = hasNames ? remembered(tokens) : model.candidates();
-    if (candidates.isEmpty()) {
+  public @Nullable Match apply(Tokens tokens) {
+    Candidates candidates =
+        registers.length > MAX_REMEMBERED_REGISTERS ? candidates(tokens) : remembered(tokens);
+    if (candidates.all.length == 0) {
       return null;
     } else if (extents.length <= 1) {
       return new Match(
-          candidates,
-          extents.length == 0 ? List.of() : List.of(argument(extents[0], tokens)),
-          optionsOff);
+          candidates, extents.length == 0 ? List.of() : List.of(argument(0, tokens)), optionsOff);
     }
     var arguments = new Match.Argument[extents.length];
     for (int at = 0; at < arguments.length; at++) {
-      arguments[at] = argument(extents[at], tokens);
+      arguments[at] = argument(at, tokens);
     }
     return new Match(candidates, List.of(arguments), optionsOff);
   }
 
-  private static Match.Argument argument(Extent extent, ShapeMatcher tokens) {
-    int start = tokens.starts[extent.first];
-    return new Match.Argument(
-        start, extent.last < extent.first ? start : tokens.ends[extent.last], extent.isFloat);
+  private Match.Argument argument(int at, Tokens tokens) {
+    return new Match.Argument(start(at, tokens), end(at, tokens), extents[at].isFloat);
   }
 
-  private List<Candidate> remembered(ShapeMatcher tokens) {
-    int names = tokens.names;
-    if (names < 0 || memo == null && ++uses < USES_BEFORE_MEMO) {
-      return candidates(tokens);
-    } else if (memo == null) {
-      memo = new Filled[1 << MEMO_BITS];
+  private Candidates remembered(Tokens tokens) {
+    long numbers = 0;
+    for (int token : registers) {
+      numbers = numbers << Integer.SIZE | tokens.word(token).number();
     }
-    int index = names * 0x9E37_79B9 >>> 32 - MEMO_BITS;
-    Filled filled = memo[index];
-    if (filled == null || filled.names != names) {
-      filled = new Filled(names, candidates(tokens));
-      memo[index] = filled;
+    for (Filled known = filled[slot(numbers)]; known != null; known = known.next) {
+      if (known.registers == numbers) {
+        return known.candidates;
+      }
     }
-    return filled.candidates;
+    Candidates candidates = candidates(tokens);
+    if (++filledCount > filled.length) {
+      @Nullable Filled[] old = filled;
+      filled = new Filled[8 * old.length];
+      for (Filled first : old) {
+        for (Filled known = first; known != null; known = known.next) {
+          remember(known.registers, known.candidates);
+        }
+      }
+    }
+    remember(numbers, candidates);
+    return candidates;
   }
 
-  private List<Candidate> candidates(ShapeMatcher tokens) {
+  private void remember(long numbers, Candidates candidates) {
+    filled[slot(numbers)] = new Filled(numbers, candidates, filled[slot(numbers)]);
+  }
+
+  private int slot(long numbers) {
+    return (int) (numbers * 0x9E37_79B9_7F4A_7C15L >>> 44) & filled.length - 1;
+  }
+
+  private Candidates candidates(Tokens tokens) {
     var found = new Candidate[readings.length];
     int count = 0;
     for (Reading reading : readings) {
       long[] named = new long[reading.model.named.length];
-      boolean agree = true;
-      for (NameAt name : reading.names) {
-        long bits = name.token < 0 ? name.bits : tokens.bits(name.token, name.column);
-        agree &= !name.repeats || named[name.slot] == bits;
-        named[name.slot] = bits;
-      }
-      if (agree) {
+      if (reading.fill(named, tokens)) {
         found[count++] = reading.model.withNames(named);
       }
     }
-    return count == 1
-        ? List.of(found[0])
-        : count == 2 ? List.of(found[0], found[1]) : List.of(Arrays.copyOf(found, count));
+    return new Candidates(count == found.length ? found : Arrays.copyOf(found, count));
   }
 }

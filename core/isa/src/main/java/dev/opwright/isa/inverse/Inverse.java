@@ -37,7 +37,7 @@ public final class Inverse {
   final Strategy strategy;
   private final boolean handWritten;
   private final boolean relative;
-  private final @Nullable ShiftedField scaled;
+  final @Nullable ShiftedField scaled;
   private @Nullable LegalValues legal;
 
   /** {@code encoder}, if given, takes the number as field 0 to the bits. */

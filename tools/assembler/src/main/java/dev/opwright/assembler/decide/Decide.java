@@ -1,7 +1,8 @@
 package dev.opwright.assembler.decide;
 
 import dev.opwright.assembler.object.Expression.Position;
-import dev.opwright.assembler.object.Expression.Use;
+import dev.opwright.assembler.object.Instruction;
+import dev.opwright.assembler.object.Name;
 import dev.opwright.assembler.object.ObjectFile;
 import dev.opwright.assembler.object.Regions;
 import dev.opwright.assembler.object.Tail;
@@ -34,6 +35,7 @@ public final class Decide {
   private final Addresses addresses;
   private final List<PlacedFragment> open = new ArrayList<>();
   private final List<Diagnostic> warnings = new ArrayList<>();
+  private final long[] scratch = new long[1];
   private boolean relocates;
 
   private Decide(Layout layout) {
@@ -49,9 +51,8 @@ public final class Decide {
           open.add(fragment);
         }
         if (tail instanceof Tail.Growing growing
-            && growing.instruction().arguments().length == 1
-            && growing.instruction().arguments()[0] instanceof Use use
-            && layout.binding(use.name()).resolved().value instanceof Position at
+            && growing.instruction().onlyName() instanceof Name name
+            && layout.binding(name).resolved().value instanceof Position at
             && layout.location(at) instanceof PlacedFragment target
             && !target.dropped
             && !target.relocatable) {
@@ -202,15 +203,17 @@ public final class Decide {
       return fragment.tailCells;
     }
     layout.evaluator.begin();
-    long[] values =
-        fragment.target instanceof PlacedFragment target
-            ? new long[] {target.address + fragment.targetOffset}
-            : tail.instruction().values(layout.evaluator);
+    Instruction instruction = tail.instruction();
+    long[] values = scratch;
+    if (fragment.target instanceof PlacedFragment target) {
+      values[0] = target.address + fragment.targetOffset;
+    } else {
+      values = instruction.values(layout.evaluator, scratch);
+    }
     int atLeast = toLongest ? Integer.MAX_VALUE : fragment.tailBytes();
     warnings.clear();
     if (layout.evaluator.isFinal()
-        && layout.encodings.encode(
-                tail.instruction(), values, fragment.tailAddress(), atLeast, warnings)
+        && layout.encodings.encode(instruction, values, fragment.tailAddress(), atLeast, warnings)
             instanceof Encoding.Bytes(byte[] bytes)) {
       // Keeping the old array spares the collector, since most rounds change nothing.
       fragment.encoding =

@@ -63,10 +63,9 @@ final class GlobalNames {
   private void allocateCommons() {
     var commons = new LinkedHashMap<String, List<Definition>>();
     for (LinkedObject object : layout.objects) {
-      for (Definition symbol : object.file.symbols()) {
-        if (symbol.linkage() == Linkage.COMMON
-            && !(exported.get(symbol.name().text()) instanceof Binding other
-                && other.linkage != Linkage.WEAK)) {
+      for (Definition symbol : object.file.symbols().commons()) {
+        if (!(exported.get(symbol.name().text()) instanceof Binding other
+            && other.linkage != Linkage.WEAK)) {
           commons.computeIfAbsent(symbol.name().text(), _ -> new ArrayList<>()).add(symbol);
         }
       }

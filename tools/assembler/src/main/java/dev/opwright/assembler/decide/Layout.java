@@ -118,7 +118,7 @@ public final class Layout implements Evaluator.Tables {
 
   @Override
   public Binding binding(Name name) {
-    return object(name.object()).names.get(name.index());
+    return object(name.object()).bindings[name.index()];
   }
 
   @Override
@@ -138,7 +138,7 @@ public final class Layout implements Evaluator.Tables {
       return global;
     }
     for (Binding name : names) {
-      if (name.text().equals(wanted) && name.isDefined()) {
+      if (name.hasText(wanted) && name.isDefined()) {
         return name;
       }
     }

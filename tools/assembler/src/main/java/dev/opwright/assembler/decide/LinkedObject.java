@@ -1,12 +1,11 @@
 package dev.opwright.assembler.decide;
 
 import dev.opwright.assembler.object.Binding;
-import dev.opwright.assembler.object.Definition;
 import dev.opwright.assembler.object.Fragment;
-import dev.opwright.assembler.object.Name;
 import dev.opwright.assembler.object.ObjectFile;
 import dev.opwright.assembler.object.Request;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /** An object, with what a link knows of its names and fragments, by their indexes. */
@@ -18,6 +17,8 @@ public final class LinkedObject {
 
   /** A copy of the object's, in which emit completes the fixups. */
   public final byte[] bytes;
+
+  final Binding[] bindings;
 
   /** Its sections, if any of them is a subsection; otherwise empty. */
   final List<PlacedSection> subsections;
@@ -40,15 +41,8 @@ public final class LinkedObject {
         paged = first;
       }
     }
-    names = new ArrayList<>(file.symbols().size());
-    for (Definition definition : file.symbols()) {
-      names.add(new Binding(definition));
-    }
-    for (Definition definition : file.symbols()) {
-      if (definition.outer() instanceof Name outer) {
-        names.get(definition.name().index()).outer = names.get(outer.index());
-      }
-    }
+    bindings = file.symbols().thaw();
+    names = Arrays.asList(bindings);
     bytes = new byte[file.bytes().limit()];
     file.bytes().get(0, bytes);
   }

@@ -134,6 +134,6 @@ public final class Control {
       throw text.mistake(
           AsmCode.NO_SUCH_FORM, "the bytes " + digits + " are `" + form + "`, which this is not");
     }
-    context.out.instruction(context.instructions.parse(text, match, sample), false);
+    context.out.instruction(context.instructions.parse(text, match, sample));
   }
 }

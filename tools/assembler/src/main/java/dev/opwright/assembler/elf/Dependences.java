@@ -151,7 +151,7 @@ final class Dependences {
                         && base.section() == sectionOf(fragment))) {
       return false;
     }
-    for (Candidate candidate : instruction.match().candidates()) {
+    for (Candidate candidate : instruction.candidates()) {
       for (int at = 0; at < all.size(); at++) {
         if (candidate.form() != null
             && candidate.target(at) instanceof Candidate.Target.Slot(_, var number)
@@ -162,7 +162,7 @@ final class Dependences {
         }
       }
     }
-    if (instruction.match().candidates().stream().allMatch(it -> it.form() != null)) {
+    if (instruction.candidates().stream().allMatch(it -> it.form() != null)) {
       return true;
     }
     // What an alias does with its operands shows only in its bytes.

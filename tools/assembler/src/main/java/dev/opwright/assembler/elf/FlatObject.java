@@ -368,7 +368,7 @@ final class FlatObject implements Placer {
    */
   private void refuseRegisters(Instruction instruction) {
     for (int at = 0; at < instruction.arguments().length; at++) {
-      Candidate first = instruction.match().candidates().getFirst();
+      Candidate first = instruction.candidates().getFirst();
       boolean isPlace =
           first.target(at) instanceof Candidate.Target.Slot(int slot, _)
               && (first.form() instanceof Form form

@@ -91,7 +91,7 @@ final class RelocationSearch {
         Relaxation.of(processor.description()) instanceof Relaxation it
             && it.starts(instruction.place().toString());
     this.modifier = modifier;
-    this.setting = processor.description().modes().setting(instruction.match().optionsOff());
+    this.setting = processor.description().modes().setting(instruction.optionsOff());
     long[] tried = values.clone();
     for (long value : VALUES) {
       for (long base : new long[] {0, origin}) {

@@ -105,11 +105,8 @@ public final class Emit {
       return;
     } else if (fixup instanceof Fixup.Field field) {
       resolver.complete(field, fragment);
-    } else if (fixup instanceof Fixup.Code(_, int position, int length, var instruction)) {
-      if (resolver.encode(instruction, fragment.addressAt(position), length)
-          instanceof byte[] bytes) {
-        System.arraycopy(bytes, 0, fragment.object.bytes, position, length);
-      }
+    } else if (fixup instanceof Fixup.Code code) {
+      resolver.complete(code, fragment);
     } else if (fixup
         instanceof Fixup.Data(_, int position, int cells, Text place, Expression value)) {
       Area area = fragment.section().area();

@@ -30,6 +30,7 @@ public final class Resolver {
   private final Layout layout;
   private final Evaluator evaluator;
   private final List<Diagnostic> warnings = new ArrayList<>();
+  private final long[] scratch = new long[1];
   private int suggestions;
 
   Resolver(Layout layout) {
@@ -183,6 +184,21 @@ public final class Resolver {
                 .finding(AsmCode.OUT_OF_RANGE, shown ? misfit.reason().get() : ""));
         return null;
       }
+    }
+  }
+
+  /** Puts an instruction into the room that it has. */
+  void complete(Fixup.Code code, PlacedFragment fragment) {
+    long address = fragment.addressAt(code.position());
+    byte[] bytes = fragment.object.bytes;
+    evaluator.begin();
+    long[] values = code.instruction().values(evaluator, scratch);
+    if (evaluator.isFinal()
+        && layout.encodings.pack(code.instruction(), values, address, code.length())
+            == code.length()) {
+      layout.encodings.copyPacked(bytes, code.position(), code.length());
+    } else if (encode(code.instruction(), address, code.length()) instanceof byte[] encoding) {
+      System.arraycopy(encoding, 0, bytes, code.position(), code.length());
     }
   }
 

@@ -80,10 +80,21 @@ public final class Bodies {
       List<Text> lines, Trail trail, long count, Rounds rounds, Context context) {
     Map<String, String> first = rounds.arguments(0);
     if (first != null && !lines.isEmpty()) {
-      var input = new BodyInput(lines, trail, count, rounds, context);
-      context.inputs.push(input);
-      input.start(first);
+      open(new BodyInput(new Body(lines), trail, count, rounds, context), first);
     }
+  }
+
+  /** Reads a macro's lines once. */
+  static void call(
+      Body body, Map<String, String> arguments, Trail trail, long count, Context context) {
+    if (body.lines.length > 0) {
+      open(new BodyInput(body, trail, count, null, context), arguments);
+    }
+  }
+
+  private static void open(BodyInput input, Map<String, String> arguments) {
+    input.context.inputs.push(input);
+    input.start(arguments);
   }
 
   /**
@@ -111,22 +122,25 @@ public final class Bodies {
 
   /** The lines of a macro or a repeat. */
   static final class BodyInput extends InputStack.Input {
-    private final List<Text> lines;
+    private final Body body;
     private final long count;
-    private final Rounds rounds;
+    private final @Nullable Rounds rounds;
     private final Context context;
     private final Names.@Nullable Locals outside;
     private final Map<String, String> outerArguments;
     private final int earlierMistakes;
-    private Map<String, String> arguments = Map.of();
+
+    /** Null in a repeat that has none. */
+    private Body.@Nullable Arguments arguments;
+
     private @Nullable Origin written;
     private @Nullable Origin played;
     private long round;
     private int next;
 
-    BodyInput(List<Text> lines, Trail trail, long count, Rounds rounds, Context context) {
+    BodyInput(Body body, Trail trail, long count, @Nullable Rounds rounds, Context context) {
       super(trail);
-      this.lines = lines;
+      this.body = body;
       this.count = count;
       this.rounds = rounds;
       this.context = context;
@@ -136,7 +150,7 @@ public final class Bodies {
     }
 
     private void start(Map<String, String> values) {
-      arguments = values;
+      arguments = count < 0 && values.isEmpty() ? null : body.take(values, context);
       next = 0;
       MacroRule rule = context.dialect.macros;
       if (count >= 0 || rule.repeatsHaveLocals()) {
@@ -149,26 +163,24 @@ public final class Bodies {
 
     @Override
     @Nullable Text nextLine(Diagnostic.@Nullable Related scope) {
-      if (next == lines.size()) {
+      if (next == body.lines.length) {
         return null;
       }
-      Text source = lines.get(next++);
+      Text source = body.lines[next++];
       Origin origin =
           (source.origin() == written && played != null ? played : source.origin())
               .within(trail, scope);
       written = source.origin();
       played = origin;
       var line = new Text(origin, source.start(), source.end());
-      return arguments.isEmpty() && count < 0
-          ? line
-          : context.dialect.macros.expand(line, arguments, count, context);
+      return arguments == null ? line : body.expand(next - 1, line, arguments, count, context);
     }
 
     @Override
     boolean repeat() {
       close();
       boolean hopeless = context.mistakes - earlierMistakes >= MAX_MISTAKES;
-      Map<String, String> following = hopeless ? null : rounds.arguments(++round);
+      Map<String, String> following = hopeless || rounds == null ? null : rounds.arguments(++round);
       if (following != null) {
         start(following);
       }

@@ -15,12 +15,14 @@ import dev.opwright.assembler.text.Syntax;
 import dev.opwright.assembler.text.Text;
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Diagnostics;
+import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Severity;
 import dev.opwright.images.Symbol;
 import dev.opwright.isa.Processor;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -109,7 +111,12 @@ public final class Context {
 
   /** The one state of a class, which is made when it is first asked for. */
   public <S extends State> S state(Class<S> kind, Supplier<S> fresh) {
-    return kind.cast(states.computeIfAbsent(kind, _ -> fresh.get()));
+    State state = states.get(kind);
+    if (state == null) {
+      state = fresh.get();
+      states.put(kind, state);
+    }
+    return kind.cast(state);
   }
 
   public Premises premises() {
@@ -157,6 +164,12 @@ public final class Context {
   @Nullable Directive userDefined(Text word) {
     Directive macro = macros.use(word);
     return macro != null ? macro : names.directive(word);
+  }
+
+  /** Whether a macro or a structure may have this name, in some letter case or in some scope. */
+  boolean isShadowed(Text word) {
+    String lower = word.toString().toLowerCase(Locale.ROOT);
+    return !lower.isEmpty() && (macros.hasInAnyCase(lower) || names.hasDirectiveEndingIn(lower));
   }
 
   /** The operands of a directive, of which there must be so many. */
@@ -267,18 +280,34 @@ public final class Context {
     return dataStart != null ? dataStart : sections.here();
   }
 
+  /** Defines a statement's label. If that fails, the rest of the statement still counts. */
+  @Nullable Binding defineLabel(Text written) {
+    try {
+      Binding label = dialect.labels.define(written, this);
+      declared.defined(label);
+      return label;
+    } catch (Refusal refusal) {
+      findings.addAll(refusal.findings());
+      return null;
+    }
+  }
+
   /** Defines a label: a name, a number, signs, or nothing. */
   public Binding label(Text written, Expression address) {
     char first = written.first();
-    boolean numbered =
-        written.isEmpty()
-            || first == '+'
-            || first == '-'
-            || Syntax.isDigit(first) && written.toString().matches("\\d+");
+    boolean numbered = written.isEmpty() || first == '+' || first == '-' || isDigits(written);
     Binding label =
         numbered ? names.nextNumbered(written.toString()) : names.toDefineLabel(name(written));
     names.define(label, written, address, Symbol.Kind.LABEL);
     return label;
+  }
+
+  private static boolean isDigits(Text text) {
+    int at = text.start();
+    while (Syntax.isDigit(text.at(at))) {
+      at++;
+    }
+    return at == text.end();
   }
 
   /** Defines a name that no line of the source defines. */

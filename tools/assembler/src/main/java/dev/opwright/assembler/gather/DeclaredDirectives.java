@@ -71,8 +71,7 @@ final class DeclaredDirectives {
                   AsmCode.DUPLICATE, statement.word().quoted() + " is another register already");
         }
         casesOf(name, context).forEach(it -> nicknames.put(it, meant));
-        context.instructions.repeated.passOver();
-        context.instructions.repeated.forget();
+        context.instructions.plain.forget();
         return true;
       }
     }
@@ -90,6 +89,7 @@ final class DeclaredDirectives {
     if (nicknames.isEmpty()) {
       return statement;
     }
+    context.instructions.plain.passOver();
     Text body = statement.body();
     int skipped = statement.wordEnd() - body.start();
     var words = new ArrayList<Text>();

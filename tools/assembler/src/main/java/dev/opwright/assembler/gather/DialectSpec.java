@@ -1,6 +1,7 @@
 package dev.opwright.assembler.gather;
 
 import dev.opwright.assembler.object.Arithmetic;
+import dev.opwright.assembler.object.Instruction;
 import dev.opwright.assembler.text.Lexicon;
 import dev.opwright.assembler.text.Text;
 import dev.opwright.isa.model.Description;
@@ -39,6 +40,20 @@ public abstract class DialectSpec {
     if (!context.instructions.read(statement)) {
       throw Mismatch.explain(statement, context);
     }
+  }
+
+  /**
+   * Whether an instruction is read as earlier ones of its shape were, which {@link PlainLines} then
+   * does. A dialect that looks at more than the shape says so here, or calls {@link
+   * PlainLines#passOver}.
+   */
+  public boolean readsLikeItsShape(Text statement, int wordEnd, Context context) {
+    return true;
+  }
+
+  /** Adds an instruction that {@link PlainLines} has matched and parsed. */
+  public void add(Instruction instruction, Context context) {
+    context.instructions.add(instruction);
   }
 
   /** The codes of an item of data that is text; null for any other item. */

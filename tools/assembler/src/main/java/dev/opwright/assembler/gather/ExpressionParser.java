@@ -45,6 +45,9 @@ public final class ExpressionParser implements ExpressionScanner {
   private final Numerals numerals;
   private final List<Description.Modifier> modifiers;
 
+  /** The characters that modifiers start with. */
+  private final String modifierMarks;
+
   /** What may follow a name, and changes nothing in a static program. */
   private final List<String> nameSuffixes = new ArrayList<>();
 
@@ -63,8 +66,7 @@ public final class ExpressionParser implements ExpressionScanner {
   /** Set while a statement of a test is parsed. */
   private @Nullable StateTerms machine;
 
-  /** Set by each operand that is, or might have been, more than a literal. */
-  boolean lookedAround;
+  final PlainNumbers plainNumbers;
 
   ExpressionParser(Context context) {
     this.context = context;
@@ -72,8 +74,17 @@ public final class ExpressionParser implements ExpressionScanner {
     this.grammar = context.dialect.operators;
     this.arithmetic = context.dialect.arithmetic;
     this.numerals = syntax.lexicon().numerals();
+    this.plainNumbers = new PlainNumbers(syntax, arithmetic);
     this.modifiers = context.processor.description().assembly().modifiers();
-    nameSuffixes.add(grammar.nameSuffix());
+    var marks = new StringBuilder();
+    for (Description.Modifier modifier : modifiers) {
+      char mark = modifier.name().charAt(0);
+      marks.append(Character.toLowerCase(mark)).append(Character.toUpperCase(mark));
+    }
+    this.modifierMarks = marks.toString();
+    if (!grammar.nameSuffix().isEmpty()) {
+      nameSuffixes.add(grammar.nameSuffix());
+    }
     nameSuffixes.addAll(context.processor.description().section("assembly").texts("name_suffixes"));
   }
 
@@ -95,23 +106,33 @@ public final class ExpressionParser implements ExpressionScanner {
 
   /** Parses text that must be one expression. */
   public Expression parse(Text whole) {
-    start(whole, whole.chars(), whole.start(), whole.end());
     // Most operands are one number or one name.
+    long number = plainNumbers.read(whole.chars(), whole.start(), whole.end());
+    if (number != PlainNumbers.NONE) {
+      return new Literal(number);
+    }
+    start(whole, whole.chars(), whole.start(), whole.end());
     char first = charAt(at);
     if (Syntax.isDigit(first) && numerals.end(chars, at, limit) == limit) {
       return Objects.requireNonNull(number());
-    } else if (Character.isLetter(first)
+    } else if (startsPlainName(first)
         && syntax.endOfWord(chars, at, limit) == limit
         && grammar.word(chars, at, limit) == null) {
-      return name(whole, whole.toString());
+      return name(whole);
     }
     Expression expression = Objects.requireNonNull(choice());
-    lookedAround |= !(expression instanceof Literal);
+
     if (skipSpace(at) < limit) {
       Text rest = whole.after(at);
       throw rest.mistake(AsmCode.SYNTAX, "unexpected " + rest.quoted() + " after the expression");
     }
     return expression;
+  }
+
+  private boolean startsPlainName(char first) {
+    return syntax.startsName(first)
+        && syntax.isWord(first)
+        && (at + 1 < limit || Character.isLetter(first));
   }
 
   /** Parses an expression of a test, which may name registers and memory. */
@@ -259,7 +280,7 @@ public final class ExpressionParser implements ExpressionScanner {
     if (Syntax.isDigit(first)) {
       return number();
     }
-    for (int index = 0; index < modifiers.size(); index++) {
+    for (int index = 0; modifierMarks.indexOf(first) >= 0 && index < modifiers.size(); index++) {
       String name = modifiers.get(index).name();
       if (charAt(skipSpace(at + name.length())) == '('
           && chars.regionMatches(true, at, name, 0, name.length())) {
@@ -358,7 +379,11 @@ public final class ExpressionParser implements ExpressionScanner {
       return SCANNED;
     }
     // The meaning may parse its argument with this parser.
-    int[] saved = {at, limit, nesting, operators, outerNesting};
+    int termEnd = at;
+    int oldLimit = limit;
+    int oldNesting = nesting;
+    int oldOperators = operators;
+    int oldOuterNesting = outerNesting;
     outerNesting = nesting;
     try {
       return term.meaning()
@@ -367,11 +392,10 @@ public final class ExpressionParser implements ExpressionScanner {
               enclosed ? whole.trimmed(start + 1, at - 1) : whole.trimmed(Math.min(start, at), at),
               context);
     } finally {
-      start(whole, whole.chars(), saved[0], saved[1]);
-      nesting = saved[2];
-      operators = saved[3];
-      outerNesting = saved[4];
-      lookedAround = true;
+      start(whole, whole.chars(), termEnd, oldLimit);
+      nesting = oldNesting;
+      operators = oldOperators;
+      outerNesting = oldOuterNesting;
     }
   }
 
@@ -418,10 +442,14 @@ public final class ExpressionParser implements ExpressionScanner {
       at = exponent && Syntax.isDigit(charAt(at + 1)) ? numerals.end(chars, at + 1, limit) : at;
       return SCANNED;
     }
+    long plain = plainNumbers.read(chars, from, at);
+    if (plain != PlainNumbers.NONE) {
+      return new Literal(plain);
+    }
     int last = chars.charAt(at - 1) | 0x20;
     OptionalLong number = numerals.read(chars, from, at);
     if ((last == 'b' || last == 'f') && (charAt(from + 1) | 0x20) != 'x') {
-      lookedAround = true;
+
       Text written = text.part(from, at);
       String digits = chars.substring(from, at - (chars.charAt(at - 2) == '_' ? 2 : 1));
       if (digits.chars().allMatch(c -> Syntax.isDigit((char) c))
@@ -457,7 +485,7 @@ public final class ExpressionParser implements ExpressionScanner {
     }
     Text literal = text.part(from, end);
     if (literal.first() == '"' && syntax.has(Feature.QUOTED_NAMES) && end - from > 2) {
-      lookedAround = true;
+
       return context.names.use(context.strings.plain(literal), literal);
     }
     int[] codes = context.strings.codes(literal);
@@ -497,13 +525,22 @@ public final class ExpressionParser implements ExpressionScanner {
     if (text == null) {
       return SCANNED;
     }
-    String word = chars.substring(from, end);
-    Memory memory = machine != null && charAt(next) == '[' ? machine.memory(word) : null;
-    return memory != null ? contents(memory) : name(text.part(from, end), word.replace("::", "."));
+    Text word = text.part(from, end);
+    Memory memory = machine != null && charAt(next) == '[' ? machine.memory(word.toString()) : null;
+    if (memory != null) {
+      return contents(memory);
+    }
+    return chars.indexOf(':', from, end) < 0
+        ? name(word)
+        : name(word, word.toString().replace("::", "."));
+  }
+
+  private Expression name(Text word) {
+    return machine == null ? context.names.use(word) : name(word, word.toString());
   }
 
   private Expression name(Text place, String word) {
-    lookedAround = true;
+
     return machine != null && machine.state(word) instanceof Expression state
         ? state
         : context.names.use(word, place);

@@ -170,32 +170,27 @@ public final class Gather {
       context.out.showLine(line, expanded);
       line = expanded;
     }
-    RepeatedLines repeated = context.instructions.repeated;
-    if (!skipping
-        && context.diversion == null
-        && context.observers.isEmpty()
-        && !context.pools.areInUse()
-        && repeated.find(line) instanceof RepeatedLines.Entry known) {
-      context.out.code(
-          line.part(line.start() + known.start(), line.start() + known.end()), known.bytes());
-      return;
-    }
-    Statement statement = context.statements.first(line);
+    Statement statement = null;
     if (!substituted
         && !skipping
-        && (context.substitution.appliesTo(line) || context.dialect.macros.rewrites(line))
-        && !statement.has(Trait.VERBATIM)) {
-      Text expanded = substitute(line);
-      if (expanded != line) {
-        repeated.passOver();
-        statement = context.statements.first(expanded);
-        line = expanded;
-      }
+        && (context.substitution.appliesTo(line) || context.dialect.macros.rewrites(line))) {
+      statement = context.statements.first(line);
+      Text expanded = statement.has(Trait.VERBATIM) ? line : substitute(line);
+      statement = expanded == line ? statement : null;
+      line = expanded;
     }
+    PlainLines plain = context.instructions.plain;
+    if (skipping
+        || context.diversion != null
+        || !context.observers.isEmpty()
+        || context.pools.areInUse()) {
+      plain.passOver();
+    } else if (plain.read(line)) {
+      return;
+    }
+    statement = statement != null ? statement : context.statements.first(line);
+    plain.wasCut(statement);
     input.rest = statement.next() < 0 ? null : line.part(statement.next(), line.end());
-    if (statement.label() != null || input.rest != null) {
-      repeated.passOver();
-    }
     if (statement.directive() instanceof Directive directive
         && directive.has(Trait.CONDITIONAL)
         && (skipping || context.diversion != null)) {
@@ -242,9 +237,9 @@ public final class Gather {
       }
       return;
     }
-    context.instructions.repeated.passOver();
+    context.instructions.plain.passOver();
     if (!directive.has(Trait.NEUTRAL)) {
-      context.instructions.repeated.forget();
+      context.instructions.plain.forget();
     }
     context.dataStart = directive.has(Trait.DATA) ? context.sections.here() : null;
     directive.run(statement, context);
@@ -264,21 +259,11 @@ public final class Gather {
     }
   }
 
-  /** Defines a statement's label. If that fails, the rest of the statement still counts. */
   private @Nullable Binding label(Statement statement) {
-    if (!(statement.label() instanceof Text written)) {
-      return null;
+    Binding label = statement.label() instanceof Text written ? context.defineLabel(written) : null;
+    if (label != null && !statement.hasColon()) {
+      misspellings.watch(label, statement);
     }
-    try {
-      Binding label = context.dialect.labels.define(written, context);
-      context.declared.defined(label);
-      if (!statement.hasColon()) {
-        misspellings.watch(label, statement);
-      }
-      return label;
-    } catch (Refusal refusal) {
-      context.findings.addAll(refusal.findings());
-      return null;
-    }
+    return label;
   }
 }

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Matches statements against the description's templates, and adds them to the object. */
 public final class Instructions {
-  final RepeatedLines repeated = new RepeatedLines();
+  public final PlainLines plain;
 
   private final Matcher matcher;
   private final ShapeMatcher shapes;
@@ -41,6 +41,7 @@ public final class Instructions {
     this.matcher = processor.matcher();
     this.parser = context.parser;
     this.shapes = new ShapeMatcher(matcher, parser, parser.reservedWords());
+    this.plain = new PlainLines(context, shapes, parser.plainNumbers);
     this.options = context.options;
     this.out = context.out;
     this.plainWords = context.dialect.plainWords(processor.description());
@@ -87,25 +88,29 @@ public final class Instructions {
     if (relaxation != null
         && relaxation.apply(statement, options.off()) instanceof Text open
         && add(open)) {
-      repeated.passOver();
+      plain.passOver();
       return true;
     } else if (match(text) instanceof Match match) {
       addLine(parse(text, match, null));
       return true;
     }
-    repeated.passOver();
+    plain.passOver();
     boolean sets = options.setByLine(text);
     if (sets) {
-      repeated.forget();
+      plain.forget();
     }
     return sets;
   }
 
   /** Adds the instruction that was just parsed, and is all that its line gives. */
   public void addLine(Instruction instruction) {
-    if (!addLiteral(instruction)
-        && out.instruction(instruction, !parser.lookedAround) instanceof byte[] bytes) {
-      repeated.remember(bytes, instruction.place());
+    plain.wasRead(instruction);
+    add(instruction);
+  }
+
+  public void add(Instruction instruction) {
+    if (!addLiteral(instruction)) {
+      out.instruction(instruction);
     }
   }
 
@@ -113,16 +118,13 @@ public final class Instructions {
   public boolean add(Text text) {
     Match match = match(text);
     if (match != null) {
-      Instruction instruction = parse(text, match, null);
-      if (!addLiteral(instruction)) {
-        out.instruction(instruction, false);
-      }
+      add(parse(text, match, null));
     }
     return match != null;
   }
 
   private boolean addLiteral(Instruction instruction) {
-    Candidate first = instruction.match().candidates().getFirst();
+    Candidate first = instruction.candidates().getFirst();
     if (first.alias() instanceof Alias alias && alias.pooled() >= 0) {
       pools.load(instruction, first, alias);
       return true;
@@ -166,13 +168,14 @@ public final class Instructions {
 
   /** Parses the operands. {@code sample} has the bytes whose encoding the source forces. */
   public Instruction parse(Text text, Match match, byte @Nullable [] sample) {
-    var arguments = new Expression[match.arguments().size()];
-    parser.lookedAround = false;
+    List<Match.Argument> bounds = match.arguments();
+    var arguments = new Expression[bounds.size()];
+
     current = match;
     latest = match;
     try {
       for (int at = 0; at < arguments.length; at++) {
-        Match.Argument argument = match.arguments().get(at);
+        Match.Argument argument = bounds.get(at);
         Text written = text.part(argument.start(), argument.end());
         arguments[at] =
             argument.isFloat()

@@ -56,7 +56,12 @@ public interface MacroRule {
 
   /** The text of each parameter in one use. */
   default Map<String, String> bind(Macro macro, Statement use, Context context) {
-    return bindInOrder(macro, use, split(use.operands(), context), new HashMap<>(), context);
+    return bindInOrder(
+        macro,
+        use,
+        split(use.operands(), context),
+        HashMap.newHashMap(macro.parameters().size()),
+        context);
   }
 
   /** Adds arguments to {@code values} by their positions, and then the defaults. */
@@ -75,7 +80,10 @@ public interface MacroRule {
         values.put(parameter.name(), unwrap(argument, context));
       }
     }
-    for (Macro.Parameter parameter : macro.parameters()) {
+    for (int at = 0;
+        at < macro.parameters().size() && values.size() < macro.parameters().size();
+        at++) {
+      Macro.Parameter parameter = macro.parameters().get(at);
       if (parameter.otherwise() instanceof String otherwise) {
         values.putIfAbsent(parameter.name(), otherwise);
       } else if (!values.containsKey(parameter.name())) {

@@ -6,6 +6,8 @@ import dev.opwright.assembler.text.Origin.Trail;
 import dev.opwright.assembler.text.Text;
 import dev.opwright.diagnostics.Refusal;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +19,7 @@ public final class Macros {
   private final MacroRule rule;
   private final Substitution substitution;
   private final Map<String, Entry> byName = new HashMap<>();
+  private final Set<String> inLowerCase = new HashSet<>();
   private long uses;
 
   Macros(MacroRule rule, Substitution substitution) {
@@ -39,6 +42,10 @@ public final class Macros {
         : null;
   }
 
+  boolean hasInAnyCase(String lower) {
+    return inLowerCase.contains(lower);
+  }
+
   /** How many uses of macros there have been. */
   public long uses() {
     return uses;
@@ -52,18 +59,18 @@ public final class Macros {
   public void define(Macro macro) {
     Text name = macro.name();
     String explanation = "in this use of " + name.quoted();
+    var body = new Body(macro.lines());
     Directive use =
         Directive.of(
-            (statement, context) -> {
-              Map<String, String> values = rule.bind(macro, statement, context);
-              Bodies.play(
-                  macro.lines(),
-                  new Trail(statement.body(), explanation, true),
-                  uses++,
-                  round -> round == 0 ? values : null,
-                  context);
-            },
+            (statement, context) ->
+                Bodies.call(
+                    body,
+                    rule.bind(macro, statement, context),
+                    new Trail(statement.body(), explanation, true),
+                    uses++,
+                    context),
             Trait.NEUTRAL);
+    inLowerCase.add(name.toString().toLowerCase(Locale.ROOT));
     Entry earlier = byName.put(rule.key(name.toString(), substitution), new Entry(macro, use));
     if (earlier != null && !earlier.macro.name().span().equals(name.span())) {
       throw new Refusal(

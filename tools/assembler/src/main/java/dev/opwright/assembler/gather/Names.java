@@ -28,14 +28,14 @@ public final class Names {
    *
    * @param table shared with the outer scope if the names can be reached from there by the prefix
    */
-  private record Scope(
-      Map<String, Binding> table, String prefix, @Nullable Scope outer, boolean hidden) {}
+  private record Scope(NameTable table, String prefix, @Nullable Scope outer, boolean hidden) {}
 
   /** One use of a macro, or a procedure without a name. It holds only names that are local. */
   static final class Locals {
     final @Nullable Locals outer;
     final boolean holdsLocalLabels;
     private Map<String, Binding> table = Map.of();
+    private boolean hasNames;
 
     Locals(@Nullable Locals outer, boolean holdsLocalLabels) {
       this.outer = outer;
@@ -43,7 +43,8 @@ public final class Names {
     }
 
     private void put(String key, Binding name) {
-      table = table.isEmpty() ? new HashMap<>(4) : table;
+      table = hasNames ? table : new HashMap<>(4);
+      hasNames = true;
       table.put(key, name);
     }
   }
@@ -57,7 +58,7 @@ public final class Names {
   private final ObjectBuilder out;
   private final Scoping scoping;
   private final boolean ignoreCase;
-  private final Scope global = new Scope(new HashMap<>(1 << 12), "", null, false);
+  private final Scope global = new Scope(new NameTable(1 << 11), "", null, false);
   private final Map<String, Numbered> numbered = new HashMap<>();
   private final Map<Binding, Directive> directives = new HashMap<>();
 
@@ -91,7 +92,7 @@ public final class Names {
 
   /** Opens a scope whose names cannot be reached from outside. */
   public Runnable enterPrivate() {
-    return enter(new Scope(new HashMap<>(), "", scope, true));
+    return enter(new Scope(new NameTable(1 << 4), "", scope, true));
   }
 
   private Runnable enter(Scope inner) {
@@ -141,6 +142,24 @@ public final class Names {
     return use(peek(word), place);
   }
 
+  /** The same for the word that is written at a place. */
+  public Expression use(Text place) {
+    Binding name = plainName(place);
+    return use(name != null ? name : peek(place.toString()), place);
+  }
+
+  /** A short cut to a known name that no scope and no macro can hide; null for any other. */
+  private @Nullable Binding plainName(Text word) {
+    for (Locals holder = locals; holder != null; holder = holder.outer) {
+      if (holder.hasNames) {
+        return null;
+      }
+    }
+    Binding name =
+        scope == global ? global.table.get(word.chars(), word.start(), word.end()) : null;
+    return name != null && name.plain ? name : null;
+  }
+
   /** The same for a word outside all scopes. */
   public Expression useGlobal(String word, Text place) {
     return use(peekGlobal(word), place);
@@ -178,7 +197,7 @@ public final class Names {
   private Binding find(String word, Scoping.Reach reach, @Nullable Locals from) {
     boolean local = reach != Scoping.Reach.PLAIN;
     for (Locals holder = from; holder != null; holder = holder.outer) {
-      Binding name = holder.table.get(key(word));
+      Binding name = holder.hasNames ? holder.table.get(key(word)) : null;
       if (name == null && local && holder.holdsLocalLabels) {
         name = create(word, true);
         holder.put(key(word), name);
@@ -221,10 +240,12 @@ public final class Names {
 
   private Binding own(String word, Scope in) {
     String full = in.prefix.isEmpty() ? word : in.prefix + word;
-    Binding name = in.table.get(key(full));
+    String key = key(full);
+    Binding name = in.table.get(key);
     if (name == null) {
       name = create(full, in.hidden);
-      in.table.put(key(full), name);
+      name.plain = !key.isEmpty() && scoping.reach(key) == Scoping.Reach.PLAIN;
+      in.table.put(key, name);
     }
     return name;
   }
@@ -279,6 +300,7 @@ public final class Names {
     Binding name = create(old.text(), old.hidden);
     name.linkage = old.linkage;
     name.used = old.used;
+    name.plain = old.plain;
     old.hidden = true;
     if ((old.isDefined() ? readEarly.remove(old) : old) instanceof Binding early) {
       readEarly.put(name, early);
@@ -290,7 +312,9 @@ public final class Names {
       }
     }
     for (Scope in = scope; in != null; in = in.outer) {
-      in.table.replace(key(old.text()), old, name);
+      if (in.table.get(key(old.text())) == old) {
+        in.table.put(key(old.text()), name);
+      }
     }
     return name;
   }
@@ -343,6 +367,15 @@ public final class Names {
   /** Lets a name start a statement, as a structure's does. */
   public void setDirective(Binding name, Directive directive) {
     directives.put(name, directive);
+  }
+
+  boolean hasDirectiveEndingIn(String lower) {
+    for (Binding name : directives.keySet()) {
+      if (key(name.text()).toLowerCase(Locale.ROOT).endsWith(lower)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   public @Nullable Directive directive(Text word) {

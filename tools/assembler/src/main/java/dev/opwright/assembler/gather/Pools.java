@@ -95,7 +95,7 @@ final class Pools {
             alias.slots().get(alias.pooled()).type().width() / context.sections.cellBits());
     Instruction load = instruction(place, line.toString(), entry.address());
     pool.loads.add(new Load(load.match(), context.sections.mostCells(), entry.offset()));
-    context.out.instruction(load, false);
+    context.out.instruction(load);
   }
 
   private void start(Text place) {
@@ -177,8 +177,7 @@ final class Pools {
     Binding past = context.out.name("past the literal pool");
     past.hidden = true;
     context.out.instruction(
-        instruction(place, jump + " 0", new Expression.Use(context.out.use(past).name, place)),
-        false);
+        instruction(place, jump + " 0", new Expression.Use(context.out.use(past).name, place)));
     pool.entries.place();
     pool.loads.clear();
     alignCode(place);

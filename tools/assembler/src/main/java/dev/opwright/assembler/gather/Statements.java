@@ -28,6 +28,8 @@ public final class Statements {
   private final DirectiveTable directives;
   private final WordTable<Keyword> keywords = new WordTable<>();
 
+  private @Nullable Text latestLabel;
+
   Statements(Context context) {
     this.context = context;
     this.syntax = context.syntax;
@@ -159,7 +161,20 @@ public final class Statements {
       return NONE;
     }
     Keyword keyword = keywords.get(line.chars(), at, end);
-    return keyword != null ? keyword : learn(line.part(at, end));
+    if (keyword != null) {
+      return keyword;
+    }
+    // A label is asked about several times, but would only fill the table.
+    if (!(latestLabel instanceof Text label
+        && label.origin() == line.origin()
+        && label.start() == at
+        && label.end() == end)) {
+      Text word = line.part(at, end);
+      keyword = learn(word);
+      latestLabel = keyword == NONE ? word : null;
+      return keyword;
+    }
+    return NONE;
   }
 
   private Keyword learn(Text written) {

@@ -89,6 +89,13 @@ public record Area(
 
   /** Stores a value in {@code count} cells, in the memory's order. */
   public void put(byte[] bytes, int position, int count, long value) {
+    if (memory.cellBits() == Byte.SIZE) {
+      for (int cell = 0; cell < count; cell++) {
+        bytes[position + (memory.bigEndian() ? count - 1 - cell : cell)] =
+            (byte) (value >> Math.min(63, cell * Byte.SIZE));
+      }
+      return;
+    }
     Cells cells = cells();
     for (int cell = 0; cell < count; cell++) {
       int shift = Math.min(63, (memory.bigEndian() ? count - 1 - cell : cell) * cells.bits());

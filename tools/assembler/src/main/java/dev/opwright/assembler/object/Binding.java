@@ -32,21 +32,48 @@ public final class Binding {
   /** Whether a line has already acted on its outer meaning. */
   public boolean assumedOuter;
 
+  /** Whether its text means it wherever no scope is open, whatever label came before. */
+  public boolean plain;
+
+  /** The first character of its text, which spares a search through all names a look at each. */
+  private final char initial;
+
   private Evaluator.@Nullable Memo memo;
 
   Binding(Name name) {
     this.name = name;
+    this.initial = name.text().isEmpty() ? ' ' : name.text().charAt(0);
+  }
+
+  /** Copies what an object says of a name, but for its outer name. */
+  Binding(Binding other) {
+    name = other.name;
+    initial = other.initial;
+    value = other.value;
+    place = other.place;
+    unit = other.unit;
+    kind = other.kind;
+    linkage = other.linkage;
+    size = other.size;
+    modifierArgument = other.modifierArgument;
+    hidden = other.hidden;
+    temporary = other.temporary;
+    used = other.used;
+    root = other.root;
+    addressUses = other.addressUses;
+    addresses = other.addresses;
   }
 
   /** Thaws a definition, but for its outer name, which needs the other bindings. */
-  public Binding(Definition definition) {
-    name = definition.name();
+  Binding(Definition definition) {
+    this(definition.name());
     value = definition.value();
     place = definition.place();
     unit = definition.unit();
     kind = definition.kind();
     linkage = definition.linkage();
     size = definition.size();
+    alignment = definition.alignment();
     modifierArgument = definition.modifierArgument();
     Definition.Usage usage = definition.usage();
     hidden = usage.hidden();
@@ -82,6 +109,10 @@ public final class Binding {
   /** In full, with its module and the label that it is local to. */
   public String text() {
     return name.text();
+  }
+
+  public boolean hasText(String text) {
+    return (text.isEmpty() || initial == text.charAt(0)) && name.text().equals(text);
   }
 
   public boolean isDefined() {

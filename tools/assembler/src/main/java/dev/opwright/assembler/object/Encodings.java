@@ -11,6 +11,7 @@ import dev.opwright.isa.encode.Candidate;
 import dev.opwright.isa.encode.Encoder;
 import dev.opwright.isa.encode.Encoding;
 import dev.opwright.isa.encode.Lengths;
+import dev.opwright.isa.encode.Packer;
 import dev.opwright.isa.inverse.Inverse;
 import dev.opwright.isa.inverse.Site;
 import dev.opwright.isa.model.AddressMap;
@@ -29,11 +30,13 @@ import org.jspecify.annotations.Nullable;
 public final class Encodings {
   private final Processor processor;
   private final Encoder encoder;
+  final Packer packer;
   private final Evaluator evaluator;
   private final Arithmetic arithmetic;
   private final boolean truncates;
   private final AddressMap addresses;
-  private @Nullable Boolean hasOffsets;
+  private boolean knowsOffsets;
+  private boolean hasOffsets;
 
   /** The width at which a dialect's numbers are both unsigned and negative; 0 if there is none. */
   private final int wrapBits;
@@ -43,6 +46,7 @@ public final class Encodings {
   public Encodings(Processor processor, Evaluator evaluator) {
     this.processor = processor;
     this.encoder = processor.encoder();
+    this.packer = encoder.packer();
     this.evaluator = evaluator;
     this.addresses = AddressMap.of(processor.description());
     this.arithmetic = evaluator.arithmetic();
@@ -58,10 +62,22 @@ public final class Encodings {
 
   /** Worked out late, since most objects of a link encode nothing. */
   private boolean hasOffsets() {
-    if (hasOffsets == null) {
+    if (!knowsOffsets) {
+      knowsOffsets = true;
       hasOffsets = Offsets.areIn(processor.description());
     }
     return hasOffsets;
+  }
+
+  /** The length of what {@link #encode} gives, which {@link #copyPacked} then writes; or else 0. */
+  public int pack(Instruction instruction, long[] values, long address, int atLeast) {
+    return instruction.sample() != null || hasOffsets() && Offsets.areNeeded(evaluator, instruction)
+        ? Packer.UNSURE
+        : packer.pack(instruction.candidates(), instruction.optionsOff(), values, address, atLeast);
+  }
+
+  public void copyPacked(byte[] bytes, int position, int length) {
+    packer.copyTo(bytes, position, length);
   }
 
   /** Encodes at an address. A value that is cut to fit adds a warning. */
@@ -71,6 +87,12 @@ public final class Encodings {
       long address,
       int atLeast,
       List<Diagnostic> warnings) {
+    int length = pack(instruction, values, address, atLeast);
+    if (length != Packer.UNSURE) {
+      byte[] bytes = new byte[length];
+      copyPacked(bytes, 0, length);
+      return new Encoding.Bytes(bytes);
+    }
     byte[] sample = instruction.sample();
     if (hasOffsets() && Offsets.areNeeded(evaluator, instruction)) {
       return new Offsets(
@@ -147,7 +169,7 @@ public final class Encodings {
   }
 
   public Lengths lengths(Instruction instruction) {
-    return encoder.lengths(instruction.match());
+    return encoder.lengths(instruction.candidates(), instruction.optionsOff());
   }
 
   /** Changes a value that does not fit to one that might; false if there is none. */
@@ -162,7 +184,7 @@ public final class Encodings {
       return true;
     }
     if (truncates
-        && instruction.match().candidates().getLast().target(at)
+        && instruction.candidates().getLast().target(at)
             instanceof Candidate.Target.Slot(_, var number)
         && number.shown() instanceof Expr.Field
         && !number.type().holds(value)) {

@@ -150,6 +150,11 @@ public final class Evaluator {
     return constant.value instanceof Literal ? null : constant.memo().fault;
   }
 
+  /** The value of a use of a name. */
+  public long value(Name name) {
+    return valueOf(binding(name));
+  }
+
   public long value(Expression expression) {
     if (expression instanceof Literal literal) {
       return literal.value();

@@ -12,6 +12,9 @@ import dev.opwright.isa.Processor;
 import dev.opwright.isa.encode.Encoder;
 import dev.opwright.isa.encode.Encoding;
 import dev.opwright.isa.encode.Lengths;
+import dev.opwright.isa.encode.Packer;
+import dev.opwright.isa.encode.Shape;
+import dev.opwright.isa.encode.Tokens;
 import dev.opwright.isa.model.Description;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -62,12 +65,16 @@ public final class ObjectBuilder {
   /** The fragments that only pass over memory. */
   private final BitSet skipped = new BitSet();
 
+  private final long[] scratch = new long[1];
   private byte[] bytes = new byte[1 << 8];
   private @Nullable Text lastPlace;
   private @Nullable Binding lastUsed;
 
   /** How many fixups have had their second try. */
   private int revisited;
+
+  /** For each fixup since then, a name that it lacked when it was made, if there is one. */
+  private @Nullable Binding[] awaited = {};
 
   private boolean folds = true;
   private final boolean marksFunctions;
@@ -197,10 +204,11 @@ public final class ObjectBuilder {
     if (count > bytes.length - position) {
       bytes = Arrays.copyOf(bytes, Math.min(ImageFiles.MAX_BYTES, 2 * (position + count)));
     }
-    if (place == lastPlace && position > sections.open().from) {
+    Sections.Draft open = sections.open();
+    if (place == lastPlace && position > open.from) {
       pieces.extend(count);
     } else {
-      pieces.add(place, sections.open().index, count, false, isCode);
+      pieces.add(place, open.index, count, false, isCode);
     }
     lastPlace = place;
     return position;
@@ -295,6 +303,10 @@ public final class ObjectBuilder {
 
   /** Adds a value of so many cells. */
   public void value(Text place, Expression expression, int cells) {
+    if (folds && expression instanceof Literal literal) {
+      value(place, literal.value(), cells);
+      return;
+    }
     long value = evaluator.evaluate(expression);
     // Whether a label is a function, whose address has more bits, may be said further down.
     if (folds && evaluator.isFinal() && !(marksFunctions && evaluator.addresses(expression) == 1)) {
@@ -306,10 +318,14 @@ public final class ObjectBuilder {
   }
 
   public void value(Text place, long value, int cells) {
-    Area area = sections.current().area();
+    Sections.Draft open = sections.open();
     requireFit(place, value, cells);
-    int position = reserve(cells * area.memory().cellBytes(), place, false);
-    area.put(bytes, position, cells, value);
+    int position = reserve(cells * open.cellBytes, place, false);
+    if (cells == 1 && open.cellBits == Byte.SIZE) {
+      bytes[position] = (byte) value;
+    } else {
+      sections.current().area().put(bytes, position, cells, value);
+    }
   }
 
   private void requireFit(Text place, long value, int cells) {
@@ -459,56 +475,105 @@ public final class ObjectBuilder {
   }
 
   /**
-   * Adds an instruction. It is encoded at once if its operands are known. Otherwise it becomes a
-   * fixup or, if its length depends on them, a tail.
+   * Encodes a statement whose operands are numbers, for {@link #addPacked}.
    *
-   * @param constant whether its operands are plain numbers
-   * @return the bytes, if it is constant and they are the same at every address; otherwise null
+   * @return its length; 0 if it must be added as an {@link #instruction}
    */
-  public byte @Nullable [] instruction(Instruction instruction, boolean constant) {
-    if (!encoder.mayClashWithNext(instruction.match())) {
-      return add(instruction, constant);
+  public int pack(Shape shape, Tokens tokens, long[] values) {
+    Sections.Draft open = sections.open();
+    if (!folds || open.relocatable) {
+      return Packer.UNSURE;
     }
-    Position start = sections.here();
-    add(instruction, false);
-    requests.add(new Request.Boundary(instruction.place(), start, sections.here()));
-    return null;
+    int length = encodings.packer.pack(shape, tokens, values, open.addressAt(open.to));
+    return open.settled || !encodings.packer.usedAddress() ? length : Packer.UNSURE;
   }
 
-  private byte @Nullable [] add(Instruction instruction, boolean constant) {
+  public void addPacked(Text place, int length) {
+    startInstruction(place, null);
+    int position = reserve(length, place, true);
+    encodings.copyPacked(bytes, position, length);
+  }
+
+  /**
+   * Adds an instruction. It is encoded at once if its operands are known. Otherwise it becomes a
+   * fixup or, if its length depends on them, a tail.
+   */
+  public void instruction(Instruction instruction) {
+    if (!encoder.mayClashWithNext(instruction.candidates())) {
+      add(instruction);
+      return;
+    }
+    Position start = sections.here();
+    add(instruction);
+    requests.add(new Request.Boundary(instruction.place(), start, sections.here()));
+  }
+
+  /** Adds the bytes of an instruction; false if they are still open. */
+  private boolean addEncoded(Text place, Instruction instruction, Sections.Draft open) {
+    evaluator.begin();
+    long[] values = instruction.values(evaluator, scratch);
+    if (!folds || !evaluator.isFinal() || open.relocatable) {
+      return false;
+    }
+    long address = open.addressAt(open.to);
+    int length = encodings.pack(instruction, values, address, 0);
+    if (length != Packer.UNSURE && (open.settled || !encodings.packer.usedAddress())) {
+      int position = reserve(length, place, true);
+      encodings.copyPacked(bytes, position, length);
+      return true;
+    }
+    byte[] encoding =
+        open.settled
+            ? encode(instruction, values, address, 0)
+            : encodings.encodeAnywhere(instruction, values);
+    if (encoding != null) {
+      int position = reserve(encoding.length, place, true);
+      System.arraycopy(encoding, 0, bytes, position, encoding.length);
+    }
+    return encoding != null;
+  }
+
+  private void add(Instruction instruction) {
     Text place = instruction.place();
     startInstruction(place, instruction);
     Sections.Draft open = sections.open();
-    evaluator.begin();
-    long[] values = instruction.values(evaluator);
-    if (folds && evaluator.isFinal() && !open.relocatable) {
-      byte[] anywhere =
-          constant || !open.settled ? encodings.encodeAnywhere(instruction, values) : null;
-      byte[] encoding =
-          anywhere == null && open.settled
-              ? encode(instruction, values, sections.address(), 0)
-              : anywhere;
-      if (encoding != null) {
-        int position = reserve(encoding.length, place, true);
-        System.arraycopy(encoding, 0, bytes, position, encoding.length);
-        return constant ? anywhere : null;
-      }
+    if (addEncoded(place, instruction, open)) {
+      return;
     }
     Lengths lengths = encodings.lengths(instruction);
     if (lengths.areEqual()) {
+      if (fixups.size() - revisited < awaited.length) {
+        awaited[fixups.size() - revisited] = evaluator.missing();
+      }
       fixups.add(
           new Fixup.Code(
               open.index, reserve(lengths.least(), place, true), lengths.least(), instruction));
       if (folds && fixups.size() - revisited >= REVISIT_EVERY) {
-        // Most labels further down are near, so most fixups need not be kept for the linker.
-        fixups.subList(revisited, fixups.size()).removeIf(this::complete);
-        revisited = fixups.size();
+        revisit();
       }
     } else {
       int cellBytes = open.cellBytes;
       tail(new Tail.Growing(instruction, lengths.least() / cellBytes, lengths.most() / cellBytes));
     }
-    return null;
+  }
+
+  /** Most labels further down are near, so most fixups need not be kept for the linker. */
+  private void revisit() {
+    int kept = revisited;
+    for (int at = revisited; at < fixups.size(); at++) {
+      Fixup fixup = fixups.get(at);
+      boolean waits =
+          at - revisited < awaited.length
+              && awaited[at - revisited] instanceof Binding name
+              && name.value == null
+              && name.outer == null;
+      if (waits || !complete(fixup)) {
+        fixups.set(kept++, fixup);
+      }
+    }
+    fixups.subList(kept, fixups.size()).clear();
+    awaited = new Binding[REVISIT_EVERY];
+    revisited = kept;
   }
 
   /** Adds an instruction that is there only if the linker takes its way. */
@@ -526,10 +591,13 @@ public final class ObjectBuilder {
       throw place.mistake(
           AsmCode.BAD_REGION, "section `" + sections.name() + "` cannot hold instructions");
     }
-    for (int at = 0; at < recent.size(); at++) {
-      recent.get(at).modifierArgument = instruction == null ? null : instruction.modifierArgument();
+    if (!recent.isEmpty()) {
+      Expression argument = instruction == null ? null : instruction.modifierArgument();
+      for (int at = 0; at < recent.size(); at++) {
+        recent.get(at).modifierArgument = argument;
+      }
+      recent.clear();
     }
-    recent.clear();
   }
 
   /** Null if the values do not fit, which the linker reports. */
@@ -552,11 +620,16 @@ public final class ObjectBuilder {
       return false;
     }
     evaluator.begin();
-    long[] values = code.instruction().values(evaluator);
-    byte[] encoding =
-        evaluator.isFinal()
-            ? encode(code.instruction(), values, fragment.addressAt(code.position()), code.length())
-            : null;
+    long[] values = code.instruction().values(evaluator, scratch);
+    if (!evaluator.isFinal()) {
+      return false;
+    }
+    long address = fragment.addressAt(code.position());
+    if (encodings.pack(code.instruction(), values, address, code.length()) == code.length()) {
+      encodings.copyPacked(bytes, code.position(), code.length());
+      return true;
+    }
+    byte[] encoding = encode(code.instruction(), values, address, code.length());
     if (encoding != null) {
       System.arraycopy(encoding, 0, bytes, code.position(), code.length());
     }
@@ -577,10 +650,6 @@ public final class ObjectBuilder {
 
   /** The object as it stands. It is valid until more is added. */
   public ObjectFile soFar() {
-    var symbols = new ArrayList<Definition>(bindings.size());
-    for (Binding binding : bindings) {
-      symbols.add(binding.freeze());
-    }
     var uses = new LinkedHashMap<Unit, List<Name>>();
     units.forEach((unit, used) -> uses.put(unit, used.stream().map(it -> it.name).toList()));
     return new ObjectFile(
@@ -589,8 +658,8 @@ public final class ObjectBuilder {
         sections.all(),
         sections.freezeFragments(),
         ByteBuffer.wrap(bytes, 0, sections.size()).asReadOnlyBuffer(),
-        Collections.unmodifiableList(symbols),
-        List.copyOf(fixups),
+        new SymbolTable(bindings),
+        Collections.unmodifiableList(fixups),
         List.copyOf(requests),
         Collections.unmodifiableMap(uses),
         pieces);

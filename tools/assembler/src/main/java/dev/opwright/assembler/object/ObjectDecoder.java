@@ -109,7 +109,7 @@ public final class ObjectDecoder {
               null,
               false));
     }
-    List<Definition> symbols = names.stream().map(this::definition).toList();
+    SymbolTable symbols = SymbolTable.of(names.stream().map(this::definition).toList());
     List<Fixup> fixups = list(this::fixup);
     List<Request> requests = list(this::request);
     var pieces = new Pieces();

@@ -20,7 +20,7 @@ public record ObjectFile(
     List<Section> sections,
     List<Fragment> fragments,
     ByteBuffer bytes,
-    List<Definition> symbols,
+    SymbolTable symbols,
     List<Fixup> fixups,
     List<Request> requests,
     Map<Unit, List<Name>> units,

@@ -39,7 +39,7 @@ final class Offsets {
 
   /** Whether an instruction, whose values have been worked out, has such an address. */
   static boolean areNeeded(Evaluator evaluator, Instruction instruction) {
-    List<Candidate> candidates = instruction.match().candidates();
+    List<Candidate> candidates = instruction.candidates();
     for (int at = 0; at < instruction.arguments().length; at++) {
       for (int index = 0; index < candidates.size(); index++) {
         if (offset(evaluator, instruction, candidates.get(index), at) != null) {

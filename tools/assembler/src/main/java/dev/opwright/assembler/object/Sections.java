@@ -23,6 +23,7 @@ public final class Sections {
     final int index;
     final Chain chain;
     final int cellBytes;
+    final int cellBits;
     final int from;
     int to;
     @Nullable Tail tail;
@@ -45,6 +46,7 @@ public final class Sections {
       this.run = index;
       this.chain = chain;
       this.cellBytes = chain.section.cellBytes();
+      this.cellBits = chain.section.area().memory().cellBits();
       this.bank = chain.section.area().bank();
       this.from = from;
       this.to = from;
@@ -124,7 +126,7 @@ public final class Sections {
   }
 
   public int cellBits() {
-    return current().area().memory().cellBits();
+    return open().cellBits;
   }
 
   /** The sections so far, in the order of their first use. */
@@ -295,11 +297,12 @@ public final class Sections {
 
   Draft open() {
     Draft draft = open;
-    if (draft == null) {
-      Chain chain = byName.get(new Key(name, unit));
-      draft = follow(chain != null ? chain : create(null, name, null, null));
-    }
-    return draft;
+    return draft != null ? draft : reopen();
+  }
+
+  private Draft reopen() {
+    Chain chain = byName.get(new Key(name, unit));
+    return follow(chain != null ? chain : create(null, name, null, null));
   }
 
   private Draft follow(Chain chain) {

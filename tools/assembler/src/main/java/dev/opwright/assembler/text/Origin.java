@@ -49,6 +49,11 @@ public record Origin(
     return new Origin(other, source, rewritten, trail, scope);
   }
 
+  /** Other characters, each with its offset in the text as it was written. */
+  public Origin rewrittenAs(String other, int[] offsets) {
+    return new Origin(other, source, new Rewritten(asWritten(), offsets), trail, scope);
+  }
+
   /** The text before any rewriting, which {@link #sourceOffset} counts in. */
   public Origin asWritten() {
     return rewritten == null ? this : rewritten.from;

@@ -39,14 +39,7 @@ public final class Rewriting {
     StringBuilder out = copyTo(line.end(), 0);
     Origin old = line.origin();
     offsets[out.length()] = old.sourceOffset(line.end());
-    var origin =
-        new Origin(
-            out.toString(),
-            old.source(),
-            new Origin.Rewritten(old.asWritten(), offsets),
-            old.trail(),
-            old.scope());
-    return new Text(origin, 0, out.length());
+    return new Text(old.rewrittenAs(out.toString(), offsets), 0, out.length());
   }
 
   private StringBuilder copyTo(int position, int more) {

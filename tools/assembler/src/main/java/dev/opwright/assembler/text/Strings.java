@@ -5,15 +5,33 @@ import dev.opwright.diagnostics.Source;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.model.Section.Fact;
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.IntStream;
+import java.util.function.IntConsumer;
 
 /** Reads string literals: as codes for the program, or as text for people and file names. */
 public final class Strings {
+
+  private static final class Codes implements IntConsumer {
+    int[] all;
+    int count;
+
+    Codes(int room) {
+      all = new int[room];
+    }
+
+    @Override
+    public void accept(int code) {
+      if (count == all.length) {
+        all = Arrays.copyOf(all, 2 * count + 1);
+      }
+      all[count++] = code;
+    }
+  }
 
   private final Syntax syntax;
 
@@ -78,7 +96,7 @@ public final class Strings {
             || !syntax.has(Feature.OPEN_CHARACTERS)
             || quote == '"';
     int end = literal.end() - (closed && literal.at(literal.end() - 1) == quote ? 1 : 0);
-    IntStream.Builder codes = IntStream.builder();
+    var codes = new Codes(literal.end() - literal.start());
     for (int at = literal.start() + 1; at < end; ) {
       int c = literal.chars().codePointAt(at);
       int next = at + Character.charCount(c);
@@ -87,23 +105,23 @@ public final class Strings {
             Objects.requireNonNull(syntax.lexicon().escapes())
                 .read(literal.part(literal.start(), end), next, codes);
       } else if (c < 128 || mapped.containsKey(c)) {
-        codes.add(mapped.getOrDefault(c, c));
+        codes.accept(mapped.isEmpty() ? c : mapped.getOrDefault(c, c));
         next += c == quote ? 1 : 0;
       } else {
         addForeign(c, literal.part(at, next), codes);
       }
       at = next;
     }
-    return codes.build().toArray();
+    return Arrays.copyOf(codes.all, codes.count);
   }
 
-  private void addForeign(int c, Text place, IntStream.Builder codes) {
+  private void addForeign(int c, Text place, Codes codes) {
     Integer code = characters.get(c);
     if (code != null) {
-      codes.add(code);
+      codes.accept(code);
     } else if (characters.isEmpty() || Source.isRawByte(c)) {
       for (byte part : Source.bytes(Character.toString(c))) {
-        codes.add(part & 0xFF);
+        codes.accept(part & 0xFF);
       }
     } else {
       throw place.mistake(

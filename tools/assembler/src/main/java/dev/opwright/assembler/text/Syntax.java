@@ -91,6 +91,17 @@ public final class Syntax {
     return comments;
   }
 
+  /** The characters at which {@link #endOfStatement} has to look. */
+  public String statementMarks() {
+    var all = new StringBuilder();
+    for (char c = 0; c < marks.length; c++) {
+      if (marks[c]) {
+        all.append(c);
+      }
+    }
+    return all.toString();
+  }
+
   /** Whether a sign starts a hex number. */
   public boolean marksHex(char sign) {
     return hexMarks.indexOf(sign) >= 0;
@@ -260,9 +271,12 @@ public final class Syntax {
     var parts = new ArrayList<Text>(4);
     int depth = 0;
     int from = text.start();
-    for (int at = from; at < text.end(); at = step(text, at)) {
-      char c = text.at(at);
-      if (c == '(' || c == '[' || c == '{') {
+    String chars = text.chars();
+    for (int at = from; at < text.end(); at++) {
+      char c = chars.charAt(at);
+      if (c == '"' || c == '\'') {
+        at = step(text, at) - 1;
+      } else if (c == '(' || c == '[' || c == '{') {
         depth++;
       } else if (c == ')' || c == ']' || c == '}') {
         depth--;
@@ -320,16 +334,21 @@ public final class Syntax {
 
   private static boolean needsBlanking(String chars) {
     char[] piece = new char[1 << 12];
-    char before = ' ';
-    for (int from = 0; from < chars.length(); from += piece.length) {
+    for (int from = 0; from < chars.length(); from += piece.length - 1) {
       int count = Math.min(piece.length, chars.length() - from);
       chars.getChars(from, from + count, piece, 0);
-      for (int at = 0; at < count; at++) {
-        char c = piece[at];
-        if (c == '*' && before == '/' || c == CONTROL_Z || c == NO_BREAK_SPACE) {
-          return true;
-        }
-        before = c;
+      if (needsBlanking(piece, count)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean needsBlanking(char[] piece, int count) {
+    for (int at = 0; at < count; at++) {
+      char c = piece[at];
+      if (c == '*' && at > 0 && piece[at - 1] == '/' || c == CONTROL_Z || c == NO_BREAK_SPACE) {
+        return true;
       }
     }
     return false;

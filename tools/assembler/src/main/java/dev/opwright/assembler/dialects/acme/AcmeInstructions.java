@@ -99,7 +99,7 @@ final class AcmeInstructions {
   private static void add(Instruction instruction, Context context) {
     Conversions conversions = Conversions.of(context);
     if (conversions.mask == 0) {
-      context.out.instruction(instruction, false);
+      context.out.instruction(instruction);
       return;
     }
     Text place = instruction.place();

@@ -9,7 +9,7 @@ import dev.opwright.assembler.object.Expression.Use;
 import dev.opwright.assembler.object.Instruction;
 import dev.opwright.isa.encode.Candidate;
 import dev.opwright.isa.encode.Match;
-import java.util.Comparator;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -43,11 +43,14 @@ final class AddressSizes implements Context.State {
   }
 
   Instruction narrow(Instruction instruction, Context context) {
-    Match match = instruction.match();
-    List<Candidate> all = match.candidates();
-    if (all.getFirst().shortest() == all.getLast().shortest()
-        || all.stream().anyMatch(it -> it.form() == null)) {
+    List<Candidate> all = instruction.candidates();
+    if (all.getFirst().shortest() == all.getLast().shortest()) {
       return instruction;
+    }
+    for (Candidate candidate : all) {
+      if (candidate.form() == null) {
+        return instruction;
+      }
     }
     terms = 0;
     Size size = largest(List.of(instruction.arguments()), context);
@@ -55,11 +58,14 @@ final class AddressSizes implements Context.State {
       return instruction;
     }
     int length = (size == Size.SHORT ? all.getFirst() : all.getLast()).shortest();
-    var chosen =
-        new Match(
-            all.stream().filter(it -> it.shortest() == length).toList(),
-            match.arguments(),
-            match.optionsOff());
+    var fitting = new ArrayList<Candidate>(all.size());
+    for (Candidate candidate : all) {
+      if (candidate.shortest() == length) {
+        fitting.add(candidate);
+      }
+    }
+    Match match = instruction.match();
+    var chosen = new Match(fitting, match.arguments(), match.optionsOff());
     return new Instruction(instruction.place(), chosen, instruction.arguments(), null);
   }
 
@@ -85,10 +91,12 @@ final class AddressSizes implements Context.State {
   }
 
   private Size largest(List<Expression> parts, Context context) {
-    return parts.stream()
-        .map(part -> size(part, context))
-        .max(Comparator.naturalOrder())
-        .orElse(Size.CONSTANT);
+    Size largest = Size.CONSTANT;
+    for (Expression part : parts) {
+      Size size = size(part, context);
+      largest = size.compareTo(largest) > 0 ? size : largest;
+    }
+    return largest;
   }
 
   private Size size(Expression expression, Context context) {

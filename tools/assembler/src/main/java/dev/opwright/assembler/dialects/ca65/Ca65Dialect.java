@@ -8,6 +8,7 @@ import dev.opwright.assembler.gather.Scoping;
 import dev.opwright.assembler.gather.Statement;
 import dev.opwright.assembler.ld65.Configuration;
 import dev.opwright.assembler.object.Arithmetic;
+import dev.opwright.assembler.object.Instruction;
 import dev.opwright.assembler.text.Lexicon;
 import dev.opwright.assembler.text.Numerals;
 import dev.opwright.assembler.text.Syntax;
@@ -78,15 +79,21 @@ public final class Ca65Dialect extends DialectSpec {
 
   @Override
   public void instruction(Statement statement, Context context) {
-    Features features = Features.of(context);
-    Text text = features.withBrackets(statement, context);
+    Text text = Features.of(context).withBrackets(statement, context);
     if (context.instructions.match(text) instanceof Match match) {
-      context.instructions.addLine(
-          AddressSizes.of(context)
-              .narrow(features.cut(context.instructions.parse(text, match, null)), context));
+      context.instructions.addLine(sized(context.instructions.parse(text, match, null), context));
     } else {
       super.instruction(statement, context);
     }
+  }
+
+  @Override
+  public void add(Instruction instruction, Context context) {
+    super.add(sized(instruction, context), context);
+  }
+
+  private static Instruction sized(Instruction instruction, Context context) {
+    return AddressSizes.of(context).narrow(Features.of(context).cut(instruction), context);
   }
 
   @Override

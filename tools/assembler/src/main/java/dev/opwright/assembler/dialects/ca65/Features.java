@@ -6,6 +6,7 @@ import dev.opwright.assembler.gather.Directive;
 import dev.opwright.assembler.gather.Directive.Trait;
 import dev.opwright.assembler.gather.Parentheses;
 import dev.opwright.assembler.gather.Statement;
+import dev.opwright.assembler.object.Expression;
 import dev.opwright.assembler.object.Expression.Infix;
 import dev.opwright.assembler.object.Expression.Literal;
 import dev.opwright.assembler.object.Expression.Prefix;
@@ -76,13 +77,17 @@ final class Features implements Context.State {
 
   /** Under {@code force_range}, the instruction with its immediate value cut to a byte. */
   Instruction cut(Instruction instruction) {
-    for (int at = 0; forcesRange && at < instruction.arguments().length; at++) {
-      Text whole = instruction.place();
+    if (!forcesRange) {
+      return instruction;
+    }
+    Text whole = instruction.place();
+    Expression[] arguments = instruction.arguments();
+    for (int at = 0; at < arguments.length; at++) {
       if (whole.trimmed(whole.start(), instruction.placeOf(at).start()).toString().endsWith("#")) {
-        instruction.arguments()[at] = new Prefix(Operator.LOW, instruction.arguments()[at]);
+        arguments[at] = new Prefix(Operator.LOW, arguments[at]);
       }
     }
-    return instruction;
+    return new Instruction(whole, instruction.match(), arguments, instruction.sample());
   }
 
   /** A list of values of so many bits, which {@code force_range} cuts. */

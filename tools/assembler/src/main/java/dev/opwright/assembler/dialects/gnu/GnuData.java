@@ -128,6 +128,9 @@ final class GnuData {
 
   /** The codes of strings side by side, which are one, as in C; null for any other item. */
   static int @Nullable [] joined(Text item, Context context) {
+    if (item.first() == '"' && context.strings.isString(item)) {
+      return context.strings.codes(item);
+    }
     IntStream.Builder codes = IntStream.builder();
     for (Text rest = item; !rest.isEmpty(); ) {
       int end = context.syntax.endOfString(rest.chars(), rest.start(), rest.end());

@@ -81,8 +81,13 @@ final class GnuInstructions implements Context.State {
   void read(Statement statement) {
     architecture.check(statement);
     Text body = statement.body();
-    if (body.chars().indexOf('%', body.start(), body.end()) >= 0 && readModified(statement)
-        || readAsOther(statement)
+    boolean mayBeModified = body.chars().indexOf('%', body.start(), body.end()) >= 0;
+    boolean mayBeOther = startsLikeOther(statement);
+    if (mayBeModified || mayBeOther) {
+      context.instructions.plain.passOver();
+    }
+    if (mayBeModified && readModified(statement)
+        || mayBeOther && readAsOther(statement)
         || context.instructions.read(statement)) {
       return;
     } else if (facts("dynamic_only").stream().anyMatch(body.toString()::contains)) {
@@ -123,7 +128,7 @@ final class GnuInstructions implements Context.State {
     }
     Match match = hasModifier(text) ? unshortened(text, context.options.off()) : null;
     if (match != null) {
-      context.out.instruction(context.instructions.parse(text, match, null), false);
+      context.out.instruction(context.instructions.parse(text, match, null));
     }
     return match != null;
   }
@@ -148,9 +153,7 @@ final class GnuInstructions implements Context.State {
 
   /** Loads a constant as a number, and an address through the table where the options say so. */
   private boolean readAsOther(Statement statement) {
-    if (!startsLikeOther(statement)) {
-      return false;
-    }
+
     boolean throughTable =
         !indirect.isEmpty()
             && context.options.off().contains(indirect.getFirst())

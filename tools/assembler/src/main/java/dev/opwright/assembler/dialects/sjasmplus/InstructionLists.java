@@ -52,6 +52,13 @@ final class InstructionLists implements Context.State {
   private void add(Statement statement, Context context) {
     Text body = statement.body();
     Text operands = statement.operands();
+    for (int at = 0; at < wholeBeforeComma.size(); at += 2) {
+      if (statement.word().is(wholeBeforeComma.get(at))
+          && operands.chars().indexOf(',', operands.start(), operands.end()) >= 0) {
+        // Which register comes first decides, and a shape may not say that.
+        context.instructions.plain.passOver();
+      }
+    }
     if (!spellings.mayChange(operands)
         && !isWholeBeforeComma(statement.word(), operands)
         && context.instructions.match(body) instanceof Match match
@@ -59,6 +66,7 @@ final class InstructionLists implements Context.State {
       context.instructions.addLine(context.instructions.parse(body, match, null));
       return;
     }
+    context.instructions.plain.passOver();
     // This mark passes over a macro of the instruction's name.
     Text mnemonic = body.part(body.start() + (body.first() == '@' ? 1 : 0), statement.wordEnd());
     List<Item> items = items(mnemonic, context.syntax.split(operands), context);

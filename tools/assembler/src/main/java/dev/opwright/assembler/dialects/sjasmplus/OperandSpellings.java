@@ -34,9 +34,12 @@ final class OperandSpellings {
 
   /** A quick test that spares most lines the rewriting: for two words, or one in mixed case. */
   boolean mayChange(Text operands) {
-    if (switches.has(Switch.ONLY_BRACKETS_ARE_MEMORY) || switches.has(Switch.MEMORY_NAME)) {
-      return true;
-    }
+    return switches.has(Switch.ONLY_BRACKETS_ARE_MEMORY)
+        || switches.has(Switch.MEMORY_NAME)
+        || hasOtherSpelling(operands);
+  }
+
+  static boolean hasOtherSpelling(Text operands) {
     for (int at = operands.start(); at < operands.end(); at++) {
       int from = at;
       while (Numerals.digit(operands.at(at)) != Integer.MAX_VALUE) {

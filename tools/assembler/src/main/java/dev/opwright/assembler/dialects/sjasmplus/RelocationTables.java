@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * {@code RELOCATE_TABLE}. For addresses below the table, sjasmplus leaves as much room as its first
- * pass has counted, and that pass knows neither later labels nor numbered ones.
+ * pass has counted, and that pass does not know later labels.
  */
 final class RelocationTables implements Context.State {
   static final Directive TABLE = Relocatable.TABLE.doing(RelocationTables::table);
@@ -78,16 +78,15 @@ final class RelocationTables implements Context.State {
     return addresses;
   }
 
-  /** Whether it needs a numbered label, or a label behind a place. */
+  /** Whether it needs a label behind a place. */
   private static boolean isUnknownAt(
       Expression address, int fragment, long offset, Context context) {
     if (!(address instanceof Expression.Use use)) {
       return address.parts().stream().anyMatch(it -> isUnknownAt(it, fragment, offset, context));
     }
     Binding label = context.evaluator.binding(use.name()).resolved();
-    return Character.isDigit(label.text().charAt(0))
-        || (label.value instanceof Position at
-            ? at.fragment() > fragment || at.fragment() == fragment && at.offset() > offset
-            : label.value != null && !(label.value instanceof Expression.Literal));
+    return label.value instanceof Position at
+        ? at.fragment() > fragment || at.fragment() == fragment && at.offset() > offset
+        : label.value != null && !(label.value instanceof Expression.Literal);
   }
 }

@@ -110,9 +110,19 @@ public final class SjasmplusDialect extends DialectSpec {
     InstructionLists.read(statement, context);
   }
 
+  @Override
+  public boolean readsLikeItsShape(Text statement, int wordEnd, Context context) {
+    return !OperandSpellings.hasOtherSpelling(statement.after(wordEnd));
+  }
+
   /** {@code ..} joins strings. One character between apostrophes is a number. */
   @Override
   public int @Nullable [] text(Text item, Context context) {
+    if (item.first() != '"' && item.first() != '\'') {
+      return null;
+    } else if (item.first() == '"' && context.strings.isString(item)) {
+      return context.strings.codes(item);
+    }
     IntStream.Builder joined = IntStream.builder();
     for (Text rest = item; ; rest = rest.after(rest.start() + 2)) {
       int end = context.syntax.endOfString(rest.chars(), rest.start(), rest.end());
