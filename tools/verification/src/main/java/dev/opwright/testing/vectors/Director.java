@@ -14,7 +14,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -31,25 +33,33 @@ final class Director {
 
   private static final int EXAMPLES = 4;
 
+  /** The entries of a table that are tried one by one for a probe. */
+  private static final int ENTRIES = 20;
+
   /** Code that compares its fields with so many constants is a table, which chance cannot cover. */
   private static final int MANY_SELECTORS = 16;
 
   /** A constant that the code compares a field with. */
   private record Selector(Expr.Field field, long value) {}
 
+  final StepModel model;
+
   private final List<Selector> selectors = new ArrayList<>();
-  private final StepModel model;
   private final SplittableRandom random;
   private final Predicate<Effects> writer;
   private final VectorReport report;
   private final List<Sample> kept = new ArrayList<>();
-  private List<Probe> all = List.of();
+  private final List<Probe> all = new ArrayList<>();
   private final Set<Probe> open = Collections.newSetFromMap(new IdentityHashMap<>());
 
   /** The open probes by their statement, or under null. One run then tells which may be met. */
   private final Map<@Nullable Stmt, List<Probe>> bySite = new IdentityHashMap<>();
 
-  private final Map<Boolean, ProbeSolver> solvers = new HashMap<>();
+  /** By whether they are bare, and by the fields that they fix. */
+  private final Map<List<Object>, ProbeSolver> solvers = new HashMap<>();
+
+  /** What a probe that a sample meets counts as. */
+  private VectorReport.Result whenMet = VectorReport.Result.MET;
 
   /** The writer gives whether the machine has done the same as the model. */
   Director(
@@ -60,12 +70,38 @@ final class Director {
     this.report = report;
   }
 
-  /** The map keeps, from form to form, which formulas never hold. */
-  void direct(List<Probe> probes, Map<Expr, Boolean> impossible) {
-    all = probes;
-    Stmt.all(model.own).forEach(stmt -> stmt.inputs().forEach(this::noteSelectors));
+  void add(List<Probe> probes) {
+    all.addAll(probes);
     open.addAll(probes);
     probes.forEach(it -> bySite.computeIfAbsent(it.site(), _ -> new ArrayList<>()).add(it));
+  }
+
+  /** Closes the probes that a vector from a file meets. It takes on each new hook that this runs. */
+  void credit(Sample sample, Given given, Set<String> probedHooks) {
+    if (model.hasHooks()) {
+      model.run(
+          sample,
+          given,
+          (site, _) -> {
+            if (site instanceof Stmt.Trap(String name) && !probedHooks.contains(name)) {
+              add(model.hookProbes(it -> it.equals(name) && probedHooks.add(name)));
+            }
+          });
+    }
+    if (!open.isEmpty()) {
+      settle(visitor -> model.run(sample, given, visitor));
+    }
+  }
+
+  /**
+   * Settles every open probe.
+   *
+   * @param impossible keeps, from form to form, which formulas never hold
+   * @param found what a probe counts as once a sample meets it
+   */
+  void direct(Map<Expr, Boolean> impossible, VectorReport.Result found) {
+    whenMet = found;
+    Stmt.all(model.own).forEach(stmt -> stmt.inputs().forEach(this::noteSelectors));
     search(PATIENCE);
     // Once a rare path has a sample, the search finds most of what lies on it.
     eachOpen(
@@ -92,6 +128,7 @@ final class Director {
     }
     search(10 * PATIENCE + 16 * kept.size());
     eachOpen(probe -> close(probe, VectorReport.Result.MISSED));
+    solvers.clear();
   }
 
   private void noteSelectors(Expr expr) {
@@ -113,12 +150,12 @@ final class Director {
   private void close(Probe probe, VectorReport.Result result) {
     open.remove(probe);
     Objects.requireNonNull(bySite.get(probe.site())).removeIf(it -> !open.contains(it));
-    report.add(model.form, probe, result);
+    report.add(model.title(), probe, result);
   }
 
   private void search(int patience) {
     for (int idle = 0; idle < patience && !open.isEmpty(); idle++) {
-      Sample sample = model.random(random);
+      Sample sample = model.randomWithOutside(random);
       if (!kept.isEmpty() && random.nextBoolean()) {
         sample = mixed(kept.get(random.nextInt(kept.size())), sample);
       }
@@ -141,32 +178,73 @@ final class Director {
     return sample;
   }
 
+  private ProbeSolver solver(Probe probe, Map<Expr, Expr> fixed) {
+    boolean bare = probe.bare() != null;
+    return solvers.computeIfAbsent(List.of(bare, fixed), _ -> new ProbeSolver(model, bare, fixed));
+  }
+
+  /** Asks the smallest questions first. */
   private void aim(Probe probe) {
-    ProbeSolver solver =
-        solvers.computeIfAbsent(probe.bare() != null, bare -> new ProbeSolver(model, bare));
-    if (solver.isSpent()) {
-      return;
+    if (probe.site() instanceof Stmt site) {
+      ProbeSolver near = solvers.computeIfAbsent(List.of(), _ -> new ProbeSolver(model, false));
+      Expr arrives = near.arrival(site, probe);
+      ProbeSolver.Answer answer = near.solve(arrives, Exprs.TRUE);
+      if (answer instanceof ProbeSolver.Example example) {
+        answer = meets(probe, near, example) ? answer : byEntries(probe, near, arrives, example);
+      }
+      if (conclude(probe, answer)) {
+        return;
+      }
     }
+    ProbeSolver solver = solver(probe, Map.of());
+    if (!solver.isSpent()) {
+      conclude(probe, pursue(probe, solver));
+    }
+  }
+
+  /** Gives whether the answer settles the probe. An example here is one that has met it. */
+  private boolean conclude(Probe probe, ProbeSolver.Answer answer) {
+    if (answer == ProbeSolver.None.PROVED) {
+      close(probe, VectorReport.Result.IMPOSSIBLE);
+    } else if (answer == ProbeSolver.None.UNSEEN) {
+      close(probe, VectorReport.Result.UNSEEN);
+    }
+    return answer != ProbeSolver.None.UNKNOWN;
+  }
+
+  /** In a table, takes the entries that lead to a probe one by one, since each has little code. */
+  private ProbeSolver.Answer byEntries(
+      Probe probe, ProbeSolver near, Expr arrives, ProbeSolver.Example first) {
+    if (selectors.size() < MANY_SELECTORS) {
+      return ProbeSolver.None.UNKNOWN;
+    }
+    Expr.Field field = selectors.get(selectors.size() / 2).field;
+    ProbeSolver.Answer next = first;
+    Expr others = arrives;
+    boolean unseen = false;
+    for (int tried = 0; next instanceof ProbeSolver.Example example; tried++) {
+      if (tried == ENTRIES || !(example.values().get(field) instanceof Long value)) {
+        return ProbeSolver.None.UNKNOWN;
+      }
+      Expr entry = Exprs.constant(field.width(), value);
+      ProbeSolver.Answer answer = pursue(probe, solver(probe, Map.of(field, entry)));
+      if (answer instanceof ProbeSolver.Example || answer == ProbeSolver.None.UNKNOWN) {
+        return answer;
+      }
+      unseen |= answer == ProbeSolver.None.UNSEEN;
+      others = Exprs.and(others, Exprs.not(Exprs.equal(field, entry)));
+      next = near.solve(others, Exprs.TRUE);
+    }
+    return unseen && next == ProbeSolver.None.PROVED ? ProbeSolver.None.UNSEEN : next;
+  }
+
+  private ProbeSolver.Answer pursue(Probe probe, ProbeSolver solver) {
     Expr condition = solver.condition(probe);
     Expr wanted = Exprs.TRUE;
     for (int round = 0; round < EXAMPLES; round++) {
       ProbeSolver.Answer answer = solver.solve(condition, wanted);
-      if (!(answer instanceof ProbeSolver.Example example)) {
-        if (answer != ProbeSolver.None.UNKNOWN) {
-
-          boolean proved = answer == ProbeSolver.None.PROVED;
-          close(probe, proved ? VectorReport.Result.IMPOSSIBLE : VectorReport.Result.UNSEEN);
-        }
-        return;
-      }
-      for (int filling = 0; filling < FILLINGS; filling++) {
-        Sample sample = solver.apply(example, model.random(random));
-        sample = filling < FILLINGS / 2 ? sample : mixed(sample, model.random(random));
-        if (model.run(sample, (_, _) -> {}) instanceof Effects effects
-            && model.meets(probe, effects)
-            && offer(sample)) {
-          return;
-        }
+      if (!(answer instanceof ProbeSolver.Example example) || meets(probe, solver, example)) {
+        return answer;
       }
       // Another form may own these fields, or the access may be to a register: try others.
       for (Map.Entry<Expr, Long> value : example.values().entrySet()) {
@@ -178,14 +256,33 @@ final class Director {
         }
       }
     }
+    return ProbeSolver.None.UNKNOWN;
+  }
+
+  /** Fills in what an example leaves open, until it meets the probe. */
+  private boolean meets(Probe probe, ProbeSolver solver, ProbeSolver.Example example) {
+    for (int filling = 0; filling < FILLINGS; filling++) {
+      Sample sample = solver.apply(example, model.randomWithOutside(random));
+      sample = filling < FILLINGS / 2 ? sample : mixed(sample, model.randomWithOutside(random));
+      if (model.run(sample, (_, _) -> {}) instanceof Effects effects
+          && model.meets(probe, effects)
+          && offer(sample)
+          && !open.contains(probe)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Writes a sample's vector if it meets an open probe, and gives whether it has. */
   private boolean offer(Sample sample) {
+    return settle(visitor -> model.run(sample, visitor)) && kept.add(sample);
+  }
+
+  private boolean settle(Function<BiConsumer<Stmt, Effects>, @Nullable Effects> step) {
     var met = new ArrayList<>(bySite.getOrDefault(null, List.of()));
     Effects effects =
-        model.run(
-            sample,
+        step.apply(
             (site, now) -> {
               for (Probe probe : bySite.getOrDefault(site, List.of())) {
                 if (now.value(probe.needs()) != 0) {
@@ -200,8 +297,7 @@ final class Director {
     if (met.isEmpty() || !writer.test(effects)) {
       return false;
     }
-    kept.add(sample);
-    met.stream().filter(open::contains).forEach(probe -> close(probe, VectorReport.Result.MET));
+    met.stream().filter(open::contains).forEach(probe -> close(probe, whenMet));
     return true;
   }
 }

@@ -40,6 +40,10 @@ final class Effects extends Evaluator {
   long target;
   long cycles;
   boolean skips;
+
+  /** Whether it has touched an input line or a peripheral's register. */
+  boolean usesOutside;
+
   @Nullable String trap;
   IntConsumer visitor = _ -> {};
 
@@ -47,6 +51,7 @@ final class Effects extends Evaluator {
   private final Map<Cell, Place> mapped;
   private final int depth;
   private int source;
+  private @Nullable Given given;
 
   /** Without an original, this is it, and gives each cell a value when it is first touched. */
   Effects(Sample sample, long next, Map<Cell, Place> mapped, @Nullable Effects original) {
@@ -73,7 +78,14 @@ final class Effects extends Evaluator {
     this.ports = outer.ports;
     this.mapped = outer.mapped;
     this.source = outer.source;
+    this.given = outer.given;
     this.depth = outer.depth + 1;
+  }
+
+  /** Takes the cells and the ports' values from a vector. */
+  void give(Given vector) {
+    given = vector;
+    cells.putAll(vector.cells());
   }
 
   private @Nullable Place registerAt(Memory memory, long at) {
@@ -89,17 +101,26 @@ final class Effects extends Evaluator {
 
   /** Whether a vector that was made from the original fails here. It shows no unlisted register. */
   boolean differsFrom(Effects other, List<Register> unlisted) {
-    for (Register register : unlisted) {
+    Given vector = other.given;
+    for (Register register : vector == null ? unlisted : List.<Register>of()) {
       int slot = register.firstSlot();
       System.arraycopy(other.state, slot, state, slot, register.count());
     }
+    boolean hasTarget = trap == null && (vector == null || vector.hasTarget());
+    boolean hasCycles = trap == null && (vector == null || vector.hasCycles());
     return !Objects.equals(trap, other.trap)
-        || (trap == null && (target != other.target || cycles != other.cycles))
-        || skips != other.skips
-        || !Arrays.equals(state, other.state)
+        || (hasTarget && (target != other.target || skips != other.skips))
+        || (hasCycles && cycles != other.cycles)
+        || (!Arrays.equals(state, other.state)
+            && (vector == null
+                || vector.compared().stream().anyMatch(it -> read(it) != other.read(it))))
         || !ports.equals(other.ports)
         || stored.keySet().stream().anyMatch(cell -> !cells.containsKey(cell))
         || cells.keySet().stream().anyMatch(cell -> now(cell) != other.now(cell));
+  }
+
+  private long read(Behaviour place) {
+    return new Effects(this).run(place, 0);
   }
 
   private long now(Cell cell) {
@@ -113,6 +134,7 @@ final class Effects extends Evaluator {
 
   @Override
   protected long read(Register register, int index) {
+    usesOutside |= StepModel.isOutside(register);
     return index >= 0 && index < register.count() ? state[register.firstSlot() + index] : 0;
   }
 
@@ -123,6 +145,7 @@ final class Effects extends Evaluator {
     } else if (register.firstSlot() == VISIT.firstSlot()) {
       visitor.accept((int) value);
     } else {
+      usesOutside |= StepModel.isOutside(register);
       state[register.firstSlot() + index] = value;
     }
   }
@@ -131,10 +154,12 @@ final class Effects extends Evaluator {
   protected long load(Memory memory, long at, int count) {
     long value = 0;
     if (memory.ports()) {
-      if (original == null) {
+      List<Vector.PortAccess> known =
+          original != null ? original.ports : given != null ? given.ports() : null;
+      if (known == null) {
         value = found();
-      } else if (ports.size() < original.ports.size()) {
-        value = original.ports.get(ports.size()).value();
+      } else if (ports.size() < known.size()) {
+        value = known.get(ports.size()).value();
       }
       ports.add(new Vector.PortAccess(at, value, false));
       return value;
@@ -143,7 +168,7 @@ final class Effects extends Evaluator {
       int shift = shift(memory, position, count);
       long part =
           registerAt(memory, at + position) instanceof Place place
-              ? new Effects(this).run(place.meaning().reading(), 0)
+              ? read(place.meaning().reading())
               : now(touch(memory, at + position, found() >>> shift));
       value |= part << shift;
     }
@@ -168,7 +193,7 @@ final class Effects extends Evaluator {
 
   private Cell touch(Memory memory, long at, long first) {
     var cell = new Cell(memory, at & Type.mask(memory.addressBits()));
-    if (original == null) {
+    if (original == null && given == null) {
       cells.putIfAbsent(cell, first & Type.mask(memory.cellBits()));
     }
     return cell;

@@ -48,12 +48,17 @@ final class Faults {
               fault(
                   site,
                   faulty,
-                  input.getValue(),
+                  takesEffect(input.getValue(), differ(inputs.get(at), input.getKey())),
                   () -> "`" + head(stmt, names) + "` becomes `" + head(faulty, names) + "`"));
         }
       }
     }
     return faults;
+  }
+
+  /** A selection, so that the small test mostly spares the evaluator the large one. */
+  private static Expr takesEffect(Expr node, Expr whole) {
+    return node.equals(whole) ? node : new Expr.Select(node, whole, Exprs.FALSE, 1);
   }
 
   private static Probe fault(Probe.Site site, Stmt faulty, Expr needs, Supplier<String> text) {

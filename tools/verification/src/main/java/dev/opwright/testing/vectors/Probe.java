@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * {@link #REACHED} where its condition holds; a fault does something wrong. Both keep every load
  * and store of the original, if only in dead code, so that accesses correspond by position.
  *
- * @param site the statement of the instruction's own code that it is about, if there is one
+ * @param site the statement that it is about, if there is one
  * @param needs must hold at its statement for it to be met; often that alone is impossible
  * @param bare the same without the hooks of its traps, unless it is about a hook
  */

@@ -12,22 +12,18 @@ import dev.opwright.isa.logic.Prover;
 import dev.opwright.isa.model.Modes;
 import dev.opwright.isa.state.Register;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Asks the SAT solver for a sample that meets a probe, or for the proof that there is none. */
 final class ProbeSolver {
-  /** The solver rarely gets through a multiplier or a divider that is wider. */
-  private static final int MAX_PRODUCT = 18;
-
   /** A small budget, since there are thousands of questions and nearly all are easy. */
   private static final int CONFLICTS = 600;
 
@@ -68,6 +64,8 @@ final class ProbeSolver {
   private final Expr legal;
   private final Expr plain;
   private final List<Integer> loadInputs;
+  private final Map<Expr, Expr> fixed;
+  private @Nullable Arrivals arrivals;
   private long effort;
 
   /** Whether the last condition leaves out something that no vector can set or see. */
@@ -82,6 +80,12 @@ final class ProbeSolver {
 
   /** A bare one ends each run at its trap, which keeps the formulas small. */
   ProbeSolver(StepModel model, boolean bare) {
+    this(model, bare, Map.of());
+  }
+
+  /** For the cases in which some fields have constant values. */
+  ProbeSolver(StepModel model, boolean bare, Map<Expr, Expr> fixed) {
+    this.fixed = fixed;
     this.loadInputs = model.loadInputs(bare);
     this.model = model;
     this.address = new Expr.Address(model.description.state().counter().width(), false);
@@ -104,11 +108,15 @@ final class ProbeSolver {
       return Exprs.resize(Exprs.binary(BinaryOp.ADD, address, distance), width, false);
     } else if (leaf instanceof Expr.Read(var register, _) && register.firstSlot() < 0) {
       return Exprs.constant(leaf.width(), 0);
-    } else if (leaf instanceof Expr.Read(var register, _) && !StepModel.isListed(register)) {
+    } else if (leaf instanceof Expr.Read(var register, _) && !isSet(register)) {
       hides = true;
       return Exprs.constant(leaf.width(), 0);
     }
-    return leaf;
+    return leaf instanceof Expr.Field ? fixed.getOrDefault(leaf, leaf) : leaf;
+  }
+
+  private boolean isSet(Register register) {
+    return StepModel.isListed(register) || model.outside.contains(register);
   }
 
   private static Expr scratch(int slot) {
@@ -179,6 +187,9 @@ final class ProbeSolver {
       }
       exists = Exprs.binary(BinaryOp.OR, exists, holds);
     }
+    for (Map.Entry<Expr, Expr> field : fixed.entrySet()) {
+      exists = Exprs.and(exists, Exprs.equal(field.getKey(), field.getValue()));
+    }
     return Exprs.and(Exprs.and(model.form.guard(), exists), multiple(address, model.alignment));
   }
 
@@ -190,6 +201,11 @@ final class ProbeSolver {
   /** What {@link StepModel#run} asks of a sample besides. No proof may assume it. */
   private Expr plain() {
     Expr holds = Exprs.and(multiple(address, model.unit), below(address, model.addressLimit));
+    if (!model.outside.isEmpty()) {
+      boolean hid = hides;
+      holds = Exprs.and(holds, executor.start().value(model.undisturbed));
+      hides = hid;
+    }
     return Exprs.and(holds, landsAligned());
   }
 
@@ -199,6 +215,16 @@ final class ProbeSolver {
 
   private static Expr below(Expr value, long limit) {
     return Exprs.binary(BinaryOp.LESS_UNSIGNED, value, Exprs.constant(value.width(), limit));
+  }
+
+  /** The condition under which a probe takes effect at its statement, seen or not. */
+  Expr arrival(Stmt site, Probe probe) {
+    if (arrivals == null) {
+      arrivals = new Arrivals(model, executor);
+    }
+    Expr condition = Exprs.and(legal, arrivals.when(site, probe.needs()));
+    hides = alwaysHides;
+    return condition;
   }
 
   /** The condition under which a probe is met. */
@@ -248,8 +274,8 @@ final class ProbeSolver {
             || place.equals(faulty.value(scratch(access - 1))));
   }
 
-  private static boolean isShown(Register register) {
-    return StepModel.isListed(register)
+  private boolean isShown(Register register) {
+    return isSet(register)
         && register.firstSlot() != CONTROLS - Stmt.Control.WAIT.ordinal()
         && register.firstSlot() != CONTROLS - Stmt.Control.HOLD_INTERRUPTS.ordinal();
   }
@@ -264,15 +290,10 @@ final class ProbeSolver {
   /** Whether a formula is proved false for all values of what it reads. */
   static boolean neverHolds(Expr formula) {
     try {
-      return !isTooHard(formula, identitySet())
-          && Prover.example(formula, Exprs.TRUE, CONFLICTS) == null;
+      return Prover.example(new Abstraction().of(formula), Exprs.TRUE, CONFLICTS) == null;
     } catch (Gates.TooHard _) {
       return false;
     }
-  }
-
-  private static Set<Expr> identitySet() {
-    return Collections.newSetFromMap(new IdentityHashMap<>());
   }
 
   /** Whether the effort that one form may take is used up. */
@@ -282,31 +303,18 @@ final class ProbeSolver {
 
   /** Looks for a plain example that also has a wanted property. */
   Answer solve(Expr condition, Expr wanted) {
-    Set<Expr> nodes = identitySet();
-    if (isTooHard(condition, nodes)) {
-      return None.UNKNOWN;
-    }
-    int bits = nodes.stream().mapToInt(Expr::width).sum();
+    var abstraction = new Abstraction();
+    Expr question = abstraction.of(condition);
+    int bits = abstraction.size();
     effort += bits;
     try {
-      Map<Expr, Long> values = Prover.example(condition, Exprs.and(plain, wanted), CONFLICTS);
+      Map<Expr, Long> values =
+          Prover.example(question, abstraction.of(Exprs.and(plain, wanted)), CONFLICTS);
       return values == null ? (hides ? None.UNSEEN : None.PROVED) : new Example(values);
     } catch (Gates.TooHard _) {
       effort += 8L * bits;
       return None.UNKNOWN;
     }
-  }
-
-  private static boolean isTooHard(Expr expr, Set<Expr> seen) {
-    if (expr instanceof Expr.Call || !seen.add(expr)) {
-      return false;
-    }
-    return (expr instanceof Expr.Binary(var op, _, var right, int width)
-            && op.compareTo(BinaryOp.MUL) >= 0
-            && op.compareTo(BinaryOp.REM_SIGNED) <= 0
-            && width > MAX_PRODUCT
-            && !(right instanceof Expr.Const))
-        || expr.children().stream().anyMatch(child -> isTooHard(child, seen));
   }
 
   /** A sample with an example's values in it. */
@@ -325,7 +333,7 @@ final class ProbeSolver {
     example.values.forEach(
         (leaf, value) -> {
           if (leaf instanceof Expr.Read(var register, var index)
-              && StepModel.isListed(register)
+              && isSet(register)
               && !Formulas.contains(index, Expr.Local.class::isInstance)) {
             long element = model.start(sample).value(index);
             if (element >= 0 && element < register.count()) {

@@ -12,6 +12,7 @@ import dev.opwright.emulator.engine.Traits;
 import dev.opwright.emulator.internal.Internals;
 import dev.opwright.emulator.memory.Space;
 import dev.opwright.isa.Processor;
+import dev.opwright.isa.StateNames;
 import dev.opwright.isa.behaviour.Limbs;
 import dev.opwright.isa.behaviour.Stmt;
 import dev.opwright.isa.behaviour.Type;
@@ -48,7 +49,14 @@ final class Recorder {
   private final SplittableRandom random;
   private final Machine machine;
   private final Controls controls;
-  private final List<Place> places;
+  private final Processor processor;
+  private final List<Place> always;
+
+  /** What the present vector lists. */
+  private final List<Place> places = new ArrayList<>();
+
+  private Set<Register> outside = Set.of();
+  private @Nullable String interrupted;
   private final Set<Form> known = new HashSet<>();
   private final Map<String, Map<Long, Long>> before = new TreeMap<>();
   private final Map<String, Map<Long, Long>> after = new TreeMap<>();
@@ -67,7 +75,9 @@ final class Recorder {
     this.random = random;
     this.machine = new Machine(processor, Engine.EVALUATOR);
     this.controls = Internals.of(machine);
-    this.places = ListedState.complete(processor);
+    this.processor = processor;
+    this.always = ListedState.complete(processor);
+    machine.onInterrupt(name -> interrupted = name);
     for (Mapping mapping : description.state().mappings()) {
       if (mapping.isOfDevice()) {
         ((Space) machine.memory(mapping.memory().name()))
@@ -78,6 +88,7 @@ final class Recorder {
     }
     noteTraps(List.of(new Stmt.Trap(ILLEGAL), Traits.UNALIGNED));
     description.events().hooks().values().forEach(hook -> noteTraps(hook.body()));
+    description.events().interrupts().forEach(it -> noteTraps(it.behaviour().body()));
   }
 
   Core core() {
@@ -102,15 +113,27 @@ final class Recorder {
    *
    * @param form what the bytes must decode as; null for an illegal encoding
    */
-  @Nullable Vector record(
-      @Nullable Form form, byte[] bytes, Sample sample, @Nullable Effects planned) {
+  @Nullable Vector record(@Nullable Form form, byte[] bytes, Sample sample) {
+    plan = null;
+    outside = Set.of();
+    return step(form, bytes, sample);
+  }
+
+  /** The same for a step that a model has foreseen. */
+  @Nullable Vector record(StepModel model, Effects planned) {
+    plan = planned;
+    outside = planned.usesOutside ? model.outside : Set.of();
+    return step(model.form, model.form.toBytes(planned.sample.inputs()), planned.sample);
+  }
+
+  private @Nullable Vector step(@Nullable Form form, byte[] bytes, Sample sample) {
     if (form != null && known.add(form)) {
       noteTraps(core().stepOf(Objects.requireNonNull(form.behaviour())).body());
     }
     before.clear();
     after.clear();
     ports.clear();
-    plan = planned;
+    interrupted = null;
     raised = null;
     usesDevice = false;
     for (Memory memory : description.state().memories()) {
@@ -134,8 +157,10 @@ final class Recorder {
         || machine.pc() % core().traits.alignment() != 0) {
       return null;
     }
+    String name =
+        instruction == null ? ILLEGAL + " " + HexFormat.of().formatHex(bytes) : instruction.text();
     return new Vector(
-        instruction == null ? ILLEGAL + " " + HexFormat.of().formatHex(bytes) : instruction.text(),
+        interrupted == null ? name : "interrupt " + interrupted,
         new Vector.State(registers, before),
         new Vector.State(registers(), after),
         traps ? OptionalLong.empty() : OptionalLong.of(outcome.cycles() - start),
@@ -146,8 +171,16 @@ final class Recorder {
   /** Goes by way of the names, as the reader of the vector will. */
   private void setRegisters(Sample sample) {
     controls.clear();
+    places.clear();
+    places.addAll(always);
+    StateNames names = processor.stateNames();
+    for (Register register : outside) {
+      for (int index = 0; index < register.count(); index++) {
+        places.add(Objects.requireNonNull(names.find(names.nameOf(register, index))));
+      }
+    }
     for (Register register : description.state().registers()) {
-      if (StepModel.isListed(register)) {
+      if (StepModel.isListed(register) || outside.contains(register)) {
         int slot = register.firstSlot();
         System.arraycopy(sample.state(), slot, core().state, slot, register.count());
       }
@@ -164,7 +197,7 @@ final class Recorder {
     for (Register register : description.state().registers()) {
       int from = register.firstSlot();
       int to = from + register.count();
-      if (StepModel.isListed(register)
+      if ((StepModel.isListed(register) || outside.contains(register))
           && !core().traits.counters().contains(register)
           && !Arrays.equals(core().state, from, to, effects.state, from, to)) {
         return false;

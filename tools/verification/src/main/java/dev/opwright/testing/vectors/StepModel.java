@@ -3,7 +3,10 @@ package dev.opwright.testing.vectors;
 import dev.opwright.emulator.engine.Core;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.behaviour.Behaviour;
+import dev.opwright.isa.behaviour.BinaryOp;
+import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
+import dev.opwright.isa.behaviour.Formulas;
 import dev.opwright.isa.behaviour.Stmt;
 import dev.opwright.isa.behaviour.Type;
 import dev.opwright.isa.decode.Form;
@@ -12,7 +15,12 @@ import dev.opwright.isa.model.Mapping;
 import dev.opwright.isa.model.Place;
 import dev.opwright.isa.state.Register;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -21,8 +29,9 @@ import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.IntFunction;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** One form's whole step as a single piece of code, with the hooks of its traps written in. */
@@ -30,7 +39,12 @@ final class StepModel {
   /** Random vectors use few pages, since a machine keeps each one that it has used. */
   private static final int ADDRESS_BITS = 20;
 
+  /** For an interrupt, the instruction that it comes before. */
   final Form form;
+
+  /** Null for an instruction. */
+  final Description.@Nullable Interrupt interrupt;
+
   final Description description;
   final List<Stmt> body;
 
@@ -43,20 +57,38 @@ final class StepModel {
   final long addressLimit;
   final long alignment;
 
+  /** The body with {@link Effects#VISIT} and {@link Effects#SOURCE} written in. */
+  final List<Stmt> marked;
+
+  /** The statements that visits count. */
+  final List<Stmt> sites = new ArrayList<>();
+
+  /** The input lines and peripherals' registers in the code. A vector that uses one lists all. */
+  final Set<Register> outside = new LinkedHashSet<>();
+
+  /** That no timer runs, and no other interrupt is taken instead. */
+  final Expr undisturbed;
+
   private final Processor processor;
   private final Map<String, List<Stmt>> hooks = new TreeMap<>();
   private final List<Integer> widths = new ArrayList<>();
-  private final List<Stmt> marked;
-  private final List<Stmt> sites = new ArrayList<>();
   private final int locals;
   private final List<Register> unlisted;
+  private final List<Register> neverListed;
   private final Map<Effects.Cell, Place> mapped = new HashMap<>();
 
   StepModel(Processor processor, Form form, Core core) {
+    this(processor, form, null, core);
+  }
+
+  private StepModel(
+      Processor processor, Form form, Description.@Nullable Interrupt interrupt, Core core) {
     this.processor = processor;
     this.form = form;
+    this.interrupt = interrupt;
     this.description = processor.description();
     Behaviour step = core.stepOf(Objects.requireNonNull(form.behaviour()));
+    step = interrupt == null ? step : before(step, interrupt);
     Map<String, Behaviour> all = description.events().hooks();
     own = step.body();
     locals = all.values().stream().mapToInt(Behaviour::locals).reduce(step.locals(), Math::max);
@@ -65,16 +97,93 @@ final class StepModel {
     for (int slot = 0; slot < form.operandCount(); slot++) {
       widths.add(form.operand(slot).width());
     }
-    marked = Stmt.flatMap(inlined(withVisits(own), hooks), this::withSource);
+    var visited = new TreeMap<String, List<Stmt>>();
+    hooks.forEach((name, hook) -> visited.put(name, withVisits(hook)));
+    marked = Stmt.flatMap(inlined(withVisits(own), visited), this::withSource);
+    for (Stmt stmt : sites) {
+      stmt.inputs().forEach(this::noteOutside);
+      if (stmt instanceof Stmt.Write write && isOutside(write.register())) {
+        outside.add(write.register());
+      }
+    }
+    undisturbed = undisturbed();
     for (Mapping mapping : description.state().mappings()) {
       if (mapping.cells() == 1) {
         mapped.put(new Effects.Cell(mapping.memory(), mapping.address()), mapping.place());
       }
     }
     unlisted = description.state().registers().stream().filter(it -> !isListed(it)).toList();
+    neverListed = unlisted.stream().filter(it -> !outside.contains(it)).toList();
     alignment = core.traits.alignment();
     unit = unit(description);
     addressLimit = addressLimit(description, form.cells());
+  }
+
+  /** A model for each interrupt, before the simplest instruction that there is. */
+  static List<StepModel> ofInterrupts(Processor processor, Core core) {
+    return processor.description().events().interrupts().stream()
+        .flatMap(
+            interrupt ->
+                processor.forms().stream()
+                    .filter(it -> it.behaviour() != null && Exprs.is(it.guard(), 1))
+                    .min(Comparator.comparingInt(StepModel::intricacy))
+                    .map(form -> new StepModel(processor, form, interrupt, core))
+                    .stream())
+        .toList();
+  }
+
+  private static int intricacy(Form form) {
+    return Stmt.all(Objects.requireNonNull(form.behaviour()).body()).stream()
+            .mapToInt(it -> it instanceof Stmt.Cycles ? 0 : it instanceof Stmt.Write ? 2 : 16)
+            .sum()
+        + (form.mayBeShadowed() ? 1 : 0);
+  }
+
+  /** In an interrupt's code both addresses are the counter, and it takes at least a cycle. */
+  private static Behaviour before(Behaviour step, Description.Interrupt interrupt) {
+    UnaryOperator<Expr> here =
+        leaf -> leaf instanceof Expr.Address(int width, _) ? new Expr.Address(width, false) : leaf;
+    List<Stmt> code =
+        Stmt.flatMap(
+            interrupt.behaviour().body(),
+            stmt -> List.of(stmt.mapInputs(input -> Formulas.substitute(input, here))));
+    List<Stmt> start = List.of(new Stmt.Jump(here.apply(new Expr.Address(Long.SIZE, false)), false));
+    boolean jumps = code.stream().anyMatch(Stmt.Jump.class::isInstance);
+    code = jumps ? code : Probe.join(start, code);
+    if (Stmt.all(code).stream().noneMatch(Stmt.Cycles.class::isInstance)) {
+      code = Probe.join(List.of(new Stmt.Cycles(Exprs.TRUE)), code);
+    }
+    return new Behaviour(
+        List.of(new Stmt.If(interrupt.condition(), code, step.body())),
+        Math.max(step.locals(), interrupt.behaviour().locals()));
+  }
+
+  /** What the report calls it. */
+  String title() {
+    return interrupt == null ? form.toString() : "interrupt " + interrupt.name();
+  }
+
+  private void noteOutside(Expr expr) {
+    if (expr instanceof Expr.Read read && isOutside(read.register())) {
+      outside.add(read.register());
+    }
+    expr.children().forEach(this::noteOutside);
+  }
+
+  private Expr undisturbed() {
+    Expr quiet = Exprs.TRUE;
+    Expr taken = Exprs.FALSE;
+    for (Description.Interrupt other : description.events().interrupts()) {
+      if (interrupt != null && other.name().equals(interrupt.name())) {
+        taken = other.condition();
+      } else {
+        quiet = Exprs.and(quiet, Exprs.binary(BinaryOp.OR, taken, Exprs.not(other.condition())));
+      }
+    }
+    for (Description.Timer timer : description.events().timers()) {
+      quiet = Exprs.and(quiet, Exprs.not(timer.condition()));
+    }
+    return quiet;
   }
 
   static long unit(Description description) {
@@ -141,26 +250,48 @@ final class StepModel {
             });
   }
 
-  /** Its goals and faults, and those of each hook that is not yet among the {@code probed}. */
-  List<Probe> probes(Set<String> probed) {
-    IntFunction<String> names = slot -> form.variant().slots().get(slot).name();
-    List<Stmt> leftOut =
-        description.events().hooks().get("step") instanceof Behaviour hook && !probed.add("step")
-            ? hook.body()
-            : List.of();
+  boolean hasHooks() {
+    return !hooks.isEmpty();
+  }
+
+  private String nameOf(int slot) {
+    return form.variant().slots().get(slot).name();
+  }
+
+  /** Its goals and faults, with those of the step hook if that is not yet among the probed. */
+  List<Probe> ownProbes(Set<String> probed) {
+    List<Stmt> leftOut = List.of();
+    if (interrupt != null) {
+      leftOut = ((Stmt.If) own.getFirst()).otherwise();
+    } else if (description.events().hooks().get("step") instanceof Behaviour hook
+        && !probed.add("step")) {
+      leftOut = hook.body();
+    }
+    var probes = new ArrayList<>(Goals.of(own, leftOut, this::nameOf));
+    probes.addAll(Faults.of(own, leftOut, this::nameOf));
+    if (interrupt != null) {
+      Set<Stmt> instruction = Collections.newSetFromMap(new IdentityHashMap<>());
+      instruction.addAll(Stmt.all(leftOut));
+      probes.removeIf(probe -> instruction.contains(probe.site()));
+    }
+    probes.replaceAll(probe -> probe.withHooks(inlined(probe.body(), hooks)));
+    return probes;
+  }
+
+  /** The goals and faults of each of its hooks that is wanted. */
+  List<Probe> hookProbes(Predicate<String> wanted) {
+    IntFunction<String> names = this::nameOf;
     var probes = new ArrayList<Probe>();
-    Stream.concat(Goals.of(own, leftOut, names).stream(), Faults.of(own, leftOut, names).stream())
-        .forEach(probe -> probes.add(probe.withHooks(inlined(probe.body(), hooks))));
     hooks.forEach(
         (name, hook) -> {
-          if (probed.add(name)) {
+          if (wanted.test(name)) {
             var inHook = new ArrayList<>(Goals.of(hook, List.of(), names));
             inHook.addAll(Faults.of(hook, List.of(), names));
             for (Probe probe : inHook) {
               var changed = new HashMap<>(hooks);
               changed.put(name, probe.body());
               Supplier<String> text = () -> "on " + name + ": " + probe.text().get();
-              probes.add(new Probe(probe.kind(), text, null, probe.needs(), inlined(own, changed)));
+              probes.add(new Probe(probe.kind(), text, probe.site(), probe.needs(), inlined(own, changed)));
             }
           }
         });
@@ -182,7 +313,11 @@ final class StepModel {
     return inputs;
   }
 
-  /** Whether a vector gives a register its value. Lines and peripherals stay at zero. */
+  static boolean isOutside(Register register) {
+    return register.kind() == Register.Kind.INPUT || register.kind() == Register.Kind.DEVICE;
+  }
+
+  /** Whether every vector gives a register its value. */
   static boolean isListed(Register register) {
     return register.kind() == Register.Kind.VISIBLE || register.kind() == Register.Kind.HIDDEN;
   }
@@ -203,6 +338,22 @@ final class StepModel {
     long[] inputs = widths.stream().mapToLong(width -> Sample.value(random, width)).toArray();
     long limit = addressLimit >>> ADDRESS_BITS == 0 ? addressLimit : 1L << ADDRESS_BITS;
     return new Sample(inputs, random.nextLong(limit) & -unit, randomState(description, random));
+  }
+
+  /** The same, with values for the lines and peripherals too. */
+  Sample randomWithOutside(SplittableRandom random) {
+    Sample sample = random(random);
+    for (Register register : outside) {
+      for (int index = 0; index < register.count(); index++) {
+        sample.state()[register.firstSlot() + index] = Sample.value(random, register.width());
+      }
+    }
+    return sample;
+  }
+
+  /** A sample whose loads find what a {@link Given} says. */
+  Sample sample(long[] fields, long address, long[] state) {
+    return new Sample(Arrays.copyOf(fields, widths.size()), address, state);
   }
 
   /** An evaluator of formulas over a sample as it is. */
@@ -229,15 +380,22 @@ final class StepModel {
   /**
    * What the step does; null if the sample is no plain case of it.
    *
-   * @param visitor is called before each statement of the instruction's own code that runs
+   * @param visitor is called before each statement that runs
    */
   @Nullable Effects run(Sample sample, BiConsumer<Stmt, Effects> visitor) {
     if (!decodes(sample)) {
       return null;
     }
-    Effects effects = start(sample);
-    effects.visitor = site -> visitor.accept(sites.get(site), effects);
-    effects.run(new Behaviour(marked, locals), 0);
+    Effects effects = run(start(sample), visitor);
+    if (!effects.usesOutside) {
+      for (Register register : outside) {
+        int slot = register.firstSlot();
+        Arrays.fill(sample.state(), slot, slot + register.count(), 0);
+        Arrays.fill(effects.state, slot, slot + register.count(), 0);
+      }
+    } else if (!outside.isEmpty() && start(sample).value(undisturbed) == 0) {
+      return null;
+    }
     for (Effects.Cell cell : effects.cells.keySet()) {
       boolean isCode =
           cell.memory().equals(description.code())
@@ -251,12 +409,25 @@ final class StepModel {
     return effects.target % alignment == 0 ? effects : null;
   }
 
+  /** What the step of a vector from a file does; null if that is another interrupt. */
+  @Nullable Effects run(Sample sample, Given given, BiConsumer<Stmt, Effects> visitor) {
+    Effects effects = start(sample);
+    effects.give(given);
+    return effects.value(undisturbed) == 0 ? null : run(effects, visitor);
+  }
+
+  private Effects run(Effects effects, BiConsumer<Stmt, Effects> visitor) {
+    effects.visitor = site -> visitor.accept(sites.get(site), effects);
+    effects.run(new Behaviour(marked, locals), 0);
+    return effects;
+  }
+
   /** Whether the vector of a run reaches a goal, or catches a fault. */
   boolean meets(Probe probe, Effects original) {
     var effects = new Effects(original.sample, next(original.sample), mapped, original);
     effects.run(new Behaviour(probe.body(), locals), 0);
     return probe.kind() == Probe.Kind.FAULT
-        ? effects.differsFrom(original, unlisted)
+        ? effects.differsFrom(original, original.usesOutside ? neverListed : unlisted)
         : Probe.REACHED.name().equals(effects.trap);
   }
 }

@@ -15,7 +15,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -77,19 +76,16 @@ public final class VectorMaker {
                   "lower --count, or end the name in .gz");
             }
           };
-      // A hook is probed with the first form that runs it, which is cheaper if that is a small one.
-      List<Form> forms = new ArrayList<>(processor.forms());
-      forms.sort(Comparator.comparing(it -> directed && isLarge(it)));
-      for (Form form : forms) {
-        if (form.behaviour() != null) {
-          var model = new StepModel(processor, form, recorder.core());
-          if (directed) {
-            new Director(model, random, effects -> confirm(form, effects, sink), report)
-                .direct(model.probes(probedHooks), impossible);
-            illegalNeighbours(model, sink);
-          }
-          randomVectors(model, perForm, sink);
+      for (Form form : inOrder(processor)) {
+        var model = new StepModel(processor, form, recorder.core());
+        if (directed) {
+          direct(model, sink);
+          illegalNeighbours(model, sink);
         }
+        randomVectors(model, perForm, sink);
+      }
+      if (directed) {
+        StepModel.ofInterrupts(processor, recorder.core()).forEach(model -> direct(model, sink));
       }
     } catch (IOException e) {
       throw Refusal.cannot("write", file, e);
@@ -100,6 +96,21 @@ public final class VectorMaker {
               VectorCode.NO_VECTORS, description.name() + " has no instruction that can run"));
     }
     return bytes.toByteArray();
+  }
+
+  /** A hook is probed with the first form that runs it, which is cheaper if that is a small one. */
+  static List<Form> inOrder(Processor processor) {
+    return processor.forms().stream()
+        .filter(form -> form.behaviour() != null)
+        .sorted(Comparator.comparing(VectorMaker::isLarge))
+        .toList();
+  }
+
+  private void direct(StepModel model, Consumer<Vector> sink) {
+    var director = new Director(model, random, effects -> confirm(model, effects, sink), report);
+    director.add(model.ownProbes(probedHooks));
+    director.add(model.hookProbes(probedHooks::add));
+    director.direct(impossible, VectorReport.Result.MET);
   }
 
   private static boolean isLarge(Form form) {
@@ -119,9 +130,8 @@ public final class VectorMaker {
     }
   }
 
-  private boolean confirm(Form form, Effects effects, Consumer<Vector> sink) {
-    Sample sample = effects.sample;
-    Vector vector = recorder.record(form, form.toBytes(sample.inputs()), sample, effects);
+  private boolean confirm(StepModel model, Effects effects, Consumer<Vector> sink) {
+    Vector vector = recorder.record(model, effects);
     if (vector == null || !recorder.agreesWith(effects)) {
       return false;
     }
@@ -134,7 +144,7 @@ public final class VectorMaker {
       Sample sample = model.random(random);
       Vector vector =
           model.form.allows(sample.inputs())
-              ? recorder.record(model.form, model.form.toBytes(sample.inputs()), sample, null)
+              ? recorder.record(model.form, model.form.toBytes(sample.inputs()), sample)
               : null;
       if (vector == null) {
         misses++;
@@ -159,7 +169,7 @@ public final class VectorMaker {
         bytes[bit / 8] ^= (byte) flip;
         int setting = description.modes().setting(model.start(sample)::value);
         if (processor.decoder(setting).form(bytes, 0, bytes.length) == null
-            && recorder.record(null, bytes, sample, null) instanceof Vector vector) {
+            && recorder.record(null, bytes, sample) instanceof Vector vector) {
           sink.accept(vector);
           report.illegalEncodings++;
         }

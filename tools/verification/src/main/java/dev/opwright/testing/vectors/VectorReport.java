@@ -1,6 +1,5 @@
 package dev.opwright.testing.vectors;
 
-import dev.opwright.isa.decode.Form;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -21,7 +20,7 @@ public final class VectorReport {
   private final List<String> impossible = new ArrayList<>();
   int illegalEncodings;
 
-  void add(Form form, Probe probe, Result result) {
+  void add(String form, Probe probe, Result result) {
     counts[probe.kind().ordinal()][result.ordinal()]++;
     boolean fault = probe.kind() == Probe.Kind.FAULT;
     if (result == Result.MISSED) {
