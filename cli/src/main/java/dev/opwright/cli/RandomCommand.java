@@ -1,6 +1,8 @@
 package dev.opwright.cli;
 
 import dev.opwright.assembler.Project;
+import dev.opwright.cli.Subcommand.Misuse;
+import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Suggestions;
 import dev.opwright.images.Cells;
 import dev.opwright.images.Image;
@@ -10,9 +12,14 @@ import dev.opwright.images.OutputSet;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.behaviour.Type;
 import dev.opwright.isa.state.Memory;
+import dev.opwright.testing.programs.ProgramCode;
 import dev.opwright.testing.programs.ProgramMaker;
+import dev.opwright.testing.programs.ProgramMaker.Feature;
+import dev.opwright.testing.programs.ProgramMaker.Program;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -30,12 +37,15 @@ final class RandomCommand extends Subcommand {
   long origin;
   @Nullable Integer cells;
   final List<String> without = new ArrayList<>();
+  final Set<Feature> features = EnumSet.of(Feature.SIGNATURE);
+  final List<String> command = new ArrayList<>();
+  boolean shrinks;
 
   @Override
   public void declare(Options options) {
     super.declare(options);
     options.about(
-        "Writes a random program that is legal and ends, for testing a core.",
+        "Writes a random program that is legal, ends and checks itself, for testing a core.",
         "%nExample:%n  opwright random --isa rv32im --seed 7 -o test.bin");
     options.include(isa);
     options.include(layout);
@@ -48,10 +58,7 @@ final class RandomCommand extends Subcommand {
         .required(true);
     options.value("--seed N", Long.class, it -> seed = it, "Picks the program; 0 by default.");
     options.value(
-        "--length N",
-        Integer.class,
-        it -> length = it,
-        "The instructions that it runs; 500 by default.");
+        "--length N", Integer.class, it -> length = it, "Its random instructions; 500 by default.");
     options.value(
         "--origin N",
         Long.class,
@@ -61,10 +68,32 @@ final class RandomCommand extends Subcommand {
         "--memory CELLS",
         Integer.class,
         it -> cells = it,
-        "The size of the RAM; 0x4000 by default, if there is room.");
+        "The size of the RAM; by default 0x4000, or 0x10000 with --interrupts.");
     options
         .values("--without MNEMONIC", String.class, without, "Instructions that the core lacks.")
         .splitRegex(",");
+    options.flag(
+        "--no-signature",
+        _ -> features.remove(Feature.SIGNATURE),
+        "Leaves out the code with which it checks itself.");
+    options.flag(
+        "--interrupts",
+        _ -> features.add(Feature.INTERRUPTS),
+        "Enables interrupts, with handlers that return.");
+    options.flag(
+        "--illegal",
+        _ -> features.add(Feature.ILLEGAL),
+        "Adds illegal instructions, and goes on where they trap.");
+    options.flag(
+        "--shrink",
+        it -> shrinks = it,
+        "Cuts the program down as far as COMMAND still fails on it.");
+    options.parameters(
+        "COMMAND",
+        "0..*",
+        String.class,
+        command,
+        "With --shrink, after --: a command that tests the output.");
   }
 
   @Override
@@ -72,9 +101,67 @@ final class RandomCommand extends Subcommand {
     List<ImageFormat> formats =
         outputs.stream().map(it -> LayoutOptions.formatOf(it, null, ImageFormat.BIN)).toList();
     layout.requireEffect(formats.getFirst(), formats, Project.NONE);
+    if (shrinks == command.isEmpty()) {
+      throw new Misuse(
+          shrinks ? "--shrink needs a command" : "unexpected argument `" + command.getFirst() + "`",
+          "write --shrink -- COMMAND");
+    }
     Processor processor = isa.load();
+    var maker = new ProgramMaker(processor, settings(processor));
+    Program program = maker.make();
+    write(program, processor, formats);
+    if (shrinks) {
+      if (!fails(program)) {
+        throw ProgramCode.NO_FAILURE.refusal(
+            "`" + command.getFirst() + "` ends with status 0 on the whole program",
+            "give the seed and the options of a program that fails");
+      }
+      program =
+          maker.shrink(
+              program,
+              smaller -> {
+                write(smaller, processor, formats);
+                return fails(smaller);
+              });
+      write(program, processor, formats);
+      if (program.steps() == 0) {
+        throw ProgramCode.NO_FAILURE.refusal(
+            "`" + command.getFirst() + "` fails even on a program that only ends",
+            "run it by hand to see why");
+      }
+      terminal.out().print(program.listing());
+    }
+    if (!program.interrupts().isEmpty()) {
+      terminal.out().println("interrupts: " + String.join(", ", program.interrupts()));
+    }
+    terminal
+        .out()
+        .printf(
+            "%s random instructions in %s steps; it %s at %#x%n",
+            program.length(),
+            program.steps(),
+            features.contains(Feature.SIGNATURE) ? "passes in the loop" : "ends in the loop",
+            program.end());
+    return SUCCESS;
+  }
+
+  private boolean fails(Program program) {
+    var builder =
+        new ProcessBuilder(command)
+            .redirectErrorStream(true)
+            .redirectOutput(ProcessBuilder.Redirect.DISCARD);
+    builder.environment().put("OPWRIGHT_PASS", Long.toHexString(program.end()));
+    try {
+      Process process = builder.start();
+      process.getOutputStream().close();
+      return process.onExit().join().exitValue() != 0;
+    } catch (IOException e) {
+      throw Refusal.cannot("run", Path.of(command.getFirst()), e);
+    }
+  }
+
+  private void write(Program program, Processor processor, List<ImageFormat> formats) {
     Memory code = processor.description().code();
-    ProgramMaker.Program program = ProgramMaker.make(processor, settings(processor));
     Image image =
         ImageFiles.raw(
             "the program", program.bytes(), new Cells(code.cellBits(), code.order()), origin);
@@ -88,8 +175,6 @@ final class RandomCommand extends Subcommand {
       format.addTo(files, image, layout.forFile(file, format, Project.NONE, true), file);
     }
     files.write();
-    terminal.out().printf("%s instructions, then a loop at %#x%n", program.steps(), program.end());
-    return SUCCESS;
   }
 
   private ProgramMaker.Settings settings(Processor processor) {
@@ -114,7 +199,9 @@ final class RandomCommand extends Subcommand {
       }
       leftOut.add(name.toLowerCase(Locale.ROOT));
     }
-    int size = cells == null ? Math.min(USUAL_CELLS, most) : cells;
-    return new ProgramMaker.Settings(seed, length, origin, size, leftOut);
+    // The vectors and the stack of a small processor may be at the top of its memory.
+    int usual = features.contains(Feature.INTERRUPTS) ? 4 * USUAL_CELLS : USUAL_CELLS;
+    int size = cells == null ? Math.min(usual, most) : cells;
+    return new ProgramMaker.Settings(seed, length, origin, size, leftOut, features);
   }
 }

@@ -1,9 +1,12 @@
 package dev.opwright.cli;
 
+import dev.opwright.cli.Subcommand.Misuse;
 import dev.opwright.images.OutputSet;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.verify.SelfCheck;
 import dev.opwright.testing.vectors.VectorMaker;
+import dev.opwright.testing.vectors.VectorMeasure;
+import dev.opwright.testing.vectors.VectorReport;
 import dev.opwright.testing.vectors.VectorRun;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -19,6 +22,7 @@ final class VerifyCommand extends Subcommand {
   @Nullable Integer count;
   @Nullable Long seed;
   boolean onlyRandom;
+  boolean measure;
   @Nullable Path report;
   final CoverageOption isaCoverage = new CoverageOption();
   private long failures;
@@ -46,11 +50,13 @@ final class VerifyCommand extends Subcommand {
         "--seed N", Long.class, it -> seed = it, "With --write, the seed of the random states.");
     options.flag(
         "--random", it -> onlyRandom = it, "With --write, leaves out the directed vectors.");
+    options.flag(
+        "--measure", it -> measure = it, "Counts the goals and planted faults that VECTORS meet.");
     options.value(
         "--report FILE",
         Path.class,
         it -> report = it,
-        "With --write, lists each goal and planted fault that no vector meets.");
+        "With --write or --measure, lists each goal and planted fault that no vector meets.");
     isaCoverage.declare(options);
   }
 
@@ -58,8 +64,12 @@ final class VerifyCommand extends Subcommand {
   int run(Terminal terminal) {
     if (written == null && (count != null || seed != null)) {
       throw new Misuse("--count and --seed need --write", null);
-    } else if (written == null && (onlyRandom || report != null)) {
-      throw new Misuse("--random and --report need --write", null);
+    } else if (written == null && onlyRandom) {
+      throw new Misuse("--random needs --write", null);
+    } else if (written == null && !measure && report != null) {
+      throw new Misuse("--report needs --write or --measure", null);
+    } else if (measure && files.isEmpty()) {
+      throw new Misuse("--measure needs files of vectors", "--write measures its own");
     } else if (files.isEmpty() && isaCoverage.isGiven()) {
       throw Misuse.noEffect("--isa-coverage", "without a file of vectors to run");
     } else if (onlyRandom && report != null) {
@@ -112,6 +122,15 @@ final class VerifyCommand extends Subcommand {
       terminal.out().println("and " + (failures - MAX_SHOWN) + " more");
     }
     terminal.showFindings();
+    if (measure && run.failed() == 0) {
+      VectorReport measured = VectorMeasure.of(processor, files);
+      if (report != null) {
+        var outputs = new OutputSet();
+        outputs.add(report, measured.details());
+        outputs.write();
+      }
+      terminal.out().print(measured.summary());
+    }
     terminal.out().println(run.passed() + " passed, " + run.failed() + " failed");
     return run.failed() == 0 ? SUCCESS : FINDINGS;
   }

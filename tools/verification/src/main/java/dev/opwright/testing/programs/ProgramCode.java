@@ -4,7 +4,8 @@ import dev.opwright.diagnostics.Code;
 
 /** Findings about random programs. */
 public enum ProgramCode implements Code {
-  NO_PROGRAM("E8601", "No random program can be made with these instructions and this memory.");
+  NO_PROGRAM("E8601", "No random program can be made with these instructions and this memory."),
+  NO_FAILURE("E8602", "The command that a program is shrunk with does not tell a failure.");
 
   private final String id;
   private final String summary;

@@ -2,35 +2,47 @@ package dev.opwright.testing.programs;
 
 import dev.opwright.emulator.Engine;
 import dev.opwright.emulator.Machine;
+import dev.opwright.emulator.Outcome;
 import dev.opwright.emulator.engine.Core;
 import dev.opwright.emulator.internal.Internals;
 import dev.opwright.isa.Processor;
-import dev.opwright.isa.behaviour.Behaviour;
-import dev.opwright.isa.behaviour.Stmt;
 import dev.opwright.isa.decode.Form;
-import dev.opwright.isa.state.Register;
+import dev.opwright.isa.decode.Instruction;
+import dev.opwright.isa.model.Description;
+import dev.opwright.testing.programs.ProgramWriter.Kind;
+import dev.opwright.testing.programs.ProgramWriter.Move;
 import java.util.ArrayList;
-import java.util.BitSet;
-import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Writes a random program while it runs it. Each instruction is chosen for the state that it will
- * meet, and leads to cells that are still unused, so the program is legal and sure to end.
- */
+/** Makes random programs, and shrinks those that fail. */
 public final class ProgramMaker {
-  /** The operands that are tried for one form, before another is drawn. */
-  private static final int TRIES = 48;
+  /** A program is begun again so often, with its signature and its handlers in other places. */
+  private static final int ATTEMPTS = 12;
 
-  private static final int DRAWS = 4000;
+  /** The most instructions between two folds, and those between two checks. */
+  private static final int PER_FOLD = 8;
+
+  private static final int PER_CHECK = 128;
+
+  /** One instruction in so many is illegal, if any is. */
+  private static final int PER_ILLEGAL = 24;
+
+  /** What a program may have besides its random instructions. */
+  public enum Feature {
+    SIGNATURE,
+    INTERRUPTS,
+    ILLEGAL
+  }
 
   /**
    * What to make.
@@ -38,61 +50,80 @@ public final class ProgramMaker {
    * @param cells the size of the RAM, from the origin on
    * @param without mnemonics to leave out, in lower case
    */
-  public record Settings(long seed, int length, long origin, int cells, Set<String> without) {}
+  public record Settings(
+      long seed, int length, long origin, int cells, Set<String> without, Set<Feature> features) {}
 
-  /**
-   * A program from the origin on.
-   *
-   * @param steps the instructions that run before the last one
-   * @param end the address of the last one, which jumps to itself
-   */
-  public record Program(byte[] bytes, int steps, long end) {}
+  /** A program from the origin on. */
+  public static final class Program {
+    private final ProgramWriter writer;
+    private final byte[] bytes;
+    private final long end;
+    private final int attempt;
 
-  private record Candidate(Form form, long[] fields, Trial trial) {}
+    private Program(ProgramWriter writer, byte[] bytes, long end, int attempt) {
+      this.writer = writer;
+      this.bytes = bytes;
+      this.end = end;
+      this.attempt = attempt;
+    }
+
+    public byte[] bytes() {
+      return bytes.clone();
+    }
+
+    /** The address of the last instruction, which jumps to itself. */
+    public long end() {
+      return end;
+    }
+
+    /** The instructions that run before the last one, apart from handlers of interrupts. */
+    public int steps() {
+      return writer.board.steps.size();
+    }
+
+    /** How many of them are random. */
+    public int length() {
+      return writer.moves.stream().mapToInt(move -> move.ops().size()).sum();
+    }
+
+    /** The interrupts that may be raised at any time. */
+    public List<String> interrupts() {
+      return writer.enabled;
+    }
+
+    /** A line for each step. */
+    public String listing() {
+      var text = new StringBuilder();
+      for (Board.Step step : writer.board.steps) {
+        text.append(
+            "%#-8x  %s\n"
+                .formatted(
+                    step.address(),
+                    step.op() instanceof Op.Legal(var form, long[] fields, _)
+                        ? new Instruction(form, fields, step.address()).text()
+                        : "(illegal) " + HexFormat.of().formatHex(step.op().encoding())));
+      }
+      return text.toString();
+    }
+  }
 
   private final Processor processor;
   private final Settings settings;
-  private final SplittableRandom random;
-  private final Machine machine;
-  private final Core core;
-  private final Territory ram;
-  private final FieldPicker picker;
-  private final List<List<Form>> mnemonics;
-  private final Map<Form, Behaviour> steps = new HashMap<>();
+  private final Repertoire repertoire;
+  private final Core atReset;
 
-  /** The elements of register files that nothing has set. Hardware leaves them unknown. */
-  private final BitSet unset = new BitSet();
+  /** Why the last attempt has failed, and what to do about it. */
+  private String obstacle = "";
 
-  /** What the step hook writes, which changes even in a loop. */
-  private final BitSet ticking = new BitSet();
+  private String remedy = "";
 
-  private final int longest;
-
-  private ProgramMaker(Processor processor, Settings settings) {
+  public ProgramMaker(Processor processor, Settings settings) {
     this.processor = processor;
     this.settings = settings;
-    this.random = new SplittableRandom(settings.seed);
-    this.machine = new Machine(processor, Engine.EVALUATOR);
-    this.core = Internals.of(machine).core();
-    this.ram = new Territory(processor.description().code(), settings.origin, settings.cells);
-    this.picker = new FieldPicker(random);
-    Map<String, List<Form>> all = byMnemonic(processor);
-    all.keySet().removeAll(settings.without);
-    this.mnemonics = List.copyOf(all.values());
-    this.longest = mnemonics.stream().flatMap(List::stream).mapToInt(Form::cells).max().orElse(1);
+    this.repertoire = new Repertoire(processor, settings.without);
+    var machine = new Machine(processor, Engine.EVALUATOR);
     machine.reset();
-    machine.jump(settings.origin);
-    for (Register register : processor.description().state().registers()) {
-      for (int index = 0; index < register.count() && register.isFile(); index++) {
-        int slot = register.firstSlot() + index;
-        unset.set(slot, core.state[slot] == 0 && !register.hardwired().containsKey(index));
-      }
-    }
-    if (processor.description().events().hooks().get("step") instanceof Behaviour hook) {
-      var trial = new Trial(core, ram, random, new long[0], core.pc);
-      trial.run(hook, 0);
-      ticking.or(trial.written);
-    }
+    this.atReset = Internals.of(machine).core();
   }
 
   /** The forms that can run, by the first word of their text, in lower case. */
@@ -107,174 +138,186 @@ public final class ProgramMaker {
     return groups;
   }
 
-  /** With one seed, a shorter program does the same as a longer one, as far as it goes. */
-  public static Program make(Processor processor, Settings settings) {
-    return new ProgramMaker(processor, settings).make(settings.length);
-  }
-
-  private Program make(int length) {
-    int count = 0;
-    while (count < length && find(this::goesOn) instanceof Candidate next) {
-      int taken = take(next);
-      if (taken == 0) {
-        // Something beyond the behaviour, such as memory protection, has stepped in.
-        return new ProgramMaker(processor, settings).make(count);
-      }
-      count += taken;
-    }
-    Candidate last = count == 0 ? null : find(this::loops);
-    long end = core.pc;
-    if (last != null) {
-      place(last, end);
-      if (last.trial.delayed) {
-        machine.step();
-        last = find(it -> it.trial.isPlain() && isIdle(it.trial));
-        if (last != null) {
-          place(last, core.pc);
+  /** Throws a {@link Refusal} that names what the description or the RAM lacks. */
+  public Program make() {
+    Description.Events events = processor.description().events();
+    if (has(Feature.INTERRUPTS) && events.interrupts().isEmpty()) {
+      fail("it describes no interrupt", "leave out --interrupts");
+    } else if (has(Feature.ILLEGAL) && !events.hooks().containsKey("illegal")) {
+      fail("it has no `on illegal`", "leave out --illegal, or describe what the processor does");
+    } else {
+      var random = new SplittableRandom(settings.seed);
+      for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+        if (attempt(attempt, random.split()) instanceof Program program) {
+          return program;
         }
       }
     }
-    if (last == null) {
-      throw ProgramCode.NO_PROGRAM.refusal(
-          "%s has no instruction to %s a random program"
-              .formatted(processor.description().name(), count == 0 ? "start" : "end"),
-          "it needs room in --memory, a way to set a register, and a jump to itself");
-    }
-    for (int at = 0; at < ram.extent(); at++) {
-      machine.memory().write(ram.origin + at, ram.initial[at]);
-    }
-    return new Program(machine.memory().readBytes(ram.origin, ram.extent()), count, end);
+    throw ProgramCode.NO_PROGRAM.refusal(
+        "no random program for " + processor.description().name() + ": " + obstacle, remedy);
   }
 
-  /** Places and runs an instruction with its delay slot. Gives the steps; 0 if it goes astray. */
-  private int take(Candidate chosen) {
-    Trial trial = chosen.trial;
-    long target = trial.target;
-    place(chosen, core.pc);
-    if (trial.skips || (!trial.delayed && target != trial.next())) {
-      // What a core runs if it fails to skip, or to flush its pipeline.
-      Candidate shadow = find(it -> it.trial.isPlain() && !isIdle(it.trial));
-      int cells = shadow == null ? 0 : shadow.form.cells();
-      boolean fits = trial.skips || Long.compareUnsigned(target - trial.next(), cells) >= 0;
-      if (shadow != null && fits && !trial.claims(trial.next(), cells)) {
-        place(shadow, trial.next());
-        target += trial.skips ? cells : 0;
-      }
-    }
-    if (!run(chosen)) {
-      return 0;
-    } else if (trial.delayed) {
-      Candidate slot =
-          find(
-              it ->
-                  it.trial.isPlain()
-                      && !it.trial.claims(core.pc, longest)
-                      && !it.trial.claims(trial.target, landing()));
-      if (slot == null) {
-        return 0;
-      }
-      place(slot, core.pc);
-      return run(slot) && core.pc == target ? 2 : 0;
-    }
-    return core.pc == target ? 1 : 0;
+  private boolean has(Feature feature) {
+    return settings.features.contains(feature);
   }
 
-  private boolean run(Candidate chosen) {
-    chosen.trial.fresh.forEach(
-        (cell, value) -> {
-          ram.addData(cell.memory(), cell.address(), value);
-          machine.memory(cell.memory().name()).write(cell.address(), value);
-        });
-    unset.andNot(chosen.trial.written);
-    picker.used(chosen.form, chosen.fields);
-    return machine.step().fault() == null;
-  }
-
-  private void place(Candidate chosen, long address) {
-    machine.memory().writeBytes(address, chosen.form.toBytes(chosen.fields));
-    for (int at = 0; at < chosen.form.cells(); at++) {
-      ram.use(address + at, machine.memory().read(address + at));
-    }
-  }
-
-  /** The room that a jump needs at its target. */
-  private int landing() {
-    return 6 * longest;
-  }
-
-  /** Whether there is room to go on: always for a jump and the instruction after it. */
-  private boolean goesOn(Candidate candidate) {
-    Trial trial = candidate.trial;
-    if (trial.claims(core.pc, 4 * longest) || (doesNothing(candidate) && random.nextInt(16) > 0)) {
-      return false;
-    } else if (trial.target == trial.next() && !trial.delayed) {
-      return ram.room(trial.next()) >= (trial.skips ? 3 : 2) * longest;
-    }
-    int own = candidate.form.cells() + (trial.delayed ? longest : 0);
-    int unit = processor.description().instructions().unitBits() / ram.code.cellBits();
-    return !trial.skips
-        && trial.target % Math.max(core.traits.alignment(), Integer.lowestOneBit(unit)) == 0
-        && ram.room(trial.target) >= landing()
-        && !trial.claims(trial.target, landing())
-        && Long.compareUnsigned(trial.target + landing() - core.pc, own + landing()) >= 0;
-  }
-
-  private boolean loops(Candidate candidate) {
-    Trial trial = candidate.trial;
-    var changing = (BitSet) trial.written.clone();
-    changing.andNot(ticking);
-    return trial.target == core.pc
-        && !trial.skips
-        && !trial.touchesMemory
-        && !changing.intersects(trial.read);
-  }
-
-  /** As one that writes a hardwired register does. A branch that is not taken has decided. */
-  private boolean doesNothing(Candidate candidate) {
-    return isIdle(candidate.trial)
-        && Stmt.all(Objects.requireNonNull(candidate.form.behaviour()).body()).stream()
-            .noneMatch(it -> it instanceof Stmt.Jump || it == Stmt.Control.SKIP);
-  }
-
-  private boolean isIdle(Trial trial) {
-    return !trial.touchesMemory && trial.written.stream().allMatch(ticking::get);
-  }
-
-  private @Nullable Candidate find(Predicate<Candidate> wanted) {
-    for (int draw = 0; draw < DRAWS && !mnemonics.isEmpty(); draw++) {
-      List<Form> forms = mnemonics.get(random.nextInt(mnemonics.size()));
-      Form form = forms.get(random.nextInt(forms.size()));
-      boolean revisit = random.nextInt(3) > 0;
-      Candidate second = null;
-      for (int tried = 0; tried < TRIES; tried++) {
-        if (candidate(form) instanceof Candidate found && wanted.test(found)) {
-          if (!revisit || found.trial.revisits || !found.trial.touchesMemory) {
-            return found;
-          }
-          second = found;
-        }
-      }
-      if (second != null) {
-        return second;
-      }
-    }
+  private @Nullable Program fail(String cause, String help) {
+    obstacle = cause;
+    remedy = help;
     return null;
   }
 
-  private @Nullable Candidate candidate(Form form) {
-    long[] fields = picker.pick(form, core.pc);
-    if (!form.allows(fields)) {
-      return null;
+  private ProgramWriter writer(int attempt) {
+    var board = new Board(processor, atReset, settings.origin, settings.cells);
+    var writer = new ProgramWriter(board, repertoire, attempt % 3 == 2);
+    if (has(Feature.INTERRUPTS) || has(Feature.ILLEGAL)) {
+      writer.search.random = new SplittableRandom(settings.seed + attempt);
+      writer.leaveVectors();
     }
-    var trial = new Trial(core, ram, random, fields, core.pc + form.cells());
-    byte[] bytes = form.toBytes(fields);
-    int setting = processor.description().modes().setting(trial::value);
-    if (form.lookahead() > form.length()
-        || processor.decoder(setting).form(bytes, 0, bytes.length) != form) {
-      return null;
+    return writer;
+  }
+
+  private @Nullable Program attempt(int attempt, SplittableRandom random) {
+    ProgramWriter writer = writer(attempt);
+    var chooser = new Chooser(writer.search, random.split());
+    Predicate<Kind> add = kind -> writer.make(new Move(kind, random.nextLong(), List.of()));
+    add.test(Kind.UNLOCK);
+    if (has(Feature.SIGNATURE) && !add.test(Kind.FOLD)) {
+      return fail("no instruction sets a signature", "add --no-signature, and use `compare`");
     }
-    trial.run(
-        steps.computeIfAbsent(form, _ -> core.stepOf(Objects.requireNonNull(form.behaviour()))), 0);
-    return trial.safe && !trial.read.intersects(unset) ? new Candidate(form, fields, trial) : null;
+    // One vector may serve both, so illegal instructions come first.
+    int illegalUntil =
+        !has(Feature.ILLEGAL)
+            ? 0
+            : has(Feature.INTERRUPTS) ? Math.max(1, settings.length / 2) : settings.length;
+    boolean trapped = false;
+    int count = 0;
+    for (int misses = 0, checked = 0; misses < PER_FOLD; ) {
+      if (has(Feature.INTERRUPTS)
+          && writer.enabled.isEmpty()
+          && count >= illegalUntil
+          && !add.test(Kind.INTERRUPTS)) {
+        return fail(
+            writer.interrupts.obstacle(),
+            "leave out --interrupts, or change --origin and --memory");
+      }
+      long seed = random.nextLong();
+      if (count >= settings.length || !writer.prepare(seed)) {
+        break;
+      }
+      boolean illegal = count < illegalUntil && (!trapped || random.nextInt(PER_ILLEGAL) == 0);
+      List<Op> ops = illegal ? Stream.ofNullable(chooser.illegal()).toList() : chooser.next();
+      if (has(Feature.SIGNATURE)
+          && !ops.isEmpty()
+          && writer.signature.wouldLose(writer.board.now.again(ops.getFirst()))) {
+        add.test(Kind.FOLD);
+      }
+      if (!ops.isEmpty()
+          && writer.make(new Move(illegal ? Kind.ILLEGAL : Kind.INSTRUCTION, seed, ops))) {
+        trapped |= illegal;
+        count += ops.size();
+        misses = 0;
+      } else if (++misses == PER_FOLD && illegal && !trapped) {
+        return fail(
+            illegalObstacle(writer, ops), "leave out --illegal, or change --origin and --memory");
+      }
+      if (has(Feature.SIGNATURE) && random.nextInt(PER_FOLD) < 2) {
+        add.test(Kind.FOLD);
+        if (count >= checked + PER_CHECK && add.test(Kind.CHECK)) {
+          checked = count;
+        }
+      }
+    }
+    return count == 0
+        ? fail(
+            "no instruction can start it", "it needs room in --memory, and a way to set a register")
+        : ended(writer, attempt, random.nextLong());
+  }
+
+  private static String illegalObstacle(ProgramWriter writer, List<Op> ops) {
+    if (ops.isEmpty()) {
+      return "no encoding near its instructions is illegal";
+    }
+    return writer.board.now.again(ops.getFirst()).read.intersects(writer.board.outside)
+        ? "`on illegal` depends on a line or a peripheral"
+        : "`on illegal` cannot be led to unused cells of the RAM";
+  }
+
+  /** Where the RAM has no room left for the last check, the program gets shorter. */
+  private @Nullable Program ended(ProgramWriter full, int attempt, long seed) {
+    List<Move> moves = List.copyOf(full.moves);
+    ProgramWriter writer = full;
+    for (int kept = moves.size(); ; writer = replay(moves.subList(0, kept), attempt)) {
+      boolean checks =
+          !has(Feature.SIGNATURE)
+              || (writer.make(new Move(Kind.FOLD, seed, List.of()))
+                  && writer.make(new Move(Kind.CHECK, seed, List.of()))
+                  && writer.signature.hasFolded());
+      if (checks && finish(writer, attempt) instanceof Program program) {
+        return program;
+      } else if (!checks) {
+        fail(
+            "no instructions fold results into a signature and test it",
+            "add --no-signature, and use `compare`");
+      }
+      kept = kept * 3 / 4;
+      if (kept < PER_FOLD || writer.search.makeRoom(4 * PER_FOLD)) {
+        return null;
+      }
+    }
+  }
+
+  private ProgramWriter replay(List<Move> moves, int attempt) {
+    ProgramWriter writer = writer(attempt);
+    moves.forEach(writer::make);
+    return writer;
+  }
+
+  /** Ends a program, and runs it on the emulator as {@code compare} will. */
+  private @Nullable Program finish(ProgramWriter writer, int attempt) {
+    OptionalLong end = writer.finish();
+    if (end.isEmpty()) {
+      return fail("no instruction ends it", "it needs room in --memory, and a jump to itself");
+    }
+    var machine = new Machine(processor, Engine.EVALUATOR);
+    byte[] bytes = writer.board.ram.writeTo(machine.memory());
+    machine.reset();
+    Internals.of(machine).maskInterrupts();
+    if (machine.pc() == 0 || machine.pc() == settings.origin) {
+      machine.jump(settings.origin);
+      Outcome outcome = machine.run(writer.board.steps.size());
+      if (outcome.fault() == null && machine.pc() == end.getAsLong()) {
+        return new Program(writer, bytes, end.getAsLong(), attempt);
+      }
+    }
+    return fail(
+        "its reset or its peripherals lead the program astray", "change --origin and --memory");
+  }
+
+  /**
+   * Leaves out ever smaller parts of a program that this has made, as long as it still fails. An
+   * instruction that is no longer legal goes too, so every program that is tried is legal and ends.
+   */
+  public Program shrink(Program failing, Predicate<Program> fails) {
+    Program least = failing;
+    for (int size = Math.ceilDiv(least.writer.moves.size(), 2); size > 0; ) {
+      boolean smaller = false;
+      for (int to = least.writer.moves.size();
+          to > 0;
+          to = Math.min(to - size, least.writer.moves.size())) {
+        var moves = new ArrayList<>(least.writer.moves);
+        moves.subList(Math.max(0, to - size), to).clear();
+        if (finish(replay(moves, least.attempt), least.attempt) instanceof Program next
+            && fails.test(next)) {
+          least = next;
+          smaller = true;
+        }
+      }
+      size =
+          size == 1
+              ? (smaller ? 1 : 0)
+              : Math.min(Math.ceilDiv(size, 2), Math.ceilDiv(least.writer.moves.size(), 2));
+    }
+    return least;
   }
 }

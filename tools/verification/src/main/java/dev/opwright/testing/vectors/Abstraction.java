@@ -75,6 +75,10 @@ final class Abstraction {
         for (int at = 0; at < operands.size(); at++) {
           same = Exprs.and(same, Exprs.equal(operands.get(at), earlier.operands.get(at)));
         }
+        // Once the two are one formula, all that follows from them is too.
+        if (ProbeSolver.isRefuted(Exprs.not(same))) {
+          return earlier.value;
+        }
         value = Exprs.select(same, earlier.value, value);
       }
     }

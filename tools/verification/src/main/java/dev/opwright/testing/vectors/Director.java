@@ -76,7 +76,9 @@ final class Director {
     probes.forEach(it -> bySite.computeIfAbsent(it.site(), _ -> new ArrayList<>()).add(it));
   }
 
-  /** Closes the probes that a vector from a file meets. It takes on each new hook that this runs. */
+  /**
+   * Closes the probes that a vector from a file meets. It takes on each new hook that this runs.
+   */
   void credit(Sample sample, Given given, Set<String> probedHooks) {
     if (model.hasHooks()) {
       model.run(
@@ -192,7 +194,8 @@ final class Director {
       if (answer instanceof ProbeSolver.Example example) {
         answer = meets(probe, near, example) ? answer : byEntries(probe, near, arrives, example);
       }
-      if (conclude(probe, answer)) {
+      // A whole table is too much for the solver.
+      if (conclude(probe, answer) || selectors.size() >= MANY_SELECTORS) {
         return;
       }
     }

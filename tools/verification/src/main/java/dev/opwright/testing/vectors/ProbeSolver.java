@@ -27,6 +27,9 @@ final class ProbeSolver {
   /** A small budget, since there are thousands of questions and nearly all are easy. */
   private static final int CONFLICTS = 600;
 
+  /** For a question about one statement, which is small and often comes again. */
+  private static final int LOCAL_CONFLICTS = 4000;
+
   /** In the bits of all formulas asked about, not seconds, so that the vectors are repeatable. */
   private static final long MAX_EFFORT = 400_000;
 
@@ -289,8 +292,13 @@ final class ProbeSolver {
 
   /** Whether a formula is proved false for all values of what it reads. */
   static boolean neverHolds(Expr formula) {
+    return isRefuted(new Abstraction().of(formula));
+  }
+
+  /** The same for one that is abstract already. */
+  static boolean isRefuted(Expr formula) {
     try {
-      return Prover.example(new Abstraction().of(formula), Exprs.TRUE, CONFLICTS) == null;
+      return Prover.example(formula, Exprs.TRUE, LOCAL_CONFLICTS) == null;
     } catch (Gates.TooHard _) {
       return false;
     }

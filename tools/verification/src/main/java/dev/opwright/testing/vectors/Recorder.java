@@ -26,6 +26,7 @@ import dev.opwright.isa.state.Register;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
@@ -179,6 +180,10 @@ final class Recorder {
         places.add(Objects.requireNonNull(names.find(names.nameOf(register, index))));
       }
     }
+    // A name may be that of a view, whose code sets other registers too.
+    places
+        .subList(always.size(), places.size())
+        .sort(Comparator.comparing(it -> it.register() != null));
     for (Register register : description.state().registers()) {
       if (StepModel.isListed(register) || outside.contains(register)) {
         int slot = register.firstSlot();

@@ -26,7 +26,9 @@ record Sample(long[] inputs, long address, long[] state) {
             yield width < 16 ? edge : -1L * random.nextInt(2) << low ^ value(random, low);
           }
           // Ones below the sign: the largest floats, infinities, and both kinds of NaN.
-          case 7 -> (-1L << width - 1 - random.nextInt(Math.min(width, 13))) + random.nextInt(-1, 2) ^ (long) random.nextInt(2) << width - 1;
+          case 7 ->
+              (-1L << width - 1 - random.nextInt(Math.min(width, 13))) + random.nextInt(-1, 2)
+                  ^ (long) random.nextInt(2) << width - 1;
           default -> random.nextLong();
         };
     return value & Type.mask(width);

@@ -147,7 +147,8 @@ final class StepModel {
         Stmt.flatMap(
             interrupt.behaviour().body(),
             stmt -> List.of(stmt.mapInputs(input -> Formulas.substitute(input, here))));
-    List<Stmt> start = List.of(new Stmt.Jump(here.apply(new Expr.Address(Long.SIZE, false)), false));
+    List<Stmt> start =
+        List.of(new Stmt.Jump(here.apply(new Expr.Address(Long.SIZE, false)), false));
     boolean jumps = code.stream().anyMatch(Stmt.Jump.class::isInstance);
     code = jumps ? code : Probe.join(start, code);
     if (Stmt.all(code).stream().noneMatch(Stmt.Cycles.class::isInstance)) {
@@ -291,7 +292,9 @@ final class StepModel {
               var changed = new HashMap<>(hooks);
               changed.put(name, probe.body());
               Supplier<String> text = () -> "on " + name + ": " + probe.text().get();
-              probes.add(new Probe(probe.kind(), text, probe.site(), probe.needs(), inlined(own, changed)));
+              probes.add(
+                  new Probe(
+                      probe.kind(), text, probe.site(), probe.needs(), inlined(own, changed)));
             }
           }
         });
@@ -324,11 +327,17 @@ final class StepModel {
 
   static long[] randomState(Description description, SplittableRandom random) {
     long[] state = new long[description.state().slots()];
+    // Several narrow values in wide registers, such as boxed floats, seldom meet by chance.
+    boolean narrow = random.nextInt(4) == 0;
     for (Register register : description.state().registers()) {
       for (int index = 0; index < register.count() && isListed(register); index++) {
         Long wired = register.hardwired().get(index);
         state[register.firstSlot() + index] =
-            wired != null ? wired : Sample.value(random, register.width());
+            wired != null
+                ? wired
+                : narrow && register.width() == Long.SIZE
+                    ? -1L << Integer.SIZE | Sample.value(random, Integer.SIZE)
+                    : Sample.value(random, register.width());
       }
     }
     return state;

@@ -87,7 +87,9 @@ public final class VectorMeasure {
         new Given(
             cells,
             vector.ports(),
-            names.stream().flatMap(it -> readers.computeIfAbsent(it, this::reader).stream()).toList(),
+            names.stream()
+                .flatMap(it -> readers.computeIfAbsent(it, this::reader).stream())
+                .toList(),
             names.stream().anyMatch(description.state().counter().name()::equalsIgnoreCase),
             vector.cycles().isPresent());
     for (Director director : interrupts) {

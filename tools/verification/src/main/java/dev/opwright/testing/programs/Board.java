@@ -1,0 +1,140 @@
+package dev.opwright.testing.programs;
+
+import dev.opwright.emulator.engine.Core;
+import dev.opwright.isa.Processor;
+import dev.opwright.isa.behaviour.Behaviour;
+import dev.opwright.isa.decode.Form;
+import dev.opwright.isa.model.Description;
+import dev.opwright.isa.state.Memory;
+import dev.opwright.isa.state.Register;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The program as far as it is written, and the machine as far as that has run. */
+final class Board {
+  final Processor processor;
+  final Description description;
+  final Territory ram;
+  final Location.Slot[] slots;
+
+  /** The elements of register files that nothing has set. Hardware leaves them unknown. */
+  final BitSet unset = new BitSet();
+
+  /** What the step hook writes, which changes even in a loop. */
+  final BitSet ticking = new BitSet();
+
+  /** What the timing of a core, its lines or its peripherals decide. */
+  final BitSet outside = new BitSet();
+
+  /** The instructions that have run, in order. */
+  final List<Step> steps = new ArrayList<>();
+
+  /** An instruction in its place. */
+  record Step(long address, Op op) {}
+
+  /** The present state. */
+  Trial now;
+
+  /** Where the signature is, which other code must leave alone. */
+  @Nullable Location signature;
+
+  private final Core core;
+  private final long alignment;
+  private final Map<Form, Behaviour> behaviours = new IdentityHashMap<>();
+
+  /** The core must be at reset, and is left so. */
+  Board(Processor processor, Core core, long origin, int cells) {
+    this.processor = processor;
+    this.description = processor.description();
+    this.core = core;
+    this.ram = new Territory(description, origin, cells);
+    int unit = description.instructions().unitBits() / ram.code.cellBits();
+    this.alignment = Math.max(core.traits.alignment(), Integer.lowestOneBit(unit));
+    this.slots = new Location.Slot[core.state.length];
+    for (Register register : description.state().registers()) {
+      boolean isOwn =
+          register.kind() == Register.Kind.VISIBLE || register.kind() == Register.Kind.HIDDEN;
+      for (int index = 0; index < register.count(); index++) {
+        int slot = register.firstSlot() + index;
+        slots[slot] = new Location.Slot(register, index);
+        outside.set(slot, !isOwn || core.isCounter(register));
+        unset.set(
+            slot,
+            isOwn
+                && register.isFile()
+                && core.state[slot] == 0
+                && !register.hardwired().containsKey(index));
+      }
+    }
+    now = new Trial(this, core.state, origin);
+    if (description.events().hooks().get("step") instanceof Behaviour hook) {
+      ticking.or(now.thenEvent(hook, 0).written);
+    }
+  }
+
+  Behaviour stepOf(Form form) {
+    return behaviours.computeIfAbsent(
+        form, _ -> core.stepOf(Objects.requireNonNull(form.behaviour())));
+  }
+
+  /** What happens at bytes that do not decode. The description must have a hook for that. */
+  Behaviour illegalStep() {
+    return core.stepOf(Objects.requireNonNull(description.events().hooks().get("illegal")));
+  }
+
+  int shift(Memory memory, int position, int cells) {
+    return core.spaces[memory.index()].codec().shiftOf(position, cells);
+  }
+
+  /** Whether an instruction can be at an address. */
+  boolean isAligned(long address) {
+    return address % alignment == 0;
+  }
+
+  /** Whether memory protection is on afterwards, which no behaviour shows. */
+  boolean isProtected(Trial trial) {
+    return core.protection != null && trial.at(0).value(core.traits.protectedWhile()) != 0;
+  }
+
+  /** Whether the bytes of a trial's instruction are that instruction, in the modes before it. */
+  boolean decodes(Trial trial) {
+    Trial before = Objects.requireNonNull(trial.parent).at(0);
+    byte[] bytes = Objects.requireNonNull(trial.op).encoding();
+    Form form =
+        processor.decoder(description.modes().setting(before::value)).form(bytes, 0, bytes.length);
+    return form == (trial.op instanceof Op.Legal legal ? legal.form() : null);
+  }
+
+  /** Makes a sequence part of the program, and goes on after it. */
+  void take(Trial end) {
+    absorb(end);
+    now = new Trial(this, end.state, end.target);
+  }
+
+  private void absorb(Trial trial) {
+    if (trial.parent != null) {
+      absorb(trial.parent);
+    }
+    if (trial.op instanceof Op op) {
+      ram.addCode(trial.address(), op.encoding());
+      steps.add(new Step(trial.address(), op));
+    }
+    trial.fresh.forEach(ram::addData);
+    ram.values.putAll(trial.stored);
+    for (Location.Cell cell : trial.clobbered) {
+      ram.addData(cell, 0);
+      ram.values.remove(cell);
+    }
+    unset.andNot(trial.written);
+  }
+
+  /** Places instructions that are off the program's own path. */
+  void place(List<Trial> aside) {
+    aside.forEach(it -> ram.addCode(it.address(), Objects.requireNonNull(it.op).encoding()));
+  }
+}
