@@ -21,6 +21,7 @@ import dev.opwright.images.OutputSet;
 import dev.opwright.images.Symbol;
 import dev.opwright.images.SymbolFile;
 import dev.opwright.isa.Processor;
+import dev.opwright.testing.lockstep.TraceWriter;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
@@ -29,6 +30,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code run} does with a processor: starts a machine, runs it and reports how it ended. */
@@ -106,7 +110,7 @@ record EmulatedRun(
     Outcome outcome =
         options.trace == null && options.traceFile == null
             ? drive(machine, stop, terminal)
-            : traced(machine, stop, terminal);
+            : traced(machine, image, stop, terminal);
     long nanos = System.nanoTime() - start;
     var report = new RunReport(machine, image, outcome, terminal);
     int status = stop.isMade() ? report.interrupted() : report.status(options.until != null);
@@ -167,26 +171,39 @@ record EmulatedRun(
     return address;
   }
 
-  private Outcome traced(Machine machine, StopRequest stop, Terminal terminal) {
-    Terminal.Style style = options.trace == null ? Terminal.Style.TEXT : options.trace;
-    Path file = options.traceFile;
-    if (file == null) {
+  private Outcome traced(
+      Machine machine, Image image, Supplier<Outcome> run, Consumer<String> lines) {
+    if (options.trace != TraceLog.Style.CORE) {
       machine.trace(
           new TraceLog(
-              machine,
-              style,
-              line -> {
-                terminal.out().flush();
-                terminal.err().println(line);
-                if (terminal.err().checkError()) {
-                  machine.pause();
-                }
-              }));
-      return drive(machine, stop, terminal);
+              machine, Objects.requireNonNullElse(options.trace, TraceLog.Style.TEXT), lines));
+      return run.get();
+    }
+    var writer = new TraceWriter(machine, image, lines);
+    machine.trace(writer);
+    Outcome outcome = run.get();
+    writer.finish();
+    return outcome;
+  }
+
+  private Outcome traced(Machine machine, Image image, StopRequest stop, Terminal terminal) {
+    Path file = options.traceFile;
+    if (file == null) {
+      return traced(
+          machine,
+          image,
+          () -> drive(machine, stop, terminal),
+          line -> {
+            terminal.out().flush();
+            terminal.err().println(line);
+            if (terminal.err().checkError()) {
+              machine.pause();
+            }
+          });
     }
     try (Writer out = new BufferedWriter(new OutputStreamWriter(OutputSet.openLog(file), UTF_8))) {
-      machine.trace(new TraceLog(machine, style, line -> writeLine(out, line, file)));
-      return drive(machine, stop, terminal);
+      return traced(
+          machine, image, () -> drive(machine, stop, terminal), line -> writeLine(out, line, file));
     } catch (IOException e) {
       throw Refusal.cannot("write", file, e);
     }

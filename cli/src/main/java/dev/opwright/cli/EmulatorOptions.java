@@ -21,7 +21,7 @@ final class EmulatorOptions implements Options.Group {
   long maxCycles = Long.MAX_VALUE;
   @Nullable Path folder;
   @Nullable Path sysroot;
-  Terminal.@Nullable Style trace;
+  TraceLog.@Nullable Style trace;
   @Nullable Path traceFile;
   boolean profile;
   @Nullable Integer gdbPort;
@@ -55,10 +55,10 @@ final class EmulatorOptions implements Options.Group {
         "Gives a Linux guest this folder as its root, to read only.");
     options
         .value(
-            "--trace text|json",
-            Terminal.Style.class,
+            "--trace text|json|core",
+            TraceLog.Style.class,
             it -> trace = it,
-            "Writes each step and its writes to standard error.")
+            "Writes each step to standard error; `core` is what `compare` reads.")
         .arity("0..1")
         .preprocessor(new TextByDefault());
     options.value(
@@ -81,7 +81,7 @@ final class EmulatorOptions implements Options.Group {
     public boolean preprocess(
         Stack<String> rest, CommandSpec command, ArgSpec option, Map<String, Object> info) {
       if (!"=".equals(info.get("separator"))
-          && (rest.isEmpty() || !rest.peek().matches("(?i)text|json"))) {
+          && (rest.isEmpty() || !rest.peek().matches("(?i)text|json|core"))) {
         rest.push("text");
       }
       return false;

@@ -124,7 +124,7 @@ final class RandomCommand extends Subcommand {
                 return fails(smaller);
               });
       write(program, processor, formats);
-      if (program.steps() == 0) {
+      if (program.isEmpty()) {
         throw ProgramCode.NO_FAILURE.refusal(
             "`" + command.getFirst() + "` fails even on a program that only ends",
             "run it by hand to see why");
@@ -137,10 +137,10 @@ final class RandomCommand extends Subcommand {
     terminal
         .out()
         .printf(
-            "%s random instructions in %s steps; it %s at %#x%n",
-            program.length(),
+            "%s steps, %s of them random; it %s at %#x%n",
             program.steps(),
-            features.contains(Feature.SIGNATURE) ? "passes in the loop" : "ends in the loop",
+            program.length(),
+            program.checksItself() ? "passes in the loop" : "ends in the loop",
             program.end());
     return SUCCESS;
   }

@@ -18,6 +18,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes one line for each step of a machine, as text or as JSON. */
 final class TraceLog implements Tracer {
+  /** What {@code --trace} can write. A core's trace comes from a {@code TraceWriter}. */
+  enum Style {
+    TEXT,
+    JSON,
+    CORE
+  }
+
   private final Machine machine;
   private final boolean json;
   private final Consumer<String> lines;
@@ -28,9 +35,9 @@ final class TraceLog implements Tracer {
   /** The registers of over 64 bits that this step has written. Each is shown once, whole. */
   private final Map<String, JsonObject> wide = new LinkedHashMap<>();
 
-  TraceLog(Machine machine, Terminal.Style style, Consumer<String> lines) {
+  TraceLog(Machine machine, Style style, Consumer<String> lines) {
     this.machine = machine;
-    this.json = style == Terminal.Style.JSON;
+    this.json = style == Style.JSON;
     this.lines = lines;
   }
 
@@ -66,6 +73,8 @@ final class TraceLog implements Tracer {
   public void loaded(Memory memory, long address, int cells, long value) {
     if (json) {
       loads.add(access(memory, address, cells, value));
+    } else {
+      changes.append(" %s[%#x]?%#x".formatted(memory.name(), address, value));
     }
   }
 
@@ -139,6 +148,10 @@ final class TraceLog implements Tracer {
       writes = new JsonArray();
       loads = new JsonArray();
     } else {
+      if (machine.pc()
+          != address + bytes.length() / 2 / machine.processor().description().code().cellBytes()) {
+        changes.append(" next=%#x".formatted(machine.pc()));
+      }
       source.ifPresent(it -> changes.append(" (").append(it).append(')'));
       String where = machine.symbols().describe(address);
       lines.accept("%-28s %-8s  %-26s%s".formatted(where, bytes, text, changes).stripTrailing());

@@ -1,22 +1,20 @@
 package dev.opwright.cli;
 
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.opwright.emulator.Machine;
-import dev.opwright.readers.Descriptions;
-import dev.opwright.testing.programs.ProgramMaker;
 import dev.opwright.testsupport.Tools;
 import java.io.IOException;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Set;
+import java.util.HexFormat;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class LockStepTest {
   private static final Path CASES = Path.of("src/test/cases/lockstep");
@@ -67,38 +65,121 @@ class LockStepTest {
   }
 
   @ParameterizedTest
-  @ValueSource(
-      strings = {"rv32imc", "6502", "z80", "avr", "armv6m", "../examples/processors/mips.isa"})
-  void aRandomProgramEndsWhereItSays(String isa) {
-    var processor = Descriptions.load(isa);
-    for (int seed = 0; seed < Integer.getInteger("seeds", 1); seed++) {
-      var settings = new ProgramMaker.Settings(seed, 200, 0, 0x4000, Set.of());
-      ProgramMaker.Program program = ProgramMaker.make(processor, settings);
-      var machine = new Machine(processor);
-      machine.reset();
-      machine.memory().writeBytes(0, program.bytes());
-      machine.jump(0);
-      assertTrue(program.steps() >= 200, "seed " + seed + " ends after " + program.steps());
-      machine.run(program.steps());
-      assertEquals(program.end(), machine.pc(), "seed " + seed);
-      machine.run(6);
-      assertEquals(program.end(), machine.pc(), "seed " + seed);
-    }
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          a=77       | a=78              | 9 steps agree
+          mem[f0]?20 | ''                | 9 steps agree
+          07         | 07 line?1 next=a  | 9 steps agree
+          a=77       | cycle_count?77 a=77 | 9 steps agree
+          a=77       | cycle_count?76 a=77 | a: expected 0x76, actual 0x77
+          b=1        | b=2               | b: expected 0x1, actual 0x2
+          f0]?20     | f0]?22            | a: expected 0x23, actual 0x21
+          f1]?41     | f1]?40            | a: expected 0x41, actual 0x42
+          07         | 07 line?0         | address: expected 0x9, actual 0xa
+          07         | 07 next=9         | address: expected 0x9, actual 0xa
+          0a mem     | 0b mem            | address: expected 0x9, actual 0xb
+          a=9a       | a=9b              | a: expected 0x9a, actual 0x9b
+          b=5        | b=4               | b: expected 0x5, actual 0x6
+          07         | 07 a?1            | `a` is no cycle counter
+          07         | 07 line?2         | `line` cannot be given the value 0x2
+          """)
+  void whatIsOutsideComesFromTheCore(String from, String to, String said) throws IOException {
+    Path program =
+        Files.write(
+            folder.resolve("p.bin"), HexFormat.of().parseHex("0001f002f101f1030a0004800180018000"));
+    String trace = Files.readString(CASES.resolve("timer.trace")).replace(from, to);
+    Cli run =
+        Cli.runWithInput(
+            trace, "compare", "--isa", CASES.resolve("timer.isa"), "--raw", program, "-");
+    assertTrue((run.out() + run.err()).contains(said), run::toString);
+    assertEquals(said.endsWith("agree") ? 0 : 1, run.status());
   }
 
   @Test
-  void theExampleCoreAgreesAndItsFaultIsFoundAndCutDown() throws IOException {
-    Path program = folder.resolve("p.bin");
+  @Timeout(60)
+  void aDifferenceIsReportedWhileThePipeIsStillOpen() throws IOException {
+    Tools.output(folder, "mkfifo", "pipe");
+    Path pipe = folder.resolve("pipe");
+    CompletableFuture<Cli> run =
+        CompletableFuture.supplyAsync(
+            () ->
+                Cli.run(
+                    "compare",
+                    "--isa",
+                    CASES.resolve("board.isa"),
+                    CASES.resolve("board.hex"),
+                    pipe));
+    try (Writer out = Files.newBufferedWriter(pipe)) {
+      out.write("trace r\n00 r0=1\n");
+      out.flush();
+      assertTrue(run.join().out().contains("step 1 differs"), run.join()::toString);
+    }
+  }
+
+  /**
+   * Between them they have system calls, a host's own code, prefixes, delay slots and peripherals.
+   */
+  @ParameterizedTest
+  @CsvSource({
+    "rv32im, assembly/hello.s, elf",
+    "z80, assembly/hello.asm, hex",
+    "avr, assembly/hello-avr.s, elf",
+    "armv6m, assembly/hello-thumb.s, elf",
+    "../examples/processors/mips.isa, processors/mips.s, hex",
+    "../examples/simd.isa, simd.s, elf"
+  })
+  void theEmulatorsOwnTraceAgrees(String isa, String source, String ending) throws IOException {
+    Path program = folder.resolve("p." + ending);
+    Path trace = folder.resolve("t");
+    Cli built = Cli.run("asm", "--isa", isa, "../examples/" + source, "-o", program);
+    assertEquals(0, built.status(), built::toString);
+    Cli.run("run", "--isa", isa, program, "--trace", "core", "--trace-file", trace);
+    Cli run = Cli.run("compare", "--isa", isa, program, trace);
+    assertEquals(0, run.status(), run::toString);
+  }
+
+  @Test
+  void theExampleCoreAgreesAndItsFaultIsFound() throws IOException {
     Object isa = TINY.resolve("tiny16.isa");
-    assertEquals(0, Cli.run("random", "--isa", isa, "--seed", 1, "-o", program).status());
-    Cli.run("random", "--isa", isa, "--seed", 1, "-o", folder.resolve("again.bin"));
-    assertArrayEquals(Files.readAllBytes(program), Files.readAllBytes(folder.resolve("again.bin")));
-    Cli.run("gen", "verilog", "--isa", isa, "-o", folder);
-    assertEquals(new Cli(0, "501 steps agree\n", ""), simulate("-DRIGHT"));
+    Cli made = Cli.run("random", "--isa", isa, "--seed", 1, "-o", folder.resolve("p.bin"));
+    assertEquals(0, Cli.run("gen", "verilog", "--isa", isa, "-o", folder).status());
+    int steps = Integer.parseInt(made.out().split(" ")[0]);
+    assertEquals(new Cli(0, steps + 1 + " steps agree\n", ""), simulate("-DRIGHT"));
     Cli found = simulate("-DNO_FORWARDING");
-    assertTrue(found.out().contains("step 26 differs"), found::toString);
-    Cli.run("random", "--isa", isa, "--seed", 1, "--length", 26, "-o", program);
-    assertEquals(found, simulate("-DNO_FORWARDING"));
+    assertTrue(found.out().contains(" differs\n"), found::toString);
+  }
+
+  /** The command stands for a core that fails on any image of over so many bytes. */
+  @ParameterizedTest
+  @CsvSource({
+    "8, 0, ends in the loop",
+    "99999, 1, ends with status 0 on the whole program",
+    "0, 1, fails even on a program that only ends"
+  })
+  void aCommandShrinksAProgram(int most, int status, String said) {
+    Path program = folder.resolve("p.bin");
+    Cli run =
+        Cli.run(
+            "random",
+            "--isa",
+            TINY.resolve("tiny16.isa"),
+            "--length",
+            20,
+            "--no-signature",
+            "-o",
+            program,
+            "--shrink",
+            "--",
+            "sh",
+            "-c",
+            "[ -n $OPWRIGHT_PASS -a $(wc -c < \"$0\") -le $1 ]",
+            program,
+            most);
+    assertEquals(status, run.status(), run::toString);
+    assertTrue((run.out() + run.err()).contains(said), run::toString);
+    assertTrue(status != 0 || run.out().lines().count() < 6, run::toString);
   }
 
   private Cli simulate(String define) {

@@ -448,7 +448,8 @@ class RunCommandTest {
     String trace = Cli.run("run", "--isa", "z80", call, "--trace").err().replaceAll(" +", " ");
     assertTrue(
         trace.endsWith(
-            "0x5 host a=0x22 h=0x0 l=0x22 b=0x0 sp=0xfe04\n0x105 c9 ret r=0x3 sp=0xfe06 ("
+            "0x5 host a=0x22 h=0x0 l=0x22 b=0x0 mem[0xfe02]?0x105 sp=0xfe04 next=0x105\n"
+                + "0x105 c9 ret r=0x3 mem[0xfe04]?0x0 sp=0xfe06 next=0x0 ("
                 + call
                 + ":4)\n"),
         trace);

@@ -518,6 +518,9 @@ final class Runner implements Controls {
   private void stepOnce(Op op, boolean checked) {
     boolean inSlot = delayedJump.isPresent();
     op.runs++;
+    if (tracer != null) {
+      tracer.starting();
+    }
     long before = core.cycles;
     Execution.Listener writes = writeTracer();
     boolean plainly = checked || evaluates() || writes != null;
@@ -579,12 +582,14 @@ final class Runner implements Controls {
       core.attention &= ~Core.TRAP;
       String name = core.trap;
       if (trapOffers.get(name) instanceof BooleanSupplier offer && offer.getAsBoolean()) {
+        served(name);
         continue;
       }
       Runnable handler = trapHandlers.get(core.trap);
       Behaviour hook = events.hooks().get(core.trap);
       if (handler != null) {
         handler.run();
+        served(name);
       } else if (hook != null && depth < events.hooks().size()) {
         var execution = new Execution(core, new long[0], address, next, writeTracer());
         execution.runFor(hook, hook, 0);
@@ -598,6 +603,12 @@ final class Runner implements Controls {
       }
     }
     return result;
+  }
+
+  private void served(String trap) {
+    if (tracer != null) {
+      tracer.served(trap);
+    }
   }
 
   private Fault unhandled(String name, boolean endless) {
@@ -623,6 +634,9 @@ final class Runner implements Controls {
         long before = core.cycles;
         waiting = false;
         wakeable = false;
+        if (tracer != null) {
+          tracer.starting();
+        }
         runAsStep(interrupt.behaviour(), execution);
         interruptListeners.forEach(listener -> listener.accept(interrupt.name()));
         if (tracer != null) {

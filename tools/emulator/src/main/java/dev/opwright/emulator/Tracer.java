@@ -14,6 +14,12 @@ public interface Tracer {
    */
   void executed(long address, @Nullable Instruction instruction, long cycles);
 
+  /** Called before each instruction, and before the taking of an interrupt. */
+  default void starting() {}
+
+  /** Called within a step, when a host has taken its trap. */
+  default void served(String trap) {}
+
   /** Called after the processor has taken an interrupt. */
   default void interrupted(long address, String name, long cycles) {}
 

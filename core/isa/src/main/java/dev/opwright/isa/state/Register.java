@@ -47,7 +47,7 @@ public record Register(
     HIDDEN,
     /** A line that the outside drives. A behaviour may clear it, to take an edge. */
     INPUT,
-    /** A peripheral's own state, which is no part of listings, traces and vectors. */
+    /** A peripheral's own state, which is no part of listings and text traces. */
     DEVICE,
     /** What behaviours read as {@code cycle_count}. */
     CYCLES

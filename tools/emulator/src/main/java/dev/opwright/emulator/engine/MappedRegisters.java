@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.LongBinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The registers that lie in one memory. An access to their cells runs their code. */
@@ -51,6 +52,7 @@ public final class MappedRegisters implements Peripheral {
   private final Space space;
   private final TreeMap<Long, Entry> entries = new TreeMap<>(Long::compareUnsigned);
   private int depth;
+  private @Nullable LongBinaryOperator filter;
 
   MappedRegisters(Core core, Space space, List<Mapping> mappings) {
     this.core = core;
@@ -105,8 +107,28 @@ public final class MappedRegisters implements Peripheral {
         & Type.mask(space.memory().cellBits());
   }
 
+  /** Whether the code of one of them is under way. */
+  public boolean isRunning() {
+    return depth > 0;
+  }
+
+  /** Passes the address and the value of each cell that the evaluator loads through a function. */
+  public void filterLoads(LongBinaryOperator function) {
+    filter = function;
+  }
+
   @Override
   public long read(long address, int cells) {
+    long value = unfiltered(address, cells);
+    for (int at = 0; filter != null && depth == 0 && at < cells; at++) {
+      int shift = space.codec().shiftOf(at, cells);
+      long own = value >>> shift & Type.mask(space.memory().cellBits());
+      value ^= (own ^ filter.applyAsLong(address + at & space.lastAddress(), own)) << shift;
+    }
+    return value;
+  }
+
+  private long unfiltered(long address, int cells) {
     Entry entry = Objects.requireNonNull(at(address));
     int offset = (int) (address - entry.mapping.address());
     if (offset + cells <= entry.mapping.cells()) {

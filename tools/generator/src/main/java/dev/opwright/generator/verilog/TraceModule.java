@@ -26,6 +26,13 @@ final class TraceModule {
       tasks.add(task("interrupt_" + Syntax.suffix(interrupt.name(), names), body));
     }
     variables.forEach(variable -> tasks.add(register(variable)));
+    for (Variable variable : state.outside()) {
+      if (variable.file() == null && variable.width() <= Long.SIZE) {
+        String head =
+            "found_%s(input %s value)".formatted(variable.id(), Syntax.range(variable.width()));
+        tasks.add(task(head, Block.of(write(" " + escaped(variable.name()) + "?%0h", ", value"))));
+      }
+    }
     state
         .memories()
         .forEach(

@@ -6,7 +6,10 @@ import dev.opwright.emulator.Machine;
 import dev.opwright.emulator.Outcome;
 import dev.opwright.emulator.Tracer;
 import dev.opwright.emulator.engine.Controls;
+import dev.opwright.emulator.engine.Core;
+import dev.opwright.emulator.engine.MappedRegisters;
 import dev.opwright.emulator.internal.Internals;
+import dev.opwright.emulator.memory.Space;
 import dev.opwright.images.Image;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.behaviour.Expr;
@@ -23,6 +26,7 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Follows a core's trace on a machine, up to the first difference. */
@@ -50,19 +54,28 @@ public final class LockStep {
   /** For each of the last steps, its instruction or the words that stand for one. */
   private final Object[] history = new Object[HISTORY];
 
+  private final Outside outside;
+
+  /** The last step, if it was an instruction. */
+  private @Nullable Instruction last;
+
+  /** Whether the core has said where the last step leads. */
+  private boolean wentNext;
+
   private long steps;
 
-  /** Starts from reset, at the image's start unless the reset jumps elsewhere. */
   public LockStep(Processor processor, Image image, InputStream trace, String name) {
-    machine = new Machine(processor, Engine.EVALUATOR);
+    machine = atReset(processor, image);
     description = processor.description();
     controls = Internals.of(machine);
     lines = new TraceLines(trace, name);
-    machine.load(image);
-    long start = machine.pc();
-    machine.reset();
-    machine.jump(machine.pc() == 0 ? start : machine.pc());
+    outside = new Outside(controls.core());
     controls.maskInterrupts();
+    for (Space space : controls.core().spaces) {
+      if (controls.registersIn(space) instanceof MappedRegisters registers) {
+        registers.filterLoads((address, cell) -> fromPeripheral(space.memory(), address, cell));
+      }
+    }
     description.state().memories().stream()
         .filter(Memory::ports)
         .forEach(ports -> addDevice(ports, 0, Type.mask(ports.addressBits())));
@@ -71,6 +84,33 @@ public final class LockStep {
 
   public Machine machine() {
     return machine;
+  }
+
+  /** A machine at the image's start, unless the reset jumps elsewhere. */
+  static Machine atReset(Processor processor, Image image) {
+    var machine = new Machine(processor, Engine.EVALUATOR);
+    machine.load(image);
+    long start = machine.pc();
+    machine.reset();
+    machine.jump(machine.pc() == 0 ? start : machine.pc());
+    return machine;
+  }
+
+  /** Whether an access is made by the code of a register in memory, and so is on no core's bus. */
+  static boolean isWithinRegister(Core core) {
+    for (Space space : core.spaces) {
+      if (core.registersIn(space) instanceof MappedRegisters registers && registers.isRunning()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private long fromPeripheral(Memory memory, long address, long own) {
+    return coreLoads.find(memory, address) instanceof Accesses.Cell cell
+            && outside.isPeripheral(memory, address)
+        ? cell.value()
+        : own;
   }
 
   /** Makes loads from a range give what the core has read there. */
@@ -91,7 +131,7 @@ public final class LockStep {
       for (int at = 0; at < cells; at++) {
         if (coreLoads.find(memory, address + at) instanceof Accesses.Cell cell) {
           value |= cell.value() << Accesses.shift(memory, at, cells);
-        } else if (coreLoads.cells.isEmpty()) {
+        } else if (coreLoads.cells.isEmpty() && !isWithinRegister(controls.core())) {
           differences.add(
               "%s[%#x]: expected a load from this device, actual none"
                   .formatted(memory.name(), address + at));
@@ -108,6 +148,7 @@ public final class LockStep {
     @Override
     public void executed(long address, @Nullable Instruction instruction, long cycles) {
       history[(int) (steps % HISTORY)] = instruction == null ? "(illegal)" : instruction;
+      last = instruction;
     }
 
     @Override
@@ -117,12 +158,16 @@ public final class LockStep {
 
     @Override
     public void wrote(Memory memory, long address, int cells, long value) {
-      stores.add(memory, address, cells, value);
+      if (!isWithinRegister(controls.core())) {
+        stores.add(memory, address, cells, value);
+      }
     }
 
     @Override
     public void loaded(Memory memory, long address, int cells, long value) {
-      loads.add(memory, address, cells, value);
+      if (!isWithinRegister(controls.core())) {
+        loads.add(memory, address, cells, value);
+      }
     }
   }
 
@@ -132,7 +177,7 @@ public final class LockStep {
     if (words.isEmpty() || !words.getFirst().equals("trace")) {
       throw lines.malformed("a trace starts with `trace` and the registers that it reports");
     }
-    var registers = new ReportedRegisters(machine, words.subList(1, words.size()), lines);
+    var registers = new ReportedRegisters(machine, outside, words.subList(1, words.size()), lines);
     for (words = lines.next(); !words.isEmpty(); words = lines.next()) {
       if (words.getFirst().equals("end")) {
         if (words.size() != 2 || !words.get(1).equals(Long.toString(steps))) {
@@ -143,6 +188,9 @@ public final class LockStep {
           throw lines.malformed("the trace goes on after `end`");
         }
         return new Verdict(steps, null);
+      } else if (words.getFirst().equals("set")) {
+        set(words, registers);
+        continue;
       }
       step(words, registers);
       steps++;
@@ -153,21 +201,57 @@ public final class LockStep {
     throw lines.malformed("the trace is cut short: its last line must be `end` and a count");
   }
 
+  /** Something other than the processor has changed its state. */
+  private void set(List<String> words, ReportedRegisters registers) {
+    coreStores.cells.clear();
+    for (String word : words.subList(1, words.size())) {
+      int mark = markOf(word);
+      long value = lines.hex(word, mark + 1, word.length());
+      if (word.charAt(mark) == '?') {
+        throw lines.malformed("`set` takes no `" + word + "`; write = for ?");
+      } else if (word.charAt(mark - 1) == ']') {
+        access(word, mark, value);
+      } else if (word.startsWith("next=")) {
+        machine.jump(value);
+      } else {
+        registers.set(word.substring(0, mark), value);
+      }
+    }
+    coreStores.cells.forEach(this::write);
+    registers.refresh();
+    last = null;
+  }
+
+  private void write(Accesses.Cell cell) {
+    machine.memory(cell.memory().name()).write(cell.address(), cell.value());
+  }
+
+  private int markOf(String word) {
+    int mark = Math.max(word.indexOf('='), word.indexOf('?'));
+    if (mark < 1) {
+      throw lines.malformed("`" + word + "` is neither NAME=VALUE nor an access to memory");
+    }
+    return mark;
+  }
+
   private void step(List<String> words, ReportedRegisters registers) {
     boolean interrupts = words.getFirst().equals("interrupt") && words.size() > 1;
     long address = interrupts ? machine.pc() : lines.hex(words.get(0), 0, words.get(0).length());
+    if (address != machine.pc() && !wentNext) {
+      followBranch(address);
+    }
     coreLoads.cells.clear();
     coreStores.cells.clear();
+    outside.startLine();
     OptionalLong next = OptionalLong.empty();
     for (int at = interrupts ? 2 : 1; at < words.size(); at++) {
       String word = words.get(at);
-      int mark = Math.max(word.indexOf('='), word.indexOf('?'));
-      if (mark < 1 || (word.charAt(mark) == '?' && word.charAt(mark - 1) != ']')) {
-        throw lines.malformed("`" + word + "` is neither NAME=VALUE nor an access to memory");
-      }
+      int mark = markOf(word);
       long value = lines.hex(word, mark + 1, word.length());
       if (word.charAt(mark - 1) == ']') {
         access(word, mark, value);
+      } else if (word.charAt(mark) == '?') {
+        registers.give(word.substring(0, mark), value);
       } else if (word.startsWith("next=")) {
         next = OptionalLong.of(value);
       } else {
@@ -176,17 +260,45 @@ public final class LockStep {
     }
     loads.cells.clear();
     stores.cells.clear();
+    last = null;
+    wentNext = next.isPresent();
+    outside.startStep();
     addresses[(int) (steps % HISTORY)] = machine.pc();
     history[(int) (steps % HISTORY)] = "(not run)";
     if (address != machine.pc()) {
       differences.add(difference("address", machine.pc(), address));
     } else if (interrupts ? interrupt(words.get(1)) : execute()) {
-      if (next.isPresent() && next.getAsLong() != machine.pc()) {
+      if (next.isPresent() && next.getAsLong() != machine.pc() && !followBranch(next.getAsLong())) {
         differences.add(difference("next address", machine.pc(), next.getAsLong()));
       }
       compareAccesses();
-      registers.compare(differences);
+      registers.compare(differences, place -> isOpen(it -> it.valueOf(place)));
     }
+  }
+
+  private List<Outside.Possibility> possibilities() {
+    return last == null ? List.of() : outside.possibilities(last, loads, coreLoads);
+  }
+
+  /** Whether a result of the last step depends on something outside that the core has not given. */
+  private boolean isOpen(Function<Outside.Possibility, @Nullable Object> result) {
+    return possibilities().stream().map(result).distinct().count() > 1;
+  }
+
+  /** Goes to an address if something outside may have led the last step there. */
+  private boolean followBranch(long address) {
+    boolean follows =
+        isOpen(this::targetOf) && possibilities().stream().anyMatch(it -> targetOf(it) == address);
+    if (follows) {
+      machine.jump(address);
+    }
+    return follows;
+  }
+
+  private long targetOf(Outside.Possibility step) {
+    return step.skips && machine.instructionAt(step.target) instanceof Instruction skipped
+        ? step.target + skipped.form().cells()
+        : step.target;
   }
 
   /** Reads {@code mem[ADDRESS,CELLS]}, which ends before the mark. */
@@ -252,7 +364,13 @@ public final class LockStep {
 
   private void compareAccesses() {
     for (Accesses.Cell cell : stores.cells) {
-      compare("store to ", cell, coreStores);
+      if (coreStores.find(cell.memory(), cell.address()) instanceof Accesses.Cell actual
+          && actual.value() != cell.value()
+          && isOpen(it -> it.stores.find(cell.memory(), cell.address()))) {
+        write(actual);
+      } else {
+        compare("store to ", cell, coreStores);
+      }
     }
     for (Accesses.Cell cell : coreStores.cells) {
       if (stores.find(cell.memory(), cell.address()) == null) {

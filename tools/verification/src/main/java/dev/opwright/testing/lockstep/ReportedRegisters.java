@@ -5,6 +5,7 @@ import dev.opwright.emulator.engine.Controls;
 import dev.opwright.emulator.internal.Internals;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.behaviour.Expr;
+import dev.opwright.isa.behaviour.Type;
 import dev.opwright.isa.model.Place;
 import dev.opwright.isa.state.Register;
 import java.util.ArrayList;
@@ -12,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The registers that a trace reports, with the values that the core has last given them. */
@@ -33,15 +35,17 @@ final class ReportedRegisters {
   private final Processor processor;
   private final Controls controls;
   private final long[] state;
+  private final Outside outside;
   private final TraceLines lines;
   private final List<Entry> entries = new ArrayList<>();
   private final Map<String, Entry> byName = new HashMap<>();
 
   /** A name may be that of a whole file. */
-  ReportedRegisters(Machine machine, List<String> names, TraceLines lines) {
+  ReportedRegisters(Machine machine, Outside outside, List<String> names, TraceLines lines) {
     this.processor = machine.processor();
     this.controls = Internals.of(machine);
     this.state = controls.core().state;
+    this.outside = outside;
     this.lines = lines;
     for (String name : names) {
       Optional<Register> file =
@@ -69,7 +73,8 @@ final class ReportedRegisters {
     return place;
   }
 
-  private static int slotOf(Place place) {
+  /** Gives -1 for a view. */
+  static int slotOf(Place place) {
     return place.register() instanceof Expr.Read(var register, Expr.Const index)
         ? register.firstSlot() + (int) index.value()
         : -1;
@@ -103,10 +108,40 @@ final class ReportedRegisters {
     entry.value = value;
   }
 
-  void compare(List<String> differences) {
+  /** Takes the value that the next step finds in a counter, a line or a peripheral's register. */
+  void give(String name, long value) {
+    int slot = slotOf(place(name));
+    if (!outside.hasSlot(slot)) {
+      throw lines.malformed("`" + name + "` is no cycle counter, input line or device register");
+    }
+    outside.given(slot);
+    set(name, value);
+  }
+
+  void set(String name, long value) {
+    Place place = place(name);
+    if (place.meaning().write() == null || (value & ~Type.mask(place.width())) != 0) {
+      throw lines.malformed("`%s` cannot be given the value %#x".formatted(name, value));
+    }
+    controls.set(place, value);
+  }
+
+  /** Takes it that the core's registers are the machine's. */
+  void refresh() {
+    entries.forEach(entry -> entry.value = controls.get(entry.place));
+  }
+
+  /** A register that is open, since something outside decides it, gets the core's value instead. */
+  void compare(List<String> differences, Predicate<Place> isOpen) {
     for (Entry entry : entries) {
       long expected = entry.slot < 0 ? controls.get(entry.place) : state[entry.slot];
-      if (expected != entry.value) {
+      if (expected == entry.value || outside.hasSlot(entry.slot)) {
+        continue;
+      } else if (entry.place.meaning().write() != null
+          && (entry.value & ~Type.mask(entry.place.width())) == 0
+          && isOpen.test(entry.place)) {
+        controls.set(entry.place, entry.value);
+      } else {
         differences.add(LockStep.difference(entry.place.name(), expected, entry.value));
       }
     }

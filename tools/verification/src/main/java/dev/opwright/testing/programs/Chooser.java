@@ -90,8 +90,8 @@ final class Chooser {
     return null;
   }
 
-  /** A legal instruction with one bit changed so that nothing decodes, whatever follows it. */
-  @Nullable Op illegal() {
+  /** A legal instruction with one bit changed so that it does not decode; none if there is none. */
+  List<Op> illegal() {
     List<List<Form>> mnemonics = search.repertoire.mnemonics;
     for (int draw = 0; draw < DRAWS; draw++) {
       List<Form> forms = mnemonics.get(random.nextInt(mnemonics.size()));
@@ -102,9 +102,9 @@ final class Chooser {
       var op = new Op.Illegal(bytes);
       if (board.processor.unknownLength(bytes, 0, bytes.length) == bytes.length
           && board.decodes(board.now.again(op))) {
-        return op;
+        return List.of(op);
       }
     }
-    return null;
+    return List.of();
   }
 }

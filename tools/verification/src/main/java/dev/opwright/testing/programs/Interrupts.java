@@ -35,6 +35,7 @@ final class Interrupts {
   private final Search search;
   private final Board board;
   private final Map<Description.Interrupt, Behaviour> entries = new IdentityHashMap<>();
+  private final List<Description.Interrupt> masked = new ArrayList<>();
   private final List<Handler> handlers = new ArrayList<>();
 
   /** The registers that an interrupt leaves changed, such as one for the return address. */
@@ -58,17 +59,23 @@ final class Interrupts {
     return obstacle;
   }
 
-  /** Gives the names of those that may be raised. */
-  List<String> enable() {
+  /** From now on, no instruction enables an interrupt before its handler is there. */
+  void keepMasked() {
     search.guard = this::allows;
     for (Description.Interrupt interrupt : board.description.events().interrupts()) {
       // One that cannot be masked could come before its handler is ready.
       if (!holds(board.now, interrupt.condition())
           && Stmt.all(interrupt.behaviour().body()).stream()
               .anyMatch(Stmt.Jump.class::isInstance)) {
-        serve(interrupt);
+        masked.add(interrupt);
       }
     }
+  }
+
+  /** Gives the names of those that may be raised. */
+  List<String> enable() {
+    masked.forEach(this::serve);
+    masked.clear();
     var names = new ArrayList<String>();
     for (Handler handler : List.copyOf(handlers)) {
       Expr condition = handler.interrupt.condition();
@@ -326,12 +333,11 @@ final class Interrupts {
     if (trial.read.intersects(unstable) && !ignoresUnstable(trial)) {
       return false;
     } else if (trial.delays) {
-      return true;
+      return true; // No interrupt comes before the delay slot.
     }
-    for (Expr condition : enabled) {
-      if (!holds(trial, condition)) {
-        return false;
-      }
+    if (masked.stream().anyMatch(it -> holds(trial, it.condition()))
+        || !enabled.stream().allMatch(it -> holds(trial, it))) {
+      return false;
     }
     trial.clobbered.clear();
     var clobbered = new LinkedHashSet<Location.Cell>();

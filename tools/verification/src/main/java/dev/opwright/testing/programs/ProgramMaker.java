@@ -21,7 +21,6 @@ import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes random programs, and shrinks those that fail. */
@@ -84,6 +83,16 @@ public final class ProgramMaker {
     /** How many of them are random. */
     public int length() {
       return writer.moves.stream().mapToInt(move -> move.ops().size()).sum();
+    }
+
+    /** Whether it does nothing but end. */
+    public boolean isEmpty() {
+      return writer.moves.isEmpty();
+    }
+
+    /** Whether it only reaches its end if its signature is right. */
+    public boolean checksItself() {
+      return writer.moves.stream().anyMatch(move -> move.kind() == Kind.CHECK);
     }
 
     /** The interrupts that may be raised at any time. */
@@ -170,6 +179,9 @@ public final class ProgramMaker {
   private ProgramWriter writer(int attempt) {
     var board = new Board(processor, atReset, settings.origin, settings.cells);
     var writer = new ProgramWriter(board, repertoire, attempt % 3 == 2);
+    if (has(Feature.INTERRUPTS)) {
+      writer.interrupts.keepMasked();
+    }
     if (has(Feature.INTERRUPTS) || has(Feature.ILLEGAL)) {
       writer.search.random = new SplittableRandom(settings.seed + attempt);
       writer.leaveVectors();
@@ -180,9 +192,8 @@ public final class ProgramMaker {
   private @Nullable Program attempt(int attempt, SplittableRandom random) {
     ProgramWriter writer = writer(attempt);
     var chooser = new Chooser(writer.search, random.split());
-    Predicate<Kind> add = kind -> writer.make(new Move(kind, random.nextLong(), List.of()));
-    add.test(Kind.UNLOCK);
-    if (has(Feature.SIGNATURE) && !add.test(Kind.FOLD)) {
+    writer.make(Kind.UNLOCK, random.nextLong());
+    if (has(Feature.SIGNATURE) && !writer.make(Kind.FOLD, random.nextLong())) {
       return fail("no instruction sets a signature", "add --no-signature, and use `compare`");
     }
     // One vector may serve both, so illegal instructions come first.
@@ -196,7 +207,7 @@ public final class ProgramMaker {
       if (has(Feature.INTERRUPTS)
           && writer.enabled.isEmpty()
           && count >= illegalUntil
-          && !add.test(Kind.INTERRUPTS)) {
+          && !writer.make(Kind.INTERRUPTS, random.nextLong())) {
         return fail(
             writer.interrupts.obstacle(),
             "leave out --interrupts, or change --origin and --memory");
@@ -206,11 +217,11 @@ public final class ProgramMaker {
         break;
       }
       boolean illegal = count < illegalUntil && (!trapped || random.nextInt(PER_ILLEGAL) == 0);
-      List<Op> ops = illegal ? Stream.ofNullable(chooser.illegal()).toList() : chooser.next();
+      List<Op> ops = illegal ? chooser.illegal() : chooser.next();
       if (has(Feature.SIGNATURE)
           && !ops.isEmpty()
           && writer.signature.wouldLose(writer.board.now.again(ops.getFirst()))) {
-        add.test(Kind.FOLD);
+        writer.make(Kind.FOLD, random.nextLong());
       }
       if (!ops.isEmpty()
           && writer.make(new Move(illegal ? Kind.ILLEGAL : Kind.INSTRUCTION, seed, ops))) {
@@ -222,8 +233,8 @@ public final class ProgramMaker {
             illegalObstacle(writer, ops), "leave out --illegal, or change --origin and --memory");
       }
       if (has(Feature.SIGNATURE) && random.nextInt(PER_FOLD) < 2) {
-        add.test(Kind.FOLD);
-        if (count >= checked + PER_CHECK && add.test(Kind.CHECK)) {
+        writer.make(Kind.FOLD, random.nextLong());
+        if (count >= checked + PER_CHECK && writer.make(Kind.CHECK, random.nextLong())) {
           checked = count;
         }
       }
@@ -250,8 +261,8 @@ public final class ProgramMaker {
     for (int kept = moves.size(); ; writer = replay(moves.subList(0, kept), attempt)) {
       boolean checks =
           !has(Feature.SIGNATURE)
-              || (writer.make(new Move(Kind.FOLD, seed, List.of()))
-                  && writer.make(new Move(Kind.CHECK, seed, List.of()))
+              || (writer.make(Kind.FOLD, seed)
+                  && writer.make(Kind.CHECK, seed)
                   && writer.signature.hasFolded());
       if (checks && finish(writer, attempt) instanceof Program program) {
         return program;

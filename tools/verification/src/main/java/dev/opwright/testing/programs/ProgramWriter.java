@@ -67,6 +67,10 @@ final class ProgramWriter {
     return search.makeRoom(4);
   }
 
+  boolean make(Kind kind, long seed) {
+    return make(new Move(kind, seed, List.of()));
+  }
+
   /** Gives whether the move was possible. */
   boolean make(Move move) {
     boolean done =

@@ -196,7 +196,8 @@ final class Signature {
       twins.add(new Twin(location, 1L << bit));
     }
     for (int count = 0; count < several; count++) {
-      long pair = 1L << search.random.nextInt(bits) | 1L << search.random.nextInt(bits);
+      long first = 1L << search.random.nextInt(bits);
+      long pair = first | 1L << search.random.nextInt(bits);
       twins.add(
           new Twin(
               location, pair | (count % 2 == 0 ? search.random.nextLong() & Type.mask(bits) : 0)));

@@ -5,12 +5,14 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.opwright.diagnostics.Diagnostics;
+import dev.opwright.isa.Processor;
 import dev.opwright.readers.Descriptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -52,6 +54,26 @@ class DirectedVectorsTest {
     assertEquals(List.of(), failures(SMALL));
   }
 
+  @Test
+  void aFileIsMeasuredByWhatItHoldsAndCompares() throws IOException {
+    Processor small = Descriptions.load(SMALL.toString());
+    assertEquals(1, VectorMeasure.of(small, List.of(vectors)).caught());
+    String text = Files.readString(vectors);
+    Path some =
+        Files.writeString(folder.resolve("some.jsonl"), text.replaceAll(".*\"key .*\n", ""));
+    assertTrue(missed(small, some).allMatch(it -> it.contains(": key ")));
+    assertTrue(missed(small, some).anyMatch(it -> it.contains("`skip` is left out")));
+    Files.writeString(some, text.replaceAll("(\"final\".*),\"cause\":\\d+", "$1"));
+    assertTrue(missed(small, some).anyMatch(it -> it.contains("`cause = 7` is left out")));
+  }
+
+  private static Stream<String> missed(Processor processor, Path file) {
+    return VectorMeasure.of(processor, List.of(file))
+        .details()
+        .lines()
+        .filter(it -> it.startsWith("missed: "));
+  }
+
   /** These faults are planted in the text, so they do not depend on the measure. */
   @ParameterizedTest
   @CsvSource(
@@ -62,6 +84,8 @@ class DirectedVectorsTest {
           sum[16]          | sum[15]                | add
           0xBEEF           | 0xBEEE                 | ld
           cause = 7        | cause = 6              | ld
+          0x200            | 0x202                  | interrupt irq
+          served += 1      | served -= 1            | interrupt irq
           { trap syscall } | { }                    | no trap, expected `syscall`
           trap syscall     | trap other             | `other`
           "call"           | "new" 0x42 { }\\n"call" | illegal 42
