@@ -48,7 +48,7 @@ record LlvmAgreement(Processor processor, Path mc, Path folder, Random random, i
               ? BYTES.formatHex(bytes)
               : REFUSED;
       String theirs = bytesIn(part);
-      // What an alias computes from its own address is left to fixups, which LlvmObjects checks.
+      // A branch on a later line of an alias is left to fixups, which LlvmObjects checks.
       if (!part.contains("fixup") && !ours.equals(theirs.isEmpty() ? REFUSED : theirs)) {
         differences.add(text + ": " + ours + ", but LLVM has " + theirs);
       }

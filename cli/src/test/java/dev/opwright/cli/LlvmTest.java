@@ -146,7 +146,7 @@ class LlvmTest {
         new LlvmAgreement(Descriptions.load(isa), mc, project, new Random(seeds), 40 * seeds);
     agreement.checkAssembly();
     agreement.checkDisassembly();
-    if (AddressMap.of(agreement.processor().description()).functionBits() == 0) {
+    if (AddressMap.of(agreement.processor().description()).functionBits() <= 1) {
       var objects = new LlvmObjects(isa, agreement);
       objects.checkLabels();
       objects.checkRelocations();

@@ -125,10 +125,11 @@ public final class LlvmProject {
     values.put("bigEndian", Boolean.toString(description.code().bigEndian()));
     values.put("parentheses", Boolean.toString(syntax.parenthesesMeanMemory()));
     values.put("comment", cpp.string(assembly.texts("comments").stream().findFirst().orElse(";")));
+    values.put("motorolaIntegers", Boolean.toString(syntax.hasMotorolaIntegers()));
     values.put("assignsSymbols", Boolean.toString(!syntax.someTemplateIs("[^\\s=]+\\s*=.*")));
     values.put("separator", cpp.string(syntax.someTemplateIs(".*;.*") ? "\n" : ";"));
     values.put(
-        "alignsInBytes", Boolean.toString(!assembly.text("dialect", "").equalsIgnoreCase("gnu")));
+        "gnuDialect", Boolean.toString(assembly.text("dialect", "").equalsIgnoreCase("gnu")));
     values.put("wordBytes", Long.toString(assembly.number("word").orElse(Math.clamp(unit, 2, 4))));
     values.put("functionBits", Long.toString(AddressMap.of(description).functionBits()));
     values.put("machine", Long.toString(description.section("elf").number("machine").orElse(0)));

@@ -73,6 +73,13 @@ record SyntaxTables(LlvmTarget target, CppTables cpp) {
     }
   }
 
+  /** Whether numbers are printed like {@code $1f} or {@code %101}. */
+  boolean hasMotorolaIntegers() {
+    return target.operands().stream()
+        .flatMap(it -> it.texts().keySet().stream())
+        .anyMatch(it -> Set.of("$", "%").contains(it.style().mark()));
+  }
+
   /** Whether some instruction or alias matches a regular expression, with a word in each hole. */
   boolean someTemplateIs(String regex) {
     return Stream.concat(
@@ -173,11 +180,10 @@ record SyntaxTables(LlvmTarget target, CppTables cpp) {
       lines.add(cpp.string(text.toString()));
     }
     var conditions = new ArrayList<String>();
+    var reaches = new ArrayList<String>();
     for (Variant.Condition condition : alias.conditions()) {
-      // A condition on the distance to a symbol is the range of a relocation: the linker checks it.
-      if (!anchors || !Formulas.usesAddress(condition.formula())) {
-        conditions.add(formula("allows" + name, condition.formula(), Symbolic.NONE));
-      }
+      (anchors && Formulas.usesAddress(condition.formula()) ? reaches : conditions)
+          .add(formula("allows" + name, condition.formula(), Symbolic.NONE));
     }
     return CppTables.row(
         cpp.array(
@@ -185,6 +191,7 @@ record SyntaxTables(LlvmTarget target, CppTables cpp) {
             name + "Slots",
             alias.slots().stream().map(it -> target.operand(it.operand()).constant()).toList()),
         cpp.array("AliasFormula", name + "Conditions", conditions),
+        cpp.array("AliasFormula", name + "Reaches", reaches),
         cpp.array("AliasFormula", name + "Numbers", numbers),
         cpp.array("StringRef", name + "Lines", lines),
         cpp.array(
@@ -198,6 +205,7 @@ record SyntaxTables(LlvmTarget target, CppTables cpp) {
         cpp.function(name, formula),
         cpp.number(inputs(formula)),
         Formulas.usesAddress(formula),
+        Formulas.contains(formula, it -> it instanceof Expr.Address at && at.next()),
         symbolic.input,
         symbolic.modifier,
         symbolic.anchored);
