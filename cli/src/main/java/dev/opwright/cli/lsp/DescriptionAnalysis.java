@@ -11,9 +11,9 @@ import dev.opwright.isa.verify.DescriptionChecks;
 import dev.opwright.passes.Observer;
 import dev.opwright.readers.Descriptions;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.StringJoiner;
 
 /** Reads a description for the editor. */
@@ -42,7 +42,9 @@ final class DescriptionAnalysis {
       return Analysis.failed(findings.sorted());
     }
     DescriptionChecks.thorough(processor, findings);
-    Map<String, Span> definitions = processor.description().definitions();
+    var definitions = new LinkedHashMap<>(processor.description().definitions());
+    // An event is under two words, and is no name to complete.
+    definitions.keySet().removeIf(name -> name.contains(" "));
     return new Analysis(
         findings.sorted(),
         definitions,

@@ -132,6 +132,13 @@ class VerilogModulesTest {
     return Pattern.compile(pattern).matcher(text).results().findFirst().orElseThrow().group(1);
   }
 
+  @Test
+  void aliasesOfAFileAreItsElements() {
+    var files = generate(Descriptions.load("../../examples/vadl/wren.vadl"));
+    assertEquals("R", found(files.get("cpu_trace.v"), "REGISTERS = \"(.*)\""));
+    assertEquals("15", found(files.get("cpu_vectors.v"), "\"sp\", (\\d+)"));
+  }
+
   private static Map<String, String> generate(Processor processor) {
     return Target.VERILOG.generate(processor, new Target.Options("cpu", ""), new Diagnostics());
   }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Everything that a description says about a processor.
  *
  * @param sources the files it was read from, the extending one last
- * @param definitions where each name is defined
+ * @param definitions where each name is defined, and each event, as in {@code interrupt nmi}
  */
 public record Description(
     String name,

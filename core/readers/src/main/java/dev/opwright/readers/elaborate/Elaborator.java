@@ -183,14 +183,17 @@ public final class Elaborator {
       globals.note("modifier " + name.text(), false, name.span(), file, replaces);
     } else if (declaration instanceof Declaration.Interrupt(var name, _, _)) {
       globals.note("interrupt " + name.text(), false, name.span(), file, replaces);
+      globals.events.put("interrupt " + name.text(), name.span());
     } else if (declaration instanceof Declaration.Timer(var name, _, _, _)) {
       globals.note("timer " + name.text(), false, name.span(), file, replaces);
+      globals.events.put("timer " + name.text(), name.span());
     } else if (declaration instanceof Declaration.Mapping(var cell, _)) {
       state.mapped.add(Terms.origin(cell.of(), scope).term().span().text());
     } else if (declaration instanceof Declaration.SkipCycles(var cells, _)) {
       globals.claim("`skipped`", cells.span());
     } else if (declaration instanceof Declaration.Hook(var event, _)) {
       globals.claim("`on " + event.text() + "`", event.span());
+      globals.events.put("on " + event.text(), event.span());
     } else if (declaration instanceof Declaration.Unit(Term type)) {
       globals.claim("`unit`", type.span());
     } else if (declaration instanceof Declaration.UnknownLength(var word, _)) {

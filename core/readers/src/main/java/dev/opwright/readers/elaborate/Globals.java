@@ -38,6 +38,10 @@ final class Globals {
 
   private final Map<String, List<Definition>> definitions = new LinkedHashMap<>();
   private final Map<String, Span> claimed = new HashMap<>();
+
+  /** Where each hook, interrupt and timer is, under a name such as {@code on reset}. */
+  final Map<String, Span> events = new LinkedHashMap<>();
+
   private @Nullable List<String> modeNames;
 
   Globals(Mistakes mistakes, Function<Declaration.Named, Value> define) {
@@ -186,6 +190,7 @@ final class Globals {
   Map<String, Span> places() {
     var places = new LinkedHashMap<String, Span>();
     entries.forEach((name, entry) -> places.put(name, entry.declaration.name().span()));
+    places.putAll(events);
     return places;
   }
 }

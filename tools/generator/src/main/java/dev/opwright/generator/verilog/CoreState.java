@@ -2,8 +2,8 @@ package dev.opwright.generator.verilog;
 
 import dev.opwright.emulator.engine.ListedState;
 import dev.opwright.isa.Processor;
+import dev.opwright.isa.behaviour.Behaviour;
 import dev.opwright.isa.behaviour.Expr;
-import dev.opwright.isa.behaviour.Meaning;
 import dev.opwright.isa.behaviour.Stmt;
 import dev.opwright.isa.model.Place;
 import dev.opwright.isa.state.Memory;
@@ -43,7 +43,7 @@ record CoreState(List<Variable> variables, List<Variable> outside, Map<Memory, S
     var files = new HashSet<Register>();
     var ids = new HashSet<>(Set.of(processor.description().state().counter().name()));
     for (Place place : ListedState.complete(processor)) {
-      Register file = fileOf(place);
+      Register file = fileOf(place, processor);
       if (file == null || files.add(file)) {
         String name = file == null ? place.name() : file.declaredName();
         variables.add(
@@ -74,11 +74,9 @@ record CoreState(List<Variable> variables, List<Variable> outside, Map<Memory, S
 
   /** The write that is all there is to assigning a place, or its lowest limb. */
   static Stmt.@Nullable Write plainWrite(Place place) {
-    Meaning meaning = place.meaning();
-    List<Stmt> code =
-        meaning.limbs().isEmpty() ? meaning.write() : meaning.limbs().getFirst().write();
-    return code != null
-            && code.size() == 1
+    Behaviour writing = place.limbs().getFirst().meaning().writing();
+    List<Stmt> code = writing == null ? List.of() : writing.body();
+    return code.size() == 1
             && code.getFirst() instanceof Stmt.Write write
             && write.index() instanceof Expr.Const
             && write.value() instanceof Expr.Local
@@ -88,7 +86,16 @@ record CoreState(List<Variable> variables, List<Variable> outside, Map<Memory, S
         : null;
   }
 
-  private static @Nullable Register fileOf(Place place) {
+  private static @Nullable Register fileOf(Place place, Processor processor) {
+    // Nothing is left of a write to a hardwired element.
+    for (Register register : processor.description().state().registers()) {
+      for (int index : register.hardwired().keySet()) {
+        if (register.isFile()
+            && processor.stateNames().nameOf(register, index).equals(place.name())) {
+          return register;
+        }
+      }
+    }
     return plainWrite(place) instanceof Stmt.Write write && write.register().isFile()
         ? write.register()
         : null;

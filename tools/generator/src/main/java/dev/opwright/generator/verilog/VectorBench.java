@@ -36,7 +36,7 @@ final class VectorBench {
   /** The number of the register that each key stands for. */
   private final Map<String, Integer> keys = new LinkedHashMap<>();
 
-  private final Map<Register, Integer> files = new HashMap<>();
+  private final Map<Register, Integer> files = new LinkedHashMap<>();
   private int registers;
 
   private VectorBench(Processor processor) {
@@ -110,6 +110,11 @@ final class VectorBench {
 
   /** Such as {@code x2} beside {@code sp}. */
   private void addOtherNames() {
+    files.forEach(
+        (file, first) ->
+            file.hardwired().keySet().stream()
+                .sorted()
+                .forEach(index -> addKey(file.declaredName() + index, first + index)));
     for (String name : processor.stateNames().all()) {
       Place place = Objects.requireNonNull(processor.stateNames().find(name));
       if (CoreState.plainWrite(place) instanceof Stmt.Write(var register, Expr.Const index, _)

@@ -57,7 +57,9 @@ public final class IsaCoverage {
     return span.source().name().replaceFirst(".*[/\\\\:]", "") + ":" + span.line();
   }
 
-  private void addEvent(String title, Behaviour code) {
+  private void addEvent(String name, Behaviour code) {
+    Span span = processor.description().definitions().get(name);
+    String title = span == null ? name : place(span) + " " + name;
     add(code, new Counted(Kind.EVENT, title, () -> CodePath.of(code)));
   }
 
