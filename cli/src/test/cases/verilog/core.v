@@ -17,7 +17,10 @@ module core;
   initial begin
     if (!$value$plusargs("fault=%d", fault)) fault = 0;
     if ($test$plusargs("trace")) begin
+      trace.set;
+      trace.reg_state(1);
       trace.step(0);
+      trace.found_edge(1);
       trace.reg_reg(1, 12'h004);
       trace.load_wire(0, 1, 64'hf004);
       trace.store_wire(0, 0, 0);

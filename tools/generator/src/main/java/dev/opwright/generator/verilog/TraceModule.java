@@ -10,6 +10,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The module that writes a trace for {@code compare}, with a task for each item of a line. */
 final class TraceModule {
@@ -25,14 +26,10 @@ final class TraceModule {
       Block body = Block.of("start_step;").add(write("interrupt " + escaped(interrupt.name()), ""));
       tasks.add(task("interrupt_" + Syntax.suffix(interrupt.name(), names), body));
     }
-    variables.forEach(variable -> tasks.add(register(variable)));
-    for (Variable variable : state.outside()) {
-      if (variable.file() == null && variable.width() <= Long.SIZE) {
-        String head =
-            "found_%s(input %s value)".formatted(variable.id(), Syntax.range(variable.width()));
-        tasks.add(task(head, Block.of(write(" " + escaped(variable.name()) + "?%0h", ", value"))));
-      }
-    }
+    variables.forEach(variable -> tasks.add(register("reg_", variable, '=')));
+    Stream.concat(variables.stream().filter(it -> !it.listed()), state.outside().stream())
+        .filter(it -> it.width() <= Long.SIZE)
+        .forEach(variable -> tasks.add(register("found_", variable, '?')));
     state
         .memories()
         .forEach(
@@ -48,12 +45,12 @@ final class TraceModule {
     return Map.of("listed", Syntax.string(listed), "tasks", tasks.toString());
   }
 
-  private static Block register(Variable variable) {
+  private static Block register(String prefix, Variable variable, char mark) {
     String value = "input " + Syntax.range(variable.width()) + " value)";
-    String head = "reg_" + variable.id() + "(";
+    String head = prefix + variable.id() + "(";
     String name = " " + escaped(variable.name());
     if (!(variable.file() instanceof Register file)) {
-      return task(head + value, Block.of(write(name + "=%0h", ", value")));
+      return task(head + value, Block.of(write(name + mark + "%0h", ", value")));
     }
     String unwired =
         file.hardwired().keySet().stream()
@@ -62,7 +59,7 @@ final class TraceModule {
             .collect(Collectors.joining());
     return task(
         head + "input " + Syntax.range(file.indexBits()) + " index, " + value,
-        Block.of(unwired + write(name + "%0d=%0h", ", index, value")));
+        Block.of(unwired + write(name + "%0d" + mark + "%0h", ", index, value")));
   }
 
   private static Block access(String task, Memory memory, char mark) {
