@@ -115,7 +115,11 @@ record LlvmObjects(String isa, LlvmAgreement agreement) {
     processor().description().assembly().modifiers().stream()
         .filter(it -> !it.looksAtLabel())
         .forEach(modifiers::add);
-    List<Gap> gaps = gaps(agreement.samples() / 8);
+    List<Gap> gaps =
+        gaps(agreement.samples() / 8).stream().filter(it -> matchOf(it) != null).toList();
+    if (gaps.isEmpty()) {
+      return;
+    }
     var texts = new ArrayList<String>();
     gaps.forEach(gap -> modifiers.forEach(it -> texts.add(gap.with(symbol(it, 0)))));
     Iterator<String> listings = agreement.listings(texts).iterator();
@@ -157,14 +161,18 @@ record LlvmObjects(String isa, LlvmAgreement agreement) {
       }
     }
     if (target == (int) target
-        && processor().matcher().match(gap.with("12345"), Set.of()) instanceof Match match
-        && match.arguments().size() == 1
-        && processor().encoder().encode(match, new long[] {number}, address, length)
+        && processor().encoder().encode(matchOf(gap), new long[] {number}, address, length)
             instanceof Encoding.Bytes(byte[] bytes)
         && bytes.length == length) {
       source.append(gap.with(symbol(modifier, target))).append('\n');
       code.writeBytes(bytes);
     }
+  }
+
+  /** Null unless the gap is the statement's only number. */
+  private Match matchOf(Gap gap) {
+    Match match = processor().matcher().match(gap.with("12345"), Set.of());
+    return match != null && match.arguments().size() == 1 ? match : null;
   }
 
   private static String symbol(Description.Modifier modifier, long addend) {
