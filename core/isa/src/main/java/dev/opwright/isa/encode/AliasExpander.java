@@ -1,5 +1,6 @@
 package dev.opwright.isa.encode;
 
+import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Formulas;
 import dev.opwright.isa.encode.Candidate.Target;
 import dev.opwright.isa.encode.Encoding.Bytes;
@@ -38,12 +39,12 @@ final class AliasExpander {
       return new Misfit(-1, () -> "this needs a literal pool, which only a program has");
     }
     attempt.usedAddress |= plan.usesAddress();
-    long[] inputs = Arrays.copyOf(candidate.named, alias.slots().size() + alias.labels().size());
+    long[] inputs = Arrays.copyOf(candidate.named, plan.inputs);
     long filled = 0;
     for (int at = 0; at < values.length; at++) {
-      if (candidate.target(at) instanceof Target.Slot(int slot, var number)) {
+      if (candidate.target(at) instanceof Target.Slot(int slot, _)) {
         long value = values[at];
-        Misfit misfit = attempt.checkHole(alias.slots().get(slot).operand(), number, value, at);
+        Misfit misfit = attempt.checkHole(alias, candidate, at, value);
         if (misfit != null) {
           return misfit;
         }
@@ -54,8 +55,8 @@ final class AliasExpander {
         inputs[slot] = value;
       }
     }
-    for (int at = 0; at < alias.conditions().size(); at++) {
-      if (Formulas.evaluate(alias.conditions().get(at).formula(), inputs, address, address) == 0) {
+    for (Expr condition : plan.conditions) {
+      if (Formulas.evaluate(condition, inputs, address, address) == 0) {
         return new Misfit(-1, () -> Encoder.brokenCondition(alias.conditions(), inputs, address));
       }
     }
@@ -63,12 +64,12 @@ final class AliasExpander {
       return new Misfit(-1, () -> "the alias at " + alias.span() + " expands without end");
     }
     AliasPlan.Line[] lines = plan.lines(matcher, candidate, optionsOff);
-    if (lines.length < alias.lines().size()) {
+    if (lines.length < plan.lineCount) {
       return new Misfit(-1, () -> "the alias at " + alias.span() + " cannot take these operands");
     }
     attempt.depth++;
     Encoding result =
-        lines.length == 1 && alias.labels().isEmpty()
+        lines.length == 1 && !plan.hasLabels
             ? attempt.encode(lines[0].match(), lines[0].values(inputs, address), address, atLeast)
             : encodeLines(attempt, alias, lines, inputs, address);
     attempt.depth--;

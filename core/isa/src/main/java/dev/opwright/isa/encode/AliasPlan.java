@@ -47,11 +47,25 @@ final class AliasPlan {
   }
 
   final Alias alias;
+
+  // What each expansion asks of the alias.
+  final int inputs;
+  final int lineCount;
+  final boolean hasLabels;
+  final Expr[] conditions;
+
   private final Map<Key, Line[]> known = new ConcurrentHashMap<>();
   private @Nullable Boolean usesAddress;
 
   AliasPlan(Alias alias) {
     this.alias = alias;
+    inputs = alias.slots().size() + alias.labels().size();
+    lineCount = alias.lines().size();
+    hasLabels = !alias.labels().isEmpty();
+    conditions = new Expr[alias.conditions().size()];
+    for (int at = 0; at < conditions.length; at++) {
+      conditions[at] = alias.conditions().get(at).formula();
+    }
   }
 
   boolean usesAddress() {
@@ -89,18 +103,24 @@ final class AliasPlan {
   }
 
   private Line[] read(Matcher matcher, Candidate candidate, Set<String> optionsOff) {
-    var off = new HashSet<>(optionsOff);
-    off.addAll(alias.without());
+    Set<String> off = optionsOff;
+    if (!optionsOff.containsAll(alias.without())) {
+      var more = new HashSet<>(optionsOff);
+      more.addAll(alias.without());
+      off = Set.copyOf(more);
+    }
     var lines = new ArrayList<Line>();
     for (Alias.Line line : alias.lines()) {
       Statement statement = Statement.of(alias, line, slot -> nameIn(candidate, slot));
-      Match match =
-          statement.match(matcher, alias.without().isEmpty() ? optionsOff : Set.copyOf(off));
+      Match match = matcher.lines.match(line, statement, off);
       if (match == null) {
         break;
       }
-      lines.add(
-          new Line(match, match.arguments().stream().map(statement::value).toArray(Expr[]::new)));
+      var arguments = new Expr[match.arguments().size()];
+      for (int at = 0; at < arguments.length; at++) {
+        arguments[at] = statement.value(match.arguments().get(at));
+      }
+      lines.add(new Line(match, arguments));
     }
     return lines.toArray(new Line[0]);
   }

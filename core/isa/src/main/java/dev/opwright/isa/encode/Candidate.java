@@ -30,6 +30,7 @@ public final class Candidate {
    * @param rank its place in the description, with all aliases after the instructions
    * @param namedAt for each slot, where its name starts in the text, or -1 if it is a number
    * @param inverses for each argument, once the encoder has looked it up
+   * @param holes the same for an alias
    */
   record Common(
       @Nullable Form form,
@@ -39,7 +40,9 @@ public final class Candidate {
       int[] namedAt,
       List<NameRead> names,
       Target[] targets,
-      @Nullable Inverse[] inverses) {}
+      boolean hasDistance,
+      @Nullable Inverse[] inverses,
+      @Nullable HoleCheck[] holes) {}
 
   final Common common;
   final long[] named;

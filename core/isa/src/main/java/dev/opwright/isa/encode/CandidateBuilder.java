@@ -6,6 +6,7 @@ import dev.opwright.isa.encode.Matcher.Reading;
 import dev.opwright.isa.encode.SyntaxTrie.Leaf;
 import dev.opwright.isa.inverse.Inverse;
 import dev.opwright.isa.model.Operand;
+import dev.opwright.isa.model.Written;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -28,6 +29,7 @@ final class CandidateBuilder {
   private long[] named = new long[4];
   private int[] namedAt = new int[4];
   private int slots;
+  private boolean hasDistance;
 
   CandidateBuilder(Reading last, boolean comparesNames) {
     this.comparesNames = comparesNames;
@@ -103,7 +105,9 @@ final class CandidateBuilder {
             namedAt,
             names,
             targets,
-            new Inverse[targets.length]);
+            hasDistance,
+            new Inverse[targets.length],
+            new HoleCheck[alias == null ? 0 : targets.length]);
     return new Candidate(common, Arrays.copyOf(named, slots));
   }
 
@@ -156,8 +160,9 @@ final class CandidateBuilder {
       namedAt[slot] = reading.start();
       return true;
     }
-    targets[indexOf(reading)] =
-        new Candidate.Target.Slot(slot, ((Leaf.Number) reading.leaf()).number());
+    Written.Number number = ((Leaf.Number) reading.leaf()).number();
+    targets[indexOf(reading)] = new Candidate.Target.Slot(slot, number);
+    hasDistance |= number.distance() != null;
     if (first) {
       namedAt[slot] = -1;
     }

@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 public final class Candidates extends AbstractList<Candidate> implements RandomAccess {
   final Candidate[] all;
 
+  private final boolean haveDistances;
+
   @Nullable Lengths lengths;
 
   /** The encoding of a statement without numbers, if it is the same at every address. */
@@ -19,10 +21,25 @@ public final class Candidates extends AbstractList<Candidate> implements RandomA
 
   Candidates(Candidate[] all) {
     this.all = all;
+    boolean found = false;
+    for (Candidate candidate : all) {
+      found |= candidate.common.hasDistance();
+    }
+    this.haveDistances = found;
   }
 
   static Candidates of(List<Candidate> candidates) {
     return new Candidates(candidates.toArray(new Candidate[0]));
+  }
+
+  /** Whether any has a number that is written as a distance, for which an address may stand. */
+  public boolean haveDistances() {
+    return haveDistances;
+  }
+
+  /** What tells it from other lists, as the key of a map. It is cheap to hash. */
+  public Object key() {
+    return all;
   }
 
   @Override

@@ -1,11 +1,8 @@
 package dev.opwright.isa.encode;
 
 import dev.opwright.isa.behaviour.Behaviour;
-import dev.opwright.isa.behaviour.Expr;
-import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.behaviour.Formulas;
 import dev.opwright.isa.behaviour.Stmt;
-import dev.opwright.isa.behaviour.Type;
 import dev.opwright.isa.decode.Decoder;
 import dev.opwright.isa.decode.Form;
 import dev.opwright.isa.decode.Instruction;
@@ -15,7 +12,7 @@ import dev.opwright.isa.encode.Encoding.Misfit;
 import dev.opwright.isa.inverse.Inverse;
 import dev.opwright.isa.inverse.Inverses;
 import dev.opwright.isa.inverse.Site;
-import dev.opwright.isa.model.Operand;
+import dev.opwright.isa.model.Alias;
 import dev.opwright.isa.model.Variant;
 import dev.opwright.isa.model.Written;
 import dev.opwright.isa.tree.Branch;
@@ -105,6 +102,15 @@ public final class Encoder {
     return new Packer(this);
   }
 
+  Packing packingOf(Candidate candidate) {
+    Packing packing = candidate.model.packing;
+    if (packing == null) {
+      packing = Packing.of(candidate, this);
+      candidate.model.packing = packing;
+    }
+    return packing;
+  }
+
   Decoder decoder(Set<String> optionsOff) {
     return decoder.apply(matcher.modes.setting(optionsOff));
   }
@@ -170,7 +176,7 @@ public final class Encoder {
         Form form = candidate.form();
         Encoding result =
             form != null
-                ? checked(form, encodeForm(form, candidate, values, address, null), address, match)
+                ? checked(form, packForm(form, candidate, values, address), address, match)
                 : aliases.expand(this, candidate, match.optionsOff(), values, address, atLeast);
         if (result instanceof Bytes bytes) {
           if (bytes.bytes().length < atLeast) {
@@ -203,20 +209,27 @@ public final class Encoder {
     }
 
     /** Why a number is not one of an alias's hole; null if it is. */
-    @Nullable Misfit checkHole(Operand operand, Written.Number number, long value, int at) {
-      Type type = number.type();
-      if (number.shown() instanceof Expr.Field && Exprs.is(operand.condition(), 1)) {
-        return type.holds(value) ? null : new Misfit(at, () -> value + " does not fit in " + type);
-      } else if (Formulas.usesAddress(number.shown())) {
-        // How far it reaches depends on the line that it is passed to.
-        return new Type(type.width(), Type.Sign.EITHER).holds(value)
-            ? null
-            : new Misfit(at, () -> value + " does not fit in " + type.width() + " bits");
+    @Nullable Misfit checkHole(Alias alias, Candidate candidate, int argument, long value) {
+      HoleCheck hole = candidate.common.holes()[argument];
+      if (hole == null) {
+        var target = (Target.Slot) candidate.target(argument);
+        hole = HoleCheck.of(alias.slots().get(target.slot()).operand(), target.number(), inverses);
+        candidate.common.holes()[argument] = hole;
       }
-      Inverse inverse = inverses.ofText(operand, number);
-      return inverse.encode(value, Site.NOWHERE).isPresent()
-          ? null
-          : new Misfit(at, () -> inverse.whyNot(value, Site.NOWHERE, number.style()));
+      return hole.check(value, argument);
+    }
+
+    /** As {@link #encodeForm}, by the form's packing if the values fit that. */
+    private Encoding packForm(Form form, Candidate candidate, long[] values, long address) {
+      Packing packing = packingOf(candidate);
+      long[] fields = Arrays.copyOf(candidate.named, candidate.named.length);
+      if (packing == Packing.NONE || !packing.fill(fields, values, address)) {
+        return encodeForm(form, candidate, values, address, null);
+      }
+      usedAddress |= packing.isRelative;
+      byte[] bytes = new byte[packing.length];
+      Packer.copy(packing.bits(fields), bytes, 0, bytes.length);
+      return new Bytes(bytes);
     }
 
     Encoding encodeForm(

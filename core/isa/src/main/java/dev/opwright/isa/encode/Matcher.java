@@ -33,6 +33,7 @@ public final class Matcher {
               : a.common.rank() - b.common.rank();
 
   final SyntaxTrie trie;
+  final LineMatcher lines = new LineMatcher(this);
   private final Forms forms;
   private final int unitBytes;
 

@@ -39,6 +39,10 @@ public final class Packer {
 
   /** Writes the first bytes of the last result. */
   public void copyTo(byte[] bytes, int position, int length) {
+    copy(bits, bytes, position, length);
+  }
+
+  static void copy(long bits, byte[] bytes, int position, int length) {
     long rest = bits;
     for (int at = position; at < position + length; at++, rest >>>= 8) {
       bytes[at] = (byte) rest;
@@ -58,7 +62,7 @@ public final class Packer {
       Candidates candidates, Set<String> optionsOff, long[] values, long address, int atLeast) {
     usedAddress = false;
     for (Candidate candidate : candidates.all) {
-      Packing packing = packingOf(candidate.model);
+      Packing packing = encoder.packingOf(candidate);
       if (packing == Packing.NONE) {
         return atLeast == 0 && candidate.argumentCount() == 0
             ? packConstant(candidates, optionsOff)
@@ -94,7 +98,7 @@ public final class Packer {
 
   private int packReadings(Shape shape, Tokens tokens, long[] values, long address) {
     for (Shape.Reading reading : shape.readings) {
-      Packing packing = packingOf(reading.model());
+      Packing packing = encoder.packingOf(reading.model());
       if (packing == Packing.NONE) {
         return shape.argumentCount() == 0 && shape.apply(tokens) instanceof Match match
             ? packConstant(match.candidates(), shape.optionsOff)
@@ -107,15 +111,6 @@ public final class Packer {
       }
     }
     return UNSURE;
-  }
-
-  private Packing packingOf(Candidate model) {
-    Packing packing = model.packing;
-    if (packing == null) {
-      packing = Packing.of(model, encoder);
-      model.packing = packing;
-    }
-    return packing;
   }
 
   private int pack(Packing packing, long[] values, long address, Set<String> optionsOff) {

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ShapeMatcher {
   private static final int MAX_SHAPES = 50_000;
+  private static final char HOLE_AS_SIGN = 0x7F;
 
   private record Known(
       int hash, int[] kinds, Set<String> optionsOff, @Nullable Shape shape, @Nullable Known next) {}
@@ -18,14 +19,20 @@ public final class ShapeMatcher {
   private final Matcher matcher;
   private final ExpressionScanner scanner;
   private final Tokens tokens;
-  private final @Nullable Known[] shapes = new Known[1 << 12];
+  private final @Nullable Known[] shapes;
   private int shapeCount;
 
   /** {@code reserved} has the words that the scanner does not read as it reads any other name. */
   public ShapeMatcher(Matcher matcher, ExpressionScanner scanner, Set<String> reserved) {
+    this(matcher, scanner, new Tokens(matcher, new Vocabulary(matcher.trie, reserved)), 1 << 12);
+  }
+
+  /** {@code slots} is a power of two, and more than the shapes that are expected. */
+  ShapeMatcher(Matcher matcher, ExpressionScanner scanner, Tokens tokens, int slots) {
     this.matcher = matcher;
     this.scanner = scanner;
-    this.tokens = new Tokens(matcher, new Vocabulary(matcher.trie, reserved));
+    this.tokens = tokens;
+    this.shapes = new Known[slots];
   }
 
   /** Those of the statement at hand. Each match replaces them. */
@@ -34,15 +41,33 @@ public final class ShapeMatcher {
   }
 
   public @Nullable Match match(String text, int start, int end, Set<String> optionsOff) {
+    return match(tokens.readStatement(text, start, end), text, start, end, scanner, optionsOff);
+  }
+
+  /** Matches a line of an alias. Its holes must be those of all others that this has matched. */
+  @Nullable Match match(Statement line, Set<String> optionsOff) {
+    String text = line.toString();
+    boolean hasShape =
+        tokens.readStatement(text.replace(Statement.HOLE, HOLE_AS_SIGN), 0, text.length());
+    return match(hasShape, text, 0, text.length(), line, optionsOff);
+  }
+
+  private @Nullable Match match(
+      boolean hasShape,
+      String text,
+      int start,
+      int end,
+      ExpressionScanner reader,
+      Set<String> optionsOff) {
     Shape shape = null;
-    if (tokens.readStatement(text, start, end)) {
+    if (hasShape) {
       shape =
           find(optionsOff) instanceof Known known
               ? known.shape
-              : search(text, start, end, optionsOff);
+              : learn(matcher.matchAnyNames(text, start, end, reader, optionsOff), optionsOff);
     }
     Match match = shape == null ? null : shape.apply(tokens);
-    return match != null ? match : matcher.match(text, start, end, scanner, optionsOff);
+    return match != null ? match : matcher.match(text, start, end, reader, optionsOff);
   }
 
   /** The shape of the tokens, if a statement of that shape has been matched. */
@@ -71,12 +96,8 @@ public final class ShapeMatcher {
     return null;
   }
 
-  private @Nullable Shape search(String text, int start, int end, Set<String> optionsOff) {
-    Match match =
-        shapeCount == MAX_SHAPES
-            ? null
-            : matcher.matchAnyNames(text, start, end, scanner, optionsOff);
-    if (match == null) {
+  private @Nullable Shape learn(@Nullable Match match, Set<String> optionsOff) {
+    if (match == null || shapeCount == MAX_SHAPES) {
       return null;
     }
     Shape shape = Shape.of(shapeCount++, match, tokens);

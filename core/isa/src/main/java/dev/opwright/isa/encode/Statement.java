@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Statement implements ExpressionScanner {
   /** Takes up a hole's position among the characters. */
-  private static final char HOLE = '\ufffc';
+  static final char HOLE = '\ufffc';
 
   /**
    * @param ways how its value may be written; none for a bare number
@@ -110,8 +110,10 @@ public final class Statement implements ExpressionScanner {
     if (hole == null) {
       return Literals.SCANNER.endOfExpression(chars, start, limit);
     }
-    boolean isNumber =
-        hole.ways.isEmpty() || hole.ways.stream().anyMatch(Written.Number.class::isInstance);
+    boolean isNumber = hole.ways.isEmpty();
+    for (Written way : hole.ways) {
+      isNumber |= way instanceof Written.Number;
+    }
     return isNumber ? at + 1 : -1;
   }
 

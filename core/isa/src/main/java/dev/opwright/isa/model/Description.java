@@ -4,6 +4,7 @@ import dev.opwright.diagnostics.Source;
 import dev.opwright.diagnostics.Span;
 import dev.opwright.isa.behaviour.Behaviour;
 import dev.opwright.isa.behaviour.Expr;
+import dev.opwright.isa.behaviour.Formulas;
 import dev.opwright.isa.state.Counter;
 import dev.opwright.isa.state.Memory;
 import dev.opwright.isa.state.Register;
@@ -120,8 +121,19 @@ public record Description(
    * @param formula of field 0, the argument, and field 1, the argument that a modifier was given in
    *     the instruction at address field 0
    * @param condition whether it takes the argument; field 2 is 1 if that is an address
+   * @param usesAddress whether either of them has the address of the instruction
    */
-  public record Modifier(String name, Expr formula, Expr condition, boolean looksAtLabel) {}
+  public record Modifier(
+      String name, Expr formula, Expr condition, boolean looksAtLabel, boolean usesAddress) {
+    public Modifier(String name, Expr formula, Expr condition, boolean looksAtLabel) {
+      this(
+          name,
+          formula,
+          condition,
+          looksAtLabel,
+          Formulas.usesAddress(formula) || Formulas.usesAddress(condition));
+    }
+  }
 
   /** A switch for spellings. It starts on; the two texts are the lines that set it. */
   public record Option(String name, String on, String off) {}

@@ -44,7 +44,10 @@ public final class Inliner {
     String name = slots.remove(slot).name();
     var added = new ArrayList<Slot>();
     for (Slot own : inner.slots()) {
-      boolean taken = slots.stream().anyMatch(other -> other.name().equals(own.name()));
+      boolean taken = false;
+      for (Slot other : slots) {
+        taken |= other.name().equals(own.name());
+      }
       added.add(taken ? new Slot(name + "." + own.name(), own.type()) : own);
     }
     slots.addAll(slot, added);

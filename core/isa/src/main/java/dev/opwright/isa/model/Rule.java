@@ -2,6 +2,7 @@ package dev.opwright.isa.model;
 
 import dev.opwright.diagnostics.Span;
 import dev.opwright.isa.behaviour.Type;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -37,11 +38,13 @@ public record Rule(
 
   /** The raw bits, as one of its variants fills them. */
   public Chunk.Bits rawBits(Variant variant) {
-    return Chunk.Bits.join(
-        groups.stream()
-            .filter(group -> !group.loose)
-            .flatMap(group -> variant.group(group.name).stream())
-            .toList());
+    var chunks = new ArrayList<Chunk>();
+    for (Group group : groups) {
+      if (!group.loose) {
+        chunks.addAll(variant.group(group.name));
+      }
+    }
+    return Chunk.Bits.join(chunks);
   }
 
   // A rule is its declaration; comparing its parts would be slow and say no more.

@@ -2,6 +2,8 @@ package dev.opwright.isa.model;
 
 import dev.opwright.diagnostics.Span;
 import dev.opwright.isa.behaviour.Behaviour;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -44,14 +46,13 @@ public record Section(Map<String, Entry> entries) {
   }
 
   public List<String> texts(String key) {
-    return facts(key).stream()
-        .<String>mapMulti(
-            (fact, out) -> {
-              if (fact instanceof Fact.Text(String value)) {
-                out.accept(value);
-              }
-            })
-        .toList();
+    var texts = new ArrayList<String>();
+    for (Fact fact : facts(key)) {
+      if (fact instanceof Fact.Text(String value)) {
+        texts.add(value);
+      }
+    }
+    return Collections.unmodifiableList(texts);
   }
 
   public List<Place> places(String key) {

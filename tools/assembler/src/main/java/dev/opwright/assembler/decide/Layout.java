@@ -18,8 +18,8 @@ import dev.opwright.diagnostics.Refusal;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.model.Description;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,8 +52,9 @@ public final class Layout implements Evaluator.Tables {
   /** The addresses of the words that must change when relocatable code moves. */
   public List<Long> relocations = List.of();
 
-  private final Map<ObjectId, LinkedObject> byId = new IdentityHashMap<>();
+  private final Map<ObjectId, LinkedObject> byId = new HashMap<>();
   private LinkedObject latest;
+  private @Nullable ObjectId latestId;
   private int fragmentCount;
 
   Layout(
@@ -110,7 +111,8 @@ public final class Layout implements Evaluator.Tables {
   }
 
   private LinkedObject object(ObjectId id) {
-    if (latest.file.id() != id) {
+    if (latestId != id) {
+      latestId = id;
       latest = Objects.requireNonNull(byId.get(id));
     }
     return latest;

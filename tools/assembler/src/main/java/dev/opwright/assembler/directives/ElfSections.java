@@ -220,8 +220,8 @@ public final class ElfSections {
                     : permissions.execute()
                         ? Section.Kind.CODE
                         : permissions.write() ? Section.Kind.VARIABLES : Section.Kind.CONSTANTS;
-    Matcher array = ARRAY.matcher(name);
-    if (!array.matches()) {
+    Matcher array = name.contains("_array") || name.contains("tors") ? ARRAY.matcher(name) : null;
+    if (array == null || !array.matches()) {
       return new Section.Attributes(kind, permissions, name, 0, kind == Section.Kind.CODE)
           .kept(null, flags.contains("R"));
     }

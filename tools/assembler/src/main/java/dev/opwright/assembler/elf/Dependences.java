@@ -19,6 +19,7 @@ import dev.opwright.isa.behaviour.Formulas;
 import dev.opwright.isa.behaviour.Type;
 import dev.opwright.isa.encode.Candidate;
 import dev.opwright.isa.encode.Encoding;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -41,13 +42,24 @@ final class Dependences {
   private final ObjectFile object;
   private final Processor processor;
   private final int[] wholes;
-  private final Map<Name, Dependence> known = new HashMap<>();
+
+  /** By the index of a name. */
+  private final @Nullable Dependence[] known;
+
+  /**
+   * Statements that share their candidates are closed alike, if their numbers are. An address is
+   * null.
+   */
+  private record Question(Object candidates, List<@Nullable Long> numbers) {}
+
+  private final Map<Question, Boolean> closed = new HashMap<>();
 
   /** {@code wholes} has, for each section, the first of those that are written as one. */
   Dependences(ObjectFile object, Processor processor, int[] wholes) {
     this.object = object;
     this.processor = processor;
     this.wholes = wholes.clone();
+    this.known = new Dependence[object.symbols().size()];
   }
 
   /** What a name stands for: itself, or the nearest definition in an outer scope. */
@@ -80,7 +92,11 @@ final class Dependences {
   private Dependence of(Expression expression, int depth) {
     return switch (expression) {
       case Position at -> Dependence.on(sectionOf(at.fragment()), null);
-      case Use use -> of(resolved(use.name()), depth);
+      case Literal _ -> Dependence.NONE;
+      case Use use ->
+          known[use.name().index()] instanceof Dependence found
+              ? found
+              : of(resolved(use.name()), depth);
       case SizeOf size ->
           resolved(size.of().name()).size() instanceof Literal ? Dependence.NONE : Dependence.OTHER;
       case Prefix(var operator, var of)
@@ -91,7 +107,8 @@ final class Dependences {
           of(left, depth)
               .plus(operator == Operator.ADD ? of(right, depth) : of(right, depth).negated());
       case Modified it
-          when it.modifier().looksAtLabel() || Formulas.usesAddress(it.modifier().formula()) ->
+          when it.modifier().looksAtLabel()
+              || it.modifier().usesAddress() && Formulas.usesAddress(it.modifier().formula()) ->
           isDistance(it, depth) ? Dependence.NONE : Dependence.OTHER;
       default ->
           expression.parts().stream().allMatch(it -> of(it, depth).isNone())
@@ -104,14 +121,15 @@ final class Dependences {
     if (name.value() == null || name.linkage() == Linkage.WEAK) {
       return Dependence.on(-1, name.name());
     }
-    Dependence found = known.putIfAbsent(name.name(), Dependence.OTHER);
+    Dependence found = known[name.name().index()];
     if (found == null) {
+      known[name.name().index()] = Dependence.OTHER;
       found = depth > MAX_DEPTH ? Dependence.OTHER : of(name.value(), depth + 1);
       found =
           name.value() instanceof Position at
               ? Dependence.on(sectionOf(at.fragment()), name.name())
               : found;
-      known.put(name.name(), found);
+      known[name.name().index()] = found;
     }
     return found;
   }
@@ -142,15 +160,26 @@ final class Dependences {
 
   /** Whether an instruction's bytes are the same wherever its section lies. */
   boolean isClosed(Instruction instruction, int fragment) {
-    List<Dependence> all = Arrays.stream(instruction.arguments()).map(this::of).toList();
-    if (!all.stream()
-        .allMatch(
-            it ->
-                it.isNone()
-                    || it.single() instanceof Dependence.Base base
-                        && base.section() == sectionOf(fragment))) {
-      return false;
+    Expression[] arguments = instruction.arguments();
+    var all = new ArrayList<Dependence>(arguments.length);
+    var numbers = new ArrayList<@Nullable Long>(arguments.length);
+    for (Expression argument : arguments) {
+      Dependence on = of(argument);
+      if (!on.isNone()
+          && !(on.single() instanceof Dependence.Base base
+              && base.section() == sectionOf(fragment))) {
+        return false;
+      }
+      all.add(on);
+      numbers.add(
+          !on.isNone() ? null : (Long) (argument instanceof Literal(long value) ? value : 0));
     }
+    return closed.computeIfAbsent(
+        new Question(instruction.candidates().key(), numbers), _ -> isClosed(instruction, all));
+  }
+
+  /** The same, given that its operands depend on nothing but its own section. */
+  private boolean isClosed(Instruction instruction, List<Dependence> all) {
     for (Candidate candidate : instruction.candidates()) {
       for (int at = 0; at < all.size(); at++) {
         if (candidate.form() != null

@@ -35,9 +35,9 @@ import dev.opwright.isa.model.Description;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -48,7 +48,6 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -66,6 +65,13 @@ final class FlatObject implements Placer {
    */
   static final int INNER_LABEL = -2;
 
+  /** All that a search depends on. Among the values, the one that is open is null. */
+  private record Search(
+      Object candidates,
+      List<@Nullable Long> values,
+      @Nullable String modifier,
+      boolean perThread) {}
+
   final Dependences dependences;
 
   /** The parts of each section, by the index of the first. */
@@ -78,7 +84,11 @@ final class FlatObject implements Placer {
   final RelocationKinds kinds;
   private final int[] wholes;
   private final Map<Instruction, Integer> openLengths = new IdentityHashMap<>();
-  private final Set<PlacedFragment> closedTails = new HashSet<>();
+
+  /** By the indexes of their fragments. */
+  private final BitSet closedTails = new BitSet();
+
+  private final Map<Search, RelocationSearch> searches = new HashMap<>();
   private @Nullable Layout layout;
 
   FlatObject(ObjectFile object, Processor processor) {
@@ -176,6 +186,7 @@ final class FlatObject implements Placer {
       if (!fragment.owner.live) {
         continue;
       } else if (fragment.tail() instanceof Tail.Growing tail
+          && !closedTails.get(fragment.index())
           && openLengths.containsKey(tail.instruction())
           && fragment.tailCells > 0) {
         fragment.encoding =
@@ -214,14 +225,16 @@ final class FlatObject implements Placer {
    * what none can.
    */
   private void checkRest(LinkedObject linked, Diagnostics findings) {
-    Stream.concat(
-            object.fixups().stream().map(Fixup::expressions),
-            object.fragments().stream()
-                .map(Fragment::tail)
-                .filter(Objects::nonNull)
-                .map(Tail::expressions))
-        .flatMap(List::stream)
-        .forEach(it -> it.forEachUse(use -> requireDefinable(use, findings)));
+    if (object.symbols().lacksPrivateName()) {
+      Stream.concat(
+              object.fixups().stream().map(Fixup::expressions),
+              object.fragments().stream()
+                  .map(Fragment::tail)
+                  .filter(Objects::nonNull)
+                  .map(Tail::expressions))
+          .flatMap(List::stream)
+          .forEach(it -> it.forEachUse(use -> requireDefinable(use, findings)));
+    }
     for (Definition it : object.symbols()) {
       if (it.linkage() != Linkage.LOCAL
           && it.value() instanceof Expression value
@@ -395,29 +408,42 @@ final class FlatObject implements Placer {
   /**
    * The arguments that depend on an address or, if none does, the last, which then counts from one.
    */
-  private int[] openArguments(Instruction instruction) {
-    int[] open =
-        IntStream.range(0, instruction.arguments().length)
-            .filter(at -> !dependences.of(instruction.arguments()[at]).isNone())
-            .toArray();
-    return open.length > 0 || instruction.arguments().length == 0
-        ? open
-        : new int[] {instruction.arguments().length - 1};
+  private int[] openArguments(Expression[] arguments) {
+    int[] open = new int[arguments.length];
+    int count = 0;
+    for (int at = 0; at < arguments.length; at++) {
+      if (!dependences.of(arguments[at]).isNone()) {
+        open[count++] = at;
+      }
+    }
+    return count > 0 || arguments.length == 0
+        ? Arrays.copyOf(open, count)
+        : new int[] {arguments.length - 1};
   }
 
   private @Nullable RelocationSearch search(Instruction instruction) {
-    int[] open = openArguments(instruction);
+    Expression[] arguments = instruction.arguments();
+    int[] open = openArguments(arguments);
+    if (open.length != 1) {
+      return null;
+    }
     layout().evaluator.begin();
-    return open.length != 1
-        ? null
-        : new RelocationSearch(
-            processor,
-            kinds,
-            instruction,
-            instruction.values(layout().evaluator),
-            open[0],
-            modifierOf(instruction.arguments()[open[0]]),
-            dependences.of(targetOf(instruction.arguments()[open[0]])).isPerThread());
+    long[] values = instruction.values(layout().evaluator);
+    var others = new ArrayList<@Nullable Long>(values.length);
+    for (int at = 0; at < values.length; at++) {
+      others.add(at == open[0] ? null : (Long) values[at]);
+    }
+    Description.Modifier modifier = modifierOf(arguments[open[0]]);
+    boolean perThread = dependences.of(targetOf(arguments[open[0]])).isPerThread();
+    return searches.computeIfAbsent(
+        new Search(
+            instruction.candidates().key(),
+            others,
+            modifier == null ? null : modifier.name(),
+            perThread),
+        _ ->
+            new RelocationSearch(
+                processor, kinds, instruction, values, open[0], modifier, perThread));
   }
 
   /** The bytes that stand in for an instruction, whose relocations are added. */
@@ -430,7 +456,7 @@ final class FlatObject implements Placer {
     Expression target =
         found.uses() == null
             ? Expression.ZERO
-            : targetOf(instruction.arguments()[openArguments(instruction)[0]]);
+            : targetOf(instruction.arguments()[openArguments(instruction.arguments())[0]]);
     Dependence on = dependences.of(target);
     Dependence.Base base = on.target();
     if (found.uses() == null || base == null && !on.isNone() || instruction.sample() != null) {
@@ -495,20 +521,21 @@ final class FlatObject implements Placer {
 
   @Override
   public int openLength(Tail.Growing tail, PlacedFragment fragment) {
-    Integer length = openLengths.get(tail.instruction());
-    if (length == null && !closedTails.contains(fragment)) {
-      if (dependences.isClosed(tail.instruction(), fragment.index())) {
-        closedTails.add(fragment);
-      } else {
-        length =
-            Math.max(
-                tail.least(),
-                search(tail.instruction()) instanceof RelocationSearch search
-                    ? search.length() / fragment.section().cellBytes()
-                    : 0);
-        openLengths.put(tail.instruction(), length);
-      }
+    if (closedTails.get(fragment.index())) {
+      return 0;
+    } else if (openLengths.get(tail.instruction()) instanceof Integer known) {
+      return known;
+    } else if (dependences.isClosed(tail.instruction(), fragment.index())) {
+      closedTails.set(fragment.index());
+      return 0;
     }
-    return length == null ? 0 : length;
+    int length =
+        Math.max(
+            tail.least(),
+            search(tail.instruction()) instanceof RelocationSearch search
+                ? search.length() / fragment.section().cellBytes()
+                : 0);
+    openLengths.put(tail.instruction(), length);
+    return length;
   }
 }

@@ -5,6 +5,7 @@ import dev.opwright.assembler.object.BuildAttributes;
 import dev.opwright.assembler.object.Definition;
 import dev.opwright.assembler.object.Expression;
 import dev.opwright.assembler.object.Expression.Modified;
+import dev.opwright.assembler.object.Fixup;
 import dev.opwright.assembler.object.Linkage;
 import dev.opwright.assembler.object.Name;
 import dev.opwright.assembler.object.ObjectEncoder;
@@ -34,6 +35,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes an object as an ELF relocatable file, which also holds its whole form. */
@@ -42,6 +44,7 @@ public final class ObjectWriter {
   private final Description description;
   private final FlatObject flat;
   private final ElfTables tables;
+  private final long functionBits;
 
   /** The index in the file of each section that is written, by the index of its first part. */
   private final Map<Integer, Integer> indexes = new LinkedHashMap<>();
@@ -61,6 +64,7 @@ public final class ObjectWriter {
     this.object = object;
     this.description = description;
     this.flat = flat;
+    this.functionBits = AddressMap.of(description).functionBits();
     for (Request request : object.requests()) {
       if (request instanceof Request.Merge merge) {
         merged.put(merge.section(), merge);
@@ -277,8 +281,10 @@ public final class ObjectWriter {
                     && !it.usage().hidden()
                     && (!it.usage().temporary() || it.usage().used() && isInMerged(it)))
         .forEach(this::addDefined);
+    boolean hasThreads =
+        object.symbols().stream().anyMatch(it -> it.name().text().equals(Name.THREAD_BASE));
     Set<Name> perThread =
-        object.fixups().stream()
+        (hasThreads ? object.fixups().stream() : Stream.<Fixup>empty())
             .flatMap(it -> it.expressions().stream())
             .map(it -> flat.dependences.of(it instanceof Modified modified ? modified.of() : it))
             .filter(Dependence::isPerThread)
@@ -340,7 +346,7 @@ public final class ObjectWriter {
             : null;
     if (section != null || on.isNone() || it.linkage() != Linkage.LOCAL) {
       int cellBytes = section == null ? 1 : section.cellBytes();
-      long functionBits = AddressMap.of(description).functionBits();
+
       boolean isFunction =
           it.kind() == Symbol.Kind.FUNCTION
               || functionBits != 0

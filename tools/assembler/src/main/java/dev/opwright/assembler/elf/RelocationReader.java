@@ -29,6 +29,7 @@ import dev.opwright.isa.model.Description;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -56,6 +57,7 @@ final class RelocationReader {
   private final Map<Binding, Spot> askers = new HashMap<>();
   private final Map<Expression, Binding> table = new LinkedHashMap<>();
   private @Nullable Use threadBase;
+  private @Nullable List<ObjectReader.Relaxed> relaxed;
 
   /** Whether every offset has its position, so that a local target needs no name. */
   private boolean isLaidOut;
@@ -138,10 +140,11 @@ final class RelocationReader {
   private @Nullable Opening statement(
       StandardObject.Input input, ElfFile.Relocation relocation, RelocationKind kind) {
     int offset = (int) relocation.offset();
-    for (ObjectReader.Relaxed it : object.reader.relaxed(object.file)) {
+    int start = input.data.arrayOffset() + offset;
+    for (ObjectReader.Relaxed it : relaxed()) {
       int length = it.bytes().length;
       if (length <= input.data.limit() - offset
-          && input.data.slice(offset, length).equals(ByteBuffer.wrap(it.bytes()))) {
+          && Arrays.equals(input.data.array(), start, start + length, it.bytes(), 0, length)) {
         var instruction =
             new Instruction(
                 object.place(input, offset),
@@ -159,6 +162,13 @@ final class RelocationReader {
       }
     }
     return null;
+  }
+
+  private List<ObjectReader.Relaxed> relaxed() {
+    if (relaxed == null) {
+      relaxed = object.reader.relaxed(object.file);
+    }
+    return relaxed;
   }
 
   void addFixups() {
@@ -247,9 +257,10 @@ final class RelocationReader {
   private int indexOf(StandardObject.Input input, long offset, int length) {
     requireWithin(input, offset, length);
     int index = input.index(offset);
+    int fragment = input.fragmentAt(offset);
     if (offset % input.cellBytes() != 0
-        || input.position(offset + length - 1).fragment() != input.position(offset).fragment()
-        || !out.holds(input.position(offset).fragment(), index + length)) {
+        || input.fragmentAt(offset + length - 1) != fragment
+        || !out.holds(fragment, index + length)) {
       throw object.file.malformed("two relocations in " + input.part.name() + " overlap");
     }
     return index;
@@ -307,7 +318,7 @@ final class RelocationReader {
           flip = new Choice(beyond, new Literal(field.flip()), Expression.ZERO);
           value = new Choice(beyond, new Infix(Operator.ADD, target, site), target);
         }
-        if (Formulas.usesAddress(modifier.formula())) {
+        if (modifier.usesAddress() && Formulas.usesAddress(modifier.formula())) {
           arguments.put(new Spot(input, offset), value);
         }
         value = new Modified(modifier, value, site);

@@ -73,6 +73,7 @@ final class RelocationSearch {
   private final boolean isCall;
 
   private final List<Sample> samples = new ArrayList<>();
+  private @Nullable Found found;
 
   /** Samples the longest form, with each of the values as the argument at an index. */
   RelocationSearch(
@@ -111,7 +112,15 @@ final class RelocationSearch {
     return samples.isEmpty() ? 0 : samples.getFirst().bytes.length;
   }
 
+  /** Statements that are alike share it. */
   Found run() {
+    if (found == null) {
+      found = search();
+    }
+    return found;
+  }
+
+  private Found search() {
     byte[] bytes = samples.isEmpty() ? new byte[0] : samples.getFirst().bytes.clone();
     var forms = new TreeMap<Integer, Form>();
     for (int at = 0;

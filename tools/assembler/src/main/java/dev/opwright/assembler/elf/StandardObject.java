@@ -80,6 +80,10 @@ final class StandardObject {
           cut.start.offset() + (offset - cut.offset) / cellBytes());
     }
 
+    int fragmentAt(long offset) {
+      return cutAt(offset).start.fragment();
+    }
+
     /** Where a byte is among the object's. */
     int index(long offset) {
       Cut cut = cutAt(offset);
@@ -116,7 +120,11 @@ final class StandardObject {
         .filter(it -> it.type() == Elf.SHT_SYMTAB)
         .findFirst()
         .ifPresent(
-            it -> symbols = file.symbols(it).stream().map(this::withoutFunctionBits).toList());
+            it ->
+                symbols =
+                    reader.functionBits == 0
+                        ? file.symbols(it)
+                        : file.symbols(it).stream().map(this::withoutFunctionBits).toList());
     bindings = new Binding[symbols.size()];
     for (ElfFile.Part part : file.sections) {
       if (part.type() == Elf.SHT_GROUP) {
@@ -135,11 +143,11 @@ final class StandardObject {
         contents(input, relocations);
       }
     }
-    symbols.stream()
-        .filter(it -> it.name().equals("$d"))
-        .map(it -> inputAt(it.section()))
-        .filter(Objects::nonNull)
-        .forEach(it -> it.hasData = true);
+    for (ElfFile.Entry symbol : symbols) {
+      if (symbol.name().equals("$d") && inputAt(symbol.section()) instanceof Input input) {
+        input.hasData = true;
+      }
+    }
     for (int index = 1; index < symbols.size(); index++) {
       if (isListed(symbols.get(index))) {
         binding(index);

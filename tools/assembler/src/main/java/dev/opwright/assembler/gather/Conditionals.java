@@ -4,8 +4,6 @@ import dev.opwright.assembler.text.AsmCode;
 import dev.opwright.assembler.text.Text;
 import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.Refusal;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +12,7 @@ public final class Conditionals {
   private static final class Block {
     final Text opening;
     final int inputDepth;
+    final @Nullable Block outer;
     boolean active;
 
     /** Whether no later branch may be taken. */
@@ -21,27 +20,29 @@ public final class Conditionals {
 
     boolean pastElse;
 
-    Block(Text opening, int inputDepth) {
+    Block(Text opening, int inputDepth, @Nullable Block outer) {
+      this.outer = outer;
       this.opening = opening;
       this.inputDepth = inputDepth;
     }
   }
 
   private final InputStack inputs;
-  private final Deque<Block> open = new ArrayDeque<>();
+
+  private @Nullable Block innermost;
 
   Conditionals(InputStack inputs) {
     this.inputs = inputs;
   }
 
   public boolean isSkipping() {
-    return !open.isEmpty() && !open.element().active;
+    return innermost != null && !innermost.active;
   }
 
   public void open(Statement statement, BooleanSupplier condition) {
     boolean skipping = isSkipping();
-    var block = new Block(statement.body(), inputs.depth());
-    open.push(block);
+    var block = new Block(statement.body(), inputs.depth(), innermost);
+    innermost = block;
     if (!skipping) {
       // If the condition is at fault, the block stays done, and no branch adds errors.
       block.active = condition.getAsBoolean();
@@ -68,12 +69,11 @@ public final class Conditionals {
   }
 
   public void close(Statement statement) {
-    innermost(statement);
-    open.pop();
+    innermost = innermost(statement).outer;
   }
 
   private Block innermost(Statement statement) {
-    Block block = open.peek();
+    Block block = innermost;
     if (block == null || block.inputDepth != inputs.depth()) {
       throw statement.unopened("if");
     }
@@ -82,8 +82,8 @@ public final class Conditionals {
 
   /** Closes the blocks of the current input, which is a mistake unless it was left early. */
   void leaveInput(boolean early, Diagnostics findings) {
-    while (!open.isEmpty() && open.element().inputDepth == inputs.depth()) {
-      Block block = open.pop();
+    while (innermost instanceof Block block && block.inputDepth == inputs.depth()) {
+      innermost = block.outer;
       if (!early) {
         findings.add(Statement.neverClosed(block.opening, "endif"));
       }

@@ -106,7 +106,7 @@ public final class ExpressionParser implements ExpressionScanner {
 
   /** Parses text that must be one expression. */
   public Expression parse(Text whole) {
-    // Most operands are one number or one name.
+    // Most operands are one number, one name, or the sign for the address.
     long number = plainNumbers.read(whole.chars(), whole.start(), whole.end());
     if (number != PlainNumbers.NONE) {
       return new Literal(number);
@@ -119,6 +119,13 @@ public final class ExpressionParser implements ExpressionScanner {
         && syntax.endOfWord(chars, at, limit) == limit
         && grammar.word(chars, at, limit) == null) {
       return name(whole);
+    } else if (at + 1 == limit
+        && !syntax.startsName(first)
+        && grammar.sign(chars, at, limit, false) instanceof Operators.Spelling sign
+        && sign.prefix == null
+        && sign.term instanceof Operators.Term term
+        && term.extent() == Operators.Extent.NOTHING) {
+      return term.meaning().of(whole, whole.part(limit, limit), context);
     }
     Expression expression = Objects.requireNonNull(choice());
 

@@ -39,11 +39,13 @@ public final class Gather {
 
   private final Context context;
   private final InputStack inputs;
+  private final boolean argumentsAreDefines;
   private final Misspellings misspellings = new Misspellings();
 
   private Gather(Context context) {
     this.context = context;
     this.inputs = context.inputs;
+    this.argumentsAreDefines = context.dialect.macros.argumentsAreDefines();
   }
 
   public static Result run(
@@ -164,7 +166,8 @@ public final class Gather {
       context.out.markLineRun();
     }
     // With arguments at work, a line may not mean what it meant before.
-    boolean substituted = !skipping && !context.substitution.arguments.isEmpty();
+    boolean substituted =
+        !skipping && argumentsAreDefines && !context.substitution.arguments.isEmpty();
     if (substituted) {
       Text expanded = substitute(line);
       context.out.showLine(line, expanded);

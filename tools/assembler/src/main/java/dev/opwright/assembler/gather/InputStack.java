@@ -6,8 +6,8 @@ import dev.opwright.assembler.text.Origin;
 import dev.opwright.assembler.text.Origin.Trail;
 import dev.opwright.assembler.text.Text;
 import dev.opwright.diagnostics.Diagnostic;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +31,7 @@ public final class InputStack {
     @Nullable Text rest;
     boolean ended;
     @Nullable Runnable onLeave;
+    private @Nullable Input outer;
 
     Input(@Nullable Trail trail) {
       this.trail = trail;
@@ -55,7 +56,8 @@ public final class InputStack {
     }
   }
 
-  private final Deque<Input> stack = new ArrayDeque<>();
+  private @Nullable Input top;
+  private int depth;
   private long allowance = FREE_LINES;
   private int nesting;
 
@@ -63,17 +65,21 @@ public final class InputStack {
   public Diagnostic.@Nullable Related scope;
 
   void push(Input input) {
-    if (stack.size() == MAX_DEPTH) {
+    if (depth == MAX_DEPTH) {
       throw endless(input, "this nests more than " + MAX_DEPTH + " includes and macros deep");
     }
     // Deep calls cost more, which ends a runaway recursion long before a wide, flat source.
-    spend(Math.min(stack.size(), MAX_CALL_COST) / 2, input);
-    stack.push(input);
+    spend(Math.min(depth, MAX_CALL_COST) / 2, input);
+    input.outer = top;
+    top = input;
+    depth++;
     nesting += input.isRepeat() ? 0 : 1;
   }
 
   void pop() {
-    Input input = stack.pop();
+    Input input = top();
+    top = input.outer;
+    depth--;
     nesting -= input.isRepeat() ? 0 : 1;
     input.close();
     if (input.onLeave != null) {
@@ -87,12 +93,12 @@ public final class InputStack {
   }
 
   public int openFiles() {
-    return (int) stack.stream().filter(SourceFiles.FileInput.class::isInstance).count();
+    return (int) all().stream().filter(SourceFiles.FileInput.class::isInstance).count();
   }
 
   /** Sets the one action that runs once the innermost file or macro has been left. */
   public void onLeave(Runnable action) {
-    for (Input input : stack) {
+    for (Input input = top; input != null; input = input.outer) {
       if (!input.isRepeat()) {
         input.onLeave = action;
         return;
@@ -101,11 +107,11 @@ public final class InputStack {
   }
 
   Input top() {
-    return stack.element();
+    return Objects.requireNonNull(top);
   }
 
   int depth() {
-    return stack.size();
+    return depth;
   }
 
   /** Whether the lines come from a macro or a repeat. */
@@ -117,7 +123,7 @@ public final class InputStack {
    * Ends the current file, with the macros in it; or, with {@code all}, those that include it too.
    */
   public void end(boolean all) {
-    for (Input input : stack) {
+    for (Input input = top; input != null; input = input.outer) {
       input.ended = true;
       if (!all && !(input instanceof Bodies.BodyInput)) {
         return;
@@ -126,8 +132,12 @@ public final class InputStack {
   }
 
   /** The innermost first. */
-  Iterable<Input> all() {
-    return stack;
+  List<Input> all() {
+    var all = new ArrayList<Input>(depth);
+    for (Input input = top; input != null; input = input.outer) {
+      all.add(input);
+    }
+    return all;
   }
 
   /** The rest of the current line, or else the next line of the current input. */

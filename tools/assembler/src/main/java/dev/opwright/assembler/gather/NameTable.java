@@ -1,6 +1,7 @@
 package dev.opwright.assembler.gather;
 
 import dev.opwright.assembler.object.Binding;
+import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -14,23 +15,25 @@ final class NameTable {
       "._0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
 
   private static final int MAX_SHORT = 10;
+  private static final int NEIGHBOUR_BITS = 3;
   private static final byte[] DIGITS = digits();
 
-  /** Zero in a free slot. The code of a short key is positive, and tells all of it. */
-  private long[] codes;
+  /**
+   * For each slot a code, which is zero if it is free, and the number of its entry. The code of a
+   * short key is positive, and tells all of it. With no references in random places, the collector
+   * need not look here.
+   */
+  private long[] slots;
 
   private @Nullable Binding[] names;
-
-  /** Only the long ones. */
   private @Nullable String[] keys;
-
   private int size;
 
-  /** {@code slots} is a power of two. */
-  NameTable(int slots) {
-    codes = new long[slots];
-    names = new Binding[slots];
-    keys = new String[slots];
+  /** {@code room} is a power of two. */
+  NameTable(int room) {
+    slots = new long[4 * room];
+    names = new Binding[room];
+    keys = new String[room];
   }
 
   /** For each ASCII character its digit, from 1 up; 0 if no short key has it. */
@@ -63,60 +66,63 @@ final class NameTable {
 
   /** The name whose key is a part of a text. */
   @Nullable Binding get(String chars, int from, int to) {
-    return names[find(codeOf(chars, from, to), chars, from, to)];
+    int slot = find(codeOf(chars, from, to), chars, from, to);
+    return slots[slot] == 0 ? null : names[(int) slots[slot + 1]];
   }
 
   void put(String key, Binding name) {
+    if (size == names.length) {
+      grow();
+    }
     long code = codeOf(key, 0, key.length());
     int slot = find(code, key, 0, key.length());
-    names[slot] = name;
-    if (codes[slot] == 0) {
-      codes[slot] = code;
-      if (code < 0) {
-        keys[slot] = key;
-      }
-      if (++size > codes.length / 2) {
-        grow();
-      }
+    if (slots[slot] == 0) {
+      slots[slot] = code;
+      slots[slot + 1] = size;
+      keys[size++] = key;
     }
+    names[(int) slots[slot + 1]] = name;
   }
 
   /** The slot of a key, or else the free one where it belongs. */
   private int find(long code, String chars, int from, int to) {
     int slot = firstSlot(code);
-    while (codes[slot] != 0
-        && (codes[slot] != code || code < 0 && !hasKey(slot, chars, from, to))) {
-      slot = slot + 1 & codes.length - 1;
+    while (slots[slot] != 0
+        && (slots[slot] != code || code < 0 && !hasKey(slot, chars, from, to))) {
+      slot = slot + 2 & slots.length - 1;
     }
     return slot;
   }
 
   private boolean hasKey(int slot, String chars, int from, int to) {
-    String key = Objects.requireNonNull(keys[slot]);
+    String key = Objects.requireNonNull(keys[(int) slots[slot + 1]]);
     return key.length() == to - from && chars.startsWith(key, from);
   }
 
-  /** By the upper bits, so that the keys keep their order, and growing runs through memory. */
+  /**
+   * Keys that differ only in their last character, as numbered labels do, lie side by side, and so
+   * in the same part of the cache. Otherwise it goes by the upper bits of a product, so that the
+   * keys keep their order when the table grows.
+   */
   private int firstSlot(long code) {
-    return (int) (code * 0x9E37_79B9_7F4A_7C15L >>> Long.numberOfLeadingZeros(codes.length - 1L));
+    long stem = (code >>> NEIGHBOUR_BITS) * 0x9E37_79B9_7F4A_7C15L;
+    int first = (int) (stem >>> Long.numberOfLeadingZeros(slots.length - 1L));
+    return first + 2 * (int) (code & (1 << NEIGHBOUR_BITS) - 1) & slots.length - 2;
   }
 
   private void grow() {
-    long[] oldCodes = codes;
-    @Nullable Binding[] oldNames = names;
-    @Nullable String[] oldKeys = keys;
-    codes = new long[4 * oldCodes.length];
-    names = new Binding[codes.length];
-    keys = new String[codes.length];
-    for (int old = 0; old < oldCodes.length; old++) {
-      if (oldCodes[old] != 0) {
-        int slot = firstSlot(oldCodes[old]);
-        while (codes[slot] != 0) {
-          slot = slot + 1 & codes.length - 1;
+    long[] old = slots;
+    slots = new long[2 * old.length];
+    names = Arrays.copyOf(names, 2 * size);
+    keys = Arrays.copyOf(keys, 2 * size);
+    for (int at = 0; at < old.length; at += 2) {
+      if (old[at] != 0) {
+        int slot = firstSlot(old[at]);
+        while (slots[slot] != 0) {
+          slot = slot + 2 & slots.length - 1;
         }
-        codes[slot] = oldCodes[old];
-        names[slot] = oldNames[old];
-        keys[slot] = oldKeys[old];
+        slots[slot] = old[at];
+        slots[slot + 1] = old[at + 1];
       }
     }
   }

@@ -58,7 +58,7 @@ public final class Names {
   private final ObjectBuilder out;
   private final Scoping scoping;
   private final boolean ignoreCase;
-  private final Scope global = new Scope(new NameTable(1 << 11), "", null, false);
+  private final Scope global = new Scope(new NameTable(1 << 10), "", null, false);
   private final Map<String, Numbered> numbered = new HashMap<>();
   private final Map<Binding, Directive> directives = new HashMap<>();
 
@@ -92,7 +92,7 @@ public final class Names {
 
   /** Opens a scope whose names cannot be reached from outside. */
   public Runnable enterPrivate() {
-    return enter(new Scope(new NameTable(1 << 4), "", scope, true));
+    return enter(new Scope(new NameTable(1 << 3), "", scope, true));
   }
 
   private Runnable enter(Scope inner) {

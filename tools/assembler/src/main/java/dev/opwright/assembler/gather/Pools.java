@@ -65,7 +65,7 @@ final class Pools {
   }
 
   boolean areInUse() {
-    return !pools.isEmpty();
+    return !premise.isEmpty();
   }
 
   boolean hasEntries() {

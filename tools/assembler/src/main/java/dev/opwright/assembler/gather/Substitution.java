@@ -26,6 +26,10 @@ public final class Substitution {
   private final MacroRule rule;
   private final boolean ignoreCase;
   private int predefined;
+
+  /** Whether anything has ever been defined. */
+  private boolean hasDefined;
+
   final Map<String, List<String>> arrays = new HashMap<>();
   private final Map<String, String> defines = new HashMap<>();
 
@@ -48,15 +52,18 @@ public final class Substitution {
   }
 
   public void define(String word, String text) {
+    hasDefined = true;
     defines.put(key(word), text);
   }
 
   public void define(String word, List<String> parameters, Text body) {
+    hasDefined = true;
     templates.put(key(word), new Template(parameters, body));
   }
 
   /** The items of an array of texts, which is empty if it is new. */
   public List<String> array(String word) {
+    hasDefined = true;
     return arrays.computeIfAbsent(key(word), _ -> new ArrayList<>());
   }
 
@@ -96,10 +103,11 @@ public final class Substitution {
 
   /** Whether a line may have something to replace. */
   boolean appliesTo(Text line) {
-    return defines.size() != predefined
-        || predefined > 0 && line.chars().indexOf('_', line.start(), line.end()) >= 0
-        || !arrays.isEmpty()
-        || !templates.isEmpty();
+    return hasDefined
+        && (defines.size() != predefined
+            || predefined > 0 && line.chars().indexOf('_', line.start(), line.end()) >= 0
+            || !arrays.isEmpty()
+            || !templates.isEmpty());
   }
 
   public Text applyDefines(Text line) {

@@ -1,8 +1,6 @@
 package dev.opwright.assembler.link;
 
 import dev.opwright.assembler.elf.ObjectReader;
-import dev.opwright.assembler.object.Definition;
-import dev.opwright.assembler.object.Linkage;
 import dev.opwright.assembler.object.ObjectFile;
 import dev.opwright.diagnostics.inputs.Inputs;
 import dev.opwright.images.ImageCode;
@@ -41,6 +39,9 @@ public final class Libraries {
   private final Set<String> defined = new HashSet<>();
   private final Deque<String> wanted = new ArrayDeque<>();
 
+  /** The objects whose names are not yet among those. Only archives make that necessary. */
+  private final List<ObjectFile> unsearched = new ArrayList<>();
+
   public Libraries(ObjectReader reader) {
     this.reader = reader;
   }
@@ -67,13 +68,7 @@ public final class Libraries {
 
   public void add(int position, ObjectFile object) {
     objects.computeIfAbsent(position, _ -> new ArrayList<>()).add(object);
-    for (Definition symbol : object.symbols()) {
-      if (symbol.linkage() != Linkage.LOCAL
-          && (symbol.value() != null || symbol.linkage() == Linkage.COMMON)) {
-        defined.add(symbol.name().text());
-      }
-    }
-    object.needed().forEach(it -> wanted.add(it.name().text()));
+    unsearched.add(object);
   }
 
   /** Adds an object or an archive. With {@code whole}, every member of an archive is taken. */
@@ -131,13 +126,26 @@ public final class Libraries {
    */
   public List<ObjectFile> close(Collection<String> roots, Collection<String> definedElsewhere) {
     defined.addAll(definedElsewhere);
+    noteNames();
     roots.forEach(wanted::addFirst);
     while (wanted.poll() instanceof String name) {
       if (!defined.contains(name) && offers.get(name) instanceof Offer offer) {
         take(offer);
+        noteNames();
       }
     }
     return objects();
+  }
+
+  private void noteNames() {
+    if (offers.isEmpty()) {
+      return;
+    }
+    for (ObjectFile object : unsearched) {
+      defined.addAll(object.symbols().exported());
+      object.needed().forEach(it -> wanted.add(it.name().text()));
+    }
+    unsearched.clear();
   }
 
   /** Says that an object which is still to come defines some names. */

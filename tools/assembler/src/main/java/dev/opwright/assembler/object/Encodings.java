@@ -35,8 +35,6 @@ public final class Encodings {
   private final Arithmetic arithmetic;
   private final boolean truncates;
   private final AddressMap addresses;
-  private boolean knowsOffsets;
-  private boolean hasOffsets;
 
   /** The width at which a dialect's numbers are both unsigned and negative; 0 if there is none. */
   private final int wrapBits;
@@ -60,18 +58,9 @@ public final class Encodings {
             && processor.description().section("assembly").text("overflow", "").equals("warn");
   }
 
-  /** Worked out late, since most objects of a link encode nothing. */
-  private boolean hasOffsets() {
-    if (!knowsOffsets) {
-      knowsOffsets = true;
-      hasOffsets = Offsets.areIn(processor.description());
-    }
-    return hasOffsets;
-  }
-
   /** The length of what {@link #encode} gives, which {@link #copyPacked} then writes; or else 0. */
   public int pack(Instruction instruction, long[] values, long address, int atLeast) {
-    return instruction.sample() != null || hasOffsets() && Offsets.areNeeded(evaluator, instruction)
+    return instruction.sample() != null || Offsets.areNeeded(evaluator, instruction)
         ? Packer.UNSURE
         : packer.pack(instruction.candidates(), instruction.optionsOff(), values, address, atLeast);
   }
@@ -94,7 +83,7 @@ public final class Encodings {
       return new Encoding.Bytes(bytes);
     }
     byte[] sample = instruction.sample();
-    if (hasOffsets() && Offsets.areNeeded(evaluator, instruction)) {
+    if (Offsets.areNeeded(evaluator, instruction)) {
       return new Offsets(
               evaluator, instruction, address, processor.description().code().addressBits())
           .encode(
@@ -119,7 +108,7 @@ public final class Encodings {
   /** The bytes, if they are the same at every address and need no finding; otherwise null. */
   public byte @Nullable [] encodeAnywhere(Instruction instruction, long[] values) {
     return instruction.sample() == null
-            && !(hasOffsets() && Offsets.areNeeded(evaluator, instruction))
+            && !Offsets.areNeeded(evaluator, instruction)
             && encoder.encodeAnywhere(instruction.match(), values)
                 instanceof Encoding.Bytes(byte[] bytes)
         ? bytes

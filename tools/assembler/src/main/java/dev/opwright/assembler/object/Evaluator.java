@@ -293,7 +293,7 @@ public final class Evaluator {
     }
     var formula = use.modifier().formula();
     var condition = use.modifier().condition();
-    boolean usesSite = placed || Formulas.usesAddress(formula) || Formulas.usesAddress(condition);
+    boolean usesSite = placed || use.modifier().usesAddress();
     long address = usesSite ? addressOf(use.site()) : 0;
     if (hasValue() && !blocked) {
       inputs[2] = addresses(use.of()) != 0 ? 1 : 0;

@@ -15,8 +15,8 @@ import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Span;
 import dev.opwright.images.Symbol;
 import dev.opwright.isa.Processor;
-import java.io.ByteArrayOutputStream;
-import java.util.ArrayList;
+import dev.opwright.isa.encode.Match;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
@@ -27,7 +27,6 @@ import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +39,8 @@ public final class ObjectEncoder {
   /** Rises with each change of the format. Every earlier one must stay readable. */
   static final int VERSION = 1;
 
+  private static final int MAX_NUMBER_BYTES = 10;
+
   private record Place(String function, String file, int line, String text) {}
 
   private final ObjectFile object;
@@ -51,8 +52,19 @@ public final class ObjectEncoder {
   /** For each section, its labels by fragment and offset. */
   private final Map<Integer, NavigableMap<Long, String>> labels = new HashMap<>();
 
-  private ByteArrayOutputStream out = new ByteArrayOutputStream();
+  /** By the key of their candidates, the forms and options of statements that match again. */
+  private final Map<Object, StoredMatch> matches = new HashMap<>();
+
+  private byte[] out = new byte[1 << 12];
+  private int size;
   private String function = "";
+
+  // The function that was last looked up, and for which keys of which section that holds.
+  private String latestFunction = "";
+  private int functionSection = -1;
+  private long functionStart;
+  private long functionEnd;
+
   private @Nullable Text current;
 
   private ObjectEncoder(ObjectFile object, Processor processor) {
@@ -90,7 +102,10 @@ public final class ObjectEncoder {
     list(object.symbols(), it -> string(it.name().text()));
     list(units, this::unit);
     list(object.sections(), this::section);
-    list(IntStream.range(0, object.fragments().size()).boxed().toList(), this::fragment);
+    number(object.fragments().size());
+    for (int index = 0; index < object.fragments().size(); index++) {
+      fragment(index);
+    }
     object.symbols().forEach(this::definition);
     list(object.fixups(), this::fixup);
     function = "";
@@ -99,22 +114,31 @@ public final class ObjectEncoder {
         object.requests().stream().filter(it -> !(it instanceof Request.Merge)).toList(),
         this::request);
     pieces();
-    byte[] body = out.toByteArray();
-    out = new ByteArrayOutputStream();
+    byte[] body = take();
     list(
         List.copyOf(places.keySet()),
         it -> {
-          Stream.of(it.function, it.file, it.text).forEach(this::string);
+          string(it.function);
+          string(it.file);
+          string(it.text);
           number(it.line);
         });
-    byte[] table = out.toByteArray();
-    out = new ByteArrayOutputStream();
+    byte[] table = take();
     number(VERSION);
     chars(processor.description().name());
     list(List.copyOf(strings.keySet()), this::chars);
-    out.writeBytes(table);
-    out.writeBytes(body);
-    return out.toByteArray();
+    return ByteBuffer.allocate(size + table.length + body.length)
+        .put(out, 0, size)
+        .put(table)
+        .put(body)
+        .array();
+  }
+
+  /** What has been written, which is then gone. */
+  private byte[] take() {
+    byte[] written = Arrays.copyOf(out, size);
+    size = 0;
+    return written;
   }
 
   private void unit(Unit unit) {
@@ -220,14 +244,22 @@ public final class ObjectEncoder {
   private void within(int index, int position) {
     Fragment fragment = object.fragments().get(index);
     Section section = object.sections().get(fragment.section());
-    Map.Entry<Long, String> label =
-        labels
-            .getOrDefault(fragment.section(), Collections.emptyNavigableMap())
-            .floorEntry(((long) index << 32) + (position - fragment.from()) / section.cellBytes());
+    long key = ((long) index << 32) + (position - fragment.from()) / section.cellBytes();
+    if (fragment.section() == functionSection && key >= functionStart && key < functionEnd) {
+      function = latestFunction;
+      return;
+    }
+    NavigableMap<Long, String> own =
+        labels.getOrDefault(fragment.section(), Collections.emptyNavigableMap());
+    Map.Entry<Long, String> label = own.floorEntry(key);
     function =
         label == null
             ? ""
             : (section.kind() == Section.Kind.CODE ? "function `" : "`") + label.getValue() + "`";
+    latestFunction = function;
+    functionSection = fragment.section();
+    functionStart = key;
+    functionEnd = Objects.requireNonNullElse(own.higherKey(key), Long.MAX_VALUE);
   }
 
   private void definition(Definition it) {
@@ -299,48 +331,60 @@ public final class ObjectEncoder {
 
   /** Neighbours of one kind are joined, since an object has no listing. */
   private void pieces() {
-    var joined = new ArrayList<Pieces.Piece>();
-    for (int index = 0; index < object.pieces().count(); index++) {
-      Pieces.Piece piece = object.pieces().get(index);
-      Pieces.Piece last = joined.isEmpty() ? null : joined.getLast();
-      if (last != null
-          && last.fragment() == piece.fragment()
-          && last.isCode() == piece.isCode()
-          && !piece.isTail()) {
-        joined.set(
-            joined.size() - 1,
-            new Pieces.Piece(
-                last.place(), last.fragment(), last.from(), piece.to(), false, last.isCode()));
-      } else {
-        joined.add(piece);
+    Pieces pieces = object.pieces();
+    int[] firsts = new int[pieces.count() + 1];
+    int count = 0;
+    for (int index = 0; index < pieces.count(); index++) {
+      if (index == 0
+          || pieces.fragmentOf(index) != pieces.fragmentOf(index - 1)
+          || pieces.isCode(index) != pieces.isCode(index - 1)
+          || pieces.isTail(index)) {
+        firsts[count++] = index;
       }
     }
-    list(
-        joined,
-        it -> {
-          place(it.place(), false);
-          numbers(it.fragment(), it.to() - it.from(), flags(it.isTail(), it.isCode()));
-        });
+    firsts[count] = pieces.count();
+    number(count);
+    for (int at = 0; at < count; at++) {
+      Pieces.Piece first = pieces.get(firsts[at]);
+      place(first.place(), false);
+      numbers(
+          first.fragment(),
+          pieces.endOf(firsts[at + 1] - 1) - first.from(),
+          flags(first.isTail(), first.isCode()));
+    }
   }
 
   private void instruction(Instruction instruction) {
     Text place = instruction.place();
-    var stored = StoredMatch.of(instruction.match(), place.start());
-    if (stored.again(processor, place) == null) {
-      throw onlyWhole(place, "this way to write an instruction");
+    Match match = instruction.match();
+    StoredMatch stored = matches.get(match.candidates().key());
+    if (stored == null) {
+      stored = StoredMatch.of(match, place.start());
+      if (stored.again(processor, place) == null) {
+        throw onlyWhole(place, "this way to write an instruction");
+      }
+      matches.put(match.candidates().key(), stored);
     }
     place(place, true);
-    list(stored.bounds(), it -> number(it));
-    list(stored.forms(), this::string);
-    list(stored.optionsOff(), this::string);
-    Arrays.stream(instruction.arguments()).forEach(this::expression);
+    number(2L * match.arguments().size());
+    for (Match.Argument argument : match.arguments()) {
+      number(argument.start() - place.start());
+      number(argument.end() - place.start());
+    }
+    strings(stored.forms());
+    strings(stored.optionsOff());
+    for (Expression argument : instruction.arguments()) {
+      expression(argument);
+    }
     bytes(Objects.requireNonNullElse(instruction.sample(), new byte[0]));
   }
 
   private void start(String kind, Text place, Expression... values) {
     string(kind);
     place(place, true);
-    Arrays.stream(values).forEach(this::expression);
+    for (Expression value : values) {
+      expression(value);
+    }
   }
 
   private void expression(@Nullable Expression expression) {
@@ -360,15 +404,17 @@ public final class ObjectEncoder {
       }
       case SizeOf _ -> string("size");
       case Choice _ -> string("choice");
-      case Prefix it -> Stream.of("prefix", it.operator().name()).forEach(this::string);
-      case Infix it -> Stream.of("infix", it.operator().name()).forEach(this::string);
+      case Prefix it -> string("prefix", it.operator().name());
+      case Infix it -> string("infix", it.operator().name());
       case Modified it -> {
-        Stream.of("modified", it.modifier().name()).forEach(this::string);
+        string("modified", it.modifier().name());
         expression(it.site());
       }
       default -> throw onlyWhole(Objects.requireNonNull(current), "this value");
     }
-    Stream.ofNullable(expression).flatMap(it -> it.parts().stream()).forEach(this::expression);
+    for (Expression part : expression == null ? List.<Expression>of() : expression.parts()) {
+      expression(part);
+    }
   }
 
   private static Refusal onlyWhole(Text place, String what) {
@@ -381,11 +427,10 @@ public final class ObjectEncoder {
   private void place(Text place, boolean withText) {
     current = place;
     Span span = place.span();
-    number(
-        places.computeIfAbsent(
-            new Place(
-                function, span.source().name(), span.line(), withText ? place.toString() : ""),
-            _ -> places.size()));
+    var key =
+        new Place(function, span.source().name(), span.line(), withText ? place.toString() : "");
+    Integer known = places.putIfAbsent(key, places.size());
+    number(known != null ? known : places.size() - 1);
   }
 
   private <T> void list(List<T> items, Consumer<T> writer) {
@@ -393,33 +438,67 @@ public final class ObjectEncoder {
     items.forEach(writer);
   }
 
+  private void strings(List<String> texts) {
+    number(texts.size());
+    for (int at = 0; at < texts.size(); at++) {
+      string(texts.get(at));
+    }
+  }
+
+  private void string(String kind, String text) {
+    string(kind);
+    string(text);
+  }
+
   private void string(String text) {
-    number(strings.computeIfAbsent(text, _ -> strings.size()));
+    Integer index = strings.get(text);
+    if (index == null) {
+      index = strings.size();
+      strings.put(text, index);
+    }
+    number(index);
   }
 
   private void chars(String text) {
     number(text.length());
-    text.chars().forEach(this::number);
+    for (int at = 0; at < text.length(); at++) {
+      number(text.charAt(at));
+    }
   }
 
   private void bytes(byte[] bytes) {
     number(bytes.length);
-    out.writeBytes(bytes);
+    makeRoom(bytes.length);
+    System.arraycopy(bytes, 0, out, size, bytes.length);
+    size += bytes.length;
   }
 
   private static long flags(boolean... bits) {
-    return IntStream.range(0, bits.length).mapToLong(at -> bits[at] ? 1L << at : 0).sum();
+    long flags = 0;
+    for (int at = 0; at < bits.length; at++) {
+      flags |= bits[at] ? 1L << at : 0;
+    }
+    return flags;
   }
 
   private void numbers(long... values) {
-    Arrays.stream(values).forEach(this::number);
+    for (long value : values) {
+      number(value);
+    }
   }
 
   private void number(long value) {
+    makeRoom(MAX_NUMBER_BYTES);
     long rest = value << 1 ^ value >> 63;
     for (; rest >>> 7 != 0; rest >>>= 7) {
-      out.write((int) rest | 0x80);
+      out[size++] = (byte) (rest | 0x80);
     }
-    out.write((int) rest);
+    out[size++] = (byte) rest;
+  }
+
+  private void makeRoom(int bytes) {
+    if (bytes > out.length - size) {
+      out = Arrays.copyOf(out, size + Math.max(size, bytes));
+    }
   }
 }

@@ -1,7 +1,6 @@
 package dev.opwright.assembler.object;
 
 import java.nio.ByteBuffer;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -27,19 +26,6 @@ public record ObjectFile(
     Pieces pieces) {
   /** The names that another object must define. A weak one need not be, so it is not among them. */
   public List<Definition> needed() {
-    var found = new LinkedHashMap<Name, Definition>();
-    for (Definition symbol : symbols) {
-      Definition it = symbol;
-      while (it.value() == null && it.outer() instanceof Name outer) {
-        it = symbols.get(outer.index());
-      }
-      if (it.value() == null
-          && !it.usage().hidden()
-          && (it.linkage() == Linkage.GLOBAL
-              || it.linkage() == Linkage.LOCAL && symbol.usage().used())) {
-        found.put(it.name(), it);
-      }
-    }
-    return List.copyOf(found.values());
+    return symbols.needed();
   }
 }

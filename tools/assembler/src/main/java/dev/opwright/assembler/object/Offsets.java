@@ -2,15 +2,13 @@ package dev.opwright.assembler.object;
 
 import dev.opwright.isa.behaviour.Type;
 import dev.opwright.isa.encode.Candidate;
+import dev.opwright.isa.encode.Candidates;
 import dev.opwright.isa.encode.Encoding;
 import dev.opwright.isa.encode.Match;
-import dev.opwright.isa.model.Description;
-import dev.opwright.isa.model.Slot;
 import dev.opwright.isa.model.Written;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BiFunction;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Lets an address stand for an operand that the description writes as a distance. */
@@ -27,20 +25,10 @@ final class Offsets {
     this.addressBits = addressBits;
   }
 
-  static boolean areIn(Description description) {
-    return Stream.concat(
-            description.instructions().operands().stream(),
-            description.assembly().aliases().stream()
-                .flatMap(alias -> alias.slots().stream())
-                .map(Slot::operand))
-        .flatMap(operand -> operand.written().stream())
-        .anyMatch(way -> way instanceof Written.Number number && number.distance() != null);
-  }
-
   /** Whether an instruction, whose values have been worked out, has such an address. */
   static boolean areNeeded(Evaluator evaluator, Instruction instruction) {
-    List<Candidate> candidates = instruction.candidates();
-    for (int at = 0; at < instruction.arguments().length; at++) {
+    Candidates candidates = instruction.candidates();
+    for (int at = 0; candidates.haveDistances() && at < instruction.arguments().length; at++) {
       for (int index = 0; index < candidates.size(); index++) {
         if (offset(evaluator, instruction, candidates.get(index), at) != null) {
           return true;

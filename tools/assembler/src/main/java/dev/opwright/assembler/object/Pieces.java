@@ -50,8 +50,8 @@ public final class Pieces {
       numbers.add(lastNumbers = new int[room * FIELDS]);
       origins.add(lastOrigins = new Origin[room]);
     } else if (slot == lastOrigins.length) {
-      numbers.set(0, lastNumbers = Arrays.copyOf(lastNumbers, CHUNK * FIELDS));
-      origins.set(0, lastOrigins = Arrays.copyOf(lastOrigins, CHUNK));
+      numbers.set(0, lastNumbers = Arrays.copyOf(lastNumbers, 4 * slot * FIELDS));
+      origins.set(0, lastOrigins = Arrays.copyOf(lastOrigins, 4 * slot));
     }
     Origin origin = place.origin();
     lastOrigins[slot] = origin.asWritten();
@@ -103,13 +103,22 @@ public final class Pieces {
             origins.get(index / CHUNK)[index % CHUNK], start, Math.max(start, field(index, 3))),
         flags >>> 2,
         field(index, 0),
-        index + 1 < count ? field(index + 1, 0) : size,
+        endOf(index),
         (flags & TAIL) != 0,
         (flags & CODE) != 0);
   }
 
   public int fragmentOf(int index) {
     return field(index, 1) >>> 2;
+  }
+
+  /** Where a piece's fixed bytes end among the object's. */
+  int endOf(int index) {
+    return index + 1 < count ? field(index + 1, 0) : size;
+  }
+
+  boolean isTail(int index) {
+    return (field(index, 1) & TAIL) != 0;
   }
 
   public boolean isCode(int index) {

@@ -324,11 +324,7 @@ public final class Regions {
     Memory placed = placement(section);
     Memory memory =
         placed != null ? placed : writable ? dataMemory(description) : description.code();
-    boolean isKnown =
-        takesAnySection
-            || placed != null
-            || STANDARD.contains(
-                section.replaceFirst("^\\.?([^.]*).*", "$1").toLowerCase(Locale.ROOT));
+    boolean isKnown = takesAnySection || placed != null || STANDARD.contains(stem(section));
     if (variables != null && variables.memory() == memory && (writable || placed != null)) {
       return isKnown ? variables : null;
     }
@@ -359,6 +355,13 @@ public final class Regions {
     return ambiguous || !isKnown ? null : first;
   }
 
+  /** {@code data} for {@code .data.x} and for {@code DATA}. */
+  private static String stem(String section) {
+    int start = section.startsWith(".") ? 1 : 0;
+    int dot = section.indexOf('.', start);
+    return section.substring(start, dot < 0 ? section.length() : dot).toLowerCase(Locale.ROOT);
+  }
+
   /** The memory that the description names for a section and those like {@code .rodata.x}. */
   private @Nullable Memory placement(String section) {
     List<String> pairs = description.section("assembly").texts("placement");
@@ -382,10 +385,12 @@ public final class Regions {
 
   /** Where variables live: in the first memory that holds no code, if there is one. */
   public static Memory dataMemory(Description description) {
-    return description.state().memories().stream()
-        .filter(it -> !it.ports() && !it.equals(description.code()))
-        .findFirst()
-        .orElse(description.code());
+    for (Memory memory : description.state().memories()) {
+      if (!memory.ports() && !memory.equals(description.code())) {
+        return memory;
+      }
+    }
+    return description.code();
   }
 
   /** The region of a section, or a refusal that says what to do. */

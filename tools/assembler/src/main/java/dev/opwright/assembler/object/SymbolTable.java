@@ -2,6 +2,7 @@ package dev.opwright.assembler.object;
 
 import java.util.AbstractList;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.RandomAccess;
 
@@ -51,6 +52,45 @@ public final class SymbolTable extends AbstractList<Definition> implements Rando
       }
     }
     return copies;
+  }
+
+  /** The names that another object must define. A weak one need not be, so it is not among them. */
+  List<Definition> needed() {
+    var found = new LinkedHashSet<Binding>();
+    for (Binding symbol : bindings) {
+      Binding it = symbol.resolved();
+      if (it.value == null
+          && !it.hidden
+          && (it.linkage == Linkage.GLOBAL || it.linkage == Linkage.LOCAL && symbol.used)) {
+        found.add(it);
+      }
+    }
+    var needed = new ArrayList<Definition>(found.size());
+    for (Binding it : found) {
+      needed.add(it.freeze());
+    }
+    return needed;
+  }
+
+  /** The texts of the names that it defines for other objects, or makes common. */
+  public List<String> exported() {
+    var found = new ArrayList<String>();
+    for (Binding it : bindings) {
+      if (it.linkage != Linkage.LOCAL && (it.value != null || it.linkage == Linkage.COMMON)) {
+        found.add(it.text());
+      }
+    }
+    return found;
+  }
+
+  /** Whether a name that no other object could define is not defined. */
+  public boolean lacksPrivateName() {
+    for (Binding it : bindings) {
+      if (it.value == null && (it.hidden || it.temporary)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Those that are common names. */

@@ -19,9 +19,17 @@ public record Origin(
     @Nullable Trail trail,
     Diagnostic.@Nullable Related scope) {
   /** One include, repeat or call of a macro, and those around it. */
-  public record Trail(Text place, String explanation, boolean isCall) {
+  public record Trail(Origin origin, int start, int end, String explanation, boolean isCall) {
+    public Trail(Text place, String explanation, boolean isCall) {
+      this(place.origin(), place.start(), place.end(), explanation, isCall);
+    }
+
     public Trail(Text place, String explanation) {
       this(place, explanation, false);
+    }
+
+    public Text place() {
+      return new Text(origin, start, end);
     }
   }
 

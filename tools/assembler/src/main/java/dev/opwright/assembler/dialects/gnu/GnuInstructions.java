@@ -44,6 +44,11 @@ final class GnuInstructions implements Context.State {
   private final Map<String, String> constantForms;
   private final Map<String, String> tableModifiers;
   private final Map<String, String> threadModifiers;
+
+  /** Those of both maps, and the description's own. */
+  private final String[] replacedModifiers;
+
+  private final String[] modifiers;
   private final List<String> indirect;
   private final List<String> shortening;
 
@@ -62,6 +67,13 @@ final class GnuInstructions implements Context.State {
     constantForms = architecture.pairs("constant_forms");
     tableModifiers = architecture.pairs("table_modifiers");
     threadModifiers = architecture.pairs("thread_modifiers");
+    replacedModifiers =
+        Stream.concat(tableModifiers.keySet().stream(), threadModifiers.keySet().stream())
+            .toArray(String[]::new);
+    modifiers =
+        context.processor.description().assembly().modifiers().stream()
+            .map(Description.Modifier::name)
+            .toArray(String[]::new);
     indirect = facts("indirect");
     shortening = List.copyOf(architecture.pairs("switches").values());
     others =
@@ -103,7 +115,18 @@ final class GnuInstructions implements Context.State {
    * An instruction with a modifier is never shortened, so its size does not depend on addresses.
    */
   private boolean readModified(Statement statement) {
-    Text text = statement.body();
+    Text body = statement.body();
+    Text text = hasAny(body, replacedModifiers) ? withOwnModifiers(body) : body;
+    Match match = hasAny(text, modifiers) ? unshortened(text, context.options.off()) : null;
+    if (match != null) {
+      context.out.instruction(context.instructions.parse(text, match, null));
+    }
+    return match != null;
+  }
+
+  /** With the description's modifiers in the place of those for the table and for threads. */
+  private Text withOwnModifiers(Text body) {
+    Text text = body;
     for (Map.Entry<String, String> modifier : tableModifiers.entrySet()) {
       int at = text.chars().indexOf(modifier.getKey(), text.start(), text.end());
       if (at >= 0
@@ -126,16 +149,12 @@ final class GnuInstructions implements Context.State {
         text = rewriting.result().after(0);
       }
     }
-    Match match = hasModifier(text) ? unshortened(text, context.options.off()) : null;
-    if (match != null) {
-      context.out.instruction(context.instructions.parse(text, match, null));
-    }
-    return match != null;
+    return text;
   }
 
-  private boolean hasModifier(Text text) {
-    for (Description.Modifier modifier : context.processor.description().assembly().modifiers()) {
-      if (text.chars().indexOf(modifier.name(), text.start(), text.end()) >= 0) {
+  private static boolean hasAny(Text text, String[] words) {
+    for (String word : words) {
+      if (text.chars().indexOf(word, text.start(), text.end()) >= 0) {
         return true;
       }
     }
@@ -143,8 +162,12 @@ final class GnuInstructions implements Context.State {
   }
 
   private @Nullable Match unshortened(Text text, Set<String> optionsOff) {
-    return context.instructions.match(
-        text, longForms.computeIfAbsent(optionsOff, this::withShortening));
+    Set<String> off = longForms.get(optionsOff);
+    if (off == null) {
+      off = withShortening(optionsOff);
+      longForms.put(optionsOff, off);
+    }
+    return context.instructions.match(text, off);
   }
 
   private Set<String> withShortening(Set<String> off) {
