@@ -1,4 +1,4 @@
-# Writes `lines` lines of RISC-V source: short routines, with labels and forward references.
+# Writes `lines` lines of RISC-V source: short routines, with forward references, `call` and `li`.
 function pick(list,  items) { return items[1 + int(rand() * split(list, items, " "))] }
 function number(limit) { return int(rand() * limit) }
 function reg() { return pick("ra sp t0 t1 t2 s0 s1 a0 a1 a2 a3 a4 a5 a6 a7 s2 s3 s4 s5 s6 t3 t4") }
