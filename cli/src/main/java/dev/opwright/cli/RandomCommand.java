@@ -4,14 +4,11 @@ import dev.opwright.assembler.Project;
 import dev.opwright.cli.Subcommand.Misuse;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Suggestions;
-import dev.opwright.images.Cells;
 import dev.opwright.images.Image;
-import dev.opwright.images.ImageFiles;
 import dev.opwright.images.ImageFormat;
 import dev.opwright.images.OutputSet;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.behaviour.Type;
-import dev.opwright.isa.state.Memory;
 import dev.opwright.testing.programs.ProgramCode;
 import dev.opwright.testing.programs.ProgramMaker;
 import dev.opwright.testing.programs.ProgramMaker.Feature;
@@ -109,7 +106,7 @@ final class RandomCommand extends Subcommand {
     Processor processor = isa.load();
     var maker = new ProgramMaker(processor, settings(processor));
     Program program = maker.make();
-    write(program, processor, formats);
+    write(program.image(), formats);
     if (shrinks) {
       if (!fails(program)) {
         throw ProgramCode.NO_FAILURE.refusal(
@@ -120,10 +117,10 @@ final class RandomCommand extends Subcommand {
           maker.shrink(
               program,
               smaller -> {
-                write(smaller, processor, formats);
+                write(smaller.image(), formats);
                 return fails(smaller);
               });
-      write(program, processor, formats);
+      write(program.image(), formats);
       if (program.isEmpty()) {
         throw ProgramCode.NO_FAILURE.refusal(
             "`" + command.getFirst() + "` fails even on a program that only ends",
@@ -160,11 +157,7 @@ final class RandomCommand extends Subcommand {
     }
   }
 
-  private void write(Program program, Processor processor, List<ImageFormat> formats) {
-    Memory code = processor.description().code();
-    Image image =
-        ImageFiles.raw(
-            "the program", program.bytes(), new Cells(code.cellBits(), code.order()), origin);
+  private void write(Image image, List<ImageFormat> formats) {
     var files = new OutputSet();
     for (int at = 0; at < outputs.size(); at++) {
       Path file = outputs.get(at);

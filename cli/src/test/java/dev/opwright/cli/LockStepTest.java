@@ -118,9 +118,7 @@ class LockStepTest {
     }
   }
 
-  /**
-   * Between them they have system calls, a host's own code, prefixes, delay slots and peripherals.
-   */
+  /** Between them they have system calls, a host's own code, prefixes, delay slots and timers. */
   @ParameterizedTest
   @CsvSource({
     "rv32im, assembly/hello.s, elf",
@@ -128,6 +126,8 @@ class LockStepTest {
     "avr, assembly/hello-avr.s, elf",
     "armv6m, assembly/hello-thumb.s, elf",
     "../examples/processors/mips.isa, processors/mips.s, hex",
+    "armv6m, ../cli/src/test/cases/lockstep/systick.s, elf",
+    "rv32i_zicsr, ../cli/src/test/cases/lockstep/clint.s, elf",
     "../examples/simd.isa, simd.s, elf"
   })
   void theEmulatorsOwnTraceAgrees(String isa, String source, String ending) throws IOException {

@@ -11,14 +11,18 @@ import dev.opwright.emulator.engine.MappedRegisters;
 import dev.opwright.emulator.internal.Internals;
 import dev.opwright.emulator.memory.Space;
 import dev.opwright.images.Image;
+import dev.opwright.images.Segment;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.behaviour.Formulas;
+import dev.opwright.isa.behaviour.Stmt;
 import dev.opwright.isa.behaviour.Type;
 import dev.opwright.isa.decode.Instruction;
 import dev.opwright.isa.logic.Prover;
 import dev.opwright.isa.model.Description;
+import dev.opwright.isa.model.Place;
+import dev.opwright.isa.model.Section;
 import dev.opwright.isa.state.Memory;
 import dev.opwright.isa.state.Register;
 import java.io.IOException;
@@ -87,13 +91,37 @@ public final class LockStep {
   }
 
   /** A machine at the image's start, unless the reset jumps elsewhere. */
-  static Machine atReset(Processor processor, Image image) {
+  public static Machine atReset(Processor processor, Image image) {
     var machine = new Machine(processor, Engine.EVALUATOR);
     machine.load(image);
     long start = machine.pc();
+    // A reset may ask the board where the image, and so its table of vectors, is.
+    for (Section.Fact fact : processor.description().section("host bare").facts("image_start")) {
+      if (fact instanceof Section.Fact.State(Place place)
+          && place.meaning().reading().body().getFirst()
+              instanceof Stmt.Load(_, var memory, Expr.Const at)) {
+        long lowest =
+            image.segments().stream()
+                .filter(it -> it.size() > 0)
+                .map(Segment::loadAddress)
+                .min(Long::compareUnsigned)
+                .orElse(0L);
+        machine.memory(memory.name()).attach(at.value(), at.value(), new Constant(lowest));
+      }
+    }
     machine.reset();
     machine.jump(machine.pc() == 0 ? start : machine.pc());
     return machine;
+  }
+
+  private record Constant(long value) implements Device {
+    @Override
+    public long read(long address, int cells) {
+      return value;
+    }
+
+    @Override
+    public void write(long address, int cells, long ignored) {}
   }
 
   /** Whether an access is made by the code of a register in memory, and so is on no core's bus. */

@@ -3,16 +3,21 @@ package dev.opwright.testing.programs;
 import dev.opwright.emulator.engine.Core;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.behaviour.Behaviour;
+import dev.opwright.isa.behaviour.Expr;
+import dev.opwright.isa.behaviour.Formulas;
+import dev.opwright.isa.behaviour.Stmt;
 import dev.opwright.isa.decode.Form;
 import dev.opwright.isa.model.Description;
 import dev.opwright.isa.state.Memory;
 import dev.opwright.isa.state.Register;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The program as far as it is written, and the machine as far as that has run. */
@@ -22,7 +27,7 @@ final class Board {
   final Territory ram;
   final Location.Slot[] slots;
 
-  /** The elements of register files that nothing has set. Hardware leaves them unknown. */
+  /** The registers, mostly of files, that nothing has set. Hardware leaves them unknown. */
   final BitSet unset = new BitSet();
 
   /** What the step hook writes, which changes even in a loop. */
@@ -71,9 +76,36 @@ final class Board {
                 && !register.hardwired().containsKey(index));
       }
     }
+    if (description.events().hooks().get("reset") instanceof Behaviour hook) {
+      unsetWhatIsLoaded(hook.body(), new HashSet<>(), false);
+    }
     now = new Trial(this, core.state, origin);
     if (description.events().hooks().get("step") instanceof Behaviour hook) {
       ticking.or(now.thenEvent(hook, 0).written);
+    }
+  }
+
+  /**
+   * A register that the reset fills from memory, such as a stack pointer, is the board's to set.
+   */
+  private void unsetWhatIsLoaded(List<Stmt> block, Set<Expr> loaded, boolean depends) {
+    for (Stmt stmt : block) {
+      boolean uses =
+          depends || stmt.inputs().stream().anyMatch(it -> Formulas.contains(it, loaded::contains));
+      switch (stmt) {
+        case Stmt.Load load -> loaded.add(load.local());
+        case Stmt.Set set when uses -> loaded.add(set.local());
+        case Stmt.Write(var register, Expr.Const index, _) when uses -> {
+          loaded.add(new Expr.Read(register, index));
+          int slot = register.firstSlot() + (int) index.value();
+          unset.set(slot, !outside.get(slot));
+        }
+        case Stmt.If(_, var then, var otherwise) -> {
+          unsetWhatIsLoaded(then, loaded, uses);
+          unsetWhatIsLoaded(otherwise, loaded, uses);
+        }
+        default -> {}
+      }
     }
   }
 

@@ -18,6 +18,7 @@ final class Chooser {
   private final Board board;
   private final SplittableRandom random;
   private final FieldPicker picker;
+  private long lastResult;
 
   Chooser(Search search, SplittableRandom random) {
     this.search = search;
@@ -43,6 +44,9 @@ final class Chooser {
       if (step.op instanceof Op.Legal legal) {
         picker.used(legal.form(), legal.fields());
         ops.add(legal);
+        step.outputs().stream()
+            .filter(it -> it.width() > 1)
+            .forEach(it -> lastResult = step.get(it));
       }
     }
     return ops;
@@ -51,6 +55,17 @@ final class Chooser {
   /** What a core runs if it fails to skip, or to flush its pipeline. */
   @Nullable Trial shadow(Trial from) {
     return find(from, it -> it.isPlain() && !it.isIdle() && !it.touchesMemory, _ -> true);
+  }
+
+  /** What a load finds. Comparators and adders go wrong on edges, and on values that are alike. */
+  private long literal() {
+    int size = Byte.SIZE << random.nextInt(4);
+    long bit = 1L << (random.nextBoolean() ? size - 1 : random.nextInt(size));
+    return switch (random.nextInt(4)) {
+      case 0 -> lastResult ^ bit;
+      case 1 -> bit - random.nextInt(2);
+      default -> random.nextLong();
+    };
   }
 
   /** As one that writes a hardwired register does. A branch that is not taken has decided. */
@@ -75,7 +90,7 @@ final class Chooser {
         if (!form.allows(fields)) {
           continue;
         }
-        Trial trial = from.again(new Op.Legal(form, fields, random.nextLong()));
+        Trial trial = from.again(new Op.Legal(form, fields, literal()));
         if (trial.safe && wanted.test(trial) && board.decodes(trial) && fits.test(trial)) {
           if (!revisit || trial.revisits || !trial.touchesMemory) {
             return trial;

@@ -5,10 +5,15 @@ import dev.opwright.emulator.Machine;
 import dev.opwright.emulator.Outcome;
 import dev.opwright.emulator.engine.Core;
 import dev.opwright.emulator.internal.Internals;
+import dev.opwright.images.Cells;
+import dev.opwright.images.Image;
+import dev.opwright.images.ImageFiles;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.decode.Form;
 import dev.opwright.isa.decode.Instruction;
 import dev.opwright.isa.model.Description;
+import dev.opwright.isa.state.Memory;
+import dev.opwright.testing.lockstep.LockStep;
 import dev.opwright.testing.programs.ProgramWriter.Kind;
 import dev.opwright.testing.programs.ProgramWriter.Move;
 import java.util.ArrayList;
@@ -55,15 +60,21 @@ public final class ProgramMaker {
   /** A program from the origin on. */
   public static final class Program {
     private final ProgramWriter writer;
+    private final Image image;
     private final byte[] bytes;
     private final long end;
     private final int attempt;
 
-    private Program(ProgramWriter writer, byte[] bytes, long end, int attempt) {
+    private Program(ProgramWriter writer, Image image, byte[] bytes, long end, int attempt) {
       this.writer = writer;
+      this.image = image;
       this.bytes = bytes;
       this.end = end;
       this.attempt = attempt;
+    }
+
+    public Image image() {
+      return image;
     }
 
     public byte[] bytes() {
@@ -290,15 +301,17 @@ public final class ProgramMaker {
     if (end.isEmpty()) {
       return fail("no instruction ends it", "it needs room in --memory, and a jump to itself");
     }
-    var machine = new Machine(processor, Engine.EVALUATOR);
-    byte[] bytes = writer.board.ram.writeTo(machine.memory());
-    machine.reset();
+    byte[] bytes = writer.board.ram.writeTo(new Machine(processor, Engine.EVALUATOR).memory());
+    Memory code = processor.description().code();
+    Image image =
+        ImageFiles.raw(
+            "the program", bytes, new Cells(code.cellBits(), code.order()), settings.origin);
+    Machine machine = LockStep.atReset(processor, image);
     Internals.of(machine).maskInterrupts();
-    if (machine.pc() == 0 || machine.pc() == settings.origin) {
-      machine.jump(settings.origin);
+    if (machine.pc() == settings.origin) {
       Outcome outcome = machine.run(writer.board.steps.size());
       if (outcome.fault() == null && machine.pc() == end.getAsLong()) {
-        return new Program(writer, bytes, end.getAsLong(), attempt);
+        return new Program(writer, image, bytes, end.getAsLong(), attempt);
       }
     }
     return fail(

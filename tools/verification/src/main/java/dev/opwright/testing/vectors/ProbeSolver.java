@@ -27,8 +27,10 @@ final class ProbeSolver {
   /** A small budget, since there are thousands of questions and nearly all are easy. */
   private static final int CONFLICTS = 600;
 
-  /** For a question about one statement, which is small and often comes again. */
-  private static final int LOCAL_CONFLICTS = 4000;
+  /** Conflicts are cheap in a question of up to {@link #SMALL} bits, or about one statement. */
+  private static final int SMALL_CONFLICTS = 4000;
+
+  private static final int SMALL = 1500;
 
   /** In the bits of all formulas asked about, not seconds, so that the vectors are repeatable. */
   private static final long MAX_EFFORT = 400_000;
@@ -298,7 +300,7 @@ final class ProbeSolver {
   /** The same for one that is abstract already. */
   static boolean isRefuted(Expr formula) {
     try {
-      return Prover.example(formula, Exprs.TRUE, LOCAL_CONFLICTS) == null;
+      return Prover.example(formula, Exprs.TRUE, SMALL_CONFLICTS) == null;
     } catch (Gates.TooHard _) {
       return false;
     }
@@ -317,7 +319,10 @@ final class ProbeSolver {
     effort += bits;
     try {
       Map<Expr, Long> values =
-          Prover.example(question, abstraction.of(Exprs.and(plain, wanted)), CONFLICTS);
+          Prover.example(
+              question,
+              abstraction.of(Exprs.and(plain, wanted)),
+              bits <= SMALL ? SMALL_CONFLICTS : CONFLICTS);
       return values == null ? (hides ? None.UNSEEN : None.PROVED) : new Example(values);
     } catch (Gates.TooHard _) {
       effort += 8L * bits;

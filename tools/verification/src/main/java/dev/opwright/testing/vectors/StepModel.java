@@ -13,6 +13,7 @@ import dev.opwright.isa.decode.Form;
 import dev.opwright.isa.model.Description;
 import dev.opwright.isa.model.Mapping;
 import dev.opwright.isa.model.Place;
+import dev.opwright.isa.state.Memory;
 import dev.opwright.isa.state.Register;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -396,6 +397,9 @@ final class StepModel {
       return null;
     }
     Effects effects = run(start(sample), visitor);
+    if (effects.cells.keySet().stream().anyMatch(cell -> isCode(cell, sample))) {
+      effects = run(withCode(sample), visitor);
+    }
     if (!effects.usesOutside) {
       for (Register register : outside) {
         int slot = register.firstSlot();
@@ -406,16 +410,33 @@ final class StepModel {
       return null;
     }
     for (Effects.Cell cell : effects.cells.keySet()) {
-      boolean isCode =
-          cell.memory().equals(description.code())
-              && Long.compareUnsigned(cell.address() - sample.address(), form.cells()) < 0;
-      if (isCode
-          || description.state().mappings().stream()
-              .anyMatch(it -> it.holds(cell.memory(), cell.address()))) {
+      if (description.state().mappings().stream()
+          .anyMatch(it -> it.holds(cell.memory(), cell.address()))) {
         return null;
       }
     }
     return effects.target % alignment == 0 ? effects : null;
+  }
+
+  private boolean isCode(Effects.Cell cell, Sample sample) {
+    return cell.memory().index() == description.code().index()
+        && Long.compareUnsigned(cell.address() - sample.address(), form.cells()) < 0;
+  }
+
+  /** For a step that touches the instruction's own cells. */
+  private Effects withCode(Sample sample) {
+    Effects effects = start(sample);
+    Memory code = description.code();
+    byte[] bytes = form.toBytes(sample.inputs());
+    for (int at = 0; at < bytes.length; at++) {
+      int within = at % code.cellBytes();
+      int shift = Byte.SIZE * (code.bigEndian() ? code.cellBytes() - 1 - within : within);
+      effects.cells.merge(
+          new Effects.Cell(code, sample.address() + at / code.cellBytes()),
+          Byte.toUnsignedLong(bytes[at]) << shift,
+          Long::sum);
+    }
+    return effects;
   }
 
   /** What the step of a vector from a file does; null if that is another interrupt. */

@@ -31,12 +31,13 @@ public final class VectorMeasure {
   private final Description description;
   private final VectorReport report = new VectorReport();
   private final SplittableRandom random = new SplittableRandom(0);
-  private final Machine machine;
-  private final Controls controls;
   private final Map<Form, Director> forms = new LinkedHashMap<>();
   private final List<Director> interrupts = new ArrayList<>();
   private final Set<String> probedHooks = new HashSet<>();
   private final Map<String, List<Behaviour>> readers = new HashMap<>();
+  private Machine machine;
+  private Controls controls;
+  private long count;
 
   private VectorMeasure(Processor processor) {
     this.processor = processor;
@@ -75,6 +76,10 @@ public final class VectorMeasure {
   }
 
   private void add(Vector vector) {
+    if (++count % VectorRun.PER_BENCH == 0) {
+      machine = new Machine(processor, Engine.EVALUATOR);
+      controls = Internals.of(machine);
+    }
     controls.clear();
     vector.before().registers().forEach(machine::setWide);
     Map<Effects.Cell, Long> cells = cellsOf(vector.before());

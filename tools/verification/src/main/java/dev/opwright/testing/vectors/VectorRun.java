@@ -27,7 +27,7 @@ import java.util.function.Consumer;
 /** Runs files of vectors through the evaluator, the interpreter and the translator. */
 public final class VectorRun {
   /** A machine keeps every page that it has used, so it is replaced after so many vectors. */
-  private static final int PER_BENCH = 1000;
+  static final int PER_BENCH = 1000;
 
   private final Processor processor;
   private final Diagnostics findings;

@@ -7,7 +7,6 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.opwright.diagnostics.Refusal;
-import dev.opwright.emulator.Engine;
 import dev.opwright.emulator.Machine;
 import dev.opwright.emulator.engine.Controls;
 import dev.opwright.emulator.engine.Core;
@@ -20,6 +19,7 @@ import dev.opwright.isa.behaviour.Type;
 import dev.opwright.isa.model.Description;
 import dev.opwright.isa.state.Register;
 import dev.opwright.readers.Descriptions;
+import dev.opwright.testing.lockstep.LockStep;
 import dev.opwright.testing.programs.ProgramMaker.Feature;
 import dev.opwright.testing.programs.ProgramMaker.Program;
 import java.io.IOException;
@@ -68,11 +68,7 @@ class ProgramMakerTest {
   }
 
   private static Machine loaded(Processor processor, Program program) {
-    var machine = new Machine(processor, Engine.EVALUATOR);
-    machine.memory().writeBytes(0, program.bytes());
-    machine.reset();
-    machine.jump(0);
-    return machine;
+    return LockStep.atReset(processor, program.image());
   }
 
   private static boolean passes(Processor processor, Program program) {
@@ -100,6 +96,9 @@ class ProgramMakerTest {
             state[file.firstSlot() + index] = random.nextLong() & Type.mask(file.width());
           }
         }
+      }
+      if (isa.equals("armv6m")) {
+        machine.set("sp", 0x20001000); // Its reset takes that from the board.
       }
       machine.run(program.steps() + 6);
       assertEquals(program.end(), machine.pc(), "seed " + seed);
