@@ -121,21 +121,36 @@ class LockStepTest {
   /** Between them they have system calls, a host's own code, prefixes, delay slots and timers. */
   @ParameterizedTest
   @CsvSource({
-    "rv32im, assembly/hello.s, elf",
-    "z80, assembly/hello.asm, hex",
-    "avr, assembly/hello-avr.s, elf",
-    "armv6m, assembly/hello-thumb.s, elf",
-    "../examples/processors/mips.isa, processors/mips.s, hex",
-    "armv6m, ../cli/src/test/cases/lockstep/systick.s, elf",
-    "rv32i_zicsr, ../cli/src/test/cases/lockstep/clint.s, elf",
-    "../examples/simd.isa, simd.s, elf"
+    "rv32im, assembly/hello.s, elf, linux",
+    "z80, assembly/hello.asm, hex, cpm",
+    "avr, assembly/hello-avr.s, elf, bare",
+    "armv6m, assembly/hello-thumb.s, elf, bare",
+    "../examples/processors/mips.isa, processors/mips.s, hex, linux",
+    "armv6m, ../cli/src/test/cases/lockstep/systick.s, elf, bare",
+    "rv32i_zicsr, ../cli/src/test/cases/lockstep/clint.s, elf, bare",
+    "../examples/simd.isa, simd.s, elf, linux"
   })
-  void theEmulatorsOwnTraceAgrees(String isa, String source, String ending) throws IOException {
+  void theEmulatorsOwnTraceAgrees(String isa, String source, String ending, String host)
+      throws IOException {
     Path program = folder.resolve("p." + ending);
     Path trace = folder.resolve("t");
     Cli built = Cli.run("asm", "--isa", isa, "../examples/" + source, "-o", program);
     assertEquals(0, built.status(), built::toString);
-    Cli.run("run", "--isa", isa, program, "--trace", "core", "--trace-file", trace);
+    Cli ran =
+        Cli.run(
+            "run",
+            "--isa",
+            isa,
+            "--host",
+            host,
+            "--max-cycles",
+            100000,
+            program,
+            "--trace",
+            "core",
+            "--trace-file",
+            trace);
+    assertEquals("", ran.err());
     Cli run = Cli.run("compare", "--isa", isa, program, trace);
     assertEquals(0, run.status(), run::toString);
   }
