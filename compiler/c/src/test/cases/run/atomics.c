@@ -36,5 +36,8 @@ int main(void) {
   CHECK(__atomic_fetch_or(&plain, 1, __ATOMIC_SEQ_CST) == 6 && __sync_sub_and_fetch(&plain, 2) == 5);
   CHECK(!__atomic_compare_exchange_n(&plain, &expected, 9, 0, 5, 5) && expected == 5);
   CHECK(__sync_bool_compare_and_swap(&plain, 5, 9) && __atomic_exchange_n(&plain, 1, 5) == 9);
+  struct { unsigned low : 3; u64 wide : 40; } fields = {5, 7};
+  _Atomic i32 share = -100;
+  CHECK((share /= fields.low) == -20 && (share %= fields.wide) == 3);
   return 0;
 }

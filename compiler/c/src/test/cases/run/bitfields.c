@@ -61,6 +61,20 @@ int main(void) {
   CHECK((odd.wide << 8) >> 8 == 0xffffffff && ~odd.wide == 0 && -odd.wide == 1 && odd.wide == -1);
   CHECK(odd.wide + odd.wider == 1ULL << 40 && odd.wide == odd.sign && odd.sign < odd.wide + 0LL);
   CHECK((odd.wider ? -1 : odd.wide) + 0ULL == 0xffffffffff && (odd.wide /= -1) == 1);
+  odd.wide = 3;
+  CHECK((odd.wide ?: 0) - 4 == 0xffffffffff);
+#define AS_SPELLED_OUT(type, op, field) \
+  ({ type x = -100; type y = -100; x op##= field; y = y op field; x == y; })
+#define WITH_EACH(type, op) \
+  (AS_SPELLED_OUT(type, op, fixed.a) && AS_SPELLED_OUT(type, op, fixed.e) && \
+   AS_SPELLED_OUT(type, op, odd.wide) && AS_SPELLED_OUT(type, op, odd.sign))
+  CHECK(WITH_EACH(int, /) && WITH_EACH(int, %) && WITH_EACH(signed char, /) && WITH_EACH(u64, /));
+  i32 share = -100;
+  odd.wide = 7;
+  CHECK((share %= odd.wide) == 0 && (share = -100, share /= fixed.a) == -20);
+  odd.wide = 0xffffffffff;
+  _Bool carry = 1;
+  CHECK((carry += odd.wide) == 0 && (share = -1, share /= odd.wide) == 1);
   union view view = {{1, 2}};
   CHECK(view.byte == (IS_BIG ? 0x22 : 0x11));
   return 0;

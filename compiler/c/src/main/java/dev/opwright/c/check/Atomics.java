@@ -132,18 +132,31 @@ final class Atomics {
         context);
   }
 
-  /** An assignment or, with an operator, a compound one. */
-  static Term assign(
+  static Term assign(Token at, Term target, Term value, Context context) {
+    return change(at, store("b"), target, value, context);
+  }
+
+  /**
+   * A compound assignment.
+   *
+   * @param value already promoted
+   * @param narrowBits its {@linkplain Precisions precision} if that is less than its type's, else 0
+   */
+  static Term modify(
       Token at,
-      @Nullable Kind operator,
+      Kind operator,
       Term target,
       Term value,
+      int narrowBits,
       boolean givesOld,
       Context context) {
-    String text =
-        operator == null
-            ? store("b")
-            : update("old " + operator.spellings().getFirst() + " b", givesOld ? "old" : "fresh");
+    String operand =
+        narrowBits == 0 ? "b" : "(struct { __typeof__(b) f : " + narrowBits + "; }) { b }.f";
+    String fresh = "old " + operator.spellings().getFirst() + " " + operand;
+    return change(at, update(fresh, givesOld ? "old" : "fresh"), target, value, context);
+  }
+
+  private static Term change(Token at, String text, Term target, Term value, Context context) {
     return value.type().isError()
         ? value
         : expand(

@@ -249,8 +249,8 @@ final class Expressions {
     if (conditional.yes() == null && !test.isConstant() && !test.type().isError()) {
       Term promoted = conversions.promote(test);
       Term.Name kept = context.temporary(at, promoted.type());
+      yes = operators.likeOriginal(new Term.Load(kept.type(), at, kept), test);
       test = new Term.Assign(kept.type(), at, kept, promoted);
-      yes = new Term.Load(kept.type(), at, kept);
     }
     return operators.choice(at, test, yes, branch(conditional.no(), test, false));
   }

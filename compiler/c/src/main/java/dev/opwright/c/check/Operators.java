@@ -100,6 +100,11 @@ final class Operators {
     return precisions.wrap(result, bits);
   }
 
+  /** A copy of a promoted value, which is as narrow as the value was. */
+  Term likeOriginal(Term copy, Term original) {
+    return precisions.isNarrow(original) ? precisions.wrap(copy, precisions.of(original)) : copy;
+  }
+
   /** The bits to which an operator's work is cut, if that is fewer than its type has. */
   private int precision(Kind operator, Term left, Term right) {
     Term other = isShift(operator) ? left : right;
@@ -479,7 +484,7 @@ final class Operators {
       conversions.checkFit(converted, bits.width(), converted);
     }
     return target.type().is(CType.ATOMIC)
-        ? Atomics.assign(at, null, target, converted, false, context)
+        ? Atomics.assign(at, target, converted, context)
         : new Term.Assign(target.type().unqualified(), at, target, converted);
   }
 
@@ -503,17 +508,24 @@ final class Operators {
           : context.error(CCode.MISMATCH, at, at.quoted() + " does not take " + type.quoted());
     }
     if (target.type().is(CType.ATOMIC)) {
-      return Atomics.assign(at, operator, target, operand, givesOld, context);
+      return Atomics.modify(
+          at,
+          operator,
+          target,
+          conversions.promote(operand),
+          precisions.isNarrow(operand) ? precisions.of(operand) : 0,
+          givesOld,
+          context);
     }
+    int bits = precision(operator, target, operand);
     return new Term.Modify(
         type,
         at,
         operator,
         target,
-        steps
-            ? bytes(at, type, operand)
-            : secondOperand(at, operator, working, precision(operator, target, operand), operand),
+        steps ? bytes(at, type, operand) : secondOperand(at, operator, working, bits, operand),
         working,
+        bits,
         givesOld);
   }
 }

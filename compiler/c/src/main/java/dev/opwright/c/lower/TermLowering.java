@@ -197,14 +197,24 @@ final class TermLowering {
     if (used && modify.givesOld()) {
       old = accesses.snapshot(old, type);
     }
-    Value result =
-        numbers.binary(
-            modify.operator(), working, numbers.convert(old, type, working, true), operand);
+    Value first = cut(numbers.convert(old, type, working, true), modify);
+    Value result = cut(numbers.binary(modify.operator(), working, first, operand), modify);
     boolean extend = used || place instanceof Place.InTemp;
     result =
         numbers.convert(extended(result, working, extend || type.isBool()), working, type, extend);
     accesses.store(place, result, type);
     return !used ? NO_VALUE : modify.givesOld() ? old : accesses.stored(place, result, type);
+  }
+
+  /** Wraps a value to the bits of a wide bit-field that takes part in a compound assignment. */
+  private Value cut(Value value, Term.Modify modify) {
+    CType type = modify.working();
+    if (!type.isInteger() || modify.bits() >= type.bits()) {
+      return value;
+    }
+    Value spare = Value.of(type.bits() - modify.bits());
+    return numbers.binary(
+        Kind.SHIFT_RIGHT, type, numbers.binary(Kind.SHIFT_LEFT, type, value, spare), spare);
   }
 
   private Value choice(CType type, Term test, Term yes, Term no) {

@@ -72,6 +72,7 @@ public sealed interface Term {
    * A compound assignment, an increment or a decrement.
    *
    * @param working the type in which the operator is applied
+   * @param bits its work is cut to so many, if that is fewer than the type has
    */
   record Modify(
       CType type,
@@ -80,6 +81,7 @@ public sealed interface Term {
       Term target,
       Term operand,
       CType working,
+      int bits,
       boolean givesOld)
       implements Term {}
 
