@@ -109,6 +109,29 @@ class CpmTest {
     }
   }
 
+  @Test
+  void usersHaveTheirOwnFiles() throws IOException {
+    Path disk = Files.createDirectory(folder.resolve("disk"));
+    Files.write(disk.resolve("X"), new byte[130]);
+    // Each pair is a user, and a function that it calls.
+    String calls =
+        "1:15 1:22 1:21 2:17 2:19 0:15 1:15 "
+            .replaceAll(
+                "(\\d):(\\d+) ",
+                "ld e, $1; ld c, 32; call 5; ld de, 0x5C; ld c, $2; call 5; add a, '0'; "
+                    + PRINT_A);
+    String owners =
+        "ld a, '?'; ld (0x5C), a; ld de, 0x5C; "
+            + "17 18 "
+                .replaceAll("(\\d+) ", "ld c, $1; call 5; ld a, (0x80); add a, '0'; " + PRINT_A);
+    assertEquals(
+        new Cli(0, "/00//0001", ""),
+        Cli.run("run", "--isa", "z80", "--dir", disk, source(calls + owners + "nop"), "--", "x"));
+    assertEquals(130, Files.size(disk.resolve("X")));
+    assertEquals(128, Files.size(disk.resolve("1/X")));
+    assertTrue(Files.notExists(disk.resolve("2")));
+  }
+
   @ParameterizedTest
   @CsvSource({"1, 0", "6, 255", "11, 0"})
   void theEndOfInputStopsAProgramThatWaits(int function, int argument) throws IOException {

@@ -12,8 +12,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * CP/M's drives. A is the granted folder, and each other is its subfolder of that letter. A file's
- * name is its eleven characters in a directory entry, without attributes.
+ * CP/M's drives. A is the granted folder, and each other is its subfolder of that letter. User 0
+ * has a drive's own folder, and each other user its subfolder of that number. A file's name is its
+ * eleven characters in a directory entry, without attributes.
  */
 final class CpmDisks {
   private static final String CHARACTER = "[!-~&&[^<>.,;:=?*\\[\\]/\\\\|\"]]";
@@ -47,6 +48,16 @@ final class CpmDisks {
     throw error(drive, "the granted folder has no subfolder of that letter");
   }
 
+  /** Null until the user has made a file on the drive. */
+  private @Nullable Path area(int drive, int user) throws IOException {
+    Path folder = folder(drive);
+    return user == 0
+        ? folder
+        : inside(folder, Integer.toString(user)) instanceof Path found && Files.isDirectory(found)
+            ? found
+            : null;
+  }
+
   /** Null if a link leads out of the granted folder. */
   private @Nullable Path inside(Path folder, String name) throws IOException {
     try {
@@ -59,9 +70,12 @@ final class CpmDisks {
   }
 
   /** The files whose names fit a pattern. Of names that differ only in case, the least counts. */
-  SortedMap<String, Path> find(int drive, String pattern) throws IOException {
+  SortedMap<String, Path> find(int drive, int user, String pattern) throws IOException {
     var found = new TreeMap<String, Path>();
-    Path folder = folder(drive);
+    Path folder = area(drive, user);
+    if (folder == null) {
+      return found;
+    }
     try (Stream<Path> files = Files.list(folder)) {
       for (Path file : files.sorted().toList()) {
         String own = file.getFileName().toString();
@@ -89,12 +103,20 @@ final class CpmDisks {
   }
 
   /** Where a new file of a name would lie; null if no file can have it. */
-  @Nullable Path fresh(int drive, String name) throws IOException {
+  @Nullable Path fresh(int drive, int user, String name) throws IOException {
     String type = name.substring(8).stripTrailing();
     String own = name.substring(0, 8).stripTrailing() + (type.isEmpty() ? "" : "." + type);
-    Path folder = folder(drive);
-    return HOST_NAME.matcher(own).matches() && !GrantedFolder.exists(folder.resolve(own))
-        ? folder.resolve(own)
-        : null;
+    if (!HOST_NAME.matcher(own).matches()) {
+      return null;
+    }
+    Path folder = area(drive, user);
+    if (folder == null) {
+      folder = folder(drive).resolve(Integer.toString(user));
+      if (GrantedFolder.exists(folder)) {
+        throw error(drive, "`" + user + "` must be a folder, for the files of that user");
+      }
+      Files.createDirectory(folder);
+    }
+    return GrantedFolder.exists(folder.resolve(own)) ? null : folder.resolve(own);
   }
 }

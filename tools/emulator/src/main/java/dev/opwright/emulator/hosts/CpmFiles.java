@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class CpmFiles {
   private static final int FAILED = 0xFF;
+  private static final int USERS = 32;
+  private static final String ANY_NAME = "?".repeat(11);
   private static final int RECORD = 128;
   private static final int RECORDS_PER_EXTENT = 128;
   private static final int EXTENTS_PER_MODULE = 32;
@@ -49,7 +51,9 @@ final class CpmFiles {
   private final CpmDisks disks;
   private final Deque<byte[]> entries = new ArrayDeque<>();
 
-  /** By drive and name, the files that were found last, so that a read need not list a folder. */
+  /**
+   * By drive, name and user, the files that were found last, so that a read need not list a folder.
+   */
   private final Map<String, Path> known = new HashMap<>();
 
   /** The top bits of a name's characters, which a folder has no place for. */
@@ -63,6 +67,9 @@ final class CpmFiles {
   /** The address of the control block of the call at hand. */
   private long block;
 
+  /** The user who makes that call. */
+  private int user;
+
   CpmFiles(AddressSpace memory, CpmDisks disks) {
     this.memory = memory;
     this.disks = disks;
@@ -70,10 +77,11 @@ final class CpmFiles {
 
   long call(int function, long argument, int user) {
     block = argument;
+    this.user = user;
     try {
       return function < 15 || function > 23 && function < 33 && function != 30 || function == 37
           ? onDisk(function, (int) argument)
-          : onFile(function, user);
+          : onFile(function);
     } catch (IOException e) {
       throw CpmDisks.error(drive, String.valueOf(e.getMessage()));
     }
@@ -116,19 +124,21 @@ final class CpmFiles {
 
   private void fillAllocation() throws IOException {
     long used = 4;
-    for (Path file : disks.find(drive, "?".repeat(11)).values()) {
-      used += Math.ceilDiv(Files.size(file), 2048);
+    for (int owner = 0; owner < USERS; owner++) {
+      for (Path file : disks.find(drive, owner, ANY_NAME).values()) {
+        used += Math.ceilDiv(Files.size(file), 2048);
+      }
     }
     for (int at = 0; at < 128; at++) {
       memory.write(ALLOCATION + at, 0xFF00 >> Math.clamp(used - 8L * at, 0, 8) & 0xFF);
     }
   }
 
-  private long onFile(int function, int user) throws IOException {
+  private long onFile(int function) throws IOException {
     return switch (function) {
       case 15 -> open();
       case 16 -> file() == null ? FAILED : 0;
-      case 17 -> search(user);
+      case 17 -> search();
       case 18 -> nextEntry();
       case 19 -> delete();
       case 20, 21 -> transfer(position(), function == 21, true);
@@ -166,11 +176,11 @@ final class CpmFiles {
   }
 
   private SortedMap<String, Path> matches() throws IOException {
-    return disks.find(ownDrive(), name(NAME));
+    return disks.find(ownDrive(), user, name(NAME));
   }
 
   private @Nullable Path file() throws IOException {
-    String key = ownDrive() + name(NAME);
+    String key = ownDrive() + name(NAME) + user;
     if (!known.containsKey(key)) {
       matches().values().stream().findFirst().ifPresent(it -> known.put(key, it));
     }
@@ -233,18 +243,28 @@ final class CpmFiles {
     return 0;
   }
 
-  private int search(int user) throws IOException {
+  /** With {@code ?} for a drive, it finds every entry of every user. */
+  private int search() throws IOException {
     entries.clear();
-    boolean wantsAll = get(0) == '?';
-    for (var file : (wantsAll ? disks.find(drive, "?".repeat(11)) : matches()).entrySet()) {
+    if (get(0) == '?') {
+      for (int owner = 0; owner < USERS; owner++) {
+        list(disks.find(drive, owner, ANY_NAME), owner, true);
+      }
+    } else {
+      list(matches(), user, get(EXTENT) == '?');
+    }
+    return nextEntry();
+  }
+
+  private void list(Map<String, Path> files, int owner, boolean allExtents) throws IOException {
+    for (var file : files.entrySet()) {
       for (int extent = 0; extent < extents(file.getValue()); extent++) {
-        if (wantsAll || get(EXTENT) == '?' || extent == get(EXTENT) % EXTENTS_PER_MODULE) {
+        if (allExtents || extent == get(EXTENT) % EXTENTS_PER_MODULE) {
           entries.add(entry(file.getKey(), file.getValue(), extent));
-          entries.getLast()[0] = (byte) user;
+          entries.getLast()[0] = (byte) owner;
         }
       }
     }
-    return nextEntry();
   }
 
   private int nextEntry() {
@@ -291,7 +311,7 @@ final class CpmFiles {
     String name = name(NAME);
     Path old = name.contains("?") ? null : file();
     requireWritable(old);
-    Path file = old != null ? old : disks.fresh(ownDrive(), name);
+    Path file = old != null ? old : disks.fresh(ownDrive(), user, name);
     int extent = get(EXTENT) % EXTENTS_PER_MODULE;
     if (file == null) {
       return FAILED;
@@ -305,8 +325,12 @@ final class CpmFiles {
   private int rename() throws IOException {
     known.clear();
     String name = name(BLOCKS + NAME);
-    Path to = disks.find(ownDrive(), name).isEmpty() ? disks.fresh(ownDrive(), name) : null;
-    if (to == null || !(file() instanceof Path from)) {
+    Path from = file();
+    Path to =
+        from != null && disks.find(ownDrive(), user, name).isEmpty()
+            ? disks.fresh(ownDrive(), user, name)
+            : null;
+    if (from == null || to == null) {
       return FAILED;
     }
     requireWritable(from);
