@@ -1,8 +1,10 @@
 #define _GNU_SOURCE
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 int main(void) {
   char text[12] = "";
@@ -28,5 +30,14 @@ int main(void) {
   result = stat("sized", &facts);
   printf("%d %d ", result, errno == ENOENT);
   printf("%d\n", fstat(99, &facts));
+
+  int own = open("own", O_CREAT | O_WRONLY, 0500);
+  result = stat("own", &facts);
+  printf("%d %o ", result, (unsigned)facts.st_mode);
+  remove("own");
+  write(own, "abc", 3);
+  result = fstat(own, &facts);
+  printf("%d %o %ld ", result, (unsigned)facts.st_mode, (long)facts.st_size);
+  printf("%d\n", stat("", &facts));
   return 0;
 }

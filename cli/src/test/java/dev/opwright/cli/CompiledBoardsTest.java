@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -53,6 +54,44 @@ class CompiledBoardsTest {
   })
   void theVectorTableLeadsToAHandler(String isa, String image, String timer) {
     assertEquals(new Cli(3, "", ""), compileAndRun(isa, CASES + "ticks.c", image, timer));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"90, 90, ''", "300, 1, 'run-time error: stack overflow'"})
+  void recursionBetweenObjectsIsCounted(int depth, int status, String text) throws IOException {
+    String half =
+        "int %s(int);\nint %s(int n) { volatile int one = 1; return n ? %1$s(n - 1) + one : 0; }\n";
+    Files.writeString(
+        folder.resolve("a.c"),
+        half.formatted("odd", "even") + "int main(void) { return even(" + depth + "); }\n");
+    Files.writeString(folder.resolve("b.c"), half.formatted("even", "odd"));
+    assertEquals(new Cli(0, "", ""), Cli.runLine(folder, "compile -c --isa 6502 @b.c -o @b.o"));
+    assertEquals(new Cli(0, "", ""), Cli.runLine(folder, "compile -c --isa 6502 @a.c -o @a.o"));
+    for (String first : List.of("@a.c", "@a.o")) {
+      Cli run = Cli.runLine(folder, "run --max-steps 999999 --isa 6502 " + first + " @b.o");
+      assertEquals(status + text, run.status() + (run.out() + run.err()).strip());
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "@M.mod, false",
+    "@M.mod @h.c, true",
+    "@M.mod @h.o, true",
+    "@M.o @h.c, true",
+    "@M.mod @v.s, true"
+  })
+  void aPriorityIsRefusedBesideAHandler(String inputs, boolean isRefused) throws IOException {
+    Files.writeString(folder.resolve("M.mod"), "MODULE M[3]; END M.\n");
+    Files.writeString(folder.resolve("h.c"), "__attribute__((interrupt)) void tick(void) {}\n");
+    Files.writeString(folder.resolve("v.s"), ".globl nmi_handler\nnmi_handler: retn\n");
+    if (inputs.contains(".o")) {
+      String source = inputs.contains("M.o") ? "@M.mod -o @M.o" : "@h.c -o @h.o";
+      assertEquals(new Cli(0, "", ""), Cli.runLine(folder, "compile -c --isa z80 " + source));
+    }
+    Cli built = Cli.runLine(folder, "compile --isa z80 " + inputs + " -o @a.bin");
+    assertEquals(isRefused ? 1 : 0, built.status(), built::toString);
+    assertEquals(isRefused, built.err().contains("the priority of module `M`"), built::toString);
   }
 
   @Test

@@ -238,13 +238,19 @@ public final class Backend {
     return platform instanceof CpmPlatform;
   }
 
-  /** The names in the vector table, if any function can handle an interrupt as it is. */
-  public Set<String> plainHandlers() {
+  /** The names that the vector table has for handlers of interrupts. */
+  public Set<String> handlerNames() {
     return platform.vectors() instanceof VectorTable table
-            && processor.description().section("abi").number("plain_handlers").orElse(0) != 0
         ? table.names().values().stream()
-            .filter(it -> !it.startsWith("_"))
+            .filter(it -> !it.equals("_start") && !it.equals(VectorTable.STACK))
             .collect(Collectors.toSet())
+        : Set.of();
+  }
+
+  /** The same, if any function can handle an interrupt as it is. */
+  public Set<String> plainHandlers() {
+    return processor.description().section("abi").number("plain_handlers").orElse(0) != 0
+        ? handlerNames()
         : Set.of();
   }
 

@@ -174,8 +174,11 @@ final class Compilation implements ProgramContext {
                 || Builtin.named(name) != null
                 || name.startsWith(dev.opwright.il.Intrinsic.PREFIX);
     var calls = new Calls(renamed, role.main(), isOwn);
-    softCalls = new SoftCalls(renamed, calls, selector, platform::callsHeldBy);
-    program = softCalls.program();
+    softCalls = new SoftCalls(renamed, calls, selector, platform::callsHeldBy, options.checks);
+    program =
+        role.isPlain() && softCalls.countsEntries()
+            ? StackGuard.withWeakReport(softCalls.program())
+            : softCalls.program();
     groups =
         separatesSections || fillsByStores ? DataGroups.NONE : DataGroups.of(program, selector);
     frames = new StaticFrames(program, calls, target.abi());
@@ -299,7 +302,7 @@ final class Compilation implements ProgramContext {
     if (!role.starts() || isLinked) {
       exported.forEach(this::reach);
     }
-    role.exported().stream().sorted().forEach(this::reach);
+    offered().forEach(this::reach);
     program.definitions().stream()
         .filter(it -> isKept(it.linkage()))
         .forEach(it -> reach(it.name()));
@@ -448,6 +451,13 @@ final class Compilation implements ProgramContext {
     }
   }
 
+  /** The routines that it defines for the other objects of its link. */
+  private Stream<String> offered() {
+    return Stream.concat(
+        role.exported().stream().sorted(),
+        Stream.of(StackGuard.OVERFLOW).filter(it -> role.starts() && role.isElsewhere(it)));
+  }
+
   private static boolean isKept(Linkage linkage) {
     return !linkage.section().isEmpty()
         || linkage.is(Linkage.Attribute.USED)
@@ -463,7 +473,7 @@ final class Compilation implements ProgramContext {
         symbols.export(name);
       }
     }
-    role.exported().stream().sorted().forEach(symbols::export);
+    offered().forEach(symbols::export);
     if (role.starts() && isLinked) {
       symbols.offer(ENTRY);
     }

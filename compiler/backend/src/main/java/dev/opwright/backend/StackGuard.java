@@ -5,7 +5,9 @@ import dev.opwright.backend.lower.FunctionLowering;
 import dev.opwright.backend.lower.ProgramContext;
 import dev.opwright.backend.plan.StaticFrames;
 import dev.opwright.il.Function;
+import dev.opwright.il.FunctionBuilder;
 import dev.opwright.il.Instruction;
+import dev.opwright.il.Linkage;
 import dev.opwright.il.Primitive;
 import dev.opwright.il.Program;
 import dev.opwright.il.Value;
@@ -19,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -79,6 +82,19 @@ final class StackGuard {
                 top.getAsLong()));
       }
     }
+  }
+
+  /**
+   * An object may be linked without our start-up code, and so without a console. It has a report of
+   * an overflow that only halts, which the start-up code replaces.
+   */
+  static Program withWeakReport(Program program) {
+    var out =
+        new FunctionBuilder(
+            OVERFLOW, Linkage.EXPORTED.with(Linkage.Attribute.WEAK), null, program.pointerBits());
+    out.halt();
+    return program.with(
+        Stream.concat(program.definitions().stream(), Stream.of(out.build())).toList());
   }
 
   private Set<String> calleesOf(String function) {

@@ -120,6 +120,14 @@ final class CompiledPart implements LateObject {
     if (lacksEntry(others) && !starts && files.stream().noneMatch(NativeBuild::isAssembly)) {
       throw IlBuild.nothingToRun(files);
     }
+    if (!build
+        .il()
+        .honoursPriorities(
+            code(),
+            others.units().stream().flatMap(it -> it.symbols().stream()).toList(),
+            build.backend().handlerNames().stream().filter(it -> isDefined(it, others)).toList())) {
+      throw new Refusal(List.of());
+    }
     boolean hasLibrary = !build.has(BuildOptions.Flag.NO_LIBRARY);
     Program program = orStop(code().beside(described(others), starts, hasLibrary));
     Set<String> primitives =

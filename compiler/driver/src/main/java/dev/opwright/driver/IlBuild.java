@@ -15,6 +15,7 @@ import dev.opwright.runtime.LinkDriver;
 import dev.opwright.runtime.OutsideSymbols;
 import dev.opwright.runtime.UserCode;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -86,7 +87,24 @@ public final class IlBuild {
     }
     return new LinkDriver(new Modula2(modula2), modula2.lines(), findings)
         .join(rest, c.compile(ofC), machine, others)
-        .map(it -> it.withHandlers(handlers));
+        .map(it -> it.withHandlers(handlers))
+        .filter(it -> !isForProcessor || honoursPriorities(it, List.of(), List.of()));
+  }
+
+  /** Reports a priority that has a handler to hold off, here or among other objects' symbols. */
+  boolean honoursPriorities(UserCode code, Collection<String> others, Collection<String> vectors) {
+    var clash = code.priorityClash(others, vectors);
+    clash.ifPresent(
+        it ->
+            findings.addAll(
+                Modula2Code.UNSUPPORTED
+                    .refusal(
+                        "the priority of module `%s` would not hold off the interrupt handler `%s`"
+                            .formatted(it.module(), it.handler()),
+                        "remove the priority, and mask interrupts in C or assembly where the module"
+                            + " needs that")
+                    .findings()));
+    return clash.isEmpty();
   }
 
   /** Symbols may stay undefined, for other sources to supply. */

@@ -23,6 +23,11 @@ public enum Primitive {
   UNLINK("unlink", 1),
   /** {@code w rename(p from, p to)}. */
   RENAME("rename", 2),
+  /**
+   * {@code w statx(w file, p path, w flags, w mask, p facts)}: stores Linux's record, whose first
+   * word says which of its members are known.
+   */
+  STATUS("statx", 5),
   /** {@code w isatty(w file)}: 1 for a terminal, and else 0. */
   IS_TERMINAL("isatty", 1),
   /** {@code w clock_gettime(w clock, p time)}: stores seconds and nanoseconds, as two longs. */

@@ -8,12 +8,15 @@ import dev.opwright.modula2.check.ProgramChecker;
 import dev.opwright.modula2.codes.Modula2Code;
 import dev.opwright.modula2.lower.Lowering;
 import dev.opwright.modula2.options.CompilerOptions;
+import dev.opwright.modula2.resolve.LoadedModule;
 import dev.opwright.modula2.resolve.Loader;
 import dev.opwright.modula2.resolve.Resolver;
+import dev.opwright.modula2.syntax.Name;
 import dev.opwright.modula2.tree.CheckedProgram;
 import dev.opwright.modula2.tree.Feature;
 import dev.opwright.runtime.FrontEnd;
 import dev.opwright.runtime.OutsideSymbols;
+import dev.opwright.runtime.Priorities;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -71,8 +74,15 @@ public record Modula2(CompilerOptions options) implements FrontEnd {
           Diagnostic.at(
               Modula2Code.UNSUPPORTED, use.span(), use.feature().subject() + " not supported"));
     }
+    List<String> withPriority =
+        loader.modules().stream()
+            .map(LoadedModule::units)
+            .flatMap(List::stream)
+            .flatMap(it -> it.withPriority().stream())
+            .map(Name::text)
+            .toList();
     return findings.hasErrors()
         ? Optional.empty()
-        : Optional.of(Lowering.lower(checked, options, outside));
+        : Optional.of(Priorities.noted(Lowering.lower(checked, options, outside), withPriority));
   }
 }

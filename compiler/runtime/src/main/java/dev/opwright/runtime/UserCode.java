@@ -13,6 +13,7 @@ import dev.opwright.il.Program;
 import dev.opwright.il.link.Constructors;
 import dev.opwright.il.link.Linker;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -77,10 +78,16 @@ public final class UserCode {
     return names.isEmpty() ? this : new UserCode(marked, model, hasForeignCode, findings);
   }
 
+  /** See {@link Priorities#clash}. */
+  public Optional<Priorities.Clash> priorityClash(
+      Collection<String> others, Collection<String> vectors) {
+    return Priorities.clash(module, others, vectors);
+  }
+
   /** With nothing of the library, but a note of what it will need from there. */
   public Program alone() {
     return with(
-        hasForeignCode ? ForeignCalls.extend(module) : module,
+        Priorities.withHandlersNoted(hasForeignCode ? ForeignCalls.extend(module) : module),
         List.of(FormatUse.note(FormatUse.of(module, model))));
   }
 
@@ -107,7 +114,13 @@ public final class UserCode {
   public Optional<Program> part(boolean isObject) {
     return complete(_ -> true, isObject ? Set.of(Need.OUTER_EXIT) : Set.of())
         .map(it -> hide(it, name -> !symbols.defined().contains(name)))
-        .map(it -> isObject ? with(it, List.of(FormatUse.note(FormatUse.of(module, model)))) : it);
+        .map(
+            it ->
+                isObject
+                    ? with(
+                        Priorities.withHandlersNoted(it),
+                        List.of(FormatUse.note(FormatUse.of(module, model))))
+                    : it);
   }
 
   private Optional<Program> complete(Predicate<String> supplied, Set<Need> given) {

@@ -11,6 +11,7 @@ import dev.opwright.il.Value;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +38,11 @@ final class DepthChecks {
       return null;
     }
     return program.mapFunctions(it -> calls.isCyclic(it.name()) ? counting(it, left) : it);
+  }
+
+  /** The same for the functions that other objects may enter again while they are active. */
+  static Program addedTo(Program program, Set<String> functions, long limit) {
+    return program.mapFunctions(it -> functions.contains(it.name()) ? counting(it, limit) : it);
   }
 
   private static Function counting(Function function, long limit) {

@@ -43,13 +43,19 @@ public final class SoftCalls {
   private final Calls calls;
   private final boolean isAll;
   private final Program program;
+  private boolean countsEntries;
 
   /**
    * @param capacity how many calls a stack holds on the platform
+   * @param checks whether calls from other objects are counted, so that too many are an error
    * @throws Refusal if the program needs such calls, and the processor cannot make them
    */
   public SoftCalls(
-      Program source, Calls calls, Selector selector, ToLongFunction<ReturnStack> capacity) {
+      Program source,
+      Calls calls,
+      Selector selector,
+      ToLongFunction<ReturnStack> capacity,
+      boolean checks) {
     this.calls = calls;
     Target target = selector.target();
     ReturnStack stack = target.separateStack();
@@ -58,15 +64,14 @@ public final class SoftCalls {
         stack != null && source.functions().stream().anyMatch(Builtin.SETJMP::isCalledBy);
     boolean hasCall = !target.control().calls().isEmpty() || selector.callsThroughRegister();
     isAll = !hasCall || depth <= RUNTIME_DEPTH && selector.jumpsThroughRegister();
+    // Each call between objects keeps a return address, and those get at least half of the stack.
+    long own = Math.min(calls.isClosed() ? depth : depth / 2, DEEPEST);
     if (unwinds && !isAll && !calls.isClosed()) {
       throw BackendCode.CANNOT_COMPILE.refusal(
           "`longjmp` cannot undo the calls of other objects on " + target.description().name(),
           "name all the sources in one command");
     } else if (depth != ReturnStack.ANY || unwinds) {
-      choose(
-          unwinds
-              ? 0
-              : Math.min(depth, DEEPEST) / (calls.handlers().isEmpty() ? 1 : 2) - RUNTIME_DEPTH);
+      choose(unwinds ? 0 : own / (calls.handlers().isEmpty() ? 1 : 2) - RUNTIME_DEPTH);
     }
     if (soft.stream().anyMatch(it -> it.equals(Calls.ANY) || calls.taken().contains(it))
         && calls.isClosed()) {
@@ -106,7 +111,32 @@ public final class SoftCalls {
           "that needs an instruction that jumps to a computed address"
               + (calls.isClosed() ? "" : ", or all the sources in one command"));
     }
-    program = isAll ? source : wrapped(source);
+    Set<String> reentered =
+        source.functions().stream()
+            .filter(
+                it ->
+                    isSeen(it)
+                        && calls.isCyclic(it.name())
+                        && !it.linkage().is(Linkage.Attribute.NAKED))
+            .map(Function::name)
+            .collect(Collectors.toSet());
+    if (isAll) {
+      program = source;
+    } else if (checks && stack != null && depth != ReturnStack.ANY && !reentered.isEmpty()) {
+      countsEntries = true;
+      program =
+          DepthChecks.addedTo(
+              wrapped(source),
+              reentered,
+              Math.max(1, Math.min(depth, room(stack, target)) - Math.max(own, RUNTIME_DEPTH)));
+    } else {
+      program = wrapped(source);
+    }
+  }
+
+  /** Whether the program counts how deep other objects call it, and so may report an overflow. */
+  public boolean countsEntries() {
+    return countsEntries;
   }
 
   /** How many calls the stack holds before it meets other data. */

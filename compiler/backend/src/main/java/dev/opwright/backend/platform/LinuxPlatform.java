@@ -29,6 +29,7 @@ public final class LinuxPlatform implements Platform {
           "unlinkat",
           "renameat",
           "renameat2",
+          "statx",
           "clock_gettime",
           "ioctl");
 
@@ -117,7 +118,7 @@ public final class LinuxPlatform implements Platform {
       facts.put(call, Long.toString(section.number(call).orElse(-1)));
       boolean fits =
           registers("arguments").size()
-              >= (call.equals("llseek") || call.equals("renameat2") ? 5 : 4);
+              >= (List.of("llseek", "renameat2", "statx").contains(call) ? 5 : 4);
       facts.put("has_" + call, section.number(call).isPresent() && fits ? "1" : "0");
     }
     return facts;

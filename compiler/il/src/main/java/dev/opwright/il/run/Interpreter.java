@@ -372,9 +372,7 @@ public final class Interpreter {
     registers[fp + site.result()] =
         primitives.call(
             Image.PRIMITIVES.get((int) address - Image.FIRST_PRIMITIVE),
-            argument(site, 0, fp),
-            argument(site, 1, fp),
-            argument(site, 2, fp));
+            at -> argument(site, at, fp));
   }
 
   private void grow(int needed) {

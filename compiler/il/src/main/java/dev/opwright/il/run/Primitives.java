@@ -26,6 +26,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.IntToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -41,11 +42,14 @@ final class Primitives implements AutoCloseable {
     }
   }
 
-  private record OpenFile(SeekableByteChannel channel, int flags) {}
+  private record OpenFile(SeekableByteChannel channel, int flags, int mode) {}
 
   private static final int STANDARD_FILES = 3;
   private static final int MAX_FILES = 256;
   private static final int LAST_CLOCK = 3;
+  private static final int WORKING_FOLDER = -100;
+  private static final int EMPTY_PATH = 0x1000;
+
   private static final int ACCESS_MODE = 3;
   private static final int READ_ONLY = 0;
   private static final int WRITE_ONLY = 1;
@@ -76,7 +80,10 @@ final class Primitives implements AutoCloseable {
     this.errorNumber = memory.push(Integer.BYTES, Integer.BYTES);
   }
 
-  long call(Primitive primitive, long a, long b, long c) {
+  long call(Primitive primitive, IntToLongFunction arguments) {
+    long a = arguments.applyAsLong(0);
+    long b = arguments.applyAsLong(1);
+    long c = arguments.applyAsLong(2);
     try {
       return switch (primitive) {
         case OPEN -> open(path(a), (int) b, (int) c);
@@ -86,6 +93,7 @@ final class Primitives implements AutoCloseable {
         case LSEEK -> seek((int) a, memory.pointerSize() == Long.BYTES ? b : (int) b, (int) c);
         case UNLINK -> unlink(path(a));
         case RENAME -> rename(path(a), path(b));
+        case STATUS -> status((int) a, name(b), (int) c).store(memory, arguments.applyAsLong(4));
         case IS_TERMINAL -> 1 + fail(isOpen((int) a) ? Errno.ENOTTY : Errno.EBADF);
         case CLOCK -> readClock((int) a, b);
         case ERROR_NUMBER -> errorNumber;
@@ -123,13 +131,38 @@ final class Primitives implements AutoCloseable {
     return 0;
   }
 
-  /** The file that a guest names, if it lies in the granted folder once links are followed. */
-  private Path path(long address) throws IOException {
+  /** Of an open file if the flags are {@code AT_EMPTY_PATH}, and else of a named one. */
+  private FileStatus status(int number, String name, int flags) throws IOException {
+    if (flags == EMPTY_PATH && name.isEmpty()) {
+      return isStandard(number)
+          ? FileStatus.PIPE
+          : new FileStatus(file(number).mode, file(number).channel.size());
+    } else if (flags != 0 || number != WORKING_FOLDER) {
+      throw Errno.EINVAL.exception();
+    } else if (name.isEmpty()) {
+      throw Errno.ENOENT.exception();
+    }
+    return FileStatus.of(resolve(name));
+  }
+
+  private String name(long address) {
     int length = 0;
     while (memory.load8(address + length) != 0) {
       length++;
     }
-    String name = UTF_8.decode(memory.view(address, length)).toString();
+    return UTF_8.decode(memory.view(address, length)).toString();
+  }
+
+  private Path path(long address) throws IOException {
+    Path file = resolve(name(address));
+    if (Files.isDirectory(file)) {
+      throw Errno.EISDIR.exception();
+    }
+    return file;
+  }
+
+  /** The file that a guest names, if it lies in the granted folder once links are followed. */
+  private Path resolve(String name) throws IOException {
     Path granted = host.folder();
     if (granted == null) {
       throw new AccessDeniedException(name);
@@ -141,8 +174,6 @@ final class Primitives implements AutoCloseable {
         || !parent.toRealPath().startsWith(folder)
         || !(file.getParent() instanceof Path holder && holder.toRealPath().startsWith(folder))) {
       throw name.isEmpty() ? new NoSuchFileException(name) : new AccessDeniedException(name);
-    } else if (Files.isDirectory(file)) {
-      throw Errno.EISDIR.exception();
     }
     return file;
   }
@@ -184,7 +215,7 @@ final class Primitives implements AutoCloseable {
         file.getFileSystem().supportedFileAttributeViews().contains("posix")
             ? Files.newByteChannel(file, options, PosixFilePermissions.asFileAttribute(rights))
             : Files.newByteChannel(file, options);
-    files.put(number, new OpenFile(channel, flags));
+    files.put(number, new OpenFile(channel, flags, FileStatus.of(file).mode()));
     return number;
   }
 
@@ -276,7 +307,7 @@ final class Primitives implements AutoCloseable {
   @Override
   public void close() {
     for (int number : Map.copyOf(files).keySet()) {
-      call(Primitive.CLOSE, number, 0, 0);
+      call(Primitive.CLOSE, _ -> number);
     }
   }
 }

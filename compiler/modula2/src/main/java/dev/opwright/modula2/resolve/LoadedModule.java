@@ -46,7 +46,7 @@ public final class LoadedModule {
     return definition != null && definition.foreign();
   }
 
-  List<Unit> units() {
+  public List<Unit> units() {
     return Stream.of(definition, implementation).flatMap(Stream::ofNullable).toList();
   }
 }

@@ -35,6 +35,7 @@ public final class UnitParser {
   private final ExpressionParser expressions;
   private final TypeParser types;
   private final StatementParser statements;
+  private final List<Name> withPriority = new ArrayList<>();
   private boolean definition;
 
   private UnitParser(Tokens tokens, boolean iso, Diagnostics findings) {
@@ -105,13 +106,14 @@ public final class UnitParser {
     }
     Declaration.Block block = block(name, true);
     tokens.expect(".");
-    return new Unit(kind, name, foreign, imports, block);
+    return new Unit(kind, name, foreign, imports, block, List.copyOf(withPriority));
   }
 
-  /** The rest of a module's heading. A priority means nothing without coroutines. */
+  /** The rest of a module's heading. */
   private Name moduleName() {
     Name name = expressions.name();
     if (tokens.accept("[")) {
+      withPriority.add(name);
       expressions.expression();
       tokens.expect("]");
     }

@@ -1,41 +1,41 @@
-/* A file's kind and size, from how it answers to seeking and reading. */
+/* A file's mode and size, from the host's statx. */
 #include <errno.h>
-#include <fcntl.h>
+#include <limits.h>
+#include <stdint.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
-int fstat(int file, struct stat *facts) {
-  int before = errno;
-  char none;
-  facts->st_size = 0;
-  int readable = read(file, &none, 0) == 0;
-  if (!readable && errno == EISDIR) {
-    facts->st_mode = S_IFDIR;
-  } else if (!readable && write(file, "", 0) < 0) {
+enum { WORKING_FOLDER = -100, EMPTY_PATH = 0x1000, TYPE_MODE_AND_SIZE = 0x203 };
+
+/* Linux's record, which is the same on every processor. */
+struct record {
+  uint32_t known, before_mode[6];
+  uint16_t mode, before_size[5];
+  uint64_t size, rest[26];
+};
+
+int statx(int file, const char *path, int flags, unsigned wanted, struct record *);
+
+static int ask(int file, const char *path, int flags, struct stat *facts) {
+  struct record all;
+  if (statx(file, path, flags, TYPE_MODE_AND_SIZE, &all) < 0) {
     return -1;
-  } else {
-    off_t position = lseek(file, 0, SEEK_CUR);
-    if (position >= 0) {
-      facts->st_mode = S_IFREG;
-      facts->st_size = lseek(file, 0, SEEK_END);
-      if (lseek(file, position, SEEK_SET) < 0 || facts->st_size < 0) {
-        return -1;
-      }
-    } else {
-      facts->st_mode = isatty(file) ? S_IFCHR : S_IFIFO;
-    }
   }
-  errno = before;
+  if (all.size > LONG_MAX) {
+    errno = EOVERFLOW;
+    return -1;
+  }
+  *facts = (struct stat){all.mode, (off_t)all.size};
   return 0;
 }
 
-int stat(const char *restrict path, struct stat *restrict facts) {
-  int file = open(path, O_RDONLY);
+int fstat(int file, struct stat *facts) {
   if (file < 0) {
-    *facts = (struct stat){.st_mode = S_IFDIR};
-    return errno == EISDIR ? 0 : -1;
+    errno = EBADF;
+    return -1;
   }
-  int result = fstat(file, facts);
-  close(file);
-  return result;
+  return ask(file, "", EMPTY_PATH, facts);
+}
+
+int stat(const char *restrict path, struct stat *restrict facts) {
+  return ask(WORKING_FOLDER, path, 0, facts);
 }

@@ -21,7 +21,7 @@
 #define S_ISLNK(mode) (((mode) & S_IFMT) == S_IFLNK)
 #define S_ISSOCK(mode) (((mode) & S_IFMT) == S_IFSOCK)
 
-/* Only what every host can tell: the kind of file, without its permissions, and its size. */
+/* Only what every host can tell: the kind of file with its permissions, and its size. */
 struct stat {
   mode_t st_mode;
   off_t st_size;
