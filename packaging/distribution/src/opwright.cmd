@@ -15,21 +15,18 @@ for %%v in ("Eclipse Adoptium" Java Microsoft Zulu "Amazon Corretto" BellSoft) d
 )
 for /d %%j in ("%USERPROFILE%\.jdks\*") do call :try_jdk "%%~j"
 for %%j in (java.exe) do if not "%%~$PATH:j"=="" call :try_java "%%~$PATH:j"
-if not defined jdk (
-  echo opwright: no JDK 25 or later was found; install one, or set JAVA_HOME to it 1>&2
-  exit /b 2
-)
+if not defined jdk goto no_jdk
 
 rem Which AOT cache of training.txt serves the job, and which of the .args files.
 set "group=other"
 set "tuning=short"
-for %%c in (asm --version) do if "%~1"=="%%c" set "group=asm" & set "tuning=asm"
-if "%~1"=="link" set "group=asm" & set "tuning=link"
-if "%~1"=="compile" set "group=compile"
-for %%c in (test verify compare random) do if "%~1"=="%%c" set "group=run" & set "tuning=long"
-for %%c in (dis lsp) do if "%~1"=="%%c" set "tuning=long"
-if "%~1"=="run" set "group=run" & set "tuning=emulation"
 set "command=%~1"
+for %%c in (asm link --version) do if "%command%"=="%%c" set "group=asm"
+for %%c in (run test verify compare random) do if "%command%"=="%%c" set "group=run"
+if "%command%"=="compile" set "group=compile"
+for %%c in (test verify compare random dis lsp) do if "%command%"=="%%c" set "tuning=long"
+for %%c in (asm link) do if "%command%"=="%%c" set "tuning=%%c"
+if "%command%"=="run" set "tuning=emulation"
 set "isa="
 :next_argument
 if "%~1"=="" goto chosen
@@ -70,6 +67,10 @@ if exist "%OPWRIGHT_CACHE%" set caching="-XX:AOTCache=%OPWRIGHT_CACHE%" "-XX:OnE
 "%jdk%\bin\java.exe" %collector% "@%library%\common.args" "@%library%\%tuning%.args" %directives% %caching% %OPWRIGHT_JAVA_OPTS% -cp "%jar%" dev.opwright.cli.Main %*
 exit /b %ERRORLEVEL%
 
+:no_jdk
+>&2 echo opwright: no JDK 25 or later was found; install one, or set JAVA_HOME to it
+exit /b 2
+
 :try_java
 call :try_jdk "%~dp1.."
 exit /b
@@ -97,14 +98,16 @@ set "JDK_JAVA_OPTIONS="
 set "_JAVA_OPTIONS="
 if not exist "%state%" mkdir "%state%"
 set "scratch=%state%\training-%group%-%RANDOM%"
-mkdir "%scratch%" || exit /b
+mkdir "%scratch%"
+if not exist "%scratch%" exit /b
 del /q "%state%\*-%group%-*.aot*"
 type nul >"%OPWRIGHT_CACHE%.log"
 pushd "%scratch%"
-set training=-XX:+UseSerialGC "@%library%\common.args" "@%library%\short.args" -cp "%jar%" dev.opwright.cli.launch.Training "%scratch%" "%root%" %group%
+set training=-XX:+UseSerialGC "@%library%\common.args" "@%library%\short.args" -cp "%jar%" dev.opwright.cli.launch.Training "%scratch%" "%root%"
 rem The first run fills the store, so that the second loads no more than a usual job does.
-"%jdk%\bin\java.exe" %training% <nul >log 2>&1
-"%jdk%\bin\java.exe" -XX:AOTCacheOutput=new.aot %training% <nul >log 2>&1 && move /y new.aot "%OPWRIGHT_CACHE%" >nul
+"%jdk%\bin\java.exe" %training% "[for %group%][%group%]" <nul >log 2>&1
+"%jdk%\bin\java.exe" -XX:AOTCacheOutput=new.aot %training% "[%group%]" <nul >log 2>&1
+if not errorlevel 1 move /y new.aot "%OPWRIGHT_CACHE%" >nul
 move /y log "%OPWRIGHT_CACHE%.log" >nul
 popd
 rmdir /s /q "%scratch%"

@@ -12,12 +12,15 @@ import java.util.List;
 import java.util.Objects;
 
 /**
- * Runs one group of the jobs in {@code training.txt}, so that an AOT cache holds what they load.
+ * Runs some groups of the jobs in {@code training.txt}, so that an AOT cache holds what they load.
  */
 public final class Training {
   private Training() {}
 
-  /** Takes a scratch folder, the folder that holds the examples, and the group. */
+  /**
+   * Takes a scratch folder, the folder that holds the examples, and the groups, as in {@code
+   * [run]}.
+   */
   public static void main(String[] arguments) throws IOException {
     String scratch = Files.createDirectories(Path.of(arguments[0])).toString();
     // A new text each time, so that it is read afresh, as after an edit.
@@ -31,11 +34,11 @@ public final class Training {
     try (InputStream in = Training.class.getResourceAsStream("training.txt")) {
       jobs = new String(Objects.requireNonNull(in).readAllBytes(), UTF_8);
     }
-    String group = "";
+    String group = "[]";
     for (String job : jobs.lines().toList()) {
       if (job.startsWith("[")) {
         group = job;
-      } else if (group.equals("[" + arguments[2] + "]") && !job.isBlank() && !job.startsWith("#")) {
+      } else if (arguments[2].contains(group) && !job.isBlank() && !job.startsWith("#")) {
         List<String> words =
             Arrays.stream(job.split(" +"))
                 .map(

@@ -1,7 +1,10 @@
 package dev.opwright.readers;
 
 import dev.opwright.diagnostics.Diagnostics;
+import dev.opwright.diagnostics.Source;
+import dev.opwright.diagnostics.Span;
 import dev.opwright.isa.Processor;
+import dev.opwright.isa.ProcessorCodec;
 import dev.opwright.isa.model.Section;
 import dev.opwright.isa.model.Section.Fact;
 import dev.opwright.readers.syntax.Declaration;
@@ -13,6 +16,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
@@ -27,7 +31,20 @@ public final class Catalog {
   /** Bundled descriptions never change, and loading one takes longer than most builds. */
   private static final Map<String, Processor> LOADED = new ConcurrentHashMap<>();
 
-  private static final Map<String, Section> STATED = new ConcurrentHashMap<>();
+  /** What each bundled description states for ELF files, without the places. */
+  private record Stated(Map<String, Section> byName) {
+    static final Span NOWHERE = Source.of("", "").span(0, 0);
+    static final Stated ALL =
+        Store.OF_USER.cache().get("catalog", ProcessorCodec.CODEC, Stated.class, Stated::parse);
+
+    private static Stated parse() {
+      var known = new HashMap<String, Section>();
+
+      Locator.BUNDLED.forEach(it -> stated(it, known));
+      Locator.EXTENSIONS.forEach(it -> stated(it, known));
+      return new Stated(known);
+    }
+  }
 
   private Catalog() {}
 
@@ -123,16 +140,19 @@ public final class Catalog {
     return LOADED.computeIfAbsent(bundled, Descriptions::load);
   }
 
-  /** The plain numbers and strings of the section. Finding them needs only the parser. */
   private static Section stated(String name) {
-    Section known = STATED.get(name);
-    if (known != null) {
-      return known;
+    return Objects.requireNonNull(Stated.ALL.byName.get(name));
+  }
+
+  /** The plain numbers and strings of the section. Finding them needs only the parser. */
+  private static Section stated(String name, Map<String, Section> known) {
+    if (known.get(name) instanceof Section section) {
+      return section;
     }
     DescriptionFile file = ExtensionChain.parse(Locator.find(name), new Diagnostics());
     var entries = new HashMap<String, Section.Entry>();
     for (Term.Text parent : file.parents()) {
-      stated(parent.text())
+      stated(parent.text(), known)
           .entries()
           .forEach((key, entry) -> state(entries, key, entry, key.equals("extensions")));
     }
@@ -143,13 +163,13 @@ public final class Catalog {
           state(
               entries,
               entry.key().text(),
-              new Section.Entry(title.span(), literals(entry.values())),
+              new Section.Entry(Stated.NOWHERE, literals(entry.values())),
               entry.adds());
         }
       }
     }
     var section = new Section(entries);
-    STATED.put(name, section);
+    known.put(name, section);
     return section;
   }
 

@@ -18,7 +18,7 @@ final class Interpreter {
   /** Each time that a region is grown, it takes so many times the entries to be grown again. */
   private static final int PATIENCE = 8;
 
-  private static final int REGIONS = 1 << 12;
+  private static final int REGIONS = 1 << 15;
 
   private final Core core;
   private final CodeCache code;
@@ -194,7 +194,7 @@ final class Interpreter {
   }
 
   private static int slot(long address) {
-    return (int) (address ^ address >>> 12) & REGIONS - 1;
+    return (int) (address ^ address >>> 15) & REGIONS - 1;
   }
 
   /** Puts the counter where an exit leads, and notes the region there for the next time. */

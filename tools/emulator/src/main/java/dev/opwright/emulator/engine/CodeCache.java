@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class CodeCache implements Space.Listener {
   private static final int PAGE_SHIFT = 8;
   private static final int PAGE = 1 << PAGE_SHIFT;
-  private static final int RECENT = 1 << 13;
+  private static final int RECENT = 1 << 15;
   private static final int CHANGES_TO_BE_FICKLE = 3;
 
   /** A fickle instruction that stays the same for so many runs is trusted again. */
@@ -70,7 +70,7 @@ public final class CodeCache implements Space.Listener {
   }
 
   private static int slot(long address) {
-    return (int) (address ^ address >>> 13) & RECENT - 1;
+    return (int) (address ^ address >>> 15) & RECENT - 1;
   }
 
   /** The instruction at an address, if it has lately been asked for. */

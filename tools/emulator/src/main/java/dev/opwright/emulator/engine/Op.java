@@ -3,16 +3,15 @@ package dev.opwright.emulator.engine;
 import dev.opwright.isa.decode.Form;
 import dev.opwright.isa.decode.Instruction;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A decoded instruction at its address, with what running it has shown. */
 public final class Op {
   /** A jump's further targets are not noted. */
-  private static final int MAX_EDGES = 256;
+  private static final int MAX_EDGES = 1 << 12;
 
-  private static final Edge[] NO_EDGES = {};
+  private static final @Nullable Edge[] NO_EDGES = new Edge[1];
 
   /** A target that this instruction has jumped to. */
   static final class Edge {
@@ -64,7 +63,11 @@ public final class Op {
   /** The instruction at {@link #next}, once execution has gone there. */
   public @Nullable Op following;
 
-  private Edge[] edges = NO_EDGES;
+  /** A hash table that is at most half full, since a computed jump may have thousands. */
+  private @Nullable Edge[] edges = NO_EDGES;
+
+  private int edgeCount;
+
   private List<Region> users = List.of();
 
   Op(long address, long next, @Nullable Form form, long[] fields, Routine routine, int extent) {
@@ -83,34 +86,49 @@ public final class Op {
 
   /** Counts a jump, and gives the instruction that it leads to. */
   public Op jumpTo(long target, CodeCache code) {
-    Edge[] known = edges;
-    for (int at = 0; at < known.length; at++) {
-      Edge edge = known[at];
-      if (edge.address == target) {
-        edge.count++;
-        if (at > 0 && edge.count > known[at - 1].count) {
-          known[at] = known[at - 1];
-          known[at - 1] = edge;
+    Edge edge = edges[slotOf(target)];
+    if (edge == null) {
+      Op op = code.at(target);
+      if (edgeCount < MAX_EDGES) {
+        add(new Edge(op));
+      }
+      return op;
+    }
+    edge.count++;
+    if (edge.target.stale) {
+      edge.target = code.at(target);
+    }
+    return edge.target;
+  }
+
+  /** Where the edge to a target is, or would go. */
+  private int slotOf(long target) {
+    @Nullable Edge[] known = edges;
+    int slot = (int) (target * 0x9E37_79B9_7F4A_7C15L >>> 40) & known.length - 1;
+    while (known[slot] instanceof Edge other && other.address != target) {
+      slot = slot + 1 & known.length - 1;
+    }
+    return slot;
+  }
+
+  private void add(Edge edge) {
+    if (2 * ++edgeCount > edges.length) {
+      @Nullable Edge[] old = edges;
+      edges = new Edge[2 * old.length];
+      for (Edge known : old) {
+        if (known != null) {
+          edges[slotOf(known.address)] = known;
         }
-        if (edge.target.stale) {
-          edge.target = code.at(target);
-        }
-        return edge.target;
       }
     }
-    Op op = code.at(target);
-    if (known.length < MAX_EDGES) {
-      edges = Arrays.copyOf(known, known.length + 1);
-      edges[known.length] = new Edge(op);
-    }
-    return op;
+    edges[slotOf(edge.address)] = edge;
   }
 
   /** The targets that it has jumped to at least so often. */
   public List<Long> targets(long least) {
     var found = new ArrayList<Long>();
     for (Edge edge : edges) {
-      if (edge.count >= least) {
+      if (edge != null && edge.count >= least) {
         found.add(edge.address);
       }
     }

@@ -10,7 +10,7 @@ package dev.opwright.emulator.engine;
  * @param eager whether regions take in code that has hardly run
  */
 public record Tuning(int warm, int hot, int busy, boolean eager) {
-  public static final Tuning USUAL = new Tuning(2000, 10_000, 10_000_000, false);
+  public static final Tuning USUAL = new Tuning(500, 2000, 10_000_000, false);
 
   /** Generates all that it can at once, for tests of the generated code. */
   public static final Tuning EAGER = new Tuning(0, 1, 50, true);

@@ -179,7 +179,8 @@ final class ProcessMemory {
       }
       if (wanted - windowEnd > 0) {
         // Each move of the window costs a copy and all translations, so it moves in long strides.
-        long size = Math.max(FIRST_HEAP, pageUp(4 * (wanted - heapStart)));
+        long size =
+            pageUp(wanted - heapStart) + Math.max(FIRST_HEAP / 2, 3 * (windowEnd - heapStart));
         long grown = heapStart + Math.min(size, heapLimit - heapStart);
         space.focus(windowEnd, grown - 1);
         windowEnd = grown;

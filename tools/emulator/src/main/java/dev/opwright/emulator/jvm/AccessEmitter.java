@@ -16,6 +16,7 @@ import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.Label;
 import java.lang.classfile.Opcode;
 import java.lang.classfile.instruction.OperatorInstruction;
+import java.lang.constant.ClassDesc;
 import java.lang.constant.MethodTypeDesc;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -32,6 +33,8 @@ import org.jspecify.annotations.Nullable;
 final class AccessEmitter {
   private static final MethodTypeDesc IS_QUIET =
       MethodTypeDesc.of(CD_boolean, CD_long, CD_int, CD_boolean);
+
+  private static final ClassDesc WINDOW = Classes.describe(Window.class);
 
   private final CodeBuilder code;
   private final Classes classes;
@@ -289,7 +292,7 @@ final class AccessEmitter {
   private void pushEnd(Window window, Window.Run run, int more) {
     if (run.end() == window.limit && window.limit < window.cells) {
       classes.push(code, window);
-      code.getfield(Classes.describe(Window.class), "limit", CD_int).loadConstant(more).iadd();
+      code.getfield(WINDOW, "limit", CD_int).loadConstant(more).iadd();
     } else {
       code.loadConstant(run.end() + more);
     }

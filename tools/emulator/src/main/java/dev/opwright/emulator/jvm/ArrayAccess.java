@@ -40,12 +40,16 @@ enum ArrayAccess {
   private final String putter;
   private final ClassDesc type;
   private final ClassDesc box;
+  private final MethodTypeDesc directGet;
+  private final MethodTypeDesc directPut;
 
   ArrayAccess(String name, ClassDesc type, ClassDesc box) {
     this.getter = "get" + name;
     this.putter = "put" + name;
     this.type = type;
     this.box = box;
+    this.directGet = MethodTypeDesc.of(type, CD_Object, CD_long);
+    this.directPut = MethodTypeDesc.of(CD_void, CD_Object, CD_long, type);
   }
 
   private static @Nullable Direct findDirect() {
@@ -81,7 +85,7 @@ enum ArrayAccess {
   /** Ends an access that {@link #begin} started, or unless direct, one to an array and an int. */
   void get(CodeBuilder code, boolean direct, boolean bigEndian) {
     if (direct && DIRECT != null) {
-      code.invokevirtual(DIRECT.type, getter, MethodTypeDesc.of(type, CD_Object, CD_long));
+      code.invokevirtual(DIRECT.type, getter, directGet);
     } else if (this == BYTE) {
       code.baload();
     } else {
@@ -97,7 +101,7 @@ enum ArrayAccess {
     }
     swap(code, bigEndian);
     if (direct && DIRECT != null) {
-      code.invokevirtual(DIRECT.type, putter, MethodTypeDesc.of(CD_void, CD_Object, CD_long, type));
+      code.invokevirtual(DIRECT.type, putter, directPut);
     } else if (this == BYTE) {
       code.bastore();
     } else {

@@ -5,7 +5,6 @@ import static java.lang.constant.ConstantDescs.CD_MethodHandles;
 import static java.lang.constant.ConstantDescs.CD_MethodHandles_Lookup;
 import static java.lang.constant.ConstantDescs.CD_Object;
 import static java.lang.constant.ConstantDescs.CD_String;
-import static java.lang.constant.ConstantDescs.CD_int;
 import static java.lang.constant.ConstantDescs.CLASS_INIT_NAME;
 import static java.lang.constant.ConstantDescs.DEFAULT_NAME;
 import static java.lang.constant.ConstantDescs.INIT_NAME;
@@ -17,6 +16,7 @@ import dev.opwright.isa.behaviour.FloatOperation;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.attribute.CodeAttribute;
+import java.lang.classfile.constantpool.FieldRefEntry;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.MethodTypeDesc;
 import java.lang.invoke.MethodHandles;
@@ -51,6 +51,7 @@ final class Classes {
   private final ClassDesc self;
   private final List<Object> constants = new ArrayList<>();
 
+  private final List<FieldRefEntry> fields = new ArrayList<>();
   private final Map<FloatOperation, QuickFloats> floats = new IdentityHashMap<>();
 
   Classes(String name) {
@@ -74,8 +75,10 @@ final class Classes {
     }
     if (index == constants.size()) {
       constants.add(constant);
+      fields.add(
+          code.constantPool().fieldRefEntry(self, Integer.toString(index), typeOf(constant)));
     }
-    code.getstatic(self, Integer.toString(index), typeOf(constant));
+    code.getstatic(fields.get(index));
   }
 
   /** One constant serves all the uses of an operation. */
@@ -128,7 +131,7 @@ final class Classes {
     try {
       Class<?> defined =
           MethodHandles.lookup()
-              .defineHiddenClassWithClassData(bytes, constants, true)
+              .defineHiddenClassWithClassData(bytes, constants.toArray(), true)
               .lookupClass();
       return parent.cast(defined.getDeclaredConstructor().newInstance());
     } catch (ReflectiveOperationException e) {
@@ -137,17 +140,18 @@ final class Classes {
   }
 
   private void setConstants(CodeBuilder code) {
-    var classDataAt =
-        MethodTypeDesc.of(CD_Object, CD_MethodHandles_Lookup, CD_String, CD_Class, CD_int);
+    code.invokestatic(CD_MethodHandles, "lookup", MethodTypeDesc.of(CD_MethodHandles_Lookup))
+        .ldc(DEFAULT_NAME)
+        .ldc(CD_Object)
+        .invokestatic(
+            CD_MethodHandles,
+            "classData",
+            MethodTypeDesc.of(CD_Object, CD_MethodHandles_Lookup, CD_String, CD_Class))
+        .checkcast(CD_Object.arrayType())
+        .astore(0);
     for (int index = 0; index < constants.size(); index++) {
-      ClassDesc type = typeOf(constants.get(index));
-      code.invokestatic(CD_MethodHandles, "lookup", MethodTypeDesc.of(CD_MethodHandles_Lookup))
-          .ldc(DEFAULT_NAME)
-          .ldc(CD_Object)
-          .loadConstant(index)
-          .invokestatic(CD_MethodHandles, "classDataAt", classDataAt)
-          .checkcast(type)
-          .putstatic(self, Integer.toString(index), type);
+      FieldRefEntry field = fields.get(index);
+      code.aload(0).loadConstant(index).aaload().checkcast(field.typeSymbol()).putstatic(field);
     }
     code.return_();
   }

@@ -23,7 +23,7 @@ final class ValueEmitter extends ExprEmitter {
   private final Runnable uncounted;
 
   private final Map<Integer, Integer> heldLocals = new HashMap<>();
-  private final Map<Expr, Integer> uses = new IdentityHashMap<>();
+  private Map<Expr, Integer> uses = new IdentityHashMap<>();
 
   /** The values that are in temporaries on this path, and those temporaries. */
   private final List<Expr> computed = new ArrayList<>();
@@ -102,7 +102,7 @@ final class ValueEmitter extends ExprEmitter {
 
   /** Forgets the last plan's values. */
   void startPlan() {
-    uses.clear();
+    uses = new IdentityHashMap<>(4);
     computed.clear();
     computedLocals.clear();
     nextTemporary = firstTemporary;
@@ -110,7 +110,10 @@ final class ValueEmitter extends ExprEmitter {
 
   /** Announces one use of an expression. */
   void count(Expr expr) {
-    if (!(expr instanceof Expr.Const) && uses.merge(expr, 1, Integer::sum) == 1) {
+    boolean isPlain =
+        expr instanceof Expr.Const
+            || expr instanceof Expr.Read read && read.index() instanceof Expr.Const;
+    if (!isPlain && uses.merge(expr, 1, Integer::sum) == 1) {
       for (Expr child : expr.children()) {
         count(child);
       }
@@ -147,8 +150,7 @@ final class ValueEmitter extends ExprEmitter {
 
   @Override
   boolean isShared(Expr expr) {
-    return uses.getOrDefault(expr, 0) > 1
-        && !(expr instanceof Expr.Read read && read.index() instanceof Expr.Const);
+    return uses.getOrDefault(expr, 0) > 1;
   }
 
   @Override

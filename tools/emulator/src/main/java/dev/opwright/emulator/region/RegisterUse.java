@@ -5,7 +5,6 @@ import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.state.Register;
 import dev.opwright.passes.dataflow.Dataflow;
-import dev.opwright.passes.dataflow.Graph;
 import dev.opwright.passes.dataflow.Merge;
 import dev.opwright.passes.dataflow.Solution;
 import dev.opwright.passes.lattice.SetLattice;
@@ -13,12 +12,12 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides which register writes a region needs, and which registers it holds in JVM locals. A write
@@ -34,7 +33,7 @@ public final class RegisterUse {
   private final Core core;
   private final RegionGraph graph;
   private final Map<Expr, BitSet> reads = new IdentityHashMap<>();
-  private final Map<Integer, Register> registers = new HashMap<>();
+  private final @Nullable Register[] registers;
   private final Map<Plan.Commit, List<Plan.Write>> changes = new IdentityHashMap<>();
   private final Map<Plan.Commit, List<Plan.Write>> needed = new IdentityHashMap<>();
   private final Set<Plan.Commit> mayInterrupt = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -48,10 +47,10 @@ public final class RegisterUse {
 
   public RegisterUse(Core core, RegionGraph graph) {
     this.core = core;
+    this.registers = new Register[core.state.length];
     this.graph = graph;
     this.liveIn = new BitSet[graph.units.size()];
-    Graph<Unit> flow = graph.asGraph();
-    dropRepeatedConstants(flow);
+    dropRepeatedConstants();
     findLiveness();
     chooseHeld();
   }
@@ -80,16 +79,18 @@ public final class RegisterUse {
   }
 
   public int width(int slot) {
-    return Objects.requireNonNull(registers.get(slot)).width();
+    return Objects.requireNonNull(registers[slot]).width();
   }
 
-  private void dropRepeatedConstants(Graph<Unit> flow) {
+  /** It is for flags and the like, which instructions set whether or not anyone has asked. */
+  private void dropRepeatedConstants() {
     var facts = new ArrayList<Fact>();
     for (Unit unit : graph.units) {
       for (Plan.Commit commit : unit.commits) {
         for (Plan.Write write : commit.writes()) {
           note(write.register(), write.slot(), written);
-          if (write.slot() >= 0
+          if (!write.register().isFile()
+              && write.slot() >= 0
               && write.value() instanceof Expr.Const known
               && known.value() <= 1
               && known.value() >= 0
@@ -100,15 +101,17 @@ public final class RegisterUse {
       }
     }
     Solution<Unit, BitSet> known =
-        Dataflow.forward(flow, new SetLattice(facts.size()), Merge.INTERSECTION)
-            .boundary(new BitSet(), List.of(graph.units.getFirst()))
-            .solve((unit, before) -> factsAfter(unit, before, facts));
+        facts.isEmpty()
+            ? null
+            : Dataflow.forward(graph.asGraph(), new SetLattice(facts.size()), Merge.INTERSECTION)
+                .boundary(new BitSet(), List.of(graph.units.getFirst()))
+                .solve((unit, before) -> factsAfter(unit, before, facts));
     for (Unit unit : graph.units) {
       for (Plan.Commit commit : unit.commits) {
         var real = new ArrayList<Plan.Write>();
         for (Plan.Write write : commit.writes()) {
           int fact = indexOf(write, facts);
-          if (fact < 0 || indexed.get(write.slot()) || !known.in(unit).get(fact)) {
+          if (known == null || fact < 0 || indexed.get(write.slot()) || !known.in(unit).get(fact)) {
             real.add(write);
             if (core.isSensitive(write.register()) && !Exprs.is(commit.interrupts(), 0)) {
               mayInterrupt.add(commit);
@@ -150,29 +153,31 @@ public final class RegisterUse {
   private void note(Register register, int slot, BitSet slots) {
     if (slot >= 0) {
       slots.set(slot);
-      registers.put(slot, register);
+      registers[slot] = register;
     } else {
       slots.set(register.firstSlot(), register.firstSlot() + register.slots());
       indexed.set(register.firstSlot(), register.firstSlot() + register.slots());
     }
   }
 
-  private BitSet reads(Expr expr) {
-    BitSet slots = reads.get(expr);
-    if (slots == null) {
-      slots = new BitSet();
-      if (expr instanceof Expr.Read(var register, var index)) {
-        note(
-            register,
-            index instanceof Expr.Const at ? register.firstSlot() + (int) at.value() : -1,
-            slots);
+  /** Adds the slots that an expression reads. */
+  private void addReads(Expr expr, BitSet slots) {
+    if (expr instanceof Expr.Read(var register, var index) && index instanceof Expr.Const at) {
+      note(register, register.firstSlot() + (int) at.value(), slots);
+    } else if (!(expr instanceof Expr.Const || expr instanceof Expr.Local)) {
+      BitSet own = reads.get(expr);
+      if (own == null) {
+        own = new BitSet();
+        if (expr instanceof Expr.Read read) {
+          note(read.register(), -1, own);
+        }
+        for (Expr child : expr.children()) {
+          addReads(child, own);
+        }
+        reads.put(expr, own);
       }
-      for (Expr child : expr.children()) {
-        slots.or(reads(child));
-      }
-      reads.put(expr, slots);
+      slots.or(own);
     }
-    return slots;
   }
 
   /** Each path has its own successors, so the sweeps go over plans rather than over whole units. */
@@ -193,11 +198,11 @@ public final class RegisterUse {
     if (plan instanceof Plan.Commit commit) {
       addLive(commit, unit, live);
     } else if (plan instanceof Plan.Fork fork) {
-      live.or(reads(fork.condition()));
+      addReads(fork.condition(), live);
       addLive(fork.then(), unit, live);
       addLive(fork.otherwise(), unit, live);
     } else if (plan instanceof Plan.Load load) {
-      live.or(reads(load.address()));
+      addReads(load.address(), live);
       if (!load.space().isFlat() || load.space().window().guardsReads()) {
         live.or(written);
       }
@@ -205,8 +210,8 @@ public final class RegisterUse {
     } else {
       live.or(written);
       if (plan instanceof Plan.Check check) {
-        live.or(reads(check.store().address()));
-        live.or(reads(check.store().value()));
+        addReads(check.store().address(), live);
+        addReads(check.store().value(), live);
         addLive(check.rest(), unit, live);
       }
     }
@@ -227,8 +232,8 @@ public final class RegisterUse {
     for (Plan.Write write : Objects.requireNonNull(changes.get(commit))) {
       if (write.slot() < 0 || after.get(write.slot())) {
         kept.add(write);
-        live.or(reads(write.index()));
-        live.or(reads(write.value()));
+        addReads(write.index(), live);
+        addReads(write.value(), live);
         if (write.slot() >= 0) {
           after.clear(write.slot());
         }
@@ -236,10 +241,10 @@ public final class RegisterUse {
     }
     needed.put(commit, kept);
     live.or(after);
-    live.or(reads(commit.target()));
-    live.or(reads(commit.moreCycles()));
+    addReads(commit.target(), live);
+    addReads(commit.moreCycles(), live);
     if (mayInterrupt(commit)) {
-      live.or(reads(commit.interrupts()));
+      addReads(commit.interrupts(), live);
       live.or(written);
     }
   }
@@ -258,29 +263,32 @@ public final class RegisterUse {
         }
       }
     }
-    registers.keySet().stream()
-        .filter(slot -> weights[slot] > 0)
-        .sorted((a, b) -> Long.compare(weights[b], weights[a]))
-        .limit(MAX_HELD)
-        .forEach(held::set);
+    var wanted = new ArrayList<Integer>();
+    for (int slot = 0; slot < weights.length; slot++) {
+      if (weights[slot] > 0 && registers[slot] != null) {
+        wanted.add(slot);
+      }
+    }
+    wanted.sort((a, b) -> Long.compare(weights[b], weights[a]));
+    wanted.subList(0, Math.min(MAX_HELD, wanted.size())).forEach(held::set);
   }
 
   private void addUsed(Plan plan, BitSet used) {
     if (plan instanceof Plan.Commit commit) {
       for (Plan.Write write : writes(commit)) {
         note(write.register(), write.slot(), used);
-        used.or(reads(write.value()));
+        addReads(write.value(), used);
       }
     } else if (plan instanceof Plan.Fork fork) {
-      used.or(reads(fork.condition()));
+      addReads(fork.condition(), used);
       addUsed(fork.then(), used);
       addUsed(fork.otherwise(), used);
     } else if (plan instanceof Plan.Load load) {
-      used.or(reads(load.address()));
+      addReads(load.address(), used);
       addUsed(load.rest(), used);
     } else if (plan instanceof Plan.Check check) {
-      used.or(reads(check.store().address()));
-      used.or(reads(check.store().value()));
+      addReads(check.store().address(), used);
+      addReads(check.store().value(), used);
       addUsed(check.rest(), used);
     }
   }
