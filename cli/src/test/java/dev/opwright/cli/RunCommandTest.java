@@ -471,4 +471,43 @@ class RunCommandTest {
       assertTrue(report.contains(line), report);
     }
   }
+
+  @Test
+  void thousandsOfSmallFunctionsAreTranslatedTogether(@TempDir Path scratch) throws IOException {
+    var source =
+        new StringBuilder(
+            """
+            .globl _start
+            _start: li s0, 1000
+            round: la s1, table
+            la s2, end
+            next: lw t0, 0(s1)
+            jalr t0
+            addi s1, s1, 4
+            bne s1, s2, next
+            addi s0, s0, -1
+            bnez s0, round
+            li a7, 93
+            ecall
+            """);
+    var table = new StringBuilder("table:\n");
+    int value = 0;
+    for (int n = 0; n < 2000; n++) {
+      source.append(
+          "f%d: andi t1, a0, 2\nbeqz t1, 1f\nxori a0, a0, %d\n1: addi a0, a0, %d\nret\n"
+              .formatted(n, n % 199, n % 97));
+      table.append(".word f").append(n * 7 % 2000).append('\n');
+    }
+    for (int call = 0; call < 1000 * 2000; call++) {
+      int n = call % 2000 * 7 % 2000;
+      value = ((value & 2) == 0 ? value : value ^ n % 199) + n % 97;
+    }
+    Path file =
+        Files.writeString(scratch.resolve("many.s"), source + ".balign 4\n" + table + "end:\n");
+    var result = Cli.run("run", "--isa", "rv32im", "--stats", file.toString());
+    assertEquals(value & 0xFF, result.status());
+    assertTrue(
+        result.err().matches("(?s).*\n[6-9]\\d\\.\\d% of the steps in \\d{1,3} translated.*"),
+        result.err());
+  }
 }

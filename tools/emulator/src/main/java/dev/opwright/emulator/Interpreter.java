@@ -8,6 +8,8 @@ import dev.opwright.emulator.engine.Region;
 import dev.opwright.emulator.engine.Tuning;
 import dev.opwright.emulator.jvm.RegionEmitter;
 import dev.opwright.emulator.region.Selection;
+import java.util.ArrayDeque;
+import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /** Runs plain instructions through their handlers, and enters the regions that grow from them. */
@@ -20,6 +22,15 @@ final class Interpreter {
 
   private static final int REGIONS = 1 << 15;
 
+  /** An instruction is warm after so many arrivals, and no region starts sooner. */
+  private static final int WARM = 64;
+
+  /** With more warm instructions than this, the decoded code outgrows the host's caches. */
+  private static final int FEW_WARM = 1000;
+
+  /** A region of at most this size may take further entries, while it has under four times that. */
+  private static final int SMALL = 50;
+
   private final Core core;
   private final CodeCache code;
   private final int hot;
@@ -28,6 +39,13 @@ final class Interpreter {
 
   /** The regions that computed jumps have led to, by a hash of their address. */
   private final @Nullable Region[] regions = new Region[REGIONS];
+
+  private final long[] addresses = new long[REGIONS];
+
+  /**
+   * The instructions that have become warm, the earliest first, which may join another's region.
+   */
+  private final Queue<Op> waiting = new ArrayDeque<>();
 
   /** Where the instruction that {@link #run} gave back goes on. */
   long target;
@@ -55,7 +73,7 @@ final class Interpreter {
   @Nullable Op run(long stepLimit, long cycleLimit) {
     Op op = code.at(core.pc);
     while (!op.special && core.attention == 0) {
-      if (hot != 0 && ++op.arrivals == hot && op.region == null) {
+      if (hot != 0 && op.region == null && isDue(op)) {
         translate(op, eager ? (int) Math.min(MAX_UNITS, stepLimit - core.steps) : MAX_UNITS);
       }
       if (op.region != null && op.region.entries >= op.region.regrowAt) {
@@ -80,6 +98,23 @@ final class Interpreter {
       }
     }
     return null;
+  }
+
+  /**
+   * Counts an arrival. The more code is in use, the slower it is interpreted, so the less waits.
+   */
+  private boolean isDue(Op op) {
+    if (++op.arrivals < WARM || op.arrivals > hot) {
+      return op.arrivals == hot;
+    }
+    if (code.markWarm(op) && waiting.size() < REGIONS) {
+      waiting.add(op);
+    }
+    if (op.arrivals % WARM != 0) {
+      return op.arrivals == hot;
+    }
+    double room = Math.min(1, (double) FEW_WARM / code.warmTargets());
+    return op.arrivals >= hot * room * room;
   }
 
   /** Runs up to an instruction that needs more than its handler; gives null at a limit. */
@@ -124,9 +159,26 @@ final class Interpreter {
   private void translate(Op entry, int maxUnits) {
     Selection.Reach reach = eager ? Selection.Reach.ALL_CODE : Selection.Reach.HOT_CODE;
     try {
-      install(new Selection(core, code, entry, maxUnits, reach), 0);
+      var selection = new Selection(core, code, entry, maxUnits, reach);
+      if (eager && entry.following instanceof Op next && !next.stale && selection.contains(next)) {
+        selection.addEntry(next);
+      } else if (entry.arrivals < hot && selection.size() <= SMALL) {
+        addEntries(selection, entry.arrivals);
+      }
+      install(selection, 0);
     } catch (StackOverflowError _) {
       // Expressions can nest without bound, and the code stays with the interpreter.
+    }
+  }
+
+  /** Adds the waiting instructions that have had about as many arrivals. */
+  private void addEntries(Selection selection, int arrivals) {
+    while (selection.size() < 4 * SMALL && waiting.poll() instanceof Op other) {
+      if (other.arrivals >= arrivals / 4 * 3
+          && other.busiestUser() < 0
+          && !selection.contains(other)) {
+        selection.addEntry(other);
+      }
     }
   }
 
@@ -177,10 +229,12 @@ final class Interpreter {
       machine.fuel -= exit.fuel;
       lessSteps += exit.lessSteps;
       machine.cycles -= exit.lessCycles;
-      region = exit.linked;
       if (exit.kind == Exit.Kind.COMPUTED) {
-        region = regions[slot(machine.pc)];
-        region = region != null && region.address == machine.pc ? region : null;
+        int slot = slot(machine.pc);
+        region = addresses[slot] == machine.pc ? regions[slot] : null;
+      } else {
+        machine.pc = exit.address;
+        region = exit.linked;
       }
     } while (region != null
         && machine.fuel >= region.margin
@@ -197,17 +251,16 @@ final class Interpreter {
     return (int) (address ^ address >>> 15) & REGIONS - 1;
   }
 
-  /** Puts the counter where an exit leads, and notes the region there for the next time. */
+  /** Notes the region that an exit has led to, for the next time. */
   private void link(Exit exit) {
-    if (exit.kind != Exit.Kind.COMPUTED) {
-      core.pc = exit.address;
-    }
-    Op op = code.recent(core.pc);
+
+    Op op = code.recent(core.pc) instanceof Op known ? known : code.find(core.pc);
     if (op == null || op.region == null) {
       return;
     }
     if (exit.kind == Exit.Kind.COMPUTED) {
       regions[slot(core.pc)] = op.region;
+      addresses[slot(core.pc)] = core.pc;
     } else if (exit.kind == Exit.Kind.DIRECT) {
       exit.linked = op.region;
     }

@@ -37,6 +37,7 @@ public final class CodeCache implements Space.Listener {
   private final Map<Long, Page> pages = new HashMap<>();
   private final @Nullable Op[] recent = new Op[RECENT];
   private int longestExtent = 1;
+  private int warmTargets;
 
   public CodeCache(Core core, Fetcher fetcher, Predicate<Op> isSpecial) {
     this.core = core;
@@ -135,6 +136,19 @@ public final class CodeCache implements Space.Listener {
     return op;
   }
 
+  /** Notes that jumps have often led to an instruction. False if that was known. */
+  public boolean markWarm(Op op) {
+    boolean isNew = !op.warm;
+    warmTargets += isNew ? 1 : 0;
+    op.warm = true;
+    return isNew;
+  }
+
+  /** How many of its instructions are so marked: a measure of the code that is in use. */
+  public int warmTargets() {
+    return warmTargets;
+  }
+
   /** Starts afresh if too much has been decoded. */
   public void trim() {
     if (pages.size() > MAX_PAGES) {
@@ -169,6 +183,8 @@ public final class CodeCache implements Space.Listener {
   }
 
   private void remove(Op op) {
+    warmTargets -= op.warm ? 1 : 0;
+    op.warm = false;
     op.markStale();
     page(op.address).ops[within(op.address)] = null;
   }

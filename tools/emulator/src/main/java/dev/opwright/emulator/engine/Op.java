@@ -11,6 +11,9 @@ public final class Op {
   /** A jump's further targets are not noted. */
   private static final int MAX_EDGES = 1 << 12;
 
+  /** Thousands of regions may share the loop that calls them. */
+  private static final int USERS_ASKED = 16;
+
   private static final @Nullable Edge[] NO_EDGES = new Edge[1];
 
   /** A target that this instruction has jumped to. */
@@ -56,6 +59,9 @@ public final class Op {
 
   /** How often a jump or a region's exit has led here. */
   public int arrivals;
+
+  /** Whether it counts among {@link CodeCache#warmTargets}. */
+  boolean warm;
 
   /** The region that starts here. */
   public @Nullable Region region;
@@ -135,23 +141,24 @@ public final class Op {
     return found;
   }
 
-  /** The most entries of any region that includes it, or -1 if none does. */
+  /** The most entries of the latest regions that include it, or -1 if none does. */
   public long busiestUser() {
     long most = -1;
-    for (Region user : users) {
-      most = user.isDiscarded() ? most : Math.max(most, user.entries);
+    for (int at = Math.max(0, users.size() - USERS_ASKED); at < users.size(); at++) {
+      most = users.get(at).isDiscarded() ? most : Math.max(most, users.get(at).entries);
     }
     return most;
   }
 
   void addUser(Region user) {
-    var current = new ArrayList<Region>(List.of(user));
-    for (Region old : users) {
-      if (!old.isDiscarded() && old != user) {
-        current.add(old);
-      }
+    if (users.isEmpty()) {
+      users = new ArrayList<>(1);
+    } else if (Integer.bitCount(users.size()) == 1) {
+      users.removeIf(Region::isDiscarded);
     }
-    users = current;
+    if (users.isEmpty() || users.getLast() != user) {
+      users.add(user);
+    }
   }
 
   void markStraying() {

@@ -1,14 +1,11 @@
 package dev.opwright.emulator.engine;
 
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
-/** Translated code with one entry. It never calls a device, faults or changes code: it declines. */
+/** Translated code. It never calls a device, faults or changes code: it declines. */
 public abstract class Region {
   /** The instructions that it was made from. */
   public int size;
-
-  public long address;
 
   /** The fuel that it needs to start; once it is out of date, more than there ever is. */
   public int margin;
@@ -21,17 +18,17 @@ public abstract class Region {
 
   public boolean isOneStep;
   public Exit[] exits = {};
-  private @Nullable Op entry;
+  private List<Op> starts = List.of();
 
-  /** Runs on the fuel in the core, and gives the number of an exit. */
+  /** Runs from the counter, on the fuel in the core, and gives the number of an exit. */
   public abstract int run();
 
-  /** Makes this the region of the first instruction, for as long as none of them changes. */
-  public void install(List<Op> used, List<Exit> ways, int fuelToStart, boolean oneStep) {
+  /** Makes this the region of its entries, for as long as none of the used instructions changes. */
+  public void install(
+      List<Op> entryOps, List<Op> used, List<Exit> ways, int fuelToStart, boolean oneStep) {
     isOneStep = oneStep;
-    entry = used.getFirst();
-    entry.region = this;
-    address = entry.address;
+    starts = entryOps;
+    starts.forEach(it -> it.region = this);
     size = used.size();
     exits = ways.toArray(new Exit[0]);
     margin = fuelToStart;
@@ -41,15 +38,15 @@ public abstract class Region {
   }
 
   boolean isDiscarded() {
-    return entry == null;
+    return starts.isEmpty();
   }
 
   public void discard() {
-    if (entry != null) {
-      entry.region = null;
-      entry.arrivals = 0;
-      entry = null;
-      margin = Integer.MAX_VALUE;
+    for (Op start : starts) {
+      start.region = null;
+      start.arrivals = 0;
     }
+    starts = List.of();
+    margin = Integer.MAX_VALUE;
   }
 }

@@ -65,7 +65,7 @@ public final class RegionEmitter {
     this.graph = graph;
     this.use = new RegisterUse(core, graph);
     this.exits = exits;
-    this.values = new ValueEmitter(code, classes, core.state, FIRST_FREE, this::uncounted);
+    this.values = new ValueEmitter(code, classes, core, FIRST_FREE, this::uncounted);
     this.accesses =
         new AccessEmitter(code, classes, values, new AccessGroups(graph, core.traits), core);
     this.starts = new Label[graph.units.size()];
@@ -87,7 +87,7 @@ public final class RegionEmitter {
                 Region.class,
                 MethodTypeDesc.of(CD_int),
                 code -> new RegionEmitter(code, classes, core, graph, exits).emit());
-        region.install(graph.used(), exits, graph.margin(), graph.isOneStep());
+        region.install(graph.entries, graph.used(), exits, graph.margin(), graph.isOneStep());
         return region;
       } catch (Classes.TooLong tooLong) {
         size = (int) (0.9 * size * Classes.MAX_METHOD_BYTES / tooLong.bytes);

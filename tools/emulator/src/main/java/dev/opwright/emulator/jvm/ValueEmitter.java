@@ -1,5 +1,8 @@
 package dev.opwright.emulator.jvm;
 
+import static java.lang.constant.ConstantDescs.CD_long;
+
+import dev.opwright.emulator.engine.Core;
 import dev.opwright.emulator.region.Plan;
 import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.state.Register;
@@ -17,7 +20,7 @@ import java.util.Objects;
  */
 final class ValueEmitter extends ExprEmitter {
 
-  private final long[] state;
+  private final Core core;
 
   /** Pushes {@link Plan#UNCOUNTED}. */
   private final Runnable uncounted;
@@ -32,12 +35,11 @@ final class ValueEmitter extends ExprEmitter {
   private int firstTemporary;
   private int nextTemporary;
 
-  ValueEmitter(
-      CodeBuilder code, Classes classes, long[] state, int firstLocal, Runnable uncounted) {
+  ValueEmitter(CodeBuilder code, Classes classes, Core core, int firstLocal, Runnable uncounted) {
     super(code, classes);
     this.uncounted = uncounted;
 
-    this.state = state;
+    this.core = core;
     this.firstTemporary = firstLocal;
   }
 
@@ -77,7 +79,7 @@ final class ValueEmitter extends ExprEmitter {
   }
 
   private void element(int slot) {
-    classes.push(code, state);
+    classes.push(code, core.state);
     code.loadConstant(slot);
   }
 
@@ -179,6 +181,11 @@ final class ValueEmitter extends ExprEmitter {
 
   @Override
   void leaf(Expr expr) {
+    if (Plan.ENTERED.equals(expr)) {
+      classes.push(code, core);
+      code.getfield(Classes.CORE, "pc", CD_long);
+      return;
+    }
     if (!(expr instanceof Expr.Read read)) {
       uncounted.run();
       return;

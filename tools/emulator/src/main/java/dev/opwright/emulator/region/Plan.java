@@ -21,6 +21,9 @@ public sealed interface Plan {
   /** Stands for the cycles that the cycle counters lag behind, at the instruction's start. */
   Expr UNCOUNTED = new Expr.Address(64, false);
 
+  /** Stands for the address at which the region was entered. */
+  Expr ENTERED = new Expr.Address(64, true);
+
   record Decline() implements Plan {}
 
   /** Reads storage into a local, or declines. */

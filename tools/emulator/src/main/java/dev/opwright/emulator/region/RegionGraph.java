@@ -11,9 +11,14 @@ import java.util.Objects;
 /** The units of a region in reverse postorder, with the edges that stay inside it. */
 public final class RegionGraph {
   public final List<Unit> units;
+
+  /** The instructions at which it may be entered. */
+  public final List<Op> entries;
+
   private final Map<Plan.Commit, List<Unit>> edges;
 
-  RegionGraph(Unit entry, Map<Plan.Commit, List<Unit>> edges) {
+  RegionGraph(Unit entry, List<Op> entries, Map<Plan.Commit, List<Unit>> edges) {
+    this.entries = entries;
     this.edges = edges;
     var postorder = new ArrayList<Unit>();
     visit(entry, postorder);

@@ -2,8 +2,10 @@ package dev.opwright.emulator.region;
 
 import dev.opwright.emulator.engine.CodeCache;
 import dev.opwright.emulator.engine.Core;
+import dev.opwright.emulator.engine.Cost;
 import dev.opwright.emulator.engine.Op;
 import dev.opwright.isa.behaviour.Expr;
+import dev.opwright.isa.behaviour.Exprs;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -33,7 +35,9 @@ public final class Selection {
 
   private final Core core;
   private final CodeCache code;
-  private final Op entry;
+  private final Reach reach;
+  private final int maxUnits;
+  private final List<Op> entries = new ArrayList<>();
 
   /** The units in the order in which they were chosen. */
   private final Map<Op, Unit> chosen = new LinkedHashMap<>();
@@ -54,7 +58,31 @@ public final class Selection {
   public Selection(Core core, CodeCache code, Op entry, int maxUnits, Reach reach) {
     this.core = core;
     this.code = code;
-    this.entry = entry;
+    this.reach = reach;
+    this.maxUnits = maxUnits;
+    grow(entry);
+  }
+
+  /**
+   * Gives the region another entry, with the code that is hot from there. Small functions that
+   * share a method share the JVM's cost of loading, warming and compiling it.
+   */
+  public void addEntry(Op other) {
+    // The choice among entries is a switch on an int.
+    if (other.region == null
+        && !other.special
+        && !entries.contains(other)
+        && (other.address ^ entries.getFirst().address) >>> 32 == 0) {
+      grow(other);
+    }
+  }
+
+  public boolean contains(Op op) {
+    return chosen.containsKey(op);
+  }
+
+  private void grow(Op entry) {
+    entries.add(entry);
     var frontier = new PriorityQueue<Candidate>((a, b) -> Double.compare(b.weight, a.weight));
     var seen = new HashSet<>(List.of(entry));
     long least = reach == Reach.ALL_CODE ? 0 : Math.min(entry.runs, entry.arrivals) / COLDER;
@@ -66,6 +94,9 @@ public final class Selection {
     frontier.add(new Candidate(entry, 1));
     while (!frontier.isEmpty() && chosen.size() < maxUnits) {
       Candidate next = frontier.remove();
+      if (contains(next.op)) {
+        continue;
+      }
       Unit unit = plan(next.op);
       if (unit.commits.isEmpty()) {
         continue;
@@ -148,6 +179,24 @@ public final class Selection {
       }
       unit.successors.sort((a, b) -> Long.compare(b.op.runs, a.op.runs));
     }
-    return new RegionGraph(Objects.requireNonNull(kept.get(entry)), edges);
+    List<Op> starts = entries.stream().filter(kept::containsKey).toList();
+    Unit first = Objects.requireNonNull(kept.get(starts.getFirst()));
+    if (starts.size() > 1) {
+      var choice =
+          new Plan.Commit(
+              List.of(),
+              List.of(),
+              Exprs.FALSE,
+              Cost.NONE,
+              Exprs.constant(64, 0),
+              Plan.ENTERED,
+              first.op);
+      first = new Unit(first.op, choice, List.of());
+      for (Op start : starts) {
+        first.successors.add(Objects.requireNonNull(kept.get(start)));
+      }
+      edges.put(choice, first.successors);
+    }
+    return new RegionGraph(first, starts, edges);
   }
 }
