@@ -25,7 +25,7 @@ for %%c in (asm link --version) do if "%command%"=="%%c" set "group=asm"
 for %%c in (run test verify compare random) do if "%command%"=="%%c" set "group=run"
 if "%command%"=="compile" set "group=compile"
 for %%c in (test verify compare random dis lsp) do if "%command%"=="%%c" set "tuning=long"
-for %%c in (asm link) do if "%command%"=="%%c" set "tuning=%%c"
+for %%c in (asm link) do if "%command%"=="%%c" set "tuning=asm"
 if "%command%"=="run" set "tuning=emulation"
 set "isa="
 :next_argument

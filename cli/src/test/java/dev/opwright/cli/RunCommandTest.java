@@ -473,7 +473,7 @@ class RunCommandTest {
   }
 
   @Test
-  void thousandsOfSmallFunctionsAreTranslatedTogether(@TempDir Path scratch) throws IOException {
+  void thousandsOfSmallFunctionsAreTranslatedTogether() throws IOException {
     var source =
         new StringBuilder(
             """
@@ -502,8 +502,7 @@ class RunCommandTest {
       int n = call % 2000 * 7 % 2000;
       value = ((value & 2) == 0 ? value : value ^ n % 199) + n % 97;
     }
-    Path file =
-        Files.writeString(scratch.resolve("many.s"), source + ".balign 4\n" + table + "end:\n");
+    Path file = file("many.s", source + ".balign 4\n" + table + "end:\n");
     var result = Cli.run("run", "--isa", "rv32im", "--stats", file.toString());
     assertEquals(value & 0xFF, result.status());
     assertTrue(

@@ -1,8 +1,7 @@
 package dev.opwright.cli.launch;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.opwright.cli.Main;
+import dev.opwright.runtime.Resources;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -30,12 +29,11 @@ public final class Training {
             + "\n// "
             + System.nanoTime()
             + "\n");
-    String jobs;
-    try (InputStream in = Training.class.getResourceAsStream("training.txt")) {
-      jobs = new String(Objects.requireNonNull(in).readAllBytes(), UTF_8);
+    for (String source : List.of("macros.asm", "macros.s")) {
+      Files.writeString(Path.of(scratch, source), resource(source));
     }
     String group = "[]";
-    for (String job : jobs.lines().toList()) {
+    for (String job : resource("training.txt").lines().toList()) {
       if (job.startsWith("[")) {
         group = job;
       } else if (arguments[2].contains(group) && !job.isBlank() && !job.startsWith("#")) {
@@ -52,5 +50,9 @@ public final class Training {
     }
     // A job that fails ends so, and it loads the JDK's logging classes.
     System.exit(0);
+  }
+
+  private static String resource(String name) {
+    return Objects.requireNonNull(Resources.text(Training.class, name));
   }
 }

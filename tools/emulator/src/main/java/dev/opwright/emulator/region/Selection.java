@@ -192,7 +192,7 @@ public final class Selection {
               Plan.ENTERED,
               first.op);
       first = new Unit(first.op, choice, List.of());
-      for (Op start : starts) {
+      for (Op start : starts.reversed()) {
         first.successors.add(Objects.requireNonNull(kept.get(start)));
       }
       edges.put(choice, first.successors);
