@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The program as far as it is written, and the machine as far as that has run. */
 final class Board {
+  /** The program starts in these, whatever else they are for. */
+  private static final int FIRST_CELLS = 16;
+
   final Processor processor;
   final Description description;
   final Territory ram;
@@ -76,10 +79,16 @@ final class Board {
                 && !register.hardwired().containsKey(index));
       }
     }
+    now = new Trial(this, core.state, origin);
     if (description.events().hooks().get("reset") instanceof Behaviour hook) {
+      // Data in a reset vector would send the processor elsewhere.
+      for (Location.Cell cell : now.thenEvent(hook, 0).fresh.keySet()) {
+        if (ram.isCode(cell.memory()) && cell.address() - origin >= FIRST_CELLS) {
+          ram.addCode(cell.address(), new byte[ram.code.cellBytes()]);
+        }
+      }
       unsetWhatIsLoaded(hook.body(), new HashSet<>(), false);
     }
-    now = new Trial(this, core.state, origin);
     if (description.events().hooks().get("step") instanceof Behaviour hook) {
       ticking.or(now.thenEvent(hook, 0).written);
     }

@@ -167,10 +167,18 @@ public final class ProgramMaker {
       fail("it has no `on illegal`", "leave out --illegal, or describe what the processor does");
     } else {
       var random = new SplittableRandom(settings.seed);
+      Program longest = null;
       for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
         if (attempt(attempt, random.split()) instanceof Program program) {
-          return program;
+          // One that is short in a RAM that is nearly empty has only run into a corner.
+          if (program.length() >= settings.length || program.writer.board.ram.isCrowded()) {
+            return program;
+          }
+          longest = longest == null || program.length() > longest.length() ? program : longest;
         }
+      }
+      if (longest != null) {
+        return longest;
       }
     }
     throw ProgramCode.NO_PROGRAM.refusal(

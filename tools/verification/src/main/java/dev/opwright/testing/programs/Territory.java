@@ -59,6 +59,10 @@ final class Territory {
     return (next < 0 ? size : next) - at;
   }
 
+  boolean isCrowded() {
+    return used.cardinality() > size / 4;
+  }
+
   /** Makes data of a cell, with a value in the image if it is new. */
   void addData(Location.Cell cell, long first) {
     if (data.add(cell) && isCode(cell.memory())) {
