@@ -46,6 +46,8 @@ class PlainLinesTest {
           "4294967295",
           "one",
           "far",
+          "later",
+          "later",
           "one+1",
           "one + 1",
           "L1",
@@ -67,7 +69,7 @@ class PlainLinesTest {
     var statements = new ArrayList<String>();
     while (statements.size() < count) {
       String[] tokens = any(models, random).split("(?<![\\w.$])|(?![\\w.$])");
-      String[] others = any(models, random).split("[^\\w.]+");
+      String[] others = any(models, random).split("[^\\w.]+", -1);
       int at = random.nextInt(tokens.length);
       if (tokens[at].matches("[\\d$].*")) {
         tokens[at] = any(OPERANDS, random);
@@ -125,8 +127,8 @@ class PlainLinesTest {
           quick.append(lines.get(at)).append("\n\n\n");
           slow.append(lines.get(at)).append("\n .macro macro_%d\n .endm\n".formatted(at));
         }
-        String ours = outcome(assembler, quick + "far:");
-        assertEquals(outcome(assembler, slow + "far:"), ours, "seed " + seed);
+        String ours = outcome(assembler, quick + "far:\nlater = 2");
+        assertEquals(outcome(assembler, slow + "far:\nlater = 2"), ours, "seed " + seed);
         ours.lines()
             .filter(it -> it.startsWith("test.s:") && it.contains(": error"))
             .mapToInt(it -> (Integer.parseInt(it.split(":")[1]) - 2) / 3)

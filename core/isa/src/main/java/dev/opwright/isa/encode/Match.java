@@ -1,5 +1,6 @@
 package dev.opwright.isa.encode;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 
@@ -25,6 +26,17 @@ public record Match(Candidates candidates, List<Argument> arguments, Set<String>
   /** The fewest bytes that any values could give. */
   public int shortest() {
     return candidates.get(0).shortest();
+  }
+
+  /** The same, with only those candidates whose {@link Candidate#shortest} is this. */
+  public Match onlyOfLength(int length) {
+    var fitting = new ArrayList<Candidate>(candidates.size());
+    for (Candidate candidate : candidates.all) {
+      if (candidate.shortest() == length) {
+        fitting.add(candidate);
+      }
+    }
+    return fitting.size() == candidates.size() ? this : new Match(fitting, arguments, optionsOff);
   }
 
   /** Whether all values give the same length. */

@@ -183,10 +183,7 @@ public final class Gather {
       line = expanded;
     }
     PlainLines plain = context.instructions.plain;
-    if (skipping
-        || context.diversion != null
-        || !context.observers.isEmpty()
-        || context.pools.areInUse()) {
+    if (skipping || context.diversion != null || !context.observers.isEmpty()) {
       plain.passOver();
     } else if (plain.read(line)) {
       return;
@@ -253,13 +250,9 @@ public final class Gather {
   }
 
   private void instruction(Statement statement) {
-    if (context.pools.areInUse()) {
-      context.pools.before(statement.body());
-    }
+    context.pools.before(statement.body());
     context.dialect.instruction(statement, context);
-    if (context.pools.areInUse()) {
-      context.pools.after(statement.body(), context.instructions.loadedLiteral());
-    }
+    context.pools.after(statement.body());
   }
 
   private @Nullable Binding label(Statement statement) {

@@ -26,7 +26,10 @@ final class NameTable {
   private long[] slots;
 
   private @Nullable Binding[] names;
+
+  /** Only the long ones. */
   private @Nullable String[] keys;
+
   private int size;
 
   /** {@code room} is a power of two. */
@@ -79,7 +82,7 @@ final class NameTable {
     if (slots[slot] == 0) {
       slots[slot] = code;
       slots[slot + 1] = size;
-      keys[size++] = key;
+      keys[size++] = code < 0 ? key : null;
     }
     names[(int) slots[slot + 1]] = name;
   }

@@ -104,7 +104,9 @@ public final class PlainLines {
     } else if (!context.dialect.readsLikeItsShape(body, tokens.end(0), context)) {
       return false;
     }
-    int length = verdict > 0 && readNumbers(line, shape) ? out.pack(shape, tokens, values) : 0;
+    // A literal pool may come before the instruction, and so move it.
+    boolean packs = verdict > 0 && !context.pools.areInUse() && readNumbers(line, shape);
+    int length = packs ? out.pack(shape, tokens, values) : 0;
     Match match = length == 0 ? shape.apply(tokens) : null;
     if (length == 0 && match == null) {
       return false;
@@ -114,7 +116,9 @@ public final class PlainLines {
     if (match == null) {
       out.addPacked(body, length);
     } else {
+      context.pools.before(body);
       context.dialect.add(context.instructions.parse(body, match, null), context);
+      context.pools.after(body);
     }
     return true;
   }

@@ -134,6 +134,9 @@ final class Pools {
 
   /** Runs before each instruction. */
   void before(Text place) {
+    if (!areInUse()) {
+      return;
+    }
     statements++;
     if (pools.get(home()) instanceof Pool pool && !pool.entries.isEmpty()) {
       noteGap(pool);
@@ -142,11 +145,11 @@ final class Pools {
   }
 
   /** Runs after each instruction. Only a load may be parted from the data that follows it. */
-  void after(Text place, boolean isLoad) {
-    if (pools.get(home()) instanceof Pool pool) {
+  void after(Text place) {
+    if (areInUse() && pools.get(home()) instanceof Pool pool) {
       pool.last = statements;
       pool.end = context.sections.mostCells();
-      if (isLoad) {
+      if (context.instructions.loadedLiteral()) {
         placeIfDue(pool, place);
       }
     }
@@ -166,10 +169,12 @@ final class Pools {
   }
 
   private void placeIfDue(Pool pool, Text place) {
+    if (!splitsCode) {
+      return;
+    }
     String jump = context.processor.description().section("assembly").text("pool_jump", "");
     long latest = context.sections.mostCells() + margin() + knownGaps.getOrDefault(statements, 0L);
-    if (!splitsCode
-        || jump.isEmpty()
+    if (jump.isEmpty()
         || context.instructions.bindsNext()
         || reaches(pool.loads.getFirst(), pool.entries.startAt(latest + pool.entries.cells()))) {
       return;

@@ -13,12 +13,43 @@ import dev.opwright.assembler.text.Text;
 import dev.opwright.isa.encode.Candidate;
 import dev.opwright.isa.encode.Encoding;
 import dev.opwright.isa.encode.Match;
+import dev.opwright.isa.encode.ShapeMatcher;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads an instruction, and chooses the size of its address as ACME's first pass does. */
-final class AcmeInstructions {
-  private AcmeInstructions() {}
+final class AcmeInstructions implements Context.State {
+  private final Context context;
+  private final ShapeMatcher shapes;
+  private Text current = Text.of("", "");
+
+  private AcmeInstructions(Context context) {
+    this.context = context;
+    this.shapes = new ShapeMatcher(context.processor.matcher(), this::endOfValue, Set.of());
+  }
+
+  private int endOfValue(String chars, int from, int limit) {
+    return ValueParser.endOf(current.part(from, limit), context);
+  }
+
+  /** A value may end within a token, so what its shape says of a statement is checked. */
+  private @Nullable Match match(Text text) {
+    current = text;
+    Set<String> off = context.options.off();
+    Match match = shapes.match(text.chars(), text.start(), text.end(), off);
+    for (int at = 0; match != null && at < match.arguments().size(); at++) {
+      Match.Argument it = match.arguments().get(at);
+      if (endOfValue(text.chars(), it.start(), text.end()) != it.end()) {
+        return context
+            .processor
+            .matcher()
+            .match(text.chars(), text.start(), text.end(), this::endOfValue, off);
+      }
+    }
+    return match;
+  }
 
   static void read(Statement statement, Context context) {
     int word = statement.wordEnd();
@@ -44,15 +75,7 @@ final class AcmeInstructions {
     }
     Text text = rewriting.result().after(rewriting.result().start());
     Match match =
-        context
-            .processor
-            .matcher()
-            .match(
-                text.chars(),
-                text.start(),
-                text.end(),
-                (_, from, limit) -> ValueParser.endOf(text.part(from, limit), context),
-                context.options.off());
+        context.state(AcmeInstructions.class, () -> new AcmeInstructions(context)).match(text);
     if (match == null) {
       ValueParser.split(
           operands.first() == '#'
@@ -86,13 +109,7 @@ final class AcmeInstructions {
               + size
               + (size == 1 ? " byte" : " bytes"));
     }
-    Match chosen =
-        size == 0
-            ? match
-            : new Match(
-                all.stream().filter(it -> it.shortest() == length).toList(),
-                match.arguments(),
-                match.optionsOff());
+    Match chosen = size == 0 ? match : match.onlyOfLength(length);
     add(new Instruction(text, chosen, arguments, null), context);
   }
 

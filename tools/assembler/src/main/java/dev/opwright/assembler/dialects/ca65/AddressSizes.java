@@ -9,7 +9,6 @@ import dev.opwright.assembler.object.Expression.Use;
 import dev.opwright.assembler.object.Instruction;
 import dev.opwright.isa.encode.Candidate;
 import dev.opwright.isa.encode.Match;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -58,14 +57,7 @@ final class AddressSizes implements Context.State {
       return instruction;
     }
     int length = (size == Size.SHORT ? all.getFirst() : all.getLast()).shortest();
-    var fitting = new ArrayList<Candidate>(all.size());
-    for (Candidate candidate : all) {
-      if (candidate.shortest() == length) {
-        fitting.add(candidate);
-      }
-    }
-    Match match = instruction.match();
-    var chosen = new Match(fitting, match.arguments(), match.optionsOff());
+    Match chosen = instruction.match().onlyOfLength(length);
     return new Instruction(instruction.place(), chosen, instruction.arguments(), null);
   }
 
