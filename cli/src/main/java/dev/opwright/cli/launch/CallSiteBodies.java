@@ -117,6 +117,20 @@ final class CallSiteBodies {
     code.ireturn();
   }
 
+  static void recordToString(CodeBuilder code, InvokeDynamicInstruction site, String name) {
+    code.new_(BUILDER).dup().invokespecial(BUILDER, INIT_NAME, MTD_void);
+    append(code.ldc(name + "["), CD_String);
+    String separator = "";
+    for (DirectMethodHandleDesc field : fieldsOf(site)) {
+      ClassDesc type = field.invocationType().returnType();
+      append(code.ldc(separator + field.methodName() + "="), CD_String);
+      append(code.aload(0).getfield(field.owner(), field.methodName(), type), type);
+      separator = ", ";
+    }
+    append(code.ldc("]"), CD_String);
+    code.invokevirtual(BUILDER, "toString", MethodTypeDesc.of(CD_String)).areturn();
+  }
+
   private static List<DirectMethodHandleDesc> fieldsOf(InvokeDynamicInstruction site) {
     return site.bootstrapArgs().stream().skip(2).map(DirectMethodHandleDesc.class::cast).toList();
   }
@@ -131,10 +145,7 @@ final class CallSiteBodies {
       if (piece.equals("\1")) {
         ClassDesc type = site.typeSymbol().parameterType(argument);
         load(code, site.typeSymbol(), argument++);
-        boolean narrow = type.equals(CD_byte) || type.equals(CD_short);
-        append(
-            code,
-            narrow ? CD_int : type.isPrimitive() || type.equals(CD_String) ? type : CD_Object);
+        append(code, type);
       } else if (!piece.isEmpty()) {
         append(code.ldc(piece.equals("\2") ? constants.next() : piece), CD_String);
       }
@@ -143,7 +154,10 @@ final class CallSiteBodies {
   }
 
   private static void append(CodeBuilder code, ClassDesc type) {
-    code.invokevirtual(BUILDER, "append", MethodTypeDesc.of(BUILDER, type));
+    boolean narrow = type.equals(CD_byte) || type.equals(CD_short);
+    ClassDesc taken =
+        narrow ? CD_int : type.isPrimitive() || type.equals(CD_String) ? type : CD_Object;
+    code.invokevirtual(BUILDER, "append", MethodTypeDesc.of(BUILDER, taken));
   }
 
   static CodeBuilder load(CodeBuilder code, MethodTypeDesc method, int parameter) {

@@ -35,6 +35,7 @@ final class Prelinker {
 
   private final ClassFile classFiles;
   private final ClassDesc host;
+  private final String simpleName;
   private final boolean isInterface;
   private final List<Method> added = new ArrayList<>();
   private final Map<ClassDesc, byte[]> classes = new LinkedHashMap<>();
@@ -42,6 +43,8 @@ final class Prelinker {
   private Prelinker(ClassFile classFiles, ClassModel model) {
     this.classFiles = classFiles;
     this.host = model.thisClass().asSymbol();
+    // A nested class is Outer$Name, and a local one Outer$1Name.
+    this.simpleName = host.displayName().replaceFirst(".*\\$\\d*", "");
     this.isInterface = model.flags().has(AccessFlag.INTERFACE);
   }
 
@@ -109,12 +112,14 @@ final class Prelinker {
     return name;
   }
 
-  /** Null for what is left to the JVM, such as a record's {@code toString}. */
-  private static @Nullable Consumer<CodeBuilder> bodyOf(InvokeDynamicInstruction site) {
+  /** Null for what is left to the JVM. */
+  private @Nullable Consumer<CodeBuilder> bodyOf(InvokeDynamicInstruction site) {
     return switch (site.bootstrapMethod().owner().displayName() + "." + site.name().stringValue()) {
       case "SwitchBootstraps.typeSwitch", "SwitchBootstraps.enumSwitch" ->
           code -> CallSiteBodies.patternSwitch(code, site);
       case "ObjectMethods.equals" -> code -> CallSiteBodies.recordEquals(code, site);
+      case "ObjectMethods.toString" ->
+          code -> CallSiteBodies.recordToString(code, site, simpleName);
       case "ObjectMethods.hashCode" -> code -> CallSiteBodies.recordHashCode(code, site);
       case "StringConcatFactory.makeConcatWithConstants" ->
           code -> CallSiteBodies.concatenation(code, site);

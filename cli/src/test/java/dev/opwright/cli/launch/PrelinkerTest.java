@@ -84,7 +84,7 @@ class PrelinkerTest {
               new Box(3, 0, 0, false, 'y', "c", box));
       var seen = new ArrayList<Object>();
       for (Shape shape : shapes) {
-        seen.add(kind(shape));
+        seen.add(kind(shape) + shape);
         seen.add(shapes.indexOf(shape));
       }
       seen.add(shapes.get(8).hashCode());

@@ -135,7 +135,7 @@ public final class CLibrary {
     String text = Objects.requireNonNull(text("src/" + words.getFirst()));
     var macros = new ArrayList<>(words.subList(1, words.size()));
     needs.stream().map(Need::macro).filter(text::contains).forEach(macros::add);
-    String key = words.getFirst() + " " + macros + " " + describe(model);
+    String key = words.getFirst() + " " + macros + " " + model;
     if (LOADED.get(key) instanceof Program known) {
       return known;
     }
@@ -144,22 +144,6 @@ public final class CLibrary {
     // It has no places, which would lie in text that no user has.
     return LOADED.computeIfAbsent(
         key, _ -> new Program(model.pointerBits(), model.order(), definitions));
-  }
-
-  /** A record's own {@code toString} takes longer to set up than a member takes to read. */
-  private static String describe(DataModel it) {
-    return List.of(
-            it.intBits(),
-            it.pointerBits(),
-            it.order(),
-            it.signedChar(),
-            it.doubleBits(),
-            it.longDoubleBits(),
-            it.wideCharBits(),
-            it.maxAlignment(),
-            it.shortEnums(),
-            it.macros())
-        .toString();
   }
 
   static Program translate(String file, List<String> macros, DataModel model) {

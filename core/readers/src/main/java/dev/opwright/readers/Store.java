@@ -7,6 +7,7 @@ import dev.opwright.diagnostics.inputs.Inputs;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.ProcessorCodec;
 import dev.opwright.passes.Walk;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,9 +21,9 @@ record Store(Cache cache) {
 
   /**
    * @param inputs the files that were read, and those that would have been if they existed
-   * @param processor null if the files have been seen only once since an edit
+   * @param processor null if the entry only notes the hash of the inputs that were last seen
    */
-  private record Entry(List<Inputs.Answer> inputs, @Nullable Processor processor) {}
+  private record Entry(List<Inputs.Answer> inputs, int hash, @Nullable Processor processor) {}
 
   Processor load(String name, Supplier<Processor> reader) {
     if (!cache.isOn()) {
@@ -30,20 +31,21 @@ record Store(Cache cache) {
     }
     String key = keyOf(name);
     Entry old =
-        cache.find(key) instanceof byte[] bytes
+        cache.find(key) instanceof ByteBuffer bytes
             ? ProcessorCodec.CODEC.read(bytes, Entry.class)
             : null;
-    boolean edited = old != null && !holds(old.inputs);
-    if (old != null && !edited && old.processor != null) {
+    if (old != null && old.processor != null && holds(old.inputs)) {
       return old.processor;
     }
     var inputs = new ArrayList<Inputs.Answer>();
     Processor processor = Inputs.recording(inputs, reader);
+    int hash = inputs.hashCode();
     // While its author edits and runs by turns, storing each version would only lose time.
+    boolean edited = old != null && old.hash != hash;
     // The short entry also shows whether a long one could be written.
-    if (cache.put(key, ProcessorCodec.CODEC.write(new Entry(inputs, null))) && !edited) {
+    if (cache.put(key, ProcessorCodec.CODEC.write(new Entry(List.of(), hash, null))) && !edited) {
       try {
-        cache.put(key, ProcessorCodec.CODEC.write(new Entry(inputs, processor)));
+        cache.put(key, ProcessorCodec.CODEC.write(new Entry(inputs, hash, processor)));
       } catch (Refusal | StackOverflowError _) {
         // Something cannot be derived. A job that needs it will say so.
       }

@@ -5,6 +5,7 @@ import dev.opwright.isa.behaviour.Expr;
 import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.behaviour.Formulas;
 import dev.opwright.isa.behaviour.Meaning;
+import dev.opwright.isa.behaviour.Stmt;
 import dev.opwright.isa.state.Register;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -35,6 +36,14 @@ public record Unit(Expr.Read element, int low, int width) {
 
   /** The parts of registers that something with a value is; null if it is anything else. */
   static @Nullable List<Unit> piecesOf(Meaning meaning, int width) {
+    // Most are plain registers, which need no symbolic execution.
+    if (meaning.prepare().isEmpty()
+        && meaning.read().size() == 1
+        && meaning.read().getFirst() instanceof Stmt.Set(_, Expr.Read read)
+        && read.index() instanceof Expr.Const at
+        && !read.register().hardwired().containsKey((int) at.value())) {
+      return piecesOf(read);
+    }
     return piecesOf(Formulas.after(meaning.reading().body(), new Expr.Local(0, width), 200));
   }
 

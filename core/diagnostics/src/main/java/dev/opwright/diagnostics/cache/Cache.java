@@ -2,6 +2,7 @@ package dev.opwright.diagnostics.cache;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URISyntaxException;
@@ -18,19 +19,21 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import java.util.zip.CRC32C;
+import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Bytes by key, in a folder that several jobs may share. An entry holds its whole key and a
- * checksum, and appears under its name only when it is complete. Whatever goes wrong, the bytes are
- * just made again, so a cache never changes a result and never reports anything.
+ * checksum, so one that is incomplete is not used. Whatever goes wrong, the bytes are just made
+ * again, so a cache never changes a result and never reports anything.
  */
 public final class Cache {
   /** Keeps nothing. */
   public static final Cache NONE = new Cache(null, "", 0);
 
   private static final long USUAL_BOUND = 64L << 20;
+
+  private static final int SMALL_ENTRY = 4096;
 
   private final @Nullable Path folder;
   private final String build;
@@ -112,7 +115,8 @@ public final class Cache {
     return folder != null;
   }
 
-  public byte @Nullable [] find(String key) {
+  /** The bytes that are kept under a key, from the position to the limit. */
+  public @Nullable ByteBuffer find(String key) {
     byte[] head = head(key);
     return folder == null ? null : read(fileOf(folder, head), head);
   }
@@ -129,19 +133,9 @@ public final class Cache {
     return write(folder, fileOf(folder, head), entry.array());
   }
 
-  /** The bytes that are kept under a key, or else those that {@code maker} gives for it. */
-  public byte[] get(String key, Supplier<byte[]> maker) {
-    byte[] bytes = find(key);
-    if (bytes == null) {
-      bytes = maker.get();
-      put(key, bytes);
-    }
-    return bytes;
-  }
-
-  /** The same for a record. */
+  /** The record that is kept under a key, or else the one that {@code maker} gives for it. */
   public <T extends Record> T get(String key, RecordCodec codec, Class<T> type, Supplier<T> maker) {
-    if (find(key) instanceof byte[] kept) {
+    if (find(key) instanceof ByteBuffer kept) {
       return codec.read(kept, type);
     }
     T made = maker.get();
@@ -160,22 +154,23 @@ public final class Cache {
   }
 
   private static int checksum(byte[] bytes, int length) {
-    var sum = new CRC32C();
+    var sum = new CRC32();
     sum.update(bytes, 0, length);
     return (int) sum.getValue();
   }
 
-  private byte @Nullable [] read(Path file, byte[] head) {
-    try {
-      if (!Files.isRegularFile(file) || Files.size(file) > bound) {
-        return null;
-      }
-      byte[] entry = Files.readAllBytes(file);
+  private @Nullable ByteBuffer read(Path file, byte[] head) {
+    if (!file.toFile().isFile() || file.toFile().length() > bound) {
+      return null;
+    }
+    // A channel would copy the bytes once more.
+    try (var in = new FileInputStream(file.toFile())) {
+      byte[] entry = in.readAllBytes();
       int end = entry.length - Integer.BYTES;
       return end >= head.length
               && Arrays.equals(entry, 0, head.length, head, 0, head.length)
               && ByteBuffer.wrap(entry).getInt(end) == checksum(entry, end)
-          ? Arrays.copyOfRange(entry, head.length, end)
+          ? ByteBuffer.wrap(entry, head.length, end - head.length)
           : null;
     } catch (IOException _) {
       return null;
@@ -184,6 +179,12 @@ public final class Cache {
 
   private boolean write(Path home, Path file, byte[] entry) {
     try {
+      // Naming a draft and listing the folder take longer than a small job. The checksum guards
+      // this.
+      if (entry.length <= Math.min(SMALL_ENTRY, file.toFile().length())) {
+        Files.write(file, entry);
+        return true;
+      }
       Path draft = Files.createTempFile(Files.createDirectories(home), "draft", "");
       try {
         Files.move(Files.write(draft, entry), file, StandardCopyOption.ATOMIC_MOVE);

@@ -1,5 +1,6 @@
 package dev.opwright.diagnostics.cache;
 
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +45,7 @@ public record RecordCodec(List<?> shared, List<Adapter<?>> adapters) {
     return new RecordWriter(this).bytesOf(value);
   }
 
-  public <T extends Record> T read(byte[] bytes, Class<T> type) {
+  public <T extends Record> T read(ByteBuffer bytes, Class<T> type) {
     return type.cast(new RecordReader(this, bytes, type.getClassLoader()).root());
   }
 }

@@ -36,16 +36,18 @@ final class RecordReader {
   private final int[] offsets;
   private final int[] words;
   private final byte[] text;
+  private final int textStart;
   private final @Nullable Object[] made;
   private final Map<Class<?>, Constructor<?>> constructors = new HashMap<>();
 
-  RecordReader(RecordCodec codec, byte[] bytes, ClassLoader loader) {
+  RecordReader(RecordCodec codec, ByteBuffer bytes, ClassLoader loader) {
     this.codec = codec;
     this.loader = loader;
-    IntBuffer in = ByteBuffer.wrap(bytes).order(ByteOrder.nativeOrder()).asIntBuffer();
+    IntBuffer in = bytes.order(ByteOrder.nativeOrder()).asIntBuffer();
     offsets = new int[in.get()];
     words = new int[in.get()];
-    text = Arrays.copyOfRange(bytes, bytes.length - in.get(), bytes.length);
+    text = bytes.array();
+    textStart = bytes.limit() - in.get();
     in.get(offsets).get(words);
     made = new Object[offsets.length];
     made[1] = Boolean.FALSE;
@@ -83,7 +85,7 @@ final class RecordReader {
     return switch (tag) {
       case INT -> words[at];
       case LONG -> longAt(at);
-      case LATIN_1 -> new String(text, words[at], words[at + 1], ISO_8859_1);
+      case LATIN_1 -> new String(text, textStart + words[at], words[at + 1], ISO_8859_1);
       case STRING -> new String(words, at, count);
       case BIG_INTEGER ->
           present(words[at]) instanceof Long small

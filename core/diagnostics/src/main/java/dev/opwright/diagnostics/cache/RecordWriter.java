@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Writes each object after its parts, in the form that {@link Tag} gives. */
 final class RecordWriter {
   private final RecordCodec codec;
-  private final Map<Object, Integer> byIdentity = new IdentityHashMap<>(1 << 15);
+  private final Map<Object, Integer> byIdentity = new IdentityHashMap<>();
   private final Map<Object, Integer> byValue = new HashMap<>();
   private final Map<Class<?>, Field[]> fields = new HashMap<>();
   private final ByteArrayOutputStream text = new ByteArrayOutputStream();
