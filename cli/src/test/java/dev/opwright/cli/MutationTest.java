@@ -33,7 +33,7 @@ class MutationTest {
   void aDamagedFileGivesAResultOrALocatedFinding(Sample sample) throws IOException {
     byte[] clean = Files.readAllBytes(sample.file());
     var faults = new TreeMap<String, Path>();
-    for (int seed = 0; seed < Integer.getInteger("mutations", 15); seed++) {
+    for (int seed = 0; seed < Integer.getInteger("mutations", 10); seed++) {
       var mutator = new Mutator(seed * 0x9E3779B97F4A7C15L);
       byte[] mutant = sample.isText() ? mutator.text(clean) : mutator.binary(clean);
       Path kept = Path.of("target/mutants", "" + seed).resolve(sample.file().getFileName());

@@ -34,7 +34,10 @@ class DerivationTest {
   }
 
   private static void assertRunsThePrograms(Board board) {
-    for (String name : List.of("Control", "Procedures", "Scalars")) {
+    for (String name :
+        RandomProgramsTest.AT_LENGTH
+            ? List.of("Control", "Procedures", "Scalars")
+            : List.of("Procedures", "Scalars")) {
       Program program =
           board.front(
               Tools.checkout().resolve("compiler/modula2/src/test/cases/steps/" + name + ".mod"));

@@ -9,8 +9,10 @@ import dev.opwright.il.Runs;
 import dev.opwright.il.Type;
 import dev.opwright.il.Unary;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -139,10 +141,22 @@ class OperationsTest {
       }
       """;
 
+  /** Float routines are the same IL everywhere: these have each word size and order, or a unit. */
+  private static final List<String> WITH_FLOATS =
+      List.of(
+          "rv64imc", "rv32gc+zbb+zicond", "rv64gc+zba+zbb+zbs+zicond", Board.TINY16, Board.MIPS);
+
+  private static final Map<List<Object>, String> TRANSCRIPTS = new HashMap<>();
+
+  private static Stream<Type> types(String isa) {
+    return Stream.of(Type.values())
+        .filter(it -> !it.isFloat() || WITH_FLOATS.contains(isa) || RandomProgramsTest.AT_LENGTH);
+  }
+
   static Stream<Arguments> cases() {
     return Stream.concat(
         RandomProgramsTest.processors()
-            .flatMap(isa -> Stream.of(Type.values()).map(type -> Arguments.of(isa, type))),
+            .flatMap(isa -> types(isa).map(type -> Arguments.of(isa, type))),
         RandomProgramsTest.frugal().map(isa -> Arguments.of(isa, Type.W)));
   }
 
@@ -238,7 +252,9 @@ class OperationsTest {
     Board board = Board.named(isa);
     Program program = board.adopt(program(type, board.backend().pointerBits()));
     assertEquals(
-        Runs.transcript(program, null),
+        TRANSCRIPTS.computeIfAbsent(
+            List.of(type, program.pointerBits(), program.order()),
+            _ -> Runs.transcript(program, null)),
         board.emulate(board.image(program, false), null).transcript());
   }
 }

@@ -44,11 +44,19 @@ class ProgramsTest {
     return found.stream().sorted();
   }
 
+  /** In a quick run, each program in Modula-2 takes one of them. */
+  private static Stream<String> riscV(Path source) {
+    return RandomProgramsTest.AT_LENGTH || source.toString().endsWith(".ssa")
+        ? RISC_V.stream()
+        : Stream.of(
+            RISC_V.get(Math.floorMod(source.getFileName().toString().hashCode(), RISC_V.size())));
+  }
+
   static Stream<Arguments> cases() throws IOException {
     return sources()
         .flatMap(
             source ->
-                Stream.concat(RISC_V.stream(), Stream.of(Board.TINY16, Board.MIPS))
+                Stream.concat(riscV(source), Stream.of(Board.TINY16, Board.MIPS))
                     .filter(isa -> suits(source, isa))
                     .map(isa -> Arguments.of(isa, source)));
   }

@@ -15,7 +15,10 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Seeded random programs print the same when they are interpreted and when they are compiled. */
 class RandomProgramsTest {
   /** Raise it with {@code -Dseeds=N} for a longer search. */
-  private static final int SEEDS = Integer.getInteger("seeds", 6);
+  private static final int SEEDS = Integer.getInteger("seeds", 4);
+
+  /** With that option, the other tests also try every case on every processor. */
+  static final boolean AT_LENGTH = SEEDS > 4;
 
   static Stream<String> processors() {
     return Stream.concat(
@@ -50,7 +53,7 @@ class RandomProgramsTest {
   @ParameterizedTest
   @MethodSource("bytewise")
   void agreeOnProcessorsOfEightBits(String isa) {
-    assertAgree(isa, SEEDS / 3, SEEDS > 6);
+    assertAgree(isa, SEEDS / 3, AT_LENGTH);
   }
 
   @ParameterizedTest

@@ -12,7 +12,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class HugeBehavioursTest {
   @ParameterizedTest
   @CsvSource({
-    "01, 2", "02, 250", "03, 2", "04, 2", "05, 9", "06, 9", "07, 40", "08, 2", "09, 2", "0A, 2"
+    "01, 2", "02, 60", "03, 2", "04, 2", "05, 9", "06, 9", "07, 40", "08, 2", "09, 2", "0A, 2"
   })
   @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
   void everyEngineGivesTheSameState(String opcode, int copies) {

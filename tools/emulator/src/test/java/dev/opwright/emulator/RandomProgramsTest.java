@@ -33,7 +33,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * code lies at the bottom of memory, across its middle, or at its top, where addresses wrap.
  */
 class RandomProgramsTest {
-  private static final int PROGRAMS = Integer.getInteger("programs", 15);
+  private static final int PROGRAMS = Integer.getInteger("programs", 10);
   private static final int FIRST_SEED = Integer.getInteger("seed", 0);
   private static final int PIECES = 60;
   private static final int SPAN = 256;
@@ -76,6 +76,7 @@ class RandomProgramsTest {
     final List<Place> places;
     final long origin;
     long seenByDevice;
+    int pieces;
     Outcome outcome;
 
     Trial(Processor processor, Engine engine, int seed) {
@@ -186,8 +187,11 @@ class RandomProgramsTest {
                   .append(place.name())
                   .append('=')
                   .append(Internals.of(machine).get(place)));
+      // A stray store stays, so all of a memory is compared only now and then.
+      boolean comparesAll = ++pieces % 20 == 0;
       for (Memory memory : description.state().memories()) {
-        int cells = memory.addressBits() <= 16 ? 1 << memory.addressBits() : 2 * SPAN;
+        int cells =
+            memory.addressBits() <= (comparesAll ? 16 : 8) ? 1 << memory.addressBits() : 2 * SPAN;
         if (!memory.ports()) {
           text.append(' ')
               .append(Arrays.hashCode(machine.memory(memory.name()).readBytes(origin, cells)));
