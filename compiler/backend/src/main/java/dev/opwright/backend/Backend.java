@@ -289,11 +289,7 @@ public final class Backend {
         : image;
   }
 
-  /** The same as a relocatable object, which exports all that the program does. */
-  public byte[] object(Program program, boolean optimize, boolean checks) {
-    return object(program, Role.selfContained(program), optimize, checks);
-  }
-
+  /** The same as a relocatable object. */
   public byte[] object(Program program, Role role, boolean optimize, boolean checks) {
     var findings = new Diagnostics();
     var regions = new Regions(processor.description(), OptionalLong.empty(), false);

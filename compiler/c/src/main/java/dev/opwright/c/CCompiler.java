@@ -15,6 +15,7 @@ import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Source;
 import dev.opwright.diagnostics.Span;
+import dev.opwright.diagnostics.scan.DeepStack;
 import dev.opwright.il.DataModel;
 import dev.opwright.il.Intrinsic;
 import dev.opwright.il.Program;
@@ -23,8 +24,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -36,8 +35,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record CCompiler(
     DataModel model, Intrinsic.Table intrinsics, COptions options, Headers bundled) {
-  /** The stages recurse over trees whose depth only the parser's limits bound. */
-  private static final long STACK_BYTES = 512L << 20;
 
   /**
    * What a job gives.
@@ -152,39 +149,27 @@ public record CCompiler(
   private <T> Optional<Output<T>> run(
       Source source, Preprocessor.Mode mode, Diagnostics findings, Stages<T> stages) {
     var own = new Diagnostics();
-    var job =
-        new FutureTask<Optional<Output<T>>>(
-            () -> {
-              var reporter = new Reporter(own, options.warnings());
-              var tokens =
-                  new Preprocessor(
-                      source,
-                      model,
-                      options,
-                      bundled,
-                      UnitChecker.features(intrinsics),
-                      mode,
-                      reporter);
-              T result = stages.run(tokens, reporter);
-              return result == null || own.hasErrors()
-                  ? Optional.empty()
-                  : Optional.of(new Output<>(result, tokens.included()));
-            });
-    Thread.ofPlatform().stackSize(STACK_BYTES).daemon().start(job);
     try {
-      return job.get();
-    } catch (ExecutionException e) {
-      if (e.getCause() instanceof Error error) {
-        throw error;
-      }
-      if (!(e.getCause() instanceof Refusal refusal)) {
-        throw new IllegalStateException(e.getCause());
-      }
+      return DeepStack.run(
+          () -> {
+            var reporter = new Reporter(own, options.warnings());
+            var tokens =
+                new Preprocessor(
+                    source,
+                    model,
+                    options,
+                    bundled,
+                    UnitChecker.features(intrinsics),
+                    mode,
+                    reporter);
+            T result = stages.run(tokens, reporter);
+            return result == null || own.hasErrors()
+                ? Optional.empty()
+                : Optional.of(new Output<>(result, tokens.included()));
+          });
+    } catch (Refusal refusal) {
       own.addAll(refusal.findings());
       return Optional.empty();
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new IllegalStateException(e);
     } finally {
       findings.addAll(own.sorted());
     }

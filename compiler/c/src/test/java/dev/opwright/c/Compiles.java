@@ -3,7 +3,6 @@ package dev.opwright.c;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.opwright.c.options.COptions;
-import dev.opwright.c.options.Headers;
 import dev.opwright.diagnostics.Diagnostics;
 import dev.opwright.diagnostics.Renderer;
 import dev.opwright.diagnostics.Source;
@@ -34,7 +33,7 @@ final class Compiles {
     for (String option : options) {
       assertTrue(builder.accept(option), option);
     }
-    return new CCompiler(model, builder.build(), Headers.NONE);
+    return new CCompiler(model, builder.build(), _ -> null);
   }
 
   static String findings(Source source, String... options) {

@@ -28,4 +28,19 @@ public record Block(String label, List<Phi> phis, List<Instruction> body, Jump j
     }
     return new Block(label, newPhis, newBody, jump.mapOperand(use));
   }
+
+  /** The same block, where control that came from one block now comes through another. */
+  public Block enteredThrough(int from, int edge) {
+    List<Phi> renamed =
+        phis.stream()
+            .map(
+                phi ->
+                    new Phi(
+                        phi.result(),
+                        phi.inputs().stream()
+                            .map(it -> it.block() == from ? new Phi.Input(edge, it.value()) : it)
+                            .toList()))
+            .toList();
+    return new Block(label, renamed, body, jump);
+  }
 }

@@ -67,10 +67,6 @@ public record Linkage(
     return new Linkage(exported, thread, common, other, attributes, alignment);
   }
 
-  public Linkage alignedTo(int bytes) {
-    return new Linkage(exported, thread, common, section, attributes, bytes);
-  }
-
   /** The same, once it is known that no other module mentions or replaces the definition. */
   public Linkage local() {
     var rest = new HashSet<>(attributes);

@@ -38,18 +38,7 @@ public sealed interface Value {
   }
 
   /** A bit pattern. Its use gives it a type, and a 32-bit use reads the low half. */
-  record Const(long bits) implements Value {
-    // Written out, here and below, because the derived methods are slow to start.
-    @Override
-    public boolean equals(Object other) {
-      return other instanceof Const constant && constant.bits == bits;
-    }
-
-    @Override
-    public int hashCode() {
-      return Long.hashCode(bits);
-    }
-  }
+  record Const(long bits) implements Value {}
 
   /** The address of a symbol, which may be thread-local or come from a shared library. */
   record Global(String name, boolean thread, boolean extern) implements Value {

@@ -2,7 +2,7 @@ package dev.opwright.modula2;
 
 import dev.opwright.diagnostics.Diagnostic;
 import dev.opwright.diagnostics.Diagnostics;
-import dev.opwright.diagnostics.Refusal;
+import dev.opwright.diagnostics.scan.DeepStack;
 import dev.opwright.il.Program;
 import dev.opwright.modula2.check.ProgramChecker;
 import dev.opwright.modula2.codes.Modula2Code;
@@ -21,14 +21,10 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 
 /** The Modula-2 front end. */
 public record Modula2(CompilerOptions options) implements FrontEnd {
-  /** The stages recurse over trees whose depth only the parser's limits bound. */
-  private static final long STACK_BYTES = 512L << 20;
 
   /** Whether a file's name says that it is Modula-2. */
   public static boolean accepts(Path file) {
@@ -43,21 +39,7 @@ public record Modula2(CompilerOptions options) implements FrontEnd {
 
   @Override
   public Optional<Program> compile(List<Path> files, OutsideSymbols outside, Diagnostics findings) {
-    var job = new FutureTask<>(() -> build(files, outside, findings));
-    Thread.ofPlatform().stackSize(STACK_BYTES).daemon().start(job);
-    try {
-      return job.get();
-    } catch (ExecutionException e) {
-      if (e.getCause() instanceof Error error) {
-        throw error;
-      }
-      throw e.getCause() instanceof Refusal refusal
-          ? refusal
-          : new IllegalStateException(e.getCause());
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new IllegalStateException(e);
-    }
+    return DeepStack.run(() -> build(files, outside, findings));
   }
 
   private Optional<Program> build(List<Path> files, OutsideSymbols outside, Diagnostics findings) {

@@ -36,6 +36,7 @@ public final class Machine {
   private final Core core;
   private final Runner runner;
   private final Symbols symbols = new Symbols();
+  private @Nullable List<Place> listed;
 
   public Machine(Processor processor) {
     this(processor, Engine.TRANSLATOR);
@@ -171,7 +172,10 @@ public final class Machine {
   public Map<String, Long> registers() {
     var values = new LinkedHashMap<String, Long>();
     values.put(processor.description().state().counter().name(), pc());
-    for (Place place : ListedState.of(processor)) {
+    if (listed == null) {
+      listed = ListedState.of(processor);
+    }
+    for (Place place : listed) {
       List<Place> limbs = place.limbs();
       BigInteger whole = runner.getWide(place);
       for (int at = 0; at < limbs.size(); at++) {

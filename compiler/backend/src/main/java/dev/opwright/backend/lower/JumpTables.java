@@ -6,7 +6,6 @@ import dev.opwright.il.Block;
 import dev.opwright.il.Function;
 import dev.opwright.il.Instruction;
 import dev.opwright.il.Jump;
-import dev.opwright.il.Phi;
 import dev.opwright.il.Relation;
 import dev.opwright.il.Type;
 import dev.opwright.il.Value;
@@ -52,18 +51,7 @@ public final class JumpTables {
     for (int target : table.targets()) {
       int edge = add(List.of(), new Jump.Goto(target));
       edges.put(target, edge);
-      Block old = blocks.get(target);
-      List<Phi> phis =
-          old.phis().stream()
-              .map(
-                  phi ->
-                      new Phi(
-                          phi.result(),
-                          phi.inputs().stream()
-                              .map(it -> it.block() == from ? new Phi.Input(edge, it.value()) : it)
-                              .toList()))
-              .toList();
-      blocks.set(target, new Block(old.label(), phis, old.body(), old.jump()));
+      blocks.set(target, blocks.get(target).enteredThrough(from, edge));
     }
     int root = search(table.index(), table.entries().stream().map(edges::get).toList(), 0);
     Block old = blocks.get(from);

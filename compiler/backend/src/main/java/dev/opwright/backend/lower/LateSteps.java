@@ -105,17 +105,7 @@ public final class LateSteps {
     }
     int edge = blocks.size();
     blocks.add(new Block("step", List.of(), moved, new Jump.Goto(to)));
-    List<Phi> phis =
-        target.phis().stream()
-            .map(
-                phi ->
-                    new Phi(
-                        phi.result(),
-                        phi.inputs().stream()
-                            .map(it -> it.block() == from ? new Phi.Input(edge, it.value()) : it)
-                            .toList()))
-            .toList();
-    blocks.set(to, new Block(target.label(), phis, target.body(), target.jump()));
+    blocks.set(to, target.enteredThrough(from, edge));
     return edge;
   }
 }

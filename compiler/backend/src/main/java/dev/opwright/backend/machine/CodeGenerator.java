@@ -154,7 +154,7 @@ public final class CodeGenerator {
     } else {
       Coalescer.rename(function, register -> allocation.homes()[register]);
       Peephole.apply(function, target);
-      long byJumps = mayLeave && tailCalls ? TailCalls.apply(function, target) : 0;
+      long byJumps = mayLeave && tailCalls ? TailCalls.beforeFrame(function, target) : 0;
       long changed = callees.ofBody(function, Code.NONE, fixed, false).registers();
       interrupts.keep(
           kind, () -> callees.ofBody(function, Code.NONE, fixed, true), function, false);
@@ -257,43 +257,9 @@ public final class CodeGenerator {
       lines.addAll(cases.getOrDefault(order.get(index), List.of()));
       lines.addAll(parts.get(index));
     }
-    return abi.reloads() && tailCalls ? withTailCalls(lines) : lines;
-  }
-
-  private boolean isReturn(Line line) {
-    return line instanceof Line.Plain(Code.Apply code)
-        && code.pattern().equals(target.control().poppingReturn());
-  }
-
-  /** A jump to a return becomes that return, and a call before one becomes a jump. */
-  private List<Line> withTailCalls(List<Line> lines) {
-    var returns = new HashMap<String, Line>();
-    List<Line> code = lines.stream().filter(it -> !(it instanceof Line.Source)).toList();
-    for (int at = 0; at + 1 < code.size(); at++) {
-      if (code.get(at) instanceof Line.Label(String name)
-          && isReturn(code.get(at + 1))
-          && name.startsWith(".L")) {
-        returns.put(name, code.get(at + 1));
-      }
-    }
-    var shorter = new ArrayList<Line>();
-    for (Line given : lines) {
-      Line line =
-          given instanceof Line.Transfer jump && jump.kind() == Line.Kind.JUMP
-              ? returns.getOrDefault(jump.label(), given)
-              : given;
-      while (isReturn(line) && shorter.getLast() instanceof Line.Source) {
-        shorter.removeLast();
-      }
-      if (isReturn(line)
-          && shorter.getLast() instanceof Line.Transfer call
-          && call.kind() == Line.Kind.CALL) {
-        shorter.removeLast();
-        line = transfer(Line.Kind.JUMP, call.label(), Abi.NONE);
-      }
-      shorter.add(line);
-    }
-    return shorter;
+    return abi.reloads() && tailCalls
+        ? TailCalls.afterFrame(lines, target, name -> transfer(Line.Kind.JUMP, name, Abi.NONE))
+        : lines;
   }
 
   /** The ways to branch on a condition, cheapest first. */

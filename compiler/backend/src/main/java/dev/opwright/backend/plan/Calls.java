@@ -141,4 +141,15 @@ public final class Calls {
   Set<String> interrupting() {
     return new HashSet<>(Graph.<String>postorder(List.copyOf(handlers), this::of));
   }
+
+  /**
+   * The greatest of some measure over all that a group's functions call; 0 for those without one.
+   */
+  long mostOfCallees(List<String> group, Map<String, Long> measure) {
+    return group.stream()
+        .flatMap(it -> of(it).stream())
+        .mapToLong(it -> measure.getOrDefault(it, 0L))
+        .max()
+        .orElse(0);
+  }
 }

@@ -25,12 +25,7 @@ final class DepthChecks {
   static @Nullable Program added(Program program, Calls calls, long room) {
     var depths = new HashMap<String, Long>();
     for (List<String> group : calls.calleesFirst()) {
-      long below =
-          group.stream()
-              .flatMap(it -> calls.of(it).stream())
-              .mapToLong(it -> depths.getOrDefault(it, 0L))
-              .max()
-              .orElse(0);
+      long below = calls.mostOfCallees(group, depths);
       group.forEach(it -> depths.put(it, below + (calls.isCyclic(it) ? 0 : 1)));
     }
     long left = room - depths.values().stream().mapToLong(it -> it).max().orElse(0);

@@ -156,12 +156,7 @@ public final class SoftCalls {
   private void choose(long room) {
     var depths = new HashMap<String, Long>();
     for (List<String> group : calls.calleesFirst()) {
-      long below =
-          group.stream()
-              .flatMap(it -> calls.of(it).stream())
-              .mapToLong(it -> depths.getOrDefault(it, 0L))
-              .max()
-              .orElse(0);
+      long below = calls.mostOfCallees(group, depths);
       boolean jumps = calls.isCyclic(group.getFirst()) || below >= room;
       soft.addAll(jumps ? group : List.of());
       group.forEach(it -> depths.put(it, below + (jumps || it.isBlank() ? 0 : 1)));

@@ -61,12 +61,7 @@ public final class StaticFrames {
     var ends = new HashMap<String, Long>();
     int alignment = 1;
     for (List<String> group : calls.calleesFirst()) {
-      long end =
-          group.stream()
-              .flatMap(it -> calls.of(it).stream())
-              .mapToLong(it -> ends.getOrDefault(it, 0L))
-              .max()
-              .orElse(0);
+      long end = calls.mostOfCallees(group, ends);
       if (needs.get(group.getFirst()) instanceof FrameNeeds frame) {
         end = Bits.alignUp(end, frame.staticAlignment());
         offsets.put(PREFIX + group.getFirst(), end);

@@ -220,24 +220,24 @@ final class BlockSearch {
   }
 
   private @Nullable Contents conformed(Contents start, Boundary boundary) {
-    var goals = new ArrayList<Placer.Goal>();
+    var goals = new ArrayList<Goal>();
     for (Boundary.Entry entry : boundary.entries()) {
       goals.add(
-          new Placer.Goal(
+          new Goal(
               steps.leaving.get(entry.register()) instanceof Version it
                   ? it.value
                   : entry.literal(),
               entry.location()));
     }
     if (now.routes.abi.keptZero() != Abi.NONE) {
-      goals.add(new Placer.Goal(now.values.of(Node.constant(0)), now.routes.abi.keptZero()));
+      goals.add(new Goal(now.values.of(Node.constant(0)), now.routes.abi.keptZero()));
     }
     Predicate<Version> isLeaving =
         it -> it.to >= end && it.register != Abi.NONE && boundary.live().get(it.register);
     Predicate<Version> isOwed = isLeaving.and(it -> !boundary.isAway(it.register));
     for (Predicate<Version> first : List.of(isOwed, isLeaving)) {
       Contents state = transitions.flushed(start, first, 0, now.step);
-      state = state == null ? null : transitions.placer().put(state, goals, 0, Placer.DEPTH);
+      state = state == null ? null : transitions.router().put(state, goals, 0, Placer.DEPTH);
       if (state != null && Arrays.stream(state.away()).noneMatch(isOwed)) {
         return state;
       }

@@ -96,4 +96,9 @@ record Contents(int[] held, Version[] away, int cost, @Nullable Emitted code) {
     Collections.reverse(list);
     return list;
   }
+
+  /** Notes that the versions which wanted a value in a location are at home. */
+  Contents arrived(Goal goal) {
+    return keepingAway(it -> it.home != goal.location() || it.value != goal.value());
+  }
 }

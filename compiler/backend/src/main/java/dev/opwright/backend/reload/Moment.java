@@ -224,4 +224,8 @@ final class Moment {
     }
     return score;
   }
+
+  boolean holds(Contents state, Goal goal) {
+    return valueAt(state, goal.location()) == goal.value();
+  }
 }

@@ -364,4 +364,17 @@ public final class Routes {
     }
     return best;
   }
+
+  /** A location as a mask, which is empty if its contents are not tracked. */
+  long bit(int location) {
+    return location < tracked ? 1L << location : 0;
+  }
+
+  long mask(List<Goal> goals) {
+    long mask = 0;
+    for (Goal goal : goals) {
+      mask |= bit(goal.location());
+    }
+    return mask;
+  }
 }

@@ -176,7 +176,7 @@ final class Seating {
 
   /** Null if some operand has no seat, or if there is no choice of that rank. */
   @Nullable Seats choose(
-      Contents state, Use use, int until, List<Placer.Goal> also, long locked, int rank) {
+      Contents state, Use use, int until, List<Goal> also, long locked, int rank) {
     Pattern pattern = use.pattern();
     var seats =
         new Seats(
@@ -238,7 +238,7 @@ final class Seating {
       int choice,
       Seats seats,
       int until,
-      List<Placer.Goal> also,
+      List<Goal> also,
       long locked) {
     Pattern pattern = use.pattern();
     int cost = 0;
@@ -269,7 +269,7 @@ final class Seating {
         cost +=
             seats.inputs[other] == location && differ(use.inputs()[other], value) ? Routes.FAR : 0;
       }
-      for (Placer.Goal goal : also) {
+      for (Goal goal : also) {
         cost += goal.location() == location && differ(goal.value(), value) ? Routes.FAR : 0;
       }
       boolean isOwnSource =

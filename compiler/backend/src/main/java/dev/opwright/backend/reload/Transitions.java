@@ -48,8 +48,8 @@ final class Transitions {
     this.pointers = new Pointers(now, placer, alternatives);
   }
 
-  Placer placer() {
-    return placer.renewed();
+  Router router() {
+    return placer.router();
   }
 
   private Steps.Step step() {
@@ -143,7 +143,7 @@ final class Transitions {
             && !version.isCopy
             && version.to >= from
             && test.test(version)) {
-          state = placer.renewed().flush(state, version, locked, Placer.DEPTH);
+          state = placer.router().flush(state, version, locked, Placer.DEPTH);
         }
       }
     }
@@ -188,7 +188,7 @@ final class Transitions {
       for (Version version : state == null ? new Version[0] : state.away()) {
         if (state != null && isLost(state, version, until)) {
           state =
-              placer.renewed().rescue(state, version.value, until, 0, 0, Code.NONE, Placer.DEPTH);
+              placer.router().rescue(state, version.value, until, 0, 0, Code.NONE, Placer.DEPTH);
         }
       }
     }
@@ -211,26 +211,26 @@ final class Transitions {
     return state.with(held);
   }
 
-  private List<Placer.Goal> goals(Code.Handover handover) {
+  private List<Goal> goals(Code.Handover handover) {
     int[] inputs = step().inputs();
     int first = inputs.length - handover.places().length;
-    var goals = new ArrayList<Placer.Goal>();
+    var goals = new ArrayList<Goal>();
     for (int index = 0; index < handover.places().length; index++) {
-      goals.add(new Placer.Goal(inputs[first + index], handover.places()[index]));
+      goals.add(new Goal(inputs[first + index], handover.places()[index]));
     }
     if (routes.abi.keptZero() != Abi.NONE) {
-      goals.add(new Placer.Goal(values.of(Node.constant(0)), routes.abi.keptZero()));
+      goals.add(new Goal(values.of(Node.constant(0)), routes.abi.keptZero()));
     }
     return goals;
   }
 
   private List<Contents> call(Contents start, Code.Call call) {
-    List<Placer.Goal> goals = goals(call.arguments());
+    List<Goal> goals = goals(call.arguments());
     int until = now.step + 1;
     Predicate<Version> stays =
         it -> it.to >= until && (values.literal(it.value) == null || call.resumes());
-    Contents placed = placer.renewed().put(start, goals, 0, Placer.DEPTH);
-    long taken = Abi.maskOf(goals.stream().map(Placer.Goal::location).toList());
+    Contents placed = placer.router().put(start, goals, 0, Placer.DEPTH);
+    long taken = Abi.maskOf(goals.stream().map(Goal::location).toList());
     var found = new ArrayList<Contents>();
     for (Contents state :
         Arrays.asList(
@@ -242,7 +242,7 @@ final class Transitions {
       List<Contents> ready =
           switch (call.through()) {
             case null ->
-                Optional.ofNullable(placer.renewed().put(state, goals, 0, Placer.DEPTH)).stream()
+                Optional.ofNullable(placer.router().put(state, goals, 0, Placer.DEPTH)).stream()
                     .map(it -> it.then(call, 0))
                     .toList();
             case Code.Apply apply ->
@@ -286,9 +286,9 @@ final class Transitions {
   }
 
   private List<Contents> leave(Contents state, Code.Return exit) {
-    List<Placer.Goal> goals = goals(exit.values());
+    List<Goal> goals = goals(exit.values());
     if (!exit.jumps()) {
-      return Optional.ofNullable(placer.renewed().put(state, goals, 0, Placer.DEPTH)).stream()
+      return Optional.ofNullable(placer.router().put(state, goals, 0, Placer.DEPTH)).stream()
           .map(it -> it.then(exit, 0))
           .toList();
     }
@@ -409,7 +409,7 @@ final class Transitions {
       String purpose,
       int until,
       Function<Node, List<Use>> binder,
-      List<Placer.Goal> also) {
+      List<Goal> also) {
     List<Use> direct = uses.computeIfAbsent(now.step + purpose + tree, _ -> binder.apply(tree));
     var found = new ArrayList<>(placer.applyAll(state, direct, until, also));
     int before = now.kept.size();

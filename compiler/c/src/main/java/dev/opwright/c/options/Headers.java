@@ -5,7 +5,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The headers that come with the compiler. They are searched last, and give no warnings. */
 public interface Headers {
-  Headers NONE = _ -> null;
 
   /** The header that {@code #include <name>} names, or null. */
   @Nullable Source find(String name);

@@ -41,23 +41,7 @@ final class ValueNumbering {
 
   private static final int MAX_OFFSET = 2000;
 
-  private record Expression(Enum<?> op, Type result, Type operands, Value left, Value right) {
-    // Written out, because the derived methods are slow until they are compiled in full.
-    @Override
-    public boolean equals(Object other) {
-      return other instanceof Expression that
-          && op == that.op
-          && result == that.result
-          && operands == that.operands
-          && left.equals(that.left)
-          && right.equals(that.right);
-    }
-
-    @Override
-    public int hashCode() {
-      return (left.hashCode() * 1021 + right.hashCode()) * 31 + op.ordinal();
-    }
-  }
+  private record Expression(Enum<?> op, Type result, Type operands, Value left, Value right) {}
 
   /** A value that holds in the blocks that {@code block} dominates. */
   private record Known(int block, Value value) {}

@@ -34,19 +34,6 @@ public record FloatFormat(int exponentBits, int fractionBits) implements NumberF
     return negative ? magnitude.setBit(width() - 1) : magnitude;
   }
 
-  // The generated methods cost a fresh JVM milliseconds to link.
-  @Override
-  public boolean equals(Object other) {
-    return other instanceof FloatFormat(int exponent, int fraction)
-        && exponent == exponentBits
-        && fraction == fractionBits;
-  }
-
-  @Override
-  public int hashCode() {
-    return exponentBits << 16 | fractionBits;
-  }
-
   @Override
   public String toString() {
     return "float(" + exponentBits + ", " + fractionBits + ")";

@@ -8,6 +8,7 @@ import dev.opwright.isa.behaviour.Type;
 import dev.opwright.isa.model.IsaCode;
 import dev.opwright.readers.elaborate.Value.Bits;
 import dev.opwright.readers.elaborate.Value.Place;
+import dev.opwright.readers.syntax.Bounds;
 import java.math.BigInteger;
 
 /** Gets from a value what its use needs. Nothing is widened or cut without a cast. */
@@ -116,14 +117,7 @@ final class Conversions {
 
   /** A constant within bounds, both included. */
   static int within(Value value, int least, int most, String what, Span span) {
-    BigInteger number = integer(value, span);
-    if (number.bitLength() > 31 || number.intValue() < least || number.intValue() > most) {
-      throw IsaCode.WIDTH.refusal(
-          span,
-          "%s is not a valid %s".formatted(number, what),
-          "use %s to %s".formatted(least, most));
-    }
-    return number.intValue();
+    return Bounds.within(integer(value, span), least, most, what, span);
   }
 
   static RuntimeException notA(String wanted, Value found, Span span) {

@@ -4,6 +4,7 @@ import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Span;
 import dev.opwright.isa.model.IsaCode;
 import dev.opwright.isa.wide.Wide;
+import dev.opwright.readers.syntax.Bounds;
 import dev.opwright.readers.vadl.typing.DataType.Kind;
 import dev.opwright.readers.vadl.typing.Val.Vec;
 import dev.opwright.readers.vadl.typing.Val.Whole;
@@ -149,14 +150,7 @@ public record Casts(Typer typer) {
 
   /** A constant within bounds, both included. */
   public int within(Val value, int least, int most, String what, Span span) {
-    BigInteger number = integer(value, span);
-    if (number.bitLength() > 31 || number.intValue() < least || number.intValue() > most) {
-      throw IsaCode.WIDTH.refusal(
-          span,
-          "%s is not a valid %s".formatted(number, what),
-          "use %s to %s".formatted(least, most));
-    }
-    return number.intValue();
+    return Bounds.within(integer(value, span), least, most, what, span);
   }
 
   static Refusal notA(String wanted, Val found, Span span) {
