@@ -28,10 +28,14 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The names of an object, and expressions for addresses and their parts. */
 public final class Symbols {
+  private static final Pattern BAD_CHARACTER = Pattern.compile("[^\\w.$]");
+  private static final Pattern BAD_START = Pattern.compile("^(?![A-Za-z_])");
+
   private final Target target;
   private final ObjectBuilder out;
   private final @Nullable InlineSource source;
@@ -55,7 +59,9 @@ public final class Symbols {
           String safe =
               isOwn
                   ? symbol
-                  : symbol.replaceAll("[^\\w.$]", "_").replaceFirst("^(?![A-Za-z_])", "_");
+                  : BAD_START
+                      .matcher(BAD_CHARACTER.matcher(symbol).replaceAll("_"))
+                      .replaceFirst("_");
           String name = safe;
           for (int count = 1; !isOwn && !taken.add(name); count++) {
             name = safe + "_" + count;
