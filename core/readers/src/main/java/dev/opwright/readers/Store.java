@@ -1,6 +1,5 @@
 package dev.opwright.readers;
 
-import dev.opwright.diagnostics.Refusal;
 import dev.opwright.diagnostics.Source;
 import dev.opwright.diagnostics.cache.Cache;
 import dev.opwright.diagnostics.inputs.Inputs;
@@ -46,8 +45,8 @@ record Store(Cache cache) {
     if (cache.put(key, ProcessorCodec.CODEC.write(new Entry(List.of(), hash, null))) && !edited) {
       try {
         cache.put(key, ProcessorCodec.CODEC.write(new Entry(inputs, hash, processor)));
-      } catch (Refusal | StackOverflowError _) {
-        // Something cannot be derived. A job that needs it will say so.
+      } catch (RuntimeException | StackOverflowError | OutOfMemoryError _) {
+        // Something cannot be derived or stored. A job that needs it will meet that itself.
       }
     }
     return processor;

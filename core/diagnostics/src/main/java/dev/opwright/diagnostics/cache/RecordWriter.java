@@ -9,10 +9,12 @@ import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SequencedMap;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
@@ -20,6 +22,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes each object after its parts, in the form that {@link Tag} gives. */
 final class RecordWriter {
+  /** The types of collection that the reader makes. */
+  private static final Set<Class<?>> READ_BACK =
+      Set.of(
+          Collection.class, List.class, Set.class, Map.class, SequencedMap.class, SortedMap.class);
+
   private final RecordCodec codec;
   private final Map<Object, Integer> byIdentity = new IdentityHashMap<>();
   private final Map<Object, Integer> byValue = new HashMap<>();
@@ -116,6 +123,11 @@ final class RecordWriter {
     for (int at = 0; at < own.length; at++) {
       own[at] = type.getDeclaredField(components[at].getName());
       own[at].setAccessible(true);
+      Class<?> declared = own[at].getType();
+      if ((Collection.class.isAssignableFrom(declared) || Map.class.isAssignableFrom(declared))
+          && !READ_BACK.contains(declared)) {
+        throw new IllegalArgumentException("cannot read back " + own[at]);
+      }
     }
     return own;
   }
