@@ -101,7 +101,7 @@ public final class DataWriter {
       } else if (isLibrary && data.linkage().common()) {
         Binding name = symbols.of(data.name());
         name.linkage = Linkage.COMMON;
-        name.place = NOWHERE;
+        name.setPlace(NOWHERE);
         name.size = new Expression.Literal(cells(data.size()));
         name.alignment = cells(data.alignment());
       } else {

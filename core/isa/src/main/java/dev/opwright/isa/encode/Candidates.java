@@ -1,5 +1,6 @@
 package dev.opwright.isa.encode;
 
+import dev.opwright.isa.decode.Form;
 import java.util.AbstractList;
 import java.util.List;
 import java.util.RandomAccess;
@@ -14,6 +15,9 @@ public final class Candidates extends AbstractList<Candidate> implements RandomA
 
   private final boolean haveDistances;
 
+  /** Whether any is an alias, or a form that a longer one may start like. */
+  final boolean mayStartLonger;
+
   @Nullable Lengths lengths;
 
   /** The encoding of a statement without numbers, if it is the same at every address. */
@@ -21,11 +25,14 @@ public final class Candidates extends AbstractList<Candidate> implements RandomA
 
   Candidates(Candidate[] all) {
     this.all = all;
-    boolean found = false;
+    boolean distances = false;
+    boolean longer = false;
     for (Candidate candidate : all) {
-      found |= candidate.common.hasDistance();
+      distances |= candidate.common.hasDistance();
+      longer |= !(candidate.form() instanceof Form form) || form.lookahead() > form.length();
     }
-    this.haveDistances = found;
+    this.haveDistances = distances;
+    this.mayStartLonger = longer;
   }
 
   static Candidates of(List<Candidate> candidates) {

@@ -292,12 +292,7 @@ public final class Encoder {
 
   /** Whether a statement needs {@link #clashWithNext}. Few do. */
   public boolean mayClashWithNext(Candidates candidates) {
-    for (int at = 0; hasLongerOverlaps && at < candidates.all.length; at++) {
-      if (!(candidates.all[at].form() instanceof Form form) || form.lookahead() > form.length()) {
-        return true;
-      }
-    }
-    return false;
+    return hasLongerOverlaps && candidates.mayStartLonger;
   }
 
   /**

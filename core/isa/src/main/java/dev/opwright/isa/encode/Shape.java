@@ -138,7 +138,9 @@ public final class Shape {
   /** The match for the tokens at hand; null if no reading has the same name in each place. */
   public @Nullable Match apply(Tokens tokens) {
     Candidates candidates =
-        registers.length > MAX_REMEMBERED_REGISTERS ? candidates(tokens) : remembered(tokens);
+        registers.length == 0 && filled[0] instanceof Filled only
+            ? only.candidates
+            : registers.length > MAX_REMEMBERED_REGISTERS ? candidates(tokens) : remembered(tokens);
     if (candidates.all.length == 0) {
       return null;
     } else if (extents.length <= 1) {

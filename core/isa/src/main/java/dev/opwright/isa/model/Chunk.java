@@ -105,6 +105,9 @@ public sealed interface Chunk {
 
     /** Joins chunks, none of which is loose. */
     public static Bits join(List<? extends Chunk> chunks) {
+      if (chunks.size() == 1) {
+        return (Bits) chunks.get(0);
+      }
       int[] sources = new int[0];
       var computed = new HashMap<Integer, Expr>();
       for (Chunk chunk : chunks) {

@@ -39,6 +39,10 @@ public record Layout(Memory code, int unitBits) {
   public Bits stored(List<Bits> words) {
     var stored = new ArrayList<Bits>();
     for (Bits word : words) {
+      if (word.width() == Byte.SIZE && code.cellBits() == Byte.SIZE) {
+        stored.add(word);
+        continue;
+      }
       int bytes = word.width() / code.cellBits() * code.cellBytes();
       int[] positions = new int[bytes * 8];
       for (int at = 0; at < positions.length; at++) {

@@ -51,11 +51,13 @@ final class GlobalNames {
     Binding other = exported.get(name.text());
     if (other == null || other.linkage == Linkage.WEAK && name.linkage != Linkage.WEAK) {
       exported.put(name.text(), name);
-    } else if (name.linkage != Linkage.WEAK && name.place != null && other.place != null) {
+    } else if (name.linkage != Linkage.WEAK
+        && name.place() instanceof Text second
+        && other.place() instanceof Text first) {
       layout.findings.add(
-          name.place
+          second
               .finding(AsmCode.DUPLICATE, "`" + name.text() + "` is defined twice")
-              .with(other.place.span(), "first defined here"));
+              .with(first.span(), "first defined here"));
     }
   }
 

@@ -109,10 +109,10 @@ public final class Assignments {
 
   /** A header that is included twice defines its constants twice, which does no harm. */
   private static boolean isRepeated(Binding name, Expression value) {
-    return name.place != null
+    return name.place() instanceof Text place
         && value instanceof Literal
         && value.equals(name.value)
-        && name.place.origin().trail() != null;
+        && place.origin().trail() != null;
   }
 
   public static Binding constant(String word, Text place, long value, Context context) {

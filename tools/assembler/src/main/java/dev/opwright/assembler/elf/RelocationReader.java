@@ -195,7 +195,7 @@ final class RelocationReader {
     // Each entry is a section, so that it goes when the code goes that uses it.
     table.forEach(
         (value, name) -> {
-          Text place = Objects.requireNonNull(name.place);
+          Text place = Objects.requireNonNull(name.place());
           out.sections()
               .enterNew(place, ".got", Section.Attributes.of(".got", Section.Kind.CONSTANTS));
           int cells = (object.file.wide ? 8 : 4) / out.sections().current().cellBytes();
@@ -272,7 +272,7 @@ final class RelocationReader {
     long offset = relocation.offset();
     Text place = object.place(input, offset);
     if (kind.throughTable() && target instanceof Use entry) {
-      out.evaluator().binding(entry.name()).place = place;
+      out.evaluator().binding(entry.name()).setPlace(place);
     }
 
     for (RelocationKind.Field field : kind.fields()) {

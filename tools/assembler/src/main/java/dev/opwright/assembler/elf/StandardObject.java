@@ -360,7 +360,7 @@ final class StandardObject {
             : symbol.binding() == Elf.STB_WEAK ? Linkage.WEAK : Linkage.GLOBAL;
     binding.hidden = !isListed(symbol);
     binding.used = true;
-    binding.place = new Text(origin, 0, 0);
+    binding.setPlace(new Text(origin, 0, 0));
     if (symbol.type() > Elf.STT_TLS || symbol.name().equals("__gnu_lto_slim")) {
       throw unsupported(
           symbol.type() > Elf.STT_TLS
@@ -383,7 +383,7 @@ final class StandardObject {
     } else if (inputAt(symbol.section()) instanceof Input input
         && !(isGlobal && input.attributes.kind() == Section.Kind.DROPPED)) {
       binding.value = input.position(symbol.value());
-      binding.place = place(input, Math.clamp(symbol.value(), 0, input.data.limit()));
+      binding.setPlace(place(input, Math.clamp(symbol.value(), 0, input.data.limit())));
       binding.kind =
           symbol.type() == Elf.STT_FUNC
               ? Symbol.Kind.FUNCTION

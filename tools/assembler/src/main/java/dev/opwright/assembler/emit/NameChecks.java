@@ -47,10 +47,10 @@ final class NameChecks {
       name.resolved().addressUses += name.isDefined() ? 0 : name.addressUses;
     }
     for (Binding name : layout.names) {
-      Text place = name.place;
       Expression value = name.value;
       boolean needsCheck = !name.isLabel() || warns || !unitStarts.isEmpty();
-      if (place == null || value == null || !needsCheck || !layout.isLive(name)) {
+      Text place = needsCheck ? name.place() : null;
+      if (place == null || value == null || !layout.isLive(name)) {
         continue;
       } else if (!name.isLabel()) {
         resolver.checkConstant(name, place, value);

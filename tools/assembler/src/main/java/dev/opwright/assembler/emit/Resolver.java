@@ -133,7 +133,7 @@ public final class Resolver {
       for (Binding other : layout.names) {
         if (other.name.object() != name.name.object()
             && other.text().equals(full)
-            && other.place != null
+            && other.place() != null
             && other.isDefined()
             && !other.isGlobal()) {
           return "%s defines it, but each source has its own names; export it there"
@@ -142,7 +142,7 @@ public final class Resolver {
       }
       List<String> known =
           layout.names.stream()
-              .filter(it -> it.place != null && it.isDefined() && !it.hidden)
+              .filter(it -> it.place() != null && it.isDefined() && !it.hidden)
               .map(it -> it.text())
               .toList();
       String ending =

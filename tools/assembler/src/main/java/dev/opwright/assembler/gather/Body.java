@@ -9,15 +9,10 @@ import org.jspecify.annotations.Nullable;
 /** The lines of a macro or a repeat. If they are read often, each gets a {@link Stencil}. */
 final class Body {
   private static final int ROUNDS_BEFORE_STENCILS = 4;
-  private static final int MAX_FILLED_LENGTH = 512;
 
   /** The stencils for some parameters. Each is made when its line is first reached. */
   private record Stencils(
-      Lexicon lexicon,
-      String[] parameters,
-      @Nullable Stencil[] byLine,
-      boolean[] tried,
-      char[] buffer) {}
+      Lexicon lexicon, String[] parameters, @Nullable Stencil[] byLine, boolean[] tried) {}
 
   /** The arguments of one round. {@code values} has them in the order of the stencils' holes. */
   @SuppressWarnings("ArrayRecordComponent")
@@ -44,8 +39,7 @@ final class Body {
               context.syntax.lexicon(),
               byName.keySet().toArray(NO_VALUES),
               new Stencil[lines.length],
-              new boolean[lines.length],
-              new char[MAX_FILLED_LENGTH]);
+              new boolean[lines.length]);
     }
     return new Arguments(byName, null, NO_VALUES);
   }
@@ -76,7 +70,7 @@ final class Body {
         known.byLine[index] = Stencil.of(line, known.parameters, count, context);
       }
       if (known.byLine[index] instanceof Stencil stencil
-          && stencil.fill(line, arguments.values, known.buffer) instanceof Text filled) {
+          && stencil.fill(line, arguments.values) instanceof Text filled) {
         return filled;
       }
     }

@@ -67,12 +67,14 @@ public interface MacroRule {
   /** Adds arguments to {@code values} by their positions, and then the defaults. */
   default Map<String, String> bindInOrder(
       Macro macro, Statement use, List<Text> given, Map<String, String> values, Context context) {
-    for (int position = 0; position < given.size(); position++) {
+    List<Macro.Parameter> parameters = macro.parameters();
+    int count = parameters.size();
+    for (int position = 0, end = given.size(); position < end; position++) {
       Text argument = given.get(position);
-      if (position == macro.parameters().size()) {
+      if (position == count) {
         throw macro.wrongCount(argument, given.size());
       }
-      Macro.Parameter parameter = macro.parameters().get(position);
+      Macro.Parameter parameter = parameters.get(position);
       if (parameter.takesRest()) {
         values.put(parameter.name(), use.operands().after(argument.start()).toString());
         break;
@@ -80,10 +82,8 @@ public interface MacroRule {
         values.put(parameter.name(), unwrap(argument, context));
       }
     }
-    for (int at = 0;
-        at < macro.parameters().size() && values.size() < macro.parameters().size();
-        at++) {
-      Macro.Parameter parameter = macro.parameters().get(at);
+    for (int at = 0; at < count && values.size() < count; at++) {
+      Macro.Parameter parameter = parameters.get(at);
       if (parameter.otherwise() instanceof String otherwise) {
         values.putIfAbsent(parameter.name(), otherwise);
       } else if (!values.containsKey(parameter.name())) {

@@ -31,6 +31,8 @@ final class NameTable {
   private @Nullable String[] keys;
 
   private int size;
+  private long latestCode;
+  private int latestSlot;
 
   /** {@code room} is a power of two. */
   NameTable(int room) {
@@ -69,22 +71,34 @@ final class NameTable {
 
   /** The name whose key is a part of a text. */
   @Nullable Binding get(String chars, int from, int to) {
-    int slot = find(codeOf(chars, from, to), chars, from, to);
-    return slots[slot] == 0 ? null : names[(int) slots[slot + 1]];
+    latestCode = codeOf(chars, from, to);
+    latestSlot = find(latestCode, chars, from, to);
+    return slots[latestSlot] == 0 ? null : names[(int) slots[latestSlot + 1]];
   }
 
   void put(String key, Binding name) {
-    if (size == names.length) {
-      grow();
-    }
     long code = codeOf(key, 0, key.length());
     int slot = find(code, key, 0, key.length());
     if (slots[slot] == 0) {
-      slots[slot] = code;
-      slots[slot + 1] = size;
-      keys[size++] = code < 0 ? key : null;
+      add(slot, code, key, name);
+    } else {
+      names[(int) slots[slot + 1]] = name;
     }
-    names[(int) slots[slot + 1]] = name;
+  }
+
+  /** Adds the key that {@link #get} has just not found. */
+  void addMissing(String key, Binding name) {
+    add(latestSlot, latestCode, key, name);
+  }
+
+  private void add(int slot, long code, String key, Binding name) {
+    slots[slot] = code;
+    slots[slot + 1] = size;
+    names[size] = name;
+    keys[size++] = code < 0 ? key : null;
+    if (size == names.length) {
+      grow();
+    }
   }
 
   /** The slot of a key, or else the free one where it belongs. */

@@ -66,6 +66,7 @@ public final class Names {
   private final Map<Binding, Binding> readEarly = new HashMap<>();
 
   private final Map<Binding, Function<Text, Expression>> formulas = new HashMap<>();
+  private boolean hasFormulas;
   private Scope scope = global;
 
   /** The label that local ones belong to. */
@@ -144,20 +145,28 @@ public final class Names {
 
   /** The same for the word that is written at a place. */
   public Expression use(Text place) {
-    Binding name = plainName(place);
-    return use(name != null ? name : peek(place.toString()), place);
+    if (!seesOnlyGlobals()) {
+      return use(place.toString(), place);
+    }
+    // Most names are known, and need not even be made into a string.
+    Binding name = global.table.get(place.chars(), place.start(), place.end());
+    if (name == null || !name.plain) {
+      String word = place.toString();
+      boolean isNew =
+          name == null && scoping.reach(word) == Scoping.Reach.PLAIN && key(word).equals(word);
+      name = isNew ? addMissing(word, word, global) : peek(word);
+    }
+    return use(name, place);
   }
 
-  /** A short cut to a known name that no scope and no macro can hide; null for any other. */
-  private @Nullable Binding plainName(Text word) {
+  /** Whether no scope is open, and no macro or procedure has names of its own. */
+  private boolean seesOnlyGlobals() {
     for (Locals holder = locals; holder != null; holder = holder.outer) {
       if (holder.hasNames) {
-        return null;
+        return false;
       }
     }
-    Binding name =
-        scope == global ? global.table.get(word.chars(), word.start(), word.end()) : null;
-    return name != null && name.plain ? name : null;
+    return scope == global;
   }
 
   /** The same for a word outside all scopes. */
@@ -171,7 +180,7 @@ public final class Names {
 
   private Expression use(Binding name, Text place) {
     out.use(name);
-    if (!formulas.isEmpty() && formulas.get(name) instanceof Function<Text, Expression> formula) {
+    if (hasFormulas && formulas.get(name) instanceof Function<Text, Expression> formula) {
       return formula.apply(place);
     }
     return name.value instanceof Literal known
@@ -242,11 +251,14 @@ public final class Names {
     String full = in.prefix.isEmpty() ? word : in.prefix + word;
     String key = key(full);
     Binding name = in.table.get(key);
-    if (name == null) {
-      name = create(full, in.hidden);
-      name.plain = !key.isEmpty() && scoping.reach(key) == Scoping.Reach.PLAIN;
-      in.table.put(key, name);
-    }
+    return name != null ? name : addMissing(full, key, in);
+  }
+
+  /** Makes the name that a scope's table has just been found to lack. */
+  private Binding addMissing(String full, String key, Scope in) {
+    Binding name = create(full, in.hidden);
+    name.plain = !key.isEmpty() && scoping.reach(key) == Scoping.Reach.PLAIN;
+    in.table.addMissing(key, name);
     return name;
   }
 
@@ -348,7 +360,7 @@ public final class Names {
   private static Diagnostic duplicate(Binding name, Text place) {
     Diagnostic.AtPlace finding =
         place.finding(AsmCode.DUPLICATE, "`" + name.text() + "` is defined twice");
-    Text earlier = name.place;
+    Text earlier = name.place();
     if (earlier == null) {
       return finding.withHelp("an option has defined it already");
     } else if (earlier.span().equals(place.span())) {
@@ -362,6 +374,7 @@ public final class Names {
   /** Has each further use of a name worked out anew, from the place of that use. */
   public void setFormula(Binding name, Function<Text, Expression> formula) {
     formulas.put(name, formula);
+    hasFormulas = true;
   }
 
   /** Lets a name start a statement, as a structure's does. */

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class Stencil {
   private static final char FIRST_HOLE = '\ue000';
   static final int MAX_HOLES = 0x1000;
+  private static final int MAX_LENGTH = 512;
 
   /** The line as the dialect has expanded it; null if that has changed nothing. */
   private final char @Nullable [] chars;
@@ -22,10 +23,18 @@ final class Stencil {
 
   private final int[] holes;
 
+  // The line as it was last filled. Mostly the next arguments are as long, and only they change.
+  private final int[] lengths;
+  private final int[] starts;
+  private char[] filled = {};
+  private int[] filledOffsets = {};
+
   private Stencil(char @Nullable [] chars, int[] offsets, int[] holes) {
     this.chars = chars;
     this.offsets = offsets;
     this.holes = holes;
+    this.lengths = new int[holes.length];
+    this.starts = new int[holes.length];
   }
 
   /** Null if the expansion depends on more than the arguments. */
@@ -60,33 +69,49 @@ final class Stencil {
   }
 
   /** The line with its arguments; null if that is long, and so must be checked. */
-  @Nullable Text fill(Text line, String[] values, char[] buffer) {
+  @Nullable Text fill(Text line, String[] values) {
     if (chars == null) {
       return line;
     }
-    int length = chars.length - holes.length;
-    for (int hole : holes) {
-      length += values[chars[hole] - FIRST_HOLE].length();
+    boolean fits = filledOffsets.length > 0;
+    for (int at = 0; at < holes.length; at++) {
+      fits &= lengths[at] == values[chars[holes[at]] - FIRST_HOLE].length();
     }
-    if (length > buffer.length) {
+    if (!fits && !layOut(chars, values)) {
       return null;
     }
-    int[] written = new int[length + 1];
+    for (int at = 0; at < holes.length; at++) {
+      values[chars[holes[at]] - FIRST_HOLE].getChars(0, lengths[at], filled, starts[at]);
+    }
+    return new Text(line.origin().rewrittenAs(new String(filled), filledOffsets), 0, filled.length);
+  }
+
+  /** Leaves room for arguments as long as these; false if the line would be long. */
+  private boolean layOut(char[] marked, String[] values) {
+    long length = (long) marked.length - holes.length;
+    for (int hole : holes) {
+      length += values[marked[hole] - FIRST_HOLE].length();
+    }
+    if (length > MAX_LENGTH) {
+      return false;
+    }
+    filled = new char[(int) length];
+    filledOffsets = new int[filled.length + 1];
     int to = 0;
-    for (int at = 0; at < chars.length; at++) {
-      char c = chars[at];
-      if (c < FIRST_HOLE) {
-        buffer[to] = c;
-        written[to++] = offsets[at];
-        continue;
+    for (int at = 0, hole = 0; at < marked.length; at++) {
+      int count = 1;
+      if (marked[at] < FIRST_HOLE) {
+        filled[to] = marked[at];
+      } else {
+        count = values[marked[at] - FIRST_HOLE].length();
+        starts[hole] = to;
+        lengths[hole++] = count;
       }
-      String value = values[c - FIRST_HOLE];
-      for (int index = 0; index < value.length(); index++) {
-        buffer[to] = value.charAt(index);
-        written[to++] = offsets[at];
+      for (; count > 0; count--) {
+        filledOffsets[to++] = offsets[at];
       }
     }
-    written[length] = offsets[chars.length];
-    return new Text(line.origin().rewrittenAs(new String(buffer, 0, length), written), 0, length);
+    filledOffsets[to] = offsets[marked.length];
+    return true;
   }
 }

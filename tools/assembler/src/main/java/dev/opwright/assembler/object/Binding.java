@@ -1,5 +1,6 @@
 package dev.opwright.assembler.object;
 
+import dev.opwright.assembler.text.Origin;
 import dev.opwright.assembler.text.Text;
 import dev.opwright.images.Symbol;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 public final class Binding {
   public final Name name;
   public @Nullable Expression value;
-  public @Nullable Text place;
+
   public @Nullable Binding outer;
   public @Nullable Unit unit;
   public Symbol.Kind kind = Symbol.Kind.CONSTANT;
@@ -38,6 +39,12 @@ public final class Binding {
   /** The first character of its text, which spares a search through all names a look at each. */
   private final char initial;
 
+  // The parts of its place. As an object of its own, that would be one more for the collector to
+  // copy.
+  private @Nullable Origin origin;
+  private int start;
+  private int end;
+
   private Evaluator.@Nullable Memo memo;
 
   Binding(Name name) {
@@ -50,7 +57,9 @@ public final class Binding {
     name = other.name;
     initial = other.initial;
     value = other.value;
-    place = other.place;
+    origin = other.origin;
+    start = other.start;
+    end = other.end;
     unit = other.unit;
     kind = other.kind;
     linkage = other.linkage;
@@ -68,7 +77,7 @@ public final class Binding {
   Binding(Definition definition) {
     this(definition.name());
     value = definition.value();
-    place = definition.place();
+    setPlace(definition.place());
     unit = definition.unit();
     kind = definition.kind();
     linkage = definition.linkage();
@@ -88,7 +97,7 @@ public final class Binding {
     return new Definition(
         name,
         value,
-        place,
+        place(),
         outer == null ? null : outer.name,
         unit,
         kind,
@@ -104,6 +113,16 @@ public final class Binding {
       memo = new Evaluator.Memo();
     }
     return memo;
+  }
+
+  public @Nullable Text place() {
+    return origin == null ? null : new Text(origin, start, end);
+  }
+
+  public void setPlace(@Nullable Text place) {
+    origin = place == null ? null : place.origin();
+    start = place == null ? 0 : place.start();
+    end = place == null ? 0 : place.end();
   }
 
   /** In full, with its module and the label that it is local to. */

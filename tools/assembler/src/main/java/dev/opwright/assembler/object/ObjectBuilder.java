@@ -165,7 +165,7 @@ public final class ObjectBuilder {
 
   public void define(Binding binding, Text place, Expression value, Symbol.Kind kind) {
     binding.value = value;
-    binding.place = place;
+    binding.setPlace(place);
     binding.unit = sections.unit();
     binding.kind = kind == Symbol.Kind.LABEL && binding.isLabel() ? binding.kind : kind;
     if (kind == Symbol.Kind.LABEL) {

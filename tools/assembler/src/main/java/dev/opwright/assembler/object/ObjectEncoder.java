@@ -41,12 +41,10 @@ public final class ObjectEncoder {
 
   private static final int MAX_NUMBER_BYTES = 10;
 
-  private record Place(String function, String file, int line, String text) {}
-
   private final ObjectFile object;
   private final Processor processor;
   private final Map<String, Integer> strings = new LinkedHashMap<>();
-  private final Map<Place, Integer> places = new LinkedHashMap<>();
+  private final PlaceTable places = new PlaceTable();
   private final List<Unit> units;
 
   /** For each section, its labels by fragment and offset. */
@@ -115,14 +113,10 @@ public final class ObjectEncoder {
         this::request);
     pieces();
     byte[] body = take();
-    list(
-        List.copyOf(places.keySet()),
-        it -> {
-          string(it.function);
-          string(it.file);
-          string(it.text);
-          number(it.line);
-        });
+    number(places.count());
+    for (int at = 0; at < PlaceTable.FIELDS * places.count(); at++) {
+      number(places.field(at));
+    }
     byte[] table = take();
     number(VERSION);
     chars(processor.description().name());
@@ -427,10 +421,12 @@ public final class ObjectEncoder {
   private void place(Text place, boolean withText) {
     current = place;
     Span span = place.span();
-    var key =
-        new Place(function, span.source().name(), span.line(), withText ? place.toString() : "");
-    Integer known = places.putIfAbsent(key, places.size());
-    number(known != null ? known : places.size() - 1);
+    number(
+        places.numberOf(
+            indexOf(function),
+            indexOf(span.source().name()),
+            indexOf(withText ? place.toString() : ""),
+            span.line()));
   }
 
   private <T> void list(List<T> items, Consumer<T> writer) {
@@ -451,12 +447,16 @@ public final class ObjectEncoder {
   }
 
   private void string(String text) {
+    number(indexOf(text));
+  }
+
+  private int indexOf(String text) {
     Integer index = strings.get(text);
     if (index == null) {
       index = strings.size();
       strings.put(text, index);
     }
-    number(index);
+    return index;
   }
 
   private void chars(String text) {

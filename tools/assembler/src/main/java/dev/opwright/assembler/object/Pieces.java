@@ -33,33 +33,38 @@ public final class Pieces {
   private static final int CODE = 2;
 
   private final List<int[]> numbers = new ArrayList<>();
-  private final List<Origin[]> origins = new ArrayList<>();
+  private final PieceOrigins origins = new PieceOrigins();
   private final List<Line> lines = new ArrayList<>();
   private int[] lastNumbers = {};
-  private Origin[] lastOrigins = {};
+
   private int count;
   private int size;
 
   Pieces() {}
 
   void add(Text place, int fragment, int bytes, boolean isTail, boolean isCode) {
-    int slot = count++ % CHUNK;
-    if (slot == 0) {
-      // Most objects of a link are small.
-      int room = count == 1 ? CHUNK / 16 : CHUNK;
-      numbers.add(lastNumbers = new int[room * FIELDS]);
-      origins.add(lastOrigins = new Origin[room]);
-    } else if (slot == lastOrigins.length) {
-      numbers.set(0, lastNumbers = Arrays.copyOf(lastNumbers, 4 * slot * FIELDS));
-      origins.set(0, lastOrigins = Arrays.copyOf(lastOrigins, 4 * slot));
-    }
     Origin origin = place.origin();
-    lastOrigins[slot] = origin.asWritten();
+    origins.add(count, origin.asWritten());
+    int slot = count++ & CHUNK - 1;
+    if (slot == 0 || slot * FIELDS == lastNumbers.length) {
+      makeRoom(slot);
+    }
     lastNumbers[slot * FIELDS] = size;
     lastNumbers[slot * FIELDS + 1] = fragment << 2 | (isTail ? TAIL : 0) | (isCode ? CODE : 0);
     lastNumbers[slot * FIELDS + 2] = origin.sourceOffset(place.start());
     lastNumbers[slot * FIELDS + 3] = origin.sourceOffset(place.end());
     size += bytes;
+  }
+
+  private void makeRoom(int slot) {
+    if (slot == 0) {
+      // Most objects of a link are small.
+      lastNumbers = new int[(count == 1 ? CHUNK / 16 : CHUNK) * FIELDS];
+      numbers.add(lastNumbers);
+    } else {
+      lastNumbers = Arrays.copyOf(lastNumbers, 4 * lastNumbers.length);
+      numbers.set(0, lastNumbers);
+    }
   }
 
   /** Gives the last piece more bytes. */
@@ -99,8 +104,7 @@ public final class Pieces {
     int flags = field(index, 1);
     int start = field(index, 2);
     return new Piece(
-        new Text(
-            origins.get(index / CHUNK)[index % CHUNK], start, Math.max(start, field(index, 3))),
+        new Text(origins.of(index), start, Math.max(start, field(index, 3))),
         flags >>> 2,
         field(index, 0),
         endOf(index),

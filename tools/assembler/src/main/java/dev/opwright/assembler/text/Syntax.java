@@ -149,14 +149,14 @@ public final class Syntax {
 
   /** Where the word characters from a position end. */
   public int endOfWord(String chars, int from, int limit) {
-    int at = from;
-    while (at < limit && isWord(chars.charAt(at))) {
-      at++;
+    for (int at = from; at < limit; at++) {
+      char c = chars.charAt(at);
+      if (c < 128 ? !wordChars[c] : !Character.isLetter(c)) {
+        // In `count!=0`, the mark is the operator's.
+        return c == '=' && at > from && chars.charAt(at - 1) == '!' ? at - 1 : at;
+      }
     }
-    // In `count!=0`, the mark is the operator's.
-    return at > from && at < limit && chars.charAt(at) == '=' && chars.charAt(at - 1) == '!'
-        ? at - 1
-        : at;
+    return Math.max(from, limit);
   }
 
   /** Where a label of plus or of minus signs ends; its start if there is none. */

@@ -158,7 +158,7 @@ final class Symbols implements Context.State {
       Diagnostic.AtPlace twice =
           word.finding(AsmCode.DUPLICATE, word.quoted() + " is defined twice");
       throw new Refusal(
-          (entry.binding.place instanceof Text first
+          (entry.binding.place() instanceof Text first
                   ? twice.with(first.span(), "first defined here")
                   : twice)
               .withHelp("for a value that changes, use `!set`"));

@@ -148,11 +148,11 @@ final class Scopes implements Context.State {
     for (Binding name : opened.isEmpty() ? List.<Binding>of() : context.out.names()) {
       String scope = name.text().substring(0, name.text().lastIndexOf('.') + 1);
       if (name.used
-          && name.place != null
+          && name.place() instanceof Text place
           && name.name.index() < opened.getOrDefault(scope, 0)
           && hidesAnother(scope, name.name.index())) {
         context.report(
-            name.place
+            place
                 .finding(
                     AsmCode.DEFINED_LATER,
                     "a line above this scope names `"

@@ -112,7 +112,7 @@ final class GnuSymbols implements Context.State {
       if (name.used
           && name.linkage != Linkage.WEAK
           && name.value instanceof Position at
-          && name.place instanceof Text label) {
+          && name.place() instanceof Text label) {
         context.evaluator.evaluate(at);
         if (context.evaluator.isFinal()) {
           late.add(premise(name, label));
@@ -198,7 +198,7 @@ final class GnuSymbols implements Context.State {
       context.sections.enter(back);
     } else {
       name.linkage = Linkage.COMMON;
-      name.place = written;
+      name.setPlace(written);
       name.size = new Literal(size);
       name.alignment = Math.max(alignment, name.alignment);
     }

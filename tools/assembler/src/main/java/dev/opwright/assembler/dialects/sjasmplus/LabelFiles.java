@@ -107,12 +107,12 @@ final class LabelFiles implements Context.State {
   /** In the order of their definitions, without those that are private to a use of a macro. */
   static Stream<Label> labels(LabelPages pages, Devices devices, Linked linked) {
     return pages.sites.values().stream()
-        .filter(it -> !it.name().hidden && it.name().place != null)
+        .filter(it -> !it.name().hidden && it.name().place() != null)
         .map(
             site -> {
               long value =
                   linked.value(
-                      Objects.requireNonNull(site.name().place), new Use(site.name().name, null));
+                      Objects.requireNonNull(site.name().place()), new Use(site.name().name, null));
               return new Label(site, value, LabelPages.pageOf(site, value, devices));
             });
   }

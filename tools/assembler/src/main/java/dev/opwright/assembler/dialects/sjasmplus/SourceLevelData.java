@@ -108,7 +108,7 @@ final class SourceLevelData implements Context.State {
   private void addLabel(LabelFiles.Label label, List<Row> rows) {
     LabelPages.Site site = label.site();
     Binding name = site.name();
-    Text place = Objects.requireNonNull(name.place);
+    Text place = Objects.requireNonNull(name.place());
     String module = label.name().startsWith(site.module()) ? site.module() : "";
     int dot =
         place.first() == '.' && label.name().endsWith(place.toString())
