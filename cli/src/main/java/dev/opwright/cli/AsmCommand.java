@@ -5,6 +5,7 @@ import dev.opwright.assembler.Assembly;
 import dev.opwright.assembler.Linking;
 import dev.opwright.assembler.Project;
 import dev.opwright.diagnostics.inputs.Inputs;
+import dev.opwright.driver.IlBuild;
 import dev.opwright.images.ImageFormat;
 import dev.opwright.images.OutputSet;
 import dev.opwright.isa.Processor;
@@ -116,6 +117,8 @@ class AsmCommand extends Subcommand.Watchable {
     terminal.diagnostics().addAll(assembly.findings());
     if (!assembly.succeeded()) {
       return FINDINGS;
+    } else if (sources.stream().anyMatch(Linking::takes)) {
+      IlBuild.requirePriorities(assembly);
     }
     var outputs = new OutputSet();
     List<ImageFormat> regionFormats =

@@ -2,8 +2,10 @@ package dev.opwright.cli;
 
 import dev.opwright.assembler.Assembler;
 import dev.opwright.assembler.Assembly;
+import dev.opwright.assembler.Linking;
 import dev.opwright.assembler.Project;
 import dev.opwright.driver.AssemblyBuild;
+import dev.opwright.driver.IlBuild;
 import dev.opwright.emulator.hosts.Launch;
 import dev.opwright.isa.Processor;
 import java.nio.file.Path;
@@ -41,6 +43,8 @@ record SourceRun(
     terminal.diagnostics().addAll(assembly.findings());
     if (!assembly.succeeded()) {
       return Subcommand.FINDINGS;
+    } else if (files.stream().anyMatch(Linking::takes)) {
+      IlBuild.requirePriorities(assembly);
     }
     EmulatedRun run = runs.apply(assembly.processor());
     Launch launch = run.launch(terminal);

@@ -71,25 +71,31 @@ class CompiledBoardsTest {
       Cli run = Cli.runLine(folder, "run --max-steps 999999 --isa 6502 " + first + " @b.o");
       assertEquals(status + text, run.status() + (run.out() + run.err()).strip());
     }
+    // The count asks nothing of a link that has its own start-up code.
+    Files.writeString(folder.resolve("own.s"), ".globl _start, even\n_start: jsr odd\neven: rts\n");
+    assertEquals(0, Cli.runLine(folder, "compile -c --isa 6502 @own.s -o @own.o").status());
+    Cli linked = Cli.runLine(folder, "link --isa 6502 @own.o @b.o -o @a.bin");
+    assertEquals(0, linked.status(), linked::toString);
   }
 
   @ParameterizedTest
   @CsvSource({
-    "@M.mod, false",
-    "@M.mod @h.c, true",
-    "@M.mod @h.o, true",
-    "@M.o @h.c, true",
-    "@M.mod @v.s, true"
+    "compile @M.mod, false",
+    "compile @M.mod @h.c, true",
+    "compile @M.mod @h.o, true",
+    "compile @M.o @h.c, true",
+    "compile @M.mod @v.s, true",
+    "link @M.o, false",
+    "link @M.o @h.o, true"
   })
-  void aPriorityIsRefusedBesideAHandler(String inputs, boolean isRefused) throws IOException {
+  void aPriorityIsRefusedBesideAHandler(String command, boolean isRefused) throws IOException {
     Files.writeString(folder.resolve("M.mod"), "MODULE M[3]; END M.\n");
     Files.writeString(folder.resolve("h.c"), "__attribute__((interrupt)) void tick(void) {}\n");
     Files.writeString(folder.resolve("v.s"), ".globl nmi_handler\nnmi_handler: retn\n");
-    if (inputs.contains(".o")) {
-      String source = inputs.contains("M.o") ? "@M.mod -o @M.o" : "@h.c -o @h.o";
+    for (String source : List.of("@M.mod -o @M.o", "@h.c -o @h.o")) {
       assertEquals(new Cli(0, "", ""), Cli.runLine(folder, "compile -c --isa z80 " + source));
     }
-    Cli built = Cli.runLine(folder, "compile --isa z80 " + inputs + " -o @a.bin");
+    Cli built = Cli.runLine(folder, command + " --isa z80 -o @a.bin");
     assertEquals(isRefused ? 1 : 0, built.status(), built::toString);
     assertEquals(isRefused, built.err().contains("the priority of module `M`"), built::toString);
   }

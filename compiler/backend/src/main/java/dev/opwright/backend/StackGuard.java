@@ -86,13 +86,15 @@ final class StackGuard {
 
   /**
    * An object may be linked without our start-up code, and so without a console. It has a report of
-   * an overflow that only halts, which the start-up code replaces.
+   * an overflow that only waits for ever, which the start-up code replaces.
    */
   static Program withWeakReport(Program program) {
     var out =
         new FunctionBuilder(
             OVERFLOW, Linkage.EXPORTED.with(Linkage.Attribute.WEAK), null, program.pointerBits());
-    out.halt();
+    FunctionBuilder.Label stay = out.label("stay");
+    out.place(stay);
+    out.jump(stay);
     return program.with(
         Stream.concat(program.definitions().stream(), Stream.of(out.build())).toList());
   }

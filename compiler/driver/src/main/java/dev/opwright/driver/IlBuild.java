@@ -1,18 +1,22 @@
 package dev.opwright.driver;
 
+import dev.opwright.assembler.Assembly;
 import dev.opwright.c.CCompiler;
 import dev.opwright.diagnostics.Diagnostics;
+import dev.opwright.diagnostics.Refusal;
 import dev.opwright.il.DataModel;
 import dev.opwright.il.Intrinsic;
 import dev.opwright.il.Printer;
 import dev.opwright.il.Program;
 import dev.opwright.il.opt.Optimizer;
+import dev.opwright.images.Symbol;
 import dev.opwright.modula2.Modula2;
 import dev.opwright.modula2.codes.Modula2Code;
 import dev.opwright.modula2.options.CompilerOptions;
 import dev.opwright.runtime.CLibrary;
 import dev.opwright.runtime.LinkDriver;
 import dev.opwright.runtime.OutsideSymbols;
+import dev.opwright.runtime.Priorities;
 import dev.opwright.runtime.UserCode;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -94,17 +98,23 @@ public final class IlBuild {
   /** Reports a priority that has a handler to hold off, here or among other objects' symbols. */
   boolean honoursPriorities(UserCode code, Collection<String> others, Collection<String> vectors) {
     var clash = code.priorityClash(others, vectors);
-    clash.ifPresent(
-        it ->
-            findings.addAll(
-                Modula2Code.UNSUPPORTED
-                    .refusal(
-                        "the priority of module `%s` would not hold off the interrupt handler `%s`"
-                            .formatted(it.module(), it.handler()),
-                        "remove the priority, and mask interrupts in C or assembly where the module"
-                            + " needs that")
-                    .findings()));
+    clash.ifPresent(it -> findings.addAll(refusal(it).findings()));
     return clash.isEmpty();
+  }
+
+  /** The same for a link of objects alone, as a {@link Refusal}. */
+  public static void requirePriorities(Assembly link) {
+    if (Priorities.clash(link.symbols().stream().map(Symbol::name).toList()).orElse(null)
+        instanceof Priorities.Clash clash) {
+      throw refusal(clash);
+    }
+  }
+
+  private static Refusal refusal(Priorities.Clash clash) {
+    return Modula2Code.UNSUPPORTED.refusal(
+        "the priority of module `%s` would not hold off the interrupt handler `%s`"
+            .formatted(clash.module(), clash.handler()),
+        "remove the priority, and mask interrupts in C or assembly where the module needs that");
   }
 
   /** Symbols may stay undefined, for other sources to supply. */

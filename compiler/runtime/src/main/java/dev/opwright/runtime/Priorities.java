@@ -60,6 +60,11 @@ public final class Priorities {
                 vectors.stream().map(it -> HANDLER + it))
             .flatMap(it -> it)
             .toList();
+    return clash(names);
+  }
+
+  /** The same for the symbols of a finished link. */
+  public static Optional<Clash> clash(List<String> names) {
     return first(names, PRIORITY)
         .flatMap(module -> first(names, HANDLER).map(handler -> new Clash(module, handler)));
   }
