@@ -13,8 +13,11 @@ import dev.opwright.assembler.text.AsmCode;
 import dev.opwright.assembler.text.Text;
 import dev.opwright.isa.behaviour.Formulas;
 import dev.opwright.isa.encode.Candidate;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,7 +53,7 @@ final class RelocationTables implements Context.State {
         }
       }
     }
-    if (below && missed && first != null) {
+    if (below && missed && movesAnything(object, context) && first != null) {
       context.report(
           first
               .finding(
@@ -58,6 +61,17 @@ final class RelocationTables implements Context.State {
                   "sjasmplus would not leave enough room for this table, and so get labels wrong")
               .withHelp("put the table below all the relocatable code"));
     }
+  }
+
+  /** Whether a label or a fixup has an address that depends on a table's size. */
+  private boolean movesAnything(ObjectFile object, Context context) {
+    return Stream.concat(
+            object.fixups().stream().map(it -> new Position(object.id(), it.fragment(), 0)),
+            context.out.names().stream()
+                .map(it -> it.value)
+                .filter(Position.class::isInstance)
+                .map(Position.class::cast))
+        .anyMatch(it -> it.fragment() > fragment && !context.sections.locationOf(it).settled);
   }
 
   /** The operands that move with the code. A relative jump's target does not. */
@@ -78,15 +92,32 @@ final class RelocationTables implements Context.State {
     return addresses;
   }
 
-  /** Whether it needs a label behind a place. */
+  /** Whether it needs a label behind a place, or a constant that is defined further down. */
   private static boolean isUnknownAt(
       Expression address, int fragment, long offset, Context context) {
-    if (!(address instanceof Expression.Use use)) {
-      return address.parts().stream().anyMatch(it -> isUnknownAt(it, fragment, offset, context));
+    var pending = new ArrayDeque<>(List.of(address));
+    var seen = new HashSet<Binding>();
+    while (pending.poll() instanceof Expression next) {
+      if (next instanceof Position at
+          && (at.fragment() > fragment || at.fragment() == fragment && at.offset() > offset)) {
+        return true;
+      } else if (next instanceof Expression.Use use) {
+        Binding name = context.evaluator.binding(use.name()).resolved();
+        if (!name.isLabel() && isBelow(name.place(), use.written())) {
+          return true;
+        } else if (name.value != null && seen.add(name)) {
+          pending.add(name.value);
+        }
+      }
+      pending.addAll(next.parts());
     }
-    Binding label = context.evaluator.binding(use.name()).resolved();
-    return label.value instanceof Position at
-        ? at.fragment() > fragment || at.fragment() == fragment && at.offset() > offset
-        : label.value != null && !(label.value instanceof Expression.Literal);
+    return false;
+  }
+
+  private static boolean isBelow(@Nullable Text definition, @Nullable Text use) {
+    return definition != null
+        && use != null
+        && definition.span().source() == use.span().source()
+        && definition.span().start() > use.span().start();
   }
 }
