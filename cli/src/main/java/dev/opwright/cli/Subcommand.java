@@ -44,10 +44,6 @@ abstract class Subcommand implements Options.Group {
     }
   }
 
-  final boolean hasAny(Class<?> group) {
-    return givenOptions.stream().anyMatch(it -> it.group() == group);
-  }
-
   /** As {@link #forbid}, for all the options of a group but some. */
   final void forbidAll(String reason, Class<?> group, String... but) {
     for (Options.Given option : givenOptions) {

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +34,7 @@ public final class RegisterUse {
   private final Core core;
   private final RegionGraph graph;
   private final Map<Expr, BitSet> reads = new IdentityHashMap<>();
+  private final Map<BitSet, BitSet> distinctReads = new HashMap<>();
   private final @Nullable Register[] registers;
   private final Map<Plan.Commit, List<Plan.Write>> changes = new IdentityHashMap<>();
   private final Map<Plan.Commit, List<Plan.Write>> needed = new IdentityHashMap<>();
@@ -174,6 +176,8 @@ public final class RegisterUse {
         for (Expr child : expr.children()) {
           addReads(child, own);
         }
+        // Most nodes read what another does, and a set is as long as its highest slot.
+        own = Objects.requireNonNullElse(distinctReads.putIfAbsent(own, own), own);
         reads.put(expr, own);
       }
       slots.or(own);
