@@ -3,6 +3,7 @@ package dev.opwright.cli;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
+import dev.opwright.assembler.Dialect;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.behaviour.Formulas;
 import dev.opwright.isa.behaviour.Type;
@@ -44,12 +45,11 @@ record LlvmAgreement(Processor processor, Path mc, Path folder, Random random, i
     for (String text : texts) {
       String part = listings.next();
       String ours =
-          processor.encoder().encode(text, 0, Set.of()) instanceof Encoding.Bytes(byte[] bytes)
+          processor.encoder().encode(text, 0, optionsOff()) instanceof Encoding.Bytes(byte[] bytes)
               ? BYTES.formatHex(bytes)
               : REFUSED;
       String theirs = bytesIn(part);
-      // A branch on a later line of an alias is left to fixups, which LlvmObjects checks.
-      if (!part.contains("fixup") && !ours.equals(theirs.isEmpty() ? REFUSED : theirs)) {
+      if (!ours.equals(theirs.isEmpty() ? REFUSED : theirs)) {
         differences.add(text + ": " + ours + ", but LLVM has " + theirs);
       }
     }
@@ -80,6 +80,10 @@ record LlvmAgreement(Processor processor, Path mc, Path folder, Random random, i
     for (int at = 0; at < expected.size(); at++) {
       assertEquals(expected.get(at), printed.get(at));
     }
+  }
+
+  Set<String> optionsOff() {
+    return Dialect.of(processor).optionsOff(processor);
   }
 
   void forEachSpelling(BiConsumer<Spelling, List<Slot>> action) {

@@ -171,7 +171,7 @@ record LlvmObjects(String isa, LlvmAgreement agreement) {
 
   /** Null unless the gap is the statement's only number. */
   private Match matchOf(Gap gap) {
-    Match match = processor().matcher().match(gap.with("12345"), Set.of());
+    Match match = processor().matcher().match(gap.with("12345"), agreement.optionsOff());
     return match != null && match.arguments().size() == 1 ? match : null;
   }
 

@@ -1,5 +1,6 @@
 package dev.opwright.cli;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -22,12 +23,15 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** {@code gen llvm}. With {@code -Dllvm=ISA,ISA}, it builds and checks those descriptions too. */
 class LlvmTest {
   private static final Path TINY16 = Tools.checkout().resolve("examples/tiny16/tiny16.isa");
+  private static final Path CASES = Tools.checkout().resolve("cli/src/test/cases/llvm");
+  private static final Path GNU16 = CASES.resolve("gnu16.isa");
 
   @TempDir Path folder;
 
   @Test
   void aBuiltTargetAgreesWithUsAndItsObjectsRun() throws Exception {
-    Path mc = buildAndCheck(TINY16.toString(), folder.resolve("a folder"));
+    Path mc = buildAndCheck(GNU16.toString(), folder.resolve("a folder"));
+    checkDirectives(mc);
     write("value.s", "ld r1, [r2+6]\n");
     String shown = Tools.output(folder, mc, "--show-inst", "value.s");
     assertTrue(shown.contains("<MCOperand Imm:6>"), shown);
@@ -50,9 +54,40 @@ class LlvmTest {
     Tools.output(folder, mc, "--filetype=obj", "put.s", "-o", "put.o");
     Path image = folder.resolve("program.bin");
     Path main = folder.resolve("main.o");
-    Cli link = Cli.run("link", "--isa", TINY16, main, folder.resolve("put.o"), "-o", image);
+    Cli link = Cli.run("link", "--isa", GNU16, main, folder.resolve("put.o"), "-o", image);
     assertEquals(0, link.status(), link.err());
     assertEquals("ok", Cli.run("run", "--isa", TINY16, image).out());
+  }
+
+  private void checkDirectives(Path mc) throws IOException {
+    Path source = CASES.resolve("directives.s");
+    Path ours = folder.resolve("ours.bin");
+    Path theirs = folder.resolve("theirs.bin");
+    Tools.output(folder, mc, "--filetype=obj", source, "-o", "theirs.o");
+    assertEquals("", Cli.run("asm", "--isa", GNU16, source, "--origin", 2, "-o", ours).err());
+    Path object = folder.resolve("theirs.o");
+    assertEquals("", Cli.run("link", "--isa", GNU16, object, "--origin", 2, "-o", theirs).err());
+    assertArrayEquals(Files.readAllBytes(ours), Files.readAllBytes(theirs));
+
+    write("bad.s", ".attribute arch, \"u16i\"\n.attribute arch, \"t16i\"\nshl r1, 1\n.wide\n");
+    String errors = Tools.run(folder, mc, "bad.s").err();
+    for (String cause : List.of("is for 'u16i'", "needs the extension 's'", "only narrow")) {
+      assertTrue(errors.contains(cause), errors);
+    }
+  }
+
+  @Test
+  void jumpsAndInputsAreToldByWhereTheirValuesComeFrom() throws IOException {
+    assertEquals(
+        0, Cli.run("gen", "llvm", "--isa", CASES.resolve("flow.isa"), "-o", folder).status());
+    String instructions =
+        Files.readString(folder.resolve("FlowInstrInfo.td"))
+            .replace(" = true", "")
+            .replaceAll("\\s+(let )?", " ");
+    List<String> lines = Files.readAllLines(CASES.resolve("flow.isa"));
+    for (String line : lines.stream().filter(it -> it.startsWith("//= ")).toList()) {
+      assertTrue(instructions.contains(line.substring(4)), line + "\n" + instructions);
+    }
   }
 
   static String[] others() {

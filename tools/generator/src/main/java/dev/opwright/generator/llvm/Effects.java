@@ -23,20 +23,23 @@ import java.util.stream.Collectors;
  * What a behaviour tells LLVM about its instruction.
  *
  * @param read the slots whose registers it reads, or may leave as they are
+ * @param early the slots that it writes before it reads another register of the same file
  * @param uses the registers that it reads without an operand for them
  * @param flags TableGen's properties that hold, such as {@code isBranch}
  */
 record Effects(
     Set<Integer> read,
     Set<Integer> written,
+    Set<Integer> early,
     Set<Expr.Read> uses,
     Set<Expr.Read> defines,
     Set<String> flags) {
   private static final int MAX_INDEX_NODES = 64;
 
-  static Effects of(Form form, List<LlvmOperand> operands) {
+  static Effects of(Form form, List<LlvmOperand> operands, ControlFlow flow) {
     var effects =
         new Effects(
+            new TreeSet<>(),
             new TreeSet<>(),
             new TreeSet<>(),
             new LinkedHashSet<>(),
@@ -45,9 +48,10 @@ record Effects(
     // An empty behaviour may be a hint or a fence, whose effect is not described.
     if (form.behaviour() instanceof Behaviour code
         && !code.body().stream().allMatch(Stmt.Cycles.class::isInstance)) {
-      effects.addRegisters(withFieldsInlined(code.body()), operands);
+      List<Stmt> body = withFieldsInlined(code.body());
+      effects.addRegisters(body, body, operands, new HashSet<>(), new HashMap<>());
       Stmt.all(code.body()).forEach(effects::addFlags);
-      effects.addJumps(code.body());
+      effects.flags.addAll(flow.flags(body, always(body, Stmt.Jump.class::isInstance)));
     } else {
       effects.flags.add("hasSideEffects");
     }
@@ -77,26 +81,60 @@ record Effects(
     return Stmt.flatMap(body, it -> List.of(it.mapInputs(inline)));
   }
 
-  private void addRegisters(List<Stmt> body, List<LlvmOperand> operands) {
-    for (Stmt stmt : Stmt.all(body)) {
+  /**
+   * Follows one block of a body. What the instruction itself has put into a register is no input.
+   *
+   * @param fresh the registers that every path so far has written
+   * @param outputs those that operands choose and some path has written, with their slots
+   */
+  private void addRegisters(
+      List<Stmt> block,
+      List<Stmt> body,
+      List<LlvmOperand> operands,
+      Set<Expr> fresh,
+      Map<Expr.Read, Integer> outputs) {
+    for (Stmt stmt : block) {
       var reads = new LinkedHashSet<Expr>();
       stmt.inputs().forEach(it -> collect(it, Expr.Read.class::isInstance, reads));
-      if (stmt instanceof Stmt.Write(var register, var index, _)) {
+      for (Expr expr : reads) {
+        var source = (Expr.Read) expr;
+        if (!fresh.contains(source)) {
+          add(source, operands, read, uses);
+        }
+        outputs.forEach(
+            (output, slot) -> {
+              if (output.register().equals(source.register()) && !output.equals(source)) {
+                early.add(slot);
+              }
+            });
+      }
+      if (stmt instanceof Stmt.If(_, var then, var otherwise)) {
+        var freshThen = new HashSet<>(fresh);
+        var outputsThen = new HashMap<>(outputs);
+        addRegisters(then, body, operands, freshThen, outputsThen);
+        addRegisters(otherwise, body, operands, fresh, outputs);
+        fresh.retainAll(freshThen);
+        outputs.putAll(outputsThen);
+      } else if (stmt instanceof Stmt.Write(var register, var index, _)) {
         var target = new Expr.Read(register, index);
         int slot = add(target, operands, written, defines);
-        boolean certain =
-            always(
-                body,
-                it ->
-                    it instanceof Stmt.Write other
-                        && other.register().equals(register)
-                        && other.index().equals(index));
-        if (!certain || register.limb() != null || slot < 0 && !(index instanceof Expr.Const)) {
-          reads.add(target);
+        if (slot >= 0) {
+          outputs.put(target, slot);
+        }
+        boolean isSettled = slot >= 0 || index instanceof Expr.Const;
+        if (isSettled) {
+          fresh.add(target);
+        }
+        if (!isSettled || register.limb() != null || !always(body, it -> writes(it, target))) {
+          add(target, operands, read, uses);
         }
       }
-      reads.forEach(it -> add((Expr.Read) it, operands, read, uses));
     }
+  }
+
+  private static boolean writes(Stmt stmt, Expr.Read target) {
+    return stmt instanceof Stmt.Write(var register, var index, _)
+        && target.equals(new Expr.Read(register, index));
   }
 
   /** Notes an access, and gives the slot that chooses its register, or -1. */
@@ -137,51 +175,6 @@ record Effects(
       case Stmt.Set _, Stmt.Write _, Stmt.Jump _, Stmt.If _, Stmt.Cycles _ -> {}
       case Stmt.Use _, Stmt.Control _ -> {}
     }
-  }
-
-  private void addJumps(List<Stmt> body) {
-    List<Stmt> all = Stmt.all(body);
-    List<Expr> targets =
-        all.stream().filter(Stmt.Jump.class::isInstance).map(it -> it.inputs().getFirst()).toList();
-    if (targets.isEmpty()) {
-      return;
-    }
-    Set<Expr> fromAddress = derived(all, Expr.Address.class::isInstance, false);
-    if (all.stream()
-        .filter(it -> it instanceof Stmt.Write || it instanceof Stmt.Store)
-        .anyMatch(it -> Formulas.contains(it.inputs().getLast(), fromAddress::contains))) {
-      flags.add("isCall");
-      return;
-    }
-    flags.add("isTerminator");
-    if (always(body, Stmt.Jump.class::isInstance)) {
-      flags.add("isBarrier");
-    }
-    Set<Expr> fromState = derived(all, Expr.Read.class::isInstance, true);
-    Set<Expr> fromOperands = derived(all, Expr.Field.class::isInstance, false);
-    if (targets.stream().noneMatch(it -> Formulas.contains(it, fromState::contains))) {
-      flags.add("isBranch");
-    } else if (targets.stream().anyMatch(it -> Formulas.contains(it, fromOperands::contains))) {
-      flags.addAll(List.of("isBranch", "isIndirectBranch"));
-    } else {
-      flags.add("isReturn");
-    }
-  }
-
-  /** The sources in some statements, and the locals that depend on them or else on any load. */
-  private static Set<Expr> derived(List<Stmt> all, Predicate<Expr> isSource, boolean loads) {
-    var found = new HashSet<Expr>();
-    for (Stmt stmt : all) {
-      stmt.inputs().forEach(it -> collect(it, isSource, found));
-      if (stmt instanceof Stmt.Set(var local, var value)
-          && Formulas.contains(value, found::contains)) {
-        found.add(local);
-      } else if (stmt instanceof Stmt.Load(var local, _, var address)
-          && (loads || Formulas.contains(address, found::contains))) {
-        found.add(local);
-      }
-    }
-    return found;
   }
 
   private static void collect(Expr expr, Predicate<Expr> test, Set<Expr> found) {

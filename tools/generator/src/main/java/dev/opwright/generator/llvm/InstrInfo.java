@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The TableGen for operands, formats, instructions and aliases.
@@ -129,13 +130,15 @@ record InstrInfo(LlvmTarget target, int wordBits) {
     effects.flags().forEach(it -> settings.add(it + " = true"));
     addRegisters(settings, "Uses", effects.uses());
     addRegisters(settings, "Defs", effects.defines());
-    String ties =
+    Stream<String> early =
+        effects.early().stream().map(it -> "@earlyclobber $" + instruction.slotNames().get(it));
+    Stream<String> ties =
         instruction.outputs().stream()
             .filter(effects.read()::contains)
-            .map(it -> "$%1$s = $%1$sIn".formatted(instruction.slotNames().get(it)))
-            .collect(Collectors.joining(", "));
-    if (!ties.isEmpty()) {
-      settings.add("Constraints = \"" + ties + "\"");
+            .map(it -> "$%1$s = $%1$sIn".formatted(instruction.slotNames().get(it)));
+    String constraints = Stream.concat(early, ties).collect(Collectors.joining(", "));
+    if (!constraints.isEmpty()) {
+      settings.add("Constraints = \"" + constraints + "\"");
     }
     return settings;
   }

@@ -27,7 +27,8 @@ record LlvmInstruction(
   /** Neighbouring bits of an operand, and where they start in it and in the word. */
   record Run(int low, int wordLow, int width) {}
 
-  static LlvmInstruction of(String name, Form form, boolean bigEndian, List<LlvmOperand> operands) {
+  static LlvmInstruction of(
+      String name, Form form, boolean bigEndian, List<LlvmOperand> operands, ControlFlow flow) {
     if (form.length() > Long.BYTES) {
       throw GeneratorCode.NOT_FOR_LLVM.refusal(
           "`%s` has %s bytes, and `gen llvm` takes at most 8".formatted(form, form.length()),
@@ -38,7 +39,8 @@ record LlvmInstruction(
         form.variant().slots().stream()
             .map(it -> scope.unique(Identifiers.snake(it.name(), "op")))
             .toList();
-    return new LlvmInstruction(name, form, bigEndian, operands, names, Effects.of(form, operands));
+    return new LlvmInstruction(
+        name, form, bigEndian, operands, names, Effects.of(form, operands, flow));
   }
 
   /** The slots that it writes. They are an {@code MCInst}'s first operands. */

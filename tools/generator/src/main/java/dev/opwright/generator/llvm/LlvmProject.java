@@ -1,5 +1,6 @@
 package dev.opwright.generator.llvm;
 
+import dev.opwright.assembler.Dialect;
 import dev.opwright.backend.Derivation;
 import dev.opwright.backend.derive.Rules;
 import dev.opwright.diagnostics.Diagnostic;
@@ -41,6 +42,8 @@ public final class LlvmProject {
           "AsmParser/@AsmParser.cpp",
           "AsmParser/@Expander.cpp",
           "AsmParser/@Matcher.cpp",
+          "AsmParser/@Settings.cpp",
+          "AsmParser/@Settings.h",
           "AsmParser/@Statement.h",
           "Disassembler/@Disassembler.cpp",
           "MCTargetDesc/@AsmBackend.cpp",
@@ -102,6 +105,10 @@ public final class LlvmProject {
     new EncodingTables(target, cpp).write(constants);
     var syntax = new SyntaxTables(target, cpp);
     syntax.write();
+    var directives = new DirectiveTables(target.processor(), cpp);
+    directives.write();
+    values.put("architecture", directives.architecture());
+    values.put("dotIsNext", Boolean.toString(directives.dotIsNext()));
     Section assembly = description.section("assembly");
     cpp.export("uint8_t", "Padding", padding(target.processor(), assembly.text("padding", "")));
     cpp.export(
@@ -127,9 +134,10 @@ public final class LlvmProject {
     values.put("comment", cpp.string(assembly.texts("comments").stream().findFirst().orElse(";")));
     values.put("motorolaIntegers", Boolean.toString(syntax.hasMotorolaIntegers()));
     values.put("assignsSymbols", Boolean.toString(!syntax.someTemplateIs("[^\\s=]+\\s*=.*")));
-    values.put("separator", cpp.string(syntax.someTemplateIs(".*;.*") ? "\n" : ";"));
-    values.put(
-        "gnuDialect", Boolean.toString(assembly.text("dialect", "").equalsIgnoreCase("gnu")));
+    boolean gnu = Dialect.of(target.processor()) == Dialect.GNU;
+    String separator = syntax.someTemplateIs(".*;.*") ? "\n" : ";";
+    values.put("separator", cpp.string(gnu ? assembly.text("separator", separator) : separator));
+    values.put("gnuDialect", Boolean.toString(gnu));
     values.put("wordBytes", Long.toString(assembly.number("word").orElse(Math.clamp(unit, 2, 4))));
     values.put("functionBits", Long.toString(AddressMap.of(description).functionBits()));
     values.put("machine", Long.toString(description.section("elf").number("machine").orElse(0)));

@@ -58,6 +58,7 @@ record LlvmTarget(
     List<String> names = KindNames.of(forms.stream().map(Form::variant).toList());
     var instructions = new ArrayList<LlvmInstruction>();
     var indices = new HashMap<Form, Integer>();
+    var flow = new ControlFlow(processor);
     for (Form form : forms) {
       indices.put(form, instructions.size());
       instructions.add(
@@ -67,7 +68,8 @@ record LlvmTarget(
               description.code().bigEndian(),
               form.variant().slots().stream()
                   .map(it -> Objects.requireNonNull(operands.get(it.operand())))
-                  .toList()));
+                  .toList(),
+              flow));
     }
     List<Integer> order =
         Listed.flat(processor).stream()

@@ -25,7 +25,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The C++ tables of spellings, aliases, modifiers and options, which the parser follows. */
+/** The C++ tables of spellings, aliases and modifiers, which the parser follows. */
 record SyntaxTables(LlvmTarget target, CppTables cpp) {
   /** How far into an alias a line may lie, if its modifier counts from its own address. */
   private static final int OFFSET_BITS = 4;
@@ -48,12 +48,6 @@ record SyntaxTables(LlvmTarget target, CppTables cpp) {
     cpp.export("SpellingDesc", "Spellings", spellings);
     cpp.export(
         "ModifierDesc", "Modifiers", assembly.modifiers().stream().map(this::modifier).toList());
-    cpp.export(
-        "OptionDesc",
-        "Options",
-        assembly.options().stream()
-            .map(it -> CppTables.row(cpp.string(escaped(it.on())), cpp.string(escaped(it.off()))))
-            .toList());
   }
 
   /**

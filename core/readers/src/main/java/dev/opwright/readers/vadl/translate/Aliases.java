@@ -112,6 +112,7 @@ final class Aliases {
         digits -> digits.signed() ? digits.radix() == 16 : digits.value().width() >= 8,
         index -> SyntaxOwner.fileOf(graph, index, indexed),
         targets,
+        null,
         List.of(),
         (_, _) -> null);
   }

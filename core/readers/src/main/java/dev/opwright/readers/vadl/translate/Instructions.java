@@ -133,6 +133,10 @@ final class Instructions {
                         && FieldBits.of(graph, List.of(digits.value())).meets(extended))),
         index -> fileOf(machine, index),
         machine.targets(graph),
+        format.declared().accesses().stream()
+            .filter(it -> machine.trace().accessed().contains(it.name()))
+            .map(it -> machine.access(typer, it))
+            .toList(),
         predicates,
         (shown, bits) -> encoder(machine, shown, bits));
   }

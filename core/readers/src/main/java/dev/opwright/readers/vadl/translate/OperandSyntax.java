@@ -31,11 +31,16 @@ record OperandSyntax(
   /** A number in the text. */
   record Numeric(Expr shown, Type type, int radix, Written.@Nullable Distance distance) {}
 
+  /** What behaviours make of its bits. */
+  record Value(Expr formula, Type type) {}
+
   boolean accepts(long bits, String name) {
     return names.stream().anyMatch(way -> name.equalsIgnoreCase(way.get(bits)));
   }
 
-  Declaration.Operand declare(Term.Name name, String field) {
+  /** Without an {@code access} function, a number's value is its text. */
+  Declaration.Operand declare(Term.Name name, @Nullable Value access) {
+    String field = file != null && !file.equals("n") ? "n" : "bits";
     Span span = name.span();
     List<Term> bits = List.of(new Term.Name(span, field));
     var ways = new ArrayList<Declaration.Way>();
@@ -54,12 +59,13 @@ record OperandSyntax(
             ? null
             : new Term.Index(span, new Term.Name(span, file), bits.getFirst(), null);
     if (number != null) {
-      value = new Term.Computed(span, number.shown, number.type, bits);
+      var shown = new Term.Computed(span, number.shown, number.type, bits);
+      value = access == null ? shown : new Term.Computed(span, access.formula, access.type, bits);
       String style =
           number.radix == 16 ? "#x" : number.radix == 8 ? "#o" : number.radix == 2 ? "#b" : "d";
       ways.add(
           new Declaration.Way.Spelled(
-              new Template(span, List.of(new Template.Hole(value, null, style)), null),
+              new Template(span, List.of(new Template.Hole(shown, null, style)), null),
               number.distance));
     }
     var own =

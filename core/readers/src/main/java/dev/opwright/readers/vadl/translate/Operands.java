@@ -14,8 +14,10 @@ import dev.opwright.readers.vadl.typing.Store;
 import dev.opwright.readers.vadl.typing.SymbolicString;
 import dev.opwright.readers.vadl.typing.Val;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.function.LongBinaryOperator;
 import java.util.function.LongUnaryOperator;
@@ -30,7 +32,10 @@ final class Operands {
   private final Output output;
   private final NameTables tables;
   private final Map<List<Object>, Expr> conditions = new HashMap<>();
-  private final Map<OperandSyntax, String> declared = new HashMap<>();
+  private final Map<OperandSyntax, Term.Name> declared = new HashMap<>();
+
+  /** The values that the instructions give each number. */
+  private final Map<OperandSyntax, Set<OperandSyntax.Value>> values = new HashMap<>();
 
   Operands(Graph graph, RegisterNames registers, Output output) {
     this.graph = graph;
@@ -82,20 +87,43 @@ final class Operands {
     List<Ex.Name> fields =
         bits.masks().keySet().stream().map(it -> subject.inputs().get(it).name()).toList();
     String name = fields.stream().map(Ex.Name::text).collect(Collectors.joining("_"));
-    String title =
+    Term.Name title =
         declared.computeIfAbsent(
             operand,
             _ -> {
               String fresh =
                   output.fresh(
                       file != null ? file.name() + "_register" : subject.owner() + "_" + name);
-              output.offer(
-                  operand.declare(
-                      new Term.Name(fields.getFirst().span(), fresh),
-                      file != null && !file.name().equals("n") ? "n" : "bits"));
-              return fresh;
+              var own = new Term.Name(fields.getFirst().span(), fresh);
+              output.offer(operand.declare(own, null));
+              return own;
             });
-    return new AssemblyForm.Hole(name, bits, operand, title);
+    if (number != null && subject.accesses() instanceof List<Val.Vec> accesses) {
+      Set<OperandSyntax.Value> known = values.computeIfAbsent(operand, _ -> new HashSet<>());
+      OperandSyntax.Value value = value(number, bits, accesses);
+      if (known.add(value)) {
+        output.revise(operand.declare(title, known.size() == 1 ? value : null));
+      }
+    }
+    return new AssemblyForm.Hole(name, bits, operand, title.text());
+  }
+
+  /** That of the one access function of just these bits, or else the number in the text. */
+  private OperandSyntax.Value value(
+      OperandSyntax.Numeric number, FieldBits bits, List<Val.Vec> accesses) {
+    var found = new HashSet<OperandSyntax.Value>();
+    for (Val.Vec access : accesses) {
+      if (access.type().width() <= Long.SIZE
+          && FieldBits.of(graph, List.of(access.bits().expr())).equals(bits)
+          && graph.inline(bits.overPacked(graph, access.bits().expr())) instanceof Expr formula
+          && !formula.equals(number.shown())
+          && !Formulas.usesAddress(formula)) {
+        found.add(new OperandSyntax.Value(formula, access.type().plain()));
+      }
+    }
+    return found.size() == 1
+        ? found.iterator().next()
+        : new OperandSyntax.Value(number.shown(), number.type());
   }
 
   /** How a number that does not depend on the address leads to a jump's target, if it does. */

@@ -24,6 +24,16 @@ final class Output {
     }
   }
 
+  /** Puts a definition in the place of the one of its name. */
+  void revise(Declaration.Named declaration) {
+    declarations.replaceAll(
+        it ->
+            it instanceof Declaration.Named old
+                    && old.name().text().equals(declaration.name().text())
+                ? declaration
+                : it);
+  }
+
   boolean has(String name) {
     return taken.contains(name);
   }

@@ -23,6 +23,8 @@ import org.jspecify.annotations.Nullable;
  * @param takesNegative whether a number that is printed unsigned may be written as a negative one
  * @param files the register file that a value chooses from; null if there is none
  * @param targets the addresses that it jumps to
+ * @param accesses the values of the access functions that its behaviour uses; null for a
+ *     pseudo-instruction
  * @param predicates conditions on its inputs
  * @param encoders for a value that is printed and its bits, an encoder that is written by hand
  */
@@ -34,6 +36,7 @@ record SyntaxOwner(
     Predicate<SymbolicString.Digits> takesNegative,
     Function<Expr, Val.@Nullable Bank> files,
     List<Expr> targets,
+    @Nullable List<Val.Vec> accesses,
     List<Expr> predicates,
     BiFunction<Expr, FieldBits, @Nullable Expr> encoders) {
   /** A field or a parameter. */
