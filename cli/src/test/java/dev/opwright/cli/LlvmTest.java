@@ -159,6 +159,7 @@ class LlvmTest {
           memory m: u16[u16]; counter pc: u16; "nop" 0x0000                | the cells of `m` have 16 bits
           operand Square(i: u24) = u48(i) * u48(i); "f {s: Square}" 0x00 s | `Square` needs the solver
           "far {a: u64}" 0x00 a                                            | has 9 bytes
+          "say \\"" 0x00                                                    | cannot take `say "`
           "[a] = 0" 0x00                                                   | cannot take `[a] = 0`
           """)
   void whatLlvmCannotExpressIsRefusedByName(String lines, String message) throws IOException {

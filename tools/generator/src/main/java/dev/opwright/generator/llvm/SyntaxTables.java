@@ -59,11 +59,13 @@ record SyntaxTables(LlvmTarget target, CppTables cpp) {
             .getFirst()
             .render(slot -> Objects.requireNonNullElse(firstName(form.operand(slot)), "0"))
             .strip();
-    if (!text.matches("([$@]?[A-Za-z_]|\\{)(?!.*/[/*]).*") || text.matches("[\\w$@.]+\\s*:.*")) {
+    if (!text.matches("([$@]?[A-Za-z_]|\\{)(?!.*/[/*]).*")
+        || text.matches("[\\w$@.]+\\s*:.*")
+        || text.chars().filter(it -> it == '"').count() % 2 != 0) {
       throw GeneratorCode.NOT_FOR_LLVM.refusal(
           "LLVM's parser cannot take `%s` for an instruction".formatted(form),
-          "start the template with a word that no colon follows, and leave `//` and `/*` out of"
-              + " it");
+          "start the template with a word that no colon follows, and leave `//`, `/*` and a lone"
+              + " `\"` out of it");
     }
   }
 
