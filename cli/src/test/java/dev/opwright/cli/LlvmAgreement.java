@@ -33,6 +33,7 @@ import java.util.stream.Collectors;
 /** Holds a generated llvm-mc against our own encoder and decoder, on seeded samples. */
 record LlvmAgreement(Processor processor, Path mc, Path folder, Random random, int samples) {
   private static final Pattern ENCODING = Pattern.compile("encoding: \\[(.*)]");
+  private static final Pattern SYMBOL = Pattern.compile("fixup .* value: [A-Za-z]");
   private static final HexFormat BYTES = HexFormat.ofDelimiter(",").withPrefix("0x");
   private static final String REFUSED = "refused";
 
@@ -49,7 +50,8 @@ record LlvmAgreement(Processor processor, Path mc, Path folder, Random random, i
               ? BYTES.formatHex(bytes)
               : REFUSED;
       String theirs = bytesIn(part);
-      if (!ours.equals(theirs.isEmpty() ? REFUSED : theirs)) {
+      // A register's name that is not read as one is a symbol, and the linker misses that.
+      if (!SYMBOL.matcher(part).find() && !ours.equals(theirs.isEmpty() ? REFUSED : theirs)) {
         differences.add(text + ": " + ours + ", but LLVM has " + theirs);
       }
     }

@@ -50,8 +50,8 @@ record LlvmObjects(String isa, LlvmAgreement agreement) {
     boolean takesDistance() {
       Written.Number way = operand.number();
       return way.distance() != null
-          || Formulas.evaluate(way.shown(), 0, 16, 16)
-              == Formulas.evaluate(way.shown(), 0, 0, 0) + 16;
+          || Formulas.evaluate(way.shown(), 0, 17, 17)
+              == Formulas.evaluate(way.shown(), 0, 0, 0) + 17;
     }
   }
 
