@@ -28,7 +28,14 @@ final class Run {
   /** Empty if the run only reserves room. */
   byte[] bytes = {};
 
+  private final long load;
+
   Run(Section section, @Nullable String output, long place) {
+    this(section, output, place, 0);
+  }
+
+  private Run(Section section, @Nullable String output, long place, long loadDistance) {
+    this.load = section.reservesOnly() ? place : section.area().loadOf(place) + loadDistance;
     this.section = section;
     this.output = output;
     this.place = place;
@@ -49,7 +56,7 @@ final class Run {
           || run.place + run.cells != fragment.place
           || !Objects.equals(run.output, fragment.fragment.output())
           || !Objects.equals(run.paging, fragment.paging)) {
-        run = new Run(part.section, fragment.fragment.output(), fragment.place);
+        run = new Run(part.section, fragment.fragment.output(), fragment.place, part.loadDistance);
         run.paging = fragment.paging;
         runs.add(run);
       }
@@ -67,10 +74,7 @@ final class Run {
 
   /** Where its output holds it. */
   long load() {
-    return section.reservesOnly()
-        ? place
-        : section.area().loadOf(place)
-            + (fragments.isEmpty() ? 0 : fragments.getFirst().owner.loadDistance);
+    return load;
   }
 
   /** The bank of its region. */
