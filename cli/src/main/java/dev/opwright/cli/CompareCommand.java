@@ -54,7 +54,12 @@ final class CompareCommand extends Subcommand {
   @Override
   int run(Terminal terminal) {
     Processor processor = isa.load();
-    Image image = new ImageInput(program, raw, origin).readProgram(processor, 0);
+    var input = new ImageInput(program, raw, origin);
+    Image image = input.readProgram(processor, 0);
+    long reset = LockStep.resetAddress(processor);
+    if (reset != 0 && !LockStep.holds(image, processor.description().code(), reset)) {
+      image = input.readProgram(processor, reset);
+    }
     boolean piped = trace.toString().equals("-");
     try (InputStream in = piped ? terminal.in() : Inputs.open(trace)) {
       var comparison = new LockStep(processor, image, in, piped ? "stdin" : trace.toString());
@@ -62,8 +67,10 @@ final class CompareCommand extends Subcommand {
       isaCoverage.start(processor).accept(comparison.machine());
       LockStep.Verdict verdict = comparison.run();
       isaCoverage.write();
-      if (verdict.difference() != null) {
-        terminal.out().print(verdict.difference());
+      String difference =
+          verdict.difference() != null ? verdict.difference() : comparison.earlyEnd();
+      if (difference != null) {
+        terminal.out().print(difference);
         return FINDINGS;
       }
       terminal.out().println(verdict.steps() + " steps agree");

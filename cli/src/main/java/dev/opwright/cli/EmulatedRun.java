@@ -182,7 +182,8 @@ record EmulatedRun(
     var writer = new TraceWriter(machine, image, lines);
     machine.trace(writer);
     Outcome outcome = run.get();
-    writer.finish();
+    writer.finish(
+        outcome.reason() != Outcome.Reason.FAULT && outcome.reason() != Outcome.Reason.WAITING);
     return outcome;
   }
 

@@ -9,6 +9,7 @@ import dev.opwright.images.ImageFormat;
 import dev.opwright.images.OutputSet;
 import dev.opwright.isa.Processor;
 import dev.opwright.isa.behaviour.Type;
+import dev.opwright.testing.lockstep.LockStep;
 import dev.opwright.testing.programs.ProgramCode;
 import dev.opwright.testing.programs.ProgramMaker;
 import dev.opwright.testing.programs.ProgramMaker.Feature;
@@ -31,7 +32,7 @@ final class RandomCommand extends Subcommand {
   final List<Path> outputs = new ArrayList<>();
   long seed;
   int length = 500;
-  long origin;
+  @Nullable Long chosenOrigin;
   @Nullable Integer cells;
   final List<String> without = new ArrayList<>();
   final Set<Feature> features = EnumSet.of(Feature.SIGNATURE);
@@ -59,8 +60,8 @@ final class RandomCommand extends Subcommand {
     options.value(
         "--origin N",
         Long.class,
-        it -> origin = it,
-        "The address of the RAM and of the first instruction; 0 by default.");
+        it -> chosenOrigin = it,
+        "The address of the RAM; by default 0, or where the reset jumps beyond it.");
     options.value(
         "--memory CELLS",
         Integer.class,
@@ -171,6 +172,11 @@ final class RandomCommand extends Subcommand {
   }
 
   private ProgramMaker.Settings settings(Processor processor) {
+    // The vectors and the stack of a small processor may be at the top of its memory.
+    int usual = features.contains(Feature.INTERRUPTS) ? 4 * USUAL_CELLS : USUAL_CELLS;
+    long reset = LockStep.resetAddress(processor);
+    boolean resetsBeyond = Long.compareUnsigned(reset, cells == null ? usual : cells) >= 0;
+    long origin = chosenOrigin != null ? chosenOrigin : resetsBeyond ? reset : 0;
     Numbers.requireAddress("--origin", origin, processor);
     long beyond = Type.mask(processor.description().code().addressBits()) - origin;
     int most = Long.compareUnsigned(beyond, MAX_CELLS) < 0 ? (int) beyond + 1 : MAX_CELLS;
@@ -192,8 +198,6 @@ final class RandomCommand extends Subcommand {
       }
       leftOut.add(name.toLowerCase(Locale.ROOT));
     }
-    // The vectors and the stack of a small processor may be at the top of its memory.
-    int usual = features.contains(Feature.INTERRUPTS) ? 4 * USUAL_CELLS : USUAL_CELLS;
     int size = cells == null ? Math.min(usual, most) : cells;
     return new ProgramMaker.Settings(seed, length, origin, size, leftOut, features);
   }

@@ -35,6 +35,9 @@ class LockStepTest {
       textBlock =
           """
           r1=5a       | R1=0x5A             | 0 | 7 steps agree
+          next=4      | NEXT=0X4            | 0 | 7 steps agree
+          next=4      | next=5 next=4       | 1 | a step has one `next`
+          end 7       | END 7               | 0 | 7 steps agree
           r1=5a       | r1=5b               | 1 | r1: expected 0x5a, actual 0x5b
           r1=5a       | ''                  | 1 | r1: expected 0x5a, actual 0x0
           next=4      | r1=1                | 1 | r1: expected 0x0, actual 0x1
@@ -54,6 +57,62 @@ class LockStepTest {
     Cli run = compare(Files.readString(CASES.resolve("board.trace")).replace(from, to));
     assertEquals(status, run.status(), run::toString);
     assertTrue((run.out() + run.err()).contains(said), run::toString);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          0101040203     | 0 a=1;end 1                   | expected 1 more steps, from 0x1 to the loop at 0x2
+          0101040203     | 0 a=1;end 1 stopped           | 1 steps agree
+          0101040203     | 0 a=1;1 a=2;end 2             | 2 steps agree
+          0101040203     | 0 a=1;1 a=2;2;end 3           | 3 steps agree
+          0101040003     | 0 a=1;end 1                   | 1 steps agree
+          01010103050400 | 0 a=1;end 1                   | 1 steps agree
+          06f001040303   | 0 mem[f0]=0;end 1             | 1 steps agree
+          06060104030300 | 0 mem[6]=0;end 1              | the core stops after step 1
+          0203           | 0;interrupt irq;end 2         | holds it off
+          040003         | 0;interrupt irq;end 2         | holds it off
+          0203           | 0;1;interrupt irq;end 3       | 3 steps agree
+          """)
+  void aCoreMustFinishAndHoldInterrupts(String code, String steps, String said) throws IOException {
+    Path program = Files.write(folder.resolve("p.bin"), HexFormat.of().parseHex(code));
+    String trace = "trace a\n" + steps.replace(';', '\n');
+    Cli run =
+        Cli.runWithInput(
+            trace, "compare", "--isa", CASES.resolve("slots.isa"), "--raw", program, "-");
+    assertTrue(run.out().contains(said), run::toString);
+    assertEquals(said.endsWith("agree") ? 0 : 1, run.status());
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0x200, 0", "0x8000, 0x8000"})
+  void aProgramStartsWhereTheResetJumps(String reset, String origin) throws IOException {
+    String text = Files.readString(TINY.resolve("tiny16.isa")) + "on reset { pc = " + reset + " }";
+    Path isa = Files.writeString(folder.resolve("reset.isa"), text);
+    Path program = folder.resolve("p.bin");
+    Path trace = folder.resolve("t");
+    Cli made = Cli.run("random", "--isa", isa, "--length", 20, "--no-signature", "-o", program);
+    assertEquals(0, made.status(), made::toString);
+    Cli.run(
+        "run",
+        "--isa",
+        isa,
+        program,
+        "--origin",
+        origin,
+        "--max-steps",
+        9,
+        "--trace",
+        "core",
+        "--trace-file",
+        trace);
+    assertTrue(Files.readString(trace).endsWith("end 9 stopped\n"));
+    assertEquals(
+        new Cli(0, "9 steps agree\n", ""), Cli.run("compare", "--isa", isa, program, trace));
+    Cli outside = Cli.run("random", "--isa", isa, "--origin", "0x1000", "-o", program);
+    assertTrue(outside.err().contains("its reset jumps to " + reset), outside::toString);
   }
 
   @Test

@@ -55,6 +55,10 @@ class VerilogBenchTest {
     expect(1, "v.jsonl:1: the bench has no register `other`");
     Files.writeString(file, first.replace("\"kind\":", "\"kind\":2"));
     expect(1, "v.jsonl:1: a number does not fit");
+    Files.writeString(file, "{\"delayed\":null," + first.substring(1));
+    expect(0, "1 passed, 0 failed");
+    Files.writeString(file, "{\"delayed\":18," + first.substring(1));
+    expect(1, "the delayed jump is none, expected 0x12");
     Files.writeString(file, "");
     expect(1, "no vector was checked");
 

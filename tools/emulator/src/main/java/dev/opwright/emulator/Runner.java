@@ -193,6 +193,16 @@ final class Runner implements Controls {
     return waiting;
   }
 
+  @Override
+  public OptionalLong delayedJump() {
+    return delayedJump;
+  }
+
+  @Override
+  public boolean holdsInterrupts() {
+    return prefixes > 0 || delayedJump.isPresent() || (holding && !waiting);
+  }
+
   int status() {
     return status;
   }
@@ -429,7 +439,7 @@ final class Runner implements Controls {
     if (protection != null && core.attention != 0) {
       protection.update();
     }
-    boolean midway = prefixes > 0 || delayedJump.isPresent() || (holding && !waiting);
+    boolean midway = holdsInterrupts();
 
     if (!midway && core.attention != 0 && takeInterrupt()) {
       return null;

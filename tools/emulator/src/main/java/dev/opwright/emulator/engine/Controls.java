@@ -6,6 +6,7 @@ import dev.opwright.isa.behaviour.Behaviour;
 import dev.opwright.isa.model.Place;
 import dev.opwright.isa.state.Register;
 import java.math.BigInteger;
+import java.util.OptionalLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -70,6 +71,12 @@ public interface Controls {
   void maskInterrupts();
 
   boolean isWaiting();
+
+  /** Where execution goes after the next instruction, if that is in a delay slot. */
+  OptionalLong delayedJump();
+
+  /** Whether the next instruction must run before any interrupt. */
+  boolean holdsInterrupts();
 
   /** The state itself, for a test bench that works by slots. */
   Core core();

@@ -68,7 +68,16 @@ public final class LockStep {
 
   private long steps;
 
+  /** The last instruction that has jumped to itself. */
+  private OptionalLong loop = OptionalLong.empty();
+
+  /** Whether the trace says that its run was ended on purpose. */
+  private boolean stopped;
+
+  private final Image image;
+
   public LockStep(Processor processor, Image image, InputStream trace, String name) {
+    this.image = image;
     machine = atReset(processor, image);
     description = processor.description();
     controls = Internals.of(machine);
@@ -112,6 +121,13 @@ public final class LockStep {
     machine.reset();
     machine.jump(machine.pc() == 0 ? start : machine.pc());
     return machine;
+  }
+
+  /** Where the reset jumps while memory is empty; 0 if it leaves that to the image. */
+  public static long resetAddress(Processor processor) {
+    var machine = new Machine(processor, Engine.EVALUATOR);
+    machine.reset();
+    return machine.pc();
   }
 
   private record Constant(long value) implements Device {
@@ -202,13 +218,14 @@ public final class LockStep {
   /** Throws a {@link Refusal} for a trace that is damaged, cut short or empty. */
   public Verdict run() throws IOException {
     List<String> words = lines.next();
-    if (words.isEmpty() || !words.getFirst().equals("trace")) {
+    if (words.isEmpty() || !words.getFirst().equalsIgnoreCase("trace")) {
       throw lines.malformed("a trace starts with `trace` and the registers that it reports");
     }
     var registers = new ReportedRegisters(machine, outside, words.subList(1, words.size()), lines);
     for (words = lines.next(); !words.isEmpty(); words = lines.next()) {
-      if (words.getFirst().equals("end")) {
-        if (words.size() != 2 || !words.get(1).equals(Long.toString(steps))) {
+      if (words.getFirst().equalsIgnoreCase("end")) {
+        stopped = words.getLast().equalsIgnoreCase("stopped");
+        if (words.size() != (stopped ? 3 : 2) || !words.get(1).equals(Long.toString(steps))) {
           throw lines.malformed("expected `end " + steps + "`, the number of steps above");
         } else if (steps == 0) {
           throw lines.malformed("the trace has no steps");
@@ -216,17 +233,62 @@ public final class LockStep {
           throw lines.malformed("the trace goes on after `end`");
         }
         return new Verdict(steps, null);
-      } else if (words.getFirst().equals("set")) {
+      } else if (words.getFirst().equalsIgnoreCase("set")) {
         set(words, registers);
         continue;
       }
       step(words, registers);
       steps++;
       if (!differences.isEmpty()) {
-        return new Verdict(steps, report());
+        return new Verdict(steps, report("step " + steps + " differs"));
       }
     }
     throw lines.malformed("the trace is cut short: its last line must be `end` and a count");
+  }
+
+  /**
+   * After a {@link #run} whose steps all agree, reports a core that has stopped short of the
+   * program's end; null if it has not. This runs the machine on.
+   */
+  public @Nullable String earlyEnd() {
+    if (stopped || stores.cells.stream().anyMatch(this::mayStopTheBench)) {
+      return null;
+    }
+    String lastSteps = report("the core stops after step " + steps);
+    String next = machine.symbols().describe(machine.pc());
+    coreLoads.cells.clear();
+    Ending ending =
+        Ending.ahead(
+            machine,
+            () -> {
+              stores.cells.clear();
+              loads.cells.clear();
+              return machine.step().fault() == null
+                  && !controls.isWaiting()
+                  && differences.isEmpty();
+            });
+    if (ending == null || ending.steps() == 0 || loop.equals(OptionalLong.of(ending.address()))) {
+      return null;
+    }
+    return lastSteps
+        + "expected %s more steps, from %s to the loop at %s\n"
+            .formatted(ending.steps(), next, machine.symbols().describe(ending.address()))
+        + "if the run was stopped on purpose, write `end %s stopped`\n".formatted(steps);
+  }
+
+  /** A testbench may end the run at a store to a device, which lies outside the image. */
+  private boolean mayStopTheBench(Accesses.Cell cell) {
+    return cell.memory().ports()
+        || (cell.memory().equals(description.code())
+            && !holds(image, cell.memory(), cell.address()));
+  }
+
+  /** Whether an image has a cell at an address of the code memory. */
+  public static boolean holds(Image image, Memory code, long address) {
+    return image.segments().stream()
+        .anyMatch(
+            it ->
+                Long.compareUnsigned(address - it.loadAddress(), it.size() / code.cellBytes()) < 0);
   }
 
   /** Something other than the processor has changed its state. */
@@ -239,7 +301,7 @@ public final class LockStep {
         throw lines.malformed("`set` takes no `" + word + "`; write = for ?");
       } else if (word.charAt(mark - 1) == ']') {
         access(word, mark, value);
-      } else if (word.startsWith("next=")) {
+      } else if (isNext(word)) {
         machine.jump(value);
       } else {
         registers.set(word.substring(0, mark), value);
@@ -254,6 +316,10 @@ public final class LockStep {
     machine.memory(cell.memory().name()).write(cell.address(), cell.value());
   }
 
+  private static boolean isNext(String word) {
+    return word.regionMatches(true, 0, "next=", 0, "next=".length());
+  }
+
   private int markOf(String word) {
     int mark = Math.max(word.indexOf('='), word.indexOf('?'));
     if (mark < 1) {
@@ -263,7 +329,7 @@ public final class LockStep {
   }
 
   private void step(List<String> words, ReportedRegisters registers) {
-    boolean interrupts = words.getFirst().equals("interrupt") && words.size() > 1;
+    boolean interrupts = words.getFirst().equalsIgnoreCase("interrupt") && words.size() > 1;
     long address = interrupts ? machine.pc() : lines.hex(words.get(0), 0, words.get(0).length());
     if (address != machine.pc() && !wentNext) {
       followBranch(address);
@@ -280,7 +346,10 @@ public final class LockStep {
         access(word, mark, value);
       } else if (word.charAt(mark) == '?') {
         registers.give(word.substring(0, mark), value);
-      } else if (word.startsWith("next=")) {
+      } else if (isNext(word)) {
+        if (next.isPresent()) {
+          throw lines.malformed("a step has one `next`");
+        }
         next = OptionalLong.of(value);
       } else {
         registers.report(word.substring(0, mark), value);
@@ -298,6 +367,9 @@ public final class LockStep {
     } else if (interrupts ? interrupt(words.get(1)) : execute()) {
       if (next.isPresent() && next.getAsLong() != machine.pc() && !followBranch(next.getAsLong())) {
         differences.add(difference("next address", machine.pc(), next.getAsLong()));
+      }
+      if (!interrupts && Ending.leadsTo(machine, address)) {
+        loop = OptionalLong.of(address);
       }
       compareAccesses();
       registers.compare(differences, place -> isOpen(it -> it.valueOf(place)));
@@ -375,6 +447,9 @@ public final class LockStep {
     if (Prover.example(withOpenLines(interrupt.condition())) == null) {
       differences.add("expected no interrupt: the registers do not allow it");
       return false;
+    } else if (controls.holdsInterrupts()) {
+      differences.add("expected no interrupt: the instruction before holds it off for one step");
+      return false;
     }
     controls.execute(interrupt.behaviour(), 0);
     return true;
@@ -427,8 +502,8 @@ public final class LockStep {
     return "%s: expected %#x, actual %#x".formatted(what, expected, actual);
   }
 
-  private String report() {
-    var text = new StringBuilder(lines.place() + ": step " + steps + " differs\n");
+  private String report(String title) {
+    var text = new StringBuilder(lines.place() + ": " + title + "\n");
     for (long step = Math.max(0, steps - HISTORY); step < steps; step++) {
       long address = addresses[(int) (step % HISTORY)];
       text.append(step == steps - 1 ? "> " : "  ")

@@ -89,7 +89,8 @@ final class TraceLines {
 
   long hex(String word, int from, int to) {
     try {
-      return Long.parseUnsignedLong(word, word.startsWith("0x", from) ? from + 2 : from, to, 16);
+      int first = word.regionMatches(true, from, "0x", 0, 2) ? from + 2 : from;
+      return Long.parseUnsignedLong(word, first, to, 16);
     } catch (NumberFormatException _) {
       throw malformed(
           "`%s` is not a hexadecimal number of up to 64 bits".formatted(word.substring(from, to)));

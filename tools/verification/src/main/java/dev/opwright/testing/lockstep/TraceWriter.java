@@ -49,6 +49,8 @@ public final class TraceWriter implements Tracer {
   private long address;
   private long stepsBefore = -1;
   private boolean served;
+  private boolean hasLooped;
+  private boolean slotOfLoop;
   private long steps;
 
   /** The machine must be about to run the image. */
@@ -87,9 +89,9 @@ public final class TraceWriter implements Tracer {
         listed.stream().map(it -> " " + it.name()).collect(Collectors.joining("", "trace", "")));
   }
 
-  /** Writes the last line. */
-  public void finish() {
-    lines.accept("end " + steps);
+  /** Writes the last line, which tells of a run that was stopped before the program's end. */
+  public void finish(boolean stopped) {
+    lines.accept("end " + steps + (stopped && !hasLooped && !served ? " stopped" : ""));
   }
 
   @Override
@@ -235,6 +237,10 @@ public final class TraceWriter implements Tracer {
     }
     System.arraycopy(core.state, 0, known, 0, known.length);
     knownAddress = machine.pc();
+    // The step after a delayed jump to itself is still in that loop.
+    boolean loops = Ending.leadsTo(machine, address);
+    hasLooped = loops || slotOfLoop;
+    slotOfLoop = loops && controls.delayedJump().isPresent();
     lines.accept(head + items + " next=" + Long.toHexString(knownAddress) + comment);
     steps++;
   }

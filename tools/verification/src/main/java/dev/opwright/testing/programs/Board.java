@@ -30,6 +30,9 @@ final class Board {
   final Territory ram;
   final Location.Slot[] slots;
 
+  /** The first instruction is where the reset jumps, or else at the start of the RAM. */
+  final long start;
+
   /** The registers, mostly of files, that nothing has set. Hardware leaves them unknown. */
   final BitSet unset = new BitSet();
 
@@ -79,7 +82,8 @@ final class Board {
                 && !register.hardwired().containsKey(index));
       }
     }
-    now = new Trial(this, core.state, origin);
+    start = core.pc == 0 ? origin : core.pc;
+    now = new Trial(this, core.state, start);
     if (description.events().hooks().get("reset") instanceof Behaviour hook) {
       // Data in a reset vector would send the processor elsewhere.
       for (Location.Cell cell : now.thenEvent(hook, 0).fresh.keySet()) {

@@ -38,6 +38,9 @@ public final class ProgramMaker {
 
   private static final int PER_CHECK = 128;
 
+  /** An attempt that has folded nothing after so many instructions is given up. */
+  private static final int FIRST_FOLD = 24;
+
   /** One instruction in so many is illegal, if any is. */
   private static final int PER_ILLEGAL = 24;
 
@@ -137,6 +140,9 @@ public final class ProgramMaker {
 
   private String remedy = "";
 
+  /** The attempts whose signature was in a cell, as usual, into which nothing could be folded. */
+  private int barrenAttempts;
+
   public ProgramMaker(Processor processor, Settings settings) {
     this.processor = processor;
     this.settings = settings;
@@ -161,14 +167,24 @@ public final class ProgramMaker {
   /** Throws a {@link Refusal} that names what the description or the RAM lacks. */
   public Program make() {
     Description.Events events = processor.description().events();
-    if (has(Feature.INTERRUPTS) && events.interrupts().isEmpty()) {
+    if (atReset.pc != 0
+        && Long.compareUnsigned(atReset.pc - settings.origin, settings.cells) >= 0) {
+      fail(
+          "its reset jumps to %#x, which is outside the RAM".formatted(atReset.pc),
+          "leave out --origin, or change it and --memory");
+    } else if (has(Feature.INTERRUPTS) && events.interrupts().isEmpty()) {
       fail("it describes no interrupt", "leave out --interrupts");
     } else if (has(Feature.ILLEGAL) && !events.hooks().containsKey("illegal")) {
       fail("it has no `on illegal`", "leave out --illegal, or describe what the processor does");
     } else {
       var random = new SplittableRandom(settings.seed);
       Program longest = null;
-      for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+      barrenAttempts = 0;
+      for (int attempt = 0, made = 0; made < ATTEMPTS; attempt++) {
+        if (barrenAttempts >= 2 && !isUnusual(attempt)) {
+          continue;
+        }
+        made++;
         if (attempt(attempt, random.split()) instanceof Program program) {
           // One that is short in a RAM that is nearly empty has only run into a corner.
           if (program.length() >= settings.length || program.writer.board.ram.isCrowded()) {
@@ -195,9 +211,14 @@ public final class ProgramMaker {
     return null;
   }
 
+  /** Whether an attempt has its signature in the other kind of place. */
+  private static boolean isUnusual(int attempt) {
+    return attempt % 3 == 2;
+  }
+
   private ProgramWriter writer(int attempt) {
     var board = new Board(processor, atReset, settings.origin, settings.cells);
-    var writer = new ProgramWriter(board, repertoire, attempt % 3 == 2);
+    var writer = new ProgramWriter(board, repertoire, isUnusual(attempt));
     if (has(Feature.INTERRUPTS)) {
       writer.interrupts.keepMasked();
     }
@@ -256,12 +277,24 @@ public final class ProgramMaker {
         if (count >= checked + PER_CHECK && writer.make(Kind.CHECK, random.nextLong())) {
           checked = count;
         }
+        if (count >= FIRST_FOLD && !writer.signature.hasFolded()) {
+          if (!isUnusual(attempt) && writer.board.signature instanceof Location.Cell) {
+            barrenAttempts++;
+          }
+          return failToFold();
+        }
       }
     }
     return count == 0
         ? fail(
             "no instruction can start it", "it needs room in --memory, and a way to set a register")
         : ended(writer, attempt, random.nextLong());
+  }
+
+  private @Nullable Program failToFold() {
+    return fail(
+        "no instructions fold results into a signature and test it",
+        "add --no-signature, and use `compare`");
   }
 
   private static String illegalObstacle(ProgramWriter writer, List<Op> ops) {
@@ -286,9 +319,7 @@ public final class ProgramMaker {
       if (checks && finish(writer, attempt) instanceof Program program) {
         return program;
       } else if (!checks) {
-        fail(
-            "no instructions fold results into a signature and test it",
-            "add --no-signature, and use `compare`");
+        failToFold();
       }
       kept = kept * 3 / 4;
       if (kept < PER_FOLD || writer.search.makeRoom(4 * PER_FOLD)) {
@@ -316,7 +347,7 @@ public final class ProgramMaker {
             "the program", bytes, new Cells(code.cellBits(), code.order()), settings.origin);
     Machine machine = LockStep.atReset(processor, image);
     Internals.of(machine).maskInterrupts();
-    if (machine.pc() == settings.origin) {
+    if (machine.pc() == writer.board.start) {
       Outcome outcome = machine.run(writer.board.steps.size());
       if (outcome.fault() == null && machine.pc() == end.getAsLong()) {
         return new Program(writer, image, bytes, end.getAsLong(), attempt);

@@ -46,11 +46,11 @@ final class ProgramWriter {
   final Interrupts interrupts;
   List<String> enabled = List.of();
 
-  private final boolean signatureInMemory;
+  private final boolean signatureElsewhere;
 
-  ProgramWriter(Board board, Repertoire repertoire, boolean signatureInMemory) {
+  ProgramWriter(Board board, Repertoire repertoire, boolean signatureElsewhere) {
     this.board = board;
-    this.signatureInMemory = signatureInMemory;
+    this.signatureElsewhere = signatureElsewhere;
     this.search = new Search(board, repertoire);
     this.signature = new Signature(search);
     this.interrupts = new Interrupts(search);
@@ -90,7 +90,7 @@ final class ProgramWriter {
   }
 
   private boolean hasSignature() {
-    return board.signature != null || (search.makeRoom(8) && signature.start(signatureInMemory));
+    return board.signature != null || (search.makeRoom(8) && signature.start(signatureElsewhere));
   }
 
   private boolean fold() {

@@ -85,8 +85,11 @@ final class Signature {
     return failures.getOrDefault(source.register().firstSlot(), 0) < PATIENCE;
   }
 
-  /** Picks its place, and gives that a value. */
-  boolean start(boolean inMemory) {
+  /**
+   * Picks its place, and gives that a value. Usually that is a register, or a cell if registers are
+   * few; but a processor that computes on registers alone needs one however few they are.
+   */
+  boolean start(boolean elsewhere) {
     List<Location.Slot> registers =
         Arrays.stream(board.slots)
             .filter(Objects::nonNull)
@@ -95,7 +98,7 @@ final class Signature {
             .filter(it -> !it.register().hardwired().containsKey(it.index()))
             .toList();
     Trial set;
-    if (inMemory || registers.size() <= FEW_REGISTERS) {
+    if (registers.size() < 2 || elsewhere != (registers.size() <= FEW_REGISTERS)) {
       var stores = new Search.Pool(search.repertoire.stores());
       set =
           search.find(
@@ -128,7 +131,7 @@ final class Signature {
     List<Location.Slot> choices =
         new ArrayList<>(registers.stream().filter(it -> it.register().equals(first)).toList());
     if (choices.size() < FEW_REGISTERS) {
-      choices = new ArrayList<>(registers.subList(0, FEW_REGISTERS));
+      choices = new ArrayList<>(registers.subList(0, Math.min(FEW_REGISTERS, registers.size())));
       choices.remove(
           Collections.max(
               choices,

@@ -171,6 +171,10 @@ final class Bench implements Device {
     written.forEach(
         (name, addresses) ->
             addresses.forEach(address -> compareUnlisted(vector, name, address, found)));
+    var delayed = new Vector.Delayed(Internals.of(machine).delayedJump());
+    if (vector.delayed() != null && !delayed.equals(vector.delayed())) {
+      found.add("the delayed jump is " + delayed + ", expected " + vector.delayed());
+    }
     if (!seen.equals(expected)) {
       found.add("ports saw " + seen + ", expected " + expected);
     }

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +39,7 @@ final class Effects extends Evaluator {
   final Map<Cell, Long> stored;
   final List<Vector.PortAccess> ports;
   long target;
+  OptionalLong delayedTarget = OptionalLong.empty();
   long cycles;
   boolean skips;
 
@@ -108,8 +110,12 @@ final class Effects extends Evaluator {
     }
     boolean hasTarget = trap == null && (vector == null || vector.hasTarget());
     boolean hasCycles = trap == null && (vector == null || vector.hasCycles());
+    // After a skip no jump is pending: the counter is at its target.
+    boolean hasDelayed =
+        other.skips ? hasTarget : trap == null && (vector == null || vector.hasDelayed());
     return !Objects.equals(trap, other.trap)
         || (hasTarget && (target != other.target || skips != other.skips))
+        || (hasDelayed && !delayedTarget.equals(other.delayedTarget))
         || (hasCycles && cycles != other.cycles)
         || (!Arrays.equals(state, other.state)
             && (vector == null
@@ -202,6 +208,7 @@ final class Effects extends Evaluator {
   @Override
   protected void jump(long to, boolean delayed) {
     target = delayed ? next : to;
+    delayedTarget = delayed ? OptionalLong.of(to) : OptionalLong.empty();
   }
 
   @Override

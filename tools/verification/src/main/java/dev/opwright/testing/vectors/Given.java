@@ -14,4 +14,5 @@ record Given(
     List<Vector.PortAccess> ports,
     List<Behaviour> compared,
     boolean hasTarget,
+    boolean hasDelayed,
     boolean hasCycles) {}

@@ -166,7 +166,14 @@ final class Recorder {
         new Vector.State(registers(), after),
         traps ? OptionalLong.empty() : OptionalLong.of(outcome.cycles() - start),
         ports,
-        traps ? raised : null);
+        traps ? raised : null,
+        traps || !mayDelay(form) ? null : new Vector.Delayed(controls.delayedJump()));
+  }
+
+  private static boolean mayDelay(@Nullable Form form) {
+    return form != null
+        && Stmt.all(Objects.requireNonNull(form.behaviour()).body()).stream()
+            .anyMatch(stmt -> stmt instanceof Stmt.Jump jump && jump.delayed());
   }
 
   /** Goes by way of the names, as the reader of the vector will. */

@@ -1,5 +1,6 @@
 package dev.opwright.testing.vectors;
 
+import com.google.gson.JsonElement;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
 import com.google.gson.JsonSyntaxException;
@@ -12,9 +13,15 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.Reader;
+import java.io.StringReader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.Locale;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.zip.GZIPInputStream;
 
@@ -44,7 +51,7 @@ final class VectorFile {
       } while (first == '\uFEFF' || Character.isWhitespace(first));
       text.reset();
       if (first == '[') {
-        var array = new JsonReader(text);
+        var array = new UniqueKeys(text);
         array.beginArray();
         int position = 1;
         for (place = file + ": vector 1";
@@ -64,7 +71,11 @@ final class VectorFile {
               file + " is UTF-16 or binary",
               "save it as UTF-8, or if it is gzipped, end its name in .gz");
         } else if (!json.isBlank()) {
-          action.accept(VectorJson.read(JsonParser.parseString(json)), place);
+          var reader = new UniqueKeys(new StringReader(json));
+          JsonElement vector = JsonParser.parseReader(reader);
+          // This throws if more text follows.
+          var _ = reader.peek();
+          action.accept(VectorJson.read(vector), place);
         }
       }
     } catch (JsonSyntaxException | MalformedJsonException _) {
@@ -77,6 +88,36 @@ final class VectorFile {
       throw malformed(place + ": the file ends too early", "it may have been copied in part");
     } catch (IOException e) {
       throw Refusal.cannot("read", file, e);
+    }
+  }
+
+  /** Gson lets the last of two equal keys win, which would hide an expected value. */
+  private static final class UniqueKeys extends JsonReader {
+    private final Deque<Set<String>> open = new ArrayDeque<>();
+
+    UniqueKeys(Reader in) {
+      super(in);
+    }
+
+    @Override
+    public void beginObject() throws IOException {
+      super.beginObject();
+      open.push(new HashSet<>());
+    }
+
+    @Override
+    public void endObject() throws IOException {
+      super.endObject();
+      open.pop();
+    }
+
+    @Override
+    public String nextName() throws IOException {
+      String key = super.nextName();
+      if (!open.getFirst().add(key)) {
+        throw new JsonParseException("`" + key + "` is given twice");
+      }
+      return key;
     }
   }
 

@@ -18,10 +18,10 @@ import org.jspecify.annotations.Nullable;
 /** A vector as one JSON object. A mistake is a {@link JsonParseException} in a user's words. */
 final class VectorJson {
   private static final List<String> KEYS =
-      List.of("name", "initial", "final", "cycles", "ports", "trap");
+      List.of("name", "initial", "final", "cycles", "ports", "trap", "delayed");
 
   /** A register may have over 64 bits, in many digits or as a string in hexadecimal. */
-  private static final Pattern WIDE = Pattern.compile("\\d{19,310}|0x\\p{XDigit}{1,256}");
+  private static final Pattern WIDE = Pattern.compile("\\d{19,310}|0[xX]\\p{XDigit}{1,256}");
 
   private VectorJson() {}
 
@@ -58,7 +58,17 @@ final class VectorJson {
             : OptionalLong.of(
                 cycles instanceof JsonArray activity ? activity.size() : number(cycles, "cycles")),
         ports,
-        trap(json.get("trap")));
+        trap(json.get("trap")),
+        delayed(json.get("delayed")));
+  }
+
+  private static Vector.@Nullable Delayed delayed(@Nullable JsonElement element) {
+    return element == null
+        ? null
+        : new Vector.Delayed(
+            element.isJsonNull()
+                ? OptionalLong.empty()
+                : OptionalLong.of(number(element, "delayed")));
   }
 
   private static @Nullable String trap(@Nullable JsonElement element) {
@@ -88,7 +98,10 @@ final class VectorJson {
           if (!(element instanceof JsonArray pair && pair.size() == 2)) {
             throw new JsonParseException("each of `" + key + "` must be [address, value]");
           }
-          cells.put(number(pair.get(0), key), number(pair.get(1), key));
+          long value = number(pair.get(1), key);
+          if (cells.put(number(pair.get(0), key), value) instanceof Long other && other != value) {
+            throw new JsonParseException("`" + key + "` has two values at " + pair.get(0));
+          }
         }
         state.memories().put(key, cells);
       } else {
@@ -99,10 +112,13 @@ final class VectorJson {
   }
 
   private static BigInteger register(JsonElement element, String key) {
-    return element instanceof JsonPrimitive value && WIDE.matcher(value.getAsString()).matches()
-        ? new BigInteger(
-            value.getAsString().replace("0x", ""), value.getAsString().startsWith("0x") ? 16 : 10)
-        : Limbs.unsigned(number(element, key));
+    if (element instanceof JsonPrimitive value && WIDE.matcher(value.getAsString()).matches()) {
+      String text = value.getAsString();
+      return Character.isDigit(text.charAt(1))
+          ? new BigInteger(text)
+          : new BigInteger(text.substring(2), 16);
+    }
+    return Limbs.unsigned(number(element, key));
   }
 
   private static long number(JsonElement element, String key) {
@@ -127,6 +143,9 @@ final class VectorJson {
     vector.cycles().ifPresent(cycles -> json.addProperty("cycles", cycles));
     if (vector.trap() != null) {
       json.addProperty("trap", vector.trap());
+    }
+    if (vector.delayed() instanceof Vector.Delayed(OptionalLong target)) {
+      json.addProperty("delayed", target.isEmpty() ? null : Limbs.unsigned(target.getAsLong()));
     }
     var ports = new JsonArray();
     for (Vector.PortAccess access : vector.ports()) {

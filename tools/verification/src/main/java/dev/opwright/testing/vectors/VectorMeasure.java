@@ -96,6 +96,7 @@ public final class VectorMeasure {
                 .flatMap(it -> readers.computeIfAbsent(it, this::reader).stream())
                 .toList(),
             names.stream().anyMatch(description.state().counter().name()::equalsIgnoreCase),
+            vector.delayed() != null,
             vector.cycles().isPresent());
     for (Director director : interrupts) {
       director.credit(director.model.sample(new long[0], address, state), given, probedHooks);

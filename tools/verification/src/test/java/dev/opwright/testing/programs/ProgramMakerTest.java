@@ -2,6 +2,7 @@ package dev.opwright.testing.programs;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -27,6 +28,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.SplittableRandom;
@@ -47,10 +49,12 @@ class ProgramMakerTest {
   private static final Path EXAMPLES = Path.of("../../examples");
   private static final Path TINY = EXAMPLES.resolve("tiny16/tiny16.isa");
 
+  private static final String ODD = "src/test/cases/odd.isa";
+
   @TempDir Path folder;
 
   static List<String> descriptions() throws IOException {
-    var all = new ArrayList<>(List.of("rv32imc", "avr", "armv6m"));
+    var all = new ArrayList<>(List.of("rv32imc", "avr", "armv6m", ODD));
     try (Stream<Path> files =
         Stream.concat(
             Files.list(EXAMPLES.resolve("processors")),
@@ -103,6 +107,16 @@ class ProgramMakerTest {
       machine.run(program.steps() + 6);
       assertEquals(program.end(), machine.pc(), "seed " + seed);
     }
+  }
+
+  @Test
+  void itNamesNoUnsetRegisterEvenInAHint() throws IOException {
+    Processor hinting = faulty(TINY, "{ wait }", "{ wait }\n\"hint {s: Reg}\" 0xB50 0 s { }");
+    var others = new HashSet<>(ProgramMaker.byMnemonic(hinting).keySet());
+    others.removeAll(List.of("hint", "jmp"));
+    // Nothing is left that sets a register.
+    var settings = new ProgramMaker.Settings(FIRST, 300, 0, 0x4000, others, Set.of());
+    assertFalse(new ProgramMaker(hinting, settings).make().listing().contains("hint"));
   }
 
   private Processor faulty(Path isa, String right, String wrong) throws IOException {

@@ -2,9 +2,11 @@ package dev.opwright.testing.vectors;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.opwright.diagnostics.Diagnostics;
+import dev.opwright.diagnostics.Refusal;
 import dev.opwright.isa.Processor;
 import dev.opwright.readers.Descriptions;
 import java.io.IOException;
@@ -72,6 +74,42 @@ class DirectedVectorsTest {
         .details()
         .lines()
         .filter(it -> it.startsWith("missed: "));
+  }
+
+  @Test
+  void aDelayedJumpIsCompared() throws IOException {
+    Path isa = Path.of("src/test/cases/odd.isa");
+    Processor right = Descriptions.load(isa.toString());
+    Path file = folder.resolve("odd.jsonl");
+    var maker = new VectorMaker(right, 0);
+    Files.write(file, maker.make(file, 0, true));
+    assertEquals(1, maker.report().caught());
+    String text = Files.readString(isa);
+    for (String wrong : List.of("if !z {", "if z {", "if 0 {", "if 1 {")) {
+      Path copy = Files.createTempFile(folder, "odd", ".isa");
+      Files.writeString(copy, text.replace("if !z {", wrong));
+      var failures = new ArrayList<String>();
+      new VectorRun(Descriptions.load(copy.toString()), new Diagnostics(), failures::add).run(file);
+      assertEquals(wrong.equals("if !z {"), failures.isEmpty(), wrong);
+      assertTrue(failures.stream().allMatch(it -> it.contains("the delayed jump is")), wrong);
+    }
+    Files.writeString(file, Files.readString(file).replaceAll(",\"delayed\":\\w+", ""));
+    assertTrue(missed(right, file).anyMatch(it -> it.contains("`delayed pc = ")));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          {"initial":{},"final":{"pc":9},"final":{}}   | `final` is given twice
+          [{"initial":{},"final":{"pc":9,"pc":1}}]     | `pc` is given twice
+          {"initial":{"ram":[[5,1],[5,2]]},"final":{}} | `ram` has two values at 5
+          """)
+  void aVectorThatContradictsItselfIsRefused(String text, String said) throws IOException {
+    Path file = Files.writeString(folder.resolve("twice.json"), text);
+    Refusal refusal = assertThrows(Refusal.class, () -> VectorFile.read(file, (_, _) -> {}));
+    assertTrue(refusal.getMessage().contains(said), refusal::getMessage);
   }
 
   /** These faults are planted in the text, so they do not depend on the measure. */
