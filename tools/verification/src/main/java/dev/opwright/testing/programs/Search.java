@@ -83,7 +83,11 @@ final class Search {
 
   /** Whether an instruction may be part of the program. */
   boolean allows(Trial trial) {
-    return trial.safe && !board.isProtected(trial) && board.decodes(trial) && guard.test(trial);
+    return trial.safe
+        && !trial.namesUnset()
+        && !board.isProtected(trial)
+        && board.decodes(trial)
+        && guard.test(trial);
   }
 
   /** Whether there is room to go on: always for a jump with what prepares and follows it. */

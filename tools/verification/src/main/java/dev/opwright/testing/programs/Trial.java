@@ -7,7 +7,6 @@ import dev.opwright.isa.behaviour.Exprs;
 import dev.opwright.isa.behaviour.Formulas;
 import dev.opwright.isa.behaviour.Stmt;
 import dev.opwright.isa.behaviour.Type;
-import dev.opwright.isa.decode.Form;
 import dev.opwright.isa.state.Memory;
 import dev.opwright.isa.state.Register;
 import java.util.ArrayList;
@@ -104,7 +103,6 @@ final class Trial extends Evaluator {
       trial = new Trial(this, instruction, values, form.cells());
       trial.literal = first;
       trial.run(board.stepOf(form), 0);
-      trial.safe &= !trial.namesUnset(form);
     } else {
       int cells = instruction.encoding().length / board.ram.code.cellBytes();
       trial = new Trial(this, instruction, new long[0], cells);
@@ -118,8 +116,11 @@ final class Trial extends Evaluator {
   }
 
   /** A core may read an operand that the behaviour ignores, as when a hint runs as a shift by 0. */
-  private boolean namesUnset(Form form) {
-    for (int slot = 0; slot < form.operandCount() && safe; slot++) {
+  boolean namesUnset() {
+    if (!(op instanceof Op.Legal(var form, _, _))) {
+      return false;
+    }
+    for (int slot = 0; slot < form.operandCount(); slot++) {
       if (form.operand(slot).element() instanceof Expr.Read(var file, var index)) {
         Expr bits = Exprs.constant(form.operand(slot).width(), fields[slot]);
         long at = value(Formulas.substitute(index, it -> it instanceof Expr.Field ? bits : it));
