@@ -117,7 +117,11 @@ record Dispatcher(List<Commands.Entry> commands, Terminal terminal) {
 
   private static void requireOneValue(OptionSpec option) {
     List<String> values = option.originalStringValues();
-    if (!option.isMultiValue() && values.size() > 1 && Set.copyOf(values).size() > 1) {
+    // 256 and 0x100 are one value, and so is one text whose type has no equals.
+    if (!option.isMultiValue()
+        && values.size() > 1
+        && Set.copyOf(values).size() > 1
+        && Set.copyOf(option.typedValues()).size() > 1) {
       throw new Misuse(
           option.longestName() + " is given more than once: " + String.join(", ", values),
           "keep one");

@@ -51,6 +51,7 @@ class OptionsTest {
           asm --isa z80 @a.asm -o @x --origin 0x10000 | --origin
           asm --isa z80 @a.asm -o @x -M -1 | --max-code-size
           asm --isa z80 @a.asm -o @x -o @y | --output
+          asm --isa z80 @a.asm -o @x --fill 16 --fill 0x16 | --fill is given more than once
           asm --isa z80 @a.asm -o @x -D A=1 -D A=2 | --define
           asm --isa 6502 -N @a.asm -o @x | --isa
           asm --isa z80 @a.asm -o @x.o --origin 5 | on an object
@@ -93,6 +94,14 @@ class OptionsTest {
     assertTrue(run.err().contains(named), run.err());
     assertEquals(2, run.status(), run.err());
     assertEquals(5, folder.toFile().list().length);
+  }
+
+  @Test
+  void oneValueMayBeRepeatedInAnySpelling() throws IOException {
+    String twice = "--fill 255 --fill 0xFF --format BIN --format bin";
+    Cli run = Cli.runLine(folder, "asm --isa z80 @a.asm -o @x --base 0 " + twice);
+    assertEquals(0, run.status(), run.err());
+    assertArrayEquals(new byte[] {-1, -1, 0x76}, Files.readAllBytes(folder.resolve("x")));
   }
 
   @Test
