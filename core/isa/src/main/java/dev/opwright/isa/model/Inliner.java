@@ -7,6 +7,7 @@ import dev.opwright.isa.behaviour.Meaning;
 import dev.opwright.isa.model.Chunk.Bits;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -43,11 +44,10 @@ public final class Inliner {
     var slots = new ArrayList<>(outer.slots());
     String name = slots.remove(slot).name();
     var added = new ArrayList<Slot>();
+    var names = new HashSet<String>();
+    slots.forEach(other -> names.add(other.name()));
     for (Slot own : inner.slots()) {
-      boolean taken = false;
-      for (Slot other : slots) {
-        taken |= other.name().equals(own.name());
-      }
+      boolean taken = names.contains(own.name());
       added.add(taken ? new Slot(name + "." + own.name(), own.type()) : own);
     }
     slots.addAll(slot, added);
