@@ -280,7 +280,9 @@ final class Signature {
             it ->
                 others.stream().allMatch(other -> it.reads(other) || it.writes(other))
                     && !carriers(it, twins, wanted).isEmpty());
-    return end == null ? null : new Carried(end, carriers(end, twins, wanted).getFirst());
+    // The errors need not reach the same places at a second look.
+    List<Location> places = end == null ? List.of() : carriers(end, twins, wanted);
+    return end == null || places.isEmpty() ? null : new Carried(end, places.getFirst());
   }
 
   private @Nullable Trial use(
